@@ -1,0 +1,1 @@
+"""From a solver's answer to a packing, and from a packing to pictures and files."""

@@ -1,0 +1,1 @@
+"""Frozen values that describe puzzles and packings, and the verifier."""

@@ -1,0 +1,51 @@
+"""The space to fill, and its rules."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from packsat.models.lattice import Cell
+from packsat.models.shape import Shape, colour_map
+
+
+@dataclass(frozen=True)
+class Board:
+    """`gaps` is True (any cell may stay empty), a limit, or None (only `optional` cells may).
+
+    `fits` lists the pairs (piece colour, board colour) that may meet; None means equal colours.
+    """
+
+    shape: Shape
+    flat: bool
+    optional: frozenset[Cell] = frozenset()
+    gaps: int | bool | None = None
+    fits: frozenset[tuple[str, str]] | None = None
+    labels: tuple[tuple[str, Cell], ...] = ()
+
+    @property
+    def size(self) -> tuple[int, ...]:
+        """The sides of the box that holds the board and the origin: two when flat, else three."""
+        sides = (side + max(low, 0) for low, side in zip(self.shape.origin, self.shape.size, strict=True))
+        return tuple(sides)[: 2 if self.flat else 3]
+
+    @property
+    def all_optional(self) -> bool:
+        return self.gaps is True or (bool(self.gaps) and not self.optional)
+
+    @property
+    def most_gaps(self) -> int:
+        optional = self.shape.volume if self.all_optional else len(self.optional)
+        return optional if self.gaps is None or self.gaps is True else min(self.gaps, optional)
+
+    @cached_property
+    def colours(self) -> dict[Cell, str]:
+        return colour_map(self.shape)
+
+    def is_optional(self, cell: Cell) -> bool:
+        return self.all_optional or cell in self.optional
+
+    def accepts(self, piece_colour: str, board_colour: str) -> bool:
+        if not piece_colour or not board_colour:
+            return True
+        return (
+            piece_colour == board_colour if self.fits is None else (piece_colour, board_colour) in self.fits
+        )

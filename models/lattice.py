@@ -1,0 +1,67 @@
+"""All that is special to the square and cubic lattice: cells, neighbours and motions.
+
+Coordinates are right-handed: x to the right, y away from you, z up. Flat things have z = 0.
+"""
+
+from dataclasses import dataclass
+from itertools import combinations, permutations, product
+from math import prod
+
+Cell = tuple[int, int, int]
+
+ORIGIN: Cell = (0, 0, 0)
+DIRECTIONS: tuple[Cell, ...] = ((1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1))
+
+
+def add(cell: Cell, step: Cell) -> Cell:
+    return (cell[0] + step[0], cell[1] + step[1], cell[2] + step[2])
+
+
+def subtract(cell: Cell, step: Cell) -> Cell:
+    return (cell[0] - step[0], cell[1] - step[1], cell[2] - step[2])
+
+
+def neighbours(cell: Cell) -> list[Cell]:
+    return [add(cell, step) for step in DIRECTIONS]
+
+
+@dataclass(frozen=True)
+class Motion:
+    """A rotation or reflection: new axis i is old axis `axes[i]`, reversed where `signs[i]` is -1."""
+
+    axes: Cell
+    signs: Cell
+
+    @property
+    def is_rotation(self) -> bool:
+        swaps = sum(first > second for first, second in combinations(self.axes, 2))
+        return prod(self.signs) == (-1 if swaps % 2 else 1)
+
+    @property
+    def keeps_up(self) -> bool:
+        return self.axes[2] == 2 and self.signs[2] == 1
+
+    def move_size(self, size: Cell) -> Cell:
+        return (size[self.axes[0]], size[self.axes[1]], size[self.axes[2]])
+
+    def move_cell(self, cell: Cell, size: Cell) -> Cell:
+        """Where a cell of a box at the origin lands, when the moved box is put back at the origin."""
+        (a, b, c), (sign_a, sign_b, sign_c) = self.axes, self.signs
+        return (
+            cell[a] if sign_a > 0 else size[a] - 1 - cell[a],
+            cell[b] if sign_b > 0 else size[b] - 1 - cell[b],
+            cell[c] if sign_c > 0 else size[c] - 1 - cell[c],
+        )
+
+
+# The identity comes first. Orientation letters in stored codes follow this order, so it is fixed.
+MOTIONS = tuple(
+    Motion((a, b, c), (sign_a, sign_b, sign_c))
+    for a, b, c in permutations(range(3))
+    for sign_a, sign_b, sign_c in product((1, -1), repeat=3)
+)
+IDENTITY = MOTIONS[0]
+MIRROR = Motion((0, 1, 2), (-1, 1, 1))
+ROTATIONS = tuple(motion for motion in MOTIONS if motion.is_rotation)
+FLAT_MOTIONS = tuple(motion for motion in MOTIONS if motion.keeps_up)
+FLAT_ROTATIONS = tuple(motion for motion in FLAT_MOTIONS if motion.is_rotation)

@@ -1,0 +1,66 @@
+"""A puzzle: pieces, and a board to put them in."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from packsat.models.board import Board
+from packsat.models.errors import InputError
+from packsat.models.kind import Kind, kinds_of
+from packsat.models.lattice import Cell
+from packsat.models.naming import with_names
+from packsat.models.piece import Piece
+from packsat.models.shape import Shape, colour_map, shape_of
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    """Without a board, any rectangle of the pieces' total area will do.
+
+    `rectangles` marks a puzzle from a rectangles file, whose packings are written as boxes.
+    """
+
+    pieces: tuple[Piece, ...]
+    board: Board | None
+    title: str = ""
+    rectangles: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "pieces", with_names(self.pieces, self.flat))
+
+    @property
+    def flat(self) -> bool:
+        return self.board is None or self.board.flat
+
+    @cached_property
+    def kinds(self) -> tuple[Kind, ...]:
+        return kinds_of(self.pieces, self.flat)
+
+    @cached_property
+    def placed(self) -> tuple[tuple[str, Shape], ...]:
+        """The name and shape, in the board's coordinates, of each piece that already lies there."""
+        taken: set[Cell] = set()
+        placed = []
+        for piece in self.pieces:
+            if piece.at is None or self.board is None:
+                continue
+            if taken & piece.at:
+                raise InputError(f"piece {piece.name!r}: 'at' overlaps another placed piece")
+            taken |= piece.at
+            placed.append((piece.name, _lying_at(piece, piece.at, self.board)))
+        return tuple(placed)
+
+
+def _lying_at(piece: Piece, cells: frozenset[Cell], board: Board) -> Shape:
+    if not all(cell in board.shape for cell in cells):
+        raise InputError(f"piece {piece.name!r}: 'at' has a cell that is not on the board")
+    outline = shape_of(cells)
+    shapes = [shape.at(outline.origin) for shape in piece.orientations(board.flat)]
+    shapes = [shape for shape in shapes if shape.volume == outline.volume and shape.cells == outline.cells]
+    if not shapes:
+        raise InputError(f"piece {piece.name!r}: 'at' is not this piece in any way it may be turned")
+    for shape in shapes:
+        if all(
+            board.accepts(colour, board.colours.get(cell, "")) for cell, colour in colour_map(shape).items()
+        ):
+            return shape
+    raise InputError(f"piece {piece.name!r}: its colours do not fit the board at 'at'")

@@ -1,0 +1,162 @@
+"""Checks a packing against its puzzle.
+
+It reads only the puzzle's plain fields and works out orientations and kinds in its own way,
+so that a fault in the encoders cannot hide a wrong packing.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from itertools import repeat
+from math import prod
+
+from packsat.models.board import Board
+from packsat.models.packing import Packing, PlacedPiece
+from packsat.models.piece import Piece
+from packsat.models.puzzle import Puzzle
+from packsat.models.shape import Box, Shape
+
+Point = tuple[int, ...]
+# A shape without its position: the sides of a plain box, or else its coloured cells from the origin.
+Form = Point | frozenset[tuple[Point, str]]
+Turning = Callable[[Point], Point]
+
+_GENERATORS: dict[str, list[Turning]] = {
+    "none": [],
+    "upright": [lambda p: (-p[1], p[0], p[2])],
+    "any": [lambda p: (-p[1], p[0], p[2]), lambda p: (p[0], -p[2], p[1])],
+}
+
+
+class Verifier:
+    """Finds the faults of packings of one puzzle."""
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self._puzzle = puzzle
+        flat = puzzle.board is None or puzzle.board.flat
+        self._forms = {piece.name: _allowed_forms(piece, flat) for piece in puzzle.pieces}
+        self._kind_of: dict[str, object] = {}
+        self._entries: dict[object, list[Piece]] = {}
+        for piece in puzzle.pieces:
+            if piece.at is None:
+                kind = self._kind_of[piece.name] = piece.name if piece.distinct else self._forms[piece.name]
+                self._entries.setdefault(kind, []).append(piece)
+
+    def first_fault(self, packing: Packing) -> str | None:
+        """A sentence about the first rule that is broken, or None for a sound packing."""
+        return next(self._faults(packing), None)
+
+    def _faults(self, packing: Packing) -> Iterator[str]:
+        board = self._puzzle.board or packing.board
+        if packing.board != board:
+            yield f"its size is {list(packing.size)}, but the board's is {list(board.size)}"
+        for piece in packing.pieces:
+            if piece.name not in self._forms:
+                yield f"the puzzle has no piece {piece.name!r}"
+            elif _form(piece.shape) not in self._forms[piece.name]:
+                yield f"piece {piece.name!r} does not have its shape, in any way it may be turned"
+        yield from self._use_faults(packing.pieces)
+        boxes_only = all(isinstance(thing.shape, Box) for thing in (board, *packing.pieces))
+        check = _box_faults if boxes_only and not board.optional else _cell_faults
+        yield from check(board, packing.pieces)
+        yield from _gap_faults(
+            board, board.shape.volume - sum(piece.shape.volume for piece in packing.pieces)
+        )
+
+    def _use_faults(self, pieces: Sequence[PlacedPiece]) -> Iterator[str]:
+        loose = list(pieces)
+        for entry in self._puzzle.pieces:
+            if entry.at is not None:
+                there = [p for p in loose if p.name == entry.name and frozenset(p.cells) == entry.at]
+                if there:
+                    loose.remove(there[0])
+                else:
+                    yield f"piece {entry.name!r} is not where the puzzle places it"
+        for piece in loose:
+            if piece.name not in self._kind_of:
+                yield f"piece {piece.name!r} is used again beside the one that the puzzle places"
+        used = Counter(self._kind_of.get(piece.name) for piece in loose)
+        for kind, entries in self._entries.items():
+            least = sum(entry.least for entry in entries)
+            most = sum(used[kind] if entry.most is None else entry.most for entry in entries)
+            if not least <= used[kind] <= most:
+                bound = f"at least {least}" if used[kind] < least else f"at most {most}"
+                yield f"piece {entries[0].name!r} is used {used[kind]} times, but must be used {bound}"
+
+
+def _cell_faults(board: Board, pieces: Sequence[PlacedPiece]) -> Iterator[str]:
+    shown = 2 if board.flat else 3
+    free = dict(_painted(board.shape))
+    owners: dict[Point, str] = {}
+    for piece in pieces:
+        for cell, colour in _painted(piece.shape):
+            if cell in owners:
+                yield f"pieces {owners[cell]!r} and {piece.name!r} overlap at {list(cell[:shown])}"
+            elif cell not in free:
+                yield f"piece {piece.name!r} is off the board at {list(cell[:shown])}"
+            elif (under := free.pop(cell)) and colour:
+                fits = colour == under if board.fits is None else (colour, under) in board.fits
+                if not fits:
+                    yield f"piece {piece.name!r} has {colour!r} on {under!r} at {list(cell[:shown])}"
+            owners[cell] = piece.name
+    if board.gaps is not True and (board.optional or not board.gaps):
+        for cell in sorted(free.keys() - board.optional):
+            yield f"cell {list(cell[:shown])} is empty"
+
+
+def _box_faults(board: Board, pieces: Sequence[PlacedPiece]) -> Iterator[str]:
+    """The same for plain boxes, whose sides may be too long to walk cell by cell."""
+    open_pieces: list[PlacedPiece] = []
+    for piece in sorted(pieces, key=lambda piece: piece.shape.origin):
+        if _shared_volume(piece.shape, board.shape) != piece.shape.volume:
+            yield f"piece {piece.name!r} is off the board"
+        left = piece.shape.origin[0]
+        open_pieces = [other for other in open_pieces if other.shape.origin[0] + other.shape.size[0] > left]
+        for other in open_pieces:
+            if _shared_volume(piece.shape, other.shape):
+                yield f"pieces {other.name!r} and {piece.name!r} overlap"
+        open_pieces.append(piece)
+
+
+def _gap_faults(board: Board, empty: int) -> Iterator[str]:
+    if board.gaps is True or (board.gaps is None and board.optional):
+        return
+    if empty > (board.gaps or 0):
+        yield f"{empty} cells are empty, but at most {board.gaps or 0} may be"
+
+
+def _shared_volume(first: Shape, second: Shape) -> int:
+    spans = zip(first.origin, first.size, second.origin, second.size, strict=True)
+    return prod(max(0, min(a + a_side, b + b_side) - max(a, b)) for a, a_side, b, b_side in spans)
+
+
+def _painted(shape: Shape) -> Iterator[tuple[Point, str]]:
+    return zip(shape.cells, shape.colours or repeat(""), strict=False)
+
+
+@lru_cache(maxsize=1 << 15)
+def _form(shape: Shape) -> Form:
+    return shape.size if isinstance(shape, Box) else _form_of_cells(list(_painted(shape)))
+
+
+def _form_of_cells(painted: list[tuple[Point, str]]) -> Form:
+    x0, y0, z0 = (min(cell[axis] for cell, _ in painted) for axis in range(3))
+    return frozenset(((x - x0, y - y0, z - z0), colour) for (x, y, z), colour in painted)
+
+
+def _turned(form: Form, turning: Turning) -> Form:
+    if isinstance(form, tuple):
+        return tuple(map(abs, turning(form)))
+    return _form_of_cells([(turning(cell), colour) for cell, colour in form])
+
+
+def _allowed_forms(piece: Piece, flat: bool) -> frozenset[Form]:
+    """All that quarter turns make of the piece."""
+    forms = [_form(piece.shape)]
+    for form in forms:
+        forms += {_turned(form, turning) for turning in _GENERATORS[piece.turn]}.difference(forms)
+    return frozenset(form for form in forms if not flat or _is_one_layer(form))
+
+
+def _is_one_layer(form: Form) -> bool:
+    return form[2] == 1 if isinstance(form, tuple) else all(cell[2] == 0 for cell, _ in form)

@@ -1,0 +1,1 @@
+"""The workflows that combine the layers. `packsat` re-exports the public ones."""

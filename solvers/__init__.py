@@ -1,0 +1,1 @@
+"""The back ends, and the runner that spreads cubes over workers."""
