@@ -56,7 +56,7 @@ class Verifier:
             elif _form(piece.shape) not in self._forms[piece.name]:
                 yield f"piece {piece.name!r} does not have its shape, in any way it may be turned"
         yield from self._use_faults(packing.pieces)
-        boxes_only = all(isinstance(thing.shape, Box) for thing in (board, *packing.pieces))
+        boxes_only = isinstance(board.shape, Box) and all(isinstance(p.shape, Box) for p in packing.pieces)
         check = _box_faults if boxes_only and not board.optional else _cell_faults
         yield from check(board, packing.pieces)
         yield from _gap_faults(
