@@ -1,0 +1,54 @@
+"""What the volumes say about how often each kind is used, and how many cells stay empty."""
+
+from dataclasses import dataclass, replace
+
+from packsat.models.board import Board
+from packsat.models.puzzle import Puzzle
+
+
+@dataclass(frozen=True)
+class Use:
+    volume: int
+    least: int
+    most: int
+
+
+def free_volume(puzzle: Puzzle, board: Board) -> int:
+    return board.shape.volume - sum(shape.volume for _, shape in puzzle.placed)
+
+
+def declared_uses(puzzle: Puzzle, board: Board) -> list[Use]:
+    """The bounds of each kind as the puzzle states them, and last those of the gaps."""
+    room = free_volume(puzzle, board)
+    uses = [
+        Use(kind.volume, kind.least, max(kind.least, room // kind.volume) if kind.most is None else kind.most)
+        for kind in puzzle.kinds
+    ]
+    return [*uses, Use(1, 0, min(board.most_gaps, room))]
+
+
+def tightened(uses: list[Use], room: int) -> list[Use] | None:
+    """Narrower bounds that lose no packing, or None if the volumes cannot add up to the room."""
+    for _ in range(8):  # nearly always settled in two rounds; more would only narrow further
+        excess = sum(use.most * use.volume for use in uses) - room
+        slack = room - sum(use.least * use.volume for use in uses)
+        if excess < 0 or slack < 0:
+            return None
+        narrower = [
+            replace(
+                use,
+                least=max(use.least, use.most - excess // use.volume),
+                most=min(use.most, use.least + slack // use.volume),
+            )
+            for use in uses
+        ]
+        if any(use.least > use.most for use in narrower):
+            return None
+        if narrower == uses:
+            break
+        uses = narrower
+    return uses
+
+
+def volumes_add_up(puzzle: Puzzle, board: Board) -> bool:
+    return tightened(declared_uses(puzzle, board), free_volume(puzzle, board)) is not None

@@ -1,0 +1,23 @@
+"""How large things may be. Each limit is checked by arithmetic, before the thing is built."""
+
+from packsat.models.errors import InputError
+
+FILE_BYTES = 8_000_000  # a puzzle file, also after unzipping
+NESTING = 32
+SIDE = 10**9  # of a box
+COORDINATE = 100_000  # of a listed cell, in either direction
+PIECES = 10_000  # entries of a puzzle
+COPIES = 1_000_000
+CELLS = 1_000_000
+PLACEMENTS = 3_000_000
+COVERINGS = 60_000_000  # the cells of all placements together
+CLAUSES = 30_000_000
+
+
+class TooLargeError(InputError):
+    """The puzzle is sound, but beyond a limit."""
+
+
+def require_within(amount: int, limit: int, what: str) -> None:
+    if amount > limit:
+        raise TooLargeError(f"too large: {amount:,} {what}, and the limit is {limit:,}")

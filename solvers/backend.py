@@ -1,0 +1,54 @@
+"""What a back end is, and the registry of back ends."""
+
+from collections.abc import Generator, Mapping
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import Protocol, cast
+
+from packsat.encoders.cover import CoverModel, Rows
+
+
+@dataclass(frozen=True)
+class Settings:
+    seed: int = 0
+    threads: int = 1  # only `find` may use more than one
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """What a search has done since its last step. Steps come often, empty or not, so that it can be stopped."""
+
+    found: int = 0
+    rows: Rows | None = None
+    effort: Mapping[str, int] = field(default_factory=dict)
+    gave_up: bool = False  # `find` ends without an answer
+
+
+Steps = Generator[Step, None, None]
+
+
+class Backend(Protocol):
+    """A module with these functions. Closing a generator stops its search."""
+
+    def find(self, model: CoverModel, settings: Settings) -> Steps:
+        """One solution, by any means. Ending without one, and without giving up, proves that none exists."""
+
+    def search(self, model: CoverModel, settings: Settings, keep: bool) -> Steps:
+        """Every solution once, in a repeatable order. Rows may be left out unless `keep` is set."""
+
+
+@dataclass(frozen=True)
+class BackendEntry:
+    module: str
+    grain: float  # search-tree nodes that are worth a cube of their own
+    holds_gil: bool = False  # if so, workers are processes instead of threads
+
+    def load(self) -> Backend:
+        return cast(Backend, import_module(self.module))
+
+
+BACKENDS = {
+    "cpsat": BackendEntry("packsat.solvers.cpsat", grain=5e3),
+    "pysat": BackendEntry("packsat.solvers.pysat", grain=5e3, holds_gil=True),
+    "bitset": BackendEntry("packsat.solvers.bitset.backend", grain=3e4),
+}
