@@ -8,6 +8,13 @@ class InputError(ValueError):
 class TimeLimitError(TimeoutError):
     """The time limit ended a search before it was complete."""
 
+    def __init__(self, message: str = "the time limit was reached before the search was complete") -> None:
+        super().__init__(message)
+
 
 class InternalError(RuntimeError):
     """packsat caught itself in a fault, such as a packing that fails the verifier."""
+
+
+class NoAssemblyOrderError(Exception):
+    """A packing cannot be built by sliding in one piece at a time. The message says which pieces block."""

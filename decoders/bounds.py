@@ -1,0 +1,19 @@
+"""Refusals for pictures that would be too large, decided by arithmetic before any drawing."""
+
+from collections.abc import Iterable
+
+from packsat.models.errors import InputError
+from packsat.models.shape import Shape
+
+MOST_CELLS = 100_000
+USE_SVG = "--format svg draws boxes of any size"
+
+
+def refuse_above(most: int, amount: int, things: str, format_name: str, advice: str = USE_SVG) -> None:
+    if amount > most:
+        cause = f"{amount:,} {things}, and the limit is {most:,}"
+        raise InputError(f"too large for the {format_name} format: {cause}; {advice}")
+
+
+def refuse_many_cells(shapes: Iterable[Shape], format_name: str) -> None:
+    refuse_above(MOST_CELLS, sum(shape.volume for shape in shapes), "cells", format_name)
