@@ -1,0 +1,98 @@
+"""What all formats share: refusals, and packings at the edges of the rules."""
+
+import sys
+
+import pytest
+from picture_samples import HOSTILE_NAMES, hostile_packing, large_boxes, large_rectangles, packing_of, program
+from step_replay import replay
+
+from packsat.decoders import html, iso, mesh, steps, svg, vrml
+from packsat.decoders.style import Style
+from packsat.models.board import Board
+from packsat.models.errors import InputError
+from packsat.models.packing import Packing
+from packsat.models.piece import Piece
+from packsat.models.puzzle import Puzzle
+from packsat.models.shape import Box, shape_of
+
+DRAW_PACKING = [module.draw_packing for module in (iso, steps, vrml, svg, html)] + [svg.draw_steps]
+DRAW_PUZZLE = [module.draw_puzzle for module in (iso, vrml, svg, html)]
+
+
+def _name(draw):
+    return f"{draw.__module__.rpartition('.')[2]}.{draw.__name__}"
+
+
+@pytest.mark.parametrize("sample", [large_rectangles, large_boxes])
+@pytest.mark.parametrize(
+    "draw",
+    [iso.draw_packing, iso.draw_puzzle, steps.draw_packing, vrml.draw_packing, vrml.draw_puzzle],
+    ids=_name,
+)
+def test_formats_that_draw_cells_refuse_millions_of_them(draw, sample):
+    with pytest.raises(InputError, match=r"too large.*--format svg"):
+        draw(sample().puzzle if draw.__name__ == "draw_puzzle" else sample(), Style())
+
+
+def test_a_few_cells_far_apart_are_too_large_for_text_but_not_for_svg():
+    packing = packing_of({"A": [(0, 0, 0), (10**6, 10**6, 10**6)]}, (10**6 + 1,) * 3)
+    for draw in iso.draw_packing, steps.draw_packing:
+        with pytest.raises(InputError, match="characters"):
+            draw(packing, Style())
+    assert len(svg.draw_packing(packing, Style())) < 10_000
+
+
+def test_a_billion_copies_are_not_laid_out():
+    puzzle = Puzzle((Piece(Box((1, 1, 1)), "A", 10**9, 10**9),), Board(Box((1000,) * 3), flat=False))
+    for draw in vrml.draw_puzzle, html.draw_puzzle, mesh.draw_stl:
+        with pytest.raises(InputError, match="1,000,000,000 pieces"):
+            draw(puzzle, Style())
+
+
+@pytest.mark.parametrize("flat", [True, False])
+@pytest.mark.parametrize("draw", DRAW_PACKING, ids=_name)
+def test_the_empty_packing_can_be_drawn(draw, flat):
+    board = Board(Box((2, 2, 1)), flat, gaps=True)
+    packing = Packing(Puzzle((Piece(Box((3, 1, 1)), "A", 0),), board), board, ())
+    assert draw(packing, Style()).endswith("\n")
+
+
+@pytest.mark.parametrize("draw", DRAW_PUZZLE, ids=_name)
+def test_a_puzzle_without_a_board_can_be_drawn(draw):
+    puzzle = Puzzle((Piece(Box((7, 3, 1))),), None, rectangles=True)
+    assert "7x3" in draw(puzzle, Style())
+
+
+def test_negative_coordinates_are_kept():
+    shapes = {"A": [(-2, -1, -3), (-1, -1, -3)], "B": [(-2, -1, -2)]}
+    board = Board(shape_of(shapes["A"] + shapes["B"]), flat=False)
+    moves = replay(steps.draw_packing(packing_of(shapes, (), board=board), Style()))
+    assert [sorted(move.cells) for move in moves] == list(shapes.values())
+
+
+def test_hostile_names_cannot_act_on_a_terminal():
+    packing = hostile_packing()
+    instructions = steps.draw_packing(packing, Style())
+    assert len(replay(instructions)) == len(HOSTILE_NAMES) - 1
+    for text in instructions, iso.draw_packing(packing, Style()), iso.draw_puzzle(packing.puzzle, Style()):
+        assert text.replace("\n", "").isprintable()
+        assert '1 "a" <b>' in text
+
+
+@pytest.mark.parametrize(
+    ("module", "draw", "extra"),
+    [("plotly.offline", html.draw_packing, "html"), ("trimesh", mesh.draw_stl, "mesh")],
+)
+def test_a_missing_extra_is_named(module, draw, extra, monkeypatch):
+    monkeypatch.setitem(sys.modules, module, None)
+    with pytest.raises(InputError, match=f"needs the extra '{extra}'"):
+        draw(hostile_packing(), Style())
+
+
+@pytest.mark.parametrize(("ci", "outcome"), [("", pytest.skip.Exception), ("true", pytest.fail.Exception)])
+def test_a_missing_program_skips_for_a_user_and_fails_in_ci(ci, outcome, monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("CI", ci)
+    with pytest.raises((pytest.skip.Exception, pytest.fail.Exception)) as caught:
+        program("tovrmlx3d")
+    assert caught.type is outcome

@@ -1,0 +1,148 @@
+import re
+from xml.etree import ElementTree
+
+import pytest
+from picture_samples import (
+    chain_links,
+    clamp,
+    coloured_packing,
+    hostile_packing,
+    large_boxes,
+    large_rectangles,
+    packing_of,
+    random_packing,
+)
+
+from packsat.decoders import svg
+from packsat.decoders.paints import hex_code, paints_of
+from packsat.decoders.palette import piece_colour
+from packsat.decoders.style import Style
+from packsat.models.errors import NoAssemblyOrderError
+from packsat.models.shape import Box
+
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def _nodes(text, tag):
+    return list(ElementTree.fromstring(text).iter(SVG + tag))
+
+
+def _texts(text):
+    return [node.text for node in _nodes(text, "text")]
+
+
+def _drawings(packing):
+    style = Style()
+    return [
+        svg.draw_packing(packing, style),
+        svg.draw_puzzle(packing.puzzle, style),
+        svg.draw_steps(packing, style),
+    ]
+
+
+def _polygons(path):
+    parts = path.get("d").split("M")[1:]
+    return [[tuple(map(float, point.split())) for point in part.rstrip("Z").split("L")] for part in parts]
+
+
+def _contains(polygon, x, y):
+    edges = zip(polygon, polygon[1:] + polygon[:1], strict=True)
+    return len({(bx - ax) * (y - ay) > (by - ay) * (x - ax) for (ax, ay), (bx, by) in edges}) == 1
+
+
+def _fill_at(view, x, y):
+    """The colour that is painted last at a point."""
+    areas = [path for path in view.iter(SVG + "path") if path.get("fill") != "none"]
+    return [area.get("fill") for area in areas if any(_contains(part, x, y) for part in _polygons(area))][-1]
+
+
+def _views(text):
+    return list(ElementTree.fromstring(text).find(SVG + "g"))
+
+
+def test_a_flat_packing_has_each_cell_in_its_place_with_y_upwards():
+    packing = random_packing(5, (6, 4), gaps=2)
+    view = _views(svg.draw_packing(packing, Style()))[0]
+    for index, piece in enumerate(packing.pieces):
+        for x, y, _ in piece.cells:
+            assert _fill_at(view, 36 * x + 18, 36 * (3 - y) + 18) == hex_code(piece_colour(index))
+
+
+def test_a_solid_packing_shows_its_front_and_every_layer():
+    packing = random_packing(5, (4, 2, 3))
+    corner, layers = _views(svg.draw_packing(packing, Style()))[:2]
+    for index, piece in enumerate(packing.pieces):
+        colour = hex_code(piece_colour(index))
+        for x, y, z in piece.cells:
+            assert _fill_at(layers[z], 36 * x + 18, 36 * (1 - y) + 18) == colour
+            assert y or _fill_at(corner, 36 * x + 18, 36 * (3 - z) + 18) == colour
+
+
+def test_each_part_of_a_piece_in_pieces_is_labelled():
+    packing = packing_of({"A": [(0, 0, 0), (2, 0, 0), (3, 0, 0)], "B": [(1, 0, 0)]}, (4, 1))
+    assert _texts(svg.draw_packing(packing, Style())) == ["A", "A", "B"]
+
+
+@pytest.mark.parametrize("sample", [large_rectangles, large_boxes])
+def test_large_boxes_are_never_split_into_cells(sample, monkeypatch):
+    packing = sample()
+    monkeypatch.setattr(Box, "cells", property(lambda _: pytest.fail("a box was split into cells")))
+    for text in _drawings(packing):
+        assert 2 < len(_nodes(text, "path")) < 200
+
+
+def test_rectangles_show_their_sizes_even_when_too_thin_for_a_label():
+    texts = _texts(svg.draw_packing(large_rectangles(), Style()))
+    assert texts == [
+        "3000×5000",
+        "4000×4999",
+        "Sheet: 7000×5000",
+        "Too small to label: 4000×1 at (3000,4999)",
+    ]
+
+
+def test_colours_and_optional_cells_are_drawn():
+    packing = coloured_packing()
+    paints = {name: hex_code(colour) for name, colour in paints_of(packing.puzzle).items()}
+    for text in _drawings(packing):
+        assert {paints["red"], paints["blue"], paints["green"]} <= {
+            n.get("fill") for n in _nodes(text, "path")
+        }
+        assert "stroke-dasharray" in text
+    dots = _views(svg.draw_packing(packing, Style()))[0].iter(SVG + "circle")
+    assert [dot.get("fill") for dot in dots] == [paints["red"], paints["yellow"]]
+
+
+def test_an_empty_cell_is_crossed():
+    text = svg.draw_packing(packing_of({"A": [(0, 0, 0)]}, (2, 1)), Style())
+    lines = [line for path in _nodes(text, "path") for line in _polygons(path) if len(line) == 2]
+    slanted = [(a, b) for a, b in lines if a[0] != b[0] and a[1] != b[1]]
+    assert [((a[0] + b[0]) / 2, (a[1] + b[1]) / 2) for a, b in slanted] == [(54, 18)] * 2
+
+
+@pytest.mark.parametrize("flat", [True, False])
+def test_hostile_names_stay_text(flat):
+    for text in _drawings(hostile_packing(flat)):
+        assert text.endswith("</svg>\n")
+        assert '1 "a" <b>' in " ".join(_texts(text))
+        assert not _nodes(text, "b")
+
+
+def test_the_sheets_have_a_panel_for_each_step_on_whole_pages():
+    packing = random_packing(1, (8, 5))
+    text, count = svg.draw_steps(packing, Style()), len(packing.pieces)
+    headings = [line for line in _texts(text) if re.match("Step|Finished", line)]
+    assert headings == [f"Step {number + 1} of {count}" for number in range(count)] + ["Finished"]
+    frames = [(float(n.get("y")), float(n.get("height"))) for n in _nodes(text, "rect") if n.get("y")]
+    root = ElementTree.fromstring(text)
+    page = float(root.get("viewBox").split()[2]) * 297 / 210
+    assert root.get("width") == "210mm"
+    assert all(top // page == (top + height) // page for top, height in frames)
+    assert frames[-1][0] > page
+
+
+def test_the_sheets_give_the_direction_and_obey_the_open_side():
+    assert "Piece T goes in from the front" in _texts(svg.draw_steps(clamp(), Style()))
+    for packing, style in (clamp(), Style(open="top")), (chain_links(), Style()):
+        with pytest.raises(NoAssemblyOrderError):
+            svg.draw_steps(packing, style)
