@@ -94,7 +94,7 @@ class _Painter:
         item = self._scene.items[self._blocks.owners[block]]
         corners = [self._point(corner) for corner in corners_of(face)]
         colour = mixed(item.colour, *_LIGHT[side])
-        seam = mixed(colour, _BLACK, 0.15) if self._ruled else colour
+        seam = mixed(colour, _BLACK, 0.25) if self._ruled else colour
         area = path_data([corners], closed=True)
         yield element("path", d=area, fill=hex_code(colour), stroke=hex_code(seam), stroke_width=0.6)
         if edges := outline_edges(face, self._blocks.owners):

@@ -113,7 +113,7 @@ function draw() {
 const switches = data.pieces.map((piece) => {
   const label = byId("pieces").appendChild(document.createElement("label"));
   const box = Object.assign(document.createElement("input"), { type: "checkbox", checked: true });
-  label.style.background = css(piece.colour);
+  label.style.background = css(piece.colour, 0.25);
   label.append(box, piece.title);
   return box;
 });

@@ -98,7 +98,7 @@ class _Plan:
             group.insert(0, element("title", text=item.title))
         if self._scene.ruled:
             group.append(
-                strokes(self._rulings(item.shape), 0.6, hex_code(mixed(item.colour, (0, 0, 0), 0.15)))
+                strokes(self._rulings(item.shape), 0.6, hex_code(mixed(item.colour, (0, 0, 0), 0.25)))
             )
         group.append(strokes(self._outline(item.shape), 2 if self._scene.ruled else 1))
         painted = colour_map(item.shape)

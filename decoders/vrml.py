@@ -30,10 +30,12 @@ _VIEWS = {
 }
 _EYE_HEIGHT = 0.4  # with the other two figures of avatarSize, small enough to step into a tunnel
 
+# The headlight alone would leave the walls of a tunnel black.
 _SURROUNDINGS = f"""\
 NavigationInfo {{ type [ "EXAMINE" "WALK" "FLY" "ANY" ] avatarSize [ 0.1 {_EYE_HEIGHT} 0.25 ] speed 1.5 }}
 Background {{ skyColor [ 1 1 1 ] }}
-DirectionalLight {{ direction -0.3 -1 -0.2 intensity 0.4 ambientIntensity 0.6 }}"""
+DirectionalLight {{ direction -0.6 -1 0 intensity 0.45 ambientIntensity 0.6 }}
+DirectionalLight {{ direction 1 0.7 0 intensity 0.4 }}"""
 
 
 def draw_packing(packing: Packing, style: Style) -> str:

@@ -81,6 +81,16 @@ def test_the_controls_step_pull_apart_and_hide(visit):
     assert [mesh["text"] for mesh in _meshes(page)] == ["A", "C", "D"]
 
 
+def test_dragging_turns_the_view_and_a_step_does_not_turn_it_back(visit):
+    page = visit(html.draw_packing(large_boxes(), Style()))
+    eye = "return byId('view')._fullLayout.scene._scene.getCamera().eye"
+    start = page.execute_script(eye)
+    drag = webdriver.ActionChains(page).click_and_hold(page.find_element(By.ID, "view"))
+    drag.move_by_offset(40, 0).move_by_offset(60, 0).release().perform()
+    page.find_element(By.ID, "step").send_keys(Keys.HOME)
+    assert page.execute_script(eye) != pytest.approx(start, abs=0.1)
+
+
 def test_hostile_names_stay_text(visit):
     page = visit(html.draw_packing(hostile_packing(), Style()))
     assert len(_meshes(page)) == len(HOSTILE_NAMES)
