@@ -1,1 +1,1 @@
-"""Puzzle files and the catalogue."""
+"""Puzzle files in and out, and the catalogue of named sets and puzzles."""
