@@ -18,7 +18,8 @@ from packsat.decoders import html
 from packsat.decoders.style import Style
 
 FLAGS = """--headless --disable-quic --no-first-run --disable-background-networking --disable-component-update
---disable-sync --use-angle=swiftshader --enable-unsafe-swiftshader --window-size=800,600"""
+--disable-sync --use-angle=swiftshader --enable-unsafe-swiftshader --window-size=500,600"""
+EYE = "return byId('view')._fullLayout.scene._scene.getCamera().eye"
 
 
 @pytest.fixture(scope="module")
@@ -64,11 +65,15 @@ def _text(page, name):
     return page.find_element(By.ID, name).text
 
 
-def test_the_controls_step_pull_apart_and_hide(visit):
+def test_the_controls_turn_step_pull_apart_and_hide(visit):
     page = visit(html.draw_packing(large_boxes(), Style()))
     assert len(_meshes(page)) == 4
+    eye = page.execute_script(EYE)
+    drag = webdriver.ActionChains(page, duration=0).click_and_hold(page.find_element(By.ID, "view"))
+    drag.move_by_offset(40, 0).move_by_offset(60, 0).release().perform()
     step = page.find_element(By.ID, "step")
     step.send_keys(Keys.HOME)
+    assert page.execute_script(EYE) != pytest.approx(eye, abs=0.1)  # turned, and the step did not undo it
     assert _text(page, "caption") == "Step 1 of 4: piece A goes in from above, moving down (-z)"
     assert [mesh["text"] for mesh in _meshes(page)] == ["A"]
     step.send_keys(Keys.ARROW_RIGHT)
@@ -79,16 +84,6 @@ def test_the_controls_step_pull_apart_and_hide(visit):
     assert all(max(bottom["z"]) < min(mesh["z"]) for mesh in others)
     page.find_elements(By.CSS_SELECTOR, "#pieces input")[1].click()
     assert [mesh["text"] for mesh in _meshes(page)] == ["A", "C", "D"]
-
-
-def test_dragging_turns_the_view_and_a_step_does_not_turn_it_back(visit):
-    page = visit(html.draw_packing(large_boxes(), Style()))
-    eye = "return byId('view')._fullLayout.scene._scene.getCamera().eye"
-    start = page.execute_script(eye)
-    drag = webdriver.ActionChains(page).click_and_hold(page.find_element(By.ID, "view"))
-    drag.move_by_offset(40, 0).move_by_offset(60, 0).release().perform()
-    page.find_element(By.ID, "step").send_keys(Keys.HOME)
-    assert page.execute_script(eye) != pytest.approx(start, abs=0.1)
 
 
 def test_hostile_names_stay_text(visit):
