@@ -7,7 +7,6 @@ from typing import Annotated, get_args
 
 import typer
 
-from packsat.api.loading import Entry, catalogue, piece_sets
 from packsat.models.convention import UpTo
 
 _CONVENTIONS: tuple[UpTo, ...] = get_args(UpTo)[::-1]
@@ -23,6 +22,8 @@ def list_command(
 
     Example: packsat list --sources
     """
+    from packsat.api.loading import catalogue, piece_sets
+
     entries = catalogue()
     if as_json:
         typer.echo("\n".join(json.dumps(asdict(entry)) for entry in entries))
@@ -33,15 +34,14 @@ def list_command(
         counts = [str(entry.counts.get(up_to, "-")) for up_to in _CONVENTIONS]
         typer.echo(_row(entry.name.ljust(width), counts, entry.status))
         if sources:
-            typer.echo(_details(entry))
+            typer.echo(_wrapped(f"{entry.title}. Source: {entry.source}. {entry.notes}", indent="    "))
     sets = ", ".join(f"{name} ({size})" for name, size in piece_sets().items())
-    typer.echo("\n" + fill(f"Sets for --pieces: {sets}", 79, break_on_hyphens=False))
+    typer.echo("\n" + _wrapped(f"Sets for --pieces: {sets}"))
 
 
 def _row(name: str, counts: list[str], status: str) -> str:
     return " ".join([name, *(count.rjust(_WIDEST_COUNT) for count in counts), "", status])
 
 
-def _details(entry: Entry) -> str:
-    text = f"{entry.title}. Source: {entry.source}. {entry.notes}"
-    return fill(text, 79, initial_indent="    ", subsequent_indent="    ", break_on_hyphens=False)
+def _wrapped(text: str, indent: str = "") -> str:
+    return fill(text, 79, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False)

@@ -1,11 +1,10 @@
-"""Colour names across a puzzle: one spelling each, and no pair that names an absent colour."""
+"""Colour names across a puzzle, which may be written in any letter case."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from packsat.formats.messages import nearest, notices
 from packsat.models.board import Board
-from packsat.models.errors import InputError
 from packsat.models.piece import Piece
 from packsat.models.shape import Box, Polyform, Shape
 
@@ -22,11 +21,13 @@ def respelled(pieces: Sequence[Piece], board: Board) -> tuple[tuple[Piece, ...],
     def repainted(shape: Shape) -> Shape:
         if isinstance(shape, Box) or not shape.colours:
             return shape
-        return Polyform(shape.cells, tuple(spellings.get(name.casefold(), "") for name in shape.colours))
+        return Polyform(shape.cells, tuple(map(spelled, shape.colours)))
 
-    fits = board.fits and frozenset(
-        (_spelled(piece, spellings), _spelled(under, spellings)) for piece, under in sorted(board.fits)
-    )
+    def spelled(name: str) -> str:
+        return spellings.get(name.casefold(), name)
+
+    _mention_slip(board.fits or frozenset(), spellings)
+    fits = board.fits and frozenset((spelled(own), spelled(under)) for own, under in board.fits)
     return (
         tuple(replace(piece, shape=repainted(piece.shape)) for piece in pieces),
         replace(board, shape=repainted(board.shape), fits=fits),
@@ -34,17 +35,18 @@ def respelled(pieces: Sequence[Piece], board: Board) -> tuple[tuple[Piece, ...],
 
 
 def _first_spellings(names: list[str]) -> dict[str, str]:
-    spellings: dict[str, str] = {}
-    for name in names:
-        if (first := spellings.setdefault(name.casefold(), name)) != name:
-            notices.warning("The colours %r and %r are taken to be the same.", first, name)
+    spellings = {name.casefold(): name for name in reversed(names)}
+    if other := next((name for name in names if spellings[name.casefold()] != name), None):
+        notices.warning("The colours %r and %r are taken to be the same.", spellings[other.casefold()], other)
     return spellings
 
 
-def _spelled(name: str, spellings: dict[str, str]) -> str:
-    """A colour that no cell has is harmless, unless it is a slip for one that a cell has."""
-    if name.casefold() in spellings:
-        return spellings[name.casefold()]
-    if name.isalpha() and (guess := nearest(name, spellings.values())):
-        raise InputError(f"board: fits: no cell has the colour {name!r}; did you mean {guess!r}?")
-    return name
+def _mention_slip(fits: frozenset[tuple[str, str]], spellings: dict[str, str]) -> None:
+    """A colour that no cell has is harmless, unless it was meant to be one that a cell has."""
+    absent = {
+        name for pair in fits for name in pair if name.casefold() not in spellings and not name.isdigit()
+    }
+    if absent:
+        guess = nearest(min(absent), spellings.values())
+        advice = f"; did you mean {guess!r}?" if guess else "."
+        notices.warning("'fits' names the colour %r, which no cell has%s", min(absent), advice)

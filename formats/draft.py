@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from packsat.formats.colours import respelled
 from packsat.models.board import Board
 from packsat.models.errors import InputError
 from packsat.models.piece import Piece
@@ -17,14 +18,20 @@ class Draft:
     title: str = ""
     rectangles: bool = False
     any_box: bool = False
+    notice: str = ""
+
+    @classmethod
+    def of(cls, puzzle: Puzzle) -> "Draft":
+        return cls(puzzle.pieces, puzzle.board, puzzle.title, puzzle.rectangles, any_box=puzzle.board is None)
 
     def finish(self) -> Puzzle:
         """The puzzle, if its pieces and board go together."""
         if not self.pieces:
-            raise InputError("there are no pieces")
+            raise InputError("there are no pieces: add a [[pieces]] section, or give --pieces")
         if self.board is None and not self.any_box:
-            raise InputError("there is no board: add a [board] section, or give --box or --board")
-        puzzle = Puzzle(self.pieces, self.board, self.title, self.rectangles)
+            raise InputError("there is no board: give --box or --board, or add a [board] section to a file")
+        pieces, board = respelled(self.pieces, self.board) if self.board else (self.pieces, None)
+        puzzle = Puzzle(pieces, board, self.title, self.rectangles)
         for piece in puzzle.pieces:
             if fault := _fault(piece, self.board):
                 raise InputError(f"piece {piece.name!r}: {fault}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from packsat.models.lattice import ORIGIN, neighbours
+from packsat.models.lattice import ORIGIN, Cell, neighbours
 from packsat.models.piece import Piece, Turn
 from packsat.models.shape import Box, Shape, shape_of
 
@@ -11,8 +11,10 @@ def family(cells: int, *, flat: bool, turn: Turn) -> list[Shape]:
     """One shape for all that `turn` makes equal, in a fixed order."""
     shapes: set[Shape] = {Box((1, 1, 1))}
     for _ in range(cells - 1):
-        shapes = {standard(grown, turn) for shape in shapes for grown in _grown(shape, flat)}
-    return sorted(shapes, key=_reading_order)
+        shapes = {
+            standard(grown, turn) for shape in shapes for grown in _grown(_lying_down(shape, turn), flat)
+        }
+    return [_lying_down(shape, turn) for shape in sorted(shapes, key=_reading_order)]
 
 
 def standard(shape: Shape, turn: Turn) -> Shape:
@@ -20,10 +22,15 @@ def standard(shape: Shape, turn: Turn) -> Shape:
     return min(Piece(shape, turn=turn).orientations(flat=False), key=_reading_order)
 
 
+def _lying_down(shape: Shape, turn: Turn) -> Shape:
+    """The lowest and then the widest orientation, which is the easiest to read in a picture."""
+    return min(Piece(shape, turn=turn).orientations(flat=False), key=lambda other: other.size[::-1])
+
+
 def _grown(shape: Shape, flat: bool) -> Iterator[Shape]:
     around = {other for cell in shape.cells for other in neighbours(cell) if other not in shape}
     return (shape_of((*shape.cells, cell)).at(ORIGIN) for cell in around if not flat or cell[2] == 0)
 
 
-def _reading_order(shape: Shape) -> tuple[int, list[tuple[int, ...]]]:
-    return shape.size[2], sorted(cell[::-1] for cell in shape.cells)
+def _reading_order(shape: Shape) -> tuple[Cell, ...]:
+    return shape.cells

@@ -32,6 +32,7 @@ class Grid:
 
 def character_grid(text: str, blanks: str = BLANKS) -> Grid:
     """One character for each cell."""
+    limits.require_within(len(text) - sum(map(text.count, " \t\n")), limits.CELLS, "marks in a picture")
     rows = _rows(text)
     if any(blank in text for blank in blanks):
         rows = _evenly_indented(rows)
@@ -43,24 +44,23 @@ def character_grid(text: str, blanks: str = BLANKS) -> Grid:
 
 def word_grid(text: str) -> Grid:
     """One word for each cell."""
+    limits.require_within(sum(1 for _ in re.finditer(r"\S+", text)), limits.CELLS, "marks in a picture")
     return _grid(_rows(text), str.split)
 
 
-def draw(marks: Mapping[Cell, str], size: Cell, *, spaced: bool = False) -> str:
+def draw(marks: Mapping[Cell, str], size: Cell) -> str:
     """The picture of marks that lie in a box at the origin."""
     width = max(map(len, marks.values()))
 
     def row(y: int, z: int) -> str:
         line = [marks.get((x, y, z), ".") for x in range(size[0])]
-        return (" ".join(word.ljust(width) for word in line).rstrip() if spaced else "".join(line)) + "\n"
+        return (" " if width > 1 else "").join(word.ljust(width) for word in line).rstrip() + "\n"
 
     return "\n".join("".join(row(y, z) for y in reversed(range(size[1]))) for z in range(size[2]))
 
 
 def _rows(text: str) -> list[str]:
     limits.require_within(text.count("\n"), 2 * limits.COORDINATE, "rows in a picture")
-    marks = len(text) - sum(map(text.count, " \t\n"))
-    limits.require_within(marks, limits.CELLS, "marks in a picture")
     return dedent("\n".join(row.rstrip() for row in text.split("\n"))).split("\n")
 
 

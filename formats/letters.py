@@ -60,7 +60,8 @@ def _require_one_piece(grid: Grid, letter: str, cells: list[Cell]) -> None:
     if second:
         raise InputError(
             f"{grid.place(second[0])}: this {letter!r} does not touch the one at {grid.place(first[0])}, "
-            "so it can be read in two ways: as another piece or as a loose part; give each piece its own letter"
+            "so it can be read in two ways: as another piece or as a loose part; "
+            "give each piece its own letter"
         )
 
 

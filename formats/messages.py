@@ -34,9 +34,9 @@ def shown(value: object) -> str:
         return "a huge number"
 
 
-def nearest(word: str, choices: Iterable[str]) -> str | None:
+def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
     spellings = {choice.casefold(): choice for choice in choices}
-    close = get_close_matches(word[:100].casefold(), spellings, n=1)
+    close = get_close_matches(word[:100].casefold(), spellings, n=1, cutoff=cutoff)
     return spellings[close[0]] if close else None
 
 

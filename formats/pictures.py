@@ -59,8 +59,8 @@ def _require_one_cell_mark(grid: Grid, marks: dict[Cell, str]) -> None:
             raise InputError(f"{grid.place(cell)}: {shown(mark)} is neither a cell (#) nor none (.){advice}")
         if first and mark.lower() != first.lower():
             raise InputError(
-                f"{grid.place(cell)}: {mark!r} can be read in two ways beside {first!r}: as a cell or as none; "
-                "write '#' for a cell and '.' for none"
+                f"{grid.place(cell)}: {mark!r} can be read in two ways beside {first!r}: "
+                "as a cell or as none; write '#' for a cell and '.' for none"
             )
         first = mark
 

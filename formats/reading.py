@@ -2,16 +2,89 @@
 
 import re
 
+from packsat.formats.boards import plain_board
+from packsat.formats.burrtools_reader import read_burrtools
+from packsat.formats.burrtools_xml import GZIP_MARK, unzip
 from packsat.formats.draft import Draft
+from packsat.formats.letters import read_drawn_pieces
 from packsat.formats.rectangles import read_rectangles
 from packsat.formats.text import decode, tidy
 from packsat.formats.toml_reader import read_toml
+from packsat.formats.toml_shapes import picture_outline
+from packsat.formats.totals import gather
 from packsat.models import limits
+from packsat.models.errors import InputError
 
-_TOML = re.compile(r"""^[ \t]*+(\[\[?[ \t]*+["']?[a-z]|(title|board|pieces)\b[\w. \t]*+=)""", re.I | re.M)
+_TOML_LINE = re.compile(
+    r"""^[ \t]*+(\[\[?[ \t]*+["']?[a-z]++["']?[ \t]*+(\]|$)|[\w."']++[ \t]*+=[ \t]*+["'\[{])""",
+    re.IGNORECASE | re.MULTILINE,
+)
+_SIDES = re.compile(r"\d[ \t]*+[x×*,;][ \t]*+\d|\d[ \t]++\d")
 
 
-def read_puzzle(content: bytes | str) -> Draft:
-    limits.require_within(len(content), limits.FILE_BYTES, "bytes")
-    text = tidy(decode(content) if isinstance(content, bytes) else content)
-    return read_toml(text) if _TOML.search(text) else read_rectangles(text)
+def read_puzzle(content: bytes | str, problem: int | None = None) -> Draft:
+    text = _text_of(content)
+    return _read_marked_up(text, problem) or read_rectangles(text)
+
+
+def read_pieces(content: bytes | str) -> Draft:
+    """Any puzzle file, or a plain picture of pieces."""
+    text = _text_of(content)
+    if draft := _read_marked_up(text):
+        return draft
+    if not _SIDES.search(text):
+        return _drawn(text)
+    if re.search(r"[x×*,;#]", text):
+        return read_rectangles(text)
+    return _sides_or_digits(text)
+
+
+def read_board(content: bytes | str) -> Draft:
+    """A puzzle file with a board, or a plain picture of one."""
+    text = _text_of(content)
+    return _read_marked_up(text) or Draft((), plain_board(picture_outline(text)))
+
+
+def _text_of(content: bytes | str) -> str:
+    if len(content) > limits.FILE_BYTES:
+        raise limits.TooLargeError(f"too large: it is over the limit of {limits.FILE_BYTES:,} bytes")
+    if isinstance(content, str):
+        return tidy(content)
+    if not content.startswith(GZIP_MARK):
+        return tidy(decode(content))
+    text = tidy(decode(unzip(content)))
+    if not _is_xml(text):
+        raise InputError("it is gzip data, but not a BurrTools file; unzip it first")
+    return text
+
+
+def _is_xml(text: str) -> bool:
+    return text.lstrip().startswith("<")
+
+
+def _read_marked_up(text: str, problem: int | None = None) -> Draft | None:
+    if _is_xml(text):
+        return read_burrtools(text, problem)
+    if problem is not None:
+        raise InputError("--problem is for BurrTools files, and this is not one")
+    return read_toml(text) if _TOML_LINE.search(text) else None
+
+
+def _drawn(text: str) -> Draft:
+    return Draft(gather(read_drawn_pieces(text)))
+
+
+def _sides_or_digits(text: str) -> Draft:
+    """Digits with spaces between them are sides, or else a picture in which digits name the pieces."""
+    try:
+        drawn = _drawn(text)
+    except InputError:
+        return read_rectangles(text)
+    try:
+        read_rectangles(text)
+    except InputError:
+        return drawn
+    raise InputError(
+        "it can be read in two ways: the digits may be sides, or draw pieces; write sides like 2x3, "
+        "or draw with letters"
+    )

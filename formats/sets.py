@@ -2,7 +2,6 @@
 
 import tomllib
 from functools import cache
-from itertools import count
 from typing import Any
 
 from packsat.formats import values
@@ -40,13 +39,15 @@ def _generated(
     cells: int, flat: bool, turn: Turn = "any", names: str = "", prefix: str = ""
 ) -> tuple[Piece, ...]:
     """Members with a conventional name come first, as they are usually drawn. The rest are numbered."""
-    unnamed = dict.fromkeys(family(cells, flat=flat, turn=turn))
+    unnamed = {standard(shape, turn): shape for shape in family(cells, flat=flat, turn=turn)}
     pieces = []
     for name, shape in _conventional(names):
         if (member := standard(shape, turn)) in unnamed:
             del unnamed[member]
             pieces.append(Piece(shape, name, turn=turn))
-    numbered = (Piece(shape, f"{prefix}{number}", turn=turn) for number, shape in zip(count(1), unnamed))
+    numbered = (
+        Piece(shape, f"{prefix}{number}", turn=turn) for number, shape in enumerate(unnamed.values(), 1)
+    )
     return (*pieces, *numbered)
 
 

@@ -10,6 +10,7 @@ from packsat.models import limits
 from packsat.models.errors import InputError
 
 Value = TypeVar("Value")
+Default = TypeVar("Default")
 
 SHAPE_KEYS = ("box", "picture", "cells")
 KEYS = {
@@ -36,6 +37,9 @@ _STRING_OR_COMMENT = re.compile(
     r"""|'''(?:[^']++|'(?!''))*+'{0,5}|'[^'\n]*+'?|#[^\n]*+""",
     re.DOTALL,
 )
+_MOST_KEYS = 10 * limits.PIECES
+_HEADER = re.compile(r"^[ \t]*+\[[^\n,]*+$", re.MULTILINE)
+_LONG_WORD = re.compile(r"\b\w{101}")
 _DEEP_KEY = re.compile(rf"(?:\.[\w \t-]*+){{{limits.NESTING}}}")
 
 
@@ -62,7 +66,7 @@ class Table:
         with within(key):
             return reader(self._values[key])
 
-    def get(self, key: str, reader: Callable[[object], Value], default: Value) -> Value:
+    def get(self, key: str, reader: Callable[[object], Value], default: Default) -> Value | Default:
         return self.read(key, reader) if key in self else default
 
     def one_of(self, keys: Collection[str]) -> str:
@@ -80,13 +84,13 @@ class Table:
 
 
 def parse_toml(text: str) -> dict[str, object]:
-    _require_shallow(_STRING_OR_COMMENT.sub("", text))
+    bare = _STRING_OR_COMMENT.sub("", text)
+    _require_modest(bare)
+    _require_shallow(bare)
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"not valid TOML: {str(error)[:200]}{_hint(text, str(error))}") from None
-    except ValueError:
-        raise limits.TooLargeError("too large: a number has thousands of digits") from None
 
 
 def _known_key(written: str, section: str) -> str:
@@ -97,6 +101,15 @@ def _known_key(written: str, section: str) -> str:
     if homes := [home for home, keys in KEYS.items() if key in keys]:
         raise InputError(f"{key!r} belongs in {' or '.join(homes)}, not in {section}")
     raise unknown("key", written, KEYS[section])
+
+
+def _require_modest(bare: str) -> None:
+    """The parser needs much memory for each table, and quadratic time for a long number."""
+    keys = bare.count("=") + bare.count(".") + len(_HEADER.findall(bare))
+    limits.require_within(keys, _MOST_KEYS, "keys")
+    limits.require_within(bare.count("["), limits.CELLS, "lists")
+    if _LONG_WORD.search(bare):
+        raise limits.TooLargeError("too large: a number or a key has more than 100 characters")
 
 
 def _require_shallow(bare: str) -> None:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from packsat.formats import values
-from packsat.formats.colours import respelled
 from packsat.formats.draft import Draft
 from packsat.formats.messages import within
 from packsat.formats.sets import find_set
@@ -13,7 +12,6 @@ from packsat.formats.toml_board import read_board
 from packsat.formats.toml_pieces import read_entry
 from packsat.formats.totals import gather
 from packsat.models import limits
-from packsat.models.errors import InputError
 from packsat.models.piece import Piece
 from packsat.models.shape import Box
 
@@ -26,8 +24,6 @@ def read_toml(text: str) -> Draft:
     title = table.get("title", values.label, "")
     board = table.get("board", read_board, None)
     pieces = gather(_pieces(table, header_lines))
-    if board:
-        pieces, board = respelled(pieces, board)
     any_box = "board" in table and board is None
     rectangles = any_box and all(isinstance(piece.shape, Box) for piece in pieces)
     return Draft(pieces, board, title, rectangles=rectangles, any_box=any_box)
@@ -35,6 +31,7 @@ def read_toml(text: str) -> Draft:
 
 def _with_plain_headers(text: str) -> tuple[str, list[int]]:
     """To TOML, [[Pieces]] and [[pieces]] would be two lists. Also gives each header's line."""
+    limits.require_within(text.count("\n"), limits.CELLS, "lines")
     lines = text.split("\n")
     headers = [number for number, line in enumerate(lines, 1) if _ENTRY_HEADER.match(line)]
     limits.require_within(len(headers), limits.PIECES, "pieces")
@@ -44,10 +41,7 @@ def _with_plain_headers(text: str) -> tuple[str, list[int]]:
 
 
 def _pieces(table: Table, header_lines: list[int]) -> Iterator[Piece]:
-    if "pieces" not in table:
-        raise InputError("there are no pieces: add a [[pieces]] section")
-    content = table["pieces"]
-    entries = [content] if isinstance(content, dict) else table.read("pieces", _entries)
+    entries = table.get("pieces", _entries, ())
     for index, entry in enumerate(entries):
         line = f" (line {header_lines[index]})" if len(header_lines) == len(entries) else ""
         with within(f"piece {index + 1}{line}"):
@@ -56,4 +50,4 @@ def _pieces(table: Table, header_lines: list[int]) -> Iterator[Piece]:
 
 
 def _entries(value: object) -> list[object]:
-    return values.items(value, "[[pieces]] sections")
+    return [value] if isinstance(value, dict) else values.items(value, "[[pieces]] sections")

@@ -101,12 +101,13 @@ def choice(value: object, what: str, choices: Collection[str]) -> str:
     if word in choices:
         return word
     for candidate in choices:
-        if _folded(candidate) == _folded(word):
+        if folded(candidate) == folded(word):
             return candidate
     raise unknown(what, word, choices)
 
 
-def _folded(word: str) -> str:
+def folded(word: str) -> str:
+    """A name without what people vary: letter case, and the mark between its words."""
     return re.sub("[ _]", "-", word.casefold())
 
 
