@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from packsat.models.errors import InputError
+from packsat.models.limits import TooLargeError
 from packsat.models.shape import Shape
 
 MOST_CELLS = 100_000
@@ -12,7 +12,7 @@ USE_SVG = "--format svg draws boxes of any size"
 def refuse_above(most: int, amount: int, things: str, format_name: str, advice: str = USE_SVG) -> None:
     if amount > most:
         cause = f"{amount:,} {things}, and the limit is {most:,}"
-        raise InputError(f"too large for the {format_name} format: {cause}; {advice}")
+        raise TooLargeError(f"too large for the {format_name} format: {cause}; {advice}")
 
 
 def refuse_many_cells(shapes: Iterable[Shape], format_name: str) -> None:

@@ -9,4 +9,4 @@ class Style:
     open: str | None = None  # the one side through which pieces may go in; None allows all
     tunnels: bool = True
     unit: float = 18.0  # a cube's side in mm
-    clearance: float = 0.0  # the gap between neighbouring pieces in mm
+    clearance: float = 0.3  # the gap between neighbouring pieces in mm

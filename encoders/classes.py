@@ -71,7 +71,7 @@ class Classes:
         levels = np.full(count, len(anchors), np.int32)
         for level, anchor in reversed(list(enumerate(anchors))):
             levels[self._model.by_item[anchor]] = level
-        return levels * count + np.arange(count, dtype=np.int32)
+        return (levels * count + np.arange(count)).astype(np.int32)
 
     def _are_packings(self, action: Action, rows: Rows, images: Rows) -> Flags:
         model = self._model

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 
 def to_cpsat(model: CoverModel) -> tuple["CpModel", list["IntVar"]]:
-    """Variable p is true when placement p is used. There are no other variables, so none multiplies a count."""
+    """Variable p is true when placement p is used. There is no other variable to multiply a count."""
     from ortools.sat.python import cp_model
 
     problem = cp_model.CpModel()

@@ -36,7 +36,8 @@ class Grid:
 
     @cached_property
     def points(self) -> Points:
-        return self.keys[:, None] // self.strides % np.array(self.size)
+        points: Points = self.keys[:, None] // self.strides % np.array(self.size)
+        return points
 
     def numbers(self, keys: NDArray[np.int64]) -> Ints:
         """The number of the cell with each key, or -1."""

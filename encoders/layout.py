@@ -37,7 +37,7 @@ class Layout:
 
     def shape_of(self, placement: int) -> Shape:
         x, y, z = self.origins[placement].tolist()
-        return self.orientations[self.orientation_of[placement]][1].at((x, y, z))
+        return self.orientations[int(self.orientation_of[placement])][1].at((x, y, z))
 
 
 def lay_out(puzzle: Puzzle, board: Board) -> Layout:

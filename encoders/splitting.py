@@ -7,7 +7,7 @@ from random import Random
 from statistics import fmean
 
 from packsat.encoders.cube import Cube
-from packsat.encoders.tree import Tree
+from packsat.encoders.tree import Node, Tree
 
 _MOST_CUBES = 1500
 _PROBES = 48
@@ -21,7 +21,7 @@ def split(tree: Tree, cubes: Sequence[Cube], grain: float) -> list[Cube]:
     nodes = _estimated_nodes(tree, cubes)
     wanted = min(nodes / grain, _MOST_CUBES)
     # Live placements are a cheap stand-in for size. A path is unique, so nothing behind it is compared.
-    heap = [
+    heap: list[tuple[int, tuple[int, ...], Cube, Node]] = [
         (-node.live.bit_count(), (index,), cube, node)
         for index, cube in enumerate(cubes)
         for node in [tree.node_of(cube)]

@@ -33,15 +33,17 @@ def symmetry_cubes(tree: Tree, actions: Sequence[Action]) -> list[Cube]:
     return list(_Breaker(tree, actions).cubes(whole, tree.root, group))
 
 
-def finding_cube(tree: Tree, actions: Sequence[Action]) -> Cube:
-    """One cube that has a solution if the model has one."""
+def one_cube(tree: Tree, actions: Sequence[Action]) -> Cube:
+    """A single cube that meets every class. Its orbits differ in size, so it has no true multiplicity."""
     breaker = _Breaker(tree, actions)
-    group = [index for index in unbroken_cube(actions).rivals if actions[index].total]
+    whole = unbroken_cube(actions)
+    group = [index for index in whole.rivals if actions[index].total]
     anchor, keepers = breaker.best_anchor(tree.root, group)
     if not keepers:
-        return Cube()
+        return whole
     orbits = breaker.orbits(tree.root, anchor, keepers)
-    return Cube(banned=tuple(sorted(set(tree.options(tree.root, anchor)) - orbits.keys())), anchors=(anchor,))
+    banned = tuple(option for option in tree.options(tree.root, anchor) if option not in orbits)
+    return replace(whole, banned=banned, anchors=(anchor,))
 
 
 class _Breaker:
@@ -50,7 +52,7 @@ class _Breaker:
         self._actions = actions
 
     def cubes(self, cube: Cube, node: Node, group: list[int]) -> Iterator[Cube]:
-        """`group` holds the total actions, the idle ones aside, that keep the cube's anchors and placements."""
+        """`group` holds the total actions, idle ones aside, that keep the anchors and placements so far."""
         anchor, keepers = self.best_anchor(node, group) if len(cube.anchors) < _MOST_ANCHORS else (0, [])
         if not keepers:
             yield cube
@@ -78,7 +80,7 @@ class _Breaker:
             )
 
     def best_anchor(self, node: Node, group: list[int]) -> tuple[int, list[int]]:
-        """The item whose orbits leave least to search, and the actions that keep it (none if no item helps)."""
+        """The item whose orbits leave least to search, and the actions that keep it (none if none helps)."""
         if not group or not node.open_items:
             return 0, []
         items = np.array(node.open_items)

@@ -29,11 +29,16 @@ class Puzzle:
 
     @property
     def flat(self) -> bool:
-        return self.board is None or self.board.flat
+        return self.board.flat if self.board else all(piece.shape.size[2] == 1 for piece in self.pieces)
 
     @cached_property
     def kinds(self) -> tuple[Kind, ...]:
         return kinds_of(self.pieces, self.flat)
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """For each name, the position of its first entry, counted from 1."""
+        return {piece.name: number for number, piece in reversed(list(enumerate(self.pieces, 1)))}
 
     @cached_property
     def placed(self) -> tuple[tuple[str, Shape], ...]:

@@ -28,13 +28,16 @@ _GENERATORS: dict[str, list[Turning]] = {
 }
 
 
+class _Lack(str):
+    """A fault that more pieces could mend."""
+
+
 class Verifier:
     """Finds the faults of packings of one puzzle."""
 
     def __init__(self, puzzle: Puzzle) -> None:
         self._puzzle = puzzle
-        flat = puzzle.board is None or puzzle.board.flat
-        self._forms = {piece.name: _allowed_forms(piece, flat) for piece in puzzle.pieces}
+        self._forms = {piece.name: _allowed_forms(piece, puzzle.flat) for piece in puzzle.pieces}
         self._kind_of: dict[str, object] = {}
         self._entries: dict[object, list[Piece]] = {}
         for piece in puzzle.pieces:
@@ -42,14 +45,18 @@ class Verifier:
                 kind = self._kind_of[piece.name] = piece.name if piece.distinct else self._forms[piece.name]
                 self._entries.setdefault(kind, []).append(piece)
 
-    def first_fault(self, packing: Packing) -> str | None:
-        """A sentence about the first rule that is broken, or None for a sound packing."""
-        return next(self._faults(packing), None)
+    def first_fault(self, packing: Packing, partial: bool = False) -> str | None:
+        """A sentence about the first broken rule, or None. A `partial` packing may lack pieces."""
+        return next(
+            (fault for fault in self._faults(packing) if not (partial and isinstance(fault, _Lack))), None
+        )
 
     def _faults(self, packing: Packing) -> Iterator[str]:
         board = self._puzzle.board or packing.board
         if packing.board != board:
             yield f"its size is {list(packing.size)}, but the board's is {list(board.size)}"
+        if board.flat != self._puzzle.flat:
+            yield f"its size {list(packing.size)} has the wrong number of sides"
         for piece in packing.pieces:
             if piece.name not in self._forms:
                 yield f"the puzzle has no piece {piece.name!r}"
@@ -71,7 +78,7 @@ class Verifier:
                 if there:
                     loose.remove(there[0])
                 else:
-                    yield f"piece {entry.name!r} is not where the puzzle places it"
+                    yield _Lack(f"piece {entry.name!r} is not where the puzzle places it")
         for piece in loose:
             if piece.name not in self._kind_of:
                 yield f"piece {piece.name!r} is used again beside the one that the puzzle places"
@@ -79,9 +86,10 @@ class Verifier:
         for kind, entries in self._entries.items():
             least = sum(entry.least for entry in entries)
             most = sum(used[kind] if entry.most is None else entry.most for entry in entries)
-            if not least <= used[kind] <= most:
-                bound = f"at least {least}" if used[kind] < least else f"at most {most}"
-                yield f"piece {entries[0].name!r} is used {used[kind]} times, but must be used {bound}"
+            if used[kind] < least:
+                yield _Lack(f"it has {used[kind]} of piece {entries[0].name!r}, but needs {least}")
+            if used[kind] > most:
+                yield f"it has {used[kind]} of piece {entries[0].name!r}, but may have only {most}"
 
 
 def _cell_faults(board: Board, pieces: Sequence[PlacedPiece]) -> Iterator[str]:
@@ -101,7 +109,7 @@ def _cell_faults(board: Board, pieces: Sequence[PlacedPiece]) -> Iterator[str]:
             owners[cell] = piece.name
     if board.gaps is not True and (board.optional or not board.gaps):
         for cell in sorted(free.keys() - board.optional):
-            yield f"cell {list(cell[:shown])} is empty"
+            yield _Lack(f"cell {list(cell[:shown])} is empty")
 
 
 def _box_faults(board: Board, pieces: Sequence[PlacedPiece]) -> Iterator[str]:
@@ -122,7 +130,7 @@ def _gap_faults(board: Board, empty: int) -> Iterator[str]:
     if board.gaps is True or (board.gaps is None and board.optional):
         return
     if empty > (board.gaps or 0):
-        yield f"{empty} cells are empty, but at most {board.gaps or 0} may be"
+        yield _Lack(f"its empty cells number {empty}, but at most {board.gaps or 0} may be empty")
 
 
 def _shared_volume(first: Shape, second: Shape) -> int:

@@ -12,11 +12,12 @@ from packsat.encoders.cover import CoverModel, Rows
 class Settings:
     seed: int = 0
     threads: int = 1  # only `find` may use more than one
+    strategy: str = "scarcest"  # of the bitset back end, which its own probes choose
 
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """What a search has done since its last step. Steps come often, empty or not, so that it can be stopped."""
+    """What a search has done since its last step. Steps come often, even empty, so it can be stopped."""
 
     found: int = 0
     rows: Rows | None = None
@@ -41,7 +42,8 @@ class Backend(Protocol):
 class BackendEntry:
     module: str
     grain: float  # search-tree nodes that are worth a cube of their own
-    holds_gil: bool = False  # if so, workers are processes instead of threads
+    holds_gil: bool = False  # if so, several workers are processes instead of threads
+    cannot_pause: bool = False  # if so, even one worker is a process, which can be killed
 
     def load(self) -> Backend:
         return cast(Backend, import_module(self.module))
@@ -50,5 +52,5 @@ class BackendEntry:
 BACKENDS = {
     "cpsat": BackendEntry("packsat.solvers.cpsat", grain=5e3),
     "pysat": BackendEntry("packsat.solvers.pysat", grain=5e3, holds_gil=True),
-    "bitset": BackendEntry("packsat.solvers.bitset.backend", grain=3e4),
+    "bitset": BackendEntry("packsat.solvers.bitset.backend", grain=2e5),
 }

@@ -7,18 +7,18 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.core.registry import cpu_target
 from numba.extending import intrinsic, models, overload, register_model
+from numpy.typing import NDArray
 
-Lanes = Any  # in annotations; the compiled type is `_LANES`
+Words = NDArray[np.int64]
 Value = Any  # an LLVM value
 Builder = Any
 
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
-_WORDS, _HALVES, _BYTES = ir.VectorType(_I64, 4), ir.VectorType(_I32, 8), ir.VectorType(ir.IntType(8), 32)
+_WORDS = ir.VectorType(_I64, 4)
 
 
 class _LanesType(types.Type):  # type: ignore[misc]
@@ -56,30 +56,6 @@ def _instruction(result: Any, *arguments: Any) -> Callable[[Callable[..., Value]
     return decorate
 
 
-def _has_avx2() -> bool:
-    _, _, features = cpu_target.target_context.codegen().magic_tuple()
-    return "+avx2" in features.split(",")
-
-
-def _call(builder: Builder, name: str, result: Any, *values: Value) -> Value:
-    signature = ir.FunctionType(result, [value.type for value in values])
-    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), values)
-
-
-def _bytewise(builder: Builder, name: str, first: Value, second: Value) -> Value:
-    as_bytes = builder.bitcast(first, _BYTES), builder.bitcast(second, _BYTES)
-    return builder.bitcast(_call(builder, f"llvm.{name}.v32i8", _BYTES, *as_bytes), _WORDS)
-
-
-def _repeated(builder: Builder, value: Value, vector: Any) -> Value:
-    first = builder.insert_element(vector(ir.Undefined), value, _I32(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(_I32, vector.count)(None))
-
-
-def _as_bits(builder: Builder, flags: Value) -> Value:
-    return builder.zext(builder.bitcast(flags, ir.IntType(flags.type.count)), _I64)
-
-
 @_instruction(_INT, _ARRAY, _INT)
 def peek(builder: Builder, array: Value, index: Value) -> Value:
     """`array[index]`, without the test for a negative index."""
@@ -114,79 +90,20 @@ def store(builder: Builder, array: Value, index: Value, lanes: Value) -> None:
 
 @_instruction(_LANES, _INT)
 def splat(builder: Builder, word: Value) -> Value:
-    return _repeated(builder, word, _WORDS)
-
-
-@_instruction(_LANES, _INT)
-def staggered(builder: Builder, word: Value) -> Value:
-    """The word shifted right by 0, 1, 2 and 3 bits."""
-    return builder.lshr(_repeated(builder, word, _WORDS), _WORDS([0, 1, 2, 3]))
-
-
-@_instruction(_LANES, _LANES, _LANES)
-def where_zero(builder: Builder, tests: Value, lanes: Value) -> Value:
-    """The lanes whose test is zero, and zero in the others."""
-    return builder.select(builder.icmp_unsigned("==", tests, _WORDS(None)), lanes, _WORDS(None))
+    first = builder.insert_element(_WORDS(ir.Undefined), word, _I32(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_I32, 4)(None))
 
 
 @_instruction(_INT, _LANES)
-def zero_lanes(builder: Builder, lanes: Value) -> Value:
-    """A bit for each lane that is zero."""
-    return _as_bits(builder, builder.icmp_unsigned("==", lanes, _WORDS(None)))
-
-
-@_instruction(_LANES, _LANES, _INT)
-def packed(builder: Builder, lanes: Value, keep: Value) -> Value:
-    """The lanes named by the four bits of `keep`, moved to the front."""
-    table = builder.module.globals.get("packing_orders")
-    if table is None:
-        kept = [[half for half in range(8) if bits >> (half // 2) & 1] for bits in range(16)]
-        orders = ir.ArrayType(_HALVES, 16)([_HALVES(halves + [0] * (8 - len(halves))) for halves in kept])
-        table = cgutils.global_constant(builder.module, "packing_orders", orders)
-    order = builder.load(builder.gep(table, [_I64(0), keep]))
-    halves, result = builder.bitcast(lanes, _HALVES), _HALVES(ir.Undefined)
-    if _has_avx2():
-        return builder.bitcast(_call(builder, "llvm.x86.avx2.permd", _HALVES, halves, order), _WORDS)
-    for at in map(_I32, range(8)):
-        half = builder.extract_element(halves, builder.extract_element(order, at))
-        result = builder.insert_element(result, half, at)
-    return builder.bitcast(result, _WORDS)
-
-
-@_instruction(_INT, _LANES)
-def union(builder: Builder, lanes: Value) -> Value:
-    return _call(builder, "llvm.vector.reduce.or.v4i64", _I64, lanes)
+def nonzero_lanes(builder: Builder, lanes: Value) -> Value:
+    """A bit for each lane that is not zero."""
+    flags = builder.icmp_unsigned("!=", lanes, _WORDS(None))
+    return builder.zext(builder.bitcast(flags, ir.IntType(4)), _I64)
 
 
 @_instruction(_LANES, _LANES, _LANES)
-def add_bytes(builder: Builder, first: Value, second: Value) -> Value:
-    """Sums that stop at 255."""
-    return _bytewise(builder, "uadd.sat", first, second)
-
-
-@_instruction(_LANES, _LANES, _LANES)
-def lesser_bytes(builder: Builder, first: Value, second: Value) -> Value:
-    return _bytewise(builder, "umin", first, second)
-
-
-@_instruction(_LANES, _LANES)
-def zero_bytes(builder: Builder, lanes: Value) -> Value:
-    """255 for each byte that is zero, and zero for the others."""
-    flags = builder.icmp_unsigned("==", builder.bitcast(lanes, _BYTES), _BYTES(None))
-    return builder.bitcast(builder.sext(flags, _BYTES), _WORDS)
-
-
-@_instruction(_INT, _LANES)
-def least_byte(builder: Builder, lanes: Value) -> Value:
-    least = _call(builder, "llvm.vector.reduce.umin.v32i8", _BYTES.element, builder.bitcast(lanes, _BYTES))
-    return builder.zext(least, _I64)
-
-
-@_instruction(_INT, _LANES, _INT)
-def bytes_equal(builder: Builder, lanes: Value, byte: Value) -> Value:
-    """A bit for each of the 32 bytes that has this value."""
-    wanted = _repeated(builder, builder.trunc(byte, _BYTES.element), _BYTES)
-    return _as_bits(builder, builder.icmp_unsigned("==", builder.bitcast(lanes, _BYTES), wanted))
+def without(builder: Builder, lanes: Value, bits: Value) -> Value:
+    return builder.and_(lanes, builder.xor(bits, _WORDS([-1] * 4)))
 
 
 def _define_operator(name: str, *operators: Callable[..., Any]) -> None:
@@ -199,7 +116,5 @@ def _define_operator(name: str, *operators: Callable[..., Any]) -> None:
         overload(each, inline="always")(choose)
 
 
-_define_operator("and_", operator.and_)
+_define_operator("and_", operator.and_, operator.iand)
 _define_operator("or_", operator.or_, operator.ior)
-_define_operator("add", operator.add, operator.iadd)
-_define_operator("lshr", operator.rshift)

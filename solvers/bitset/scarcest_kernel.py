@@ -1,264 +1,252 @@
 """Depth-first search that branches on the item with the fewest live placements.
 
-A placement is a mask with a bit for each of its items, `width` words long. Each level of the search
-has a list of the masks that are still live, followed by the candidates that it will try. The lists lie
-on one stack; word w of the mask at position i is `stack[w * plane + i]`, so that four masks are tested
-at once. Lists are padded to a multiple of eight with masks of all ones, which clash with everything.
-
-`words` stands for the width. It is a tuple where the compiler should unroll for that width, else an array.
+Placement p has the items `items[starts[p]:starts[p + 1]]`: its cells, and last its kind. `least` and `most`
+say how many more placements each item needs and takes. The items that need one stand at the front of
+`needed`, and `slots` says where each stands; so undoing a step restores only their number.
 """
-
-from collections.abc import Sized
-
-import numpy as np
-from numpy.typing import NDArray
 
 from packsat.solvers.bitset.compiling import inlined, kernel
 from packsat.solvers.bitset.lanes import (
-    add_bytes,
-    bytes_equal,
-    count_ones,
-    least_byte,
-    lesser_bytes,
+    Words,
     load,
     lowest_bit,
-    packed,
+    nonzero_lanes,
     peek,
     poke,
     splat,
-    staggered,
     store,
-    union,
-    where_zero,
-    zero_bytes,
-    zero_lanes,
+    without,
+)
+from packsat.solvers.bitset.tables import (
+    CLASHES,
+    COLUMNS,
+    HEADER,
+    NEXT_TABLE,
+    ROWS_PER_WORD,
+    WORDS,
+    clash_row,
+    copy_live,
+    count_all,
+    count_common,
+    fill_table,
+    words_for,
+    write_clashes,
 )
 
-Words = NDArray[np.int64]
-
-# A level's frame: five numbers, then four masks.
-START, END, CURSOR, STOP, COUNTED, MASKS = range(6)
-NEEDED = 0  # items that need another placement
-LASTING = 1  # kinds that one more copy does not use up
-WANTING = 2  # kinds that one more copy does not satisfy
-CLOSED = 3  # items that the placement which led here has used up
+# A level's frame: where its table and its live set are, how many items it needs, the item it branches on,
+# and the placement it is trying.
+TABLE, LIVE, NEEDED, ITEM, PLACEMENT, FRAME = range(6)
+UNOPENED, DEAD = -2, -1  # in place of an item
 
 # The state between calls.
-DEPTH, FRESH, FOUND, NODES = range(4)
+DEPTH, FOUND, NODES = range(3)
 
-_LOW_BITS = 0x0101010101010101
-_NO_ITEM = 255
-_MOST_WORDS_TO_LOOK_AHEAD = 2
+_FEWEST_TO_RENUMBER = 100  # below this, the search ends too soon to repay a new table
+_SEVERAL_COPIES = 1 << 62
+_ITEM_BITS = 24
 
 
 @kernel
 def advance(
-    words: Sized,
-    stack: Words,
+    memory: Words,
+    starts: Words,
+    items: Words,
+    least: Words,
+    most: Words,
+    needed: Words,
+    slots: Words,
     frames: Words,
-    copies: Words,
     state: Words,
-    budget: int,
-    order: Words,
     rows: Words,
+    budget: int,
+    look_ahead: int,
 ) -> None:
-    """Searches on for about `budget` masks, or until `rows` is full. The depth is -1 at the end.
+    """Searches on until it has read about `budget` words, or filled `rows`. The depth is -1 at the end.
 
-    `copies` holds, for each bit of a mask, the most and least copies that its kind may still have.
     With no `rows`, solutions are only counted.
     """
-    width = len(words)
-    plane, frame_size = len(stack) // width, MASKS + 4 * width
-    row_size = len(frames) // frame_size
-    frame, fresh = state[DEPTH] * frame_size, state[FRESH]
+    row_size = len(frames) // FRAME
+    frame = state[DEPTH] * FRAME
     found = nodes = 0
-    while frame >= 0 and budget > 0:
-        if fresh:
-            nodes += _choose_candidates(width, stack, plane, frames, frame)
-            fresh = 0
-        cursor = peek(frames, frame + CURSOR)
-        if cursor == peek(frames, frame + STOP):
-            _give_back(copies, peek(frames, frame + COUNTED))
-            frame -= frame_size
-            continue
-        poke(frames, frame + CURSOR, cursor + 1)
-        budget -= width * (peek(frames, frame + END) - peek(frames, frame + START))
-        if _place(width, stack, plane, frames, frame, cursor, copies):
-            _filter(width, stack, plane, frames, frame)
-            frame += frame_size
-            fresh = 1
-            continue
-        _give_back(copies, peek(frames, frame + frame_size + COUNTED))
-        found += 1
-        if len(rows):
-            _write_row(width, stack, plane, frames, frame, order, rows, (found - 1) * row_size)
-            if found * row_size == len(rows):
-                break
-    state[DEPTH], state[FRESH], state[FOUND], state[NODES] = frame // frame_size, fresh, found, nodes
+    while frame >= 0 and budget > 0 and (found * row_size < len(rows) or not len(rows)):
+        if peek(frames, frame + ITEM) == UNOPENED:
+            budget -= _open(memory, starts, items, least, most, needed, frames, frame, look_ahead)
+        index = _next_candidate(memory, frames, frame)
+        if index >= 0:
+            nodes += 1
+            _place(memory, starts, items, least, most, needed, slots, frames, frame, index)
+            if peek(frames, frame + FRAME + NEEDED):
+                frame += FRAME
+                continue
+            for level in range(frame // FRAME + 1 if len(rows) else 0):
+                poke(rows, found * row_size + level, peek(frames, level * FRAME + PLACEMENT))
+            found += 1
+        else:
+            frame -= FRAME
+        if frame >= 0:
+            kind = peek(items, peek(starts, peek(frames, frame + PLACEMENT) + 1) - 1)
+            poke(least, kind, peek(least, kind) + 1)
+            poke(most, kind, peek(most, kind) + 1)
+    state[DEPTH], state[FOUND], state[NODES] = frame // FRAME, found, nodes
 
 
 @inlined
-def _place(width: int, stack: Words, plane: int, frames: Words, frame: int, at: int, copies: Words) -> bool:
-    """Writes the masks of the next frame. Returns whether anything is still needed."""
-    child = frame + MASKS + 4 * width
-    anything = 0
-    poke(frames, child + COUNTED, -1)
-    for word in range(width):
-        mask = peek(stack, word * plane + at)
-        own, next_ = frame + MASKS + 4 * word, child + MASKS + 4 * word
-        lasting, wanting = peek(frames, own + LASTING), peek(frames, own + WANTING)
-        needed = peek(frames, own + NEEDED) & ~(mask & ~wanting)
-        poke(frames, next_ + NEEDED, needed)
-        poke(frames, next_ + CLOSED, mask & ~lasting)
-        if mask & lasting:
-            counted = 2 * (64 * word + lowest_bit(mask & lasting))
-            poke(frames, child + COUNTED, counted)
-            most, least = peek(copies, counted) - 1, peek(copies, counted + 1) - 1
-            poke(copies, counted, most)
-            poke(copies, counted + 1, least)
-            lasting &= ~mask if most < 2 else -1
-            wanting &= ~mask if least < 2 else -1
-        poke(frames, next_ + LASTING, lasting)
-        poke(frames, next_ + WANTING, wanting)
-        anything |= needed
-    return anything != 0
-
-
-@inlined
-def _give_back(copies: Words, counted: int) -> None:
-    if counted >= 0:
-        poke(copies, counted, peek(copies, counted) + 1)
-        poke(copies, counted + 1, peek(copies, counted + 1) + 1)
-
-
-@inlined
-def _filter(width: int, stack: Words, plane: int, frames: Words, frame: int) -> None:
-    """Lists, for the next frame, the masks that do not clash with the placement just made."""
-    child = frame + MASKS + 4 * width
-    start = end = (peek(frames, frame + STOP) + 3) & ~3
-    first_closed = splat(peek(frames, child + MASKS + CLOSED))
-    for eight in range(peek(frames, frame + START), peek(frames, frame + END), 8):
-        for at in (eight, eight + 4):
-            clashes = load(stack, at) & first_closed
-            for word in range(1, width):
-                clashes |= load(stack, word * plane + at) & splat(
-                    peek(frames, child + MASKS + 4 * word + CLOSED)
-                )
-            keep = zero_lanes(clashes)
-            for word in range(width):
-                store(stack, word * plane + end, packed(load(stack, word * plane + at), keep))
-            end += count_ones(keep)
-    for word in range(width):
-        store(stack, word * plane + end, splat(-1))
-        store(stack, word * plane + end + 4, splat(-1))
-    poke(frames, child + START, start)
-    poke(frames, child + END, end)
-
-
-@inlined
-def _choose_candidates(width: int, stack: Words, plane: int, frames: Words, frame: int) -> int:
-    """Lists the placements of the scarcest item that are worth trying. Returns how many it has in all."""
-    start, end = peek(frames, frame + START), peek(frames, frame + END)
-    fewest, best_word, best_bit = _NO_ITEM, 0, 0
-    for word in range(width):
-        masks = frame + MASKS + 4 * word
-        single = peek(frames, masks + NEEDED) & ~peek(frames, masks + LASTING)
-        if width == 1 or single:
-            count, bit = _scarcest(stack, word * plane + start, word * plane + end, single)
-            if count < fewest:
-                fewest, best_word, best_bit = count, word, bit
-    first = stop = start + ((end - start + 7) & ~7)
-    if fewest != _NO_ITEM:
-        item = splat(1 << best_bit)
-        for eight in range(start, end, 8):
-            for at in (eight, eight + 4):
-                keep = 15 ^ zero_lanes(load(stack, best_word * plane + at) & item)
-                for word in range(width):
-                    store(stack, word * plane + stop, packed(load(stack, word * plane + at), keep))
-                stop += count_ones(keep)
-        stop -= first - end  # the padding
-    poke(frames, frame + CURSOR, first)
-    if width <= _MOST_WORDS_TO_LOOK_AHEAD:
-        poke(frames, frame + STOP, _drop_dead_ends(width, stack, plane, frames, frame, first, stop))
-    else:
-        poke(frames, frame + STOP, stop)
-    return stop - first
-
-
-@inlined
-def _scarcest(stack: Words, start: int, end: int, among: int) -> tuple[int, int]:
-    """The bit that fewest of these words have, and their number (at most 254, and with the padding).
-
-    All 64 bits are counted at once: in half bytes for eight words, which are then added to whole bytes.
-    Byte b of lane n counts bit 8b + n in `low`, and bit 8b + n + 4 in `high`.
-    """
-    ones, nibbles, four = splat(_LOW_BITS), splat(_LOW_BITS * 15), splat(4)
-    low = high = splat(0)
-    for eight in range(start, end, 8):
-        counts = splat(0)
-        for at in range(8):
-            counts += staggered(peek(stack, eight + at)) & splat(_LOW_BITS * 17)
-        low, high = add_bytes(low, counts & nibbles), add_bytes(high, (counts >> four) & nibbles)
-    cap = splat(~_LOW_BITS)
-    low = lesser_bytes(low, cap) | zero_bytes(staggered(among) & ones)
-    high = lesser_bytes(high, cap) | zero_bytes((staggered(among) >> four) & ones)
-    fewest = least_byte(lesser_bytes(low, high))
-    byte = lowest_bit(bytes_equal(low, fewest) | bytes_equal(high, fewest) << 32)
-    return fewest, (byte & 7) * 8 + (byte >> 3)
-
-
-@inlined
-def _drop_dead_ends(
-    width: int, stack: Words, plane: int, frames: Words, frame: int, first: int, stop: int
+def _open(
+    memory: Words,
+    starts: Words,
+    items: Words,
+    least: Words,
+    most: Words,
+    needed: Words,
+    frames: Words,
+    frame: int,
+    look_ahead: int,
 ) -> int:
-    """Keeps the candidates after which every needed item still has a placement. Returns their new end."""
-    start, end, masks = peek(frames, frame + START), peek(frames, frame + END), frame + MASKS
-    last = width - 1  # with one word, the compiler drops all that is done for the second
-    kept = first
-    for candidate in range(first, stop):
-        mask, more = peek(stack, candidate), peek(stack, last * plane + candidate)
-        closed = splat(mask & ~peek(frames, masks + LASTING))
-        more_closed = splat(more & ~peek(frames, masks + 4 * last + LASTING))
-        reached = more_reached = splat(0)
-        for eight in range(start, end, 8):
-            for at in (eight, eight + 4):
-                live, more_live = load(stack, at), load(stack, last * plane + at)
-                clashes = live & closed | more_live & more_closed
-                reached |= where_zero(clashes, live)
-                more_reached |= where_zero(clashes, more_live)
-        missed = peek(frames, masks + NEEDED) & ~(mask | union(reached))
-        missed |= peek(frames, masks + 4 * last + NEEDED) & ~(more | union(more_reached))
-        poke(stack, kept, mask)
-        poke(stack, last * plane + kept, more)
-        kept += missed == 0
-    return kept
+    """Chooses a level's item, and a narrower table if that pays. Returns about how many words it read."""
+    table, live, count = peek(frames, frame + TABLE), peek(frames, frame + LIVE), peek(frames, frame + NEEDED)
+    words = peek(memory, table + WORDS)
+    if not words:  # the first table, which so far only lists its placements
+        words = words_for(len(starts) - 1)
+        fill_table(memory, words, table, len(starts) - 1, live, starts, items, most)
+    # The same code thrice, so that the compiler unrolls it for the two widths where the time goes.
+    if words == 4:
+        item = _choose(memory, 4, table, live, least, most, needed, count, look_ahead)
+    elif words == 8:
+        item = _choose(memory, 8, table, live, least, most, needed, count, look_ahead)
+    else:
+        item = _choose(memory, words, table, live, least, most, needed, count, look_ahead)
+    poke(frames, frame + ITEM, item)
+    if item != DEAD and words > 4:
+        alive = count_all(memory, words, live)
+        if alive >= _FEWEST_TO_RENUMBER and 3 * words_for(alive) <= 2 * words:
+            narrower = peek(memory, table + NEXT_TABLE)
+            copy_live(memory, table, live, narrower)
+            if alive <= 256:
+                fill_table(memory, 4, narrower, alive, live, starts, items, most)
+            else:
+                fill_table(memory, words_for(alive), narrower, alive, live, starts, items, most)
+            poke(frames, frame + TABLE, narrower)
+    return int(count * words + 16)
 
 
 @inlined
-def _write_row(
-    width: int, stack: Words, plane: int, frames: Words, last_frame: int, order: Words, rows: Words, row: int
+def _choose(
+    memory: Words,
+    words: int,
+    table: int,
+    live: int,
+    least: Words,
+    most: Words,
+    needed: Words,
+    count: int,
+    look_ahead: int,
+) -> int:
+    """The scarcest item that takes exactly one more placement, the earliest of equals; or DEAD."""
+    columns, clashes = peek(memory, table + COLUMNS), peek(memory, table + CLASHES)
+    if clashes and look_ahead:
+        scarce = 3 + count_all(memory, words, live) * look_ahead // 100
+        for slot in range(count):
+            column = columns + peek(needed, slot) * words
+            choices = count_common(memory, words, column, live)
+            if choices <= scarce:
+                if not choices:
+                    return DEAD
+                _drop_spoilers(memory, words, clashes, column, live)
+    best = _SEVERAL_COPIES
+    for slot in range(count):
+        item = peek(needed, slot)
+        choices = count_common(memory, words, columns + item * words, live)
+        if choices < peek(least, item):
+            return DEAD
+        best = min(best, _SEVERAL_COPIES if peek(most, item) > 1 else choices << _ITEM_BITS | item)
+    return best & (1 << _ITEM_BITS) - 1
+
+
+@inlined
+def _drop_spoilers(memory: Words, words: int, clashes: int, column: int, live: int) -> None:
+    """Drops what clashes with every placement of a needed item, such as a piece that walls in a cell."""
+    rows = ROWS_PER_WORD * words
+    for target in range(0, words, 4):
+        spoilers = without(load(memory, live + target), load(memory, column + target))
+        for at in range(0, words, 4):
+            # Taking a bit from four words at a time leaves one loop exit to mispredict instead of four.
+            a = peek(memory, column + at) & peek(memory, live + at)
+            b = peek(memory, column + at + 1) & peek(memory, live + at + 1)
+            c = peek(memory, column + at + 2) & peek(memory, live + at + 2)
+            d = peek(memory, column + at + 3) & peek(memory, live + at + 3)
+            first = clashes + at * rows + target
+            while a | b | c | d:
+                spoilers &= (
+                    load(memory, first + lowest_bit(a) * words)
+                    & load(memory, first + rows + lowest_bit(b) * words)
+                    & load(memory, first + 2 * rows + lowest_bit(c) * words)
+                    & load(memory, first + 3 * rows + lowest_bit(d) * words)
+                )
+                a, b, c, d = a & a - 1, b & b - 1, c & c - 1, d & d - 1
+            if words > 4 and not nonzero_lanes(spoilers):
+                break
+        store(memory, live + target, without(load(memory, live + target), spoilers))
+
+
+@inlined
+def _next_candidate(memory: Words, frames: Words, frame: int) -> int:
+    """Takes the item's first placement out of the live set, and returns its number in the table; or -1."""
+    table, live, item = peek(frames, frame + TABLE), peek(frames, frame + LIVE), peek(frames, frame + ITEM)
+    if item == DEAD:
+        return -1
+    words = peek(memory, table + WORDS)
+    column = peek(memory, table + COLUMNS) + item * words
+    for at in range(0, words, 4):
+        lanes = nonzero_lanes(load(memory, live + at) & load(memory, column + at))
+        if lanes:
+            word = at + lowest_bit(lanes)
+            bit = lowest_bit(peek(memory, live + word) & peek(memory, column + word))
+            poke(memory, live + word, peek(memory, live + word) ^ 1 << bit)
+            return int(64 * word + bit)
+    return -1
+
+
+@inlined
+def _place(
+    memory: Words,
+    starts: Words,
+    items: Words,
+    least: Words,
+    most: Words,
+    needed: Words,
+    slots: Words,
+    frames: Words,
+    frame: int,
+    index: int,
 ) -> None:
-    """Looks up each level's mask in the first list, which `order` sorts."""
-    for frame in range(0, last_frame + 1, MASKS + 4 * width):
-        at = peek(frames, frame + CURSOR) - 1
-        low, size = 0, len(order)
-        while size > 1:
-            half = size // 2
-            low += half * (_compare(width, stack, plane, peek(order, low + half - 1), at) < 0)
-            size -= half
-        # Placements that differ only in colour have one mask, and keep their order in every list.
-        start, end = peek(frames, frame + START), peek(frames, frame + END)
-        for earlier in range(start + ((end - start + 7) & ~7), at):
-            low += _compare(width, stack, plane, earlier, at) == 0
-        poke(rows, row, peek(order, low))
-        row += 1
-
-
-@inlined
-def _compare(width: int, stack: Words, plane: int, first: int, second: int) -> int:
-    """-1, 0 or 1; the last word weighs most."""
-    result = 0
-    for word in range(width):
-        one, other = peek(stack, word * plane + first), peek(stack, word * plane + second)
-        result = result if one == other else -1 if one < other else 1
-    return result
+    """Makes the next frame."""
+    table, live, count = peek(frames, frame + TABLE), peek(frames, frame + LIVE), peek(frames, frame + NEEDED)
+    words, columns, clashes = (
+        peek(memory, table + WORDS),
+        peek(memory, table + COLUMNS),
+        peek(memory, table + CLASHES),
+    )
+    placement = peek(memory, table + HEADER + index)
+    first, last = peek(starts, placement), peek(starts, placement + 1) - 1
+    kind = peek(items, last)
+    row = clash_row(clashes, words, index) if clashes else live + words
+    if not clashes:
+        write_clashes(memory, words, columns, placement, starts, items, most, row)
+    used_up = splat(-(peek(most, kind) == 1))
+    for at in range(0, words, 4):
+        gone = load(memory, row + at) | load(memory, columns + kind * words + at) & used_up
+        store(memory, live + words + at, without(load(memory, live + at), gone))
+    for entry in range(first, last + (peek(least, kind) == 1)):
+        item, count = peek(items, entry), count - 1
+        slot, other = peek(slots, item), peek(needed, count)
+        poke(needed, slot, other)
+        poke(slots, other, slot)
+        poke(needed, count, item)
+        poke(slots, item, count)
+    poke(least, kind, peek(least, kind) - 1)
+    poke(most, kind, peek(most, kind) - 1)
+    poke(frames, frame + PLACEMENT, placement)
+    poke(frames, frame + FRAME + TABLE, table)
+    poke(frames, frame + FRAME + LIVE, live + words)
+    poke(frames, frame + FRAME + NEEDED, count)
+    poke(frames, frame + FRAME + ITEM, UNOPENED)

@@ -1,0 +1,70 @@
+"""The `ctpz` command: the c't puzzle, with the single-dash options of Eric Laroche's program."""
+
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import packsat
+from packsat.api.files import require_writable
+from packsat.cli.exits import say
+from packsat.cli.output import MOST_FILES
+
+if TYPE_CHECKING:
+    from packsat.api.options import OptionValues
+    from packsat.models.puzzle import Puzzle
+
+HELP_OPTIONS = ["-?", "-help", "--help"]
+
+
+def ctpz(
+    count: Annotated[
+        bool, typer.Option("-count", help="Print the number of packings (the default).")
+    ] = False,
+    displayinput: Annotated[bool, typer.Option("-displayinput", help="Draw the pieces.")] = False,
+    threads: Annotated[int | None, typer.Option("-threads", metavar="N", help="Default: all cores.")] = None,
+    verbose: Annotated[bool, typer.Option("-verbose", help="Print each packing's number and code.")] = False,
+    vrml: Annotated[bool, typer.Option("-vrml", help="Write ctpz.1.wrl, ctpz.2.wrl and so on.")] = False,
+    limit: Annotated[
+        int | None, typer.Option("-limit", min=1, metavar="N", help="Stop after N packings.")
+    ] = None,
+    backend: Annotated[
+        str, typer.Option("-backend", metavar="NAME", help="auto, cpsat, pysat or bitset.")
+    ] = "auto",
+) -> None:
+    """Count or draw the packings of the c't puzzle, with the options of the original ctpz.
+
+    Example: packsat ctpz -count -threads 4
+    """
+    puzzle = packsat.load("ct")
+    options: OptionValues = {"backend": backend, "threads": threads}
+    if displayinput:
+        print(packsat.render(puzzle, "vrml" if vrml else "iso"), end="")
+    elif vrml:
+        _write_files(puzzle, limit, verbose, options)
+    if verbose and not (vrml or displayinput):
+        _print_codes(puzzle, limit, options)
+    elif count or not (vrml or displayinput):
+        print(int(packsat.count(puzzle, **options)))
+
+
+def _write_files(puzzle: "Puzzle", limit: int | None, verbose: bool, options: "OptionValues") -> None:
+    require_writable(Path("ctpz.1.wrl"))
+    with packsat.packings(puzzle, **options) as packings:
+        for number, packing in enumerate(islice(packings, limit or MOST_FILES), 1):
+            packsat.render(packing, output=f"ctpz.{number}.wrl")
+            if verbose:
+                print(f"#{number}", packsat.render(packing, "code"), end="")
+    more = "" if limit else " These are only the first; ask for another number with -limit N."
+    say(f"Wrote ctpz.1.wrl to ctpz.{packings.found}.wrl.{more}")
+
+
+def _print_codes(puzzle: "Puzzle", limit: int | None, options: "OptionValues") -> None:
+    with packsat.packings(puzzle, **options) as packings:
+        for number, packing in enumerate(islice(packings, limit), 1):
+            print(f"#{number}", packsat.render(packing, "code"), end="")
+    if packings.complete:
+        print(packings.found)
+    else:
+        say(f"Stopped at the limit of {limit} packings, so there is no count.")

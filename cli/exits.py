@@ -1,0 +1,92 @@
+"""Exit codes, and the one place where errors and signals become them."""
+
+import os
+import signal
+import sys
+import traceback
+from collections.abc import Callable
+from enum import IntEnum
+from functools import wraps
+from typing import Any, NoReturn
+
+import typer
+
+from packsat.models.errors import InputError, InternalError, NoAssemblyOrderError, TimeLimitError
+
+
+class Exit(IntEnum):
+    DONE = 0
+    PROVED_NO = 1
+    BAD_INPUT = 2
+    STOPPED_EARLY = 3
+    OUR_FAULT = 4
+    INTERRUPTED = 130
+    TERMINATED = 143
+
+
+class Terminated(KeyboardInterrupt):
+    """SIGTERM, which unwinds a search just as Ctrl-C does."""
+
+
+def say(message: str) -> None:
+    """All but results goes to standard error."""
+    print(message, file=sys.stderr, flush=True)
+
+
+def leave(code: Exit, message: str) -> NoReturn:
+    say(message)
+    raise typer.Exit(code)
+
+
+def sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:]}."
+
+
+def guarded(command: Callable[..., None]) -> Callable[..., None]:
+    @wraps(command)
+    def run(**values: Any) -> None:
+        try:
+            command(**values)
+            sys.stdout.flush()
+        except (typer.Exit, typer.BadParameter):
+            raise
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
+        except KeyboardInterrupt as interrupt:
+            _leave_at_once(interrupt)
+        except Exception as error:
+            leave(*_explained(error))
+
+    return run
+
+
+def raise_on_sigterm() -> None:
+    def terminate(*_: object) -> None:
+        raise Terminated
+
+    signal.signal(signal.SIGTERM, terminate)
+
+
+def _explained(error: Exception) -> tuple[Exit, str]:
+    match error:
+        case InputError():
+            return Exit.BAD_INPUT, f"Error: {error}"
+        case NoAssemblyOrderError():
+            return Exit.PROVED_NO, sentence(str(error))
+        case TimeLimitError():
+            return Exit.STOPPED_EARLY, f"Stopped early: {error}."
+        case InternalError():
+            return Exit.OUR_FAULT, f"packsat failed: {error}"
+        case OSError(errno=int()):
+            return Exit.BAD_INPUT, f"Error: {error.filename or 'the output'}: {error.strerror}"
+    return Exit.OUR_FAULT, f"{traceback.format_exc()}packsat failed. This is a fault in the program."
+
+
+def _leave_at_once(interrupt: KeyboardInterrupt) -> NoReturn:
+    """The search has unwound. A normal exit would still wait for a compile or a solver that cannot stop."""
+    terminated = isinstance(interrupt, Terminated)
+    try:
+        say(" ".join(["Terminated." if terminated else "Interrupted.", *getattr(interrupt, "__notes__", [])]))
+        sys.stdout.flush()
+    finally:
+        os._exit(Exit.TERMINATED if terminated else Exit.INTERRUPTED)

@@ -1,0 +1,79 @@
+"""The `packsat` and `solve` programs."""
+
+import logging
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+import packsat
+from packsat.cli import count, ctpz, listing, saved, solve
+from packsat.cli.exits import guarded, raise_on_sigterm
+
+
+def _new_app() -> typer.Typer:
+    return typer.Typer(
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"packsat {packsat.__version__}")
+        raise typer.Exit
+
+
+app = _new_app()
+solve_app = _new_app()
+
+
+@app.callback(no_args_is_help=True)
+def _overview(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Solve and count packing puzzles: rectangles, polyominoes and polycubes.
+
+    Example: packsat solve soma
+    """
+
+
+for _name, _command in {
+    "solve": solve.solve,
+    "count": count.count,
+    "show": saved.show,
+    "list": listing.list_command,
+    "check": saved.check,
+    "draw": saved.draw,
+}.items():
+    app.command(_name)(guarded(_command))
+for _name, _module in {
+    "convert": "convert",
+    "encode": "encode",
+    "compare": "compare",
+    "fit": "optimising",
+}.items():
+    if find_spec(f"packsat.cli.{_module}"):
+        app.command(_name)(guarded(getattr(import_module(f"packsat.cli.{_module}"), _name)))
+app.command("ctpz", context_settings={"help_option_names": ctpz.HELP_OPTIONS})(guarded(ctpz.ctpz))
+solve_app.command()(guarded(solve.solve))
+
+
+def main() -> None:
+    _run(app, "packsat")
+
+
+def solve_main() -> None:
+    _run(app if sys.argv[1:] == ["--version"] else solve_app, "solve")
+
+
+def _run(program: typer.Typer, name: str) -> None:
+    logging.basicConfig(format="%(message)s")
+    sys.set_int_max_str_digits(0)  # counts may have any number of digits
+    raise_on_sigterm()
+    program(prog_name=name)

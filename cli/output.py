@@ -1,0 +1,158 @@
+"""The output options, and writing pictures to the terminal, a file or numbered files."""
+
+import gzip as gzip_module
+import logging
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, cast
+
+import typer
+
+from packsat.api.files import replacing, require_writable, write_atomically
+from packsat.cli.exits import say
+from packsat.models.errors import InputError
+from packsat.models.limits import TooLargeError
+from packsat.models.packing import Packing
+from packsat.models.puzzle import Puzzle
+
+if TYPE_CHECKING:
+    from packsat.api.rendering import Renderer
+
+MOST_FILES = 1000
+_FLUSHED_ONE_BY_ONE = 1000
+
+LimitOption = Annotated[int | None, typer.Option(min=1, metavar="N", help="Stop after so many packings.")]
+
+
+@dataclass(frozen=True)
+class Output:
+    format: str | None
+    path: Path | None
+    gzip: bool
+    style: dict[str, Any]
+
+    def writer(self, puzzle: Puzzle) -> "Writer":
+        """Finds whatever is wrong with the options or the file, before the search."""
+        from packsat.api.rendering import Renderer, Style
+
+        terminal = self.path is None and sys.stdout.isatty()
+        colour = terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        renderer = Renderer.choose(puzzle, self.format, self.path, self.gzip, Style(colour, **self.style))
+        if terminal and (renderer.gzip or renderer.format.binary):
+            raise InputError("this output is not text: name a file with --output")
+        if self.path is not None:
+            require_writable(self.path)
+        return Writer(renderer, self.path, may_change_format=self.format is None and self.path is None)
+
+
+def output_options(
+    format: Annotated[
+        str | None,
+        typer.Option(
+            "--format",
+            "-f",
+            metavar="FORMAT",
+            help="dots, grid, iso, steps, json, code, vrml, svg, sheets, html, stl or 3mf. "
+            "Default: by the extension of --output, else by the puzzle.",
+        ),
+    ] = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here.")] = None,
+    open: Annotated[
+        str | None, typer.Option(metavar="SIDE", help="The box is open only at the top, front, left...")
+    ] = None,
+    tunnels: Annotated[bool, typer.Option(help="VRML: square tunnels through each cube.")] = True,
+    gzip: Annotated[bool, typer.Option("--gzip", help="Compress the output.")] = False,
+    unit: Annotated[float, typer.Option(metavar="MM", help="Meshes: a cube's side.")] = 18.0,
+    clearance: Annotated[float, typer.Option(metavar="MM", help="Meshes: the gap between pieces.")] = 0.3,
+) -> Output:
+    path = None if output is None or str(output) == "-" else output
+    return Output(
+        format, path, gzip, {"open": open, "tunnels": tunnels, "unit": unit, "clearance": clearance}
+    )
+
+
+class Writer:
+    def __init__(self, renderer: "Renderer", path: Path | None, may_change_format: bool = False) -> None:
+        self._may_change_format = may_change_format
+        self.renderer = renderer
+        self.path = path
+        self.written = 0
+
+    def write_one(self, subject: Packing | Puzzle) -> None:
+        content = self.renderer(subject)
+        if self.path is None:
+            sys.stdout.buffer.write(_as_bytes(content))
+            sys.stdout.buffer.flush()
+        else:
+            write_atomically(self.path, content)
+        self._note(subject)
+
+    def write_found(self, packing: Packing) -> None:
+        """A packing that took a search is not thrown away because the default picture would be too big."""
+        try:
+            self.write_one(packing)
+        except TooLargeError as error:
+            if not self._may_change_format:
+                raise
+            say(f"Writing JSON instead of a picture. {error}")
+            self.renderer = replace(self.renderer, name="json")
+            self.write_one(packing)
+
+    def write_many(self, packings: Iterable[Packing], limited: bool) -> None:
+        """A file is replaced once there is something to put in it and the packings have ended."""
+        if self.renderer.format.separator is None:
+            self._write_numbered(iter(packings), limited)
+        else:
+            self.write_stream(map(replace(self.renderer, gzip=False), packings))
+
+    def write_stream(self, pictures: Iterable[str | bytes]) -> None:
+        separator = (self.renderer.format.separator or "").encode()
+        pictures = iter(pictures)
+        first = list(islice(pictures, 1))
+        if not first:
+            return
+        with ExitStack() as stack:
+            file = sys.stdout.buffer if self.path is None else stack.enter_context(replacing(self.path))
+            if self.renderer.gzip:
+                file = cast(BinaryIO, stack.enter_context(gzip_module.GzipFile("", "wb", 6, file, mtime=0)))
+            for picture in chain(first, pictures):
+                file.write(separator * bool(self.written) + _as_bytes(picture))
+                self.written += 1
+                if self.path is None and self.written < _FLUSHED_ONE_BY_ONE and not self.renderer.gzip:
+                    file.flush()
+
+    def _write_numbered(self, packings: Iterator[Packing], limited: bool) -> None:
+        if self.path is None:
+            raise InputError(
+                f"each {self.renderer.name} packing needs a file of its own: name them with --output"
+            )
+        if not limited:
+            gathered = list(islice(packings, MOST_FILES + 1))
+            if len(gathered) > MOST_FILES:
+                raise InputError(
+                    f"this would write more than {MOST_FILES} files: say how many with --limit N"
+                )
+            packings = iter(gathered)
+        for number, packing in enumerate(packings, 1):
+            write_atomically(numbered(self.path, number), self.renderer(packing))
+            self._note(packing)
+
+    def _note(self, subject: Packing | Puzzle) -> None:
+        if not self.written and (advice := self.renderer.advice(subject)):
+            logging.getLogger("packsat").warning(advice.rstrip())
+        self.written += 1
+
+
+def numbered(path: Path, number: int) -> Path:
+    """out.wrl gives out.1.wrl, and out.wrl.gz gives out.1.wrl.gz."""
+    ending = "".join(path.suffixes[-2:] if path.suffix == ".gz" else path.suffixes[-1:])
+    return path.with_name(f"{path.name.removesuffix(ending)}.{number}{ending}")
+
+
+def _as_bytes(content: str | bytes) -> bytes:
+    return content.encode() if isinstance(content, str) else content

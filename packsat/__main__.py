@@ -1,0 +1,5 @@
+"""`python -m packsat`."""
+
+from packsat.cli.main import main
+
+main()

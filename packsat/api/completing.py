@@ -1,0 +1,56 @@
+"""Completing a partial packing: its pieces become placed pieces of a smaller puzzle."""
+
+from collections import Counter
+from dataclasses import replace
+
+from packsat.models import limits
+from packsat.models.errors import InputError
+from packsat.models.kind import Kind
+from packsat.models.packing import Packing
+from packsat.models.piece import Piece
+from packsat.models.puzzle import Puzzle
+from packsat.models.verifier import Verifier
+
+
+class Completion:
+    def __init__(self, puzzle: Puzzle, start: Packing) -> None:
+        placed = {(name, shape.cells) for name, shape in puzzle.placed}
+        if fault := Verifier(puzzle).first_fault(start, partial=True):
+            raise InputError(f"the partial packing breaks a rule: {fault}")
+        limits.require_within(start.board.shape.volume, limits.CELLS, "cells on a board to be completed")
+        self._puzzle = puzzle
+        self._given = tuple(piece for piece in start.pieces if (piece.name, piece.cells) not in placed)
+        taken = {cell for _, cells in placed for cell in cells}
+        if clash := next((piece for piece in self._given if not taken.isdisjoint(piece.cells)), None):
+            raise InputError(f"the partial packing has {clash.name!r} on a piece that the puzzle places")
+        used = Counter(piece.name for piece in self._given)
+        entries = [
+            *(piece for piece in puzzle.pieces if piece.at is not None),
+            *(Piece(piece.shape, turn="none", at=frozenset(piece.cells)) for piece in self._given),
+            *(piece for kind in puzzle.kinds for piece in _left_of(kind, used)),
+        ]
+        self.rest = replace(puzzle, pieces=tuple(entries), board=start.board)
+
+    def restored(self, packing: Packing) -> Packing:
+        """A packing of the rest, as one of the whole puzzle."""
+        start = len(self._puzzle.placed)
+        pieces = (*packing.pieces[:start], *self._given, *packing.pieces[start + len(self._given) :])
+        return Packing(self._puzzle, packing.board, pieces)
+
+
+def _left_of(kind: Kind, used: Counter[str]) -> list[Piece]:
+    """The kind's entries less the copies that are used, each taken from its own entry where it can be."""
+    copies = sum(used[name] for name in {piece.name for piece in kind.pieces})
+    least, most = [piece.least for piece in kind.pieces], [piece.most or 0 for piece in kind.pieces]
+    for bounds in (least, most):
+        owed, by_name = copies, used.copy()
+        for own_first in (True, False):
+            for index, piece in enumerate(kind.pieces):
+                taken = min(bounds[index], owed, by_name[piece.name] if own_first else owed)
+                bounds[index] -= taken
+                by_name[piece.name] -= taken
+                owed -= taken
+    return [
+        replace(piece, least=low, most=None if kind.most is None else high)
+        for piece, low, high in zip(kind.pieces, least, most, strict=True)
+    ]

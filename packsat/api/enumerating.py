@@ -1,0 +1,103 @@
+"""Listing and counting packings."""
+
+from collections.abc import Callable, Mapping
+from typing import Self, Unpack
+
+from packsat.api.loading import Source, load
+from packsat.api.options import Options, OptionValues
+from packsat.api.results import STOP, Count
+from packsat.api.search import Search
+from packsat.models.errors import TimeLimitError
+from packsat.models.packing import Packing
+
+
+class Packings:
+    """A lazy iterator over distinct packings. Closing it, or leaving its `with` block, stops the search.
+
+    At the time limit it raises TimeLimitError, so that a short list is never taken for the whole.
+    """
+
+    def __init__(self, search: Search) -> None:
+        self._search = search
+        self._packings = search.packings()
+        self._stopped = False
+        self.found = 0
+        self.complete = False
+
+    @property
+    def backend(self) -> str:
+        return self._search.backend
+
+    @property
+    def seconds(self) -> float:
+        return self._search.seconds
+
+    @property
+    def stats(self) -> Mapping[str, float]:
+        return dict(self._search.stats)
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> Packing:
+        try:
+            packing = next(self._packings)
+        except StopIteration:
+            self.complete = self.complete or not self._stopped
+            raise
+        except BaseException:
+            self._stopped = True
+            raise
+        self.found += 1
+        return packing
+
+    def close(self) -> None:
+        self._stopped = True
+        self._packings.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def packings(puzzle: Source, *, start: Packing | None = None, **options: Unpack[OptionValues]) -> Packings:
+    """One packing of each class, in the same order on any number of threads.
+
+    >>> len(list(packings("pentominoes-3x20", up_to="rotation")))
+    4
+    """
+    return Packings(Search(load(puzzle), Options(**options), "list", start))
+
+
+def count(
+    puzzle: Source, *, on_solution: Callable[[Packing], object] | None = None, **options: Unpack[OptionValues]
+) -> Count:
+    """Counts the packings. `on_solution` is called with each, in the caller's thread, and may return STOP.
+
+    >>> count("soma").count
+    240
+    """
+    search = Search(load(puzzle), Options(**options), "count" if on_solution is None else "list")
+    number, complete = _counted(search) if on_solution is None else _called(search, on_solution)
+    return Count(number, search.options.up_to, complete, search.backend, search.seconds, dict(search.stats))
+
+
+def _counted(search: Search) -> tuple[int, bool]:
+    try:
+        return search.count(), True
+    except TimeLimitError:
+        return search.found_so_far, False
+
+
+def _called(search: Search, on_solution: Callable[[Packing], object]) -> tuple[int, bool]:
+    with Packings(search) as stream:
+        while True:
+            try:
+                packing = next(stream)
+            except (StopIteration, TimeLimitError):
+                break
+            if on_solution(packing) is STOP:
+                break
+    return stream.found, stream.complete

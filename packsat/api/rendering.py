@@ -1,0 +1,127 @@
+"""Pictures and files of packings and puzzles."""
+
+import gzip
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from packsat.api.choices import require_choice
+from packsat.api.files import write_atomically
+from packsat.decoders.assembly import assembly_order, has_order, ways_through
+from packsat.decoders.registry import FORMATS, Format
+from packsat.decoders.style import Style as Style
+from packsat.models.errors import InputError, NoAssemblyOrderError
+from packsat.models.extras import import_extra
+from packsat.models.packing import Packing
+from packsat.models.puzzle import Puzzle
+
+
+def render(
+    subject: Packing | Puzzle,
+    format: str | None = None,
+    *,
+    output: str | os.PathLike[str] | None = None,
+    colour: bool = False,
+    open: str | None = None,
+    tunnels: bool = True,
+    unit: float = 18.0,
+    clearance: float = 0.3,
+    gzip: bool = False,
+) -> str | bytes:
+    """Draws a packing, or a puzzle's pieces and board, and writes it to `output` if that is given.
+
+    The result is text, except for stl, 3mf and anything compressed.
+
+    >>> import packsat
+    >>> print(packsat.render(packsat.solve(packsat.loads("3 1")).packing), end="")
+    . . . .
+    . . . .
+    """
+    if not isinstance(subject, Packing | Puzzle):
+        raise InputError(f"render needs a packing or a puzzle, not {type(subject).__name__}")
+    path = None if output is None else Path(output)
+    puzzle = subject.puzzle if isinstance(subject, Packing) else subject
+    content = Renderer.choose(puzzle, format, path, gzip, Style(colour, open, tunnels, unit, clearance))(
+        subject
+    )
+    if path is not None:
+        write_atomically(path, content)
+    return content
+
+
+@dataclass(frozen=True)
+class Renderer:
+    """A format with its options, checked against the puzzle before any search."""
+
+    name: str
+    style: Style
+    gzip: bool
+
+    @classmethod
+    def choose(
+        cls, puzzle: Puzzle, name: str | None, output: Path | None, gzip: bool, style: Style
+    ) -> "Renderer":
+        suffixes = [suffix.lower() for suffix in output.suffixes] if output else []
+        gzip = gzip or suffixes[-1:] in ([".gz"], [".wrz"])
+        extension = next((suffix for suffix in reversed(suffixes) if suffix != ".gz"), "")
+        by_extension = (name for name, format in FORMATS.items() if extension in format.extensions)
+        renderer = cls(name or next(by_extension, default_format(puzzle)), style, gzip)
+        renderer._check(puzzle)
+        return renderer
+
+    @property
+    def format(self) -> Format:
+        return FORMATS[self.name]
+
+    def __call__(self, subject: Packing | Puzzle) -> str | bytes:
+        draw = self.format.drawer(subject)
+        if draw is None:
+            fitting = ", ".join(name for name, format in FORMATS.items() if format.puzzle_function)
+            raise InputError(f"the {self.name} format is for packings; a puzzle can be shown as {fitting}")
+        content = draw(subject, self.style)
+        return compressed(content) if self.gzip else content
+
+    def can_build(self, packing: Packing) -> bool:
+        """False if an assembly order is asked for and the packing has none."""
+        wanted = self.format.needs_order or self.style.open is not None
+        return not wanted or has_order(packing, self.style.open)
+
+    def blockers(self, packing: Packing) -> str:
+        return blockers_text(packing, self.style.open)
+
+    def advice(self, subject: Packing | Puzzle) -> str | None:
+        """What a user should know beside the file."""
+        if self.format.module != "mesh":
+            return None
+        from packsat.decoders.mesh import box_sentence
+
+        return box_sentence(subject, self.style)
+
+    def _check(self, puzzle: Puzzle) -> None:
+        require_choice("format", self.name, FORMATS)
+        ways_through(self.style.open)
+        if self.format.flat_only and not puzzle.flat:
+            raise InputError(f"the {self.name} format is for flat puzzles; use iso or grid")
+        if self.format.extra:
+            import_extra(self.format.library, self.format.extra, f"the {self.name} format")
+        if self.format.module == "mesh":
+            from packsat.decoders.mesh import check_style
+
+            check_style(self.style)
+
+
+def blockers_text(packing: Packing, open: str | None) -> str:
+    """Why the packing has no assembly order; empty if it has one."""
+    try:
+        assembly_order(packing, open)
+    except NoAssemblyOrderError as error:
+        return str(error)
+    return ""
+
+
+def default_format(puzzle: Puzzle) -> str:
+    return "iso" if not puzzle.flat else "dots" if puzzle.rectangles else "grid"
+
+
+def compressed(content: str | bytes) -> bytes:
+    return gzip.compress(content.encode() if isinstance(content, str) else content, mtime=0)

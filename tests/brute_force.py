@@ -1,0 +1,166 @@
+"""A plain, slow solver that follows the manual word for word and imports nothing from packsat.
+
+A puzzle is a dictionary with the keys of a TOML file, using only `cells` for shapes.
+A packing is a frozenset of (kind, frozenset of (cell, colour)).
+"""
+
+from collections import Counter
+from functools import cache
+from itertools import permutations, product
+
+import numpy as np
+
+MATRICES = [
+    tuple(
+        tuple(sign * (axis == column) for column in range(3)) for axis, sign in zip(order, signs, strict=True)
+    )
+    for order in permutations(range(3))
+    for signs in product((1, -1), repeat=3)
+]
+
+
+class TooManyError(Exception):
+    pass
+
+
+@cache
+def is_rotation(matrix):
+    return round(np.linalg.det(matrix)) == 1
+
+
+def point(cell):
+    return (*cell, 0)[:3]
+
+
+def painted(entry):
+    colours = entry.get("colours") or [""] * len(entry["cells"])
+    return frozenset(zip(map(point, entry["cells"]), colours, strict=True))
+
+
+def image_of(cell, matrix, shift):
+    x, y, z = cell
+    return tuple(a * x + b * y + c * z + step for (a, b, c), step in zip(matrix, shift, strict=True))
+
+
+@cache
+def moved(shape, matrix, shift=(0, 0, 0)):
+    return frozenset((image_of(cell, matrix, shift), colour) for cell, colour in shape)
+
+
+def low_corner(shape):
+    return [min(cell[axis] for cell, _ in shape) for axis in range(3)]
+
+
+@cache
+def at_origin(shape):
+    return moved(shape, MATRICES[0], tuple(-low for low in low_corner(shape)))
+
+
+def orientations(entry, flat):
+    allowed = {
+        "any": is_rotation,
+        "upright": lambda matrix: is_rotation(matrix) and matrix[2][2] == 1,
+        "none": lambda matrix: matrix == MATRICES[0],
+    }[entry.get("turn", "any")]
+    shapes = {at_origin(moved(painted(entry), matrix)) for matrix in MATRICES if allowed(matrix)}
+    return frozenset(shape for shape in shapes if not flat or all(cell[2] == 0 for cell, _ in shape))
+
+
+class BruteForce:
+    def __init__(self, puzzle, most_nodes=20_000):
+        board = puzzle["board"]
+        self.flat = len(board["cells"][0]) == 2
+        self.board = painted(board)
+        self.colour = dict(self.board)
+        self.fits = board.get("fits")
+        gaps = board.get("gaps", False)
+        self.optional = set(map(point, board.get("optional", [])))
+        if gaps is True or (gaps and not self.optional):
+            self.optional = set(self.colour)
+        self.most_gaps = len(self.optional) if isinstance(gaps, bool) else gaps
+        self.outlines = {frozenset(map(point, entry["at"])) for entry in puzzle["pieces"] if "at" in entry}
+        self._read_kinds([entry for entry in puzzle["pieces"] if "at" not in entry])
+        self._nodes_left = most_nodes
+        free = sorted(set(self.colour).difference(*self.outlines))
+        self.packings = set(self._fill(free, frozenset(), self.most_gaps))
+
+    def _read_kinds(self, entries):
+        self.bounds, self.kind_named = {}, {}
+        ranks = Counter()
+        for entry in entries:
+            shapes = orientations(entry, self.flat)
+            ranks[shapes] += entry.get("distinct", False)
+            kind = self.kind_named[entry["name"]] = (shapes, ranks[shapes] if entry.get("distinct") else 0)
+            count = entry.get("count", 1)
+            least, most = (0, 999) if count == "any" else count if isinstance(count, list) else (count, count)
+            old = self.bounds.get(kind, (0, 0))
+            self.bounds[kind] = (old[0] + least, old[1] + most)
+
+    def _may_lie(self, colour, under):
+        return (
+            not colour
+            or not under
+            or (colour == under if self.fits is None else [colour, under] in self.fits)
+        )
+
+    def _fill(self, free, packing, gaps_left):
+        self._nodes_left -= 1
+        if self._nodes_left < 0:
+            raise TooManyError
+        used = Counter(kind for kind, _ in packing)
+        if not free:
+            if all(used[kind] >= least for kind, (least, _) in self.bounds.items()):
+                yield packing
+            return
+        if free[0] in self.optional and gaps_left:
+            yield from self._fill(free[1:], packing, gaps_left - 1)
+        for kind, (_, most) in self.bounds.items():
+            for shape in kind[0] if used[kind] < most else ():
+                dx, dy, dz = (a - b for a, b in zip(free[0], min(shape)[0], strict=True))
+                cells = {(x + dx, y + dy, z + dz): colour for (x, y, z), colour in shape}
+                if all(
+                    cell in free and self._may_lie(colour, self.colour[cell])
+                    for cell, colour in cells.items()
+                ):
+                    rest = [cell for cell in free if cell not in cells]
+                    yield from self._fill(rest, packing | {(kind, frozenset(cells.items()))}, gaps_left)
+
+    def _symmetries(self, up_to):
+        for matrix in MATRICES:
+            wanted = {"none": matrix == MATRICES[0], "rotation": is_rotation(matrix), "mirror": True}[up_to]
+            if not wanted or (self.flat and matrix[2][2] != 1):
+                continue
+            shift = tuple(np.subtract(low_corner(self.board), low_corner(moved(self.board, matrix))).tolist())
+            image = {cell: image_of(cell, matrix, shift) for cell in self.colour}
+            if (
+                moved(self.board, matrix, shift) == self.board
+                and {image[cell] for cell in self.optional} == self.optional
+                and {frozenset(map(image.get, outline)) for outline in self.outlines} == self.outlines
+            ):
+                kinds = {
+                    kind: (frozenset(at_origin(moved(s, matrix)) for s in kind[0]), kind[1])
+                    for kind in self.bounds
+                }
+                yield image, kinds
+
+    def classes(self, up_to):
+        """For each packing, the set of the packings that count as the same."""
+        symmetries = list(self._symmetries(up_to))
+        classes = {}
+        for packing in self.packings:
+            if packing not in classes:
+                images = (
+                    frozenset(
+                        (kinds[kind], frozenset((image[c], colour) for c, colour in cells))
+                        for kind, cells in packing
+                    )
+                    for image, kinds in symmetries
+                )
+                same = frozenset(self.packings.intersection(images))
+                classes |= dict.fromkeys(same, same)
+        return classes
+
+    def read(self, packing):
+        """A packing in packsat's JSON form, without the pieces that the puzzle places."""
+        loose = (piece for piece in packing["pieces"] if piece["name"] in self.kind_named)
+        return frozenset((self.kind_named[piece["name"]], painted(piece)) for piece in loose)
