@@ -13,6 +13,9 @@ class Settings:
     seed: int = 0
     threads: int = 1  # only `find` may use more than one
     strategy: str = "scarcest"  # of the bitset back end, which its own probes choose
+    sat_solver: str | None = None
+    cpsat_params: Mapping[str, object] = field(default_factory=dict)
+    solver_log: bool = False
 
 
 @dataclass(frozen=True, eq=False)

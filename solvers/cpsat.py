@@ -25,7 +25,9 @@ _HEARTBEAT = 0.05
 
 def find(model: CoverModel, settings: Settings) -> Steps:
     problem, _ = to_cpsat(model)
-    solver = _solver(settings, {**_LEAN, "num_workers": settings.threads, "stop_after_first_solution": True})
+    solver = new_solver(
+        settings, {**_LEAN, "num_workers": settings.threads, "stop_after_first_solution": True}
+    )
     return _steps(model, problem, solver, keep=True, enumerating=False)
 
 
@@ -38,14 +40,15 @@ def search(model: CoverModel, settings: Settings, keep: bool) -> Steps:
         "num_workers": 1,
         "search_branching": cp_model.FIXED_SEARCH,
     }
-    return _steps(model, problem, _solver(settings, {**_LEAN, **exhaustive}), keep, enumerating=True)
+    return _steps(model, problem, new_solver(settings, {**_LEAN, **exhaustive}), keep, enumerating=True)
 
 
-def _solver(settings: Settings, parameters: Mapping[str, object]) -> cp_model.CpSolver:
+def new_solver(settings: Settings, parameters: Mapping[str, object]) -> cp_model.CpSolver:
+    """A solver with the seed and the log of the settings. The user's parameters overrule `parameters`."""
     solver = cp_model.CpSolver()
     solver.parameters.random_seed = settings.seed % 2**31
     solver.parameters.catch_sigint_signal = False  # its handler aborts the process outside the main thread
-    for name, value in parameters.items():
+    for name, value in {**parameters, **settings.cpsat_params}.items():
         setattr(solver.parameters, name, value)
     return solver
 

@@ -8,4 +8,10 @@ from packsat.solvers.job import Task
 def choose_backend(options: Options, task: Task) -> tuple[str, BackendEntry, Settings]:
     """Raises InputError, before any search, for options that the back end cannot honour."""
     name = options.backend if options.backend != "auto" else "cpsat" if task == "find" else "bitset"
-    return name, BACKENDS[name], Settings(seed=options.seed)
+    settings = Settings(
+        seed=options.seed,
+        sat_solver=options.sat_solver,
+        cpsat_params=options.cpsat_params,
+        solver_log=options.solver_log,
+    )
+    return name, BACKENDS[name], settings

@@ -1,7 +1,8 @@
 """The options that every search takes."""
 
 import os
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import TypedDict, get_args
 
 from packsat.api.choices import require_choice
@@ -23,6 +24,10 @@ class OptionValues(TypedDict, total=False):
     symmetry: bool
     cubes: bool
     precheck: bool
+    encoding: str | None
+    sat_solver: str | None
+    cpsat_params: Mapping[str, object]
+    solver_log: bool
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,10 @@ class Options:
     symmetry: bool = True  # False: search everything, and settle the convention packing by packing
     cubes: bool = True  # False: one search, in one solver
     precheck: bool = True  # False: leave even an obvious no to the solver
+    encoding: str | None = None  # None: the back end's best
+    sat_solver: str | None = None  # one of PySAT's; None: the best for the task
+    cpsat_params: Mapping[str, object] = field(default_factory=dict)  # fields of CP-SAT's SatParameters
+    solver_log: bool = False  # True: the solver writes its own log to standard error
 
     def __post_init__(self) -> None:
         require_choice("back end", self.backend, ["auto", *BACKENDS])
