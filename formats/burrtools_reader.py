@@ -30,6 +30,8 @@ def read_burrtools(text: str, problem: int | None) -> Draft:
     pool = _Pool(root)
     with within(f"problem {chosen}"):
         pieces = gather(_pieces(element, pool))
+        if not pieces:
+            raise InputError("there are no pieces")
         board = _board(element, pool, pieces)
         title = values.label(element.get("name", ""))
     choice = f"This is problem {chosen} of {len(problems)}; --problem picks another. "

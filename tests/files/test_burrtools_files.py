@@ -1,0 +1,175 @@
+import gzip
+from xml.etree import ElementTree
+
+import pytest
+from file_samples import DOMINO, SQUARE, refusal, toml, xmpuzzle
+
+import packsat
+from packsat.api.converting import convert
+from packsat.api.loading import load, loads
+from packsat.models.shape import Box, shape_of
+
+TWO_COLOURS = '<colors><color red="9" green="0" blue="0"/><color red="0" green="0" blue="9"/></colors>'
+CUBE = '<voxel x="1" y="1" z="1" type="0">#</voxel>'
+OPEN_ROW = '<voxel x="4" y="1" z="1" type="0">#+++</voxel>'
+
+
+def packings(puzzle, up_to="none"):
+    return len(list(packsat.packings(puzzle, backend="pysat", up_to=up_to, threads=1)))
+
+
+def test_gzip_and_plain_xml_are_the_same():
+    puzzle = loads(gzip.compress(xmpuzzle(head='<gridType type="0"/>').encode()))
+    assert puzzle == loads(xmpuzzle())
+    assert (puzzle.board.shape, puzzle.flat) == (Box((2, 2, 1)), False)
+    assert [(piece.name, piece.least, piece.most) for piece in puzzle.pieces] == [("S1", 2, 2)]
+
+
+def test_x_runs_fastest_and_margins_go():
+    piece = '<voxel x="3" y="2" z="2" type="0" name="Hook">_##_#_\n____#_</voxel>'
+    (entry,) = loads(xmpuzzle(piece + SQUARE)).pieces
+    assert (entry.name, entry.shape) == ("Hook", shape_of([(0, 0, 0), (1, 0, 0), (0, 1, 0), (0, 1, 1)]))
+
+
+@pytest.mark.parametrize(
+    ("attributes", "bounds"),
+    [("", (1, 1)), ('min="0" max="3"', (0, 3)), ('min="2"', (1, 1)), ('count="2" min="0" max="3"', (2, 2))],
+)
+def test_counts(attributes, bounds):
+    (piece,) = loads(xmpuzzle(entries=f'<shape id="0" {attributes}/>')).pieces
+    assert (piece.least, piece.most) == bounds
+
+
+def test_two_entries_of_one_shape_are_different_pieces():
+    assert packings(loads(xmpuzzle())) == 2
+    assert packings(loads(xmpuzzle(entries='<shape id="0"/><shape id="0"/>'))) == 4
+
+
+@pytest.mark.parametrize(
+    ("head", "pairs", "count"),
+    [
+        (TWO_COLOURS, '<pair piece="0" result="1"/>', 3),
+        (TWO_COLOURS, '<pair piece="0" result="0"/>', 2),
+        (TWO_COLOURS, '<pair piece="1" result="0"/>', 1),
+        (TWO_COLOURS, "", 1),
+        ("", "", 4),
+    ],
+)
+def test_colours_fit_only_in_listed_pairs(head, pairs, count):
+    voxels = '<voxel x="1" y="1" z="1">#1</voxel><voxel x="5" y="1" z="1">_2+1+2+2+</voxel>'
+    assert packings(loads(xmpuzzle(voxels, '<shape id="0"/>', head=head, pairs=pairs))) == count
+
+
+@pytest.mark.parametrize(
+    ("entry", "attributes", "count"),
+    [('min="0" max="4"', "", 8), ('min="0" max="4"', 'maxHoles="1"', 4), ('count="2"', 'maxHoles="1"', 3)],
+)
+def test_the_hole_limit_applies_only_with_ranges(entry, attributes, count):
+    assert (
+        packings(loads(xmpuzzle(CUBE + OPEN_ROW, f'<shape id="0" {entry}/>', attributes=attributes))) == count
+    )
+
+
+def test_a_hole_limit_opens_no_filled_voxel():
+    text = xmpuzzle(entries='<shape id="0" min="0" max="2"/>', attributes='maxHoles="2"')
+    assert packings(loads(text)) == 2
+
+
+def test_problems_and_notices(tmp_path, caplog):
+    second = '<problem name="Second"><shapes><shape id="1" group="1"/></shapes><result id="1"/></problem>'
+    path = tmp_path / "two.xmpuzzle"
+    text = xmpuzzle().replace("</problems>", f"{second}</problems><comment>Café</comment>")
+    path.write_bytes(gzip.compress(text.encode("latin-1")))
+    assert load(path) == loads(xmpuzzle())
+    assert "problem 1 of 2" in caplog.messages[0]
+    assert "comes apart is not tested" in caplog.messages[0]
+    assert load(path, problem=2).title == "Second"
+    assert "Not read: groups, the comment" in caplog.messages[-1]
+    assert "there is no problem 3: the file has 2" in refusal(load, path, problem=3)
+    assert "there is no problem 0" in refusal(load, path, problem=0)
+    assert "--problem is for BurrTools files" in refusal(load, "soma", problem=1)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (xmpuzzle(head='<gridType type="1"/>'), "triangular prism grid"),
+        (xmpuzzle(head='<gridType type="2"/>'), "sphere grid"),
+        (xmpuzzle(head='<gridType type="3"/>'), "rhombic grid"),
+        (xmpuzzle(head='<gridType type="4"/>'), "tetrahedra and octahedra grid"),
+        (xmpuzzle().replace('version="2"', 'version="3"'), "version 3"),
+        ("<html/>", "not a BurrTools file"),
+        (xmpuzzle()[:-20], "not valid XML"),
+        (gzip.compress(xmpuzzle().encode())[:-20], "damaged gzip data"),
+        (gzip.compress(b"2 2"), "not a BurrTools file"),
+        (xmpuzzle(result=4294967295), "problem 1: it has no result shape"),
+        (xmpuzzle(entries=""), "there are no pieces"),
+        (xmpuzzle(entries='<shape id="7"/>'), "shape S8: the file has only 2 shapes"),
+        (xmpuzzle(entries="<shape/>"), "<shape> has no 'id'"),
+        (xmpuzzle(entries='<shape id="0" min="2" max="1"/>'), "runs backwards"),
+        (xmpuzzle(DOMINO.replace("##", "#") + SQUARE), "shape S1: it has 1 voxels, but 2x1x1 needs 2"),
+        (xmpuzzle(DOMINO.replace("##", "__") + SQUARE), "shape S1: it is empty"),
+        (xmpuzzle(DOMINO.replace("##", "#?") + SQUARE), "character 2: '?' is not a voxel"),
+        (xmpuzzle(DOMINO.replace("##", "#+") + SQUARE), "a piece cannot have variable"),
+        (xmpuzzle(DOMINO.replace("##", "#3#") + SQUARE, head=TWO_COLOURS), "it uses colour 3"),
+    ],
+    ids=lambda value: value[:20] if isinstance(value, str) and "<" not in value else "",
+)
+def test_refusals(content, message):
+    assert message in refusal(loads, content)
+
+
+def test_the_written_file_has_the_layout_that_burrtools_needs(tmp_path):
+    piece = 'name = "<é & \\"x\\">"\npicture = "#.\\n##"\ncolours = "b\\n.."\ncount = "any"'
+    board = 'picture = "+##\\n###"\ncolours = "a..\\n..b"\nfits = [["b", "a"]]\ngaps = 0'
+    convert(loads(toml(piece, board)), tmp_path / "out.xmpuzzle")
+    root = ElementTree.fromstring(gzip.decompress((tmp_path / "out.xmpuzzle").read_bytes()))
+    assert [child.tag for child in root] == ["gridType", "colors", "shapes", "problems", "comment"]
+    assert [(voxel.get("name"), voxel.text) for voxel in root.iter("voxel")] == [
+        ('<é & "x">', "###2_"),
+        ("Board", "###2+1##"),
+    ]
+    assert [pair.attrib for pair in root.iter("pair")] == [{"piece": "1", "result": "0"}]
+    assert root.find(".//shape").attrib == {"id": "0", "min": "0", "max": "2"}
+    assert root.find(".//problem").get("maxHoles") == "0"
+
+
+@pytest.mark.parametrize(
+    ("text", "loss"),
+    [
+        (toml(), "a flat board"),
+        (toml('box = [2, 1]\nturn = "none"', "box = [2, 2, 2]"), "'turn' of 2x1x1"),
+        (toml(board="box = [2, 2, 1]") + "[[pieces]]\nbox = [1, 1]\nat = [[0, 0]]", "'at' of 1x1x1"),
+        (toml(board="box = [2, 2, 1]") + "[[pieces]]\nbox = [1, 2]", "the names of 1x2x1"),
+        (toml(board='box = [2, 1, 1]\nlabels = "a b"'), "the labels"),
+        (toml(board='box = [2, 1, 1]\ncolours = "a b"'), "colour names"),
+        (toml(board="cells = [[-1, 0, 0], [0, 0, 0]]"), "the board's coordinates"),
+        (toml(board="box = [2, 2, 1]\ngaps = 1"), "'gaps'"),
+        (
+            toml('picture = "##\\n#.\\n\\n..\\n#."\ndistinct = true', "box = [2, 2, 2]")
+            + '[[pieces]]\npicture = "##\\n.#\\n\\n..\\n.#"',
+            "which mirror twins",
+        ),
+    ],
+    ids=lambda value: value[-20:],
+)
+def test_each_loss_is_reported_alone(text, loss, tmp_path):
+    (reported,) = convert(loads(text), tmp_path / "out.xmpuzzle")
+    assert reported.startswith(loss)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        toml(board="box = [2, 2, 1]") + "[[pieces]]\nbox = [1, 2]",
+        toml('box = [2, 1]\ncount = "any"', "box = [3, 2]\ngaps = 2"),
+        toml('box = [2, 1]\ncount = "any"', "box = [3, 2]\ngaps = true"),
+        toml("box = [2, 1]\ncount = 3", "box = [4, 2]") + "[[pieces]]\nbox = [2, 1]\ndistinct = true",
+        toml("box = [2, 1]\ncount = 3", "box = [4, 2]") + "[[pieces]]\nbox = [2, 1]\nat = [[0, 0], [0, 1]]",
+        toml('box = [2, 1]\ncolours = "a."\ncount = 2', 'box = [2, 2]\ncolours = "ab\\nb."'),
+    ],
+    ids=["copies", "few gaps", "gaps", "distinct", "at", "colours"],
+)
+def test_conversion_keeps_the_number_of_packings(text, tmp_path):
+    convert(loads(text), tmp_path / "out.xmpuzzle")
+    assert packings(load(tmp_path / "out.xmpuzzle")) == packings(loads(text)) > 0

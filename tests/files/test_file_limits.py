@@ -1,0 +1,80 @@
+"""Huge inputs are refused before anything is built from them."""
+
+import gzip
+import tracemalloc
+
+import pytest
+from file_samples import SQUARE, toml, xmpuzzle
+
+from packsat.api.converting import convert, dumps
+from packsat.api.loading import load, loads
+from packsat.models import limits
+from packsat.models.errors import InputError
+
+HUGE_BOX = "box = [100000, 100000]"
+HOLED = "#" * 200_000 + "_" + "#" * 49_999
+
+TOO_LARGE = {
+    "bytes": lambda: b" " * (limits.FILE_BYTES + 1),
+    "unzipped": lambda: gzip.compress(b"<" + b" " * 10**6) * 1000,
+    "rectangles": lambda: "1 1 " * (limits.PIECES + 1),
+    "numbers on a line": lambda: "1 " * 3_000_000,
+    "blank lines": lambda: "\n" * 7_000_000,
+    "entries": lambda: "[[pieces]]\n" * (limits.PIECES + 1),
+    "members of sets": lambda: '[[pieces]]\nset = "hexominoes"\n' * 300,
+    "copies": lambda: toml(f"box = [1, 1]\ncount = {limits.COPIES + 1}"),
+    "copies together": lambda: f"[[pieces]]\nbox = [1, 1]\ncount = {limits.COPIES}\n" * 2,
+    "side": lambda: toml(f"box = [1, {limits.SIDE + 1}]"),
+    "digits": lambda: toml(f"box = [1, {'9' * 10**6}]"),
+    "coordinate": lambda: toml(f"cells = [[0, {-limits.COORDINATE - 1}]]"),
+    "brackets": lambda: toml("box = " + "[" * 10**5),
+    "inline tables": lambda: toml("box = " + "{a = " * 1000),
+    "dotted key": lambda: toml("a." * 10**4 + "a = 1"),
+    "quoted dotted key": lambda: toml('"a".' * 10**4 + "a = 1"),
+    "tables": lambda: toml() + "".join(f"[t{number}]\n" for number in range(110_000)),
+    "picture": lambda: toml(board="picture = '''" + ("#" * 2000 + "\n") * 1000 + "'''"),
+    "coloured board": lambda: toml(board=f'{HUGE_BOX}\ncolours = "checkerboard"'),
+    "labelled board": lambda: toml(board=f'{HUGE_BOX}\nlabels = "a"'),
+    "coloured piece": lambda: toml('box = [900, 900]\ncolours = "checkerboard"'),
+    "xml nesting": lambda: "<a>" * 1000 + "</a>" * 1000,
+    "xml tags": lambda: "<a>" + "<b/>" * 10**6 + "</a>",
+    "voxel side": lambda: xmpuzzle('<voxel x="1000000" y="1" z="1">#</voxel>' + SQUARE),
+    "voxels of a piece": lambda: xmpuzzle(f'<voxel x="500" y="500" z="1">{HOLED}</voxel>' + SQUARE),
+    "voxels of a board": lambda: xmpuzzle(SQUARE + f'<voxel x="500" y="500" z="8">{HOLED * 8}</voxel>'),
+}
+
+
+@pytest.mark.parametrize("case", TOO_LARGE)
+def test_refused_in_little_memory(case):
+    content = TOO_LARGE[case]()
+    tracemalloc.start()
+    try:
+        with pytest.raises(limits.TooLargeError):
+            loads(content)
+        assert tracemalloc.get_traced_memory()[1] < 60_000_000
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("entity", ['"' + "&b;" * 10 + '"', 'SYSTEM "other.txt"'])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_xml_entities_are_refused(entity, encoding):
+    text = (
+        f'<?xml version="1.0"?>\n<!DOCTYPE puzzle [<!ENTITY b "b"><!ENTITY a {entity}>]><puzzle>&a;</puzzle>'
+    )
+    with pytest.raises(InputError, match="line 2: a BurrTools file has no DOCTYPE"):
+        loads(text.encode(encoding))
+
+
+def test_brackets_and_dots_in_text_are_not_nesting():
+    text = f'# {"[" * 99}\ntitle = "{"[." * 99}"\n' + toml(board=f"picture = '''#{'.' * 99}#'''")
+    assert loads(text).board.size == (101, 1)
+
+
+def test_a_huge_box_is_legal_until_its_cells_are_needed(tmp_path):
+    puzzle = loads(toml(HUGE_BOX, f"{HUGE_BOX}\noptional = [[5, 5]]"))
+    assert loads(dumps(puzzle)) == puzzle
+    with pytest.raises(limits.TooLargeError):
+        load(puzzle, block=["0,0"])
+    with pytest.raises(limits.TooLargeError):
+        convert(puzzle, tmp_path / "out.xmpuzzle")
