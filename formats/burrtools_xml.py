@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from io import BytesIO
 from itertools import product
 from math import prod
-from xml.etree import ElementTree
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
 
 from packsat.formats import values
 from packsat.formats.messages import shown
@@ -18,7 +18,7 @@ from packsat.models.lattice import Cell
 from packsat.models.shape import Box, Shape, shape_of
 
 GZIP_MARK = b"\x1f\x8b"
-XML_PARTS = 600_000
+_MOST_PARTS = 400_000
 
 
 def unzip(data: bytes) -> bytes:
@@ -35,20 +35,33 @@ def unzip(data: bytes) -> bytes:
 
 
 def parse_xml(text: str) -> Element:
-    # Entities, which can swell or name other files, are declared only in a document type.
-    if (start := text.find("<!DOCTYPE")) >= 0:
-        line = text.count("\n", 0, start) + 1
-        raise InputError(f"line {line}: a BurrTools file has no DOCTYPE, and entities are not expanded")
-    limits.require_within(text.count("<") + text.count("="), XML_PARTS, "XML tags and attributes")
-    try:
-        root = ElementTree.fromstring(text.lstrip())
-    except ElementTree.ParseError as error:
-        raise InputError(f"not valid XML: {error}") from None
+    limits.require_within(text.count("<") + text.count("="), _MOST_PARTS, "XML tags and attributes")
+    root = _tree(text.lstrip())
     level, depth = [root], 0
     while level:
         level, depth = [child for element in level for child in element], depth + 1
         limits.require_within(depth, limits.NESTING, "levels of nesting")
     return root
+
+
+def _tree(text: str) -> Element:
+    """Without entities and namespaces, which are the two ways for XML to swell as it is read."""
+    builder = TreeBuilder()
+    parser = expat.ParserCreate()
+
+    def refuse_document_type(*_: object) -> None:
+        raise InputError(f"line {parser.CurrentLineNumber}: a BurrTools file has no DOCTYPE or entities")
+
+    parser.StartDoctypeDeclHandler = refuse_document_type
+    parser.StartElementHandler = builder.start
+    parser.EndElementHandler = builder.end
+    parser.CharacterDataHandler = builder.data
+    parser.buffer_text = True
+    try:
+        parser.Parse(text, True)
+    except expat.ExpatError as error:
+        raise InputError(f"not valid XML: {error}") from None
+    return builder.close()
 
 
 def number(element: Element, name: str, most: int, default: int | None = None) -> int:
@@ -78,17 +91,17 @@ class Voxels:
             return Box(self._size), frozenset()
         limits.require_within(self.volume, limits.CELLS, "cells")
         width, depth, _ = self._size
-        painted: dict[Cell, str] = {}
-        optional = []
+        cells, names, optional = [], [], []
         digits = 0
         for voxel in re.finditer(r"([#+])([0-9]*)", re.sub(r"(?<=_)[0-9]+", "", self._text)):
             index = voxel.start() - digits
             digits += len(voxel[2])
             cell = (index % width, index // width % depth, index // (width * depth))
-            painted[cell] = _colour(int(voxel[2] or 0), colours)
+            cells.append(cell)
+            names.append(_colour(int(voxel[2] or 0), colours))
             if voxel[1] == "+":
                 optional.append(cell)
-        return shape_of(painted, painted.values()), frozenset(optional)
+        return shape_of(cells, names), frozenset(optional)
 
 
 def voxel_element(tokens: Mapping[Cell, str], size: Cell, name: str) -> Element:

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 from packsat.formats.colours import respelled
+from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.errors import InputError
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
+from packsat.models.shape import Box
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,9 @@ class Draft:
             raise InputError("there are no pieces: add a [[pieces]] section, or give --pieces")
         if self.board is None and not self.any_box:
             raise InputError("there is no board: give --box or --board, or add a [board] section to a file")
+        if self.board and not all(isinstance(piece.shape, Box) for piece in self.pieces):
+            # Only boxes can be packed without going through the board's cells.
+            limits.require_within(self.board.shape.volume, limits.CELLS, "cells on the board")
         pieces, board = respelled(self.pieces, self.board) if self.board else (self.pieces, None)
         puzzle = Puzzle(pieces, board, self.title, self.rectangles)
         for piece in puzzle.pieces:

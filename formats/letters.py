@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from packsat.formats.grids import BLANKS, Grid, character_grid
 from packsat.formats.messages import shown
-from packsat.formats.pictures import CELL_MARKS, read_picture
+from packsat.formats.pictures import read_picture
+from packsat.formats.totals import require_piece_cells
 from packsat.models import limits
 from packsat.models.errors import InputError
 from packsat.models.lattice import ORIGIN, Cell, neighbours
@@ -14,6 +15,7 @@ from packsat.models.shape import shape_of
 
 def read_letters(text: str) -> list[Piece]:
     """The pieces, in the order of their letters."""
+    require_piece_cells(len(text) - sum(map(text.count, f"{BLANKS} \t\n")))
     grid = character_grid(text)
     blanks = _blanks(set(grid.marks.values()))
     drawn: dict[str, list[Cell]] = {}
@@ -29,7 +31,7 @@ def read_letters(text: str) -> list[Piece]:
 
 def read_drawn_pieces(text: str) -> list[Piece]:
     """A plain file of pieces: a letter each, or else all in '#' with room between them."""
-    if any(mark.isalnum() and (mark not in CELL_MARKS or mark.isalpha()) for mark in set(text) - {"0"}):
+    if any(mark.isalnum() for mark in set(text) - {"0", "1"}):
         return read_letters(text)
     drawing = read_picture(text)
     if drawing.optional:

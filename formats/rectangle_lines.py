@@ -10,7 +10,9 @@ from packsat.models import limits
 from packsat.models.errors import InputError
 
 _MOST_WORDS = 10 * limits.PIECES
-_COMMENT = re.compile(r"#.*")
+# A spreadsheet's #DIV/0! or #N/A stands for a side that is missing.
+_COMMENT = re.compile(r"#(?!N/A\b|[A-Z/0]{3,7}[!?]).*")
+_NUMBERED_TITLE = re.compile(r"(?!Nan|Inf|None|Null)[A-Z][^\W\dA-Z]+:? \d+")
 _WORD = re.compile(r"""[^\s,;|"'()\[\]]+""")
 _TIMES = re.compile(r"(?<=[\d.]) ?[x×*] ?(?=[\d.+\N{MINUS SIGN}-])", re.IGNORECASE)
 _NUMBER = re.compile(r"[+\N{MINUS SIGN}-]?\.?\d[\d.]*")
@@ -74,6 +76,8 @@ def _is_heading(line: Line) -> bool:
     numeric = [bool(_NUMBER.fullmatch(word)) for word in line.words]
     if not any(map(str.isdigit, line.text)) or _TALLY.fullmatch(line.text):
         return True
+    if numeric == [False, True]:
+        return bool(_NUMBERED_TITLE.fullmatch(line.text))
     return not numeric[0] and numeric[-2:] != [True, True] and bool(re.search(r"[^\W\d]{3}", line.text))
 
 

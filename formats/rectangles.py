@@ -89,3 +89,5 @@ def _mention_other_readings(lines: list[Line]) -> None:
         notices.warning("The numbers are read in pairs, as rectangles. A cuboid is written 1x2x3.")
     elif lengths[0] == 1 and max(lengths) > 1:
         notices.warning("The number on %s is read as a side, not as the number of pieces.", lines[0].place)
+    elif max(lengths) > 1 and any(length % 2 for length in lengths):
+        notices.warning("Some lines hold an odd number of sides, so sides are paired across lines.")

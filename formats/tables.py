@@ -84,13 +84,17 @@ class Table:
 
 
 def parse_toml(text: str) -> dict[str, object]:
-    bare = _STRING_OR_COMMENT.sub("", text)
-    _require_modest(bare)
-    _require_shallow(bare)
+    require_readable(text)
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"not valid TOML: {str(error)[:200]}{_hint(text, str(error))}") from None
+
+
+def require_readable(text: str) -> None:
+    bare = _STRING_OR_COMMENT.sub("", text)
+    _require_modest(bare)
+    _require_shallow(bare)
 
 
 def _known_key(written: str, section: str) -> str:
@@ -107,7 +111,7 @@ def _require_modest(bare: str) -> None:
     """The parser needs much memory for each table, and quadratic time for a long number."""
     keys = bare.count("=") + bare.count(".") + len(_HEADER.findall(bare))
     limits.require_within(keys, _MOST_KEYS, "keys")
-    limits.require_within(bare.count("["), limits.CELLS, "lists")
+    limits.require_within(bare.count(","), limits.CELLS, "values in lists")
     if _LONG_WORD.search(bare):
         raise limits.TooLargeError("too large: a number or a key has more than 100 characters")
 

@@ -14,9 +14,13 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
-_ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u205f\u3000]")
-_INVISIBLE = re.compile("[\ufeff\u200b]")
-_LINE_END = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
+_CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)  # left by copying from a web page
+_PLAIN = {
+    "\r\n": "\n",
+    **dict.fromkeys("\r\v\f\x85\u2028\u2029", "\n"),
+    **dict.fromkeys([*"\xa0\u202f\u205f\u3000", *map(chr, range(0x2000, 0x200B))], " "),
+    **dict.fromkeys("\ufeff\u200b", ""),
+}
 
 
 def decode(data: bytes) -> str:
@@ -28,11 +32,14 @@ def decode(data: bytes) -> str:
 
 def tidy(text: str) -> str:
     """One kind of line end and one kind of space. Refuses what is not text."""
-    text = _LINE_END.sub("\n", text.removesuffix("\x1a"))  # DOS ends a file with this mark
+    text = text.removesuffix("\x1a")  # DOS ends a file with this mark
+    for odd, plain in _PLAIN.items():
+        text = text.replace(odd, plain)
+    text = _CODE_FENCE.sub("", text)
     if control := _CONTROL.search(text):
         line = text.count("\n", 0, control.start()) + 1
         raise InputError(f"line {line}: binary data (character {ord(control[0]):#04x}), not a puzzle")
-    return _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text))
+    return text
 
 
 def _likely_encodings(data: bytes) -> list[str]:

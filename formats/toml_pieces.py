@@ -7,6 +7,7 @@ from typing import cast, get_args
 from packsat.formats import values
 from packsat.formats.letters import read_letters
 from packsat.formats.messages import shown
+from packsat.formats.pictures import CELL_MARKS
 from packsat.formats.tables import SHAPE_KEYS, Table
 from packsat.formats.toml_shapes import Outline, coloured, read_outline
 from packsat.formats.totals import require_piece_cells
@@ -34,6 +35,8 @@ def read_entry(content: object, find_set: SetFinder) -> list[Piece]:
 
 
 def _single(table: Table) -> Piece:
+    if "picture" in table and isinstance(picture := table["picture"], str):
+        require_piece_cells(sum(map(picture.count, CELL_MARKS)))
     outline = read_outline(table)
     if outline.optional:
         raise InputError("picture: '+' marks an optional cell, and only a board has those")

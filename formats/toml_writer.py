@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from math import prod
 
 from packsat.formats.grids import draw
+from packsat.formats.tables import require_readable
 from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.lattice import ORIGIN, Cell, add
@@ -23,7 +24,9 @@ def write_toml(puzzle: Puzzle) -> tuple[bytes, list[str]]:
     sections = [[_line("title", puzzle.title)]] if puzzle.title else []
     sections.append(["[board]", *_board_lines(puzzle.board)])
     sections += (["[[pieces]]", *_piece_lines(piece, puzzle.flat)] for piece in puzzle.pieces)
-    content = ("\n\n".join(map("\n".join, sections)) + "\n").encode()
+    text = "\n\n".join(map("\n".join, sections)) + "\n"
+    require_readable(text)
+    content = text.encode()
     limits.require_within(len(content), limits.FILE_BYTES, "bytes")
     lost = puzzle.rectangles and puzzle.board is not None
     return content, ["the rectangles form: packings will be given as cells"] if lost else []

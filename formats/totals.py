@@ -11,7 +11,7 @@ PIECE_CELLS = 100_000
 
 
 def require_piece_cells(cells: int) -> None:
-    limits.require_within(cells, PIECE_CELLS, "cells in pieces that are not plain boxes")
+    limits.require_within(cells, PIECE_CELLS, "cells in drawn, listed or coloured pieces")
 
 
 def gather(pieces: Iterable[Piece]) -> tuple[Piece, ...]:

@@ -9,6 +9,7 @@ from packsat.models import limits
 from packsat.models.errors import InputError
 from packsat.models.lattice import Cell
 
+_LONGEST_NAME = 1000
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}\.000")
 _BETWEEN_NUMBERS = re.compile(r"[x×*,;]| by ", re.IGNORECASE)
 
@@ -77,6 +78,7 @@ def label(value: object) -> str:
     """A name on one line. A number will do."""
     if isinstance(value, int) and not isinstance(value, bool) and abs(value) <= limits.SIDE:
         return str(value)
+    limits.require_within(len(string(value)), _LONGEST_NAME, "characters in a name")
     name = " ".join(string(value).split())
     if control := re.search("[\x00-\x1f\x7f-\x9f\ufffe\uffff]", name):
         raise InputError(f"{shown(name)} holds the control character {ord(control[0]):#04x}")

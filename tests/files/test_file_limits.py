@@ -33,9 +33,14 @@ TOO_LARGE = {
     "quoted dotted key": lambda: toml('"a".' * 10**4 + "a = 1"),
     "tables": lambda: toml() + "".join(f"[t{number}]\n" for number in range(110_000)),
     "picture": lambda: toml(board="picture = '''" + ("#" * 2000 + "\n") * 1000 + "'''"),
+    "board for pentominoes": lambda: toml('set = "pentominoes"', HUGE_BOX),
     "coloured board": lambda: toml(board=f'{HUGE_BOX}\ncolours = "checkerboard"'),
     "labelled board": lambda: toml(board=f'{HUGE_BOX}\nlabels = "a"'),
     "coloured piece": lambda: toml('box = [900, 900]\ncolours = "checkerboard"'),
+    "drawn piece": lambda: toml("picture = '''" + ("#" * 900 + ".\n") * 900 + "'''"),
+    "letters": lambda: toml("letters = '''" + ("A" * 900 + "\n") * 900 + "'''"),
+    "values": lambda: toml("cells = [" + "1," * 2 * 10**6 + "]"),
+    "name": lambda: xmpuzzle(attributes=f'name="{"a " * 10**6}"'),
     "xml nesting": lambda: "<a>" * 1000 + "</a>" * 1000,
     "xml tags": lambda: "<a>" + "<b/>" * 10**6 + "</a>",
     "voxel side": lambda: xmpuzzle('<voxel x="1000000" y="1" z="1">#</voxel>' + SQUARE),
@@ -64,6 +69,10 @@ def test_xml_entities_are_refused(entity, encoding):
     )
     with pytest.raises(InputError, match="line 2: a BurrTools file has no DOCTYPE"):
         loads(text.encode(encoding))
+
+
+def test_an_xml_namespace_is_not_copied_into_each_tag():
+    assert loads(xmpuzzle().replace("<puzzle", '<puzzle xmlns="urn:long"')) == loads(xmpuzzle())
 
 
 def test_brackets_and_dots_in_text_are_not_nesting():

@@ -53,6 +53,7 @@ def test_lenient_forms(text, caplog):
     [
         ("3 rectangles\n2 2\n2 3\n4 2", "taken as a title"),
         ("Puzzle 7\n2 2\n2 3\n4 2", "taken as a title"),
+        ("2,2\n2,\n,3\n4,2", "paired across lines"),
         ("2 2 2\n3 4 2", "A cuboid is written 1x2x3"),
         ("2\n2 2\n3 4\n2", "read as a side"),
     ],
@@ -79,6 +80,10 @@ def test_doubtful_forms_say_how_they_were_read(text, notice, caplog):
         ("2 2\n\n2.5 3", "line 3: a side must be a whole number, not '2.5'"),
         ("1/2 2\n2 3", "line 1: a side must be a whole number"),
         ("2 two\n2 3\n4 2", "line 1: a side must be a whole number, not 'two'"),
+        ("two 2\n2 3\n4 2", "line 1: a side must be a whole number, not 'two'"),
+        ("w,h\nNaN,2\n2,3", "line 2: a side must be a whole number, not 'NaN'"),
+        ("w\th\nInfinity\t2\n2\t3", "line 2: a side must be a whole number, not 'Infinity'"),
+        ("w,h\n#DIV/0!,2\n2,3", "line 2: a side must be a whole number, not '#DIV/0!'"),
         ("square 2 2\n2 3", "line 1: a side must be a whole number, not 'square'"),
         ("2 2\nand\n2 3", "line 2: a side must be a whole number, not 'and'"),
         ("2,5;3\n2;3", "line 1: '2,5;3' can be read in two ways"),

@@ -21,6 +21,7 @@ SAVINGS = {
     "non-breaking spaces": lambda text: text.replace(" ", "\xa0").encode(),
     "non-breaking spaces in latin-1": lambda text: text.replace(" ", "\xa0").encode("latin-1"),
     "no final newline": lambda text: text.rstrip().encode(),
+    "code fence": lambda text: f"```text\n{text}```\n".encode(),
     "leading blank lines": lambda text: b"\n\n" + text.encode(),
 }
 
