@@ -1,7 +1,10 @@
 """What the volumes say about how often each kind is used, and how many cells stay empty."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import gcd
 
+from packsat.encoders.sums import sums_up_to
 from packsat.models.board import Board
 from packsat.models.puzzle import Puzzle
 
@@ -52,3 +55,22 @@ def tightened(uses: list[Use], room: int) -> list[Use] | None:
 
 def volumes_add_up(puzzle: Puzzle, board: Board) -> bool:
     return tightened(declared_uses(puzzle, board), free_volume(puzzle, board)) is not None
+
+
+def most_volume(uses: Sequence[Use], room: int) -> int:
+    """No choice of copies that stays within the room has more volume. The needed copies must fit it."""
+    needed = sum(use.least * use.volume for use in uses)
+    spare = [use for use in uses if use.most > use.least]
+    step = gcd(*(use.volume for use in spare)) or 1
+    limit = min(room - needed, sum((use.most - use.least) * use.volume for use in spare)) // step
+    sums = sums_up_to(limit, [([use.volume // step], use.most - use.least) for use in spare])
+    return needed + step * (limit if sums is None else sums.largest)
+
+
+def most_copies(uses: Sequence[Use], room: int) -> int:
+    """No choice of copies that stays within the room has more of them."""
+    copies = 0
+    for use in sorted(uses, key=lambda use: use.volume):
+        taken = min(use.most, room // use.volume)
+        copies, room = copies + taken, room - taken * use.volume
+    return copies

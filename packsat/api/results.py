@@ -46,3 +46,24 @@ class Count:
         if not self.complete:
             raise ValueError(f"the count was stopped early; there are at least {self.count} packings")
         return self.count
+
+
+@dataclass(frozen=True)
+class Optimum:
+    """The best packing found. Its `objective` is "cells" or "pieces" (maximised) or "volume" (minimised).
+
+    No packing has a better value than `bound`. Unless it is `proved`, `reason` says why the search ended.
+    """
+
+    packing: Packing
+    objective: str
+    value: int
+    bound: int
+    backend: str
+    seconds: float
+    reason: str = ""
+    stats: Mapping[str, float] = field(default_factory=dict, repr=False)
+
+    @property
+    def proved(self) -> bool:
+        return self.value == self.bound

@@ -1,12 +1,15 @@
 """Finding one packing."""
 
 from contextlib import closing
-from dataclasses import replace
 from itertools import islice
 from typing import Literal, Unpack
 
+from packsat.api.completing import Completion
+from packsat.api.effort import Effort
+from packsat.api.finding import first_packing
 from packsat.api.loading import Source, load
 from packsat.api.options import Options, OptionValues
+from packsat.api.reasons import explain
 from packsat.api.rendering import blockers_text
 from packsat.api.results import Result
 from packsat.api.search import Search
@@ -16,6 +19,8 @@ from packsat.models.packing import Packing
 
 FRESH_STARTS = 20
 MOST_PACKINGS_TRIED = 20_000
+
+Status = Literal["found", "none", "unknown"]
 
 
 def solve(
@@ -35,19 +40,30 @@ def solve(
     'found'
     """
     ways_through(open)
-    search = Search(load(puzzle), replace(Options(**options), up_to="none"), "find", start)
+    loaded = load(puzzle)
+    effort = Effort(Options(**options))
     try:
-        packing = search.first()
+        packing = first_packing(loaded, effort, start)
         if packing is None:
-            return _result(search, "none", reason=_no_packing(search))
+            rest = loaded if start is None else Completion(loaded, start).rest
+            return _result(effort, "none", reason=explain(rest, effort.options_left()))
         if (buildable or open is not None) and not has_order(packing, open):
-            return _search_on(search, packing, open)
-        return _result(search, "found", packing)
+            return _search_on(Search(loaded, effort.options_left(), "find", start), effort, packing, open)
+        return _result(effort, "found", packing)
     except TimeLimitError as error:
-        return _result(search, "unknown", reason=str(error))
+        return _result(effort, "unknown", reason=str(error))
 
 
-def _search_on(search: Search, blocked: Packing, open: str | None) -> Result:
+def _search_on(search: Search, effort: Effort, blocked: Packing, open: str | None) -> Result:
+    try:
+        status, packing, reason = _buildable(search, blocked, open)
+    finally:
+        effort.backend = search.backend
+        effort.stats.update(search.stats)
+    return _result(effort, status, packing, reason)
+
+
+def _buildable(search: Search, blocked: Packing, open: str | None) -> tuple[Status, Packing | None, str]:
     """Neighbours in a list share their knots, so fresh starts come first; only a list can prove a no."""
     seen = {blocked}
     for attempt in range(1, FRESH_STARTS):
@@ -55,30 +71,18 @@ def _search_on(search: Search, blocked: Packing, open: str | None) -> Result:
         if packing is None or packing in seen:
             break
         if has_order(packing, open):
-            return _result(search, "found", packing)
+            return "found", packing, ""
         seen.add(packing)
     example = f"One has {blockers_text(blocked, open)}"
     search.turn_to("list")
     with closing(search.packings()) as packings:
         for packing in islice(packings, MOST_PACKINGS_TRIED):
             if has_order(packing, open):
-                return _result(search, "found", packing)
+                return "found", packing, ""
         if next(packings, None) is None:
-            return _result(search, "none", reason=f"no packing can be built. {example}")
-    reason = f"none of the first {MOST_PACKINGS_TRIED} packings can be built. {example}"
-    return _result(search, "unknown", reason=reason)
+            return "none", None, f"no packing can be built. {example}"
+    return "unknown", None, f"none of the first {MOST_PACKINGS_TRIED} packings can be built. {example}"
 
 
-def _no_packing(search: Search) -> str:
-    if search.puzzle.board is None:
-        return "these pieces form no rectangle"
-    return "there is no packing: the search was exhaustive"
-
-
-def _result(
-    search: Search,
-    status: Literal["found", "none", "unknown"],
-    packing: Packing | None = None,
-    reason: str = "",
-) -> Result:
-    return Result(status, packing, search.backend, search.seconds, reason, dict(search.stats))
+def _result(effort: Effort, status: Status, packing: Packing | None = None, reason: str = "") -> Result:
+    return Result(status, packing, effort.backend, effort.seconds, reason, dict(effort.stats))

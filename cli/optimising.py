@@ -1,0 +1,76 @@
+"""The `fit` command, and `solve --maximize`."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from packsat.cli.exits import Exit, leave, say
+from packsat.cli.groups import taking
+from packsat.cli.output import Output, Writer, output_options
+from packsat.cli.searching import SearchFlags, search_options
+from packsat.cli.source import PuzzleArgument
+from packsat.models.puzzle import Puzzle
+
+if TYPE_CHECKING:
+    from packsat.api.results import Optimum
+
+
+@taking(output=output_options, flags=search_options)
+def fit(
+    puzzle: PuzzleArgument = None,
+    *,
+    pieces: Annotated[
+        str | None,
+        typer.Option(metavar="SET|FILE", help="The pieces: a set, or a file that draws each with a letter."),
+    ] = None,
+    solid: Annotated[
+        bool, typer.Option("--solid", help="Let flat pieces be stacked in a solid box.")
+    ] = False,
+    output: Output,
+    flags: SearchFlags,
+) -> None:
+    """Find the smallest box that holds the pieces, with gaps if need be.
+
+    Example: packsat fit --pieces tetrominoes
+    """
+    from packsat.api import fitting
+
+    piped = puzzle is None and pieces is None and sys.stdin is not None and not sys.stdin.isatty()
+    loose = fitting.loose_pieces("-" if piped else puzzle, pieces, solid)
+    writer = output.writer(loose)
+    best = fitting.fit(loose, **flags.options)
+    measure = "area" if loose.flat else "volume"
+    empty = best.value - sum(piece.shape.volume for piece in best.packing.pieces)
+    box = f"{'x'.join(map(str, best.packing.size))}, {measure} {best.value} with {empty} empty"
+    _show(
+        best,
+        writer,
+        flags,
+        proved=f"The smallest box is {box}",
+        unproved=f"The best box so far is {box}; the bound is {best.bound}, as none has less {measure}",
+    )
+
+
+def solve_best(puzzle: Puzzle, objective: str, writer: Writer, flags: SearchFlags) -> None:
+    from packsat.api.optimising import maximize
+
+    best = maximize(puzzle, objective, **flags.options)
+    amount = f"{best.value} {objective.removesuffix('s') if best.value == 1 else objective}"
+    _show(
+        best,
+        writer,
+        flags,
+        proved=f"The best packing has {amount}",
+        unproved=f"The best packing so far has {amount}; the bound is {best.bound}, as none has more",
+    )
+
+
+def _show(best: "Optimum", writer: Writer, flags: SearchFlags, proved: str, unproved: str) -> None:
+    writer.write_found(best.packing)
+    flags.report("", best.backend, best.seconds, best.stats, only_stats=True)
+    effort = f"({best.backend}, {best.seconds:.2f} s)"
+    if not best.proved:
+        leave(Exit.STOPPED_EARLY, f"Stopped early, not proved optimal: {best.reason}. {unproved} {effort}")
+    if not flags.quiet:
+        say(f"{proved}: proved optimal {effort}")

@@ -1,0 +1,91 @@
+"""One CP-SAT solve that is not cut into cubes, and that a deadline or Ctrl-C can stop."""
+
+import atexit
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from math import ceil
+from threading import Event, Thread
+
+from ortools.sat.python import cp_model
+
+from packsat.models.errors import InternalError
+from packsat.solvers.backend import Settings
+from packsat.solvers.cpsat import new_solver
+
+_HEARTBEAT = 0.05
+_PATIENCE = 1.0
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`values` has one for each variable. No solution has an objective, which is minimised, below `bound`."""
+
+    values: Sequence[int] | None
+    infeasible: bool
+    bound: int
+    spent: bool  # it used up its work, so more work may get further
+    effort: Mapping[str, int]
+
+
+def solve_once(
+    model: cp_model.CpModel,
+    settings: Settings,
+    parameters: Mapping[str, object],
+    deadline: float | None,
+    work: float | None = None,
+) -> Outcome:
+    """`work` is in CP-SAT's deterministic seconds, which unlike real ones give repeatable results."""
+    limits: dict[str, object] = {"num_workers": settings.threads}
+    if work is not None:
+        limits["max_deterministic_time"] = work
+    solver = new_solver(settings, {**parameters, **limits})
+    status = _Solving(solver, model).status(deadline)
+    if status == cp_model.MODEL_INVALID:
+        raise InternalError(f"CP-SAT refused the model: {model.validate() or solver.solution_info()}")
+    found = status in (cp_model.OPTIMAL, cp_model.FEASIBLE)
+    return Outcome(
+        values=list(solver.response_proto.solution) if found else None,
+        infeasible=status == cp_model.INFEASIBLE,
+        bound=ceil(max(0.0, min(solver.best_objective_bound - 1e-6, 2.0**62))),
+        spent=work is not None and solver.deterministic_time >= work / 2,
+        effort={"conflicts": solver.num_conflicts, "decisions": solver.num_branches},
+    )
+
+
+class _Solving:
+    """CP-SAT runs in a thread of its own, as the thread that it runs in receives no signals."""
+
+    def __init__(self, solver: cp_model.CpSolver, model: cp_model.CpModel) -> None:
+        self._solver = solver
+        self._model = model
+        self._ended = Event()
+        self._outcome: object = None
+
+    def status(self, deadline: float | None) -> object:
+        Thread(target=self._solve, name="packsat CP-SAT", daemon=True).start()
+        try:
+            while not self._ended.wait(_HEARTBEAT):
+                if deadline is not None and time.monotonic() >= deadline:
+                    self._solver.stop_search()
+        finally:
+            if not self._stop(_PATIENCE):
+                atexit.register(self._stop, float("inf"))  # a solver that outlives the interpreter crashes it
+        if isinstance(self._outcome, Exception):
+            raise self._outcome
+        return self._outcome
+
+    def _solve(self) -> None:
+        try:
+            self._outcome = self._solver.solve(self._model)
+        except Exception as error:
+            self._outcome = error
+        finally:
+            self._ended.set()
+
+    def _stop(self, patience: float) -> bool:
+        give_up = time.monotonic() + patience
+        while not self._ended.is_set() and time.monotonic() < give_up:
+            self._solver.stop_search()  # repeated, as a stop that comes before the start is lost
+            self._ended.wait(0.005)
+        return self._ended.is_set()
