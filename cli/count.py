@@ -1,30 +1,67 @@
 """The `count` command."""
 
 import json
-from typing import Annotated
+from dataclasses import asdict
+from math import inf
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import packsat
+from packsat.api.durations import duration_text, rounded
 from packsat.cli.exits import Exit, leave
 from packsat.cli.groups import taking
+from packsat.cli.long_runs import LongRunFlags, how_to_resume, long_run_options, progress_display
 from packsat.cli.searching import SearchFlags, packings_text, search_options
 from packsat.cli.source import Loader, PuzzleArgument, puzzle_options
+from packsat.models.errors import InputError
+from packsat.models.puzzle import Puzzle
+
+if TYPE_CHECKING:
+    from packsat.api.estimating import Estimate
 
 
-@taking(load=puzzle_options, flags=search_options)
+@taking(load=puzzle_options, flags=search_options, long_run=long_run_options)
 def count(
     puzzle: PuzzleArgument = None,
     *,
     load: Loader,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as a JSON object.")] = False,
+    estimate: Annotated[
+        bool, typer.Option("--estimate", help="Guess the count and its time from a few seconds of probing.")
+    ] = False,
     flags: SearchFlags,
+    long_run: LongRunFlags,
 ) -> None:
     """Count the packings, and print the bare number.
 
     Example: packsat count soma --up-to rotation
     """
-    result = packsat.count(load(puzzle), **flags.options)
+    if not estimate:
+        _count(load(puzzle), as_json, flags, long_run)
+    elif long_run.checkpoint or long_run.scheduler:
+        raise InputError("--estimate cannot be combined with --checkpoint or --scheduler")
+    else:
+        guess = packsat.estimate(load(puzzle), **flags.options)
+        print(_estimate_json(guess) if as_json else _estimate_text(guess, flags))
+
+
+def _count(puzzle: Puzzle, as_json: bool, flags: SearchFlags, long_run: LongRunFlags) -> None:
+    def partial(found: int) -> str:
+        return f"The count is partial: at least {packings_text(found)} {flags.convention}.{how_to_resume(long_run)}"
+
+    with progress_display(silent=flags.quiet) as display:
+        try:
+            result = packsat.count(
+                puzzle,
+                progress=display,
+                checkpoint=long_run.checkpoint,
+                client=long_run.scheduler,
+                **flags.options,
+            )
+        except KeyboardInterrupt as interrupt:
+            interrupt.add_note(partial(display.found))
+            raise
     if as_json:
         fields = {name: getattr(result, name) for name in ("count", "up_to", "complete", "backend")}
         print(json.dumps({**fields, "seconds": round(result.seconds, 3)}), flush=True)
@@ -34,5 +71,34 @@ def count(
         f"Counted {flags.convention}", result.backend, result.seconds, result.stats, not result.complete
     )
     if not result.complete:
-        found = f"at least {packings_text(result.count)} {flags.convention}"
-        leave(Exit.STOPPED_EARLY, f"Stopped early at the time limit. The count is partial: {found}.")
+        leave(Exit.STOPPED_EARLY, f"Stopped early at the time limit. {partial(result.count)}")
+
+
+def _estimate_text(guess: "Estimate", flags: SearchFlags) -> str:
+    count, seconds = guess.count, guess.seconds
+    if guess.exact is not None:
+        packings = (
+            f"there was time to count them all: exactly {packings_text(guess.exact)} {flags.convention}"
+        )
+    elif not count.value:
+        packings = (
+            "the probes met no packing, so the number is not known; this is no proof that there is none"
+        )
+    else:
+        bounds = f"{rounded(count.low)} {'or more' if count.high == inf else f'to {rounded(count.high)}'}"
+        packings = f"about {rounded(count.value)} packings {flags.convention} ({bounds})"
+    longest = "or more" if seconds.high == inf else f"to {duration_text(seconds.high)}"
+    spread = "" if seconds.low == seconds.high else f" ({duration_text(seconds.low)} {longest})"
+    cores = "1 core" if guess.threads == 1 else f"{guess.threads} cores"
+    time = f"about {duration_text(seconds.value)} on {guess.backend} with {cores}{spread}"
+    return f"Estimate: {packings}\nEstimated time: {time if seconds.value else 'not known'}"
+
+
+def _estimate_json(guess: "Estimate") -> str:
+    """No key is called "count" or "complete": true, so that a script cannot take it for one."""
+    count, seconds = (
+        {key: None if value == inf else value for key, value in asdict(each).items()}
+        for each in (guess.count, guess.seconds)
+    )
+    facts = {name: getattr(guess, name) for name in ("exact", "up_to", "backend", "threads")}
+    return json.dumps({"estimated_count": count, "estimated_seconds": seconds, **facts})

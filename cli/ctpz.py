@@ -1,5 +1,6 @@
 """The `ctpz` command: the c't puzzle, with the single-dash options of Eric Laroche's program."""
 
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,6 +10,7 @@ import typer
 import packsat
 from packsat.api.files import require_writable
 from packsat.cli.exits import say
+from packsat.cli.long_runs import progress_display
 from packsat.cli.output import MOST_FILES
 
 if TYPE_CHECKING:
@@ -46,7 +48,9 @@ def ctpz(
     if verbose and not (vrml or displayinput):
         _print_codes(puzzle, limit, options)
     elif count or not (vrml or displayinput):
-        print(int(packsat.count(puzzle, **options)))
+        with progress_display(silent=False) as display:
+            total = packsat.count(puzzle, progress=display, **options)
+        print(int(total))
 
 
 def _write_files(puzzle: "Puzzle", limit: int | None, verbose: bool, options: "OptionValues") -> None:
@@ -61,10 +65,19 @@ def _write_files(puzzle: "Puzzle", limit: int | None, verbose: bool, options: "O
 
 
 def _print_codes(puzzle: "Puzzle", limit: int | None, options: "OptionValues") -> None:
-    with packsat.packings(puzzle, **options) as packings:
-        for number, packing in enumerate(islice(packings, limit), 1):
-            print(f"#{number}", packsat.render(packing, "code"), end="")
-    if packings.complete:
-        print(packings.found)
+    from packsat.api.listing import Listing
+    from packsat.api.options import Options
+    from packsat.api.rendering import Renderer, Style
+    from packsat.api.search import Search
+
+    listing = Listing(
+        Search(puzzle, Options(**options), "list"), Renderer("code", Style(), gzip=False), limit
+    )
+    with closing(listing.pictures()) as batches:
+        for codes in batches:
+            numbered = enumerate(codes, listing.given - len(codes) + 1)
+            print("".join(f"#{number} {code}" for number, code in numbered), end="", flush=True)
+    if listing.complete:
+        print(listing.given)
     else:
         say(f"Stopped at the limit of {limit} packings, so there is no count.")

@@ -4,7 +4,7 @@ import gzip as gzip_module
 import logging
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from packsat.api.rendering import Renderer
 
 MOST_FILES = 1000
-_FLUSHED_ONE_BY_ONE = 1000
 
 LimitOption = Annotated[int | None, typer.Option(min=1, metavar="N", help="Stop after so many packings.")]
 
@@ -108,22 +107,23 @@ class Writer:
         if self.renderer.format.separator is None:
             self._write_numbered(iter(packings), limited)
         else:
-            self.write_stream(map(replace(self.renderer, gzip=False), packings))
+            draw = replace(self.renderer, gzip=False)
+            self.write_stream([str(draw(packing))] for packing in packings)
 
-    def write_stream(self, pictures: Iterable[str | bytes]) -> None:
-        separator = (self.renderer.format.separator or "").encode()
-        pictures = iter(pictures)
-        first = list(islice(pictures, 1))
+    def write_stream(self, batches: Iterable[Sequence[str]]) -> None:
+        separator = self.renderer.format.separator or ""
+        batches = iter(batches)
+        first = list(islice(batches, 1))
         if not first:
             return
         with ExitStack() as stack:
             file = sys.stdout.buffer if self.path is None else stack.enter_context(replacing(self.path))
             if self.renderer.gzip:
                 file = cast(BinaryIO, stack.enter_context(gzip_module.GzipFile("", "wb", 6, file, mtime=0)))
-            for picture in chain(first, pictures):
-                file.write(separator * bool(self.written) + _as_bytes(picture))
-                self.written += 1
-                if self.path is None and self.written < _FLUSHED_ONE_BY_ONE and not self.renderer.gzip:
+            for pictures in chain(first, batches):
+                file.write((separator * bool(self.written) + separator.join(pictures)).encode())
+                self.written += len(pictures)
+                if self.path is None and not self.renderer.gzip:
                     file.flush()
 
     def _write_numbered(self, packings: Iterator[Packing], limited: bool) -> None:

@@ -1,27 +1,26 @@
 """The `solve` command."""
 
-from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 import packsat
-from packsat.cli.exits import Exit, leave, say, sentence
+from packsat.cli.exits import Exit, leave, sentence
 from packsat.cli.groups import taking
+from packsat.cli.long_runs import LongRunFlags, long_run_options
+from packsat.cli.optimising import solve_best
 from packsat.cli.output import LimitOption, Output, Writer, output_options
-from packsat.cli.searching import SearchFlags, packings_text, search_options
+from packsat.cli.searching import SearchFlags, search_options
+from packsat.cli.solve_many import solve_many, solve_unique
 from packsat.cli.source import Loader, PuzzleArgument, puzzle_options
-from packsat.models.errors import InputError, TimeLimitError
+from packsat.models.errors import InputError
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 
-if TYPE_CHECKING:
-    from packsat.api.enumerating import Packings
 
-
-@taking(load=puzzle_options, output=output_options, flags=search_options)
+@taking(load=puzzle_options, output=output_options, flags=search_options, long_run=long_run_options)
 def solve(
     puzzle: PuzzleArgument = None,
     *,
@@ -43,41 +42,42 @@ def solve(
     ] = None,
     output: Output,
     flags: SearchFlags,
+    long_run: LongRunFlags,
 ) -> None:
     """Find a packing, or list them.
 
     Example: packsat solve --pieces pentominoes --box 6x10
     """
-    modes = {
-        "--all" if all_ else "--limit": all_ or limit,
-        "--unique": unique,
-        "--maximize": maximize,
-        "--proof": proof,
-    }
-    chosen = [name for name, value in modes.items() if value] + ["--from"] * bool(
-        from_ and (maximize or proof)
+    many = all_ or limit is not None
+    _at_most_one(
+        {"--all" if all_ else "--limit": many, "--unique": unique, "--maximize": maximize, "--proof": proof}
     )
-    if len(chosen) > 1:
-        raise InputError(f"{chosen[0]} cannot be combined with {chosen[1]}")
+    _at_most_one({"--from": from_, "--maximize": maximize, "--proof": proof})
+    if long_run.checkpoint and not (all_ and output.path and limit is None):
+        raise InputError("--checkpoint needs --all and --output, and no --limit")
+    if long_run.scheduler and not (many or unique):
+        raise InputError("--scheduler needs --all, --limit or --unique")
     loaded = load(puzzle)
     writer = output.writer(loaded)
     start = None if from_ is None else _partial_packing(loaded, from_)
-    if maximize:
-        from packsat.cli.optimising import solve_best
-
+    if maximize is not None:
         solve_best(loaded, maximize, writer, flags)
     elif proof:
         from packsat.cli.proving import solve_with_proof
 
         solve_with_proof(loaded, proof, writer, flags)
-    elif chosen:
-        with packsat.packings(loaded, start=start, **flags.options) as packings:
-            if unique:
-                _solve_unique(packings, writer, flags)
-            else:
-                _solve_many(packings, limit, writer, flags)
+    elif unique:
+        solve_unique(loaded, start, writer, flags, long_run)
+    elif many:
+        solve_many(loaded, start, limit, writer, flags, long_run)
     else:
         _solve_one(loaded, start, writer, flags)
+
+
+def _at_most_one(options: dict[str, object]) -> None:
+    given = [name for name, value in options.items() if value]
+    if len(given) > 1:
+        raise InputError(f"{given[0]} cannot be combined with {given[1]}")
 
 
 def _partial_packing(puzzle: Puzzle, file: Path) -> Packing:
@@ -92,77 +92,10 @@ def _solve_one(puzzle: Puzzle, start: Packing | None, writer: Writer, flags: Sea
     result = packsat.solve(
         puzzle, start=start, buildable=renderer.format.needs_order, open=renderer.style.open, **flags.options
     )
-    if result.packing is None:
-        flags.report("Nothing found", result.backend, result.seconds, result.stats, only_stats=True)
-        if result.status == "none":
-            leave(Exit.PROVED_NO, f"{sentence(result.reason)} ({result.backend}, {result.seconds:.2f} s)")
+    if result.packing is not None:
+        writer.write_found(result.packing)
+    flags.report("Found a packing", result.backend, result.seconds, result.stats, only_stats=not result)
+    if result.status == "none":
+        leave(Exit.PROVED_NO, f"{sentence(result.reason)} ({result.backend}, {result.seconds:.2f} s)")
+    if result.status == "unknown":
         leave(Exit.STOPPED_EARLY, f"Stopped early, so the answer is not known: {result.reason}.")
-    writer.write_found(result.packing)
-    flags.report("Found a packing", result.backend, result.seconds, result.stats)
-
-
-def _solve_unique(packings: "Packings", writer: Writer, flags: SearchFlags) -> None:
-    found = list(islice(packings, 2))
-    packings.close()
-    if len(found) == 1 or (found and writer.renderer.format.separator is None):
-        writer.write_one(found[0])
-    elif found:
-        writer.write_many(found, limited=True)
-    flags.report("", packings.backend, packings.seconds, packings.stats, only_stats=True)
-    verdict = [
-        "Not unique: there is no packing",
-        "Unique: there is exactly one packing",
-        "Not unique: there are at least two packings",
-    ]
-    code = Exit.DONE if len(found) == 1 else Exit.PROVED_NO
-    leave(code, f"{verdict[len(found)]}, {flags.convention} ({packings.backend}, {packings.seconds:.2f} s)")
-
-
-def _solve_many(packings: "Packings", limit: int | None, writer: Writer, flags: SearchFlags) -> None:
-    offer = _Offer(packings, writer)
-    try:
-        if limit == 1:
-            for packing in islice(offer, 1):
-                writer.write_one(packing)
-        else:
-            writer.write_many(islice(offer, limit), limited=limit is not None)
-    except KeyboardInterrupt as interrupt:
-        kept = (
-            ""
-            if writer.path is None or writer.renderer.format.separator is None
-            else f", so {writer.path} is unchanged"
-        )
-        interrupt.add_note(f"The list is partial after {packings_text(writer.written)}{kept}.")
-        raise
-    listed = f"{packings_text(writer.written)} {flags.convention}"
-    if offer.skipped:
-        say(f"Left out {packings_text(offer.skipped)} that cannot be built. One has {offer.first_refusal}.")
-    whole = "All" if packings.complete else "The first"
-    only_stats = offer.timed_out or not writer.written
-    flags.report(f"{whole} {listed}", packings.backend, packings.seconds, packings.stats, only_stats)
-    if offer.timed_out:
-        leave(Exit.STOPPED_EARLY, f"Stopped early at the time limit: the list of {listed} is partial.")
-    if not writer.written:
-        leave(Exit.PROVED_NO, "No packing can be built." if offer.skipped else "There is no packing.")
-
-
-class _Offer:
-    """The packings that can be shown as asked. A time limit ends them quietly, so they are kept."""
-
-    def __init__(self, packings: "Packings", writer: Writer) -> None:
-        self._packings = packings
-        self._renderer = writer.renderer
-        self.skipped = 0
-        self.first_refusal = ""
-        self.timed_out = False
-
-    def __iter__(self) -> Iterator[Packing]:
-        try:
-            for packing in self._packings:
-                if self._renderer.can_build(packing):
-                    yield packing
-                else:
-                    self.first_refusal = self.first_refusal or self._renderer.blockers(packing)
-                    self.skipped += 1
-        except TimeLimitError:
-            self.timed_out = True

@@ -12,7 +12,7 @@ class Decoder:
     """Placed pieces come first in a packing, then the others in the order of the file."""
 
     def __init__(self, layout: Layout) -> None:
-        self._layout = layout
+        self.layout = layout
         self._kind_of: list[int] = [
             *layout.model.kind_of.tolist(),
             layout.gap_kind,
@@ -25,7 +25,7 @@ class Decoder:
         pieces = list(self._placed)
         kind_of = self._kind_of.__getitem__
         for kind, group in groupby(sorted(sorted(placements), key=kind_of), kind_of):
-            if kind != self._layout.gap_kind:
+            if kind != self.layout.gap_kind:
                 copies = list(group)
                 pieces += map(self._piece, copies, self._names(kind, len(copies)))
-        return Packing(self._layout.puzzle, self._layout.board, tuple(pieces))
+        return Packing(self.layout.puzzle, self.layout.board, tuple(pieces))

@@ -18,12 +18,16 @@ from packsat.models.shape import Box, Polyform, Shape, shape_of
 
 def draw_packing(packing: Packing, style: Style) -> str:
     axes, as_boxes = len(packing.size), packing.puzzle.rectangles
-    pieces = ", ".join([_piece_text(piece, axes, as_boxes) for piece in packing.pieces])
-    return f'{{"size": {list(packing.size)}, "pieces": [{pieces}]}}\n'
+    pieces = ", ".join([piece_text(piece, axes, as_boxes) for piece in packing.pieces])
+    return f"{opening(packing.board)}{pieces}]}}\n"
+
+
+def opening(board: Board) -> str:
+    return f'{{"size": {list(board.size)}, "pieces": ['
 
 
 @lru_cache(maxsize=1 << 14)
-def _piece_text(piece: PlacedPiece, axes: int, as_box: bool) -> str:
+def piece_text(piece: PlacedPiece, axes: int, as_box: bool) -> str:
     shape = piece.shape
     if isinstance(shape, Box) and (as_box or shape.volume > limits.CELLS):
         return json.dumps({"name": piece.name, "origin": shape.origin[:axes], "size": shape.size[:axes]})

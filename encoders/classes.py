@@ -1,6 +1,7 @@
 """Classes of packings under a convention: one member of each for a list, a share of each for a count."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
@@ -10,6 +11,19 @@ from packsat.encoders.cube import Cube
 from packsat.encoders.motions import Action, image_bounds
 from packsat.encoders.symmetry import moves_something
 from packsat.models.convention import UpTo, merges
+
+
+@dataclass(frozen=True)
+class Mean:
+    """In Burnside's lemma, each of so many plain counts has an equal part."""
+
+    terms: int
+
+    def needs_solutions(self, cube: Cube) -> bool:
+        return False
+
+    def share_of_number(self, cube: Cube, solutions: int) -> Fraction:
+        return Fraction(solutions, self.terms)
 
 
 class Classes:

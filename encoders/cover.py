@@ -63,6 +63,16 @@ class CoverModel:
         return np.repeat(np.arange(self.placement_count, dtype=np.int32), self.sizes)
 
     @cached_property
+    def copies(self) -> Ints:
+        """How many copies of its kind each placement uses."""
+        return np.ones(self.placement_count, np.int32)
+
+    @cached_property
+    def span(self) -> int:
+        """The most cells, in order, that one placement reaches over."""
+        return int((self.cells[self.starts[1:] - 1] - self.cells[self.starts[:-1]]).max(initial=0)) + 1
+
+    @cached_property
     def depth(self) -> int:
         """No solution has more true placements than this."""
         if not self.placement_count:
@@ -95,6 +105,8 @@ class CoverModel:
 
     def assuming(self, chosen: Sequence[int], banned: Sequence[int] = ()) -> tuple["CoverModel", Ints]:
         """What is left once compatible placements are chosen, and which placements it keeps."""
+        if not chosen and not banned:
+            return self, np.arange(self.placement_count, dtype=np.int32)
         covered = np.zeros(self.cell_count, np.bool_)
         used = np.zeros(self.kind_count, np.int32)
         for placement in chosen:

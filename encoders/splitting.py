@@ -4,22 +4,25 @@ import heapq
 from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
-from statistics import fmean
 
 from packsat.encoders.cube import Cube
+from packsat.encoders.sampling import Profile
 from packsat.encoders.tree import Node, Tree
 
-_MOST_CUBES = 1500
-_PROBES = 48
-_PROBING_BITS = 2 * 10**9  # bounds the time spent on a large model
+_USUAL_CUBES = 600  # enough to keep a few dozen workers busy
+_MOST_CUBES = 20_000
+_MOST_GRAINS = 100  # in one cube, so that a long run still loses little when it is stopped
 
 
-def split(tree: Tree, cubes: Sequence[Cube], grain: float) -> list[Cube]:
-    """Disjoint cubes with the same solutions, in the order of the search, of about `grain` nodes each."""
-    if not cubes:
-        return []
-    nodes = _estimated_nodes(tree, cubes)
-    wanted = min(nodes / grain, _MOST_CUBES)
+def split(tree: Tree, cubes: Sequence[Cube], profile: Profile, grain: float) -> list[Cube]:
+    """Disjoint cubes with the same solutions, of at least about `grain` nodes each, with their weights.
+
+    They are shuffled, so that the part of a run that is done is a fair sample of the rest.
+    """
+    grains = profile.nodes / grain
+    wanted = min(grains, _USUAL_CUBES)
+    if grains < _MOST_CUBES * _MOST_GRAINS**3:  # a search beyond that will not be finished anyway
+        wanted = max(wanted, min(grains / _MOST_GRAINS, _MOST_CUBES))
     # Live placements are a cheap stand-in for size. A path is unique, so nothing behind it is compared.
     heap: list[tuple[int, tuple[int, ...], Cube, Node]] = [
         (-node.live.bit_count(), (index,), cube, node)
@@ -33,15 +36,8 @@ def split(tree: Tree, cubes: Sequence[Cube], grain: float) -> list[Cube]:
             child = tree.after(node, placement)
             deeper = replace(cube, chosen=(*cube.chosen, placement))
             heapq.heappush(heap, (-child.live.bit_count(), (*path, placement), deeper, child))
-    return [
-        replace(cube, weight=nodes / len(heap)) for _, _, cube, _ in sorted(heap, key=lambda entry: entry[1])
-    ]
-
-
-def _estimated_nodes(tree: Tree, cubes: Sequence[Cube]) -> float:
-    model = tree.model
-    bits_per_probe = 1 + model.depth * len(tree.root.open_items) * (model.placement_count + 2000)
-    probes = max(1, min(_PROBES, _PROBING_BITS // bits_per_probe) // len(cubes))
-    random = Random(0)
-    roots = map(tree.node_of, cubes)
-    return sum(fmean(tree.probe(root, random) for _ in range(probes)) for root in roots)
+    if not heap:
+        return []
+    Random(0).shuffle(heap)
+    weights = profile.sizes([-entry[0] for entry in heap])
+    return [replace(entry[2], weight=weight) for entry, weight in zip(heap, weights, strict=True)]

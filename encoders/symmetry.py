@@ -15,6 +15,7 @@ from packsat.encoders.motions import Action
 from packsat.encoders.tree import Node, Tree
 
 _MOST_ANCHORS = 3
+_MOST_HELD = 12  # symmetric placements of one anchor; more would be a poor choice to branch on
 _ITEMS_WEIGHED = 24
 
 
@@ -59,25 +60,26 @@ class _Breaker:
             return
         loose = tuple(index for index in cube.rivals if index not in keepers)
         cube = replace(cube, anchors=(*cube.anchors, anchor))
-        free: dict[int, int] = {}
+        by_size: dict[int, list[int]] = {}
         for placement, orbit_size in self.orbits(node, anchor, keepers).items():
-            fixers = [index for index in keepers if self._actions[index].placements[placement] == placement]
-            if not fixers:
-                free[placement] = orbit_size
+            by_size.setdefault(orbit_size, []).append(placement)
+        for orbit_size, placements in sorted(by_size.items()):
+            part = replace(cube, multiplicity=cube.multiplicity * orbit_size)
+            fixers = self._fixers(placements, keepers)
+            if not fixers or len(placements) > _MOST_HELD:
+                # Banning the others, instead of choosing each in turn, lets the search place it when it suits.
+                banned = tuple(sorted(set(self._tree.options(node, anchor)).difference(placements)))
+                yield replace(part, banned=banned, rivals=(*loose, *fixers))
                 continue
-            held = replace(
-                cube,
-                chosen=(*cube.chosen, placement),
-                multiplicity=cube.multiplicity * orbit_size,
-                rivals=(*loose, *fixers),
-            )
-            yield from self.cubes(held, self._tree.after(node, placement), fixers)
-        if free:
-            # Banning the others, instead of choosing each in turn, lets the search place it when it suits.
-            banned = tuple(option for option in self._tree.options(node, anchor) if option not in free)
-            yield replace(
-                cube, banned=banned, multiplicity=cube.multiplicity * max(free.values()), rivals=loose
-            )
+            for placement in placements:
+                fixers = self._fixers([placement], keepers)
+                held = replace(part, chosen=(*cube.chosen, placement), rivals=(*loose, *fixers))
+                yield from self.cubes(held, self._tree.after(node, placement), fixers)
+
+    def _fixers(self, placements: list[int], keepers: list[int]) -> list[int]:
+        return [
+            index for index in keepers if (self._actions[index].placements[placements] == placements).any()
+        ]
 
     def best_anchor(self, node: Node, group: list[int]) -> tuple[int, list[int]]:
         """The item whose orbits leave least to search, and the actions that keep it (none if none helps)."""

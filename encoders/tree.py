@@ -1,7 +1,7 @@
 """The top of the search tree, walked in plain Python to cut it into cubes and to guess their sizes."""
 
+from copy import copy
 from dataclasses import dataclass
-from random import Random
 
 import numpy as np
 
@@ -26,6 +26,18 @@ class Tree:
         self._masks = [self._mask(placements) for placements in model.by_item]
         single = np.flatnonzero((model.least == 1) & (model.most == 1)) + model.cell_count
         self.root = Node((1 << model.placement_count) - 1, (*range(model.cell_count), *single.tolist()), ())
+        self._in_cell_order = False
+
+    @property
+    def items_read(self) -> int:
+        """About how many items one step looks at."""
+        return 8 if self._in_cell_order else len(self.root.open_items)
+
+    def in_cell_order(self) -> "Tree":
+        """The tree that branches on the first empty cell instead."""
+        tree = copy(self)
+        tree._in_cell_order = True
+        return tree
 
     @staticmethod
     def can_hold(model: CoverModel) -> bool:
@@ -63,17 +75,10 @@ class Tree:
         """The placements of the scarcest item; none at a dead end or a leaf."""
         if not node.open_items:
             return []
+        if self._in_cell_order:
+            return self.options(node, node.open_items[0])
         counts = [(node.live & self._masks[item]).bit_count() for item in node.open_items]
         return self.options(node, node.open_items[counts.index(min(counts))])
-
-    def probe(self, node: Node, random: Random) -> float:
-        """One unbiased guess at the number of nodes below (Knuth, 1975), from one random descent."""
-        nodes = width = 1.0
-        while (branches := self.branches(node)) and nodes < 1e100:
-            width *= len(branches)
-            nodes += width
-            node = self.after(node, random.choice(branches))
-        return nodes
 
     def _mask(self, placements: Ints) -> int:
         flags = np.zeros(self.model.placement_count, np.bool_)

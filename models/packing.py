@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from packsat.models.board import Board
+from packsat.models.drawable import Drawable
 from packsat.models.lattice import Cell
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Shape
@@ -21,7 +22,7 @@ class PlacedPiece:
 
 
 @dataclass(frozen=True)
-class Packing:
+class Packing(Drawable):
     """`board` is the puzzle's own, or the sheet that was chosen for a puzzle without one."""
 
     puzzle: Puzzle = field(repr=False, compare=False)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from packsat.models.board import Board
+from packsat.models.drawable import Drawable
 from packsat.models.errors import InputError
 from packsat.models.kind import Kind, kinds_of
 from packsat.models.lattice import Cell
@@ -13,7 +14,7 @@ from packsat.models.shape import Shape, colour_map, shape_of
 
 
 @dataclass(frozen=True)
-class Puzzle:
+class Puzzle(Drawable):
     """Without a board, any rectangle of the pieces' total area will do.
 
     `rectangles` marks a puzzle from a rectangles file, whose packings are written as boxes.

@@ -51,6 +51,19 @@ class Verifier:
             (fault for fault in self._faults(packing) if not (partial and isinstance(fault, _Lack))), None
         )
 
+    def bounds(self) -> list[tuple[set[str], int, int | None]]:
+        """For each kind, its names and its least and most copies."""
+        return [
+            (
+                {entry.name for entry in entries},
+                sum(entry.least for entry in entries),
+                None
+                if any(entry.most is None for entry in entries)
+                else sum(entry.most or 0 for entry in entries),
+            )
+            for entries in self._entries.values()
+        ]
+
     def _faults(self, packing: Packing) -> Iterator[str]:
         board = self._puzzle.board or packing.board
         if packing.board != board:

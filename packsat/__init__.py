@@ -14,6 +14,7 @@ _HOMES = {
     "api.optimising": ["fit", "maximize"],
     "api.converting": ["convert"],
     "api.enumerating": ["Packings", "count", "packings"],
+    "api.estimating": ["Estimate", "estimate"],
     "api.loading": ["catalogue", "load", "loads"],
     "api.rendering": ["render"],
     "api.results": ["STOP", "Count", "Result"],
@@ -22,6 +23,7 @@ _HOMES = {
     "models.errors": ["InputError", "InternalError", "NoAssemblyOrderError", "TimeLimitError"],
     "models.packing": ["Packing", "PlacedPiece"],
     "models.puzzle": ["Puzzle"],
+    "solvers.progress": ["Progress"],
 }
 
 if TYPE_CHECKING:
@@ -29,6 +31,8 @@ if TYPE_CHECKING:
     from packsat.api.enumerating import Packings as Packings
     from packsat.api.enumerating import count as count
     from packsat.api.enumerating import packings as packings
+    from packsat.api.estimating import Estimate as Estimate
+    from packsat.api.estimating import estimate as estimate
     from packsat.api.loading import catalogue as catalogue
     from packsat.api.loading import load as load
     from packsat.api.loading import loads as loads
@@ -46,6 +50,7 @@ if TYPE_CHECKING:
     from packsat.models.packing import Packing as Packing
     from packsat.models.packing import PlacedPiece as PlacedPiece
     from packsat.models.puzzle import Puzzle as Puzzle
+    from packsat.solvers.progress import Progress as Progress
 else:
     __all__ = sorted(name for names in _HOMES.values() for name in names)
 

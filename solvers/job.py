@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
 
-from packsat.encoders.classes import Classes
+from packsat.encoders.classes import Classes, Mean
 from packsat.encoders.cover import CoverModel, Rows
 from packsat.encoders.cube import Cube
 from packsat.solvers.backend import BackendEntry, Settings
 
 Task = Literal["find", "list", "count"]
+
+# The key of an effort that is part of its unit's weight: a long unit may report its progress so.
+ADVANCE = "advance"
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +39,7 @@ Reports = Generator[Report, None, None]
 class Job:
     task: Task
     model: CoverModel
-    classes: Classes
+    classes: Classes | Mean
     backend: BackendEntry
     settings: Settings
 
@@ -51,7 +54,7 @@ class Job:
         )
         with closing(steps):
             for step in steps:
-                if not keep or step.rows is None:
+                if not keep or step.rows is None or isinstance(self.classes, Mean):
                     share = self.classes.share_of_number(cube, step.found)
                     yield Report(share, None, step.effort, step.gave_up)
                     continue

@@ -1,14 +1,20 @@
 """Listing and counting packings."""
 
+import os
 from collections.abc import Callable, Mapping
+from contextlib import closing
+from pathlib import Path
 from typing import Self, Unpack
 
+from packsat.api.execution import LongRun, ProgressCallback
 from packsat.api.loading import Source, load
+from packsat.api.notebook import progress_bar
 from packsat.api.options import Options, OptionValues
 from packsat.api.results import STOP, Count
 from packsat.api.search import Search
-from packsat.models.errors import TimeLimitError
+from packsat.models.errors import InputError, TimeLimitError
 from packsat.models.packing import Packing
+from packsat.solvers.ledger import Ledger
 
 
 class Packings:
@@ -62,33 +68,63 @@ class Packings:
         self.close()
 
 
-def packings(puzzle: Source, *, start: Packing | None = None, **options: Unpack[OptionValues]) -> Packings:
+def packings(
+    puzzle: Source,
+    *,
+    start: Packing | None = None,
+    progress: ProgressCallback | None = None,
+    client: object = None,
+    **options: Unpack[OptionValues],
+) -> Packings:
     """One packing of each class, in the same order on any number of threads.
+
+    With `start`, those that complete this partial packing.
 
     >>> len(list(packings("pentominoes-3x20", up_to="rotation")))
     4
     """
-    return Packings(Search(load(puzzle), Options(**options), "list", start))
+    return Packings(Search(load(puzzle), Options(**options), "list", start, LongRun(progress, client)))
 
 
 def count(
-    puzzle: Source, *, on_solution: Callable[[Packing], object] | None = None, **options: Unpack[OptionValues]
+    puzzle: Source,
+    *,
+    on_solution: Callable[[Packing], object] | None = None,
+    progress: ProgressCallback | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+    client: object = None,
+    **options: Unpack[OptionValues],
 ) -> Count:
-    """Counts the packings. `on_solution` is called with each, in the caller's thread, and may return STOP.
+    """Counts the packings.
+
+    `on_solution` is called with each, and may return STOP. `progress` is called with a Progress a few times
+    a second; without it, a notebook shows a bar. Both run in the caller's thread. A count resumes from its
+    `checkpoint` file, and runs on a cluster if `client` is a Dask client or a scheduler's address.
 
     >>> count("soma").count
     240
     """
-    search = Search(load(puzzle), Options(**options), "count" if on_solution is None else "list")
-    number, complete = _counted(search) if on_solution is None else _called(search, on_solution)
+    if on_solution is not None and checkpoint is not None:
+        raise InputError("on_solution cannot be combined with a checkpoint")
+    long_run = LongRun(progress or progress_bar(), client)
+    search = Search(
+        load(puzzle), Options(**options), "count" if on_solution is None else "list", None, long_run
+    )
+    number, complete = _counted(search, checkpoint) if on_solution is None else _called(search, on_solution)
     return Count(number, search.options.up_to, complete, search.backend, search.seconds, dict(search.stats))
 
 
-def _counted(search: Search) -> tuple[int, bool]:
-    try:
-        return search.count(), True
-    except TimeLimitError:
-        return search.found_so_far, False
+def _counted(search: Search, checkpoint: str | os.PathLike[str] | None) -> tuple[int, bool]:
+    ledger = Ledger()
+    if checkpoint is not None:
+        from packsat.solvers.checkpoint import Checkpoint
+
+        ledger = Checkpoint(Path(checkpoint))
+    with closing(ledger):
+        try:
+            return search.count(ledger), True
+        except TimeLimitError:
+            return search.found_so_far, False
 
 
 def _called(search: Search, on_solution: Callable[[Packing], object]) -> tuple[int, bool]:

@@ -13,12 +13,12 @@ from packsat.models.errors import InputError
 
 def require_writable(path: Path) -> None:
     """Finds a bad output before any work is done for it."""
-    with _reported(path):
+    with reported(path):
         if path.is_dir():
             raise InputError(f"{path}: cannot be written: it is a folder")
         if path.exists() and not os.access(path, os.W_OK):
             raise InputError(f"{path}: cannot be written: it is read-only")
-        if not _is_stream(path):
+        if not is_stream(path):
             draft = _draft_for(path)
             draft.touch(exist_ok=False)
             draft.unlink()
@@ -27,8 +27,8 @@ def require_writable(path: Path) -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` if the block ends without an error."""
-    with _reported(path):
-        if _is_stream(path):
+    with reported(path):
+        if is_stream(path):
             with path.open("wb") as stream:
                 yield stream
             return
@@ -48,7 +48,7 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         file.write(content.encode() if isinstance(content, str) else content)
 
 
-def _is_stream(path: Path) -> bool:
+def is_stream(path: Path) -> bool:
     """A device or a pipe, which must be written to and never replaced."""
     return path.exists() and (not path.is_file() or str(path) in ("/dev/stdout", "/dev/stderr"))
 
@@ -58,7 +58,7 @@ def _draft_for(path: Path) -> Path:
 
 
 @contextmanager
-def _reported(path: Path) -> Iterator[None]:
+def reported(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:

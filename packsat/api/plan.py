@@ -1,73 +1,89 @@
-"""From a puzzle to the jobs and units that workers perform."""
+"""From one board of a puzzle to the jobs and cubes that workers perform."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cached_property
 
 from packsat.api.options import Options
-from packsat.encoders.classes import Classes
+from packsat.encoders.burnside import kept_by
+from packsat.encoders.classes import Classes, Mean
+from packsat.encoders.cover import CoverModel
 from packsat.encoders.cube import Cube
 from packsat.encoders.layout import Layout
 from packsat.encoders.motions import Action, actions_on
+from packsat.encoders.sampling import Profile
 from packsat.encoders.splitting import split
 from packsat.encoders.symmetry import one_cube, symmetry_cubes, unbroken_cube
 from packsat.encoders.tree import Tree
 from packsat.models.convention import merges
-from packsat.solvers.backend import BackendEntry, Settings
-from packsat.solvers.job import Job, Task, Unit
+from packsat.solvers.backend import BACKENDS, BackendEntry, Settings
+from packsat.solvers.bitset import strategy
+from packsat.solvers.job import Job, Task
 
 
-@dataclass
 class Plan:
-    """Job n searches the board of `layouts[n]`."""
+    """Each part is worked out when it is first needed."""
 
-    layouts: list[Layout] = field(default_factory=list)
-    jobs: list[Job] = field(default_factory=list)
-    units: list[Unit] = field(default_factory=list)
-
-    def add(self, layout: Layout, job: Job, cubes: Sequence[Cube]) -> None:
-        self.units += [Unit(len(self.jobs), cube) for cube in cubes]
-        self.layouts.append(layout)
-        self.jobs.append(job)
-
-
-class Planner:
-    """Plans the search of one board."""
-
-    def __init__(self, layout: Layout, backend: BackendEntry, settings: Settings, options: Options) -> None:
-        self._layout, self._model = layout, layout.model
+    def __init__(
+        self, layout: Layout, task: Task, backend: BackendEntry, settings: Settings, options: Options
+    ) -> None:
+        self.layout, self._model = layout, layout.model
         self._backend = backend
         self._settings = settings
         self._options = options
-
-    def add_to(self, plan: Plan, task: Task) -> Plan:
-        # A count may use every symmetry, as it weighs what it skips. A list must show all that differ.
-        by_weight = task == "find" or (task == "count" and self._options.cubes)
-        actions = [each for each in self._actions if by_weight or merges(self._options.up_to, each.motion)]
-        settings = self._settings
-        if task == "find":
-            cubes = [one_cube(self._tree, actions) if self._tree and self._options.symmetry else Cube()]
-            settings = replace(settings, threads=self._options.thread_count)
-        else:
-            cubes = self._cubes(actions)
-        if task == "count" and not by_weight:
-            task = "list"  # one cube has no common weight, so it counts the packings that it would list
-        classes = Classes(self._model, actions, self._options.up_to)
-        plan.add(self._layout, Job(task, self._model, classes, self._backend, settings), cubes)
-        return plan
-
-    def _cubes(self, actions: list[Action]) -> list[Cube]:
-        tree, options = self._tree, self._options
-        if tree is None:
-            return [unbroken_cube(actions)]
-        if not options.cubes:
-            return [one_cube(tree, actions) if options.symmetry else unbroken_cube(actions)]
-        roots = symmetry_cubes(tree, actions) if options.symmetry else [unbroken_cube(actions)]
-        return split(tree, roots, self._backend.grain)
+        # A single cube has orbits of several sizes and so no one weight: it counts what it would list.
+        self._task: Task = "list" if task == "count" and not options.cubes else task
+        self._is_bitset = backend.module == BACKENDS["bitset"].module
 
     @cached_property
-    def _actions(self) -> list[Action]:
-        return list(actions_on(self._layout))
+    def actions(self) -> list[Action]:
+        """A count may use every symmetry, as it weighs what it skips. A list must show all that differ."""
+        actions = actions_on(self.layout)
+        return [each for each in actions if self._task != "list" or merges(self._options.up_to, each.motion)]
+
+    @cached_property
+    def job(self) -> Job:
+        if self._task == "find":
+            settings = replace(self._settings, threads=self._options.thread_count)
+        else:
+            settings = (
+                replace(self._settings, strategy=self.course.strategy) if self.course else self._settings
+            )
+        classes = Classes(self._model, self.actions, self._options.up_to)
+        return Job(self._task, self._model, classes, self._backend, settings)
+
+    @cached_property
+    def roots(self) -> list[Cube]:
+        """The cubes that symmetry breaking leaves."""
+        if self._tree is None or not self._options.symmetry:
+            return [unbroken_cube(self.actions)]
+        if self._task == "find" or not self._options.cubes:
+            return [one_cube(self._tree, self.actions)]
+        return symmetry_cubes(self._tree, self.actions)
+
+    @cached_property
+    def course(self) -> strategy.Course | None:
+        """None if the model is too large to probe."""
+        if self._tree is None:
+            return None
+        course = strategy.Course("scarcest", self._tree, Profile.of(self._tree, self.roots))
+        return strategy.cheapest(course, self.roots) if self._is_bitset else course
+
+    def cubes(self) -> list[Cube]:
+        if self._task == "find" or not self._options.cubes or self.course is None:
+            return self.roots
+        return split(self.course.tree, self.roots, self.course.profile, self._backend.grain)
+
+    def frontier_jobs(self) -> list[Job]:
+        """Counts whose shares add up to this board's, by Burnside's lemma; none if they are not worth a try."""
+        merging = [each for each in self.actions if merges(self._options.up_to, each.motion)]
+        if not (self._is_bitset and self._task == "count" and all(each.total for each in merging)):
+            return []
+        budget = strategy.frontier_budget(self._model, self.course)
+        if not budget:
+            return []
+        settings = strategy.FrontierSettings(budget=budget)
+        models: list[CoverModel] = [self._model, *(kept_by(self._model, each) for each in merging[1:])]
+        return [Job("count", model, Mean(len(merging)), self._backend, settings) for model in models]
 
     @cached_property
     def _tree(self) -> Tree | None:

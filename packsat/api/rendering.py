@@ -73,6 +73,10 @@ class Renderer:
     def format(self) -> Format:
         return FORMATS[self.name]
 
+    @property
+    def wants_order(self) -> bool:
+        return self.format.needs_order or self.style.open is not None
+
     def __call__(self, subject: Packing | Puzzle) -> str | bytes:
         draw = self.format.drawer(subject)
         if draw is None:
@@ -83,11 +87,7 @@ class Renderer:
 
     def can_build(self, packing: Packing) -> bool:
         """False if an assembly order is asked for and the packing has none."""
-        wanted = self.format.needs_order or self.style.open is not None
-        return not wanted or has_order(packing, self.style.open)
-
-    def blockers(self, packing: Packing) -> str:
-        return blockers_text(packing, self.style.open)
+        return not self.wants_order or has_order(packing, self.style.open)
 
     def advice(self, subject: Packing | Puzzle) -> str | None:
         """What a user should know beside the file."""

@@ -1,133 +1,164 @@
 """One search of one puzzle: plans it, runs it, and verifies what it finds."""
 
-import time
 from collections import Counter
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property, partial
-from math import ceil
+from functools import cached_property
 
 from packsat.api.backends import choose_backend
 from packsat.api.completing import Completion
+from packsat.api.durations import duration_text
+from packsat.api.execution import Execution, LongRun
+from packsat.api.fingerprint import fingerprint
 from packsat.api.options import Options
-from packsat.api.plan import Plan, Planner
+from packsat.api.plan import Plan
 from packsat.api.reasons import quick_reason
 from packsat.decoders.assignment import Decoder
+from packsat.encoders.cover import Rows
+from packsat.encoders.cube import Cube
 from packsat.encoders.layout import Layout, lay_out
 from packsat.encoders.sheets import boards_for
-from packsat.models.errors import InternalError, TimeLimitError
+from packsat.models.errors import InternalError
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.verifier import Verifier
-from packsat.solvers import runner
-from packsat.solvers.job import Report, Task
-from packsat.solvers.workers import ProcessWorker, ThreadWorker
+from packsat.solvers.bitset.strategy import general_solver_cost
+from packsat.solvers.job import Report, Task, Unit
+from packsat.solvers.ledger import Ledger
+
+_SECONDS_WORTH_ADVICE = 120
 
 
 class Search:
     """Its methods raise TimeLimitError at the time limit."""
 
-    def __init__(self, puzzle: Puzzle, options: Options, task: Task, start: Packing | None = None) -> None:
-        self._completion = None if start is None else Completion(puzzle, start)
-        self._asked = puzzle
-        self.puzzle = puzzle if self._completion is None else self._completion.rest
+    def __init__(
+        self,
+        puzzle: Puzzle,
+        options: Options,
+        task: Task,
+        start: Packing | None = None,
+        long_run: LongRun | None = None,
+    ) -> None:
+        self.execution = Execution(options, long_run or LongRun())
+        self.completion = None if start is None else Completion(puzzle, start)
+        self.asked = puzzle
+        self.puzzle = puzzle if self.completion is None else self.completion.rest
         self.options = options
         self.turn_to(task)
-        self.stats: Counter[str] = Counter()
-        self._share = Fraction()
-        self._started = time.monotonic()
-        self._deadline = None if options.time_limit is None else self._started + options.time_limit
 
     def turn_to(self, task: Task) -> None:
         self.backend, self._entry, self._settings = choose_backend(self.options, task)
 
     @property
     def seconds(self) -> float:
-        return time.monotonic() - self._started
+        return self.execution.seconds
+
+    @property
+    def stats(self) -> Counter[str]:
+        return self.execution.stats
 
     @property
     def found_so_far(self) -> int:
         """There are at least so many packings."""
-        return ceil(self._share)
+        return self.execution.tracker.found
 
     def first(self, seed: int | None = None) -> Packing | None:
         """Any one packing, or None if there is none."""
         settings = self._settings if seed is None else replace(self._settings, seed=seed)
         for layout in self._layouts():
-            planner = Planner(layout, self._entry, settings, self.options)
             for task in ("find", "list"):
+                plan = Plan(layout, task, self._entry, settings, self.options)
                 gave_up = False
-                with closing(self._reports(planner.add_to(Plan(), task))) as reports:
+                ledger = Ledger([Unit(0, cube) for cube in plan.cubes()])
+                with closing(self.execution.reports([plan.job], ledger)) as reports:
                     for _, report in reports:
                         gave_up |= report.gave_up
                         if report.rows is not None and len(report.rows):
-                            return self._verified(Decoder(layout).packing(report.rows[0].tolist()))
+                            return self.verified(Decoder(layout).packing(report.rows[0].tolist()))
                 if not gave_up:
                     break
         return None
 
-    def packings(self) -> Generator[Packing, None, None]:
-        """One packing of each class."""
-        plan = self._plan("list")
-        decoders = [Decoder(layout) for layout in plan.layouts]
-        with closing(self._reports(plan)) as reports:
+    def batches(self, ledger: Ledger, purpose: str = "list") -> Generator[tuple[Decoder, Rows], None, None]:
+        """One solution of each class, not yet verified."""
+        plans = self.plans("list")
+        decoders = [Decoder(plan.layout) for plan in plans]
+        with closing(self._planned_reports(plans, ledger, purpose)) as reports:
             for job, report in reports:
-                for row in [] if report.rows is None else report.rows.tolist():
-                    self._mind_the_time()
-                    yield self._verified(decoders[job].packing(row))
+                if report.rows is not None and len(report.rows):
+                    yield decoders[job], report.rows
 
-    def count(self) -> int:
-        with closing(self._reports(self._plan("count"))) as reports:
-            for _, report in reports:
-                self._share += report.share
-        if self._share.denominator != 1:
-            raise InternalError(
-                f"the shares of the packings add up to {self._share}, which is no whole number"
-            )
+    def packings(self) -> Generator[Packing, None, None]:
+        with closing(self.batches(Ledger())) as batches:
+            for decoder, rows in batches:
+                for row in rows.tolist():
+                    self.execution.mind_the_time()
+                    yield self.verified(decoder.packing(row))
+
+    def count(self, ledger: Ledger | None = None) -> int:
+        with closing(self._planned_reports(self.plans("count"), ledger or Ledger(), "count")) as reports:
+            for _ in reports:
+                pass
+        if (total := self.execution.tracker.share).denominator != 1:
+            raise InternalError(f"the shares of the packings add up to {total}, which is no whole number")
         return self.found_so_far
+
+    def plans(self, task: Task) -> list[Plan]:
+        return [Plan(layout, task, self._entry, self._settings, self.options) for layout in self._layouts()]
+
+    def verified(self, packing: Packing) -> Packing:
+        packing = packing if self.completion is None else self.completion.restored(packing)
+        if fault := self._verifier.first_fault(packing):
+            raise InternalError(f"the {self.backend} back end gave a wrong packing: {fault}")
+        return packing
 
     def _layouts(self) -> Iterator[Layout]:
         for board in boards_for(self.puzzle):
-            self._mind_the_time()
+            self.execution.mind_the_time()
             if not (self.options.precheck and quick_reason(self.puzzle, board)):
                 layout = lay_out(self.puzzle, board)
                 self.stats.update(cells=layout.model.cell_count, placements=layout.model.placement_count)
                 yield layout
 
-    def _plan(self, task: Task) -> Plan:
-        plan = Plan()
-        for layout in self._layouts():
-            Planner(layout, self._entry, self._settings, self.options).add_to(plan, task)
-        return plan
+    def _planned_reports(
+        self, plans: Sequence[Plan], ledger: Ledger, purpose: str
+    ) -> Generator[tuple[int, Report], None, None]:
+        if not ledger.resume(lambda: fingerprint(self.puzzle, self.options.up_to, plans, purpose)):
+            units: list[Unit] = []
+            shares = {}
+            for index, plan in enumerate(plans):
+                if (share := self._frontier_count(plan)) is not None:
+                    shares[len(units)] = share
+                units += [Unit(index, cube) for cube in (plan.cubes() if share is None else [Cube()])]
+            ledger.begin(units, shares)
+        self.execution.advice = self._advice(plans)
+        return self.execution.reports([plan.job for plan in plans], ledger)
 
-    def _reports(self, plan: Plan) -> Generator[tuple[int, Report], None, None]:
-        backend = self._entry
-        worth_sharing = sum(unit.cube.weight for unit in plan.units) > backend.grain
-        threads = self.options.thread_count if worth_sharing else 1
-        worker = partial(
-            ProcessWorker if backend.cannot_pause or (backend.holds_gil and threads > 1) else ThreadWorker,
-            plan.jobs,
+    def _frontier_count(self, plan: Plan) -> Fraction | None:
+        """The board's whole count, if it can be had without enumerating."""
+        jobs = plan.frontier_jobs()
+        if not jobs:
+            return None
+        units = [Unit(index, Cube(weight=job.model.cell_count + 1)) for index, job in enumerate(jobs)]
+        with closing(self.execution.reports(jobs, Ledger(units))) as reports:
+            if any(report.gave_up for _, report in reports):
+                return None
+        return self.execution.tracker.share
+
+    def _advice(self, plans: Sequence[Plan]) -> str:
+        courses = [plan.course for plan in plans if plan.course and self.backend != "bitset"]
+        seconds = sum(map(general_solver_cost, courses)) / 1e9 / self.options.thread_count
+        if seconds < _SECONDS_WORTH_ADVICE:
+            return ""
+        quicker = 1 + sum(course.cost for course in courses) / 1e9 / self.options.thread_count
+        return (
+            f"On {self.backend} the whole search may take {duration_text(seconds)}, and with "
+            f"--backend bitset about {duration_text(quicker)}. Carrying on."
         )
-        ordered = any(job.task != "count" for job in plan.jobs)
-        self.stats["cubes"] += len(plan.units)
-        with closing(runner.run(plan.units, worker, threads, self._deadline, ordered)) as events:
-            for index, report in events:
-                if report is not None:
-                    self.stats.update(report.effort)
-                    yield plan.units[index].job, report
-
-    def _mind_the_time(self) -> None:
-        if self._deadline is not None and time.monotonic() >= self._deadline:
-            raise TimeLimitError
 
     @cached_property
     def _verifier(self) -> Verifier:
-        return Verifier(self._asked)
-
-    def _verified(self, packing: Packing) -> Packing:
-        packing = packing if self._completion is None else self._completion.restored(packing)
-        if fault := self._verifier.first_fault(packing):
-            raise InternalError(f"the {self.backend} back end gave a wrong packing: {fault}")
-        return packing
+        return Verifier(self.asked)

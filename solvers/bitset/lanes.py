@@ -78,6 +78,12 @@ def lowest_bit(builder: Builder, word: Value) -> Value:
     return builder.cttz(word, ir.IntType(1)(0))
 
 
+@_instruction(_INT, _INT, _INT, _INT)
+def shift_in(builder: Builder, high: Value, low: Value, bits: Value) -> Value:
+    """The low word of a pair that is shifted right by 1 to 63 bits."""
+    return builder.or_(builder.lshr(low, bits), builder.shl(high, builder.sub(_I64(64), bits)))
+
+
 @_instruction(_LANES, _ARRAY, _INT)
 def load(builder: Builder, array: Value, index: Value) -> Value:
     return builder.load(builder.bitcast(builder.gep(array, [index]), _WORDS.as_pointer()), align=8)

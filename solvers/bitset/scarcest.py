@@ -6,21 +6,15 @@ from packsat.encoders.cover import CoverModel, Ints
 from packsat.solvers.backend import Step, Steps
 from packsat.solvers.bitset import scarcest_kernel as kernel
 from packsat.solvers.bitset.lanes import Words
+from packsat.solvers.bitset.row_buffer import RowBuffer
 from packsat.solvers.bitset.tables import HEADER, MOST_WORDS_WITH_CLASHES, WORDS, table_size
 
 LOOK_AHEAD = (
     7  # an item is scarce enough to look for spoilers if it has this percentage of the live placements
 )
 
-_MOST_WORDS = 2**26
-_ROW_ENTRIES = 2**15
 
-
-def can_search(model: CoverModel) -> bool:
-    return sum(_memory_sizes(model)) <= _MOST_WORDS
-
-
-def search(model: CoverModel, order: Ints, keep: bool, budget: int, look_ahead: int = LOOK_AHEAD) -> Steps:
+def search(model: CoverModel, order: Ints, keep: bool, budget: int) -> Steps:
     """Tries placements in the given order. Each step reads about `budget` words."""
     live_size, tables_size = _memory_sizes(model)
     memory = _aligned(live_size + tables_size)
@@ -35,15 +29,24 @@ def search(model: CoverModel, order: Ints, keep: bool, budget: int, look_ahead: 
     frames = np.zeros((model.depth + 2) * kernel.FRAME, np.int64)
     frames[[kernel.TABLE, kernel.NEEDED, kernel.ITEM]] = live_size, np.count_nonzero(least), kernel.UNOPENED
     state = np.zeros(3, np.int64)
-    rows = np.full((keep * (_ROW_ENTRIES // (model.depth + 2) + 1), model.depth + 2), len(order), np.int64)
+    buffer = RowBuffer(model, keep)
     while state[kernel.DEPTH] >= 0:
         kernel.advance(
-            memory, starts, items, least, most, needed, slots, frames, state, rows.ravel(), budget, look_ahead
+            memory,
+            starts,
+            items,
+            least,
+            most,
+            needed,
+            slots,
+            frames,
+            state,
+            buffer.entries,
+            budget,
+            LOOK_AHEAD,
         )
         found = int(state[kernel.FOUND])
-        solutions = rows[:found, : model.depth].astype(np.int32) if keep and found else None
-        rows[:found] = len(order)
-        yield Step(found, solutions, {"nodes": int(state[kernel.NODES])})
+        yield Step(found, buffer.take(found), {"nodes": int(state[kernel.NODES])})
 
 
 def _memory_sizes(model: CoverModel) -> tuple[int, int]:

@@ -1,0 +1,148 @@
+"""Counting without listing: all partial packings advance together, cell by cell.
+
+Partial packings that leave the same sub-problem, which is their window, are kept once with their number.
+A row of the frontier is a state followed by that number, in digits of 62 bits, as many as it needs.
+"""
+
+import numpy as np
+
+from packsat.encoders.cover import CoverModel
+from packsat.solvers.backend import Step, Steps
+from packsat.solvers.bitset.compiling import inlined, kernel
+from packsat.solvers.bitset.lanes import Words, peek, poke
+from packsat.solvers.bitset.window import Windows, add_pattern, fits, move_on, windows_of
+from packsat.solvers.job import ADVANCE
+
+MOST_BYTES = 400_000_000  # for one frontier; two are held at a time
+
+_DIGIT_BITS = 62
+_ROOM_TO_GROW = 2**30  # one cell merges fewer rows than this, so a top digit below it cannot overflow
+_ROWS_PER_CALL = 2**18
+_MIXER = -0x61C8864680B583EB
+
+
+def count(model: CoverModel, most_rows: float) -> Steps:
+    """Gives up if it would handle more than `most_rows` rows in all, or outgrow its memory."""
+    windows = windows_of(model, np.arange(model.placement_count, dtype=np.int32))
+    size = len(windows.empty)
+    frontier = np.append(windows.empty, 1)[None, :]
+    for cell in range(model.cell_count):
+        if frontier[:, -1].max(initial=0) >= _ROOM_TO_GROW:
+            frontier = np.pad(frontier, ((0, 0), (0, 1)))
+        ahead = _Ahead(frontier, int(windows.firsts[cell + 1] - windows.firsts[cell]))
+        done = 0
+        while done < len(frontier):
+            if most_rows < 0 or not ahead.make_room(size):
+                yield Step(gave_up=True)
+                return
+            before, last = done, min(done + _ROWS_PER_CALL, len(frontier))
+            done, ahead.length = _advance(
+                windows,
+                cell,
+                frontier.ravel(),
+                done,
+                last,
+                ahead.rows.ravel(),
+                ahead.length,
+                ahead.index,
+                ahead.width,
+            )
+            most_rows -= done - before
+            yield Step(effort={"states": done - before})
+        frontier = ahead.rows[: ahead.length]
+        yield Step(effort={ADVANCE: 1})
+    enough = ((frontier[:, :size] + windows.shortfall) & windows.guards == windows.guards).all(axis=1)
+    digits = frontier[enough, size:].T.tolist()
+    yield Step(sum(sum(column) << _DIGIT_BITS * place for place, column in enumerate(digits)))
+
+
+class _Ahead:
+    """The next frontier, with a hash index of its rows."""
+
+    def __init__(self, frontier: Words, patterns: int) -> None:
+        self._spare = patterns + 2
+        self._wanted = len(frontier) * 5 // 4 + 2 * self._spare
+        self.width = frontier.shape[1]
+        self.rows = np.empty((0, self.width), np.int64)
+        self.index = np.empty(0, np.int64)
+        self.length = 0
+
+    def make_room(self, size: int) -> bool:
+        """Grows until all that one more row can lead to has a place."""
+        if self.length + self._spare <= len(self.rows):
+            return True
+        capacity = min(max(self._wanted, 2 * len(self.rows)), MOST_BYTES // (8 * (self.width + 3)))
+        if capacity < self.length + self._spare:
+            return False
+        old, self.rows = self.rows, np.empty((capacity, self.width), np.int64)
+        self.rows[: self.length] = old[: self.length]
+        self.index = np.zeros(1 << (capacity * 3 // 2).bit_length(), np.int64)
+        _reindex(self.rows.ravel(), self.length, self.index, self.width, size)
+        return True
+
+
+@kernel
+def _advance(
+    windows: Windows,
+    cell: int,
+    rows: Words,
+    done: int,
+    last: int,
+    ahead: Words,
+    length: int,
+    index: Words,
+    width: int,
+) -> tuple[int, int]:
+    """Covers the cell in each row, in every way, while there is room. Returns the rows done and ahead."""
+    size = len(windows.empty)
+    first, end = peek(windows.firsts, cell), peek(windows.firsts, cell + 1)
+    while done < last and (length + end - first + 2) * width <= len(ahead):
+        row = done * width
+        is_covered = peek(rows, row) & 1
+        for pattern in range(first, first + 1 if is_covered else end):
+            new = length * width
+            if is_covered:
+                for word in range(size):
+                    poke(ahead, new + word, peek(rows, row + word))
+            elif fits(windows, pattern, rows, row):
+                add_pattern(windows, pattern, rows, row, ahead, new)
+            else:
+                continue
+            move_on(windows, ahead, new, 1)
+            same = _entered(ahead, new, index, size)
+            length += same == new
+            carry = 0
+            for digit in range(size, width):
+                total = peek(rows, row + digit) + carry + (0 if same == new else peek(ahead, same + digit))
+                poke(ahead, same + digit, total & (1 << _DIGIT_BITS) - 1)
+                carry = total >> _DIGIT_BITS
+        done += 1
+    return done, length
+
+
+@kernel
+def _reindex(rows: Words, length: int, index: Words, width: int, size: int) -> None:
+    for row in range(length):
+        _entered(rows, row * width, index, size)
+
+
+@inlined
+def _entered(rows: Words, row: int, index: Words, size: int) -> int:
+    """The indexed row with the same state; if there is none, this row, which is then indexed."""
+    slot = 0
+    for word in range(size):
+        slot = (slot ^ peek(rows, row + word)) * _MIXER
+        slot ^= slot >> 32
+    slot = slot * _MIXER >> 32
+    while True:
+        slot &= len(index) - 1
+        other = peek(index, slot) - 1
+        if other < 0:
+            poke(index, slot, row + 1)
+            return row
+        differences = 0
+        for word in range(size):
+            differences |= peek(rows, row + word) ^ peek(rows, other + word)
+        if not differences:
+            return int(other)
+        slot += 1

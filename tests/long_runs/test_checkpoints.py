@@ -1,0 +1,196 @@
+"""Stopping and resuming."""
+
+import gzip
+import random
+import resource
+import shutil
+import signal
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from running import assert_refused, run, run_program
+
+import packsat
+from packsat.solvers.backend import BACKENDS
+from packsat.solvers.checkpoint import Checkpoint
+
+pytestmark = pytest.mark.usefixtures("in_scratch")
+
+DATA = Path(__file__).parents[1] / "data"
+
+
+@pytest.fixture
+def small_cubes(monkeypatch):
+    for name, entry in BACKENDS.items():
+        monkeypatch.setitem(BACKENDS, name, replace(entry, grain=100))
+
+
+class StopError(Exception):
+    pass
+
+
+def stop_after(monkeypatch, units):
+    """Makes a run fail once so many units have finished and the next has been written."""
+    finish, left = Checkpoint.finish, iter(range(units, -1, -1))
+
+    def finish_or_stop(self, index, share):
+        if next(left, None) == 0:
+            raise StopError
+        finish(self, index, share)
+
+    monkeypatch.setattr(Checkpoint, "finish", finish_or_stop)
+
+
+def half_done(monkeypatch, *arguments):
+    with monkeypatch.context() as patch:
+        stop_after(patch, 9)
+        assert "StopError" in run(*arguments, "--checkpoint", "run.db").stderr
+
+
+@pytest.mark.usefixtures("small_cubes")
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_a_count_resumes_on_any_back_end_and_threads(monkeypatch, backend):
+    whole = packsat.count("soma").stats["cubes"]
+    half_done(monkeypatch, "count", "soma", "--threads", 2)
+    resumed = packsat.count("soma", checkpoint="run.db", backend=backend, threads=1)
+    assert (int(resumed), resumed.stats["cubes"]) == (240, whole - 9)
+    again = packsat.count("soma", checkpoint="run.db")
+    assert (int(again), again.stats["cubes"]) == (240, 0)
+
+
+@pytest.mark.usefixtures("small_cubes")
+@pytest.mark.parametrize("name", ["all.json", "all.grid", "all.code.gz"])
+def test_a_list_resumes_with_nothing_lost_or_doubled(monkeypatch, name):
+    command = ["solve", "soma", "--all", "--output", name]
+    read = gzip.decompress if name.endswith(".gz") else bytes
+    run(*command)
+    expected = read(Path(name).read_bytes())
+    Path(name).write_text("older")
+    for _ in range(2):
+        half_done(monkeypatch, *command)
+        assert Path(name).read_text() == "older"
+    for _ in range(2):
+        result = run(*command, "--checkpoint", "run.db", "--threads", 3)
+        assert (result.exit_code, "240 packings" in result.stderr) == (0, True)
+        assert read(Path(name).read_bytes()) == expected
+    assert {path.name for path in Path().iterdir()} == {name, "run.db"}
+
+
+@pytest.mark.usefixtures("small_cubes")
+def test_a_list_whose_file_was_changed_is_refused(monkeypatch):
+    command = ["solve", "soma", "--all", "--output", "all.json"]
+    half_done(monkeypatch, *command)
+    partial = Path("all.json.partial")
+    partial.write_text(partial.read_text().replace("V3", "V4", 1))
+    assert_refused(run(*command, "--checkpoint", "run.db"), "all.json.partial")
+
+
+def test_counts_beyond_64_bits_are_kept():
+    counts = [packsat.count("dominoes-16x16", up_to="none", checkpoint="run.db") for _ in range(2)]
+    assert counts[0].count == counts[1].count > 2**64
+    assert "states" not in counts[1].stats
+
+
+def changed_in_sql(statement):
+    def change():
+        with closing(sqlite3.connect("run.db")) as database, database:
+            database.execute(statement)
+
+    return change
+
+
+@pytest.mark.usefixtures("small_cubes")
+@pytest.mark.parametrize(
+    ("change", "arguments", "cause"),
+    [
+        (None, ["count", "soma-crystal"], "another puzzle"),
+        (None, ["count", "soma", "--up-to", "none"], "another convention"),
+        (None, ["solve", "soma", "--all", "-o", "out.json"], "another command"),
+        (changed_in_sql("UPDATE cubes SET share = '7' WHERE id = 1"), None, "damaged"),
+        (changed_in_sql("DELETE FROM cubes WHERE id = 12"), None, "damaged"),
+        (changed_in_sql("DROP TABLE meta"), None, "damaged"),
+        (changed_in_sql("PRAGMA user_version = 99"), None, "format 99"),
+        (changed_in_sql("PRAGMA application_id = 0"), None, "another program"),
+        (lambda: Path("run.db").write_bytes(Path("run.db").read_bytes()[:6000]), None, "damaged"),
+        (lambda: Path("run.db").write_text("x"), None, "not a checkpoint"),
+        (lambda: Path("run.db").write_text("my thesis\n" * 999), None, "not a checkpoint"),
+    ],
+)
+def test_a_wrong_checkpoint_is_refused_and_left_untouched(monkeypatch, change, arguments, cause):
+    half_done(monkeypatch, "count", "soma")
+    if change:
+        change()
+    before = Path("run.db").read_bytes()
+    assert_refused(run(*(arguments or ["count", "soma"]), "--checkpoint", "run.db"), "run.db", cause)
+    assert (Path("run.db").read_bytes(), len(list(Path().iterdir()))) == (before, 1)
+
+
+def test_a_checkpoint_in_use_is_refused():
+    refusals = []
+
+    def try_too(progress):
+        refusals.append(run_program("count", "soma", "--checkpoint", "run.db"))
+
+    assert int(packsat.count("soma", checkpoint="run.db", progress=lambda p: refusals or try_too(p))) == 240
+    assert (refusals[0].returncode, "another run" in refusals[0].stderr) == (2, True)
+
+
+def test_stored_checkpoints_of_format_1_still_resume():
+    for stored in DATA.glob("format-1*"):
+        shutil.copy(stored, ".")
+    counted = packsat.count("soma", checkpoint="format-1-count.db")
+    assert (int(counted), counted.stats["cubes"] > 0) == (240, True)
+    result = run("solve", "soma", "--all", "-o", "format-1.code", "--checkpoint", "format-1-list.db")
+    assert result.exit_code == 0
+    assert len(set(Path("format-1.code").read_text().splitlines())) == 240
+    assert run("check", "soma", "format-1.code").stdout == "OK: 240 packings, no fault.\n"
+
+
+@pytest.mark.parametrize("room", [2_000, 200_000])
+def test_a_full_disk_is_a_clear_error_and_the_run_resumes(room):
+    packsat.count("soma")  # so that the compiled code is on the disk already
+    command = ["solve", "pentominoes-6x10", "--all", "-o", "all.json", "--checkpoint", "run.db"]
+    full = run_program(*command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
+    assert (full.returncode, "cannot be written" in full.stderr, "Traceback" in full.stderr) == (
+        2,
+        True,
+        False,
+    )
+    assert run(*command).exit_code == 0
+    lines = Path("all.json").read_text().splitlines()
+    assert len(lines) == len(set(lines)) == 2339
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("listing", [False, True])
+def test_twenty_kills_at_random_moments(listing):
+    """Each kill comes soon after the checkpoint has changed, with saves so frequent that many are cut short."""
+    program = (
+        "from packsat.solvers import checkpoint; checkpoint._SECONDS_BETWEEN_SAVES = 0.002; "
+        "from packsat.cli.main import main; main()"
+    )
+    arguments = ["solve", "bedlam", "--all", "-o", "all.code"] if listing else ["count", "bedlam"]
+    arguments += ["--checkpoint", "run.db"]
+    chance, file = random.Random(1), Path("run.db")
+    file.touch()
+    for _ in range(20):
+        before = file.stat().st_mtime_ns
+        with subprocess.Popen(
+            [sys.executable, "-c", program, *arguments, "--threads", str(chance.randint(1, 2))]
+        ) as process:
+            while file.stat().st_mtime_ns == before and process.poll() is None:
+                time.sleep(0.002)
+            time.sleep(chance.uniform(0, 0.05))
+            process.kill()
+        assert process.returncode in (0, -signal.SIGKILL)
+    result = run(*arguments)
+    if listing:
+        assert Path("all.code").read_text() == run("solve", "bedlam", "--all", "-f", "code").stdout
+    else:
+        assert result.stdout == "19186\n"

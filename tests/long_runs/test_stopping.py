@@ -1,0 +1,100 @@
+"""Signals, dying workers, and what a long run says meanwhile."""
+
+import os
+import pty
+import signal
+import subprocess
+import time
+from contextlib import contextmanager
+
+import psutil
+import pytest
+from running import PACKSAT, run, start_program
+
+import packsat
+from packsat.solvers.backend import BACKENDS
+
+
+@contextmanager
+def searching(*arguments):
+    """A long count that is well under way, and its child processes."""
+    packsat.count("soma")  # the compile is not what is tested
+    with start_program("count", "one-sided-9x10", "--threads", 2, *arguments) as process:
+        try:
+            while "done" not in process.stderr.readline():
+                assert process.poll() is None
+            yield process, psutil.Process(process.pid).children()
+        finally:
+            process.kill()
+
+
+def assert_ended(children):
+    deadline = time.monotonic() + 60
+    while any(child.is_running() and child.status() != psutil.STATUS_ZOMBIE for child in children):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("backend", BACKENDS)
+@pytest.mark.parametrize(("sent", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+def test_a_signal_stops_everything_and_the_count_is_called_partial(backend, sent, code):
+    with searching("--backend", backend) as (process, children):
+        process.send_signal(sent)
+        output, errors = process.communicate(timeout=60)
+    assert (process.returncode, output, "partial" in errors, "Traceback" in errors) == (code, "", True, False)
+    assert_ended(children)
+
+
+@pytest.mark.slow
+def test_a_worker_that_dies_is_a_clear_error():
+    with searching("--backend", "pysat") as (process, children):
+        children[0].kill()
+        output, errors = process.communicate(timeout=60)
+    assert (process.returncode, output, "worker process died" in errors) == (4, "", True)
+    assert_ended(children)
+
+
+@pytest.mark.slow
+def test_workers_do_not_outlive_a_killed_parent():
+    with searching("--backend", "pysat") as (_, children):
+        assert len(children) == 2
+    assert_ended(children)
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_an_interrupt_leaves_the_interpreter_usable(backend):
+    with pytest.raises(KeyboardInterrupt):
+        packsat.count("ct", backend=backend, progress=lambda _: signal.raise_signal(signal.SIGINT))
+    assert int(packsat.count("slothouber-graatsma", backend=backend)) == 1
+
+
+def test_a_slow_choice_of_back_end_is_pointed_out(caplog, monkeypatch):
+    monkeypatch.setattr("packsat.api.execution._SECONDS_BEFORE_ADVICE", 0)
+    with pytest.raises(ZeroDivisionError):
+        packsat.count("ct", backend="cpsat", progress=lambda _: 1 / 0)
+    assert "--backend bitset" in caplog.text
+    caplog.clear()
+    packsat.count("soma-bathtub", backend="cpsat")
+    assert "bitset" not in caplog.text
+
+
+def test_a_log_gets_plain_lines(monkeypatch):
+    monkeypatch.setattr("packsat.cli.long_runs._SECONDS_BEFORE_LINE", 0)
+    monkeypatch.setattr("packsat.api.execution._SECONDS_BETWEEN_UPDATES", 0)
+    errors = run("count", "pentominoes-6x10").stderr
+    assert "packings so far" in errors
+    assert "\x1b" not in errors
+    assert run("count", "pentominoes-6x10", "--quiet").stderr == ""
+
+
+def test_a_terminal_gets_a_bar():
+    ours, theirs = pty.openpty()
+    environment = {**os.environ, "TERM": "xterm", "COLUMNS": "120"}
+    with subprocess.Popen([*PACKSAT, "count", "one-sided-9x10"], stderr=theirs, env=environment) as process:
+        os.close(theirs)
+        seen = b""
+        while b"so far" not in seen:
+            seen += os.read(ours, 4096)
+        process.kill()
+    assert b"\x1b[" in seen

@@ -1,0 +1,32 @@
+"""Running the commands, in this process for speed or as real programs."""
+
+import subprocess
+import sys
+
+from typer.testing import CliRunner
+
+from packsat.cli.main import app
+
+PACKSAT = [sys.executable, "-m", "packsat"]
+
+
+def run(*arguments, stdin=None):
+    return CliRunner().invoke(
+        app, [str(argument) for argument in arguments], input=stdin, catch_exceptions=False
+    )
+
+
+def run_program(*arguments, **options):
+    command = [*PACKSAT, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=300, check=False, **options)
+
+
+def start_program(*arguments, **options):
+    command = [*PACKSAT, *map(str, arguments)]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
+
+
+def assert_refused(result, *words):
+    assert (result.exit_code, result.stdout) == (2, ""), result.output
+    assert len(result.stderr.splitlines()) == 1, result.stderr
+    assert all(word in result.stderr for word in words), result.stderr

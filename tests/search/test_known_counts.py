@@ -1,0 +1,103 @@
+"""Published and recounted numbers of packings, as (none, rotation, mirror)."""
+
+import pytest
+
+import packsat
+from packsat.solvers.backend import BACKENDS
+
+QUICK = {
+    "soma": (11520, 480, 240),
+    "soma-bathtub": (316, 158, 79),
+    "soma-crystal": (2800, 2800, 1400),
+    "soma-w-wall": (0, 0, 0),
+    "slothouber-graatsma": (8, 1, 1),
+    "tetracubes-2x4x4": (11120, 1390, 695),
+    "pentominoes-6x10": (9356, 4678, 2339),
+    "pentominoes-5x12": (4040, 2020, 1010),
+    "pentominoes-4x15": (1472, 736, 368),
+    "pentominoes-3x20": (8, 4, 2),
+    "pentominoes-8x8-hole": (520, 130, 65),
+    "pentominoes-2x3x10": (96, 24, 12),
+    "dominoes-6x6": (6728, 1712, 930),
+    "dominoes-8x8": (12988816, None, None),
+    "dominoes-16x16": (2444888770250892795802079170816, None, None),
+    "calendar-jan-25": (216, 216, 216),
+    "checkerboard-12": (22, 11, 11),
+    "y-pentacubes-5x5x5": (60672, None, 1264),
+    "one-sided-3x30": (None, None, 46),
+}
+SLOW = {
+    "ct": (1639852, None, 409963),
+    "bedlam": (460464, 19186, 19186),
+    "pentominoes-3x4x5": (31520, 7880, 3940),
+    "y-pentominoes-15x15": (1696, None, 212),
+    "calendar-any-two": (59787, None, None),
+}
+
+L = 'picture = "#..\\n###"'
+DOMINO = "box = [2, 1]"
+# Each pins one rule of the manual: the board, then the pieces.
+RULES = {
+    "range": (["box = [4, 3]", f"{L}; count = [0, 2]", f"{DOMINO}; count = 'any'"], (103, 56, 31)),
+    "subsets": (["box = [3, 2]; gaps = true", f"{DOMINO}; count = 'any'"], (22, 14, 11)),
+    "few gaps": (
+        ["box = [4, 3]; gaps = 2", f"{L}; count = 'any'", f"{DOMINO}; count = [0, 1]"],
+        (144, 74, 38),
+    ),
+    "sliding": (["box = [5, 2]; gaps = true", "box = [2, 2]"], (4, 2, 2)),
+    "optional": (
+        ['picture = "+##+\\n####\\n+##+"', f"{L}; count = [1, 2]", f"{DOMINO}; count = 'any'"],
+        (178, 93, 48),
+    ),
+    "placed": (["box = [4, 4]", f"{DOMINO}; at = [[1, 0], [2, 0]]", f"{DOMINO}; count = 7"], (6, 6, 5)),
+    "twins": (
+        [
+            "box = [4, 4]",
+            f"{L}; turn = 'upright'; count = [0, 4]",
+            "picture = \"..#\\n###\"; turn = 'upright'; count = [0, 2]",
+        ],
+        (7, 3, 3),
+    ),
+    "same kind": (["box = [2, 2]", DOMINO, f"{DOMINO}; turn = 'upright'"], (2, 1, 1)),
+    "overlapping kinds": (["box = [2, 2]", DOMINO, f"{DOMINO}; turn = 'none'"], (2, 1, 1)),
+    "distinct": (["box = [4, 2]", f"{DOMINO}; distinct = true", f"{DOMINO}; count = 3"], (20, 10, 8)),
+    "fits": (
+        [
+            "cells = [[0, 0], [1, 0], [0, 1], [1, 1]]; colours = ['blue', 'red', 'red', 'blue']; "
+            "fits = [['red', 'blue']]",
+            "cells = [[0, 0], [1, 0]]; colours = ['red', '']; count = 2",
+        ],
+        (2, 2, 1),
+    ),
+    "one layer": (["box = [4, 4, 1]", f"{L}; count = 4"], (10, 3, 3)),
+    "one cell": (["box = [1, 1]", "box = [1, 1]"], (1, 1, 1)),
+    "all placed": (["box = [2, 1]", f"{DOMINO}; at = [[0, 0], [1, 0]]"], (1, 1, 1)),
+    "nothing fits or need": (["box = [1, 1]; gaps = true", f"{DOMINO}; count = [0, 1]"], (1, 1, 1)),
+    "nothing fits": (["box = [2, 2]", "box = [4, 1]"], (0, 0, 0)),
+}
+
+
+def assert_counts(puzzle, counts, **options):
+    for up_to, expected in zip(("none", "rotation", "mirror"), counts, strict=True):
+        if expected is not None:
+            assert int(packsat.count(puzzle, up_to=up_to, **options)) == expected, up_to
+
+
+@pytest.mark.parametrize("name", [*QUICK, *(pytest.param(name, marks=pytest.mark.slow) for name in SLOW)])
+def test_bitset(name):
+    assert_counts(name, (QUICK | SLOW)[name], backend="bitset")
+
+
+@pytest.mark.parametrize("backend", ["cpsat", "pysat"])
+@pytest.mark.parametrize("name", ["soma", "pentominoes-3x20", "dominoes-6x6"])
+def test_general_solvers(backend, name):
+    assert int(packsat.count(name, backend=backend)) == QUICK[name][2]
+
+
+@pytest.mark.parametrize("precheck", [True, False])
+@pytest.mark.parametrize("backend", BACKENDS)
+@pytest.mark.parametrize("rule", RULES)
+def test_rules(backend, rule, precheck):
+    tables, counts = RULES[rule]
+    text = "[board]\n" + "\n[[pieces]]\n".join(tables).replace("; ", "\n")
+    assert_counts(packsat.loads(text), counts, backend=backend, precheck=precheck)
