@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from packsat.cli.exits import say
+from packsat.models.errors import InputError
 
 if TYPE_CHECKING:
     from packsat.api.options import OptionValues
@@ -17,6 +18,15 @@ CONVENTIONS = {
     "rotation": "up to rotation",
     "mirror": "up to rotation and reflection",
 }
+
+EncodingOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="For pysat: channelled (default), pairwise, sequential, ladder, bitwise, totalizer, commander, "
+        "product or native. For cpsat: exactly-one (default), linear, channelled or intervals.",
+    ),
+]
 
 
 @dataclass(frozen=True)
@@ -52,6 +62,15 @@ def search_options(
     symmetry: Annotated[bool, typer.Option(help="Skip the images of what is searched.")] = True,
     cubes: Annotated[bool, typer.Option(help="Cut the search into parts.")] = True,
     precheck: Annotated[bool, typer.Option(help="Look for a simple proof of no packing first.")] = True,
+    encoding: EncodingOption = None,
+    sat_solver: Annotated[
+        str | None, typer.Option(metavar="NAME", help="One of PySAT's, such as cadical195 or kissat404.")
+    ] = None,
+    cpsat_param: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY=VALUE", help="A parameter for CP-SAT. Repeat it for more."),
+    ] = None,
+    solver_log: Annotated[bool, typer.Option("--solver-log", help="Show the solver's own log.")] = False,
     stats: Annotated[bool, typer.Option("--stats", help="Report the model's size and the effort.")] = False,
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="No notices or progress.")] = False,
 ) -> SearchFlags:
@@ -66,8 +85,19 @@ def search_options(
         "symmetry": symmetry,
         "cubes": cubes,
         "precheck": precheck,
+        "encoding": encoding,
+        "sat_solver": sat_solver,
+        "cpsat_params": dict(map(_key_and_value, cpsat_param or [])),
+        "solver_log": solver_log,
     }
     return SearchFlags(options, stats, quiet)
+
+
+def _key_and_value(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise InputError(f"--cpsat-param takes KEY=VALUE, such as symmetry_level=2, not {text!r}")
+    return key.strip(), value.strip()
 
 
 def packings_text(number: int) -> str:

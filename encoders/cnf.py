@@ -1,38 +1,86 @@
-"""The cover model as clauses. Variable p + 1 is true when placement p is used; helpers come after."""
+"""Constraints as clauses. They are made as they are read, so a large formula is never held twice."""
 
-from dataclasses import dataclass, field
-from itertools import combinations
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
-from packsat.encoders.cover import CoverModel
+import numpy as np
 
-_MOST_PAIRS = 2_000_000
+from packsat.encoders import cardinality
+from packsat.encoders.cardinality import Clause
+from packsat.encoders.cover import CoverModel, Ints
+from packsat.encoders.encodings import Encoding
+from packsat.encoders.formulations import Constraint, Variables
+from packsat.models import limits
+
+_FEW_PAIRS = 3_000_000
 
 
-@dataclass
 class Cnf:
-    variable_count: int
-    clauses: list[list[int]] = field(default_factory=list)
-    at_most: list[tuple[list[int], int]] = field(default_factory=list)  # for solvers that take them whole
+    """The formula whose models, cut down to the first variables, are the solutions of a cover model.
+
+    Its size is checked on creation. `clauses` is read once; only then is `variables.count` final.
+    """
+
+    def __init__(self, model: CoverModel, encoding: Encoding, banned: Sequence[int] = ()) -> None:
+        self.variables = Variables(model.placement_count)
+        self.native: list[tuple[list[int], int]] = []  # "at most" constraints that are not among the clauses
+        self._plain: list[Ints] = []
+        self._false = [np.array(banned, np.int32) + 1]
+        self._at_most_one: list[Ints] = []
+        self._at_most: list[tuple[Ints, int]] = []
+        self._way, self._size = encoding.at_most_one, encoding.size
+        for constraint in encoding.formulation(model, self.variables):
+            self._add(constraint)
+        pairs = sum(cardinality.pairwise_size(len(group)) for group in self._at_most_one)
+        if self._way == "compact":
+            self._way = "pairwise" if pairs <= _FEW_PAIRS else cardinality.product
+        size = pairs if self._way == "pairwise" else sum(map(self._size, map(len, self._at_most_one)))
+        size += sum(cardinality.at_most_size(len(literals), bound) for literals, bound in self._at_most)
+        limits.require_within(size + len(self._plain), limits.CLAUSES, "clauses in this encoding")
+        self.clauses = self._clauses()
+
+    def _add(self, constraint: Constraint) -> None:
+        literals, least, most = constraint
+        if least > min(most, len(literals)):
+            self._plain.insert(0, literals[:0])
+            return
+        if least == 1:
+            self._plain.append(literals)
+        elif least > 1:
+            self._limit(-literals, len(literals) - least)
+        self._limit(literals, most)
+
+    def _limit(self, literals: Ints, bound: int) -> None:
+        if bound >= len(literals):
+            return
+        if bound == 0:
+            self._false.append(literals)
+        elif self._way == "native":
+            self.native.append((literals.tolist(), bound))
+        elif bound == 1:
+            self._at_most_one.append(literals)
+        else:
+            self._at_most.append((literals, bound))
+
+    def _clauses(self) -> Iterator[Clause]:
+        yield from (literals.tolist() for literals in self._plain)
+        yield from ([-literal] for literals in self._false for literal in literals.tolist())
+        if isinstance(self._way, str):
+            yield from _clashes(self._at_most_one)
+        else:
+            for group in self._at_most_one:
+                yield from self._way(group.tolist(), self.variables)
+        for literals, bound in self._at_most:
+            yield from cardinality.at_most(literals.tolist(), bound, self.variables)
 
 
-def to_cnf(model: CoverModel) -> Cnf:
-    """Small at-most-one constraints become pairwise clauses, each conflict once; others stay native."""
-    cnf = Cnf(model.placement_count)
-    constraints = list(model.constraints())
-    pairwise = sum(len(each.placements) ** 2 for each in constraints if each.most == 1) <= 2 * _MOST_PAIRS
-    conflicts: set[tuple[int, int]] = set()
-    for constraint in constraints:
-        literals = (constraint.placements + 1).tolist()
-        negated = [-literal for literal in literals]
-        if constraint.least > len(literals):
-            cnf.clauses.append([])
-        elif constraint.least == 1:
-            cnf.clauses.append(literals)
-        elif constraint.least > 1:
-            cnf.at_most.append((negated, len(literals) - constraint.least))
-        if constraint.most == 1 and pairwise:
-            conflicts.update(combinations(negated, 2))
-        elif constraint.most < len(literals):
-            cnf.at_most.append((literals, constraint.most))
-    cnf.clauses += map(list, sorted(conflicts))
-    return cnf
+def _clashes(groups: list[Ints]) -> Iterator[Clause]:
+    """One clause for each pair of literals that share any group."""
+    later: defaultdict[int, list[tuple[list[int], int]]] = defaultdict(list)
+    for group in groups:
+        negated = sorted((-group).tolist(), reverse=True)
+        for position, literal in enumerate(negated, 1):
+            later[literal].append((negated, position))
+    for literal in sorted(later, reverse=True):
+        others = {other for negated, position in later[literal] for other in negated[position:]}
+        yield from [[literal, other] for other in sorted(others, reverse=True)]

@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import Protocol, cast
 
 from packsat.encoders.cover import CoverModel, Rows
+from packsat.encoders.encodings import Encoding
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,7 @@ class Settings:
     seed: int = 0
     threads: int = 1  # only `find` may use more than one
     strategy: str = "scarcest"  # of the bitset back end, which its own probes choose
+    encoding: Encoding | None = None  # None: the back end's default
     sat_solver: str | None = None
     cpsat_params: Mapping[str, object] = field(default_factory=dict)
     solver_log: bool = False
@@ -53,7 +55,7 @@ class BackendEntry:
 
 
 BACKENDS = {
-    "cpsat": BackendEntry("packsat.solvers.cpsat", grain=5e3),
-    "pysat": BackendEntry("packsat.solvers.pysat", grain=5e3, holds_gil=True),
+    "cpsat": BackendEntry("packsat.solvers.cpsat", grain=1e4),
+    "pysat": BackendEntry("packsat.solvers.pysat", grain=3e4, holds_gil=True),
     "bitset": BackendEntry("packsat.solvers.bitset.backend", grain=2e5),
 }

@@ -1,17 +1,90 @@
 """Which back end runs, and with which settings."""
 
+from dataclasses import replace
+
+from packsat.api.choices import require_choice
 from packsat.api.options import Options
+from packsat.encoders.encodings import DEFAULTS, ENCODINGS, Encoding
+from packsat.models.errors import InputError
+from packsat.solvers import sat_solvers
 from packsat.solvers.backend import BACKENDS, BackendEntry, Settings
 from packsat.solvers.job import Task
+from packsat.solvers.sat_solvers import SAT_SOLVERS
 
 
 def choose_backend(options: Options, task: Task) -> tuple[str, BackendEntry, Settings]:
     """Raises InputError, before any search, for options that the back end cannot honour."""
-    name = options.backend if options.backend != "auto" else "cpsat" if task == "find" else "bitset"
-    settings = Settings(
-        seed=options.seed,
-        sat_solver=options.sat_solver,
-        cpsat_params=options.cpsat_params,
-        solver_log=options.solver_log,
-    )
-    return name, BACKENDS[name], settings
+    name = _backend_name(options, task)
+    entry = BACKENDS[name]
+    settings = Settings(seed=options.seed, solver_log=options.solver_log)
+    if name in DEFAULTS:
+        settings = replace(settings, encoding=encoding_named(options.encoding or DEFAULTS[name]))
+    if task != "find" and settings.encoding and settings.encoding.only_finds:
+        raise InputError(f"the encoding {options.encoding} finds one packing; it cannot count or list")
+    if options.cpsat_params:
+        from packsat.solvers.cpsat_params import require_usable
+
+        require_usable(options.cpsat_params, enumerating=task != "find")
+        settings = replace(settings, cpsat_params=dict(options.cpsat_params))
+    if name == "pysat":
+        solver = sat_solver_for(options.encoding or DEFAULTS[name], options.sat_solver)
+        settings = replace(settings, sat_solver=solver)
+        entry = replace(entry, cannot_pause=_must_be_killable(solver, options))
+    return name, entry, settings
+
+
+def encoding_named(name: str) -> Encoding:
+    require_choice("encoding", name, ENCODINGS)
+    return ENCODINGS[name]
+
+
+def sat_solver_named(name: str) -> str:
+    name = sat_solvers.ALIASES.get(name, name)
+    require_choice("SAT solver", name, SAT_SOLVERS)
+    return name
+
+
+def sat_solver_for(encoding: str, wanted: str | None) -> str:
+    native = encoding_named(encoding).at_most_one == "native"
+    if wanted is None:
+        return sat_solvers.DEFAULT_FOR_NATIVE if native else sat_solvers.DEFAULT
+    name = sat_solver_named(wanted)
+    if native and not SAT_SOLVERS[name].native:
+        able = ", ".join(other for other, abilities in SAT_SOLVERS.items() if abilities.native)
+        raise InputError(f"{name} cannot take the encoding {encoding}: choose from {able}")
+    return name
+
+
+def _backend_name(options: Options, task: Task) -> str:
+    """`auto` takes the best for the task among those that can honour every option."""
+    best_first = ["cpsat", "pysat", "bitset"] if task == "find" else ["bitset", "cpsat", "pysat"]
+    left = best_first if options.backend == "auto" else [options.backend]
+    cause = f"the {options.backend} back end"
+    for option, backends in _demands(options).items():
+        narrower = [name for name in left if name in backends]
+        if not narrower:
+            raise InputError(f"{option} is for {' or '.join(backends)}, and does not go with {cause}")
+        if narrower != left:
+            left, cause = narrower, option
+    return left[0]
+
+
+def _demands(options: Options) -> dict[str, tuple[str, ...]]:
+    """The options that only some back ends take."""
+    demands: dict[str, tuple[str, ...]] = {}
+    if options.encoding is not None:
+        demands[f"the encoding {options.encoding}"] = encoding_named(options.encoding).backends
+    if options.sat_solver is not None:
+        demands[f"the SAT solver {sat_solver_named(options.sat_solver)}"] = ("pysat",)
+    if options.cpsat_params:
+        demands["a CP-SAT parameter"] = ("cpsat",)
+    if options.solver_log:
+        demands["the solver log"] = ("cpsat", "pysat")
+    return demands
+
+
+def _must_be_killable(solver: str, options: Options) -> bool:
+    """A solver holds the interpreter until its budget is spent, which can take seconds on a large model."""
+    from packsat.solvers.isolated import is_isolated
+
+    return (options.time_limit is not None or not SAT_SOLVERS[solver].budgets) and not is_isolated()

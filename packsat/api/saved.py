@@ -4,9 +4,10 @@ import codecs
 import gzip
 import io
 import os
+import re
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from itertools import chain
 from pathlib import Path
@@ -22,12 +23,13 @@ from packsat.models.verifier import Verifier
 File = str | os.PathLike[str]
 
 _LONGEST_LINE = 64_000_000
+_SOLVER_ANSWER = re.compile(r"(?:[csv]|SAT|UNSAT|INDET)(?:\s|$)")
 
 
 def read_packings(puzzle: Source, file: File, *, partial: bool = False) -> Iterator[Packing]:
-    """The packings in a file of JSON or codes ("-": standard input). A faulty one raises InputError.
+    """The packings in a file ("-": standard input) of JSON, of codes, or of a SAT solver's `v` lines.
 
-    With `partial`, they may lack pieces.
+    A faulty one raises InputError. With `partial`, they may lack pieces.
     """
     for place, packing, fault in examined(load(puzzle), file, partial):
         if fault:
@@ -66,12 +68,19 @@ def _unverified(puzzle: Puzzle, file: File) -> Iterator[tuple[str, Packing]]:
             opening.append(line)
             if line.strip():
                 break
-        reader = json_lines if "".join(opening).lstrip().startswith(("{", "[")) else code
-        packings = reader.read_packings(chain(opening, lines), puzzle)
+        packings = _reader_for("".join(opening).lstrip())(chain(opening, lines), puzzle)
         first = next(packings, None)
         if first is None:
             raise InputError("it holds no packing")
         yield from chain([first], packings)
+
+
+def _reader_for(first_line: str) -> Callable[[Iterable[str], Puzzle], Iterator[tuple[str, Packing]]]:
+    if _SOLVER_ANSWER.match(first_line):
+        from packsat.decoders import sat_answers  # it needs the encoders, which the others do without
+
+        return sat_answers.read_packings
+    return json_lines.read_packings if first_line.startswith(("{", "[")) else code.read_packings
 
 
 def _lines(text: io.TextIOBase) -> Iterator[str]:
