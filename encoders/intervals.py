@@ -4,20 +4,19 @@ Each copy has a low corner, an orientation and, if it may be left out, a presenc
 
 - No two overlap: `no_overlap_2d` in the plane; in space, each pair lies apart along some axis.
 - Redundant: along each axis, the cross-sections that meet a coordinate fit the board's (`cumulative`).
-- Redundant, in an exact tiling and on request: the pieces that touch a wall cover it.
 - Symmetry: copies are ordered, and one piece keeps to the low half of each axis.
 
 The first two follow Simonis and O'Sullivan, "Search strategies for rectangle packing" (2008).
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from itertools import combinations, pairwise
 from math import prod
 
-from ortools.sat.python.cp_model import CpModel, Domain, IntervalVar, IntVar, LinearExpr, LinearExprT
+from ortools.sat.python.cp_model import CpModel, Domain, IntVar, LinearExpr, LinearExprT
 
 from packsat.encoders.boxes import BoxProblem, Spot
+from packsat.encoders.tilings import Copy, cover_walls, split_intervals
 from packsat.models.lattice import Cell
 from packsat.models.limits import require_within
 from packsat.models.shape import Box
@@ -27,21 +26,12 @@ MOST_IN_PAIRS = 150
 LARGEST_COST = 2**53  # CP-SAT reports bounds as floats
 
 _LARGEST_ENERGY = 2**60  # sums of areas must stay within CP-SAT's 64 bits
-_MOST_HOLES = 500
-
-
-@dataclass(frozen=True)
-class _Copy:
-    kind: int | None  # None: a fixed box
-    ways: Sequence[tuple[Cell, IntVar]]  # each orientation, and its literal
-    present: IntVar
-    lows: Sequence[IntVar]
-    highs: Sequence[LinearExpr]
-    intervals: Sequence[IntervalVar]
+_MOST_HOLES = 50
 
 
 class IntervalModel:
     """With `shrinking`, the board's `sides` are variables, and the problem's size only bounds them.
+    With `tiling`, which is for exact problems, it gains what the module `tilings` offers.
 
     `pause` is called now and then while a large model is built, and may raise to stop that.
     """
@@ -52,8 +42,8 @@ class IntervalModel:
         pause: Callable[[], None],
         *,
         symmetry: bool = True,
-        walls: bool = False,
         shrinking: bool = False,
+        tiling: bool = False,
     ) -> None:
         self.model = CpModel()
         self._problem = problem
@@ -75,8 +65,9 @@ class IntervalModel:
         self._cover_enough()
         if self._small:
             self._limit_cross_sections()
-        if walls and self._small and problem.is_exact:
-            self._cover_walls()
+        if tiling and self._small:
+            cover_walls(self.model, self._everything, problem.size, self._axes)
+            split_intervals(self.model, self._copies, problem.size, self._axes)
         if symmetry:
             self._order_copies()
             self._hold_anchor()
@@ -120,7 +111,7 @@ class IntervalModel:
             return self.model.new_int_var_from_domain(self._ticks[axis], "")
         return self.model.new_constant(self._ticks[axis].max())
 
-    def _new_copies(self) -> list[_Copy]:
+    def _new_copies(self) -> list[Copy]:
         stocks = self._problem.stocks
         if any(stock.least and not stock.sizes for stock in stocks):
             self.model.add_bool_or([])
@@ -131,7 +122,7 @@ class IntervalModel:
             for number in range(stocks[kind].most if stocks[kind].sizes else 0)
         ]
 
-    def _new_copy(self, kind: int | None, sizes: Sequence[Cell], needed: bool) -> _Copy:
+    def _new_copy(self, kind: int | None, sizes: Sequence[Cell], needed: bool) -> Copy:
         model = self.model
         present = self._true if needed else model.new_bool_var("")
         ways = [(size, self._true if len(sizes) == 1 else model.new_bool_var("")) for size in sizes]
@@ -149,9 +140,9 @@ class IntervalModel:
             intervals.append(model.new_optional_interval_var(low, length, high, present, ""))
             lows.append(low)
             highs.append(high)
-        return _Copy(kind, ways, present, lows, highs, intervals)
+        return Copy(kind, ways, present, lows, highs, intervals)
 
-    def _fixed_copy(self, box: Box) -> _Copy:
+    def _fixed_copy(self, box: Box) -> Copy:
         copy = self._new_copy(None, [box.size], needed=True)
         for low, at in zip(copy.lows, box.origin, strict=False):
             self.model.add(low == at)
@@ -218,20 +209,6 @@ class IntervalModel:
         area = self.model.new_int_var(0, prod(self._problem.size) // max(self._problem.size[axis], 1), "")
         self.model.add_multiplication_equality(area, others)
         return area
-
-    def _cover_walls(self) -> None:
-        model, board = self.model, self._problem.size
-        for axis in self._axes:
-            for far in (False, True):
-                touching = []
-                for copy in self._everything:
-                    for size, literal in copy.ways:
-                        touches, at = model.new_bool_var(""), board[axis] - size[axis] if far else 0
-                        model.add_bool_and([literal, copy.present]).only_enforce_if(touches)
-                        model.add(copy.lows[axis] == at).only_enforce_if(touches)
-                        model.add(copy.lows[axis] != at).only_enforce_if([~touches, literal, copy.present])
-                        touching.append(prod(size) // size[axis] * touches)
-                model.add(LinearExpr.sum(touching) == prod(board) // board[axis])
 
     def _order_copies(self) -> None:
         row = self._problem.size[1] + 1 if self._small else 0

@@ -28,11 +28,9 @@ class Effort:
         self.stats: Counter[str] = Counter()
         self._started = time.monotonic()
         self._deadline = None if options.time_limit is None else self._started + options.time_limit
-        self.may_use_cpsat = options.backend in ("auto", "cpsat") and self.backend != "pysat"
+        self.may_use_cpsat = self.backend == "cpsat"
         # What the user names, a back end or an encoding, must find the packing itself.
         self.may_guess = self.may_use_cpsat and options.backend == "auto" and options.encoding is None
-        if options.encoding == "intervals":
-            self.require_cpsat("the intervals encoding")
 
     @property
     def seconds(self) -> float:

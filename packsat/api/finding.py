@@ -1,13 +1,13 @@
 """Which search looks for one packing: placements on cells, or for large boxes, intervals."""
 
 from collections.abc import Sequence
-from itertools import count
 from math import prod
 
 from packsat.api.completing import Completion
 from packsat.api.effort import Effort
 from packsat.api.reasons import quick_reason
 from packsat.api.search import Search
+from packsat.api.tactics import tactics_for
 from packsat.decoders.spots import in_cells, packing_of
 from packsat.encoders.boxes import BoxProblem, box_problem, extent, only_boxes
 from packsat.encoders.sheets import boards_for
@@ -20,11 +20,10 @@ from packsat.solvers.gluing import glued
 from packsat.solvers.greedy import MOST_BOXES, greedy_fills
 
 LARGE_PIECE = 20  # cells for each piece, above which intervals are faster than placements
-INTERVAL_PARAMETERS = {"linearization_level": 0}
 
 _FEW_SLABS = 200
 _MANY_CELLS = 2000
-_FIRST_WORK = 0.25
+_FIRST_WORK = 0.12
 
 
 def first_packing(puzzle: Puzzle, effort: Effort, start: Packing | None = None) -> Packing | None:
@@ -99,33 +98,33 @@ class _BoxBoards:
         return packing or None
 
     def search(self) -> Packing | None:
-        """Boards and models take turns, with more work each round, as any may be by far the easiest."""
-        for round_number in count():
-            for board, problem in list(self._problems.items()):
-                for walls in (True, False) if problem.is_exact else (False,):
-                    alone = len(self._problems) == 1 and not problem.is_exact
-                    packing = self._try(board, walls, None if alone else _FIRST_WORK * 3**round_number)
-                    if packing is not None:
-                        return packing
-                    if board not in self._problems:
-                        break
-            if not self._problems:
-                break
+        """Boards and tactics take turns, with more work each round, as any may be by far the easiest."""
+        work = _FIRST_WORK
+        while self._problems:
+            for board in list(self._problems):
+                if (packing := self._try(board, work)) is not None:
+                    return packing
+            work *= 3
         return None
 
-    def _try(self, board: Board, walls: bool, work: float | None) -> Packing | None:
+    def _try(self, board: Board, work: float) -> Packing | None:
         """A board that turns out to have no packing is struck off."""
         from packsat.encoders.intervals import IntervalModel
 
         effort, problem = self._effort, self._problems[board]
-        model = IntervalModel(problem, effort.mind_the_time, symmetry=effort.options.symmetry, walls=walls)
-        effort.stats["intervals"] = max(effort.stats["intervals"], problem.copies * len(model.sides))
-        outcome = effort.solve(model.model, INTERVAL_PARAMETERS, work)
-        if outcome.values is not None:
-            return packing_of(self._puzzle, board, problem.unit, model.spots(outcome.values))
-        if outcome.infeasible:
-            del self._problems[board]
-        else:
+        tactics = tactics_for(problem, effort.options.thread_count)
+        alone = len(self._problems) == len(tactics) == 1
+        for tactic in tactics:
+            model = IntervalModel(
+                problem, effort.mind_the_time, symmetry=effort.options.symmetry, tiling=tactic.tiling
+            )
+            effort.stats["intervals"] = max(effort.stats["intervals"], problem.copies * len(model.sides))
+            outcome = effort.solve(model.model, tactic.parameters, None if alone else work)
+            if outcome.values is not None:
+                return packing_of(self._puzzle, board, problem.unit, model.spots(outcome.values))
+            if outcome.infeasible:
+                del self._problems[board]
+                break
             effort.require_spent(outcome)
         return None
 

@@ -10,10 +10,11 @@ from typing import Unpack
 
 from packsat.api.descent import Descent
 from packsat.api.effort import Effort
-from packsat.api.finding import INTERVAL_PARAMETERS, LARGE_PIECE, first_packing, may_use_intervals
+from packsat.api.finding import LARGE_PIECE, first_packing, may_use_intervals
 from packsat.api.loading import Source, load
 from packsat.api.options import Options, OptionValues
 from packsat.api.results import Optimum
+from packsat.api.tactics import WITHOUT_RELAXATION
 from packsat.decoders.spots import in_cells, packing_of, turned
 from packsat.encoders.boxes import BoxProblem, Spot, box_problem, extent, only_boxes
 from packsat.encoders.sheets import Sheets
@@ -27,6 +28,7 @@ from packsat.models.shape import Box
 from packsat.solvers.gluing import glued
 from packsat.solvers.greedy import MOST_BOXES, greedy_strips, in_a_row
 
+_MOST_VOLUMES = 400
 _SLACKS = (0.4, 0.2, 0.1, 0.05, 0.02)
 _SHARE_FOR_ROOMY_BOXES = 0.25
 
@@ -88,7 +90,7 @@ class _Fitter:
         intervals = may_use_intervals(self._puzzle, effort)
         with descent.until_a_limit():
             self._guess()
-            if intervals and (effort.options.encoding or self._volume > LARGE_PIECE * self._copies):
+            if intervals and (effort.options.encoding or self._has_too_many_boxes()):
                 self._by_intervals()
             else:
                 self._box_by_box()
@@ -114,6 +116,10 @@ class _Fitter:
             self._puzzle, self._board(in_cells(extent(spots), problem.unit)), problem.unit, spots
         )
 
+    def _has_too_many_boxes(self) -> bool:
+        """A box of known sides is settled far faster, but large pieces leave countless such boxes to try."""
+        return self._descent.ceiling > _MOST_VOLUMES and self._volume > LARGE_PIECE * self._copies
+
     def _guess(self) -> None:
         pause = self._effort.mind_the_time
         for spots in greedy_strips(self._roomy, pause):
@@ -137,7 +143,7 @@ class _Fitter:
             model.model,
             model.volume(most // self._step) - self._volume // self._step,
             lambda values: self._packing(problem, model.spots(values)),
-            INTERVAL_PARAMETERS,
+            WITHOUT_RELAXATION,
         )
 
     def _box_by_box(self) -> None:

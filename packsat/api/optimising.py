@@ -8,11 +8,12 @@ from typing import Unpack
 from packsat.api.choices import require_choice
 from packsat.api.descent import Descent
 from packsat.api.effort import Effort
-from packsat.api.finding import INTERVAL_PARAMETERS, may_use_intervals, suits_intervals
+from packsat.api.finding import may_use_intervals, suits_intervals
 from packsat.api.fitting import fit
 from packsat.api.loading import Source, load
 from packsat.api.options import Options, OptionValues
 from packsat.api.results import Optimum
+from packsat.api.tactics import WITHOUT_RELAXATION, finding_parameters
 from packsat.decoders.assignment import Decoder
 from packsat.decoders.spots import packing_of
 from packsat.encoders.bounds import Use, declared_uses, free_volume, most_copies, most_volume
@@ -128,8 +129,8 @@ class _Maximiser:
             model.model,
             self._most_steps - model.total(self._weights),
             lambda values: packing_of(self._puzzle, self._board, problem.unit, model.spots(values)),
-            descending={},
-            at_floor=INTERVAL_PARAMETERS,
+            descending=WITHOUT_RELAXATION,
+            at_floor=finding_parameters(effort.options.thread_count),
         )
 
     def _by_placements(self) -> None:
