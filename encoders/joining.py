@@ -1,8 +1,10 @@
 """One cover model for a whole puzzle, for those who want a single formula."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 
@@ -33,7 +35,7 @@ class Joined:
     @cached_property
     def offsets(self) -> list[int]:
         """Where each layout's placements start, and last where the selectors do."""
-        return starts_of(np.array([each.model.placement_count for each in self.layouts], int)).tolist()
+        return [0, *accumulate(layout.model.placement_count for layout in self.layouts)]
 
     @cached_property
     def model(self) -> CoverModel:
@@ -44,7 +46,7 @@ class Joined:
         """For each layout that these placements speak of, its own numbers for them."""
         found: dict[int, list[int]] = {0: []} if len(self.layouts) == 1 else {}
         for placement in placements:
-            index = int(np.searchsorted(self.offsets, placement, side="right")) - 1
+            index = bisect_right(self.offsets, placement) - 1
             if index < len(self.layouts):
                 found.setdefault(index, []).append(placement - self.offsets[index])
             else:
