@@ -48,7 +48,8 @@ def count(
 
 def _count(puzzle: Puzzle, as_json: bool, flags: SearchFlags, long_run: LongRunFlags) -> None:
     def partial(found: int) -> str:
-        return f"The count is partial: at least {packings_text(found)} {flags.convention}.{how_to_resume(long_run)}"
+        least = f"{packings_text(found)} {flags.convention}"
+        return f"The count is partial: at least {least}.{how_to_resume(long_run)}"
 
     with progress_display(silent=flags.quiet) as display:
         try:
@@ -95,7 +96,7 @@ def _estimate_text(guess: "Estimate", flags: SearchFlags) -> str:
 
 
 def _estimate_json(guess: "Estimate") -> str:
-    """No key is called "count" or "complete": true, so that a script cannot take it for one."""
+    """No key is called "count", so that a script cannot take it for one."""
     count, seconds = (
         {key: None if value == inf else value for key, value in asdict(each).items()}
         for each in (guess.count, guess.seconds)

@@ -1,6 +1,9 @@
 """The `packsat` and `solve` programs."""
 
+import atexit
+import gc
 import logging
+import os
 import sys
 from importlib import import_module
 from importlib.util import find_spec
@@ -76,4 +79,8 @@ def _run(program: typer.Typer, name: str) -> None:
     logging.basicConfig(format="%(message)s")
     sys.set_int_max_str_digits(0)  # counts may have any number of digits
     raise_on_sigterm()
+    # Short runs are mostly imports and teardown, and these spare about a fifth of that.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     program(prog_name=name)

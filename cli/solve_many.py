@@ -84,17 +84,13 @@ def _write(listing: "Listing", limit: int | None, writer: Writer, long_run: Long
 def _conclude(listing: "Listing", flags: SearchFlags, long_run: LongRunFlags) -> None:
     search, listed = listing.search, f"{packings_text(listing.given)} {flags.convention}"
     if listing.skipped:
-        say(
-            f"Left out {packings_text(listing.skipped)} that cannot be built. One has {listing.first_refusal}."
-        )
+        say(f"Left out {packings_text(listing.skipped)} that cannot be built: {listing.first_refusal}.")
     summary = f"Listed {listed}; {'there are no more' if listing.complete else 'stopped at the limit'}"
     flags.report(
         summary, search.backend, search.seconds, search.stats, listing.timed_out or not listing.given
     )
     if listing.timed_out:
-        message = (
-            f"Stopped early at the time limit: the list of {listed} is partial.{how_to_resume(long_run)}"
-        )
+        message = f"Stopped at the time limit: the list of {listed} is partial.{how_to_resume(long_run)}"
         leave(Exit.STOPPED_EARLY, message)
     if not listing.given:
         leave(

@@ -34,7 +34,7 @@ def kept_by(model: CoverModel, action: Action) -> OrbitModel:
     leaders, orbit_sizes = _orbits(action.placements[:-1])
     numbers = np.cumsum(cell_leaders == np.arange(model.cell_count)) - 1
     placements, cells = [], []
-    for placement in np.flatnonzero(leaders == np.arange(model.placement_count)):
+    for placement in np.flatnonzero(leaders == np.arange(model.placement_count)).tolist():
         touched = np.unique(cell_leaders[model.cells_of(placement)])
         # The orbit's placements cover the touched orbits of cells; they overlap unless the sizes agree.
         if cell_orbit_sizes[touched].sum() == orbit_sizes[placement] * model.sizes[placement]:

@@ -1,46 +1,68 @@
 """Guesses the size of a search tree from a few of its nodes on each level.
 
 This is Knuth's random descent (1975) with a population in place of one path, so that dead ends are made
-up for by their neighbours. Each level's estimate is unbiased.
+up for by their neighbours. Nodes with many live placements have the largest subtrees, so they are picked
+more often and weigh less. Each level's estimate is unbiased.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import log
 from random import Random
-from statistics import fmean
 
 import numpy as np
 
 from packsat.encoders.cube import Cube
 from packsat.encoders.tree import Node, Tree
 
-_POPULATION = 24
-_MOST_BITS_READ = 3 * 10**9  # bounds the time spent on a large model
+_POPULATION = 16
+_MOST_BITS_READ = 2 * 10**9  # bounds the time spent on a large model
+_CANDIDATES = 6  # children looked at, for each one that is kept
+_FAVOUR = 2  # the chance of being kept grows with this power of the live placements
 _VAST = 1e200
 
 
 @dataclass(frozen=True)
-class Level:
-    """Each sampled node stands for `weight` nodes of its level."""
+class Sample:
+    """A node that stands for `weight` nodes of its level."""
 
-    sample: list[tuple[Cube, Node]]
+    cube: Cube
+    node: Node
     weight: float
 
 
-def descend(tree: Tree, cubes: Sequence[Cube], population: int, random: Random) -> Iterator[Level]:
-    picked = random.sample(cubes, min(population, len(cubes)))
-    level = Level([(cube, tree.node_of(cube)) for cube in picked], len(cubes) / max(len(picked), 1))
-    while level.sample:
+def descend(tree: Tree, cubes: Sequence[Cube], population: int, random: Random) -> Iterator[list[Sample]]:
+    """A sample of each level in turn."""
+    roots = random.sample(cubes, min(_CANDIDATES * population, len(cubes)))
+    level = [Sample(cube, tree.node_of(cube), len(cubes) / len(roots)) for cube in roots]
+    while level := thinned(level, population, random):
         yield level
-        children = [
-            (cube, node, placement) for cube, node in level.sample for placement in tree.branches(node)
+        children = [(parent, placement) for parent in level for placement in tree.branches(parent.node)]
+        seen = random.sample(children, min(_CANDIDATES * population, len(children)))
+        level = [
+            Sample(
+                replace(parent.cube, chosen=(*parent.cube.chosen, placement)),
+                tree.after(parent.node, placement),
+                min(parent.weight * len(children) / len(seen), _VAST),
+            )
+            for parent, placement in seen
         ]
-        kept = random.sample(children, min(population, len(children)))
-        level = Level(
-            [(replace(cube, chosen=(*cube.chosen, at)), tree.after(node, at)) for cube, node, at in kept],
-            min(level.weight * len(children) / max(len(kept), 1), _VAST),
-        )
+
+
+def thinned(level: list[Sample], population: int, random: Random) -> list[Sample]:
+    """About so many of the samples, evenly spaced by their likely share of the tree."""
+    if len(level) <= population:
+        return level
+    shares = [each.weight * (10 + each.node.live.bit_count()) ** _FAVOUR for each in level]
+    spacing, position = sum(shares) / population, random.random()
+    kept = []
+    for sample, share in zip(level, shares, strict=True):
+        chance = min(share / spacing, 1)
+        position += chance
+        if position >= 1:
+            position -= 1
+            kept.append(replace(sample, weight=sample.weight / chance))
+    return kept
 
 
 @dataclass(frozen=True)
@@ -52,14 +74,13 @@ class Profile:
 
     @classmethod
     def of(cls, tree: Tree, cubes: Sequence[Cube]) -> "Profile":
-        model = tree.model
-        bits_per_path = 1 + model.depth * tree.items_read * (model.placement_count + 2000)
-        population = max(1, min(_POPULATION, _MOST_BITS_READ // bits_per_path))
+        bits_per_node = (tree.items_read + 8 * _CANDIDATES) * (tree.model.placement_count + 2000)
+        population = max(1, min(_POPULATION, _MOST_BITS_READ // (bits_per_node * (1 + tree.model.depth))))
         widths, lives = [], []
         for level in descend(tree, cubes, population, Random(0)):
-            widths.append(level.weight * len(level.sample))
-            lives.append(fmean(node.live.bit_count() for _, node in level.sample))
-            if level.weight >= _VAST or len(widths) * bits_per_path > 4 * _MOST_BITS_READ * model.depth:
+            widths.append(sum(each.weight for each in level))
+            lives.append(sum(each.weight * each.node.live.bit_count() for each in level) / widths[-1])
+            if widths[-1] >= _VAST or len(widths) * bits_per_node > 8 * _MOST_BITS_READ:
                 break
         return cls(widths, lives)
 
@@ -73,6 +94,8 @@ class Profile:
 
     def sizes(self, live_counts: Sequence[int]) -> list[float]:
         """Subtree sizes for nodes with so many live placements, scaled to add up to the whole."""
-        known = sorted((log(1 + live), log(self.nodes_below(depth))) for depth, live in enumerate(self.lives))
-        sizes = np.exp(np.interp(np.log1p(live_counts), *zip(*known, strict=True)))
+        known = np.array(
+            sorted((log(1 + live), log(self.nodes_below(at))) for at, live in enumerate(self.lives))
+        )
+        sizes = np.exp(np.interp(np.log1p(live_counts), known[:, 0], known[:, 1]))
         return [float(size) for size in sizes * (self.nodes / sizes.sum())]

@@ -9,7 +9,7 @@ from packsat.encoders.cube import Cube
 from packsat.encoders.sampling import Profile
 from packsat.encoders.tree import Node, Tree
 
-_USUAL_CUBES = 600  # enough to keep a few dozen workers busy
+_USUAL_CUBES = 1000  # enough to keep a few dozen workers busy
 _MOST_CUBES = 20_000
 _MOST_GRAINS = 100  # in one cube, so that a long run still loses little when it is stopped
 

@@ -67,7 +67,7 @@ class _Breaker:
             part = replace(cube, multiplicity=cube.multiplicity * orbit_size)
             fixers = self._fixers(placements, keepers)
             if not fixers or len(placements) > _MOST_HELD:
-                # Banning the others, instead of choosing each in turn, lets the search place it when it suits.
+                # Banning the others, instead of choosing each, lets the search place it when it suits.
                 banned = tuple(sorted(set(self._tree.options(node, anchor)).difference(placements)))
                 yield replace(part, banned=banned, rivals=(*loose, *fixers))
                 continue

@@ -41,6 +41,11 @@ class Motion:
     def keeps_up(self) -> bool:
         return self.axes[2] == 2 and self.signs[2] == 1
 
+    def after(self, first: "Motion") -> "Motion":
+        """The motion that does `first` and then this one."""
+        a, b, c = (sign * first.signs[axis] for axis, sign in zip(self.axes, self.signs, strict=True))
+        return Motion(self.move_size(first.axes), (a, b, c))
+
     def move_size(self, size: Cell) -> Cell:
         return (size[self.axes[0]], size[self.axes[1]], size[self.axes[2]])
 

@@ -1,8 +1,9 @@
 """Names for pieces: every entry has one, and no name stands for two kinds."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, count, product
+from itertools import count, product
 from string import ascii_uppercase
 
 from packsat.models.kind import KindKey, kind_keys
@@ -19,14 +20,18 @@ def letters() -> Iterator[str]:
 def with_names(pieces: Sequence[Piece], flat: bool) -> tuple[Piece, ...]:
     given = {piece.name for piece in pieces}
     spare = (letter for letter in letters() if letter not in given)
-    owners: dict[str, KindKey] = {}
+    taken: set[str] = set()
+    granted: dict[tuple[str, KindKey], str] = {}
+    numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(2))
     named = []
     for piece, key in zip(pieces, kind_keys(pieces, flat), strict=True):
-        wish = piece.name or _box_name(piece, flat) or next(spare)
-        choices = chain([wish], (f"{wish}_{number}" for number in count(2)))
-        free = (name for name in choices if name == piece.name or name not in given)
-        name = next(name for name in free if owners.setdefault(name, key) == key)
-        named.append(replace(piece, name=name))
+        name = wish = piece.name or _box_name(piece, flat) or next(spare)
+        if (wish, key) not in granted:
+            while name in taken or (name != piece.name and name in given):
+                name = f"{wish}_{next(numbers[wish])}"
+            taken.add(name)
+            granted[wish, key] = name
+        named.append(replace(piece, name=granted[wish, key]))
     return tuple(named)
 
 

@@ -44,7 +44,7 @@ def connected(scheduler: str | Client) -> Iterator[Client]:
 def run(
     client: Client, jobs: Sequence[Job], units: Sequence[Unit], deadline: float | None, ordered: bool
 ) -> Events:
-    """Dask reruns the tasks of a lost worker, and each task's result is taken once, so each unit counts once."""
+    """Dask reruns the tasks of a lost worker. Each task's result is taken once, so each unit counts once."""
     import cloudpickle
 
     if not units:

@@ -13,7 +13,7 @@ _FEWEST_UNITS = 3  # before the time left is guessed
 
 @dataclass(frozen=True)
 class Progress:
-    """`share` runs from 0 to 1. At least `found` packings exist. `seconds_left` is None until it can be guessed."""
+    """`share` runs from 0 to 1. At least `found` packings exist. `seconds_left` is None while unknown."""
 
     share: float
     found: int

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 from math import inf, sqrt
 from random import Random
 from statistics import fmean, stdev
@@ -14,8 +13,7 @@ from packsat.api.loading import Source, load
 from packsat.api.options import Options, OptionValues
 from packsat.api.plan import Plan
 from packsat.api.search import Search
-from packsat.encoders.cube import Cube
-from packsat.encoders.sampling import descend
+from packsat.encoders.sampling import Sample, descend, thinned
 from packsat.models.convention import UpTo
 from packsat.models.errors import TimeLimitError
 from packsat.models.limits import TooLargeError
@@ -25,7 +23,7 @@ from packsat.solvers.ledger import Ledger
 
 _SECONDS = 4.0
 _POPULATION = 16
-_CUBES_PER_ROUND = {"bitset": 6}  # others take one
+_CUBES_PER_ROUND = {"bitset": 12}  # others take one
 _FEWEST_ROUNDS = 4
 _SHORT_COUNT = 1e9  # nanoseconds
 
@@ -41,7 +39,7 @@ class Interval:
 
 @dataclass(frozen=True)
 class Estimate:
-    """`seconds` is for enumerating on `threads` cores. `exact` is the count, if there was time to finish it."""
+    """`seconds` is for enumerating on `threads` cores. `exact` is the count, if it took no longer."""
 
     count: Interval
     seconds: Interval
@@ -85,62 +83,57 @@ def _exact_count(puzzle: Puzzle, plans: Sequence[Plan], options: Options) -> tup
 
 
 def _probe(search: Search, plans: Sequence[Plan], seconds: float) -> tuple[Interval, Interval]:
-    """Each round gives an unbiased guess of both. Its time is ignored in the first, which loads the solver."""
+    """Each round gives an unbiased guess of the count and of the time."""
     random = Random(search.options.seed)
-    rounds = [_round(search, plans, random, None, warming_up=True)]
+    for plan in plans[:1]:  # loads the solver, which is not to be timed
+        _searched(search, plan, _samples(plan, 1, 1, random)[-1:], None)
+    rounds: list[tuple[float, float]] = []
     end = time.monotonic() + seconds
-    while (left := end - time.monotonic()) > 0 or len(rounds) <= _FEWEST_ROUNDS:
+    cut_short = False
+    while not cut_short and ((left := end - time.monotonic()) > 0 or len(rounds) < _FEWEST_ROUNDS):
         try:
-            rounds.append(_round(search, plans, random, max(left, 0) + 3 * max(seconds, 1)))
+            parts = [_round(search, plan, random, max(left, 0) + 3 * max(seconds, 1)) for plan in plans]
+            rounds.append((sum(count for count, _ in parts), sum(took for _, took in parts)))
         except TimeLimitError:  # a cube far larger than expected: nothing is known above what was seen
-            counts, times = (replace(_interval(each), high=inf) for each in zip(*rounds, strict=True))
-            return counts, times
-    counts, times = map(_interval, zip(*rounds[1:], strict=True))
-    return counts, times
+            cut_short = True
+    counts, times = (_interval([each[part] for each in rounds]) for part in (0, 1))
+    return (replace(counts, high=inf), replace(times, high=inf)) if cut_short else (counts, times)
 
 
-def _round(
-    search: Search, plans: Sequence[Plan], random: Random, time_limit: float | None, warming_up: bool = False
-) -> tuple[float, float]:
-    count = seconds = 0.0
-    for plan in plans:
-        if plan.course is None:
-            raise TooLargeError("this puzzle has too many placements to be probed for an estimate")
-        profile, grain = plan.course.profile, 1 if warming_up else plan.job.backend.grain
-        depths = range(len(profile.widths))
-        depth = next((depth for depth in depths if profile.nodes_below(depth) <= grain), len(depths))
-        levels = list(islice(descend(plan.course.tree, plan.roots, _POPULATION, random), depth + 1))
-        # With ranges, a packing may be complete above the sampled level.
-        leaves = [
-            (each.weight, cube)
-            for each in levels[:depth]
-            for cube, node in each.sample
-            if not node.open_items
-        ]
-        count += sum(weight * _searched(search, plan, [cube], time_limit)[0] for weight, cube in leaves)
-        if not levels or (len(levels) <= depth and not warming_up):
-            continue
-        level = levels[-1]
-        sample = level.sample[: _CUBES_PER_ROUND.get(search.backend, 1)]
-        share, took = _searched(search, plan, [cube for cube, _ in sample], time_limit)
-        weight = level.weight * len(level.sample) / len(sample)
-        count += weight * share
-        seconds += weight * took
-    return count, seconds
+def _round(search: Search, plan: Plan, random: Random, time_limit: float) -> tuple[float, float]:
+    cubes = _CUBES_PER_ROUND.get(search.backend, 1)
+    return _searched(search, plan, _samples(plan, plan.job.backend.grain / 2, cubes, random), time_limit)
+
+
+def _samples(plan: Plan, nodes: float, number: int, random: Random) -> list[Sample]:
+    """Some cubes of about so many nodes, and the packings that were complete above their level."""
+    if plan.course is None:
+        raise TooLargeError("this puzzle has too many placements to be probed for an estimate")
+    profile = plan.course.profile
+    complete: list[Sample] = []
+    for depth, level in enumerate(descend(plan.course.tree, plan.roots, _POPULATION, random)):
+        if depth + 1 >= len(profile.widths) or profile.nodes_below(depth) <= nodes:
+            return complete + thinned(level, number, random)
+        complete += [each for each in level if not each.node.open_items]
+    return complete
 
 
 def _searched(
-    search: Search, plan: Plan, cubes: Sequence[Cube], time_limit: float | None
+    search: Search, plan: Plan, samples: Sequence[Sample], time_limit: float | None
 ) -> tuple[float, float]:
-    """The cubes' share of the count, and the seconds that one thread took."""
+    """The weighted sums of the samples' counts and of the seconds that they take."""
+    count = seconds = 0.0
     execution = Execution(replace(search.options, threads=1, time_limit=time_limit), LongRun())
-    for _ in execution.reports([plan.job], Ledger([Unit(0, cube) for cube in cubes])):
-        pass
-    return float(execution.tracker.share), execution.seconds
+    for sample in samples:
+        started = execution.seconds
+        for _, report in execution.reports([plan.job], Ledger([Unit(0, sample.cube)])):
+            count += sample.weight * float(report.share)
+        seconds += sample.weight * (execution.seconds - started)
+    return count, seconds
 
 
 def _interval(guesses: Sequence[float]) -> Interval:
-    mean = fmean(guesses)
+    mean = fmean(guesses or [0])
     if len(guesses) < 2 or not mean:
         return Interval(mean, 0, inf)
     # Guesses are skewed, with rare large ones, so the range is a factor rather than a difference.

@@ -2,8 +2,8 @@
 
 import logging
 import time
-from collections import Counter
-from collections.abc import Callable, Generator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
@@ -35,13 +35,18 @@ class Execution:
         self._long_run = long_run
         self._started = self._updated = time.monotonic()
         self._deadline = None if options.time_limit is None else self._started + options.time_limit
-        self.stats: Counter[str] = Counter()
+        self.stats: defaultdict[str, float] = defaultdict(int)
         self.tracker = Tracker(Ledger())
         self.advice = ""  # said once, if the run turns out to last
 
     @property
     def seconds(self) -> float:
         return time.monotonic() - self._started
+
+    def add_stats(self, amounts: Mapping[str, float]) -> None:
+        for name, amount in amounts.items():
+            if name != ADVANCE:
+                self.stats[name] += amount
 
     def mind_the_time(self) -> None:
         if self._deadline is not None and time.monotonic() >= self._deadline:
@@ -53,11 +58,14 @@ class Execution:
         pending = [index for index in range(len(ledger.units)) if index not in ledger.shares]
         self.stats["cubes"] += len(pending)
         with ExitStack() as stack:
+            if pending and self._long_run.scheduler is None and not jobs[0].backend.cannot_pause:
+                jobs[0].backend.load()  # so that the import is not taken for search
+            stack.callback(self._add_search_time, time.monotonic())
             events = self._events(jobs, [ledger.units[index] for index in pending], stack) if pending else ()
             for position, report in events:
                 index = pending[position]
                 if report is not None:
-                    self.stats.update({name: n for name, n in report.effort.items() if name != ADVANCE})
+                    self.add_stats(report.effort)
                 self.tracker.record(index, report)
                 if report is not None:
                     yield ledger.units[index].job, report
@@ -66,6 +74,9 @@ class Execution:
                     self._update()
         self.advice = ""
         self._update()
+
+    def _add_search_time(self, started: float) -> None:
+        self.stats["search seconds"] = round(self.stats["search seconds"] + time.monotonic() - started, 3)
 
     def _events(self, jobs: Sequence[Job], units: Sequence[Unit], stack: ExitStack) -> runner.Events:
         ordered = any(job.task != "count" for job in jobs)

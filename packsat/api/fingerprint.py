@@ -13,7 +13,7 @@ from packsat.models.shape import Box, Shape
 
 
 def fingerprint(puzzle: Puzzle, up_to: UpTo, plans: Sequence[Plan], purpose: str) -> dict[str, str]:
-    """Each key completes the sentence "it belongs to another ...". Stored checkpoints depend on every value."""
+    """Each key completes "it belongs to another ...". Stored checkpoints depend on every value."""
     return {
         "puzzle": _digest(json.dumps(_description(puzzle)).encode()),
         "convention": up_to,

@@ -17,7 +17,7 @@ from packsat.solvers.ledger import Ledger
 
 
 class Listing:
-    """Leaves out what cannot be built as asked. A time limit ends it quietly, so that what it gave is kept."""
+    """Leaves out what cannot be built as asked. A time limit ends it quietly, so what it gave is kept."""
 
     def __init__(self, search: Search, renderer: Renderer, limit: int | None = None) -> None:
         self.search = search

@@ -74,7 +74,7 @@ class Plan:
         return split(self.course.tree, self.roots, self.course.profile, self._backend.grain)
 
     def frontier_jobs(self) -> list[Job]:
-        """Counts whose shares add up to this board's, by Burnside's lemma; none if they are not worth a try."""
+        """Counts whose mean is this board's, by Burnside's lemma; none if they are not worth a try."""
         merging = [each for each in self.actions if merges(self._options.up_to, each.motion)]
         if not (self._is_bitset and self._task == "count" and all(each.total for each in merging)):
             return []

@@ -1,7 +1,6 @@
 """One search of one puzzle: plans it, runs it, and verifies what it finds."""
 
-from collections import Counter
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from fractions import Fraction
@@ -57,7 +56,7 @@ class Search:
         return self.execution.seconds
 
     @property
-    def stats(self) -> Counter[str]:
+    def stats(self) -> Mapping[str, float]:
         return self.execution.stats
 
     @property
@@ -120,7 +119,8 @@ class Search:
             self.execution.mind_the_time()
             if not (self.options.precheck and quick_reason(self.puzzle, board)):
                 layout = lay_out(self.puzzle, board)
-                self.stats.update(cells=layout.model.cell_count, placements=layout.model.placement_count)
+                model = layout.model
+                self.execution.add_stats({"cells": model.cell_count, "placements": model.placement_count})
                 yield layout
 
     def _planned_reports(

@@ -43,9 +43,11 @@ def windows_of(model: CoverModel, order: Ints) -> Windows:
     at = counter_at[model.kind_of[counted]]
     patterns[counted, at >> 6] = model.copies[counted].astype(np.int64) << (at & 63)
     usable = order[(model.copies <= model.most[model.kind_of])[order]]
-    usable = usable[np.argsort(first_cells[usable], kind="stable")].astype(np.int64)
+    usable = usable[np.argsort(first_cells[usable], kind="stable")]
     firsts = starts_of(np.bincount(first_cells[usable], minlength=model.cell_count)).astype(np.int64)
-    return Windows(cell_words, firsts, patterns[usable].ravel(), usable, empty, guards, shortfall)
+    return Windows(
+        cell_words, firsts, patterns[usable].ravel(), usable.astype(np.int64), empty, guards, shortfall
+    )
 
 
 def _counters(model: CoverModel, cell_words: int) -> tuple[Words, Words, Words, Words]:

@@ -142,10 +142,12 @@ def test_a_checkpoint_in_use_is_refused():
 
 
 def test_stored_checkpoints_of_format_1_still_resume():
-    for stored in DATA.glob("format-1*"):
-        shutil.copy(stored, ".")
+    for name in ("format-1-count.db", "format-1-list.db", "format-1.code.partial"):
+        shutil.copy(DATA / name, ".")
+    with closing(sqlite3.connect("format-1-count.db")) as database:
+        (unfinished,) = database.execute("SELECT count(*) FROM cubes WHERE share IS NULL").fetchone()
     counted = packsat.count("soma", checkpoint="format-1-count.db")
-    assert (int(counted), counted.stats["cubes"] > 0) == (240, True)
+    assert (int(counted), counted.stats["cubes"]) == (240, unfinished)
     result = run("solve", "soma", "--all", "-o", "format-1.code", "--checkpoint", "format-1-list.db")
     assert result.exit_code == 0
     assert len(set(Path("format-1.code").read_text().splitlines())) == 240
@@ -170,7 +172,7 @@ def test_a_full_disk_is_a_clear_error_and_the_run_resumes(room):
 @pytest.mark.slow
 @pytest.mark.parametrize("listing", [False, True])
 def test_twenty_kills_at_random_moments(listing):
-    """Each kill comes soon after the checkpoint has changed, with saves so frequent that many are cut short."""
+    """Each kill comes soon after the checkpoint has changed, and saves are so frequent that many are cut."""
     program = (
         "from packsat.solvers import checkpoint; checkpoint._SECONDS_BETWEEN_SAVES = 0.002; "
         "from packsat.cli.main import main; main()"

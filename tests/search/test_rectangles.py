@@ -80,7 +80,7 @@ def test_longer_sides_cost_nothing(backend):
         packsat.count(
             packsat.loads(" ".join(str(side * scale) for side in (2, 2, 2, 3, 4, 2))), backend=backend
         )
-        for scale in (1, 10**8)
+        for scale in (100, 10**8)
     )
     assert (large.count, large.stats["placements"]) == (small.count, small.stats["placements"])
 

@@ -83,7 +83,8 @@ def test_a_solid_piece_is_never_mirrored():
     ],
 )
 def test_faults_against_rules(tmp_path, board, piece, cells, fault):
-    puzzle = f"[board]\ncells = [[0, 0], [1, 0], [2, 0]]\n{board}\n[[pieces]]\nname = 'D'\ncells = [[0, 0], [1, 0]]\n{piece}"
+    puzzle = f"[board]\ncells = [[0, 0], [1, 0], [2, 0]]\n{board}\n"
+    puzzle += f"[[pieces]]\nname = 'D'\ncells = [[0, 0], [1, 0]]\n{piece}"
     colours = {"colours": ["b", ""]} if "colours" in piece else {}
     result = checked(tmp_path, [{"name": "D", "cells": cells, **colours}] if cells else [], (3, 1), puzzle)
     assert (result.exit_code, fault in result.stdout) == (1, True), result.stdout

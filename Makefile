@@ -1,0 +1,43 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test test-slow lint notebooks benchmarks
+
+demo: $(VENV)/installed
+	@echo; echo "== Three rectangles, with CP-SAT and with PySAT"
+	$(BIN)/solve --backend cpsat examples/rect.txt
+	$(BIN)/solve --backend pysat examples/rect.txt
+	@echo; echo "== 29 pentacubes and two bars in a 10x5x3 box"
+	$(BIN)/packsat solve pentacubes-10x5x3 --backend bitset
+	@echo; echo "== Every packing of the c't puzzle"
+	$(BIN)/packsat count ct --backend bitset
+
+test: $(VENV)/installed-test
+	$(BIN)/pytest -n auto --maxprocesses 4
+
+test-slow: $(VENV)/installed-test
+	$(BIN)/pytest -n auto --maxprocesses 4 -m slow
+
+lint: $(VENV)/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmarks: $(VENV)/installed-benchmarks
+	$(BIN)/python benchmarks/peers.py $(if $(POLYCUBE),--polycube $(POLYCUBE))
+	$(BIN)/python benchmarks/commands.py
+	$(BIN)/python benchmarks/finding.py
+	$(BIN)/python benchmarks/long_runs.py
+
+$(BIN)/pip:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+$(VENV)/installed-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$*]'
+	@touch $@

@@ -1,0 +1,117 @@
+"""Times whole commands: start-up, first packings, counts, threads, listing and model building.
+
+python benchmarks/commands.py
+"""
+
+import heapq
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from timing import PACKSAT, ROOT, Run, packsat, publish, timed
+
+from packsat.api.loading import load
+from packsat.api.options import Options
+from packsat.api.search import Search
+
+SHORT = [
+    "--help",
+    "solve --backend cpsat examples/rect.txt",
+    "solve pentacubes-10x5x3 --backend bitset",
+    "solve pentacubes-10x5x3 --backend cpsat",
+    "count soma --threads 1",
+    "count dominoes-16x16 --up-to none --threads 1",
+    "count one-sided-3x30 --threads 1",
+    "count y-pentominoes-15x15 --threads 1",
+    "count y-pentacubes-5x5x5 --threads 1",
+]
+BUILD = """
+import resource, sys, time, packsat
+from packsat.encoders.layout import lay_out
+from packsat.encoders.motions import actions_on
+side = sys.argv[1]
+puzzle = packsat.loads(f"[board]\\nbox = [{side}, {side}]\\n[[pieces]]\\nset = 'pentominoes'\\ncount = 'any'")
+before, started = resource.getrusage(0).ru_maxrss, time.process_time()
+layout = lay_out(puzzle, puzzle.board)
+kept = list(actions_on(layout)), list(layout.model.constraints())
+grown = resource.getrusage(0).ru_maxrss - before
+print(layout.model.placement_count, time.process_time() - started, grown / 1024)
+"""
+
+
+def row(command: str, run: Run, note: str = "") -> list[object]:
+    result = run.output.strip() if command.startswith("count") else ""
+    return [
+        f"`{command}`",
+        f"{run.seconds:.2f}",
+        f"{run.megabytes:.0f}",
+        "; ".join(filter(None, [result, note])),
+    ]
+
+
+def cold_start(folder: Path) -> list[object]:
+    run = timed([PACKSAT, "count", "soma"], environment={"NUMBA_CACHE_DIR": str(folder)})
+    return row("count soma", run, "the first run ever, with its compile")
+
+
+def the_ct_puzzle(folder: Path) -> list[list[object]]:
+    one, two = (packsat("count", "ct", "--threads", threads) for threads in (1, 2))
+    listed = packsat("solve", "ct", "--all", "--threads", 1, "--output", folder / "ct.code")
+    lines = len(set((folder / "ct.code").read_text().splitlines()))
+    return [
+        row("count ct --threads 1", one),
+        row("count ct --threads 2", two, f"{one.seconds / two.seconds:.2f} times as fast"),
+        row(
+            "solve ct --all --threads 1 -o ct.code",
+            listed,
+            f"{lines} codes in {listed.seconds / one.seconds:.2f} times the count's time",
+        ),
+    ]
+
+
+def simulated_threads() -> list[list[object]]:
+    """Hands the measured cubes, in the runner's order, to whichever worker is free first."""
+    (plan,) = Search(load("ct"), Options("bitset"), "count").plans("count")
+    cubes, times = plan.cubes(), []
+    for cube in [cubes[0], *cubes]:
+        started = time.process_time()
+        list(plan.job.perform(cube))
+        times.append(time.process_time() - started)
+    del times[0]  # it loaded the compiled code
+    rows = []
+    for threads in (2, 4, 12, 32):
+        busy_until = [0.0] * threads
+        for seconds in times:
+            heapq.heapreplace(busy_until, busy_until[0] + seconds)
+        rows.append([threads, len(cubes), f"{max(times):.2f}", f"{sum(times) / max(busy_until):.1f}"])
+    return rows
+
+
+def model_building() -> list[list[object]]:
+    rows = []
+    for side in (24, 71):
+        placements, seconds, megabytes = map(float, timed([sys.executable, "-c", BUILD, side]).output.split())
+        rows.append([f"{side}×{side}", f"{placements:,.0f}", f"{seconds:.2f}", f"{megabytes:.0f}"])
+    return rows
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        rows = [cold_start(folder)]
+        packsat("count", "dominoes-8x8")  # warms the caches
+        packsat("count", "soma")
+        for command in SHORT:
+            arguments = [ROOT / word if "/" in word else word for word in command.split()]
+            rows.append(row(command, packsat(*arguments, repeats=3)))
+        rows += the_ct_puzzle(folder)
+    publish("benchmarks.md", "commands", ["Command", "Seconds", "Peak MB", "Result"], rows)
+    publish(
+        "benchmarks.md", "schedule", ["Workers", "Cubes", "Longest cube, s", "Speed-up"], simulated_threads()
+    )
+    publish("benchmarks.md", "building", ["Board", "Placements", "CPU seconds", "MB"], model_building())
+
+
+if __name__ == "__main__":
+    main()

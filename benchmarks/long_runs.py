@@ -1,0 +1,102 @@
+"""Measures what long runs rely on: checkpoints, Dask, the time left, estimates and stopping.
+
+python benchmarks/long_runs.py
+"""
+
+import signal
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from timing import PACKSAT, publish
+from timing import packsat as command
+
+import packsat
+from packsat.solvers.checkpoint import Checkpoint
+
+PUZZLES = ["ct", "bedlam", "pentominoes-3x4x5"]
+
+
+def forecasts(name: str) -> list[object]:
+    updates: list[packsat.Progress] = []
+    result = packsat.count(name, threads=2 if name == "ct" else 1, progress=updates.append)
+    quarter = next(each for each in updates if each.seconds >= result.seconds / 4 and each.seconds_left)
+    guesses = [
+        packsat.estimate(name, seed=seed, time_limit=min(4, result.seconds / 2)).count.value
+        for seed in range(3)
+    ]
+    ratios = ", ".join(f"{guess / result.count:.2f}" for guess in guesses)
+    left = (quarter.seconds_left or 0) / (result.seconds - quarter.seconds)
+    return [f"`{name}`", f"{quarter.seconds / result.seconds:.0%}", f"{left:.2f}", ratios]
+
+
+def checkpoint_cost(folder: Path) -> list[list[object]]:
+    """Whole runs differ by more than the cost itself, so the time inside the checkpoint is measured too."""
+    spent = [0.0]
+
+    def clocked(method):  # type: ignore[no-untyped-def]
+        def run(*arguments):  # type: ignore[no-untyped-def]
+            started = time.perf_counter()
+            result = method(*arguments)
+            spent[0] += time.perf_counter() - started
+            return result
+
+        return run
+
+    for name in ("__init__", "resume", "begin", "finish", "save"):
+        setattr(Checkpoint, name, clocked(getattr(Checkpoint, name)))
+    plain = packsat.count("ct", threads=2)
+    saved = packsat.count("ct", threads=2, checkpoint=folder / "ct.db")
+    cluster = on_two_dask_workers()
+    assert int(plain) == int(saved) == int(cluster)
+    return [
+        ["Two threads", f"{plain.seconds:.1f}", ""],
+        [
+            "Two threads, with a checkpoint",
+            f"{saved.seconds:.1f}",
+            f"{spent[0] / saved.seconds:.1%} spent on it",
+        ],
+        [
+            "Two Dask workers",
+            f"{cluster.seconds:.1f}",
+            f"{cluster.seconds / plain.seconds:.2f} times the threads' time",
+        ],
+    ]
+
+
+def on_two_dask_workers() -> packsat.Count:
+    from distributed import Client, LocalCluster
+
+    local = LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
+    with local, Client(local) as client:
+        packsat.count("pentominoes-3x4x5", client=client)  # the workers load their compiled code
+        return packsat.count("ct", client=client)
+
+
+def seconds_to_stop(backend: str, sent: signal.Signals) -> str:
+    arguments = [PACKSAT, "count", "ct", "--backend", backend, "--threads", "2", "--quiet"]
+    with subprocess.Popen(arguments, stderr=subprocess.DEVNULL) as process:
+        time.sleep(3)
+        started = time.perf_counter()
+        process.send_signal(sent)
+        assert process.wait() == 128 + sent
+    return f"{time.perf_counter() - started:.2f}"
+
+
+def main() -> None:
+    command("count", "soma")
+    packsat.count("soma")
+    header = ["Puzzle", "Asked at", "Time left ÷ true", "Estimated count ÷ true, three seeds"]
+    publish("long-runs.md", "forecasts", header, [forecasts(name) for name in PUZZLES])
+    with tempfile.TemporaryDirectory() as scratch:
+        publish("long-runs.md", "overheads", ["Counting `ct`", "Seconds", ""], checkpoint_cost(Path(scratch)))
+    stops = [
+        [f"`{backend}`", seconds_to_stop(backend, signal.SIGINT), seconds_to_stop(backend, signal.SIGTERM)]
+        for backend in ("bitset", "cpsat", "pysat")
+    ]
+    publish("long-runs.md", "stopping", ["Back end", "Ctrl-C, s", "SIGTERM, s"], stops)
+
+
+if __name__ == "__main__":
+    main()
