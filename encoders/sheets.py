@@ -72,9 +72,10 @@ class Sheets:
         units = volume // prod(self.unit)
         sides = self._divisors(units)
         for z in [1] if self._flat else sides:
-            for y in sides:
-                if units % (y * z) == 0:
-                    yield (units // (y * z) * self.unit[0], y * self.unit[1], z * self.unit[2])
+            for y in (y for y in sides if units % (y * z) == 0):
+                x = units // (y * z)
+                for a, b, c in [(x, y, z)] if self._flat else [(x, y, z), (y, x, z), (y, z, x)]:
+                    yield (a * self.unit[0], b * self.unit[1], c * self.unit[2])
 
     def _divisors(self, units: int) -> list[int]:
         """All of them, or if there are too many to try, those that a row of the pieces can have."""

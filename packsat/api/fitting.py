@@ -15,8 +15,10 @@ from packsat.api.loading import Source, load
 from packsat.api.options import Options, OptionValues
 from packsat.api.results import Optimum
 from packsat.api.tactics import WITHOUT_RELAXATION
+from packsat.decoders.assignment import Decoder
 from packsat.decoders.spots import in_cells, packing_of, turned
 from packsat.encoders.boxes import BoxProblem, Spot, box_problem, extent, only_boxes
+from packsat.encoders.layout import lay_out
 from packsat.encoders.sheets import Sheets
 from packsat.models import limits
 from packsat.models.board import Board
@@ -25,6 +27,7 @@ from packsat.models.lattice import Cell
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box
+from packsat.solvers.first_fit import first_fit
 from packsat.solvers.gluing import glued
 from packsat.solvers.greedy import MOST_BOXES, greedy_strips, in_a_row
 
@@ -165,11 +168,24 @@ class _Fitter:
             return
         part = Effort(self._effort.options_left(limit * _SHARE_FOR_ROOMY_BOXES))
         with suppress(TimeLimitError, limits.TooLargeError):
+            if not self._boxes:
+                self._nest_in_a_strip(part)
             for size in self._roomy_sizes():
                 part.mind_the_time()
                 if packing := first_packing(replace(self._puzzle, board=self._board(size)), part):
                     self._descent.offer(packing)
                     self._effort.backend = part.backend
+
+    def _nest_in_a_strip(self, part: Effort) -> None:
+        """Unlike their bounding boxes, the pieces themselves reach into each other's hollows."""
+        flat = self._loose.flat
+        longest = max(max(piece.shape.size) for piece in self._puzzle.pieces)
+        width = max(longest, int(self._volume ** (1 / 2 if flat else 1 / 3)))
+        layout = lay_out(self._puzzle, self._board((3 * width, width, 1 if flat else width)))
+        nested = Decoder(layout).packing(first_fit(layout, part.mind_the_time))
+        if len(nested.pieces) == self._copies:
+            size = extent([(0, Box(piece.shape.size, piece.shape.origin)) for piece in nested.pieces])
+            self._descent.offer(replace(nested, board=self._board(size)), "greedy")
 
     def _roomy_sizes(self) -> Iterator[Cell]:
         """For each share of slack, the squarest box with about that much."""

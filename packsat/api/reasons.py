@@ -102,7 +102,7 @@ def _fits_nowhere(kind: Kind) -> str:
 
 def _row_reason(puzzle: Puzzle, board: Board) -> str | None:
     problem = box_problem(puzzle, board)
-    for side, unit, lengths in zip(board.size, problem.unit, problem.row_lengths, strict=False):
+    for side, unit, lengths in zip(board.shape.size, problem.unit, problem.row_lengths, strict=True):
         if side % unit or (lengths is not None and side // unit not in lengths):
             return f"no row of the pieces has the length of the board's side, {side}"
     return None
@@ -132,8 +132,8 @@ def _cell_reason(puzzle: Puzzle, board: Board, declared: Sequence[Use], uses: Se
         [cells.positions(shape) for shape in kind.orientations if use.most]
         for kind, use in zip(puzzle.kinds, declared, strict=False)
     ]
-    for kind, ways in zip(puzzle.kinds, positions, strict=True):
-        if kind.least and not any(len(way.sizes) for way in ways):
+    for kind, use, ways in zip(puzzle.kinds, uses, positions, strict=False):
+        if use.least and not any(len(way.sizes) for way in ways):
             return _fits_nowhere(kind)
     gaps = [cells.gap_positions()] if declared[-1].most else []
     points = cells.grid.points + board.shape.origin
