@@ -40,7 +40,7 @@ SAT_SOLVERS = {
     "minicard": SatSolver(native=True),
     "minisat22": SatSolver(),
     "minisatep": SatSolver(),
-    "minisatgh": SatSolver(),
+    "minisat-gh": SatSolver(),
 }
 DEFAULT = "cadical195"
 DEFAULT_FOR_NATIVE = "gluecard4"

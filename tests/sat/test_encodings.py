@@ -1,0 +1,115 @@
+"""Every encoding gives the packings that the brute force gives."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+from contract import assert_agrees_with_brute_force
+from sat_samples import dominoes, projected_models
+
+import packsat
+from packsat.encoders import cardinality
+from packsat.encoders.encodings import ENCODINGS
+from packsat.encoders.formulations import Variables
+from packsat.models import limits
+
+PAIRINGS = [
+    (backend, name) for name, each in ENCODINGS.items() for backend in each.backends if not each.only_finds
+]
+AT_MOST_ONE = [name for name, each in ENCODINGS.items() if callable(each.at_most_one)]
+
+
+@pytest.fixture
+def own_registry():
+    before = dict(ENCODINGS)
+    yield
+    ENCODINGS.clear()
+    ENCODINGS.update(before)
+
+
+@pytest.mark.parametrize(("backend", "encoding"), PAIRINGS)
+@pytest.mark.parametrize("seed", range(6))
+def test_contract(backend, encoding, seed):
+    assert_agrees_with_brute_force(seed, True, backend=backend, encoding=encoding, precheck=False, seed=seed)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("backend", "encoding"), PAIRINGS)
+@pytest.mark.parametrize("seed", range(6, 40))
+def test_contract_on_more_puzzles(backend, encoding, seed):
+    assert_agrees_with_brute_force(seed, seed % 5 > 0, backend=backend, encoding=encoding, precheck=False)
+
+
+@pytest.mark.parametrize("name", AT_MOST_ONE)
+@pytest.mark.parametrize("length", [2, 3, 7, 10, 50])
+def test_at_most_one_allows_just_that(name, length):
+    literals = [-variable if variable % 3 == 0 else variable for variable in range(1, length + 1)]
+    clauses = list(ENCODINGS[name].at_most_one(literals, Variables(length)))
+    models = projected_models(clauses, range(1, length + 1))
+    assert sorted(len(set(model) & set(literals)) for model in models) == [0] + [1] * length
+    assert len(clauses) <= ENCODINGS[name].size(length)
+
+
+@pytest.mark.parametrize(("length", "bound"), [(9, 2), (9, 7), (40, 17), (300, 120), (300, 280)])
+def test_at_most_k_stops_at_its_bound(length, bound):
+    clauses = cardinality.at_most(list(range(1, length + 1)), bound, Variables(length))
+    assert len(clauses) <= cardinality.at_most_size(length, bound)
+    for seed, extra in product(range(3), (0, 1)):
+        true = np.random.default_rng(seed).permutation(length)[: bound + extra] + 1
+        assert len(projected_models(clauses + true[:, None].tolist(), [])) == 1 - extra
+
+
+def test_pairwise_writes_each_clash_once():
+    formula = packsat.encode("tetracubes-2x4x4", encoding="pairwise")
+    pairs = [frozenset(clause) for clause in formula.cnf.clauses if max(clause) < 0]
+    assert len(pairs) == len(set(pairs)) > 0
+
+
+def test_the_default_leaves_pairs_when_there_are_too_many(monkeypatch):
+    with_pairs = packsat.encode("soma").cnf
+    monkeypatch.setattr("packsat.encoders.cnf._FEW_PAIRS", 0)
+    assert len(packsat.encode("soma").cnf.clauses) < len(with_pairs.clauses) / 2
+    assert packsat.count("soma", backend="pysat", threads=1).count == 240
+
+
+def test_too_many_clauses_are_refused_before_they_are_built():
+    with pytest.raises(limits.TooLargeError, match="clauses"):
+        packsat.solve("pentacubes-10x5x3", encoding="pairwise")
+
+
+def test_an_own_encoding_reaches_worker_processes(own_registry):
+    def chain(literals, new_variable):
+        seen = literals[0]
+        for literal in literals[1:]:
+            before, seen = seen, new_variable()
+            yield from ([-before, -literal], [-before, seen], [-literal, seen])
+
+    packsat.register_encoding("chain", chain)
+    result = packsat.count(packsat.loads(dominoes(4, 6)), encoding="chain", up_to="none", time_limit=600)
+    assert (result.count, result.backend) == (281, "pysat")
+
+
+@pytest.mark.parametrize("backend", ["cpsat", "pysat"])
+def test_free_helpers_do_not_multiply_a_count(own_registry, backend):
+    def with_spare_variables(model, new_variable):
+        yield [new_variable(), -new_variable()], 1, 2
+        for each in model.constraints():
+            yield each.placements + 1, each.least, each.most
+
+    packsat.register_encoding("spare", formulation=with_spare_variables)
+    assert (
+        packsat.count(packsat.loads(dominoes(3, 4)), backend=backend, encoding="spare", up_to="none").count
+        == 11
+    )
+
+
+@pytest.mark.parametrize("clauses", [[[0]], [[10**6]], [["x"]], [1, 2]])
+def test_a_bad_literal_is_reported(own_registry, clauses):
+    packsat.register_encoding("bad", lambda literals, new_variable: clauses)
+    with pytest.raises(packsat.InputError, match="the encoding 'bad' gave"):
+        packsat.count("soma", encoding="bad", threads=1)
+
+
+def test_a_built_in_encoding_cannot_be_replaced():
+    with pytest.raises(packsat.InputError, match="built in"):
+        packsat.register_encoding("pairwise", lambda literals, new_variable: [])
