@@ -35,7 +35,7 @@ def ctpz(
         str, typer.Option("-backend", metavar="NAME", help="auto, cpsat, pysat or bitset.")
     ] = "auto",
 ) -> None:
-    """Count or draw the packings of the c't puzzle, with the options of the original ctpz.
+    """The c't puzzle, with the options of the original ctpz.
 
     Example: packsat ctpz -count -threads 4
     """

@@ -5,14 +5,12 @@ import gc
 import logging
 import os
 import sys
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
 import packsat
-from packsat.cli import count, ctpz, listing, saved, solve
+from packsat.cli import compare, convert, count, ctpz, encode, listing, optimising, saved, solve
 from packsat.cli.exits import guarded, raise_on_sigterm
 
 
@@ -53,16 +51,12 @@ for _name, _command in {
     "list": listing.list_command,
     "check": saved.check,
     "draw": saved.draw,
+    "convert": convert.convert,
+    "encode": encode.encode,
+    "compare": compare.compare,
+    "fit": optimising.fit,
 }.items():
-    app.command(_name)(guarded(_command))
-for _name, _module in {
-    "convert": "convert",
-    "encode": "encode",
-    "compare": "compare",
-    "fit": "optimising",
-}.items():
-    if find_spec(f"packsat.cli.{_module}"):
-        app.command(_name)(guarded(getattr(import_module(f"packsat.cli.{_module}"), _name)))
+    app.command(_name, short_help=(_command.__doc__ or "").splitlines()[0])(guarded(_command))
 app.command("ctpz", context_settings={"help_option_names": ctpz.HELP_OPTIONS})(guarded(ctpz.ctpz))
 solve_app.command()(guarded(solve.solve))
 

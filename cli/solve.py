@@ -12,6 +12,7 @@ from packsat.cli.groups import taking
 from packsat.cli.long_runs import LongRunFlags, long_run_options
 from packsat.cli.optimising import solve_best
 from packsat.cli.output import LimitOption, Output, Writer, output_options
+from packsat.cli.proving import solve_with_proof
 from packsat.cli.searching import SearchFlags, search_options
 from packsat.cli.solve_many import solve_many, solve_unique
 from packsat.cli.source import Loader, PuzzleArgument, puzzle_options
@@ -63,8 +64,6 @@ def solve(
     if maximize is not None:
         solve_best(loaded, maximize, writer, flags)
     elif proof:
-        from packsat.cli.proving import solve_with_proof
-
         solve_with_proof(loaded, proof, writer, flags)
     elif unique:
         solve_unique(loaded, start, writer, flags, long_run)

@@ -5,9 +5,9 @@ are counted in the sides' greatest common divisor, and what is left over of the 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations
+from itertools import accumulate, combinations
 from math import gcd, prod
 
 from packsat.encoders.bounds import declared_uses, free_volume, tightened
@@ -19,6 +19,8 @@ from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box
 
 Spot = tuple[int, Box]  # a kind, and where one copy of it lies
+
+_CRUMBS_IN_ALL = 50  # crumbs make up at most one part in so many of the pieces' volume
 
 
 @dataclass(frozen=True)
@@ -117,6 +119,15 @@ def box_problem(puzzle: Puzzle, board: Board) -> BoxProblem:
         fixed=tuple(Box(_in_units(size, unit), _in_units(origin, unit)) for origin, size in fixed),
         least_volume=-(-(room - declared[-1].most) // prod(unit)),
     )
+
+
+def without_crumbs(problem: BoxProblem) -> BoxProblem | None:
+    """A relaxation with only needed pieces, less the smallest; None if no piece is small enough to omit."""
+    stocks = sorted((stock for stock in problem.stocks if stock.least), key=lambda stock: stock.volume)
+    totals = list(accumulate(stock.least * stock.volume for stock in stocks))
+    crumbs = sum(total * _CRUMBS_IN_ALL <= totals[-1] for total in totals)
+    large = tuple(replace(stock, most=stock.least) for stock in stocks[crumbs:])
+    return replace(problem, stocks=large, least_volume=0) if crumbs else None
 
 
 def usable_volume(problem: BoxProblem) -> int:

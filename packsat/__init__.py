@@ -17,7 +17,7 @@ _HOMES = {
     "api.estimating": ["Estimate", "estimate"],
     "api.loading": ["catalogue", "load", "loads"],
     "api.rendering": ["render"],
-    "api.results": ["STOP", "Count", "Result"],
+    "api.results": ["STOP", "Count", "Optimum", "Result"],
     "api.saved": ["check", "read_packings"],
     "api.solving": ["solve"],
     "models.errors": ["InputError", "InternalError", "NoAssemblyOrderError", "TimeLimitError"],
@@ -27,7 +27,11 @@ _HOMES = {
 }
 
 if TYPE_CHECKING:
+    from packsat.api.comparing import compare as compare
     from packsat.api.converting import convert as convert
+    from packsat.api.encoding import encode as encode
+    from packsat.api.encoding import prove as prove
+    from packsat.api.encoding import register_encoding as register_encoding
     from packsat.api.enumerating import Packings as Packings
     from packsat.api.enumerating import count as count
     from packsat.api.enumerating import packings as packings
@@ -36,9 +40,12 @@ if TYPE_CHECKING:
     from packsat.api.loading import catalogue as catalogue
     from packsat.api.loading import load as load
     from packsat.api.loading import loads as loads
+    from packsat.api.optimising import fit as fit
+    from packsat.api.optimising import maximize as maximize
     from packsat.api.rendering import render as render
     from packsat.api.results import STOP as STOP
     from packsat.api.results import Count as Count
+    from packsat.api.results import Optimum as Optimum
     from packsat.api.results import Result as Result
     from packsat.api.saved import check as check
     from packsat.api.saved import read_packings as read_packings

@@ -7,9 +7,9 @@ from packsat.api.completing import Completion
 from packsat.api.effort import Effort
 from packsat.api.reasons import quick_reason
 from packsat.api.search import Search
-from packsat.api.tactics import tactics_for
+from packsat.api.tactics import finding_parameters, tactics_for
 from packsat.decoders.spots import in_cells, packing_of
-from packsat.encoders.boxes import BoxProblem, box_problem, extent, only_boxes
+from packsat.encoders.boxes import BoxProblem, box_problem, extent, only_boxes, without_crumbs
 from packsat.encoders.sheets import boards_for
 from packsat.models.board import Board
 from packsat.models.errors import InputError
@@ -23,7 +23,8 @@ LARGE_PIECE = 20  # cells for each piece, above which intervals are faster than 
 
 _FEW_SLABS = 200
 _MANY_CELLS = 2000
-_FIRST_WORK = 0.12
+_FIRST_WORK = 0.12  # in CP-SAT's deterministic seconds
+_WORK_ON_LARGE_PIECES = 1.0
 
 
 def first_packing(puzzle: Puzzle, effort: Effort, start: Packing | None = None) -> Packing | None:
@@ -99,6 +100,7 @@ class _BoxBoards:
 
     def search(self) -> Packing | None:
         """Boards and tactics take turns, with more work each round, as any may be by far the easiest."""
+        self._problems = {board: each for board, each in self._problems.items() if not self._is_crowded(each)}
         work = _FIRST_WORK
         while self._problems:
             for board in list(self._problems):
@@ -106,6 +108,17 @@ class _BoxBoards:
                     return packing
             work *= 3
         return None
+
+    def _is_crowded(self, problem: BoxProblem) -> bool:
+        """Where the large pieces alone find no room, that is proved several times faster without the rest."""
+        from packsat.encoders.intervals import IntervalModel
+
+        effort, large = self._effort, None if problem.is_exact else without_crumbs(problem)
+        if large is None:
+            return False
+        model = IntervalModel(large, effort.mind_the_time, symmetry=effort.options.symmetry)
+        parameters = finding_parameters(effort.options.thread_count)
+        return effort.solve(model.model, parameters, _WORK_ON_LARGE_PIECES).infeasible
 
     def _try(self, board: Board, work: float) -> Packing | None:
         """A board that turns out to have no packing is struck off."""

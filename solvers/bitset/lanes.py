@@ -14,6 +14,7 @@ from numba.extending import intrinsic, models, overload, register_model
 from numpy.typing import NDArray
 
 Words = NDArray[np.int64]
+Lanes = Any  # in annotations; the compiled type is `_LANES`
 Value = Any  # an LLVM value
 Builder = Any
 

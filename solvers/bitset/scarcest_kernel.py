@@ -7,6 +7,7 @@ say how many more placements each item needs and takes. The items that need one 
 
 from packsat.solvers.bitset.compiling import inlined, kernel
 from packsat.solvers.bitset.lanes import (
+    Lanes,
     Words,
     load,
     lowest_bit,
@@ -166,26 +167,41 @@ def _choose(
 def _drop_spoilers(memory: Words, words: int, clashes: int, column: int, live: int) -> None:
     """Drops what clashes with every placement of a needed item, such as a piece that walls in a cell."""
     rows = ROWS_PER_WORD * words
-    for target in range(0, words, 4):
-        spoilers = without(load(memory, live + target), load(memory, column + target))
+    for low in range(0, words, 8):
+        high = low + 4 if low + 4 < words else low  # in the narrowest table, the compiler sees one half twice
+        spoilers = without(load(memory, live + low), load(memory, column + low))
+        more = without(load(memory, live + high), load(memory, column + high))
         for at in range(0, words, 4):
             # Taking a bit from four words at a time leaves one loop exit to mispredict instead of four.
             a = peek(memory, column + at) & peek(memory, live + at)
             b = peek(memory, column + at + 1) & peek(memory, live + at + 1)
             c = peek(memory, column + at + 2) & peek(memory, live + at + 2)
             d = peek(memory, column + at + 3) & peek(memory, live + at + 3)
-            first = clashes + at * rows + target
-            while a | b | c | d:
-                spoilers &= (
-                    load(memory, first + lowest_bit(a) * words)
-                    & load(memory, first + rows + lowest_bit(b) * words)
-                    & load(memory, first + 2 * rows + lowest_bit(c) * words)
-                    & load(memory, first + 3 * rows + lowest_bit(d) * words)
+            first = clashes + at * rows
+            while True:
+                row_a, row_b = first + lowest_bit(a) * words, first + rows + lowest_bit(b) * words
+                row_c, row_d = (
+                    first + 2 * rows + lowest_bit(c) * words,
+                    first + 3 * rows + lowest_bit(d) * words,
                 )
+                spoilers &= _common(memory, row_a + low, row_b + low, row_c + low, row_d + low)
+                more &= _common(memory, row_a + high, row_b + high, row_c + high, row_d + high)
                 a, b, c, d = a & a - 1, b & b - 1, c & c - 1, d & d - 1
-            if words > 4 and not nonzero_lanes(spoilers):
+                if not a | b | c | d:
+                    break
+            if words > 8 and not nonzero_lanes(spoilers | more):
                 break
-        store(memory, live + target, without(load(memory, live + target), spoilers))
+        kept, more_kept = (
+            without(load(memory, live + low), spoilers),
+            without(load(memory, live + high), more),
+        )
+        store(memory, live + low, kept)
+        store(memory, live + high, more_kept)
+
+
+@inlined
+def _common(memory: Words, a: int, b: int, c: int, d: int) -> Lanes:
+    return load(memory, a) & load(memory, b) & load(memory, c) & load(memory, d)
 
 
 @inlined

@@ -10,6 +10,11 @@ from random_puzzles import to_toml
 import packsat
 
 
+def quick_seeds(start, stop):
+    """Every third random puzzle must have classes of unequal sizes, which takes long and is no help here."""
+    return [seed for seed in range(start, stop) if seed % 3]
+
+
 def rectangles(sizes, **board):
     return packsat.load(packsat.loads("\n".join("x".join(map(str, size)) for size in sizes)), **board)
 

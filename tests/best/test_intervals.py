@@ -82,6 +82,12 @@ class TestLongSides:
         assert packsat.solve(rectangles(squares, box=(5999, 5999), gaps=True)).status == "none"
         found(rectangles(squares, box=(6004, 5999), gaps=True))
 
+    def test_a_crumb_may_be_one_too_many(self):
+        four = [(2001, 2001)] * 4
+        assert packsat.solve(rectangles([*four, (9, 9)], box=(4010, 4010), gaps=True)).status == "none"
+        found(rectangles([*four, (8, 9)], box=(4010, 4010), gaps=True), backend="cpsat")
+        assert packsat.solve(rectangles([*four, (8, 9)], box=(4001, 4200), gaps=True)).status == "none"
+
     def test_a_count_with_gaps_is_refused(self):
         with pytest.raises(TooLargeError):
             packsat.count(rectangles([(1000, 2001)], box=(3000, 3000), gaps=True))

@@ -6,7 +6,7 @@ from math import prod
 from random import Random
 
 import pytest
-from box_samples import holds, rectangles, sawn, small_box_puzzle
+from box_samples import holds, quick_seeds, rectangles, sawn, small_box_puzzle
 from brute_force import BruteForce, TooManyError
 from random_puzzles import solved_puzzle, to_toml
 
@@ -93,7 +93,7 @@ def assert_fit_agrees(seed):
 
 
 def test_maxima_agree_with_brute_force():
-    assert_maxima_agree(range(40))
+    assert_maxima_agree(quick_seeds(0, 40))
 
 
 def test_maxima_agree_between_encodings():
@@ -107,7 +107,7 @@ def test_fit_agrees_with_brute_force(seed):
 
 @pytest.mark.slow
 def test_many_more_optima():
-    assert_maxima_agree(range(200, 280))
+    assert_maxima_agree(quick_seeds(200, 280))
     assert_encodings_agree(range(200, 300))
     for seed in range(200, 280):
         assert_fit_agrees(seed)

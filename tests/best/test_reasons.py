@@ -3,7 +3,7 @@
 from itertools import product
 
 import pytest
-from box_samples import rectangles, small_box_puzzle
+from box_samples import quick_seeds, rectangles, small_box_puzzle
 from random_puzzles import solved_puzzle, to_toml
 
 import packsat
@@ -110,12 +110,12 @@ def assert_sound(seeds):
 
 
 def test_no_reason_for_a_solvable_puzzle():
-    assert_sound(range(100))
+    assert_sound(quick_seeds(0, 150))
 
 
 @pytest.mark.slow
 def test_no_reason_for_many_more():
-    assert_sound(range(2000, 2300))
+    assert_sound(quick_seeds(2000, 2600))
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ def test_random_small_cubes_have_the_same_solutions():
     total = 0
     for _ in range(100):
         cube = Cube()
-        while (node := tree.node_of(cube)).live.bit_count() > 400 and tree.branches(node):
+        while (node := tree.node_of(cube)).live.bit_count() > 600 and tree.branches(node):
             cube = replace(cube, chosen=(*cube.chosen, random.choice(tree.branches(node))))
         model = tree.model.assuming(cube.chosen)[0]
         solutions = [

@@ -1,0 +1,68 @@
+"""Runs the examples of the README and the docs. Fences marked `sh` are for things that a test cannot do."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from running import run
+
+import packsat
+from packsat.encoders.encodings import ENCODINGS
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+TIMING = re.compile(r" \(\w+, [\d.]+ s\)")
+
+
+def fences(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+
+
+def pages_with(language):
+    return pytest.mark.parametrize(
+        "page", [page for page in PAGES if fences(page, language)], ids=lambda page: page.name
+    )
+
+
+@pages_with("python")
+def test_python(page, in_scratch):
+    known, names = set(ENCODINGS), {}
+    try:
+        for code in fences(page, "python"):
+            exec(code, names)
+    finally:
+        for added in set(ENCODINGS) - known:
+            del ENCODINGS[added]
+
+
+@pages_with("toml")
+def test_puzzles(page):
+    assert all(packsat.loads(text).pieces for text in fences(page, "toml"))
+
+
+@pages_with("console")
+def test_commands(page, in_scratch):
+    shutil.copytree(ROOT / "examples", "examples")
+    for example in re.split(r"^\$ ", "".join(fences(page, "console")), flags=re.MULTILINE)[1:]:
+        command, *shown = example.splitlines()
+        result = run(*shlex.split(command.removeprefix("packsat ")))
+        assert result.exit_code == 0, command
+        if "cpsat" in command:  # its threads race, so any packing may come
+            assert not shown or list(map(len, shown)) == list(map(len, result.stdout.splitlines())), command
+        else:
+            assert TIMING.sub("", "".join(f"{line}\n" for line in shown)) in TIMING.sub("", result.output), (
+                command
+            )
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_api_page_names_all_that_is_public():
+    page = (ROOT / "docs" / "api.md").read_text()
+    assert [name for name in packsat.__all__ if not re.search(rf"[`.]{name}\b", page)] == []
