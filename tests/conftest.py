@@ -1,6 +1,14 @@
+import logging
+
 import pytest
 
 pytest.register_assert_rewrite("contract", "running")
+
+
+@pytest.fixture(autouse=True)
+def notices_on():
+    """A command with --quiet, run in this process, turns them off."""
+    logging.getLogger("packsat").setLevel(logging.NOTSET)
 
 
 @pytest.fixture

@@ -50,7 +50,8 @@ def _advance(windows: Windows, frames: Words, depth: int, rows: Words, budget: i
         poke(frames, frame + _CURSOR, pattern + 1)
         state = frame + size + _STATE
         add_pattern(windows, pattern, frames, frame + _STATE, frames, state)
-        while covered := min(lowest_bit(~peek(frames, state)), 63):
+        while peek(frames, state) & 1:
+            covered = min(lowest_bit(~peek(frames, state)), 63)
             move_on(windows, frames, state, covered)
             cell += covered
         if cell < cell_count:
