@@ -1,8 +1,10 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+EXECUTE := PATH="$(abspath $(BIN)):$$PATH" jupyter-nbconvert --to notebook --execute \
+	--ExecutePreprocessor.record_timing=False
 
-.PHONY: demo test test-slow lint notebooks benchmarks
+.PHONY: demo test test-slow lint notebooks notebooks-check benchmarks
 
 demo: $(VENV)/installed
 	@echo; echo "== Three rectangles, with CP-SAT and with PySAT"
@@ -25,10 +27,18 @@ lint: $(VENV)/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+notebooks: $(VENV)/installed-notebooks
+	$(EXECUTE) --inplace notebooks/*.ipynb
+
+# Runs them on less work, and leaves the files as they are.
+notebooks-check: $(VENV)/installed-notebooks
+	PACKSAT_NOTEBOOKS_SMALL=1 $(EXECUTE) --stdout notebooks/*.ipynb > /dev/null
+
 benchmarks: $(VENV)/installed-benchmarks
 	$(BIN)/python benchmarks/peers.py $(if $(POLYCUBE),--polycube $(POLYCUBE))
 	$(BIN)/python benchmarks/commands.py
 	$(BIN)/python benchmarks/finding.py
+	$(BIN)/python benchmarks/sat.py
 	$(BIN)/python benchmarks/long_runs.py
 
 $(BIN)/pip:

@@ -1,47 +1,40 @@
-"""Measures the SAT back ends, in CPU seconds on one thread, and prints Markdown tables.
+"""Measures the SAT back ends on one thread, and writes the tables in docs/encodings.md.
 
-Usage: python benchmarks/sat.py [counting] [finding] [cubes]
+python benchmarks/sat.py
 """
 
-import argparse
-import json
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
-from random import Random
-from statistics import median, stdev
+from math import inf
+from statistics import median
 
 from ortools.sat.python import cp_model
 from pysat.solvers import Solver
+from timing import publish
 
 import packsat
-from packsat.encoders.cover import CoverModel
-from packsat.encoders.layout import lay_out
-from packsat.encoders.motions import actions_on
-from packsat.encoders.symmetry import symmetry_cubes
-from packsat.encoders.tree import Tree
-from packsat.solvers.backend import BACKENDS, Settings
+from packsat.api.durations import duration_text
 
+BACKENDS = ["cpsat", "pysat", "bitset"]
 BASELINE_SECONDS = 30
-SEEDS = range(5)
-FINDING_LIMIT = 60
-CUBES = 100
-CUBE_PLACEMENTS = 450
+PROBING_SECONDS = 45
+TO_FIND = [
+    "soma",
+    "pentominoes-6x10",
+    "pentominoes-2x3x10",
+    "bedlam",
+    "ct",
+    "pentacubes-10x5x3",
+    "conway",
+    "y-pentominoes-15x15",
+]
 
 
 @contextmanager
 def stopwatch() -> Iterator[Callable[[], float]]:
     started = time.process_time()
     yield lambda: time.process_time() - started
-
-
-def print_table(title: str, header: list[str], rows: Iterable[Iterable[object]]) -> None:
-    print(f"\n### {title}\n")
-    for row in (header, ["---"] * len(header)):
-        print(f"| {' | '.join(row)} |")
-    for cells in rows:
-        print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
 def cpsat_baseline(puzzle: str) -> tuple[int, float]:
@@ -74,91 +67,41 @@ def pysat_baseline(puzzle: str) -> tuple[int, float]:
         return found, seconds()
 
 
-def counting() -> None:
-    puzzle = "pentominoes-6x10"
-
-    def row(backend: str, baseline: Callable[[str], tuple[int, float]]) -> list[object]:
-        with stopwatch() as seconds:
-            total, tuned = int(packsat.count(puzzle, backend=backend, threads=1)), seconds()
-        found, spent = baseline(puzzle)
-        whole = spent * total / found
-        basis = f"{whole:.0f}, extrapolated from {found} in {spent:.0f}"
-        return [backend, total, f"{tuned:.1f}", basis, f"{whole / tuned:.1f}"]
-
-    rows = (row(*pair) for pair in [("cpsat", cpsat_baseline), ("pysat", pysat_baseline)])
-    print_table("Counting 6×10", ["back end", "count", "seconds", "baseline seconds", "speed-up"], rows)
+def counting(backend: str, baseline: Callable[[str], tuple[int, float]]) -> list[object]:
+    with stopwatch() as seconds:
+        total, tuned = int(packsat.count("pentominoes-6x10", backend=backend, threads=1)), seconds()
+    found, spent = baseline("pentominoes-6x10")
+    whole = spent * total / found
+    basis = f"{whole:.0f}, extrapolated from {found} packings in {spent:.0f}"
+    return [f"`{backend}`", total, f"{tuned:.1f}", basis, f"{whole / tuned:.1f}"]
 
 
-def scaled(name: str, factor: int) -> packsat.Puzzle:
-    puzzle = packsat.load(name)
-    boxes = [puzzle.board, *(piece.shape for piece in puzzle.pieces)]
-    board, *pieces = (json.dumps([side * factor for side in box.size[:2]]) for box in boxes)
-    return packsat.loads(
-        f"[board]\nbox = {board}\n" + "".join(f"[[pieces]]\nbox = {box}\n" for box in pieces)
-    )
+def finding(name: str) -> list[object]:
+    trials = packsat.compare(name, tasks="first", seeds=5, time_limit=60).trials
 
-
-def finding() -> None:
-    names = ["soma", "pentominoes-6x10", "bedlam", "ct", "pentacubes-10x5x3", "conway", "moron-32x33"]
-    puzzles = {name: packsat.load(name) for name in names} | {"moron-32x33, ×100": scaled("moron-32x33", 100)}
-    comparison = packsat.compare(puzzles, tasks="first", seeds=SEEDS, time_limit=FINDING_LIMIT)
-
-    def cell(name: str, backend: str) -> str:
-        trials = [each for each in comparison.trials if (each.puzzle, each.backend) == (name, backend)]
-        times = [float("inf") if each.first_seconds is None else each.first_seconds for each in trials]
+    def cell(backend: str) -> str:
+        times = [each.first_seconds or inf for each in trials if each.backend == backend]
         return f"{median(times):.2f} / {max(times):.2f}".replace("inf", "time-out")
 
-    rows = ([name, *(cell(name, backend) for backend in BACKENDS)] for name in puzzles)
-    print_table("First packing: median / worst of five seeds", ["puzzle", *BACKENDS], rows)
+    return [f"`{name}`", *map(cell, BACKENDS)]
 
 
-def random_cubes(name: str, random: Random) -> Iterator[tuple[CoverModel, int]]:
-    """Each comes from a random descent, and stands for as many cubes as there were choices on the way."""
-    puzzle = packsat.load(name)
-    layout = lay_out(puzzle, puzzle.board)
-    tree = Tree(layout.model)
-    roots = symmetry_cubes(tree, list(actions_on(layout)))
-    starts = [
-        replace(root, chosen=(*root.chosen, first))
-        for root in roots
-        for first in tree.branches(tree.node_of(root))
-    ]
-    while True:
-        cube, weight = random.choice(starts), len(starts)
-        while (node := tree.node_of(cube)).live.bit_count() > CUBE_PLACEMENTS and tree.branches(node):
-            weight *= len(tree.branches(node))
-            cube = replace(cube, chosen=(*cube.chosen, random.choice(tree.branches(node))))
-        yield layout.model.assuming(cube.chosen, cube.banned)[0], weight
+def ct_estimate(backend: str) -> list[object]:
+    seconds = 4 if backend == "bitset" else PROBING_SECONDS
+    guess = packsat.estimate("ct", backend=backend, threads=1, time_limit=seconds).seconds
+    spread = f"{duration_text(guess.low)} to {duration_text(guess.high)}"
+    return [f"`{backend}`", duration_text(guess.value), spread]
 
 
-def cubes() -> None:
-    sample = [cube for cube, _ in zip(random_cubes("ct", Random(0)), range(CUBES), strict=False)]
-    counts: dict[str, list[int]] = {}
-
-    def row(name: str) -> list[object]:
-        backend, hours = BACKENDS[name].load(), []
-        list(backend.search(sample[0][0], Settings(), keep=False))  # imports and loading are not timed
-        for model, weight in sample:
-            with stopwatch() as seconds:
-                found = sum(step.found for step in backend.search(model, Settings(), keep=False))
-                hours.append(weight * seconds() / 3600)
-            counts.setdefault(name, []).append(found)
-        estimate = f"{sum(hours) / CUBES:.2f} ± {stdev(hours) / CUBES**0.5:.2f}"
-        return [name, sum(counts[name]), sum(map(bool, counts[name])), estimate]
-
-    header = ["back end", "solutions", "cubes with any", "estimated hours for the whole count"]
-    print_table(f"{CUBES} random small cubes of the c't puzzle", header, map(row, BACKENDS))
-    if len(set(map(tuple, counts.values()))) > 1:
-        raise SystemExit(f"The back ends disagree: {counts}")
-    print("\nThe back ends agree on every cube.")
+def main() -> None:
+    header = ["Back end", "Count", "Seconds", "Baseline, seconds", "Times as fast"]
+    rows = [counting("cpsat", cpsat_baseline), counting("pysat", pysat_baseline)]
+    publish("encodings.md", "counting", header, rows)
+    header = ["Puzzle", *(f"`{backend}`" for backend in BACKENDS)]
+    publish("encodings.md", "finding", header, [finding(name) for name in TO_FIND])
+    header = ["Back end", "Estimated time", "Range"]
+    publish("encodings.md", "ct", header, [ct_estimate(backend) for backend in BACKENDS])
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (counting, finding, cubes)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="|".join(parts), help="default: all")
-    chosen = parser.parse_args().parts or list(parts)
-    if unknown := set(chosen) - set(parts):
-        parser.error(f"unknown part: {', '.join(unknown)}")
-    for name in chosen:
-        parts[name]()
+    main()

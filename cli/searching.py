@@ -23,8 +23,8 @@ EncodingOption = Annotated[
     str | None,
     typer.Option(
         metavar="NAME",
-        help="For pysat: channelled (default), pairwise, sequential, ladder, bitwise, totalizer, commander, "
-        "product or native. For cpsat: exactly-one (default), linear, channelled or intervals.",
+        help="For pysat: product (default), pairwise, sequential, ladder, bitwise, totalizer, commander, "
+        "channelled or native. For cpsat: exactly-one (default), linear, channelled or intervals.",
     ),
 ]
 

@@ -10,6 +10,7 @@ Clause = list[int]
 AtMostOne = Callable[[list[int], Variables], Iterable[Clause]]
 
 _FEW = 6  # up to here, pairs take no more clauses than helpers would
+_FEW_FOR_A_GRID = 24  # up to here, pairs propagate faster than a grid
 _COMMANDED = 3
 _SHORT_COUNTER = 16
 
@@ -54,7 +55,7 @@ def commander(literals: list[int], new_variable: Variables) -> Iterator[Clause]:
 
 def product(literals: list[int], new_variable: Variables) -> Iterator[Clause]:
     """The literals fill a grid, of which at most one row and one column are in use (Chen, 2010)."""
-    if len(literals) <= _FEW:
+    if len(literals) <= _FEW_FOR_A_GRID:
         yield from _pairs(literals)
         return
     columns = [new_variable() for _ in range(isqrt(len(literals)))]
@@ -81,6 +82,12 @@ def at_most_size(length: int, bound: int) -> int:
 
 def pairwise_size(length: int) -> int:
     return length * (length - 1) // 2
+
+
+def product_size(length: int) -> int:
+    return (
+        pairwise_size(length) if length <= _FEW_FOR_A_GRID else 2 * (length + product_size(isqrt(length) + 2))
+    )
 
 
 def bitwise_size(length: int) -> int:

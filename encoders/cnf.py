@@ -12,8 +12,6 @@ from packsat.encoders.encodings import Encoding
 from packsat.encoders.formulations import Constraint, Variables
 from packsat.models import limits
 
-_FEW_PAIRS = 3_000_000
-
 
 class Cnf:
     """The formula whose models, cut down to the first variables, are the solutions of a cover model.
@@ -28,13 +26,10 @@ class Cnf:
         self._false = [np.array(banned, np.int32) + 1]
         self._at_most_one: list[Ints] = []
         self._at_most: list[tuple[Ints, int]] = []
-        self._way, self._size = encoding.at_most_one, encoding.size
+        self._way = encoding.at_most_one
         for constraint in encoding.formulation(model, self.variables):
             self._add(constraint)
-        pairs = sum(cardinality.pairwise_size(len(group)) for group in self._at_most_one)
-        if self._way == "compact":
-            self._way = "pairwise" if pairs <= _FEW_PAIRS else cardinality.product
-        size = pairs if self._way == "pairwise" else sum(map(self._size, map(len, self._at_most_one)))
+        size = sum(encoding.size(len(group)) for group in self._at_most_one)
         size += sum(cardinality.at_most_size(len(literals), bound) for literals, bound in self._at_most)
         limits.require_within(size + len(self._plain), limits.CLAUSES, "clauses in this encoding")
         self.clauses = self._clauses()

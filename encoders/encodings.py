@@ -15,13 +15,12 @@ class Encoding:
 
     With "pairwise" two literals that clash get one clause, however many constraints they share.
     With "native" the solver takes each constraint whole.
-    "compact" is "pairwise" while that stays small, and the product encoding beyond.
     """
 
     backends: tuple[str, ...]
     formulation: Formulation = direct
-    at_most_one: AtMostOne | Literal["pairwise", "native", "compact"] = "compact"
-    size: Callable[[int], int] = cardinality.linear_size  # clauses of `at_most_one`, for so many literals
+    at_most_one: AtMostOne | Literal["pairwise", "native"] = cardinality.product
+    size: Callable[[int], int] = cardinality.product_size  # clauses of `at_most_one`, for so many literals
     linear: bool = False  # CP-SAT gets sums, even where it has a special constraint
     only_finds: bool = False  # it has no placement booleans: it cannot count, list or be exported
 
@@ -29,12 +28,12 @@ class Encoding:
 _PYSAT, _CPSAT = ("pysat",), ("cpsat",)
 
 ENCODINGS = {
-    "pairwise": Encoding(_PYSAT, at_most_one="pairwise"),
-    "sequential": Encoding(_PYSAT, at_most_one=cardinality.sequential),
-    "ladder": Encoding(_PYSAT, at_most_one=cardinality.ladder),
+    "pairwise": Encoding(_PYSAT, at_most_one="pairwise", size=cardinality.pairwise_size),
+    "sequential": Encoding(_PYSAT, at_most_one=cardinality.sequential, size=cardinality.linear_size),
+    "ladder": Encoding(_PYSAT, at_most_one=cardinality.ladder, size=cardinality.linear_size),
     "bitwise": Encoding(_PYSAT, at_most_one=cardinality.bitwise, size=cardinality.bitwise_size),
-    "totalizer": Encoding(_PYSAT, at_most_one=cardinality.totalizer),
-    "commander": Encoding(_PYSAT, at_most_one=cardinality.commander),
+    "totalizer": Encoding(_PYSAT, at_most_one=cardinality.totalizer, size=cardinality.linear_size),
+    "commander": Encoding(_PYSAT, at_most_one=cardinality.commander, size=cardinality.linear_size),
     "product": Encoding(_PYSAT, at_most_one=cardinality.product),
     "native": Encoding(_PYSAT, at_most_one="native"),
     "exactly-one": Encoding(_CPSAT),
@@ -43,4 +42,4 @@ ENCODINGS = {
     "intervals": Encoding(_CPSAT, only_finds=True),
 }
 BUILT_IN = frozenset(ENCODINGS)
-DEFAULTS = {"cpsat": "exactly-one", "pysat": "channelled"}
+DEFAULTS = {"cpsat": "exactly-one", "pysat": "product"}

@@ -13,6 +13,7 @@ from packsat.encoders.encodings import Encoding
 class Settings:
     seed: int = 0
     threads: int = 1  # only `find` may use more than one
+    brief: bool = False  # `find` gives up early, as another back end is waiting
     strategy: str = "scarcest"  # of the bitset back end, which its own probes choose
     encoding: Encoding | None = None  # None: the back end's default
     sat_solver: str | None = None

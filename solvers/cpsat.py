@@ -40,7 +40,7 @@ def find(model: CoverModel, settings: Settings) -> Steps:
     """Short attempts of several sorts, each in a fresh order, since one bad early choice can cost hours."""
     problem = yield from _built(model, settings)
     limited = any(name in settings.cpsat_params for name in LIMITS)
-    attempts = [{**_LEAN, "num_workers": settings.threads}] if limited else _attempts(settings.threads)
+    attempts = [{**_LEAN, "num_workers": settings.threads}] if limited else _attempts(settings)
     for number, parameters in enumerate(attempts):
         order = shuffled_order(model, [settings.seed, number])
         _branch_on(problem, order if limited or "search_branching" in parameters else None)
@@ -58,15 +58,15 @@ def find(model: CoverModel, settings: Settings) -> Steps:
     yield Step(gave_up=True)
 
 
-def _attempts(threads: int) -> Iterator[Parameters]:
+def _attempts(settings: Settings) -> Iterator[Parameters]:
     """Dives fill roomy boxes, the LP sees what colourings show, and the portfolio sees local knots.
 
     Work is in CP-SAT's deterministic seconds, so that the outcome does not depend on the machine.
     """
-    for scale in (2**number for number in range(_ROUNDS)):
+    for scale in (2**number for number in range(1 if settings.brief else _ROUNDS)):
         yield from [{**_IN_ORDER, "max_number_of_conflicts": _DIVE_CONFLICTS}] * _DIVES * scale
         yield {**_LEAN, "linearization_level": 2, "num_workers": 1, "max_deterministic_time": scale / 4}
-        yield {**_LEAN, "num_workers": threads, "max_deterministic_time": scale / 2}
+        yield {**_LEAN, "num_workers": settings.threads, "max_deterministic_time": scale / 2}
 
 
 def search(model: CoverModel, settings: Settings, keep: bool) -> Steps:

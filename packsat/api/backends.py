@@ -33,6 +33,11 @@ def choose_backend(options: Options, task: Task) -> tuple[str, BackendEntry, Set
     return name, entry, settings
 
 
+def is_free_to_choose(options: Options) -> bool:
+    """What the user names, a back end or one of its options, must do the search itself."""
+    return options.backend == "auto" and not _demands(options)
+
+
 def encoding_named(name: str) -> Encoding:
     require_choice("encoding", name, ENCODINGS)
     return ENCODINGS[name]

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from packsat.api.backends import choose_backend
+from packsat.api.backends import choose_backend, is_free_to_choose
 from packsat.api.options import Options
 from packsat.models.errors import InputError, InternalError, TimeLimitError
 from packsat.models.packing import Packing
@@ -29,8 +29,7 @@ class Effort:
         self._started = time.monotonic()
         self._deadline = None if options.time_limit is None else self._started + options.time_limit
         self.may_use_cpsat = self.backend == "cpsat"
-        # What the user names, a back end or an encoding, must find the packing itself.
-        self.may_guess = self.may_use_cpsat and options.backend == "auto" and options.encoding is None
+        self.may_guess = is_free_to_choose(options)
 
     @property
     def seconds(self) -> float:

@@ -6,7 +6,7 @@ from numbers import Integral
 
 import numpy as np
 
-from packsat.encoders.cardinality import AtMostOne, Clause
+from packsat.encoders.cardinality import AtMostOne, Clause, product
 from packsat.encoders.cover import CoverModel
 from packsat.encoders.encodings import BUILT_IN, ENCODINGS, Encoding
 from packsat.encoders.formulations import Constraint, Variables, direct
@@ -32,7 +32,7 @@ def register_encoding(
     ENCODINGS[name] = Encoding(
         backends=("pysat",) if at_most_one else ("cpsat", "pysat"),
         formulation=partial(_constraints, name, formulation) if formulation else direct,
-        at_most_one=partial(_clauses, name, at_most_one) if at_most_one else "compact",
+        at_most_one=partial(_clauses, name, at_most_one) if at_most_one else product,
     )
 
 

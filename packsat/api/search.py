@@ -14,6 +14,7 @@ from packsat.api.fingerprint import fingerprint
 from packsat.api.options import Options
 from packsat.api.plan import Plan
 from packsat.api.reasons import quick_reason
+from packsat.api.turns import turns
 from packsat.decoders.assignment import Decoder
 from packsat.encoders.cover import Rows
 from packsat.encoders.cube import Cube
@@ -66,11 +67,10 @@ class Search:
 
     def first(self, seed: int | None = None) -> Packing | None:
         """Any one packing, or None if there is none."""
-        settings = self._settings if seed is None else replace(self._settings, seed=seed)
+        options = self.options if seed is None else replace(self.options, seed=seed)
         for layout in self._layouts():
-            for task in ("find", "list"):
-                plan = Plan(layout, task, self._entry, settings, self.options)
-                gave_up = False
+            for backend, plan in turns(layout, options):
+                self.backend, gave_up = backend, False
                 ledger = Ledger([Unit(0, cube) for cube in plan.cubes()])
                 with closing(self.execution.reports([plan.job], ledger)) as reports:
                     for _, report in reports:

@@ -41,7 +41,7 @@ def test_contract_on_more_puzzles(backend, encoding, seed):
 
 
 @pytest.mark.parametrize("name", AT_MOST_ONE)
-@pytest.mark.parametrize("length", [2, 3, 7, 10, 50])
+@pytest.mark.parametrize("length", [2, 3, 7, 24, 25, 50])
 def test_at_most_one_allows_just_that(name, length):
     literals = [-variable if variable % 3 == 0 else variable for variable in range(1, length + 1)]
     clauses = list(ENCODINGS[name].at_most_one(literals, Variables(length)))
@@ -65,11 +65,9 @@ def test_pairwise_writes_each_clash_once():
     assert len(pairs) == len(set(pairs)) > 0
 
 
-def test_the_default_leaves_pairs_when_there_are_too_many(monkeypatch):
-    with_pairs = packsat.encode("soma").cnf
-    monkeypatch.setattr("packsat.encoders.cnf._FEW_PAIRS", 0)
-    assert len(packsat.encode("soma").cnf.clauses) < len(with_pairs.clauses) / 2
-    assert packsat.count("soma", backend="pysat", threads=1).count == 240
+@pytest.mark.parametrize(("backend", "encoding"), PAIRINGS)
+def test_constraints_of_a_hundred_literals(backend, encoding):
+    assert packsat.count("soma", backend=backend, encoding=encoding, threads=1).count == 240
 
 
 def test_too_many_clauses_are_refused_before_they_are_built():

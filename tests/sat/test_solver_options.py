@@ -100,6 +100,25 @@ def test_a_search_takes_over_when_the_attempts_give_up(backend, monkeypatch):
     assert packsat.solve("soma-w-wall", **options).status == "none"
 
 
+@pytest.mark.parametrize(
+    ("options", "backend"),
+    [({}, "bitset"), ({"backend": "cpsat"}, "cpsat"), ({"encoding": "linear"}, "cpsat")],
+)
+def test_only_auto_hands_a_search_to_another_back_end(options, backend, monkeypatch):
+    monkeypatch.setattr("packsat.solvers.cpsat._attempts", lambda _: [])
+    results = [packsat.solve(name, precheck=False, **options) for name in ("soma", "soma-w-wall")]
+    assert [(each.status, each.backend) for each in results] == [("found", backend), ("none", backend)]
+
+
+@pytest.mark.parametrize("short_search", [0, 1e30])
+def test_auto_ends_with_an_exhaustive_search(short_search, monkeypatch):
+    monkeypatch.setattr("packsat.solvers.cpsat._attempts", lambda _: [])
+    monkeypatch.setattr("packsat.solvers.bitset.backend._RESTARTS", 0)
+    monkeypatch.setattr("packsat.api.turns._SHORT_SEARCH", short_search)
+    results = [packsat.solve(name, precheck=False) for name in ("slothouber-graatsma", "soma-w-wall")]
+    assert [(each.status, each.backend) for each in results] == [("found", "bitset"), ("none", "bitset")]
+
+
 @both_backends
 @pytest.mark.parametrize(
     "text",
