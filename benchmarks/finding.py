@@ -1,14 +1,13 @@
 """Times finding, fitting and refusing as whole commands, and rewrites the table in docs/optimising.md."""
 
 import json
-import subprocess
 import tempfile
-import time
+from contextlib import chdir
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from timing import PACKSAT, publish
+from timing import PACKSAT, publish, timed
 
 SEEDS = range(5)
 MORON = [1, 4, 7, 8, 9, 10, 14, 15, 18]
@@ -42,27 +41,24 @@ def write_puzzles(folder: Path) -> None:
     )
 
 
-def seconds_for(case: Case, seed: int, folder: Path) -> float:
+def seconds_for(case: Case, seed: int) -> float:
     """A wrong answer ends the benchmark. A run that takes four times its target counts as endless."""
-    command = [PACKSAT, *case.command.split(), "--seed", str(seed), "--format", "json"]
-    started = time.perf_counter()
-    try:
-        run = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=4 * case.target)
-    except subprocess.TimeoutExpired:
+    command = [PACKSAT, *case.command.split(), "--seed", seed, "--format", "json"]
+    run = timed(command, 4 * case.target, expected_exit=0 if case.size else 1)
+    if run.timed_out:
         return float("inf")
-    seconds = time.perf_counter() - started
-    size = sorted(json.loads(run.stdout)["size"]) if run.stdout else None
-    if (run.returncode, size) != (0 if case.size else 1, case.size) or case.verdict not in run.stderr:
-        raise SystemExit(f"{case.command} with seed {seed} ended with {run.returncode}:\n{run.stderr}")
-    return seconds
+    size = sorted(json.loads(run.output)["size"]) if run.output else None
+    if size != case.size or case.verdict not in run.errors:
+        raise SystemExit(f"{case.command} with seed {seed} gave a wrong answer:\n{run.errors}")
+    return run.seconds
 
 
 def main() -> None:
     rows = []
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         write_puzzles(Path(scratch))
         for case in CASES:
-            times = [seconds_for(case, seed, Path(scratch)) for seed in SEEDS]
+            times = [seconds_for(case, seed) for seed in SEEDS]
             rows.append(
                 [case.title, f"`{case.command}`", f"{median(times):.1f}", f"{max(times):.1f}", case.target]
             )

@@ -4,9 +4,6 @@ import os
 import re
 import subprocess
 import sys
-import tempfile
-import threading
-import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +15,6 @@ PACKSAT = str(Path(sys.executable).with_name("packsat"))
 @dataclass(frozen=True)
 class Run:
     seconds: float
-    cpu_seconds: float
     megabytes: float
     output: str
     errors: str
@@ -26,34 +22,26 @@ class Run:
 
 
 def timed(
-    command: Sequence[object], limit: float | None = None, environment: Mapping[str, str] | None = None
+    command: Sequence[object],
+    limit: float | None = None,
+    environment: Mapping[str, str] | None = None,
+    expected_exit: int = 0,
 ) -> Run:
     """Runs a command to its end or to the limit. Any other failure ends the benchmark."""
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        started = time.perf_counter()
-        process = subprocess.Popen(
-            list(map(str, command)), stdout=output, stderr=errors, env={**os.environ, **(environment or {})}
-        )
-        timer = threading.Timer(limit or threading.TIMEOUT_MAX, process.kill)
-        timer.start()
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        timer.cancel()
-        process.returncode = os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        errors.seek(0)
-        timed_out = limit is not None and seconds >= limit
-        run = Run(
-            seconds,
-            usage.ru_utime + usage.ru_stime,
-            usage.ru_maxrss / 1024,
-            output.read(),
-            errors.read(),
-            timed_out,
-        )
-    if process.returncode and not timed_out:
-        raise SystemExit(f"{' '.join(map(str, command))} ended with {process.returncode}:\n{run.errors}")
-    return run
+    words = list(map(str, command))
+    done = subprocess.run(
+        [sys.executable, "-S", ROOT / "benchmarks" / "stopwatch.py", str(limit or 0), *words],
+        capture_output=True,
+        text=True,
+        env={**os.environ, **(environment or {})},
+        check=True,
+    )
+    errors, _, figures = done.stderr.rstrip().rpartition("\n")
+    code, seconds, megabytes = map(float, figures.split())
+    timed_out = limit is not None and seconds >= limit
+    if code != expected_exit and not timed_out:
+        raise SystemExit(f"{' '.join(words)} ended with {code:.0f}:\n{errors}")
+    return Run(seconds, megabytes, done.stdout, errors, timed_out)
 
 
 def packsat(*arguments: object, repeats: int = 1) -> Run:

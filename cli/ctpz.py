@@ -39,7 +39,9 @@ def ctpz(
 
     Example: packsat ctpz -count -threads 4
     """
-    puzzle = packsat.load("ct")
+    from packsat.api.loading import from_catalogue
+
+    puzzle = from_catalogue("ct")
     options: OptionValues = {"backend": backend, "threads": threads}
     if displayinput:
         print(packsat.render(puzzle, "vrml" if vrml else "iso"), end="")

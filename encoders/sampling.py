@@ -20,6 +20,7 @@ _MOST_BITS_READ = 2 * 10**9  # bounds the time spent on a large model
 _CANDIDATES = 6  # children looked at, for each one that is kept
 _FAVOUR = 2  # the chance of being kept grows with this power of the live placements
 _VAST = 1e200
+_MOST_BEYOND = 5  # as a logarithm
 
 
 @dataclass(frozen=True)
@@ -67,22 +68,24 @@ def thinned(level: list[Sample], population: int, random: Random) -> list[Sample
 
 @dataclass(frozen=True)
 class Profile:
-    """For each level, its estimated number of nodes and their mean number of live placements."""
+    """For each level, its estimated number of nodes, their mean number of live placements and mean bulk."""
 
     widths: list[float]
     lives: list[float]
+    bulks: list[float]
 
     @classmethod
     def of(cls, tree: Tree, cubes: Sequence[Cube]) -> "Profile":
         bits_per_node = (tree.items_read + 8 * _CANDIDATES) * (tree.model.placement_count + 2000)
         population = max(1, min(_POPULATION, _MOST_BITS_READ // (bits_per_node * (1 + tree.model.depth))))
-        widths, lives = [], []
+        widths, lives, bulks = [], [], []
         for level in descend(tree, cubes, population, Random(0)):
             widths.append(sum(each.weight for each in level))
             lives.append(sum(each.weight * each.node.live.bit_count() for each in level) / widths[-1])
+            bulks.append(sum(each.weight * tree.bulk(each.node) for each in level) / widths[-1])
             if widths[-1] >= _VAST or len(widths) * bits_per_node > 8 * _MOST_BITS_READ:
                 break
-        return cls(widths, lives)
+        return cls(widths, lives, bulks)
 
     @property
     def nodes(self) -> float:
@@ -92,10 +95,12 @@ class Profile:
         """The mean size of a subtree that starts on this level."""
         return sum(self.widths[depth:]) / self.widths[depth]
 
-    def sizes(self, live_counts: Sequence[int]) -> list[float]:
-        """Subtree sizes for nodes with so many live placements, scaled to add up to the whole."""
-        known = np.array(
-            sorted((log(1 + live), log(self.nodes_below(at))) for at, live in enumerate(self.lives))
-        )
-        sizes = np.exp(np.interp(np.log1p(live_counts), known[:, 0], known[:, 1]))
+    def sizes(self, bulks: Sequence[float]) -> list[float]:
+        """Subtree sizes for nodes of these bulks, scaled to add up to the whole."""
+        known = np.array(sorted((bulk, log(self.nodes_below(at))) for at, bulk in enumerate(self.bulks)))
+        slope = np.ptp(known[:, 1]) / max(np.ptp(known[:, 0]), 1)
+        beyond = np.maximum(
+            np.subtract(bulks, known[-1, 0]), 0
+        )  # a root may be bulkier than any level's mean
+        sizes = np.exp(np.interp(bulks, known[:, 0], known[:, 1]) + np.minimum(slope * beyond, _MOST_BEYOND))
         return [float(size) for size in sizes * (self.nodes / sizes.sum())]

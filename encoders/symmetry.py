@@ -92,9 +92,12 @@ class _Breaker:
             np.flatnonzero(kept_by).tolist(),
             key=lambda at: (-kept_by[at], self._tree.option_count(node, node.open_items[at])),
         )
-        choices = []
+        choices: list[tuple[int, int, int, list[int]]] = []
         for at in likely[:_ITEMS_WEIGHED]:
             item, keepers = node.open_items[at], [group[index] for index in np.flatnonzero(keeps[at])]
+            fewest_orbits = self._tree.option_count(node, item) / (len(keepers) + 1)
+            if choices and min(choices)[:2] < (-len(keepers), fewest_orbits):
+                break
             orbits = self.orbits(node, item, keepers)
             if len(orbits) < sum(orbits.values()):
                 choices.append((-len(keepers), len(orbits), item, keepers))

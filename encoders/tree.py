@@ -2,6 +2,7 @@
 
 from copy import copy
 from dataclasses import dataclass
+from math import log, log1p
 
 import numpy as np
 
@@ -9,6 +10,8 @@ from packsat.encoders.cover import CoverModel, Ints
 from packsat.encoders.cube import Cube
 
 _MOST_BITS = 2**30
+_MOST_BITS_FOR_BULK = 2**21  # beyond this, the live placements stand in for the items' own counts
+_WEIGHT_OF_SCARCEST = 9  # fitted to the times of cubes
 
 
 @dataclass(frozen=True)
@@ -77,8 +80,20 @@ class Tree:
             return []
         if self._in_cell_order:
             return self.options(node, node.open_items[0])
-        counts = [(node.live & self._masks[item]).bit_count() for item in node.open_items]
+        counts = self._option_counts(node)
         return self.options(node, node.open_items[counts.index(min(counts))])
+
+    def bulk(self, node: Node) -> float:
+        """A number that grows with the size of the subtree, much as its logarithm does."""
+        if self.items_read * self.model.placement_count > _MOST_BITS_FOR_BULK or self._in_cell_order:
+            return log1p(node.live.bit_count())
+        counts = self._option_counts(node)
+        if not (fewest := min(counts, default=0)):
+            return 0
+        return sum(map(log1p, counts)) + _WEIGHT_OF_SCARCEST * log(fewest)
+
+    def _option_counts(self, node: Node) -> list[int]:
+        return [(node.live & self._masks[item]).bit_count() for item in node.open_items]
 
     def _mask(self, placements: Ints) -> int:
         flags = np.zeros(self.model.placement_count, np.bool_)

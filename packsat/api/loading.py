@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from packsat.formats.boards import Block, blocked, plain_board
-from packsat.formats.catalogue import Entry, entries
+from packsat.formats.catalogue import Entry, entries, puzzle_text
 from packsat.formats.draft import Draft
 from packsat.formats.messages import notices, within
 from packsat.formats.reading import read_board, read_pieces, read_puzzle
@@ -17,8 +17,6 @@ from packsat.formats.toml_shapes import box_outline
 from packsat.models.board import Board
 from packsat.models.errors import InputError
 from packsat.models.puzzle import Puzzle
-
-__all__ = ["Entry", "Source", "catalogue", "load", "loads", "piece_sets"]
 
 Name = str | os.PathLike[str]
 Source = Name | Puzzle
@@ -69,6 +67,11 @@ def loads(text: str | bytes, *, problem: int | None = None) -> Puzzle:
 def catalogue() -> list[Entry]:
     """The puzzles that `load` knows by name, with their known counts."""
     return entries()
+
+
+def from_catalogue(name: str) -> Puzzle:
+    """Unlike `load`, it never takes a file of that name."""
+    return loads(puzzle_text(name))
 
 
 def piece_sets() -> dict[str, int]:

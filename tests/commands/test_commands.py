@@ -214,6 +214,12 @@ def test_ctpz():
     assert "-displayinput" in run("ctpz", "-?").stdout
 
 
+def test_ctpz_takes_no_file_for_its_puzzle():
+    pieces = run("ctpz", "-displayinput").stdout
+    Path("ct").write_text("1 1")
+    assert run("ctpz", "-displayinput").stdout == pieces
+
+
 def test_a_closed_pipe_ends_the_search_quietly():
     with start_program("solve", "one-sided-9x10", "--all", "-f", "code", "-q") as process:
         assert process.stdout.readline().count(".") == 17
