@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+import packsat
 from packsat.api.files import require_writable
 from packsat.cli.groups import taking
 from packsat.cli.searching import EncodingOption
@@ -39,10 +40,10 @@ def encode(
 
     Example: packsat encode soma --format dimacs --output soma.cnf
     """
-    from packsat.api import encoding as api
-
     path = None if output is None or str(output) == "-" else output
     if path is not None:
         require_writable(path)
     format = format or _FORMAT_OF_ENDING.get(path.suffix if path else "", "dimacs")
-    api.encode(load(puzzle), format, encoding=encoding, symmetry=symmetry).write(path or sys.stdout.buffer)
+    packsat.encode(load(puzzle), format, encoding=encoding, symmetry=symmetry).write(
+        path or sys.stdout.buffer
+    )

@@ -1,10 +1,13 @@
 """The `fit` command, and `solve --maximize`."""
 
 import sys
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import packsat
 from packsat.cli.exits import Exit, leave, say
 from packsat.cli.groups import taking
 from packsat.cli.output import Output, Writer, output_options
@@ -39,38 +42,43 @@ def fit(
     piped = puzzle is None and pieces is None and sys.stdin is not None and not sys.stdin.isatty()
     loose = fitting.loose_pieces("-" if piped else puzzle, pieces, solid)
     writer = output.writer(loose)
-    best = fitting.fit(loose, **flags.options)
-    measure = "area" if loose.flat else "volume"
-    empty = best.value - sum(piece.shape.volume for piece in best.packing.pieces)
-    box = f"{'x'.join(map(str, best.packing.size))}, {measure} {best.value} with {empty} empty"
-    _show(
-        best,
-        writer,
-        flags,
-        proved=f"The smallest box is {box}",
-        unproved=f"The best box so far is {box}; the bound is {best.bound}, as none has less {measure}",
-    )
+    _show(partial(fitting.fit, loose, **flags.options), _box_text, writer, flags)
 
 
 def solve_best(puzzle: Puzzle, objective: str, writer: Writer, flags: SearchFlags) -> None:
-    from packsat.api.optimising import maximize
-
-    best = maximize(puzzle, objective, **flags.options)
-    amount = f"{best.value} {objective.removesuffix('s') if best.value == 1 else objective}"
-    _show(
-        best,
-        writer,
-        flags,
-        proved=f"The best packing has {amount}",
-        unproved=f"The best packing so far has {amount}; the bound is {best.bound}, as none has more",
-    )
+    _show(partial(packsat.maximize, puzzle, objective, **flags.options), _packing_text, writer, flags)
 
 
-def _show(best: "Optimum", writer: Writer, flags: SearchFlags, proved: str, unproved: str) -> None:
+def _box_text(best: "Optimum") -> str:
+    measure = "area" if best.packing.puzzle.flat else "volume"
+    empty = best.value - sum(piece.shape.volume for piece in best.packing.pieces)
+    box = f"{'x'.join(map(str, best.packing.size))}, {measure} {best.value} with {empty} empty"
+    if best.proved:
+        return f"The smallest box is {box}"
+    return f"The best box so far is {box}; the bound is {best.bound}, as none has less {measure}"
+
+
+def _packing_text(best: "Optimum") -> str:
+    amount = f"{best.value} {best.objective.removesuffix('s') if best.value == 1 else best.objective}"
+    if best.proved:
+        return f"The best packing has {amount}"
+    return f"The best packing so far has {amount}; the bound is {best.bound}, as none has more"
+
+
+def _show(
+    search: Callable[[], "Optimum"], text: Callable[["Optimum"], str], writer: Writer, flags: SearchFlags
+) -> None:
+    try:
+        best = search()
+    except KeyboardInterrupt as interrupt:
+        if so_far := getattr(interrupt, "best", None):
+            writer.write_found(so_far.packing)
+            interrupt.add_note(f"The result is partial. {text(so_far)}.")
+        raise
     writer.write_found(best.packing)
     flags.report("", best.backend, best.seconds, best.stats, only_stats=True)
     effort = f"({best.backend}, {best.seconds:.2f} s)"
     if not best.proved:
-        leave(Exit.STOPPED_EARLY, f"Stopped early, not proved optimal: {best.reason}. {unproved} {effort}")
+        leave(Exit.STOPPED_EARLY, f"Stopped early, not proved optimal: {best.reason}. {text(best)} {effort}")
     if not flags.quiet:
-        say(f"{proved}: proved optimal {effort}")
+        say(f"{text(best)}: proved optimal {effort}")

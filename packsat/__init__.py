@@ -10,12 +10,15 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "api.comparing": ["compare"],
-    "api.encoding": ["encode", "prove", "register_encoding"],
-    "api.optimising": ["fit", "maximize"],
     "api.converting": ["convert"],
+    "api.encoding": ["encode"],
     "api.enumerating": ["Packings", "count", "packings"],
     "api.estimating": ["Estimate", "estimate"],
+    "api.fitting": ["fit"],
     "api.loading": ["catalogue", "load", "loads"],
+    "api.optimising": ["maximize"],
+    "api.own_encodings": ["register_encoding"],
+    "api.proving": ["prove"],
     "api.rendering": ["render"],
     "api.results": ["STOP", "Count", "Optimum", "Result"],
     "api.saved": ["check", "read_packings"],
@@ -30,18 +33,18 @@ if TYPE_CHECKING:
     from packsat.api.comparing import compare as compare
     from packsat.api.converting import convert as convert
     from packsat.api.encoding import encode as encode
-    from packsat.api.encoding import prove as prove
-    from packsat.api.encoding import register_encoding as register_encoding
     from packsat.api.enumerating import Packings as Packings
     from packsat.api.enumerating import count as count
     from packsat.api.enumerating import packings as packings
     from packsat.api.estimating import Estimate as Estimate
     from packsat.api.estimating import estimate as estimate
+    from packsat.api.fitting import fit as fit
     from packsat.api.loading import catalogue as catalogue
     from packsat.api.loading import load as load
     from packsat.api.loading import loads as loads
-    from packsat.api.optimising import fit as fit
     from packsat.api.optimising import maximize as maximize
+    from packsat.api.own_encodings import register_encoding as register_encoding
+    from packsat.api.proving import prove as prove
     from packsat.api.rendering import render as render
     from packsat.api.results import STOP as STOP
     from packsat.api.results import Count as Count

@@ -3,23 +3,19 @@
 import os
 import pickle
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from queue import SimpleQueue
 from threading import Thread
-from typing import BinaryIO
-
-import cloudpickle
 
 from packsat.solvers.job import Job, Unit
+from packsat.solvers.spawning import replier
 
 Requests = SimpleQueue[tuple[Sequence[Job] | None, Unit]]
 
 
-def main() -> None:
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # whatever a solver prints must not mix with the replies
+def serve() -> None:
     requests: Requests = SimpleQueue()
-    Thread(target=_serve, args=(requests, replies), daemon=True).start()
+    Thread(target=_perform, args=(requests, replier()), daemon=True).start()
     try:
         while True:
             requests.put(pickle.load(sys.stdin.buffer))
@@ -27,11 +23,7 @@ def main() -> None:
         os._exit(0)  # the parent is gone, so stop even in the middle of a search
 
 
-def _serve(requests: Requests, replies: BinaryIO) -> None:
-    def reply(message: object) -> None:
-        cloudpickle.dump(message, replies)
-        replies.flush()
-
+def _perform(requests: Requests, reply: Callable[[object], None]) -> None:
     jobs: Sequence[Job] = ()
     try:
         while True:
@@ -45,7 +37,3 @@ def _serve(requests: Requests, replies: BinaryIO) -> None:
                 reply(error)
     finally:
         os._exit(1)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,27 +1,19 @@
-"""Runs a generator in a fresh interpreter, which can be killed whatever its solver is doing."""
+"""Runs a generator in a child process, which can be killed whatever its solver is doing."""
 
 import os
 import pickle
-import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Thread
-from typing import IO, Generic, Self, TypeVar, cast
+from typing import Generic, Self, TypeVar
 
 import cloudpickle
 
 from packsat.models.errors import InternalError, TimeLimitError
+from packsat.solvers.spawning import Child, replier
 
 Value = TypeVar("Value")
-
-_MARK = "PACKSAT_ISOLATED"
-
-
-def is_isolated() -> bool:
-    """Whether this process is such an interpreter, so that it needs no child to be stoppable."""
-    return os.environ.get(_MARK) == str(os.getppid())
 
 
 class Isolated(Generic[Value]):
@@ -29,14 +21,7 @@ class Isolated(Generic[Value]):
 
     def __init__(self, generator: Callable[[], Iterator[Value]]) -> None:
         request = cloudpickle.dumps(generator)
-        paths = os.pathsep.join(map(os.path.abspath, sys.path))
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve()"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env={**os.environ, "PYTHONPATH": paths, _MARK: str(os.getpid())},
-            start_new_session=True,  # Ctrl-C is for the parent, which then ends the child
-        )
+        self._child = Child(__name__)
         self._replies: SimpleQueue[Value | Exception] = SimpleQueue()
         self._talker = Thread(target=self._talk, args=(request,), name="packsat isolated", daemon=True)
         self._talker.start()
@@ -55,36 +40,28 @@ class Isolated(Generic[Value]):
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._process.kill()
+        self._child.kill()
         self._talker.join()
-        with suppress(OSError):
-            self._process.__exit__(None, None, None)
-        self._process.wait()
+        self._child.close()
 
     def _talk(self, request: bytes) -> None:
-        requests, replies = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
         try:
-            requests.write(request)
-            requests.flush()
+            self._child.send(request)
             while True:
-                self._replies.put(pickle.load(replies))
+                self._replies.put(self._child.receive())
         except Exception:
-            self._process.kill()
-            self._replies.put(InternalError(f"a solver's process died (status {self._process.wait()})"))
+            self._replies.put(InternalError(f"a solver's process died (status {self._child.kill()})"))
 
 
-def _serve() -> None:
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # whatever a solver prints must not mix with the replies
+def serve() -> None:
+    reply = replier()
     try:
         generator = pickle.load(sys.stdin.buffer)
         Thread(target=_leave_with_the_parent, daemon=True).start()
         for value in generator():
-            cloudpickle.dump(value, replies)
-            replies.flush()
+            reply(value)
     except Exception as error:
-        cloudpickle.dump(error, replies)
-        replies.flush()
+        reply(error)
     finally:
         os._exit(0)
 

@@ -2,7 +2,7 @@
 
 import atexit
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from math import ceil
 from threading import Event, Thread
@@ -34,18 +34,27 @@ def solve_once(
     parameters: Mapping[str, object],
     deadline: float | None,
     work: float | None = None,
+    salvage: Callable[[Sequence[int]], None] | None = None,
 ) -> Outcome:
-    """`work` is in CP-SAT's deterministic seconds, which unlike real ones give repeatable results."""
+    """`work` is in CP-SAT's deterministic seconds, which unlike real ones give repeatable results.
+
+    On Ctrl-C, `salvage` gets the values of the best solution so far.
+    """
     limits: dict[str, object] = {"num_workers": settings.threads}
     if work is not None:
         limits["max_deterministic_time"] = work
     solver = new_solver(settings, {**parameters, **limits})
-    status = _Solving(solver, model).status(deadline)
+    solving = _Solving(solver, model)
+    try:
+        status = solving.status(deadline)
+    except KeyboardInterrupt:
+        if salvage is not None and solving.has_solution:
+            salvage(list(solver.response_proto.solution))
+        raise
     if status == cp_model.MODEL_INVALID:
         raise InternalError(f"CP-SAT refused the model: {model.validate() or solver.solution_info()}")
-    found = status in (cp_model.OPTIMAL, cp_model.FEASIBLE)
     return Outcome(
-        values=list(solver.response_proto.solution) if found else None,
+        values=list(solver.response_proto.solution) if solving.has_solution else None,
         infeasible=status == cp_model.INFEASIBLE,
         bound=ceil(max(0.0, min(solver.best_objective_bound - 1e-6, 2.0**62))),
         spent=work is not None and solver.deterministic_time >= work / 2,
@@ -61,6 +70,10 @@ class _Solving:
         self._model = model
         self._ended = Event()
         self._outcome: object = None
+
+    @property
+    def has_solution(self) -> bool:
+        return self._outcome in (cp_model.OPTIMAL, cp_model.FEASIBLE)
 
     def status(self, deadline: float | None) -> object:
         Thread(target=self._solve, name="packsat CP-SAT", daemon=True).start()

@@ -1,15 +1,14 @@
 """Where a unit is performed: in the calling thread, or in a child process that the thread owns."""
 
-import os
 import pickle
-import subprocess
-import sys
 from collections.abc import Sequence
-from contextlib import suppress
-from typing import IO, Protocol, cast
+from typing import Protocol
+
+import cloudpickle
 
 from packsat.models.errors import InternalError
 from packsat.solvers.job import Job, Report, Reports, Unit
+from packsat.solvers.spawning import Child
 
 
 class Worker(Protocol):
@@ -36,49 +35,27 @@ class ThreadWorker:
 
 
 class ProcessWorker:
-    """A fresh interpreter that gets the jobs once, by cloudpickle, and streams its reports back.
-
-    It never imports the user's script, which therefore needs no `__main__` guard. The pools of
-    multiprocessing and loky do not serve here, as they return a result only when it is complete.
-    """
+    """Its child gets the jobs once, by cloudpickle, and streams its reports back."""
 
     def __init__(self, jobs: Sequence[Job]) -> None:
         self._jobs: Sequence[Job] | None = jobs
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "packsat.solvers.child"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
-            start_new_session=True,  # Ctrl-C is for the parent, which then ends its children
-        )
-        self._requests, self._replies = (
-            cast(IO[bytes], self._process.stdin),
-            cast(IO[bytes], self._process.stdout),
-        )
+        self._child = Child("packsat.solvers.child")
 
     def perform(self, unit: Unit) -> Reports:
-        import cloudpickle
-
         try:
-            cloudpickle.dump((self._jobs, unit), self._requests)
-            self._requests.flush()
+            self._child.send(cloudpickle.dumps((self._jobs, unit)))
             self._jobs = None
-            while isinstance(reply := pickle.load(self._replies), Report):
+            while isinstance(reply := self._child.receive(), Report):
                 yield reply
         except (EOFError, OSError, pickle.UnpicklingError) as error:
-            self._process.kill()
             raise InternalError(
-                f"a worker process died (status {self._process.wait()}), so the search is incomplete"
+                f"a worker process died (status {self._child.kill()}), so the search is incomplete"
             ) from error
         if reply is not None:
             raise reply
 
     def abort(self) -> None:
-        self._process.kill()
+        self._child.kill()
 
     def close(self) -> None:
-        self._process.kill()
-        self._process.wait()
-        self._replies.close()
-        with suppress(OSError):
-            self._requests.close()
+        self._child.close()

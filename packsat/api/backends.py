@@ -10,6 +10,7 @@ from packsat.solvers import sat_solvers
 from packsat.solvers.backend import BACKENDS, BackendEntry, Settings
 from packsat.solvers.job import Task
 from packsat.solvers.sat_solvers import SAT_SOLVERS
+from packsat.solvers.spawning import is_child
 
 
 def choose_backend(options: Options, task: Task) -> tuple[str, BackendEntry, Settings]:
@@ -90,6 +91,4 @@ def _demands(options: Options) -> dict[str, tuple[str, ...]]:
 
 def _must_be_killable(solver: str, options: Options) -> bool:
     """A solver holds the interpreter until its budget is spent, which can take seconds on a large model."""
-    from packsat.solvers.isolated import is_isolated
-
-    return (options.time_limit is not None or not SAT_SOLVERS[solver].budgets) and not is_isolated()
+    return (options.time_limit is not None or not SAT_SOLVERS[solver].budgets) and not is_child()

@@ -33,6 +33,7 @@ class Descent:
         self._cost_of = cost_of
         self.best, self.cost, self.floor = start, cost_of(start), 0
         self.reason = ""
+        self._interrupt: KeyboardInterrupt | None = None
         # A back end that the user names has to find the best packing itself, even if one is at hand.
         self._trusted = effort.may_guess
 
@@ -60,10 +61,15 @@ class Descent:
         self.floor = max(self.floor, cost + 1)
 
     def optimum(self, packing: Packing, objective: str, value: int, bound: int) -> Optimum:
+        """An interrupt that ended the search goes on its way here, and carries the result."""
         effort, reason = self.effort, "" if value == bound else self.reason
-        return Optimum(
+        best = Optimum(
             packing, objective, value, bound, effort.backend, effort.seconds, reason, dict(effort.stats)
         )
+        if self._interrupt is not None:
+            vars(self._interrupt)["best"] = best
+            raise self._interrupt
+        return best
 
     @contextmanager
     def until_a_limit(self) -> Iterator[None]:
@@ -73,6 +79,8 @@ class Descent:
             self.reason = str(error)
         except TooLargeError as error:
             self.reason = f"a complete search would be {error}"
+        except KeyboardInterrupt as interrupt:
+            self.reason, self._interrupt = "the search was interrupted", interrupt
 
     def minimise(
         self,
@@ -113,7 +121,7 @@ class Descent:
         model.add_linear_constraint(cost, self.floor, most)
         if most > self.floor:
             model.minimize(cost)
-        outcome = self.effort.solve(model, parameters, work)
+        outcome = self.effort.solve(model, parameters, work, lambda values: self.offer(decode(values)))
         if outcome.values is not None:
             self.offer(decode(outcome.values))
         elif outcome.infeasible:

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -50,12 +50,18 @@ class Effort:
         if not self.may_use_cpsat:
             raise InputError(f"{what} needs the cpsat back end, not {self.backend}")
 
-    def solve(self, model: "CpModel", parameters: Mapping[str, object], work: float | None) -> "Outcome":
+    def solve(
+        self,
+        model: "CpModel",
+        parameters: Mapping[str, object],
+        work: float | None,
+        salvage: Callable[[Sequence[int]], None] | None = None,
+    ) -> "Outcome":
         from packsat.solvers.single import solve_once
 
         self.mind_the_time()
         self.backend = "cpsat"
-        outcome = solve_once(model, self._settings, parameters, self._deadline, work)
+        outcome = solve_once(model, self._settings, parameters, self._deadline, work, salvage)
         self.stats.update(outcome.effort)
         return outcome
 

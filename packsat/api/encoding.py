@@ -1,4 +1,4 @@
-"""Handing a puzzle to other solvers, and proving to others that it has no packing."""
+"""Handing a puzzle to other solvers."""
 
 from typing import Literal, overload
 
@@ -6,12 +6,8 @@ from packsat.api.backends import encoding_named
 from packsat.api.choices import require_choice
 from packsat.api.formulas import CnfFormula, CpSatFormula, Formula
 from packsat.api.loading import Source, load
-from packsat.api.own_encodings import register_encoding
-from packsat.api.proving import prove
 from packsat.encoders.encodings import DEFAULTS
 from packsat.models.errors import InputError
-
-__all__ = ["encode", "prove", "register_encoding"]
 
 _FORMATS = {"dimacs": (CnfFormula, "pysat"), "cpsat": (CpSatFormula, "cpsat")}
 

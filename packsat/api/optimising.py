@@ -1,4 +1,4 @@
-"""The best partial packing, and the smallest box."""
+"""The best partial packing."""
 
 from dataclasses import replace
 from itertools import chain
@@ -9,7 +9,6 @@ from packsat.api.choices import require_choice
 from packsat.api.descent import Descent
 from packsat.api.effort import Effort
 from packsat.api.finding import may_use_intervals, suits_intervals
-from packsat.api.fitting import fit
 from packsat.api.loading import Source, load
 from packsat.api.options import Options, OptionValues
 from packsat.api.results import Optimum
@@ -27,8 +26,6 @@ from packsat.models.puzzle import Puzzle
 from packsat.solvers.first_fit import first_fit
 from packsat.solvers.gluing import glued
 from packsat.solvers.greedy import ORDERS, greedy_fills, smallest_first
-
-__all__ = ["OBJECTIVES", "fit", "maximize"]
 
 OBJECTIVES = ("cells", "pieces")
 

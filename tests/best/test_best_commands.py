@@ -48,14 +48,17 @@ def test_an_optimum_that_is_not_proved_has_exit_3(command):
 
 
 @pytest.mark.parametrize(("sent", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
-def test_a_signal_stops_the_solver(tmp_path, sent, code):
+def test_a_signal_stops_the_solver_and_shows_the_best_so_far(tmp_path, sent, code):
     (tmp_path / "hard.txt").write_text(HARD)
-    command = ["fit", "hard.txt", "--threads", "1", "--solver-log"]
+    command = ["fit", "hard.txt", "--threads", "1", "--solver-log", "-f", "json"]
     with start_program(*command, cwd=tmp_path) as process:
         try:
             next(line for line in process.stderr if "Starting search" in line)
             process.send_signal(sent)
-            process.communicate(timeout=60)
+            errors, output = process.stderr.read(), process.stdout.read()
+            process.wait(60)
         finally:
             process.kill()
     assert process.returncode == code
+    assert "partial. The best box so far" in errors
+    assert len(json.loads(output)["pieces"]) == 24
