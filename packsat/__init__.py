@@ -6,7 +6,9 @@ The names in `__all__` are the public API. They are imported on first use, which
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+from packsat.models.version import VERSION
+
+__version__ = VERSION
 
 _HOMES = {
     "api.comparing": ["compare"],

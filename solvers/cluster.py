@@ -10,9 +10,9 @@ from contextlib import closing, contextmanager, suppress
 from queue import Empty, SimpleQueue
 from typing import Any
 
-import packsat
 from packsat.models.errors import InputError, InternalError, TimeLimitError
 from packsat.models.extras import import_extra
+from packsat.models.version import VERSION
 from packsat.solvers.job import Job, Report, Unit
 from packsat.solvers.runner import Event, Events
 
@@ -51,7 +51,7 @@ def run(
         return
     name = f"packsat-{uuid.uuid4().hex}"
     # A task rather than scattered data: it reaches each worker once, and can be made again if all are lost.
-    shared = client.submit(_unpacked, packsat.__version__, cloudpickle.dumps(jobs), key=f"jobs-{name}")
+    shared = client.submit(_unpacked, VERSION, cloudpickle.dumps(jobs), key=f"jobs-{name}")
     capacity = _Capacity(client)
     waiting = deque(_parcels(jobs, units, capacity.threads()))
     flying: dict[str, Any] = {}
@@ -132,8 +132,8 @@ def _result(future: Any) -> list[Event] | None:
 
 
 def _unpacked(version: str, jobs: bytes) -> Any:
-    if version != packsat.__version__:
-        raise InputError(f"a worker has packsat {packsat.__version__}, but this run needs {version}")
+    if version != VERSION:
+        raise InputError(f"a worker has packsat {VERSION}, but this run needs {version}")
     return pickle.loads(jobs)
 
 
