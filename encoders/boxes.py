@@ -42,6 +42,7 @@ class BoxProblem:
     stocks: tuple[Stock, ...]
     fixed: tuple[Box, ...]
     least_volume: int
+    has_gaps: bool  # cells may stay empty, if only among those that are left over from the units
 
     @property
     def room(self) -> int:
@@ -118,6 +119,7 @@ def box_problem(puzzle: Puzzle, board: Board) -> BoxProblem:
         stocks=tuple(stocks),
         fixed=tuple(Box(_in_units(size, unit), _in_units(origin, unit)) for origin, size in fixed),
         least_volume=-(-(room - declared[-1].most) // prod(unit)),
+        has_gaps=uses[-1].most > 0,
     )
 
 

@@ -28,10 +28,6 @@ class Cardinality:
     least: int
     most: int
 
-    @property
-    def is_exactly_one(self) -> bool:
-        return self.least == self.most == 1
-
 
 @dataclass(frozen=True, eq=False)
 class CoverModel:

@@ -40,10 +40,11 @@ def solve_once(
 
     On Ctrl-C, `salvage` gets the values of the best solution so far.
     """
-    limits: dict[str, object] = {"num_workers": settings.threads}
+    # In OR-Tools 9.15, presolving symmetries can raise an IndexError on models with integer variables.
+    fixed: dict[str, object] = {"num_workers": settings.threads, "symmetry_level": 0}
     if work is not None:
-        limits["max_deterministic_time"] = work
-    solver = new_solver(settings, {**parameters, **limits})
+        fixed["max_deterministic_time"] = work
+    solver = new_solver(settings, {**parameters, **fixed})
     solving = _Solving(solver, model)
     try:
         status = solving.status(deadline)

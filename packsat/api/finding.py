@@ -63,7 +63,7 @@ def suits_intervals(problem: BoxProblem) -> bool:
 
 
 def _is_tiling(problem: BoxProblem) -> bool:
-    return problem.least_volume == problem.room and not problem.fixed
+    return not (problem.has_gaps or problem.fixed)
 
 
 def _model_cells(problem: BoxProblem) -> int:

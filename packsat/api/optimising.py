@@ -30,7 +30,7 @@ from packsat.solvers.greedy import ORDERS, greedy_fills, smallest_first
 OBJECTIVES = ("cells", "pieces")
 
 _WITH_BOUNDS = {"linearization_level": 2}
-_AS_EXACT_COVER = {"cp_model_probing_level": 0, "symmetry_level": 0, "linearization_level": 0}
+_AS_EXACT_COVER = {"cp_model_probing_level": 0, "linearization_level": 0}
 
 
 def maximize(puzzle: Source, objective: str = "cells", **options: Unpack[OptionValues]) -> Optimum:

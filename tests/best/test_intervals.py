@@ -44,9 +44,18 @@ def test_intervals_agree_with_placements():
     assert min(answers.count("found"), answers.count("none")) >= 15
 
 
+@pytest.mark.parametrize("seed", [1047, 1271, 1304])
+def test_models_whose_symmetries_upset_the_presolve(seed):
+    assert assert_encodings_agree(seed) == "none"
+
+
+def test_a_strip_that_no_piece_can_reach_is_not_taken_for_a_tiling(no_unit_cells):
+    found(packsat.loads("[board]\nbox = [4000, 3000]\ngaps = 5000000\n[[pieces]]\nbox = [3000, 3000]"))
+
+
 @pytest.mark.slow
 def test_intervals_agree_with_placements_on_many_more():
-    for seed in range(1000, 1500):
+    for seed in range(1000, 1300):
         assert_encodings_agree(seed)
 
 

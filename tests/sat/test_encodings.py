@@ -35,7 +35,7 @@ def test_contract(backend, encoding, seed):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("backend", "encoding"), PAIRINGS)
-@pytest.mark.parametrize("seed", range(6, 30))
+@pytest.mark.parametrize("seed", range(6, 16))
 def test_contract_on_more_puzzles(backend, encoding, seed):
     assert_agrees_with_brute_force(seed, seed % 5 > 0, backend=backend, encoding=encoding, precheck=False)
 

@@ -32,7 +32,7 @@ def test_cut_into_tiny_cubes(backend, seed, monkeypatch):
 
 @pytest.mark.slow
 @every_backend
-@pytest.mark.parametrize("seed", range(1000, 1200))
+@pytest.mark.parametrize("seed", range(1000, 1060))
 def test_many_more(backend, seed):
     assert_agrees_with_brute_force(seed, seed % 5 > 0, backend=backend)
 

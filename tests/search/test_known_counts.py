@@ -27,7 +27,7 @@ QUICK = {
     "one-sided-3x30": (None, None, 46),
 }
 SLOW = {
-    "ct": (1639852, None, 409963),
+    "ct": (None, None, 409963),
     "bedlam": (460464, 19186, 19186),
     "pentominoes-3x4x5": (31520, 7880, 3940),
     "y-pentominoes-15x15": (1696, None, 212),

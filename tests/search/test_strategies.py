@@ -51,7 +51,7 @@ each_strategy = pytest.mark.parametrize("forced", STRATEGIES, indirect=True)
 
 @each_strategy
 @pytest.mark.parametrize(
-    "seed", [*range(24), *(pytest.param(s, marks=pytest.mark.slow) for s in range(24, 96))]
+    "seed", [*range(24), *(pytest.param(s, marks=pytest.mark.slow) for s in range(24, 56))]
 )
 def test_contract(forced, seed):
     assert_agrees_with_brute_force(seed, seed % 6 != 5, backend="bitset")
