@@ -56,7 +56,8 @@ def cold_start(folder: Path) -> list[object]:
 
 
 def the_ct_puzzle(folder: Path) -> list[list[object]]:
-    one, two = (packsat("count", "ct", "--threads", threads) for threads in (1, 2))
+    rounds = [[packsat("count", "ct", "--threads", threads) for threads in (1, 2)] for _ in range(2)]
+    one, two = (min(runs, key=lambda run: run.seconds) for runs in zip(*rounds, strict=True))
     listed = packsat("solve", "ct", "--all", "--threads", 1, "--output", folder / "ct.code")
     lines = len(set((folder / "ct.code").read_text().splitlines()))
     return [

@@ -16,6 +16,7 @@ import packsat
 from packsat.solvers.checkpoint import Checkpoint
 
 PUZZLES = ["ct", "bedlam", "pentominoes-3x4x5"]
+ROUNDS = 3
 
 
 def forecasts(name: str) -> list[object]:
@@ -46,22 +47,21 @@ def checkpoint_cost(folder: Path) -> list[list[object]]:
 
     for name in ("__init__", "resume", "begin", "finish", "save"):
         setattr(Checkpoint, name, clocked(getattr(Checkpoint, name)))
-    plain = packsat.count("ct", threads=2)
-    saved = packsat.count("ct", threads=2, checkpoint=folder / "ct.db")
-    cluster = on_two_dask_workers()
-    assert int(plain) == int(saved) == int(cluster)
+    rounds = [
+        (
+            packsat.count("ct", threads=2),
+            packsat.count("ct", threads=2, checkpoint=folder / f"{number}.db"),
+            on_two_dask_workers(),
+        )
+        for number in range(ROUNDS)
+    ]
+    assert len({int(count) for counts in rounds for count in counts}) == 1
+    plain, saved, cluster = (min(count.seconds for count in counts) for counts in zip(*rounds, strict=True))
+    share = spent[0] / sum(counts[1].seconds for counts in rounds)
     return [
-        ["Two threads", f"{plain.seconds:.1f}", ""],
-        [
-            "Two threads, with a checkpoint",
-            f"{saved.seconds:.1f}",
-            f"{spent[0] / saved.seconds:.1%} spent on it",
-        ],
-        [
-            "Two Dask workers",
-            f"{cluster.seconds:.1f}",
-            f"{cluster.seconds / plain.seconds:.2f} times the threads' time",
-        ],
+        ["Two threads", f"{plain:.1f}", ""],
+        ["Two threads, with a checkpoint", f"{saved:.1f}", f"{share:.1%} spent on it"],
+        ["Two Dask workers", f"{cluster:.1f}", f"{cluster / plain:.2f} times the threads' time"],
     ]
 
 
