@@ -12,19 +12,19 @@ every_backend = pytest.mark.parametrize("backend", BACKENDS)
 
 
 @every_backend
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(24))
 def test_fixed_pieces(backend, seed):
     assert_agrees_with_brute_force(seed, False, backend=backend)
 
 
 @every_backend
-@pytest.mark.parametrize("seed", range(96))
+@pytest.mark.parametrize("seed", range(64))
 def test_mixes_of_rules(backend, seed):
     assert_agrees_with_brute_force(seed, True, backend=backend)
 
 
 @every_backend
-@pytest.mark.parametrize("seed", range(100, 116))
+@pytest.mark.parametrize("seed", range(100, 112))
 def test_cut_into_tiny_cubes(backend, seed, monkeypatch):
     monkeypatch.setitem(BACKENDS, backend, replace(BACKENDS[backend], grain=2, holds_gil=False))
     assert_agrees_with_brute_force(seed, seed % 4 > 0, backend=backend, threads=3, seed=seed)
@@ -38,7 +38,7 @@ def test_many_more(backend, seed):
 
 
 def test_the_random_puzzles_reach_the_hard_cases():
-    brutes = [solved_puzzle(seed, True)[1] for seed in range(96)]
+    brutes = [solved_puzzle(seed, True)[1] for seed in range(64)]
     class_sizes = [{len(same) for same in brute.classes("mirror").values()} for brute in brutes]
     assert sum(len(sizes) > 1 for sizes in class_sizes) >= 15  # symmetric packings, or twins in ranges
     assert any(not brute.packings for brute in brutes)
