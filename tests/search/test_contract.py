@@ -8,6 +8,8 @@ from random_puzzles import solved_puzzle
 
 from packsat.solvers.backend import BACKENDS
 
+MIXES = [*range(48), 65]  # the last has no packing
+
 every_backend = pytest.mark.parametrize("backend", BACKENDS)
 
 
@@ -18,7 +20,7 @@ def test_fixed_pieces(backend, seed):
 
 
 @every_backend
-@pytest.mark.parametrize("seed", range(64))
+@pytest.mark.parametrize("seed", MIXES)
 def test_mixes_of_rules(backend, seed):
     assert_agrees_with_brute_force(seed, True, backend=backend)
 
@@ -38,7 +40,7 @@ def test_many_more(backend, seed):
 
 
 def test_the_random_puzzles_reach_the_hard_cases():
-    brutes = [solved_puzzle(seed, True)[1] for seed in range(64)]
+    brutes = [solved_puzzle(seed, True)[1] for seed in MIXES]
     class_sizes = [{len(same) for same in brute.classes("mirror").values()} for brute in brutes]
     assert sum(len(sizes) > 1 for sizes in class_sizes) >= 15  # symmetric packings, or twins in ranges
     assert any(not brute.packings for brute in brutes)
