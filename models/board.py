@@ -1,6 +1,6 @@
 """The space to fill, and its rules."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from packsat.models.lattice import Cell
@@ -20,6 +20,11 @@ class Board:
     gaps: int | bool | None = None
     fits: frozenset[tuple[str, str]] | None = None
     labels: tuple[tuple[str, Cell], ...] = ()
+    # Python takes True for 1, so without this field "any gaps" and "one gap" would be the same board.
+    _gaps_are_unlimited: bool = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "_gaps_are_unlimited", self.gaps is True)
 
     @property
     def size(self) -> tuple[int, ...]:

@@ -10,7 +10,6 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
 from fractions import Fraction
 from pathlib import Path
 from typing import Protocol
@@ -174,11 +173,28 @@ def _share_text(share: Fraction | None) -> str | None:
 
 
 def _text(unit: Unit) -> str:
-    return json.dumps({"board": unit.job, **asdict(unit.cube)}, separators=(",", ":"))
+    """The keys are part of the stored format, whatever the fields are called."""
+    cube = unit.cube
+    stored = {
+        "board": unit.job,
+        "chosen": cube.chosen,
+        "banned": cube.banned,
+        "multiplicity": cube.multiplicity,
+        "anchors": cube.anchors,
+        "rivals": cube.rivals,
+        "weight": cube.weight,
+    }
+    return json.dumps(stored, separators=(",", ":"))
 
 
 def _unit(text: str) -> Unit:
-    fields = {
-        key: tuple(value) if isinstance(value, list) else value for key, value in json.loads(text).items()
-    }
-    return Unit(fields.pop("board"), Cube(**fields))  # type: ignore[arg-type]
+    stored = json.loads(text)
+    cube = Cube(
+        chosen=tuple(stored["chosen"]),
+        banned=tuple(stored["banned"]),
+        multiplicity=stored["multiplicity"],
+        anchors=tuple(stored["anchors"]),
+        rivals=tuple(stored["rivals"]),
+        weight=stored["weight"],
+    )
+    return Unit(stored["board"], cube)

@@ -11,6 +11,9 @@ from packsat.models.convention import UpTo
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Shape
 
+# The words of checkpoint format 1 for what a job does with each cube.
+_STORED_TASKS = {"count": b"count", "list": b"list"}
+
 
 def fingerprint(puzzle: Puzzle, up_to: UpTo, plans: Sequence[Plan], purpose: str) -> dict[str, str]:
     """Each key completes "it belongs to another ...". Stored checkpoints depend on every value."""
@@ -59,7 +62,7 @@ def _numbering(plan: Plan) -> bytes:
     model = plan.layout.model
     arrays = [model.starts, model.cells, model.kind_of, plan.layout.orientation_of]
     arrays += [action.placements for action in plan.actions]
-    return plan.job.task.encode() + b"".join(np.asarray(array, "<i4").tobytes() for array in arrays)
+    return _STORED_TASKS[plan.job.task] + b"".join(np.asarray(array, "<i4").tobytes() for array in arrays)
 
 
 def _digest(content: bytes) -> str:

@@ -69,3 +69,8 @@ def test_blocking_keeps_colours_and_does_not_widen_gaps():
 )
 def test_refusals(source, options, message):
     assert message in refusal(load, source, **options)
+
+
+def test_any_gaps_differ_from_one_gap():
+    any_gaps, one_gap = (load(pieces="tetrominoes", box="4x6", gaps=gaps) for gaps in (True, 1))
+    assert len({any_gaps, one_gap}) == 2

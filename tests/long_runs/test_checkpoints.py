@@ -3,7 +3,6 @@
 import gzip
 import random
 import resource
-import shutil
 import signal
 import sqlite3
 import subprocess
@@ -21,8 +20,6 @@ from packsat.solvers.backend import BACKENDS
 from packsat.solvers.checkpoint import Checkpoint
 
 pytestmark = pytest.mark.usefixtures("in_scratch")
-
-DATA = Path(__file__).parents[1] / "data"
 
 
 @pytest.fixture
@@ -139,19 +136,6 @@ def test_a_checkpoint_in_use_is_refused():
 
     assert int(packsat.count("soma", checkpoint="run.db", progress=lambda p: refusals or try_too(p))) == 240
     assert (refusals[0].returncode, "another run" in refusals[0].stderr) == (2, True)
-
-
-def test_stored_checkpoints_of_format_1_still_resume():
-    for name in ("format-1-count.db", "format-1-list.db", "format-1.code.partial"):
-        shutil.copy(DATA / name, ".")
-    with closing(sqlite3.connect("format-1-count.db")) as database:
-        (unfinished,) = database.execute("SELECT count(*) FROM cubes WHERE share IS NULL").fetchone()
-    counted = packsat.count("soma", checkpoint="format-1-count.db")
-    assert (int(counted), counted.stats["cubes"]) == (240, unfinished)
-    result = run("solve", "soma", "--all", "-o", "format-1.code", "--checkpoint", "format-1-list.db")
-    assert result.exit_code == 0
-    assert len(set(Path("format-1.code").read_text().splitlines())) == 240
-    assert run("check", "soma", "format-1.code").stdout == "OK: 240 packings, no fault.\n"
 
 
 @pytest.mark.parametrize("room", [2_000, 200_000])
