@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 EXECUTE := PATH="$(abspath $(BIN)):$$PATH" jupyter-nbconvert --to notebook --execute \
 	--ExecutePreprocessor.record_timing=False
 
-.PHONY: demo test test-slow lint notebooks notebooks-check benchmarks
+.PHONY: demo test test-slow lint notebooks notebooks-check benchmarks always
 
 demo: $(VENV)/installed
 	@echo; echo "== Three rectangles, with CP-SAT and with PySAT"
@@ -44,14 +44,23 @@ benchmarks: $(VENV)/installed-benchmarks
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+# The strict mode makes a tree of links in build/, which mypy and editors can follow. A new file needs a new
+# link, so the stamps depend on the list of files, which is rewritten only when it changes.
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --config-settings editable_mode=strict --editable
+SOURCES := api assembly cli decoders encoders formats models search solvers
+
+$(VENV)/files: always | $(BIN)/pip
+	@find $(SOURCES) -type f -not -path '*/__pycache__/*' | sort > $@.new
+	@cmp -s $@.new $@ || cp $@.new $@
+
+$(VENV)/installed: pyproject.toml $(VENV)/files
+	$(INSTALL) .
 	@touch $@
 
-$(VENV)/installed-dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+$(VENV)/installed-dev: pyproject.toml $(VENV)/files
+	$(INSTALL) '.[dev]'
 	@touch $@ $(VENV)/installed-test $(VENV)/installed-notebooks
 
-$(VENV)/installed-%: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$*]'
+$(VENV)/installed-%: pyproject.toml $(VENV)/files
+	$(INSTALL) '.[$*]'
 	@touch $@

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from timing import PACKSAT, ROOT, Run, packsat, publish, timed
 
-from packsat.api.loading import load
-from packsat.api.options import Options
-from packsat.api.search import Search
+from packsat.puzzles import load
+from packsat.search.enumeration import Search
+from packsat.search.options import Options
 
 SHORT = [
     "--help",
@@ -28,8 +28,8 @@ SHORT = [
 ]
 BUILD = """
 import resource, sys, time, packsat
-from packsat.encoders.layout import lay_out
-from packsat.encoders.motions import actions_on
+from packsat.encoders.cover.layout import lay_out
+from packsat.encoders.symmetry.actions import actions_on
 side = sys.argv[1]
 puzzle = packsat.loads(f"[board]\\nbox = [{side}, {side}]\\n[[pieces]]\\nset = 'pentominoes'\\ncount = 'any'")
 before, started = resource.getrusage(0).ru_maxrss, time.process_time()

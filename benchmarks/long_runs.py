@@ -9,11 +9,10 @@ import tempfile
 import time
 from pathlib import Path
 
-from timing import PACKSAT, publish
-from timing import packsat as command
+from timing import PACKSAT, packsat as command, publish
 
 import packsat
-from packsat.solvers.checkpoint import Checkpoint
+from packsat.search.running.checkpoint import Checkpoint
 
 PUZZLES = ["ct", "bedlam", "pentominoes-3x4x5"]
 ROUNDS = 3

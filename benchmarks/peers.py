@@ -14,9 +14,9 @@ from pathlib import Path
 import numpy as np
 from timing import ROOT, Run, packsat, publish, timed
 
-from packsat.api.loading import load
-from packsat.api.options import Options
-from packsat.api.search import Search
+from packsat.puzzles import load
+from packsat.search.enumeration import Search
+from packsat.search.options import Options
 
 
 @dataclass(frozen=True)

@@ -8,17 +8,23 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import packsat
-from packsat.api.durations import duration_text, rounded
 from packsat.cli.exits import Exit, leave
-from packsat.cli.groups import taking
-from packsat.cli.long_runs import LongRunFlags, how_to_resume, long_run_options, progress_display
-from packsat.cli.searching import SearchFlags, packings_text, search_options
-from packsat.cli.source import Loader, PuzzleArgument, puzzle_options
+from packsat.cli.options import (
+    Loader,
+    PuzzleArgument,
+    SearchFlags,
+    packings_text,
+    puzzle_options,
+    search_options,
+    taking,
+)
+from packsat.cli.progress import LongRunFlags, how_to_resume, long_run_options, progress_display
 from packsat.models.errors import InputError
 from packsat.models.puzzle import Puzzle
+from packsat.search.running.durations import duration_text, rounded
 
 if TYPE_CHECKING:
-    from packsat.api.estimating import Estimate
+    from packsat.search.estimation import Estimate
 
 
 @taking(load=puzzle_options, flags=search_options, long_run=long_run_options)

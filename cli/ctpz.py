@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import packsat
-from packsat.api.files import require_writable
 from packsat.cli.exits import say
-from packsat.cli.long_runs import progress_display
 from packsat.cli.output import MOST_FILES
+from packsat.cli.progress import progress_display
+from packsat.formats.files import require_writable
 
 if TYPE_CHECKING:
-    from packsat.api.options import OptionValues
     from packsat.models.puzzle import Puzzle
+    from packsat.search.options import OptionValues
 
 HELP_OPTIONS = ["-?", "-help", "--help"]
 
@@ -39,7 +39,7 @@ def ctpz(
 
     Example: packsat ctpz -count -threads 4
     """
-    from packsat.api.loading import from_catalogue
+    from packsat.puzzles import from_catalogue
 
     puzzle = from_catalogue("ct")
     options: OptionValues = {"backend": backend, "threads": threads}
@@ -67,10 +67,11 @@ def _write_files(puzzle: "Puzzle", limit: int | None, verbose: bool, options: "O
 
 
 def _print_codes(puzzle: "Puzzle", limit: int | None, options: "OptionValues") -> None:
-    from packsat.api.listing import Listing
-    from packsat.api.options import Options
-    from packsat.api.rendering import Renderer, Style
-    from packsat.api.search import Search
+    from packsat.decoders.drawing.style import Style
+    from packsat.decoders.rendering import Renderer
+    from packsat.search.enumeration import Search
+    from packsat.search.listing import Listing
+    from packsat.search.options import Options
 
     listing = Listing(
         Search(puzzle, Options(**options), "list"), Renderer("code", Style(), gzip=False), limit

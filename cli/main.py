@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 import packsat
-from packsat.cli import compare, convert, count, ctpz, encode, listing, optimising, saved, solve
+from packsat.cli import count, ctpz, fit, formulas, puzzles, show, solve
 from packsat.cli.exits import guarded, raise_on_sigterm
 
 
@@ -47,14 +47,14 @@ def _overview(
 for _name, _command in {
     "solve": solve.solve,
     "count": count.count,
-    "show": saved.show,
-    "list": listing.list_command,
-    "check": saved.check,
-    "draw": saved.draw,
-    "convert": convert.convert,
-    "encode": encode.encode,
-    "compare": compare.compare,
-    "fit": optimising.fit,
+    "show": show.show,
+    "list": puzzles.list_command,
+    "check": show.check,
+    "draw": show.draw,
+    "convert": puzzles.convert,
+    "encode": formulas.encode,
+    "compare": formulas.compare,
+    "fit": fit.fit,
 }.items():
     app.command(_name, short_help=(_command.__doc__ or "").splitlines()[0])(guarded(_command))
 app.command("ctpz", context_settings={"help_option_names": ctpz.HELP_OPTIONS})(guarded(ctpz.ctpz))

@@ -13,15 +13,15 @@ from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, cast
 
 import typer
 
-from packsat.api.files import replacing, require_writable, write_atomically
 from packsat.cli.exits import say
+from packsat.formats.files import replacing, require_writable, write_atomically
 from packsat.models.errors import InputError
 from packsat.models.limits import TooLargeError
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 
 if TYPE_CHECKING:
-    from packsat.api.rendering import Renderer
+    from packsat.decoders.rendering import Renderer
 
 MOST_FILES = 1000
 
@@ -37,7 +37,8 @@ class Output:
 
     def writer(self, puzzle: Puzzle) -> "Writer":
         """Finds whatever is wrong with the options or the file, before the search."""
-        from packsat.api.rendering import Renderer, Style
+        from packsat.decoders.drawing.style import Style
+        from packsat.decoders.rendering import Renderer
 
         terminal = self.path is None and sys.stdout.isatty()
         colour = terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"

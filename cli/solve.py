@@ -8,14 +8,11 @@ import typer
 
 import packsat
 from packsat.cli.exits import Exit, leave, sentence
-from packsat.cli.groups import taking
-from packsat.cli.long_runs import LongRunFlags, long_run_options
-from packsat.cli.optimising import solve_best
+from packsat.cli.fit import solve_best
+from packsat.cli.options import Loader, PuzzleArgument, SearchFlags, puzzle_options, search_options, taking
 from packsat.cli.output import LimitOption, Output, Writer, output_options
-from packsat.cli.proving import solve_with_proof
-from packsat.cli.searching import SearchFlags, search_options
+from packsat.cli.progress import LongRunFlags, long_run_options
 from packsat.cli.solve_many import solve_many, solve_unique
-from packsat.cli.source import Loader, PuzzleArgument, puzzle_options
 from packsat.models.errors import InputError
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
@@ -98,3 +95,21 @@ def _solve_one(puzzle: Puzzle, start: Packing | None, writer: Writer, flags: Sea
         leave(Exit.PROVED_NO, f"{sentence(result.reason)} ({result.backend}, {result.seconds:.2f} s)")
     if result.status == "unknown":
         leave(Exit.STOPPED_EARLY, f"Stopped early, so the answer is not known: {result.reason}.")
+
+
+def solve_with_proof(puzzle: Puzzle, proof_path: Path, writer: Writer, flags: SearchFlags) -> None:
+    from packsat.search.proofs import formula_beside, prove
+
+    formula_path = formula_beside(proof_path)
+    if writer.renderer.format.needs_order or writer.renderer.style.open:
+        raise InputError("a proof knows nothing of assembly: leave out --open, and choose another --format")
+    result = prove(puzzle, proof_path, **flags.options)
+    if result.packing is not None:
+        writer.write_found(result.packing)
+        flags.report("Found a packing, so no proof was written", result.backend, result.seconds, result.stats)
+        return
+    flags.report("Nothing found", result.backend, result.seconds, result.stats, only_stats=True)
+    if result.status == "none":
+        files = f"The formula is in {formula_path}, and its DRAT proof in {proof_path}."
+        leave(Exit.PROVED_NO, f"There is no packing. {files} ({result.backend}, {result.seconds:.2f} s)")
+    leave(Exit.STOPPED_EARLY, f"Stopped early, so the answer is not known: {result.reason}.")

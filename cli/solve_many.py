@@ -6,15 +6,15 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from packsat.cli.exits import Exit, leave, say, sentence
-from packsat.cli.long_runs import Display, LongRunFlags, how_to_resume, progress_display
+from packsat.cli.options import SearchFlags, packings_text
 from packsat.cli.output import Writer
-from packsat.cli.searching import SearchFlags, packings_text
+from packsat.cli.progress import Display, LongRunFlags, how_to_resume, progress_display
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 
 if TYPE_CHECKING:
-    from packsat.api.listing import Listing
-    from packsat.api.search import Search
+    from packsat.search.enumeration import Search
+    from packsat.search.listing import Listing
 
 
 def solve_unique(
@@ -50,7 +50,7 @@ def solve_many(
     flags: SearchFlags,
     long_run: LongRunFlags,
 ) -> None:
-    from packsat.api.listing import Listing
+    from packsat.search.listing import Listing
 
     # A bar would be torn up by packings that go to the same terminal.
     with progress_display(silent=flags.quiet or (writer.path is None and sys.stdout.isatty())) as display:
@@ -102,14 +102,14 @@ def _conclude(listing: "Listing", flags: SearchFlags, long_run: LongRunFlags) ->
 def _search(
     puzzle: Puzzle, start: Packing | None, flags: SearchFlags, long_run: LongRunFlags, display: Display
 ) -> "Search":
-    from packsat.api.execution import LongRun
-    from packsat.api.options import Options
-    from packsat.api.search import Search
+    from packsat.search.enumeration import Search
+    from packsat.search.options import Options
+    from packsat.search.running.executor import LongRun
 
     return Search(puzzle, Options(**flags.options), "list", start, LongRun(display, long_run.scheduler))
 
 
 def _why_none(search: "Search") -> str:
-    from packsat.api.reasons import explain
+    from packsat.search.reasons.precheck import explain
 
     return sentence(explain(search.puzzle, search.options))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, cast
 
-from packsat.decoders.style import Style
+from packsat.decoders.drawing.style import Style
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 
@@ -30,20 +30,20 @@ class Format:
 
 
 FORMATS = {
-    "dots": Format("dots", (".dots",), "\n", flat_only=True),
-    "grid": Format("grid", (".grid",), "\n"),
-    "iso": Format("iso", (".iso",), "\n"),
-    "steps": Format("steps", (".steps",), "\n", puzzle_function=None, needs_order=True),
-    "json": Format("json_lines", (".json", ".jsonl"), "", puzzle_function=None),
-    "code": Format("code", (".code",), "", puzzle_function=None),
-    "vrml": Format("vrml", (".wrl", ".wrz", ".vrml")),
-    "svg": Format("svg", (".svg",)),
-    "sheets": Format("svg", packing_function="draw_steps", puzzle_function=None, needs_order=True),
-    "html": Format("html", (".html", ".htm"), extra="html", library="plotly"),
+    "dots": Format("text.dots", (".dots",), "\n", flat_only=True),
+    "grid": Format("text.grid", (".grid",), "\n"),
+    "iso": Format("text.iso", (".iso",), "\n"),
+    "steps": Format("text.steps", (".steps",), "\n", puzzle_function=None, needs_order=True),
+    "json": Format("records.json_lines", (".json", ".jsonl"), "", puzzle_function=None),
+    "code": Format("records.code", (".code",), "", puzzle_function=None),
+    "vrml": Format("solid.vrml", (".wrl", ".wrz", ".vrml")),
+    "svg": Format("svg.picture", (".svg",)),
+    "sheets": Format("svg.picture", packing_function="draw_steps", puzzle_function=None, needs_order=True),
+    "html": Format("solid.web_page", (".html", ".htm"), extra="html", library="plotly"),
     "stl": Format(
-        "mesh", (".stl",), None, "draw_stl", "draw_stl", binary=True, extra="mesh", library="trimesh"
+        "solid.mesh", (".stl",), None, "draw_stl", "draw_stl", binary=True, extra="mesh", library="trimesh"
     ),
     "3mf": Format(
-        "mesh", (".3mf",), None, "draw_3mf", "draw_3mf", binary=True, extra="mesh", library="trimesh"
+        "solid.mesh", (".3mf",), None, "draw_3mf", "draw_3mf", binary=True, extra="mesh", library="trimesh"
     ),
 }

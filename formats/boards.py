@@ -5,11 +5,10 @@ from collections.abc import Iterable, Sequence, Set
 from dataclasses import replace
 
 from packsat.formats import values
-from packsat.formats.messages import shown, within
-from packsat.formats.toml_shapes import Outline
+from packsat.formats.toml.sections import Outline
 from packsat.models import limits
 from packsat.models.board import Board
-from packsat.models.errors import InputError
+from packsat.models.errors import InputError, shown, within
 from packsat.models.lattice import Cell
 from packsat.models.shape import shape_of
 

@@ -1,14 +1,78 @@
 """What a reader found, before options change it and it becomes a puzzle."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
-from packsat.formats.colours import respelled
 from packsat.models import limits
 from packsat.models.board import Board
-from packsat.models.errors import InputError
+from packsat.models.errors import InputError, nearest, notices
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
-from packsat.models.shape import Box
+from packsat.models.shape import Box, Polyform, Shape
+
+# Each of these cells is turned in 24 ways as soon as a puzzle is made. A plain box has none to turn.
+PIECE_CELLS = 100_000
+
+
+def require_piece_cells(cells: int) -> None:
+    limits.require_within(cells, PIECE_CELLS, "cells in drawn, listed or coloured pieces")
+
+
+def gather(pieces: Iterable[Piece]) -> tuple[Piece, ...]:
+    """Takes pieces one by one, and stops at the first that breaks a limit."""
+    gathered = []
+    cells = copies = 0
+    for piece in pieces:
+        gathered.append(piece)
+        cells += 0 if isinstance(piece.shape, Box) else piece.shape.volume
+        copies += piece.least
+        limits.require_within(len(gathered), limits.PIECES, "pieces")
+        limits.require_within(copies, limits.COPIES, "copies of pieces")
+        require_piece_cells(cells)
+    return tuple(gathered)
+
+
+def colour_names(shapes: Sequence[Shape]) -> list[str]:
+    """In order of appearance."""
+    return list(dict.fromkeys(colour for shape in shapes for colour in shape.colours if colour))
+
+
+def respelled(pieces: Sequence[Piece], board: Board) -> tuple[tuple[Piece, ...], Board]:
+    """Names that differ only in letter case take the spelling that came first."""
+    spellings = _first_spellings(colour_names([board.shape, *(piece.shape for piece in pieces)]))
+
+    def repainted(shape: Shape) -> Shape:
+        if isinstance(shape, Box) or not shape.colours:
+            return shape
+        return Polyform(shape.cells, tuple(map(spelled, shape.colours)))
+
+    def spelled(name: str) -> str:
+        return spellings.get(name.casefold(), name)
+
+    _mention_slip(board.fits or frozenset(), spellings)
+    fits = board.fits and frozenset((spelled(own), spelled(under)) for own, under in board.fits)
+    return (
+        tuple(replace(piece, shape=repainted(piece.shape)) for piece in pieces),
+        replace(board, shape=repainted(board.shape), fits=fits),
+    )
+
+
+def _first_spellings(names: list[str]) -> dict[str, str]:
+    spellings = {name.casefold(): name for name in reversed(names)}
+    if other := next((name for name in names if spellings[name.casefold()] != name), None):
+        notices.warning("The colours %r and %r are taken to be the same.", spellings[other.casefold()], other)
+    return spellings
+
+
+def _mention_slip(fits: frozenset[tuple[str, str]], spellings: dict[str, str]) -> None:
+    """A colour that no cell has is harmless, unless it was meant to be one that a cell has."""
+    absent = {
+        name for pair in fits for name in pair if name.casefold() not in spellings and not name.isdigit()
+    }
+    if absent:
+        guess = nearest(min(absent), spellings.values())
+        advice = f"; did you mean {guess!r}?" if guess else "."
+        notices.warning("'fits' names the colour %r, which no cell has%s", min(absent), advice)
 
 
 @dataclass(frozen=True)

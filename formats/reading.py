@@ -3,15 +3,14 @@
 import re
 
 from packsat.formats.boards import plain_board
-from packsat.formats.burrtools_reader import read_burrtools
-from packsat.formats.burrtools_xml import GZIP_MARK, unzip
-from packsat.formats.draft import Draft
-from packsat.formats.letters import read_drawn_pieces
+from packsat.formats.burrtools.reader import read_burrtools
+from packsat.formats.burrtools.voxels import GZIP_MARK, unzip
+from packsat.formats.draft import Draft, gather
+from packsat.formats.pictures.letters import read_drawn_pieces
 from packsat.formats.rectangles import read_rectangles
 from packsat.formats.text import decode, tidy
-from packsat.formats.toml_reader import read_toml
-from packsat.formats.toml_shapes import picture_outline
-from packsat.formats.totals import gather
+from packsat.formats.toml.reader import read_toml
+from packsat.formats.toml.sections import picture_outline
 from packsat.models import limits
 from packsat.models.errors import InputError
 

@@ -6,13 +6,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from packsat.formats.catalogue import puzzle_names, puzzle_text
 from packsat.formats.draft import Draft
-from packsat.formats.messages import nearest
-from packsat.formats.sets import find_set, set_names
+from packsat.formats.named.puzzles import puzzle_names, puzzle_text
+from packsat.formats.named.sets import find_set, set_names
 from packsat.formats.values import folded
 from packsat.models import limits
-from packsat.models.errors import InputError
+from packsat.models.errors import InputError, nearest
 
 Reader = Callable[[bytes | str], Draft]
 

@@ -4,9 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Collection
 
-from packsat.formats.messages import shown, unknown, within
 from packsat.models import limits
-from packsat.models.errors import InputError
+from packsat.models.errors import InputError, shown, unknown, within
 from packsat.models.lattice import Cell
 
 _LONGEST_NAME = 1000

@@ -1,5 +1,13 @@
 """The errors that packsat raises on purpose."""
 
+import logging
+import reprlib
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+from importlib import import_module
+from types import ModuleType
+
 
 class InputError(ValueError):
     """A file, name or option cannot be used. The message names the place and the cause."""
@@ -18,3 +26,59 @@ class InternalError(RuntimeError):
 
 class NoAssemblyOrderError(Exception):
     """A packing cannot be built by sliding in one piece at a time. The message says which pieces block."""
+
+
+def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
+    try:
+        return import_module(module)
+    except ImportError as error:
+        raise InputError(
+            f"{purpose} needs the extra '{extra}': run pip install '.[{extra}]' in packsat's folder"
+        ) from error
+
+
+notices = logging.getLogger("packsat")
+
+_BRIEF = reprlib.Repr()
+_BRIEF.maxstring = 50
+_BRIEF.maxlevel = 2
+
+
+@contextmanager
+def within(place: str) -> Iterator[None]:
+    """Puts the place in front of any refusal from the block."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{place}: {error}") from None
+
+
+def shown(value: object) -> str:
+    """A user's value, short enough for a message."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    try:
+        return _BRIEF.repr(value)
+    except ValueError:  # Python will not write out thousands of digits
+        return "a huge number"
+
+
+def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
+    spellings = {choice.casefold(): choice for choice in choices}
+    close = get_close_matches(word[:100].casefold(), spellings, n=1, cutoff=cutoff)
+    return spellings[close[0]] if close else None
+
+
+def unknown(what: str, word: str, choices: Iterable[str]) -> InputError:
+    names = list(choices)
+    if guess := nearest(word, names):
+        return InputError(f"unknown {what} {shown(word)}; did you mean {guess!r}?")
+    listed = ", ".join(names[:50]) + (", ..." if len(names) > 50 else "")
+    return InputError(f"unknown {what} {shown(word)}; choose from {listed}")
+
+
+def require_choice(what: str, name: object, choices: Collection[str]) -> None:
+    if name not in list(choices):
+        close = get_close_matches(str(name).lower(), choices, n=1)
+        hint = f"did you mean {close[0]!r}? " if close else ""
+        raise InputError(f"unknown {what} {name!r}: {hint}choose from {', '.join(choices)}")

@@ -1,12 +1,14 @@
 """Kinds: entries with the same allowed orientations are copies of each other."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import count, product
+from string import ascii_uppercase
 
 from packsat.models.lattice import Motion
 from packsat.models.piece import Piece
-from packsat.models.shape import Shape
+from packsat.models.shape import Box, Shape
 
 # The orientations, and a rank: 0 for copies, n for the nth distinct entry with these orientations.
 KindKey = tuple[frozenset[Shape], int]
@@ -65,3 +67,34 @@ def kinds_of(pieces: Sequence[Piece], flat: bool) -> tuple[Kind, ...]:
         if piece.at is None:
             entries.setdefault(key, []).append(piece)
     return tuple(Kind(same[0].orientations(flat), rank, tuple(same)) for (_, rank), same in entries.items())
+
+
+def letters() -> Iterator[str]:
+    """A, B, ..., Z, AA, AB, ..."""
+    for length in count(1):
+        yield from map("".join, product(ascii_uppercase, repeat=length))
+
+
+def with_names(pieces: Sequence[Piece], flat: bool) -> tuple[Piece, ...]:
+    given = {piece.name for piece in pieces}
+    spare = (letter for letter in letters() if letter not in given)
+    taken: set[str] = set()
+    granted: dict[tuple[str, KindKey], str] = {}
+    numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(2))
+    named = []
+    for piece, key in zip(pieces, kind_keys(pieces, flat), strict=True):
+        name = wish = piece.name or _box_name(piece, flat) or next(spare)
+        if (wish, key) not in granted:
+            while name in taken or (name != piece.name and name in given):
+                name = f"{wish}_{next(numbers[wish])}"
+            taken.add(name)
+            granted[wish, key] = name
+        named.append(replace(piece, name=granted[wish, key]))
+    return tuple(named)
+
+
+def _box_name(piece: Piece, flat: bool) -> str:
+    if not isinstance(piece.shape, Box):
+        return ""
+    sides = piece.shape.size
+    return "x".join(map(str, sides[:2] if flat and sides[2] == 1 else sides))

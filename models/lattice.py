@@ -6,6 +6,7 @@ Coordinates are right-handed: x to the right, y away from you, z up. Flat things
 from dataclasses import dataclass
 from itertools import combinations, permutations, product
 from math import prod
+from typing import Literal
 
 Cell = tuple[int, int, int]
 
@@ -70,3 +71,11 @@ MIRROR = Motion((0, 1, 2), (-1, 1, 1))
 ROTATIONS = tuple(motion for motion in MOTIONS if motion.is_rotation)
 FLAT_MOTIONS = tuple(motion for motion in MOTIONS if motion.keeps_up)
 FLAT_ROTATIONS = tuple(motion for motion in FLAT_MOTIONS if motion.is_rotation)
+
+
+UpTo = Literal["none", "rotation", "mirror"]
+
+
+def merges(up_to: UpTo, motion: Motion) -> bool:
+    """Whether the convention takes a packing and its image under the motion to be the same."""
+    return motion == IDENTITY or up_to == "mirror" or (up_to == "rotation" and motion.is_rotation)

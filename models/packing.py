@@ -3,9 +3,8 @@
 from dataclasses import dataclass, field
 
 from packsat.models.board import Board
-from packsat.models.drawable import Drawable
 from packsat.models.lattice import Cell
-from packsat.models.puzzle import Puzzle
+from packsat.models.puzzle import Drawable, Puzzle
 from packsat.models.shape import Shape
 
 

@@ -1,16 +1,24 @@
 """A puzzle: pieces, and a board to put them in."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, ClassVar
 
 from packsat.models.board import Board
-from packsat.models.drawable import Drawable
 from packsat.models.errors import InputError
-from packsat.models.kind import Kind, kinds_of
+from packsat.models.kind import Kind, kinds_of, with_names
 from packsat.models.lattice import Cell
-from packsat.models.naming import with_names
 from packsat.models.piece import Piece
 from packsat.models.shape import Shape, colour_map, shape_of
+
+
+class Drawable:
+    svg_painter: ClassVar[Callable[[Any], str | None] | None] = None  # the API sets it
+
+    def _repr_svg_(self) -> str | None:
+        painter = Drawable.svg_painter
+        return None if painter is None else painter(self)
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,13 @@
 """What a back end is, and the registry of back ends."""
 
+import logging
 from collections.abc import Generator, Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Protocol, cast
 
-from packsat.encoders.cover import CoverModel, Rows
-from packsat.encoders.encodings import Encoding
+from packsat.encoders.cover.model import CoverModel, Rows
+from packsat.encoders.formulas.encodings import Encoding
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,16 @@ class BackendEntry:
 
 
 BACKENDS = {
-    "cpsat": BackendEntry("packsat.solvers.cpsat", grain=1e4),
-    "pysat": BackendEntry("packsat.solvers.pysat", grain=3e4, holds_gil=True),
+    "cpsat": BackendEntry("packsat.solvers.cpsat.backend", grain=1e4),
+    "pysat": BackendEntry("packsat.solvers.pysat.backend", grain=3e4, holds_gil=True),
     "bitset": BackendEntry("packsat.solvers.bitset.backend", grain=2e5),
 }
+
+
+_LOG = logging.getLogger("packsat.solver")
+_LOG.setLevel(logging.WARNING)  # it was asked for, so --quiet leaves it on
+
+
+def log_line(line: str) -> None:
+    """As a warning, since those reach standard error even where nobody has set up logging."""
+    _LOG.warning("%s", line)

@@ -4,10 +4,10 @@ from contextlib import closing
 
 import numpy as np
 
-from packsat.encoders.cover import CoverModel, Ints
+from packsat.encoders.cover.model import CoverModel, Ints
 from packsat.solvers.backend import Settings, Step, Steps
 from packsat.solvers.bitset import frontier, scarcest, sweep
-from packsat.solvers.bitset.strategy import FrontierSettings, fits_tables, is_large
+from packsat.solvers.bitset.costs import FrontierSettings, fits_tables, is_large
 
 _STEP_BUDGET = 4 * 10**6  # words read; a few hundredths of a second
 _RESTARTS = 40

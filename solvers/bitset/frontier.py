@@ -6,12 +6,12 @@ A row of the frontier is a state followed by that number, in digits of 62 bits, 
 
 import numpy as np
 
-from packsat.encoders.cover import CoverModel
+from packsat.encoders.cover.model import CoverModel
+from packsat.search.running.job import ADVANCE
 from packsat.solvers.backend import Step, Steps
 from packsat.solvers.bitset.compiling import inlined, kernel
 from packsat.solvers.bitset.lanes import Words, peek, poke
 from packsat.solvers.bitset.window import Windows, add_pattern, fits, move_on, windows_of
-from packsat.solvers.job import ADVANCE
 
 MOST_BYTES = 400_000_000  # for one frontier; two are held at a time
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from packsat.encoders.cover import CoverModel, Rows
+from packsat.encoders.cover.model import CoverModel, Rows
 
 _ENTRIES = 2**14
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from packsat.encoders.cover import CoverModel, Ints
+from packsat.encoders.cover.model import CoverModel, Ints
 from packsat.solvers.backend import Step, Steps
 from packsat.solvers.bitset import scarcest_kernel as kernel
 from packsat.solvers.bitset.lanes import Words

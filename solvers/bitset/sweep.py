@@ -5,7 +5,7 @@ A step costs the same on a board of any size, so this suits large boards and lar
 
 import numpy as np
 
-from packsat.encoders.cover import CoverModel, Ints
+from packsat.encoders.cover.model import CoverModel, Ints
 from packsat.solvers.backend import Step, Steps
 from packsat.solvers.bitset.compiling import kernel
 from packsat.solvers.bitset.lanes import Words, lowest_bit, peek, poke

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from packsat.encoders.cover import UNLIMITED, CoverModel, Ints, starts_of
+from packsat.encoders.cover.model import UNLIMITED, CoverModel, Ints, starts_of
 from packsat.models import limits
 from packsat.solvers.bitset.compiling import inlined
 from packsat.solvers.bitset.lanes import Words, peek, poke, shift_in

@@ -7,7 +7,7 @@ import pytest
 from box_samples import pinwheel, rectangles, sawn, small_box_puzzle
 
 import packsat
-from packsat.encoders.sheets import boards_for
+from packsat.encoders.boxes.sheets import boards_for
 from packsat.models.limits import TooLargeError
 from packsat.models.shape import Box
 

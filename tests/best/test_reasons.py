@@ -7,8 +7,8 @@ from box_samples import quick_seeds, rectangles, small_box_puzzle
 from random_puzzles import solved_puzzle, to_toml
 
 import packsat
-from packsat.api.reasons import quick_reason
 from packsat.models.limits import TooLargeError
+from packsat.search.reasons.precheck import quick_reason
 
 SCREW = [[0, 0, 0], [1, 0, 0], [1, 1, 0], [1, 1, 1]]
 S_SHAPE = [[0, 0], [1, 0], [1, 1], [2, 1]]

@@ -9,7 +9,7 @@ import pytest
 from running import run
 
 import packsat
-from packsat.encoders.encodings import ENCODINGS
+from packsat.encoders.formulas.encodings import ENCODINGS
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

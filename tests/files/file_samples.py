@@ -2,8 +2,8 @@
 
 import pytest
 
-from packsat.api.loading import loads
 from packsat.models.errors import InputError
+from packsat.puzzles import loads
 
 RECTANGLES = "2 2\n2 3\n4 2\n"
 

@@ -5,9 +5,8 @@ import pytest
 from file_samples import DOMINO, SQUARE, refusal, toml, xmpuzzle
 
 import packsat
-from packsat.api.converting import convert
-from packsat.api.loading import load, loads
 from packsat.models.shape import Box, shape_of
+from packsat.puzzles import convert, load, loads
 
 TWO_COLOURS = '<colors><color red="9" green="0" blue="0"/><color red="0" green="0" blue="9"/></colors>'
 CUBE = '<voxel x="1" y="1" z="1" type="0">#</voxel>'

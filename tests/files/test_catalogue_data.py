@@ -1,10 +1,9 @@
 import pytest
 
-from packsat.api.loading import catalogue, load, piece_sets
-from packsat.formats.catalogue import puzzle_names
-from packsat.formats.families import family
-from packsat.formats.sets import find_set
+from packsat.formats.named.puzzles import puzzle_names
+from packsat.formats.named.sets import family, find_set
 from packsat.models.kind import kinds_of
+from packsat.puzzles import catalogue, load, piece_sets
 
 
 def test_every_puzzle_has_its_entry():

@@ -3,8 +3,8 @@
 import pytest
 from file_samples import drawn, refusal, toml
 
-from packsat.api.loading import load, loads
 from packsat.models.shape import Box, shape_of
+from packsat.puzzles import load, loads
 
 L = shape_of([(0, 0, 0), (1, 0, 0), (2, 0, 0), (0, 1, 0)])
 J = shape_of([(0, 0, 0), (1, 0, 0), (2, 0, 0), (2, 1, 0)])

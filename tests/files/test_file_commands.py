@@ -6,9 +6,9 @@ import pytest
 from file_samples import RECTANGLES, refusal
 from typer.testing import CliRunner
 
-from packsat.api.loading import load, loads
 from packsat.cli.main import app
-from packsat.cli.source import puzzle_options
+from packsat.cli.options import puzzle_options
+from packsat.puzzles import load, loads
 
 
 def run(*arguments, **options):

@@ -6,10 +6,9 @@ import tracemalloc
 import pytest
 from file_samples import SQUARE, toml, xmpuzzle
 
-from packsat.api.converting import convert, dumps
-from packsat.api.loading import load, loads
 from packsat.models import limits
 from packsat.models.errors import InputError
+from packsat.puzzles import convert, dumps, load, loads
 
 HUGE_BOX = "box = [100000, 100000]"
 HOLED = "#" * 200_000 + "_" + "#" * 49_999

@@ -6,15 +6,13 @@ from dataclasses import replace
 import pytest
 from file_samples import EVERY_KEY, RECTANGLES
 from file_strategies import damaged_files, puzzles
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
-from packsat.api.converting import dumps
-from packsat.api.loading import catalogue, load, loads
-from packsat.formats.burrtools_writer import write_burrtools
+from packsat.formats.burrtools.writer import write_burrtools
 from packsat.formats.reading import read_board, read_pieces
 from packsat.models.errors import InputError
 from packsat.models.lattice import ORIGIN
+from packsat.puzzles import catalogue, dumps, load, loads
 
 quick = settings(derandomize=True, database=None, deadline=None, max_examples=60)
 

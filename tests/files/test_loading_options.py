@@ -3,8 +3,8 @@
 import pytest
 from file_samples import refusal, toml
 
-from packsat.api.loading import load, loads
 from packsat.models.shape import Box
+from packsat.puzzles import load, loads
 
 
 @pytest.mark.parametrize("box", ["6x10", "6 X 10", "6×10", "6,10", (6, 10), [6, 10]])

@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 from file_samples import RECTANGLES, refusal
 
-from packsat.api.loading import load, loads
 from packsat.models.shape import Box
+from packsat.puzzles import load, loads
 
 
 def sizes(puzzle):

@@ -6,7 +6,7 @@ import os
 import pytest
 from file_samples import RECTANGLES, TOML, refusal, xmpuzzle
 
-from packsat.api.loading import load, loads
+from packsat.puzzles import load, loads
 
 SAVINGS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),

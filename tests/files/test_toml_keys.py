@@ -1,9 +1,9 @@
 import pytest
 from file_samples import EVERY_KEY, TOML, refusal, toml
 
-from packsat.api.loading import loads
 from packsat.models.piece import Piece
 from packsat.models.shape import Box, colour_map, shape_of
+from packsat.puzzles import loads
 
 
 def test_every_key():

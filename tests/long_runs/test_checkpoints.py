@@ -16,8 +16,8 @@ import pytest
 from running import assert_refused, run, run_program
 
 import packsat
+from packsat.search.running.checkpoint import Checkpoint
 from packsat.solvers.backend import BACKENDS
-from packsat.solvers.checkpoint import Checkpoint
 
 pytestmark = pytest.mark.usefixtures("in_scratch")
 
@@ -158,7 +158,7 @@ def test_a_full_disk_is_a_clear_error_and_the_run_resumes(room):
 def test_twenty_kills_at_random_moments(listing):
     """Each kill comes soon after the checkpoint has changed, and saves are so frequent that many are cut."""
     program = (
-        "from packsat.solvers import checkpoint; checkpoint._SECONDS_BETWEEN_SAVES = 0.002; "
+        "from packsat.search.running import checkpoint; checkpoint._SECONDS_BETWEEN_SAVES = 0.002; "
         "from packsat.cli.main import main; main()"
     )
     arguments = ["solve", "bedlam", "--all", "-o", "all.code"] if listing else ["count", "bedlam"]

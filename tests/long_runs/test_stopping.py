@@ -78,7 +78,7 @@ def test_an_interrupt_leaves_the_interpreter_usable(backend):
 
 
 def test_a_slow_choice_of_back_end_is_pointed_out(caplog, monkeypatch):
-    monkeypatch.setattr("packsat.api.execution._SECONDS_BEFORE_ADVICE", 0)
+    monkeypatch.setattr("packsat.search.running.executor._SECONDS_BEFORE_ADVICE", 0)
     with pytest.raises(ZeroDivisionError):
         packsat.count("ct", backend="cpsat", progress=lambda _: 1 / 0)
     assert "--backend bitset" in caplog.text
@@ -88,8 +88,8 @@ def test_a_slow_choice_of_back_end_is_pointed_out(caplog, monkeypatch):
 
 
 def test_a_log_gets_plain_lines(monkeypatch):
-    monkeypatch.setattr("packsat.cli.long_runs._SECONDS_BEFORE_LINE", 0)
-    monkeypatch.setattr("packsat.api.execution._SECONDS_BETWEEN_UPDATES", 0)
+    monkeypatch.setattr("packsat.cli.progress._SECONDS_BEFORE_LINE", 0)
+    monkeypatch.setattr("packsat.search.running.executor._SECONDS_BETWEEN_UPDATES", 0)
     errors = run("count", "pentominoes-6x10").stderr
     assert "packings so far" in errors
     assert "\x1b" not in errors

@@ -4,9 +4,9 @@ import pytest
 from picture_samples import chain_links, clamp, large_boxes, packing_of, random_packing
 from step_replay import DOWN, MOVES, ReplayError, collision, replay
 
-from packsat.decoders import iso, steps
-from packsat.decoders.assembly import assembly_order, has_order
-from packsat.decoders.style import Style
+from packsat.assembly.straight import assembly_order, has_order
+from packsat.decoders.drawing.style import Style
+from packsat.decoders.text import iso, steps
 from packsat.models.errors import InputError, NoAssemblyOrderError
 from packsat.models.shape import Box
 

@@ -14,8 +14,8 @@ from selenium import webdriver
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 
-from packsat.decoders import html
-from packsat.decoders.style import Style
+from packsat.decoders.drawing.style import Style
+from packsat.decoders.solid import web_page as html
 
 FLAGS = """--headless --disable-quic --no-first-run --disable-background-networking --disable-component-update
 --disable-sync --use-angle=swiftshader --enable-unsafe-swiftshader --window-size=500,600"""

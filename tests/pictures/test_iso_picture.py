@@ -3,8 +3,8 @@ from pathlib import Path
 
 from picture_samples import coloured_packing, packing_of, random_packing
 
-from packsat.decoders import iso
-from packsat.decoders.style import Style
+from packsat.decoders.drawing.style import Style
+from packsat.decoders.text import iso
 from packsat.models.board import Board
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle

@@ -6,8 +6,8 @@ import pytest
 import trimesh
 from picture_samples import HOSTILE_NAMES, hostile_packing, large_rectangles, packing_of, random_packing
 
-from packsat.decoders import mesh
-from packsat.decoders.style import Style
+from packsat.decoders.drawing.style import Style
+from packsat.decoders.solid import mesh
 from packsat.models.board import Board
 from packsat.models.errors import InputError
 from packsat.models.piece import Piece

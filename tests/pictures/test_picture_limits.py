@@ -6,8 +6,10 @@ import pytest
 from picture_samples import HOSTILE_NAMES, hostile_packing, large_boxes, large_rectangles, packing_of, program
 from step_replay import replay
 
-from packsat.decoders import html, iso, mesh, steps, svg, vrml
-from packsat.decoders.style import Style
+from packsat.decoders.drawing.style import Style
+from packsat.decoders.solid import mesh, vrml, web_page as html
+from packsat.decoders.svg import picture as svg
+from packsat.decoders.text import iso, steps
 from packsat.models.board import Board
 from packsat.models.errors import InputError
 from packsat.models.packing import Packing

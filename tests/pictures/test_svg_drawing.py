@@ -13,10 +13,9 @@ from picture_samples import (
     random_packing,
 )
 
-from packsat.decoders import svg
-from packsat.decoders.paints import hex_code, paints_of
-from packsat.decoders.palette import piece_colour
-from packsat.decoders.style import Style
+from packsat.decoders.drawing.colours import hex_code, paints_of, piece_colour
+from packsat.decoders.drawing.style import Style
+from packsat.decoders.svg import picture as svg
 from packsat.models.errors import NoAssemblyOrderError
 from packsat.models.shape import Box
 

@@ -8,8 +8,8 @@ import pytest
 import trimesh
 from picture_samples import HOSTILE_NAMES, coloured_packing, hostile_packing, program, random_packing
 
-from packsat.decoders import vrml
-from packsat.decoders.style import Style
+from packsat.decoders.drawing.style import Style
+from packsat.decoders.solid import vrml
 
 GOLDEN_RATIO = (1 + 5**0.5) / 2
 PACKING = random_packing(3, (4, 3, 3), gaps=2)

@@ -9,12 +9,12 @@ import pytest
 from typer.main import get_command
 
 import packsat
-from packsat.api.loading import piece_sets
-from packsat.api.options import Options
 from packsat.cli.main import app, solve_app
 from packsat.decoders.registry import FORMATS
-from packsat.encoders.encodings import ENCODINGS
-from packsat.solvers.sat_solvers import ALIASES, SAT_SOLVERS
+from packsat.encoders.formulas.encodings import ENCODINGS
+from packsat.puzzles import piece_sets
+from packsat.search.options import Options
+from packsat.solvers.pysat.abilities import ALIASES, SAT_SOLVERS
 
 RELEASED = tomllib.loads(Path(__file__).with_name("surface.toml").read_text())
 

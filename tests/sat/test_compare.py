@@ -8,9 +8,9 @@ from running import assert_refused, run
 from sat_samples import dominoes
 
 import packsat
-from packsat.api.comparison import Comparison
-from packsat.api.trials import Trial
-from packsat.encoders.encodings import ENCODINGS
+from packsat.encoders.formulas.encodings import ENCODINGS
+from packsat.search.comparison.table import Comparison
+from packsat.search.comparison.trial import Trial
 
 
 def test_each_pairing_that_works_gets_a_row(in_scratch):
@@ -27,7 +27,7 @@ def test_each_pairing_that_works_gets_a_row(in_scratch):
 
 
 def test_a_time_out_has_no_time_and_no_count(monkeypatch):
-    monkeypatch.setattr("packsat.api.trials._GRACE", 0.5)
+    monkeypatch.setattr("packsat.search.comparison.trial._GRACE", 0.5)
     comparison = packsat.compare("ct", sat_solvers="kissat", seeds=1, tasks="count", time_limit=0.5)
     (trial,) = comparison.trials
     assert (trial.count_status, trial.count_seconds, trial.count) == ("time-out", None, None)

@@ -6,9 +6,9 @@ from random import Random
 import pytest
 
 import packsat
-from packsat.encoders.cube import Cube
-from packsat.encoders.layout import lay_out
-from packsat.encoders.tree import Tree
+from packsat.encoders.cover.layout import lay_out
+from packsat.encoders.cubes.cube import Cube
+from packsat.encoders.cubes.tree import Tree
 from packsat.solvers.backend import BACKENDS, Settings
 
 

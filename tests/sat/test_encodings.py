@@ -8,9 +8,9 @@ from contract import assert_agrees_with_brute_force
 from sat_samples import dominoes, projected_models
 
 import packsat
-from packsat.encoders import cardinality
-from packsat.encoders.encodings import ENCODINGS
-from packsat.encoders.formulations import Variables
+from packsat.encoders.formulas import cardinality
+from packsat.encoders.formulas.constraints import Variables
+from packsat.encoders.formulas.encodings import ENCODINGS
 from packsat.models import limits
 
 PAIRINGS = [

@@ -20,7 +20,7 @@ from sat_samples import (
 )
 
 import packsat
-from packsat.solvers.sat_solvers import SAT_SOLVERS
+from packsat.solvers.pysat.abilities import SAT_SOLVERS
 
 pytestmark = pytest.mark.usefixtures("in_scratch")
 

@@ -5,9 +5,8 @@ from running import assert_refused, run, run_program
 from sat_samples import dominoes
 
 import packsat
-from packsat.api.backends import choose_backend
-from packsat.api.options import Options
-from packsat.solvers.sat_solvers import SAT_SOLVERS
+from packsat.search.options import Options, choose_backend
+from packsat.solvers.pysat.abilities import SAT_SOLVERS
 
 both_backends = pytest.mark.parametrize("backend", ["cpsat", "pysat"])
 
@@ -90,9 +89,9 @@ def test_a_limit_among_the_parameters_means_not_known():
 
 @both_backends
 def test_a_search_takes_over_when_the_attempts_give_up(backend, monkeypatch):
-    monkeypatch.setattr("packsat.solvers.cpsat._ROUNDS", 0)
-    monkeypatch.setattr("packsat.solvers.pysat._DIVES", 0)
-    monkeypatch.setattr("packsat.solvers.pysat._FREE_CONFLICTS", 0)
+    monkeypatch.setattr("packsat.solvers.cpsat.backend._ROUNDS", 0)
+    monkeypatch.setattr("packsat.solvers.pysat.backend._DIVES", 0)
+    monkeypatch.setattr("packsat.solvers.pysat.backend._FREE_CONFLICTS", 0)
     options = {"backend": backend, "precheck": False, "threads": 1}
     if backend == "cpsat":
         options["cpsat_params"] = {"use_ls_only": True, "num_workers": 4}  # fit to find, not to enumerate
@@ -105,16 +104,16 @@ def test_a_search_takes_over_when_the_attempts_give_up(backend, monkeypatch):
     [({}, "bitset"), ({"backend": "cpsat"}, "cpsat"), ({"encoding": "linear"}, "cpsat")],
 )
 def test_only_auto_hands_a_search_to_another_back_end(options, backend, monkeypatch):
-    monkeypatch.setattr("packsat.solvers.cpsat._attempts", lambda _: [])
+    monkeypatch.setattr("packsat.solvers.cpsat.backend._attempts", lambda _: [])
     results = [packsat.solve(name, precheck=False, **options) for name in ("soma", "soma-w-wall")]
     assert [(each.status, each.backend) for each in results] == [("found", backend), ("none", backend)]
 
 
 @pytest.mark.parametrize("short_search", [0, 1e30])
 def test_auto_ends_with_an_exhaustive_search(short_search, monkeypatch):
-    monkeypatch.setattr("packsat.solvers.cpsat._attempts", lambda _: [])
+    monkeypatch.setattr("packsat.solvers.cpsat.backend._attempts", lambda _: [])
     monkeypatch.setattr("packsat.solvers.bitset.backend._RESTARTS", 0)
-    monkeypatch.setattr("packsat.api.turns._SHORT_SEARCH", short_search)
+    monkeypatch.setattr("packsat.search.schedule._SHORT_SEARCH", short_search)
     results = [packsat.solve(name, precheck=False) for name in ("slothouber-graatsma", "soma-w-wall")]
     assert [(each.status, each.backend) for each in results] == [("found", "bitset"), ("none", "bitset")]
 

@@ -113,7 +113,7 @@ def test_a_script_may_end_in_the_middle_of_a_search(backend):
 
 
 def test_progress_rises_to_the_whole(monkeypatch):
-    monkeypatch.setattr("packsat.api.execution._SECONDS_BETWEEN_UPDATES", 0)
+    monkeypatch.setattr("packsat.search.running.executor._SECONDS_BETWEEN_UPDATES", 0)
     monkeypatch.setitem(BACKENDS, "bitset", replace(BACKENDS["bitset"], grain=2e4))
     updates = []
     packsat.count("pentominoes-6x10", progress=updates.append)
@@ -141,6 +141,6 @@ def test_every_public_name_exists():
 
 
 def test_the_examples_in_docstrings():
-    modules = pkgutil.iter_modules(import_module("packsat.api").__path__, "packsat.api.")
-    results = [doctest.testmod(import_module(module.name)) for module in modules]
+    names = [module.name for module in pkgutil.walk_packages(packsat.__path__, "packsat.")]
+    results = [doctest.testmod(import_module(name)) for name in names if name != "packsat.__main__"]
     assert sum(result.failed for result in results) == 0 < sum(result.attempted for result in results)

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pytest
 from brute_force import BruteForce
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from running import run
 
 import packsat

@@ -9,9 +9,9 @@ from contract import assert_agrees_with_brute_force
 from running import run_program
 
 import packsat
-from packsat.encoders.tree import Tree
+from packsat.encoders.cubes.tree import Tree
 from packsat.solvers.backend import BACKENDS
-from packsat.solvers.bitset import backend, frontier, scarcest, strategy
+from packsat.solvers.bitset import backend, costs as strategy, frontier, scarcest
 
 
 def dominoes(width, height):

@@ -8,12 +8,13 @@ from random_puzzles import solved_puzzle, to_toml
 from running import assert_refused, run
 
 import packsat
-from packsat.api.listing import Listing
-from packsat.api.options import Options
-from packsat.api.rendering import Renderer, Style
-from packsat.api.search import Search
-from packsat.decoders.bulk import BulkLines
-from packsat.solvers.ledger import Ledger
+from packsat.decoders.drawing.style import Style
+from packsat.decoders.records.bulk import BulkLines
+from packsat.decoders.rendering import Renderer
+from packsat.search.enumeration import Search
+from packsat.search.listing import Listing
+from packsat.search.options import Options
+from packsat.search.running.ledger import Ledger
 
 PUZZLE = """
 [board]

@@ -1,0 +1,179 @@
+"""A puzzle as one formula: to write to a file, or to add to and solve."""
+
+import io
+import os
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO, Literal, overload
+
+from packsat.decoders.records.sat_answers import AnswerDecoder
+from packsat.encoders.formulas import export as exports, export as legend
+from packsat.encoders.formulas.cnf import Cnf
+from packsat.encoders.formulas.constraints import Variables
+from packsat.encoders.formulas.cpsat import to_cpsat
+from packsat.encoders.formulas.encodings import DEFAULTS
+from packsat.encoders.formulas.export import Placement
+from packsat.encoders.formulas.joining import Joined
+from packsat.formats.files import replacing
+from packsat.formats.loading import Source
+from packsat.models.errors import InputError, require_choice
+from packsat.models.packing import Packing
+from packsat.models.puzzle import Puzzle
+from packsat.models.verifier import Verifier
+from packsat.puzzles import load
+from packsat.search.options import encoding_named
+
+if TYPE_CHECKING:
+    from ortools.sat.python.cp_model import CpModel, CpSolver, CpSolverSolutionCallback, IntVar
+
+
+class Formula:
+    """What all formats share. Its own format is dlx, which has nothing but the placements."""
+
+    def __init__(self, puzzle: Puzzle, encoding: str, symmetry: bool) -> None:
+        self.puzzle = puzzle
+        self.encoding = encoding
+        self._joined = Joined.of(puzzle)
+        self._banned = self._joined.symmetric_placements() if symmetry else []
+        self._header = legend.header(self._joined, puzzle.title, encoding, len(self._banned))
+
+    @cached_property
+    def placements(self) -> list[Placement]:
+        """What the first variables mean: each has `variable`, `piece`, `cells` and `shape`."""
+        return list(legend.placements_of(self._joined))
+
+    def write(self, file: str | os.PathLike[str] | BinaryIO) -> None:
+        """Writes the formula, with whatever was added to it."""
+        if isinstance(file, str | os.PathLike):
+            with replacing(Path(file)) as stream:
+                self._write(stream)
+        else:
+            self._write(file)
+
+    def text(self) -> str:
+        stream = io.BytesIO()
+        self._write(stream)
+        return stream.getvalue().decode()
+
+    def _write(self, file: BinaryIO) -> None:
+        exports.write_dlx(file, self._joined, self._header, self._banned)
+
+    def _packing(self, literals: Iterable[int]) -> Packing:
+        packing = self._decoder.packing(literals)
+        if fault := self._verifier.first_fault(packing):
+            raise InputError(f"this assignment is no packing: {fault}")
+        return packing
+
+    @cached_property
+    def _decoder(self) -> AnswerDecoder:
+        return AnswerDecoder(self._joined)
+
+    @cached_property
+    def _verifier(self) -> Verifier:
+        return Verifier(self.puzzle)
+
+
+class CnfFormula(Formula):
+    """`cnf` is PySAT's own object. Two models are the same packing if they agree on `projection`."""
+
+    def __init__(self, puzzle: Puzzle, encoding: str, symmetry: bool) -> None:
+        super().__init__(puzzle, encoding, symmetry)
+        self.projection = range(1, self._joined.model.placement_count + 1)
+        self._live: Any = None
+
+    @property
+    def cnf(self) -> Any:
+        """A `pysat.formula.CNF`; for the native encoding, a `CNFPlus`."""
+        if self._live is None:
+            from pysat.formula import CNF, CNFPlus
+
+            source = self._source()
+            live = CNFPlus() if source.native else CNF()
+            live.clauses = list(source.clauses)
+            live.nv = source.variables.count
+            if source.native:
+                live.atmosts = [list(constraint) for constraint in source.native]
+            self._live = live
+        return self._live
+
+    def decode(self, model: Iterable[int]) -> Packing:
+        """The verified packing for a solver's model, a list of literals."""
+        if model is None:
+            raise InputError("there is no model to decode: the solver found none")
+        return self._packing(model)
+
+    def _source(self) -> Cnf:
+        return Cnf(self._joined.model, encoding_named(self.encoding), self._banned)
+
+    def _write(self, file: BinaryIO) -> None:
+        if encoding_named(self.encoding).at_most_one == "native":
+            raise InputError("DIMACS has only clauses, so it cannot hold the native encoding")
+        if self._live is None:
+            source = self._source()
+            clauses, variables = source.clauses, source.variables
+        else:
+            highest = max((abs(literal) for clause in self._live.clauses for literal in clause), default=0)
+            clauses, variables = iter(self._live.clauses), Variables(max(highest, self._live.nv))
+        exports.write_dimacs(file, self._joined, self._header, clauses, variables)
+
+
+class CpSatFormula(Formula):
+    """`model` is the live `CpModel`, and `variables[i]` is its boolean for `placements[i]`."""
+
+    @cached_property
+    def model(self) -> "CpModel":
+        return to_cpsat(self._joined.model, encoding_named(self.encoding), self._banned)
+
+    @cached_property
+    def variables(self) -> list["IntVar"]:
+        return [self.model.get_bool_var_from_proto_index(index) for index in range(self._joined.offsets[-1])]
+
+    def decode(self, solver: "CpSolver | CpSolverSolutionCallback") -> Packing:
+        """The verified packing that a solver has found, or that a callback has before it."""
+        values = list(solver.response_proto.solution)
+        if len(values) < self._joined.model.placement_count:
+            raise InputError("there is no solution to decode: the solver found none")
+        return self._packing(variable for variable, value in enumerate(values, 1) if value)
+
+    def _write(self, file: BinaryIO) -> None:
+        exports.write_cpsat(file, self._joined, self._header, str(self.model.proto))
+
+
+_FORMATS = {"dimacs": (CnfFormula, "pysat"), "cpsat": (CpSatFormula, "cpsat")}
+
+
+@overload
+def encode(
+    puzzle: Source, format: Literal["dimacs"] = ..., *, encoding: str | None = ..., symmetry: bool = ...
+) -> CnfFormula: ...
+@overload
+def encode(
+    puzzle: Source, format: Literal["cpsat"], *, encoding: str | None = ..., symmetry: bool = ...
+) -> CpSatFormula: ...
+@overload
+def encode(puzzle: Source, format: str, *, encoding: str | None = ..., symmetry: bool = ...) -> Formula: ...
+def encode(
+    puzzle: Source, format: str = "dimacs", *, encoding: str | None = None, symmetry: bool = False
+) -> Formula:
+    """The puzzle as one formula, in the format "dimacs", "cpsat" or "dlx".
+
+    `symmetry` rules out placements that are images of others. That falsifies a count of the models, and
+    any added constraint that is not itself symmetric.
+
+    >>> len(encode("soma").placements)
+    688
+    """
+    require_choice("format", format, [*_FORMATS, "dlx"])
+    if format == "dlx":
+        if encoding is not None:
+            raise InputError("a dlx file is the cover model itself, so it takes no encoding")
+        return Formula(load(puzzle), "exact cover", symmetry)
+    formula, backend = _FORMATS[format]
+    name = DEFAULTS[backend] if encoding is None else encoding
+    if encoding_named(name).only_finds:
+        raise InputError(f"the encoding {name} finds one packing; it cannot be exported")
+    if backend not in encoding_named(name).backends:
+        other = next(other for other in _FORMATS if other != format)
+        raise InputError(f"the encoding {name} is for the format {other}, not {format}")
+    return formula(load(puzzle), name, symmetry)

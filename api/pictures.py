@@ -1,0 +1,68 @@
+"""Drawing packings and puzzles, and reading and checking saved packings."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from packsat.decoders.drawing.style import Style
+from packsat.decoders.records.reading import File, examined
+from packsat.decoders.rendering import Renderer
+from packsat.formats.files import write_atomically
+from packsat.formats.loading import Source
+from packsat.models.errors import InputError
+from packsat.models.packing import Packing
+from packsat.models.puzzle import Puzzle
+from packsat.models.verifier import Verifier
+from packsat.puzzles import load
+
+
+def render(
+    subject: Packing | Puzzle,
+    format: str | None = None,
+    *,
+    output: str | os.PathLike[str] | None = None,
+    colour: bool = False,
+    open: str | None = None,
+    tunnels: bool = True,
+    unit: float = 18.0,
+    clearance: float = 0.3,
+    gzip: bool = False,
+) -> str | bytes:
+    """Draws a packing, or a puzzle's pieces and board, and writes it to `output` if that is given.
+
+    The result is text, except for stl, 3mf and anything compressed.
+
+    >>> import packsat
+    >>> print(packsat.render(packsat.solve(packsat.loads("3 1")).packing), end="")
+    . . . .
+    . . . .
+    """
+    if not isinstance(subject, Packing | Puzzle):
+        raise InputError(f"render needs a packing or a puzzle, not {type(subject).__name__}")
+    path = None if output is None else Path(output)
+    puzzle = subject.puzzle if isinstance(subject, Packing) else subject
+    content = Renderer.choose(puzzle, format, path, gzip, Style(colour, open, tunnels, unit, clearance))(
+        subject
+    )
+    if path is not None:
+        write_atomically(path, content)
+    return content
+
+
+def read_packings(puzzle: Source, file: File, *, partial: bool = False) -> Iterator[Packing]:
+    """The packings in a file ("-": standard input) of JSON, of codes, or of a SAT solver's `v` lines.
+
+    A faulty one raises InputError. With `partial`, they may lack pieces.
+    """
+    for place, packing, fault in examined(load(puzzle), file, partial):
+        if fault:
+            raise InputError(f"{place}: {fault}")
+        yield packing
+
+
+def check(puzzle: Source, packings: Packing | File) -> list[str]:
+    """The first fault of a packing, or of each faulty packing in a file; an empty list if all is sound."""
+    if isinstance(packings, Packing):
+        fault = Verifier(load(puzzle)).first_fault(packings)
+        return [fault] if fault else []
+    return [f"{place}: {fault}" for place, _, fault in examined(load(puzzle), packings) if fault]

@@ -1,0 +1,82 @@
+"""Getting a puzzle from a file, the catalogue or text, and writing it to a file."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from packsat.formats.boards import Block
+from packsat.formats.files import require_writable, write_atomically
+from packsat.formats.loading import Name, Source, puzzle_from, puzzle_in
+from packsat.formats.named.puzzles import Entry, entries, puzzle_text
+from packsat.formats.named.sets import find_set, set_names
+from packsat.formats.toml.writer import write_toml
+from packsat.formats.writing import writer_for
+from packsat.models.errors import within
+from packsat.models.puzzle import Puzzle
+
+
+def load(
+    source: Source | None = None,
+    *,
+    pieces: Name | None = None,
+    box: str | Sequence[int] | None = None,
+    board: Name | None = None,
+    gaps: int | bool | None = None,
+    block: Sequence[Block] = (),
+    problem: int | None = None,
+) -> Puzzle:
+    """The puzzle in a file, else the one of that name in the catalogue; "-" is standard input.
+
+    `pieces` (a set or a file) replaces its pieces, and `box` or `board` (a file) its board.
+    `gaps` lets cells stay empty: True for any, or a limit. `block` takes cells out, by label or
+    coordinates. `problem` picks from a BurrTools file, counting from 1.
+
+    >>> len(load(pieces="pentominoes", box="6x10").pieces)
+    12
+    >>> load("calendar", block=["Jan", "25"]).board.shape.volume
+    41
+    """
+    if isinstance(source, Puzzle) and not block and (pieces, box, board, gaps, problem) == (None,) * 5:
+        return source
+    return puzzle_from(source, pieces, box, board, gaps, block, problem)
+
+
+def loads(text: str | bytes, *, problem: int | None = None) -> Puzzle:
+    """The puzzle that a file with this content would hold.
+
+    >>> [piece.name for piece in loads("2 2  2 3  4 2").pieces]
+    ['2x2', '2x3', '4x2']
+    """
+    return puzzle_in(text, problem)
+
+
+def catalogue() -> list[Entry]:
+    """The puzzles that `load` knows by name, with their known counts."""
+    return entries()
+
+
+def from_catalogue(name: str) -> Puzzle:
+    """Unlike `load`, it never takes a file of that name."""
+    return loads(puzzle_text(name))
+
+
+def piece_sets() -> dict[str, int]:
+    """The names of the sets of pieces, and how many pieces each has."""
+    return {name: len(find_set(name)) for name in set_names()}
+
+
+def convert(source: Source, output: str | os.PathLike[str]) -> list[str]:
+    """Writes a .toml or an .xmpuzzle file, and returns a phrase for each thing that it does not keep."""
+    path = Path(output)
+    writer = writer_for(path)
+    require_writable(path)
+    puzzle = load(source)
+    with within(str(path)):
+        content, losses = writer(puzzle)
+    write_atomically(path, content)
+    return losses
+
+
+def dumps(source: Source) -> str:
+    """The puzzle as TOML, which `loads` reads back."""
+    return write_toml(load(source))[0].decode()

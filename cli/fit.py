@@ -1,0 +1,82 @@
+"""The `fit` command, and `solve --maximize`."""
+
+import sys
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import packsat
+from packsat.cli.exits import Exit, leave, say
+from packsat.cli.options import PuzzleArgument, SearchFlags, search_options, taking
+from packsat.cli.output import Output, Writer, output_options
+from packsat.models.puzzle import Puzzle
+
+if TYPE_CHECKING:
+    from packsat.search.results import Optimum
+
+
+@taking(output=output_options, flags=search_options)
+def fit(
+    puzzle: PuzzleArgument = None,
+    *,
+    pieces: Annotated[
+        str | None,
+        typer.Option(metavar="SET|FILE", help="The pieces: a set, or a file that draws each with a letter."),
+    ] = None,
+    solid: Annotated[
+        bool, typer.Option("--solid", help="Let flat pieces be stacked in a solid box.")
+    ] = False,
+    output: Output,
+    flags: SearchFlags,
+) -> None:
+    """Find the smallest box that holds the pieces, with gaps if need be.
+
+    Example: packsat fit --pieces tetrominoes
+    """
+    from packsat.search.optima import smallest_box as fitting
+
+    piped = puzzle is None and pieces is None and sys.stdin is not None and not sys.stdin.isatty()
+    loose = fitting.loose_pieces("-" if piped else puzzle, pieces, solid)
+    writer = output.writer(loose)
+    _show(partial(fitting.fit, loose, **flags.options), _box_text, writer, flags)
+
+
+def solve_best(puzzle: Puzzle, objective: str, writer: Writer, flags: SearchFlags) -> None:
+    _show(partial(packsat.maximize, puzzle, objective, **flags.options), _packing_text, writer, flags)
+
+
+def _box_text(best: "Optimum") -> str:
+    measure = "area" if best.packing.puzzle.flat else "volume"
+    empty = best.value - sum(piece.shape.volume for piece in best.packing.pieces)
+    box = f"{'x'.join(map(str, best.packing.size))}, {measure} {best.value} with {empty} empty"
+    if best.proved:
+        return f"The smallest box is {box}"
+    return f"The best box so far is {box}; the bound is {best.bound}, as none has less {measure}"
+
+
+def _packing_text(best: "Optimum") -> str:
+    amount = f"{best.value} {best.objective.removesuffix('s') if best.value == 1 else best.objective}"
+    if best.proved:
+        return f"The best packing has {amount}"
+    return f"The best packing so far has {amount}; the bound is {best.bound}, as none has more"
+
+
+def _show(
+    search: Callable[[], "Optimum"], text: Callable[["Optimum"], str], writer: Writer, flags: SearchFlags
+) -> None:
+    try:
+        best = search()
+    except KeyboardInterrupt as interrupt:
+        if so_far := getattr(interrupt, "best", None):
+            writer.write_found(so_far.packing)
+            interrupt.add_note(f"The result is partial. {text(so_far)}.")
+        raise
+    writer.write_found(best.packing)
+    flags.report("", best.backend, best.seconds, best.stats, only_stats=True)
+    effort = f"({best.backend}, {best.seconds:.2f} s)"
+    if not best.proved:
+        leave(Exit.STOPPED_EARLY, f"Stopped early, not proved optimal: {best.reason}. {text(best)} {effort}")
+    if not flags.quiet:
+        say(f"{text(best)}: proved optimal {effort}")

@@ -1,0 +1,146 @@
+"""The `encode` command."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, cast
+
+import typer
+
+import packsat
+from packsat.cli.exits import say
+from packsat.cli.options import EncodingOption, Loader, PuzzleArgument, puzzle_options, taking
+from packsat.formats.files import require_writable, write_atomically
+from packsat.models.errors import require_choice
+
+if TYPE_CHECKING:
+    from packsat.search.comparison.trial import Trial
+
+_FORMAT_OF_ENDING = {".dlx": "dlx", ".pbtxt": "cpsat", ".textproto": "cpsat"}
+
+
+@taking(load=puzzle_options)
+def encode(
+    puzzle: PuzzleArgument = None,
+    *,
+    load: Loader,
+    format: Annotated[
+        str | None,
+        typer.Option(
+            "--format",
+            "-f",
+            metavar="dimacs|cpsat|dlx",
+            help="Default: by the extension of --output (.dlx, .pbtxt), else dimacs.",
+        ),
+    ] = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here.")] = None,
+    encoding: EncodingOption = None,
+    symmetry: Annotated[
+        bool,
+        typer.Option(help="Rule out images of placements. The models then no longer count the packings."),
+    ] = False,
+) -> None:
+    """Write the puzzle as a formula for another solver. `draw` and `check` read a SAT solver's answer.
+
+    Example: packsat encode soma --format dimacs --output soma.cnf
+    """
+    path = None if output is None or str(output) == "-" else output
+    if path is not None:
+        require_writable(path)
+    format = format or _FORMAT_OF_ENDING.get(path.suffix if path else "", "dimacs")
+    packsat.encode(load(puzzle), format, encoding=encoding, symmetry=symmetry).write(
+        path or sys.stdout.buffer
+    )
+
+
+def _names_option(name: str, text: str) -> object:
+    return typer.Option(name, metavar="NAME,...|all", help=text, show_default=False)
+
+
+def comparison_options(
+    backend: Annotated[
+        list[str] | None, _names_option("--backend", "Default: those that the other options concern, or all.")
+    ] = None,
+    encoding: Annotated[
+        list[str] | None, _names_option("--encoding", "Default: each back end's own.")
+    ] = None,
+    sat_solver: Annotated[list[str] | None, _names_option("--sat-solver", "Default: cadical195.")] = None,
+    seeds: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="Run the seeds 0 to N - 1.")] = 3,
+    task: Annotated[
+        list[str] | None, typer.Option(metavar="first|count", help="What to time. Default: both.")
+    ] = None,
+    time_limit: Annotated[float, typer.Option(metavar="SECONDS", help="For each task of each run.")] = 10,
+    up_to: Annotated[
+        str, typer.Option(metavar="none|rotation|mirror", help="Which packings count as the same.")
+    ] = "mirror",
+    symmetry: Annotated[bool, typer.Option(help="Skip the images of what is searched.")] = True,
+    cubes: Annotated[bool, typer.Option(help="Cut the search into parts.")] = True,
+) -> dict[str, Any]:
+    lists = {"backends": backend, "encodings": encoding, "sat_solvers": sat_solver, "tasks": task}
+    split = {
+        key: [name.strip() for text in texts for name in text.split(",")]
+        for key, texts in lists.items()
+        if texts
+    }
+    return {
+        **split,
+        "seeds": seeds,
+        "time_limit": time_limit,
+        "up_to": up_to,
+        "symmetry": symmetry,
+        "cubes": cubes,
+    }
+
+
+@taking(load=puzzle_options, options=comparison_options)
+def compare(
+    puzzles: Annotated[
+        list[str] | None, typer.Argument(metavar="PUZZLE...", help="Files, or names from 'packsat list'.")
+    ] = None,
+    *,
+    load: Loader,
+    options: dict[str, Any],
+    format: Annotated[
+        str | None,
+        typer.Option(
+            "--format", "-f", metavar="table|csv", help="Medians, or every run. Default: csv for a .csv file."
+        ),
+    ] = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here.")] = None,
+    quiet: Annotated[bool, typer.Option("--quiet", "-q", help="No progress.")] = False,
+) -> None:
+    """Time back ends, encodings and SAT solvers against each other, in CPU seconds.
+
+    Example: packsat compare soma --encoding pairwise,sequential,channelled --seeds 2
+    """
+    from packsat.search.comparison import set_ups as comparing
+    from packsat.search.comparison.table import Comparison
+
+    path = None if output is None or str(output) == "-" else output
+    format = format or ("csv" if path and path.suffix.lower() == ".csv" else "table")
+    require_choice("format", format, ["table", "csv"])
+    if path is not None:
+        require_writable(path)
+    sources = cast(list[str | None], list(dict.fromkeys(puzzles or []))) or [None]
+    loaded = {source or "puzzle": load(source) for source in sources}
+    trials: list[Trial] = []
+
+    def note(trial: "Trial") -> None:
+        trials.append(trial)
+        if not quiet:
+            say(f"{trial.puzzle}, {trial.set_up}, seed {trial.seed}: {_outcome(trial)}")
+
+    complete = False
+    try:
+        comparing.compare(loaded, on_trial=note, **options)
+        complete = True
+    finally:  # what was measured is shown even after an error or Ctrl-C, but never replaces a file
+        text = Comparison(trials).csv() if format == "csv" else Comparison(trials).table()
+        if complete and path is not None:
+            write_atomically(path, text)
+        elif trials:
+            print(text, end="", flush=True)
+
+
+def _outcome(trial: "Trial") -> str:
+    statuses = {"first packing": trial.first_status, "count": trial.count_status}
+    return ", ".join(f"{task} {status}" for task, status in statuses.items() if status != "skipped")

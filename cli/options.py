@@ -1,0 +1,192 @@
+"""Lets commands share a group of options, which Typer would have each of them spell out."""
+
+import inspect
+import logging
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import wraps
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from packsat.cli.exits import say
+from packsat.models.errors import InputError
+from packsat.models.puzzle import Puzzle
+
+if TYPE_CHECKING:
+    from packsat.search.options import OptionValues
+
+Command = Callable[..., None]
+
+
+def taking(**groups: Callable[..., object]) -> Callable[[Command], Command]:
+    """Replaces each named parameter by the options of its group, and passes what the group returns."""
+
+    def decorate(command: Command) -> Command:
+        options = {name: inspect.signature(group).parameters for name, group in groups.items()}
+
+        @wraps(command)
+        def run(**values: Any) -> None:
+            made = {name: groups[name](**{key: values.pop(key) for key in options[name]}) for name in groups}
+            command(**made, **values)
+
+        parameters = [
+            parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+            for name, own in inspect.signature(command).parameters.items()
+            for parameter in (options[name].values() if name in groups else [own])
+        ]
+        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return run
+
+    return decorate
+
+
+Loader = Callable[[str | None], Puzzle]
+
+PuzzleArgument = Annotated[
+    str | None,
+    typer.Argument(
+        metavar="PUZZLE",
+        help="A file, a name from 'packsat list', or - for standard input.",
+        show_default=False,
+    ),
+]
+
+
+def _option(name: str, metavar: str | None, text: str) -> object:
+    return typer.Option(name, metavar=metavar, help=text, show_default=False)
+
+
+def puzzle_options(
+    pieces: Annotated[
+        str | None,
+        _option("--pieces", "SET|FILE", "The pieces: a set, or a file that draws each with a letter."),
+    ] = None,
+    box: Annotated[str | None, _option("--box", "WxH[xD]", "The board, such as 6x10 or 3x4x5.")] = None,
+    board: Annotated[str | None, _option("--board", "FILE", "The board, as a picture of # and dots.")] = None,
+    gaps: Annotated[bool, _option("--gaps", None, "Let cells of the board stay empty.")] = False,
+    max_gaps: Annotated[int | None, _option("--max-gaps", "N", "Let at most N cells stay empty.")] = None,
+    block: Annotated[
+        list[str] | None, _option("--block", "X,Y|LABEL", "Take a cell out of the board. Repeat it for more.")
+    ] = None,
+    problem: Annotated[
+        int | None, _option("--problem", "N", "Which problem of a BurrTools file, from 1.")
+    ] = None,
+) -> Loader:
+    def load_puzzle(source: str | None) -> Puzzle:
+        from packsat.puzzles import load
+
+        return load(
+            _standard_input() if source is None and pieces is None else source,
+            pieces=pieces,
+            box=box,
+            board=board,
+            gaps=(gaps or None) if max_gaps is None else max_gaps,
+            block=block or (),
+            problem=problem,
+        )
+
+    return load_puzzle
+
+
+def _standard_input() -> str:
+    """On a terminal, waiting for input would look like a hang."""
+    if sys.stdin is None or sys.stdin.isatty():
+        raise InputError(
+            "no puzzle given: name a file or a puzzle from 'packsat list', "
+            "use --pieces with --box, or give - to type one"
+        )
+    return "-"
+
+
+CONVENTIONS = {
+    "none": "with no symmetry removed",
+    "rotation": "up to rotation",
+    "mirror": "up to rotation and reflection",
+}
+
+EncodingOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="For pysat: product (default), pairwise, sequential, ladder, bitwise, totalizer, commander, "
+        "channelled or native. For cpsat: exactly-one (default), linear, channelled or intervals.",
+    ),
+]
+
+
+@dataclass(frozen=True)
+class SearchFlags:
+    options: "OptionValues"
+    stats: bool
+    quiet: bool
+
+    @property
+    def convention(self) -> str:
+        return CONVENTIONS[self.options["up_to"]]
+
+    def report(
+        self, summary: str, backend: str, seconds: float, stats: Mapping[str, float], only_stats: bool = False
+    ) -> None:
+        if not (self.quiet or only_stats):
+            say(f"{summary} ({backend}, {seconds:.2f} s)")
+        if self.stats:
+            for name, value in {"backend": backend, "seconds": round(seconds, 3), **stats}.items():
+                say(f"{name}: {value}")
+
+
+def search_options(
+    backend: Annotated[str, typer.Option(metavar="auto|cpsat|pysat|bitset", help="Who searches.")] = "auto",
+    up_to: Annotated[
+        str, typer.Option(metavar="none|rotation|mirror", help="Which packings count as the same.")
+    ] = "mirror",
+    threads: Annotated[int | None, typer.Option(metavar="N", help="Workers. Default: all cores.")] = None,
+    time_limit: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="Stop early, with exit 3.")
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="Another seed gives another order.")] = 0,
+    symmetry: Annotated[bool, typer.Option(help="Skip the images of what is searched.")] = True,
+    cubes: Annotated[bool, typer.Option(help="Cut the search into parts.")] = True,
+    precheck: Annotated[bool, typer.Option(help="Look for a simple proof of no packing first.")] = True,
+    encoding: EncodingOption = None,
+    sat_solver: Annotated[
+        str | None, typer.Option(metavar="NAME", help="One of PySAT's, such as cadical195 or kissat404.")
+    ] = None,
+    cpsat_param: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY=VALUE", help="A parameter for CP-SAT. Repeat it for more."),
+    ] = None,
+    solver_log: Annotated[bool, typer.Option("--solver-log", help="Show the solver's own log.")] = False,
+    stats: Annotated[bool, typer.Option("--stats", help="Report the model's size and the effort.")] = False,
+    quiet: Annotated[bool, typer.Option("--quiet", "-q", help="No notices or progress.")] = False,
+) -> SearchFlags:
+    if quiet:
+        logging.getLogger("packsat").setLevel(logging.ERROR)
+    options: Any = {
+        "backend": backend,
+        "up_to": up_to,
+        "threads": threads,
+        "time_limit": time_limit,
+        "seed": seed,
+        "symmetry": symmetry,
+        "cubes": cubes,
+        "precheck": precheck,
+        "encoding": encoding,
+        "sat_solver": sat_solver,
+        "cpsat_params": dict(map(_key_and_value, cpsat_param or [])),
+        "solver_log": solver_log,
+    }
+    return SearchFlags(options, stats, quiet)
+
+
+def _key_and_value(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise InputError(f"--cpsat-param takes KEY=VALUE, such as symmetry_level=2, not {text!r}")
+    return key.strip(), value.strip()
+
+
+def packings_text(number: int) -> str:
+    return "1 packing" if number == 1 else f"{number} packings"

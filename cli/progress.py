@@ -1,0 +1,86 @@
+"""The options of long runs, and their progress on standard error."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from packsat.cli.exits import say
+from packsat.search.running.durations import progress_text
+
+if TYPE_CHECKING:
+    from packsat.search.running.ledger import Progress
+
+_SECONDS_BEFORE_BAR = 1
+_SECONDS_BEFORE_LINE = 5
+_MOST_SECONDS_BETWEEN_LINES = 300
+
+
+@dataclass(frozen=True)
+class LongRunFlags:
+    checkpoint: Path | None
+    scheduler: str | None
+
+
+def long_run_options(
+    checkpoint: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Record the work done; the same command resumes from it."),
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Search on this Dask cluster.")
+    ] = None,
+) -> LongRunFlags:
+    return LongRunFlags(checkpoint, scheduler)
+
+
+class Display:
+    """A progress callback: a bar on a terminal, and ever rarer plain lines in a log."""
+
+    def __init__(self, stack: ExitStack, silent: bool) -> None:
+        self._stack, self._silent = stack, silent
+        self._bar: Any = None
+        self._line_due: float = _SECONDS_BEFORE_LINE
+        self.found = 0
+
+    def __call__(self, progress: "Progress") -> None:
+        self.found = progress.found
+        if self._silent or progress.share == 1:
+            return
+        if sys.stderr.isatty():
+            if progress.seconds > _SECONDS_BEFORE_BAR:
+                self._draw(progress)
+        elif progress.seconds > self._line_due:
+            say(progress_text(progress))
+            self._line_due = progress.seconds + min(progress.seconds, _MOST_SECONDS_BETWEEN_LINES)
+
+    def _draw(self, progress: "Progress") -> None:
+        if self._bar is None:
+            from rich import progress as rich
+            from rich.console import Console
+
+            columns = rich.BarColumn(bar_width=None), rich.TextColumn("{task.description}")
+            bar = rich.Progress(
+                *columns,
+                console=Console(stderr=True),
+                transient=True,
+                redirect_stdout=False,
+                refresh_per_second=4,
+            )
+            self._bar = self._stack.enter_context(bar)
+            self._bar.add_task("", total=1)
+        self._bar.update(self._bar.task_ids[0], completed=progress.share, description=progress_text(progress))
+
+
+@contextmanager
+def progress_display(silent: bool) -> Iterator[Display]:
+    with ExitStack() as stack:
+        yield Display(stack, silent)
+
+
+def how_to_resume(flags: LongRunFlags) -> str:
+    return " Run the same command again to resume." if flags.checkpoint else ""

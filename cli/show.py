@@ -1,0 +1,75 @@
+"""The commands that need no search: `show`, `draw` and `check`."""
+
+from itertools import chain, islice
+from typing import Annotated
+
+import typer
+
+import packsat
+from packsat.cli.exits import Exit, leave
+from packsat.cli.options import Loader, PuzzleArgument, packings_text, puzzle_options, taking
+from packsat.cli.output import LimitOption, Output, output_options
+from packsat.models.errors import InputError
+from packsat.models.puzzle import Puzzle
+
+PuzzleAndFile = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="[PUZZLE] FILE",
+        help="The puzzle, unless --pieces gives it, and a file of packings (- for stdin).",
+    ),
+]
+
+
+@taking(load=puzzle_options, output=output_options)
+def show(puzzle: PuzzleArgument = None, *, load: Loader, output: Output) -> None:
+    """Draw the pieces apart, and the board.
+
+    Example: packsat show soma
+    """
+    loaded = load(puzzle)
+    output.writer(loaded).write_one(loaded)
+
+
+@taking(load=puzzle_options, output=output_options)
+def draw(arguments: PuzzleAndFile, *, load: Loader, limit: LimitOption = None, output: Output) -> None:
+    """Draw saved packings (JSON or codes) in any format.
+
+    Example: packsat draw soma packing.json --format steps
+    """
+    puzzle, file = _puzzle_and_file(arguments, load)
+    writer = output.writer(puzzle)
+    packings = islice(packsat.read_packings(puzzle, file), limit)
+    first, *more = islice(packings, 2)
+    if more:
+        writer.write_many(chain([first], more, packings), limited=limit is not None)
+    else:
+        writer.write_one(first)
+
+
+@taking(load=puzzle_options)
+def check(arguments: PuzzleAndFile, *, load: Loader) -> None:
+    """Verify saved packings (JSON or codes), without a solver.
+
+    Example: packsat check soma packing.json
+    """
+    from packsat.decoders.records.reading import examined
+
+    total = faulty = 0
+    for place, _, fault in examined(*_puzzle_and_file(arguments, load)):
+        total += 1
+        if fault:
+            faulty += 1
+            print(f"{place}: {fault}")
+    if faulty:
+        leave(Exit.PROVED_NO, f"Faulty: {faulty} of {packings_text(total)}.")
+    print(f"OK: {packings_text(total)}, no fault.")
+
+
+def _puzzle_and_file(arguments: list[str], load: Loader) -> tuple[Puzzle, str]:
+    *puzzle, file = arguments
+    if len(puzzle) > 1:
+        raise InputError(f"expected PUZZLE and FILE, but got {len(arguments)} arguments")
+    if puzzle == ["-"] and file == "-":
+        raise InputError("the puzzle and the packings cannot both come from standard input")
+    return load(puzzle[0] if puzzle else None), file

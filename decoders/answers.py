@@ -1,0 +1,65 @@
+"""From a solver's true placements to a packing."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import groupby
+
+from packsat.encoders.boxes.problem import Spot
+from packsat.encoders.cover.layout import Layout
+from packsat.models.board import Board
+from packsat.models.lattice import Cell, Motion, add, subtract
+from packsat.models.packing import Packing, PlacedPiece
+from packsat.models.puzzle import Puzzle
+from packsat.models.shape import Shape
+
+
+class Decoder:
+    """Placed pieces come first in a packing, then the others in the order of the file."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self._kind_of: list[int] = [
+            *layout.model.kind_of.tolist(),
+            layout.gap_kind,
+        ]  # padding is no piece either
+        self._placed = tuple(PlacedPiece(name, shape) for name, shape in layout.puzzle.placed)
+        self._piece = lru_cache(maxsize=1 << 16)(lambda at, name: PlacedPiece(name, layout.shape_of(at)))
+        self._names = lru_cache(maxsize=1 << 12)(lambda kind, copies: layout.puzzle.kinds[kind].names(copies))
+
+    def packing(self, placements: Iterable[int]) -> Packing:
+        pieces = list(self._placed)
+        kind_of = self._kind_of.__getitem__
+        for kind, group in groupby(sorted(sorted(placements), key=kind_of), kind_of):
+            if kind != self.layout.gap_kind:
+                copies = list(group)
+                pieces += map(self._piece, copies, self._names(kind, len(copies)))
+        return Packing(self.layout.puzzle, self.layout.board, tuple(pieces))
+
+
+def packing_of(puzzle: Puzzle, board: Board, unit: Cell, spots: Sequence[Spot]) -> Packing:
+    """Placed pieces come first, then the others in the order of the file. A spot is a bounding box."""
+    pieces = [PlacedPiece(name, shape) for name, shape in puzzle.placed]
+    ordered = sorted(spots, key=lambda spot: (spot[0], spot[1].origin))
+    for kind, group in groupby(ordered, lambda spot: spot[0]):
+        by_size = {shape.size: shape for shape in puzzle.kinds[kind].orientations}
+        shapes = [
+            by_size[in_cells(box.size, unit)].at(add(in_cells(box.origin, unit), board.shape.origin))
+            for _, box in group
+        ]
+        pieces += map(PlacedPiece, puzzle.kinds[kind].names(len(shapes)), shapes)
+    return Packing(puzzle, board, tuple(pieces))
+
+
+def turned(packing: Packing, turn: Motion) -> tuple[PlacedPiece, ...]:
+    """The pieces of a packing whose box, which is at the origin, is turned as a whole."""
+
+    def moved(shape: Shape) -> Shape:
+        corners = shape.origin, subtract(add(shape.origin, shape.size), (1, 1, 1))
+        x, y, z = map(min, *(turn.move_cell(corner, packing.board.shape.size) for corner in corners))
+        return shape.moved(turn).at((x, y, z))
+
+    return tuple(PlacedPiece(piece.name, moved(piece.shape)) for piece in packing.pieces)
+
+
+def in_cells(lengths: Cell, unit: Cell) -> Cell:
+    return (lengths[0] * unit[0], lengths[1] * unit[1], lengths[2] * unit[2])

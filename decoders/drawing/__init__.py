@@ -1,0 +1,1 @@
+"""What the pictures share: colours, captions, surfaces and limits."""

@@ -1,0 +1,112 @@
+"""The words that go with a picture, the same in every format."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from packsat.models.board import Board
+from packsat.models.kind import letters
+from packsat.models.lattice import Cell, add
+from packsat.models.packing import Packing
+from packsat.models.piece import Piece
+from packsat.models.shape import Box, Shape
+
+_WIDEST = 3  # what fits on a cube's face in the isometric picture
+
+
+def labels_for(names: Sequence[str]) -> list[str]:
+    """A different label for each piece: its name, its name and a number for a copy, or a letter."""
+    totals = Counter(names)
+    taken = {name for name in names if totals[name] == 1 and _is_label(name)}
+    own = frozenset(taken)
+    spare = (letter for letter in letters() if letter not in taken and letter not in totals)
+    seen: Counter[str] = Counter()
+    labels = []
+    for name in names:
+        seen[name] += 1
+        numbered = f"{name}{seen[name]}"
+        if name in own:
+            label = name
+        elif name.isalpha() and _is_label(f"{name}{totals[name]}") and numbered not in taken:
+            label = numbered
+        else:
+            label = next(spare)
+        taken.add(label)
+        labels.append(label)
+    return labels
+
+
+def legend(names: Sequence[str], labels: Sequence[str]) -> list[str]:
+    """Lines such as "A B = 2x3" for the labels that do not show their piece's name."""
+    hidden: dict[str, list[str]] = {}
+    for name, label in zip(names, labels, strict=True):
+        if label != name and label.rstrip("0123456789") != name:
+            hidden.setdefault(name, []).append(label)
+    if len(set(names)) == 1:
+        return []
+    return [f"{' '.join(same)} = {printable(name)}" for name, same in hidden.items()]
+
+
+def printable(text: str) -> str:
+    """Users' text without the control characters that would act on a terminal."""
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+
+
+def _is_label(text: str) -> bool:
+    return len(text) <= _WIDEST and text.isascii() and text.rstrip("'").isalnum()
+
+
+_MOST_LISTED = 12  # a box with more cells is given by two corners
+
+
+def piece_labels(packing: Packing) -> list[str]:
+    return labels_for([piece.name for piece in packing.pieces])
+
+
+def piece_titles(packing: Packing) -> list[str]:
+    """Each piece's label, followed by its name where the two differ."""
+    pairs = zip(piece_labels(packing), packing.pieces, strict=True)
+    return [label if label == piece.name else f"{label} ({printable(piece.name)})" for label, piece in pairs]
+
+
+def entry_heading(piece: Piece) -> str:
+    """The name of an entry in the puzzle's list, and how often it is used."""
+    return f"{printable(piece.name)}: {_count(piece)}"
+
+
+def board_heading(board: Board | None, pieces: Iterable[Piece]) -> str:
+    if board is None:
+        return f"Board: any rectangle of area {sum(piece.shape.volume * piece.least for piece in pieces)}"
+    heading = f"Board: {size_text(board.shape.size, board.flat)}, {counted(board.shape.volume, 'cell')}"
+    return f"{heading}, of which {board.most_gaps} may stay empty" if board.most_gaps else heading
+
+
+def empty_count(packing: Packing) -> int:
+    return packing.board.shape.volume - sum(piece.shape.volume for piece in packing.pieces)
+
+
+def counted(amount: int, noun: str) -> str:
+    return f"{amount} {noun}" if amount == 1 else f"{amount} {noun}s"
+
+
+def size_text(size: Cell, flat: bool, times: str = "x") -> str:
+    return times.join(map(str, size[:2] if flat and size[2] == 1 else size))
+
+
+def cell_text(cell: Cell, flat: bool) -> str:
+    return f"({','.join(map(str, cell[:2] if flat else cell))})"
+
+
+def place_text(shape: Shape, flat: bool) -> str:
+    """The cells that a piece fills."""
+    if isinstance(shape, Box) and shape.volume > _MOST_LISTED:
+        last = add(add(shape.origin, shape.size), (-1, -1, -1))
+        return f"{cell_text(shape.origin, flat)} to {cell_text(last, flat)}"
+    return " ".join(cell_text(cell, flat) for cell in shape.cells)
+
+
+def _count(piece: Piece) -> str:
+    if piece.at is not None:
+        return "already placed"
+    if piece.most is None:
+        return f"{piece.least} or more" if piece.least else "any number"
+    return counted(piece.most, "piece") if piece.least == piece.most else f"{piece.least} to {piece.most}"

@@ -1,0 +1,1 @@
+"""Packings as text that can be read back."""

@@ -1,0 +1,150 @@
+"""A packing on one line, such as `1a.2b._.3c`, and reading it back.
+
+Cells are taken with x running fastest, then y, then z. Each token covers the first cell that is still
+empty: with a piece, given by its number in the puzzle and the letter of its orientation, or with a gap.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from string import ascii_lowercase
+
+from packsat.decoders.drawing.style import Style
+from packsat.models import limits
+from packsat.models.board import Board
+from packsat.models.errors import InputError
+from packsat.models.lattice import Cell, add, subtract
+from packsat.models.packing import Packing, PlacedPiece
+from packsat.models.puzzle import Puzzle
+from packsat.models.shape import Box, Shape
+
+GAP = "_"
+_LINE = re.compile(r"(?:#\d+\s+)?(?:(\d{1,10}(?:x\d{1,10}){1,2}):)?(\S+)(?:\s+@.*)?")
+_TOKEN = re.compile(r"(\d{1,9})([a-z])")
+
+
+def draw_packing(packing: Packing, style: Style) -> str:
+    tokens = {first_cell(piece.shape): token(packing.puzzle, piece) for piece in packing.pieces}
+    board = packing.board.shape
+    if sum(piece.shape.volume for piece in packing.pieces) < board.volume:
+        limits.require_within(board.volume, limits.CELLS, "cells for a code with gaps")
+        tokens |= dict.fromkeys(set(board.cells).difference(*(piece.cells for piece in packing.pieces)), GAP)
+    return (
+        prefix(packing.puzzle, packing.board)
+        + ".".join(tokens[cell] for cell in sorted(tokens, key=rank))
+        + "\n"
+    )
+
+
+def rank(cell: Cell) -> Cell:
+    return (cell[2], cell[1], cell[0])
+
+
+def first_cell(shape: Shape) -> Cell:
+    return shape.origin if isinstance(shape, Box) else min(shape.cells, key=rank)
+
+
+def token(puzzle: Puzzle, piece: PlacedPiece) -> str:
+    number = puzzle.numbers[piece.name]
+    orientations = puzzle.pieces[number - 1].orientations(puzzle.flat)
+    return f"{number}{ascii_lowercase[orientations.index(piece.shape.at((0, 0, 0)))]}"
+
+
+def prefix(puzzle: Puzzle, board: Board) -> str:
+    """The sheet, where the puzzle leaves it open."""
+    return "" if puzzle.board else "x".join(map(str, board.size)) + ":"
+
+
+def read_packings(lines: Iterable[str], puzzle: Puzzle) -> Iterator[tuple[str, Packing]]:
+    """Each packing with its place, not yet verified. What `ctpz -verbose` adds is passed over."""
+    for number, line in enumerate(map(str.strip, lines), 1):
+        if line and not line.isdigit():
+            try:
+                yield f"line {number}", _packing(line, puzzle)
+            except InputError as error:
+                raise InputError(f"line {number}: {error}") from None
+
+
+def _packing(line: str, puzzle: Puzzle) -> Packing:
+    match = _LINE.fullmatch(line)
+    if match is None:
+        raise InputError(f"{line[:40]!r} is neither JSON nor a code such as 1a.2b.3c")
+    board = puzzle.board or _sheet(match[1])
+    filling = _Corners(board.shape) if _only_boxes(puzzle, board) else _Cells(board.shape)
+    pieces = []
+    for text in match[2].split("."):
+        name, shape = ("", Box((1, 1, 1))) if text == GAP else _oriented(text, puzzle)
+        shape = shape.at(subtract(filling.first_empty(), first_cell(shape)))
+        filling.cover(shape)
+        pieces += [PlacedPiece(name, shape)] if name else []
+    return Packing(puzzle, board, tuple(pieces))
+
+
+def _sheet(sides: str | None) -> Board:
+    if sides is None or "0" in (side.lstrip("0") or "0" for side in sides.split("x")):
+        raise InputError("this puzzle has no board, so a code starts with the sheet, as in 9x2:1a.2b.3c")
+    width, height, *depth = map(int, sides.split("x"))
+    return Board(Box((width, height, depth[0] if depth else 1)), flat=not depth)
+
+
+def _oriented(text: str, puzzle: Puzzle) -> tuple[str, Shape]:
+    match = _TOKEN.fullmatch(text)
+    if match is None:
+        raise InputError(f"{text[:40]!r} is neither JSON nor a piece number with a letter, such as 3c")
+    if not 1 <= int(match[1]) <= len(puzzle.pieces):
+        raise InputError(f"{text!r}: the puzzle's pieces are numbered 1 to {len(puzzle.pieces)}")
+    piece = puzzle.pieces[int(match[1]) - 1]
+    orientations = piece.orientations(puzzle.flat)
+    if ascii_lowercase.index(match[2]) >= len(orientations):
+        raise InputError(f"{text!r}: piece {match[1]} has only {len(orientations)} orientations")
+    return piece.name, orientations[ascii_lowercase.index(match[2])]
+
+
+def _only_boxes(puzzle: Puzzle, board: Board) -> bool:
+    return all(isinstance(shape, Box) for shape in [board.shape, *(piece.shape for piece in puzzle.pieces)])
+
+
+class _Cells:
+    """Finds the first empty cell. Where there is none it gives the origin, for the verifier to object to."""
+
+    def __init__(self, board: Shape) -> None:
+        limits.require_within(board.volume, limits.CELLS, "cells on the board")
+        self._origin = board.origin
+        self._cells = iter(sorted(board.cells, key=rank))
+        self._covered: set[Cell] = set()
+
+    def first_empty(self) -> Cell:
+        return next((cell for cell in self._cells if cell not in self._covered), self._origin)
+
+    def cover(self, shape: Shape) -> None:
+        self._covered.update(shape.cells)
+
+
+class _Corners:
+    """The same for boxes of any size: the first empty cell is a low corner of the space that is left."""
+
+    def __init__(self, board: Shape) -> None:
+        self._origin = board.origin
+        self._empty = [board]
+
+    def first_empty(self) -> Cell:
+        return min((box.origin for box in self._empty), key=rank, default=self._origin)
+
+    def cover(self, shape: Shape) -> None:
+        self._empty = [part for box in self._empty for part in _without(box, shape)]
+
+
+def _without(box: Shape, hole: Shape) -> list[Shape]:
+    """Disjoint boxes that make up what the hole leaves of the box."""
+    low, high = list(box.origin), list(add(box.origin, box.size))
+    hole_low, hole_high = hole.origin, add(hole.origin, hole.size)
+    if any(hole_low[axis] >= high[axis] or hole_high[axis] <= low[axis] for axis in range(3)):
+        return [box]
+    parts: list[Shape] = []
+    for axis in (2, 1, 0):
+        for start, end in ((low[axis], hole_low[axis]), (hole_high[axis], high[axis])):
+            if start < end:
+                x, y, z = (start if other == axis else low[other] for other in range(3))
+                a, b, c = (end if other == axis else high[other] for other in range(3))
+                parts.append(Box((a - x, b - y, c - z), (x, y, z)))
+        low[axis], high[axis] = max(low[axis], hole_low[axis]), min(high[axis], hole_high[axis])
+    return parts

@@ -1,0 +1,128 @@
+"""Packings as JSON, one on each line, and reading them back."""
+
+import json
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import chain
+from typing import Any
+
+from packsat.decoders.drawing.style import Style
+from packsat.models import limits
+from packsat.models.board import Board
+from packsat.models.errors import InputError
+from packsat.models.lattice import Cell
+from packsat.models.packing import Packing, PlacedPiece
+from packsat.models.puzzle import Puzzle
+from packsat.models.shape import Box, Polyform, Shape, shape_of
+
+
+def draw_packing(packing: Packing, style: Style) -> str:
+    axes, as_boxes = len(packing.size), packing.puzzle.rectangles
+    pieces = ", ".join([piece_text(piece, axes, as_boxes) for piece in packing.pieces])
+    return f"{opening(packing.board)}{pieces}]}}\n"
+
+
+def opening(board: Board) -> str:
+    return f'{{"size": {list(board.size)}, "pieces": ['
+
+
+@lru_cache(maxsize=1 << 14)
+def piece_text(piece: PlacedPiece, axes: int, as_box: bool) -> str:
+    shape = piece.shape
+    if isinstance(shape, Box) and (as_box or shape.volume > limits.CELLS):
+        return json.dumps({"name": piece.name, "origin": shape.origin[:axes], "size": shape.size[:axes]})
+    colours = {"colours": shape.colours} if shape.colours else {}
+    return json.dumps({"name": piece.name, "cells": [cell[:axes] for cell in shape.cells], **colours})
+
+
+def read_packings(lines: Iterable[str], puzzle: Puzzle) -> Iterator[tuple[str, Packing]]:
+    """Each packing with its place, not yet verified. A list or an indented file is read too."""
+    for place, value in _values(iter(lines)):
+        try:
+            yield place, _packing(value, puzzle)
+        except InputError as error:
+            raise InputError(f"{place}: {error}") from None
+
+
+def _values(lines: Iterator[str]) -> Iterator[tuple[str, Any]]:
+    first = True
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        if first and not (line.lstrip().startswith("{") and line.rstrip().endswith("}")):
+            yield from _spread_values("".join(chain("\n" * (number - 1), [line], lines)))
+            return
+        first = False
+        yield f"line {number}", _parsed(line, 0, number - 1, whole=True)[0]
+
+
+def _spread_values(text: str) -> Iterator[tuple[str, Any]]:
+    values: list[Any] = []
+    at = 0
+    while rest := text[at:].lstrip():
+        value, at = _parsed(text, len(text) - len(rest), 0, whole=False)
+        values += value if isinstance(value, list) else [value]
+    return ((f"packing {number}", value) for number, value in enumerate(values, 1))
+
+
+def _parsed(text: str, at: int, lines_before: int, whole: bool) -> tuple[Any, int]:
+    try:
+        return (json.loads(text.rstrip()), len(text)) if whole else json.JSONDecoder().raw_decode(text, at)
+    except json.JSONDecodeError as error:
+        raise InputError(f"line {lines_before + error.lineno}: not JSON: {error.msg}") from None
+    except (RecursionError, ValueError):
+        raise InputError(
+            f"line {lines_before + 1}: the JSON is nested too deeply or has a huge number"
+        ) from None
+
+
+def _packing(value: Any, puzzle: Puzzle) -> Packing:
+    if not isinstance(value, dict) or not isinstance(value.get("pieces"), list) or "size" not in value:
+        raise InputError('a packing is an object with "size" and a list of "pieces"')
+    sheet = Board(_box(value["size"], [0, 0]), flat=len(value["size"]) == 2)
+    board = puzzle.board if puzzle.board is not None and puzzle.board.size == sheet.size else sheet
+    return Packing(puzzle, board, tuple(map(_piece, value["pieces"])))
+
+
+def _piece(value: Any) -> PlacedPiece:
+    if not isinstance(value, dict) or not isinstance(value.get("name"), str):
+        raise InputError('each piece is an object with a "name"')
+    try:
+        return PlacedPiece(value["name"], _shape(value))
+    except InputError as error:
+        raise InputError(f"piece {value['name']!r}: {error}") from None
+
+
+def _shape(value: dict[str, Any]) -> Shape:
+    if "cells" not in value and "origin" in value and "size" in value:
+        return _box(value["size"], value["origin"])
+    if not isinstance(value.get("cells"), list) or not value["cells"]:
+        raise InputError('it needs a list of "cells", or "origin" and "size"')
+    cells = [_point(cell, 0) for cell in value["cells"]]
+    colours = value.get("colours", [""] * len(cells))
+    if (
+        not isinstance(colours, list)
+        or len(colours) != len(cells)
+        or not all(isinstance(c, str) for c in colours)
+    ):
+        raise InputError('"colours" needs one name for each cell')
+    if len(set(cells)) < len(cells):
+        return Polyform(tuple(sorted(cells)))  # kept as it is, for the verifier to report
+    return shape_of(cells, colours)
+
+
+def _box(size: Any, origin: Any) -> Box:
+    sides = _point(size, 1)
+    if min(sides) < 1:
+        raise InputError(f"the size {size} has a side below 1")
+    return Box(sides, _point(origin, 0))
+
+
+def _point(value: Any, missing_z: int) -> Cell:
+    if (
+        not isinstance(value, list)
+        or len(value) not in (2, 3)
+        or any(type(each) is not int for each in value)
+    ):
+        raise InputError(f"{json.dumps(value)[:40]} is not a list of two or three whole numbers")
+    return (value[0], value[1], value[2] if len(value) == 3 else missing_z)

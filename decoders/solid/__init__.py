@@ -1,0 +1,1 @@
+"""Three-dimensional output: VRML, meshes and the web page."""

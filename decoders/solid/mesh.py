@@ -1,0 +1,116 @@
+"""STL and 3MF files for a 3D printer, in mm: a watertight mesh for each piece."""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import Any
+
+from packsat.decoders.drawing.captions import printable
+from packsat.decoders.drawing.limits import refuse_above
+from packsat.decoders.drawing.spread import spread_pieces
+from packsat.decoders.drawing.style import Style
+from packsat.decoders.drawing.surfaces import (
+    blocks_of,
+    bounding_box,
+    cuts_of,
+    indexed_quads,
+    open_faces,
+    triangles_of,
+)
+from packsat.models.errors import InputError, import_extra
+from packsat.models.lattice import Cell
+from packsat.models.packing import Packing, PlacedPiece
+from packsat.models.puzzle import Puzzle
+from packsat.models.shape import Box, Shape
+
+_LEAST_UNIT, _MOST_UNIT = 0.01, 10_000
+_MOST_CELLS = 20_000
+_LONGEST_SIDE = 100_000  # in cells; beyond it, single precision cannot hold a gap between two pieces
+
+
+def draw_stl(subject: Packing | Puzzle, style: Style) -> bytes:
+    """Binary STL: a packing as it is assembled, or a puzzle's pieces laid out for printing."""
+    meshes = list(_meshes(subject, style, "stl").values())
+    return bytes(_trimesh("stl").util.concatenate(meshes).export(file_type="stl"))
+
+
+def draw_3mf(subject: Packing | Puzzle, style: Style) -> bytes:
+    """The same as `draw_stl`, with each piece an object of its own name."""
+    meshes = _meshes(subject, style, "3mf")
+    for module in ("lxml", "networkx"):
+        import_extra(module, "mesh", "the 3mf format")
+    return bytes(_trimesh("3mf").Scene(meshes).export(file_type="3mf"))
+
+
+def box_sentence(subject: Packing | Puzzle, style: Style) -> str:
+    """The inner size of a box that leaves the clearance at each wall too."""
+    check_style(style)
+    if subject.board is None:
+        return "The size of a box for these pieces depends on the packing."
+    sides = (f"{round(side * style.unit + style.clearance, 3):.10g}" for side in subject.board.shape.size)
+    return f"A box for these pieces measures {' x '.join(sides)} mm inside."
+
+
+def check_style(style: Style) -> None:
+    if not _LEAST_UNIT <= style.unit <= _MOST_UNIT:
+        raise InputError(f"--unit must be from {_LEAST_UNIT} to {_MOST_UNIT} mm, not {style.unit:g}")
+    if not 0 <= style.clearance < style.unit:
+        raise InputError(
+            f"--clearance must be at least 0 and less than the unit of {style.unit:g} mm, "
+            f"not {style.clearance:g}"
+        )
+
+
+def _trimesh(format_name: str) -> Any:
+    return import_extra("trimesh", "mesh", f"the {format_name} format")
+
+
+def _meshes(subject: Packing | Puzzle, style: Style, format_name: str) -> dict[str, Any]:
+    check_style(style)
+    pieces = subject.pieces if isinstance(subject, Packing) else spread_pieces(subject, format_name)
+    if not pieces:
+        raise InputError(f"there is no piece to write as {format_name}")
+    shapes = [piece.shape for piece in pieces]
+    cells = sum(1 if isinstance(shape, Box) else shape.volume for shape in shapes)
+    refuse_above(_MOST_CELLS, cells, "cells", format_name)
+    frame = bounding_box(shapes)
+    refuse_above(_LONGEST_SIDE, max(frame.size), "cells along one side", format_name)
+    # Readers merge equal corners, which would fuse touching pieces, and cubes that meet at an edge only.
+    # So even without clearance there is a gap: far below what a printer resolves, but not lost in rounding.
+    gap = max(style.clearance, style.unit * max(1e-4, 1e-6 * max(frame.size)))
+    trimesh = _trimesh(format_name)
+    return {
+        name: trimesh.Trimesh(*_surface(shape, frame.origin, style.unit, gap), process=False)
+        for name, shape in zip(_object_names(pieces), shapes, strict=True)
+    }
+
+
+def _object_names(pieces: Sequence[PlacedPiece]) -> list[str]:
+    """Copies share a name, so each object also gets its number."""
+    return [f"{number} {printable(piece.name)}" for number, piece in enumerate(pieces, 1)]
+
+
+def _surface(
+    shape: Shape, origin: Cell, unit: float, gap: float
+) -> tuple[list[list[float]], list[tuple[int, int, int]]]:
+    """The corners and triangles of a shape whose every face is moved inwards by half the gap.
+
+    Each cut of the grid widens into a slab as thick as the gap: part 2i + 1 along an axis is what remains
+    of block i, and part 2i is the slab before it. A part is kept if every block that it touches is filled.
+    """
+    cuts = cuts_of([shape])
+    filled = blocks_of([shape], cuts).owners
+    parts = dict.fromkeys(
+        (2 * x + 1 + dx, 2 * y + 1 + dy, 2 * z + 1 + dz)
+        for x, y, z in filled
+        for dx, dy, dz in product((0, 1), repeat=3)
+        if all(block in filled for block in product({x, x + dx}, {y, y + dy}, {z, z + dz}))
+    )
+    corners, quads = indexed_quads(open_faces(parts, parts))
+    points = [
+        [
+            (cuts[axis][at // 2] - origin[axis]) * unit - (0 if at % 2 else gap)
+            for axis, at in enumerate(corner)
+        ]
+        for corner in corners
+    ]
+    return points, triangles_of(quads)

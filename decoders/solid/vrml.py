@@ -1,0 +1,161 @@
+"""VRML97 worlds: a colour for each piece, and tunnels through every cube to walk along."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from itertools import product
+from math import acos, atan2, cos, hypot, pi, sin
+
+from packsat.decoders.drawing.captions import printable
+from packsat.decoders.drawing.colours import Colour, paints_of, piece_colour, tinted
+from packsat.decoders.drawing.limits import refuse_many_cells
+from packsat.decoders.drawing.spread import spread_pieces
+from packsat.decoders.drawing.style import Style
+from packsat.decoders.drawing.surfaces import bounding_box, indexed_quads, open_faces
+from packsat.models.packing import Packing, PlacedPiece
+from packsat.models.puzzle import Puzzle
+from packsat.models.shape import Box, colour_map
+
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
+_WALL = (1 - 1 / _GOLDEN_RATIO) / 2  # what is left of a cube on each side of a tunnel
+
+# Where the camera stands, in the board's axes and as seen from the middle.
+_VIEWS = {
+    "Overview": (0.7, -1.0, 0.75),
+    "Front": (0.0, -1.0, 0.0),
+    "Right": (1.0, 0.0, 0.0),
+    "Back": (0.0, 1.0, 0.0),
+    "Left": (-1.0, 0.0, 0.0),
+    "Top": (0.0, -0.001, 1.0),
+}
+_EYE_HEIGHT = 0.4  # with the other two figures of avatarSize, small enough to step into a tunnel
+
+# The headlight alone would leave the walls of a tunnel black.
+_SURROUNDINGS = f"""\
+NavigationInfo {{ type [ "EXAMINE" "WALK" "FLY" "ANY" ] avatarSize [ 0.1 {_EYE_HEIGHT} 0.25 ] speed 1.5 }}
+Background {{ skyColor [ 1 1 1 ] }}
+DirectionalLight {{ direction -0.6 -1 0 intensity 0.45 ambientIntensity 0.6 }}
+DirectionalLight {{ direction 1 0.7 0 intensity 0.4 }}"""
+
+
+def draw_packing(packing: Packing, style: Style) -> str:
+    return _world(packing.puzzle, packing.pieces, style)
+
+
+def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
+    """The pieces, laid out apart."""
+    return _world(puzzle, spread_pieces(puzzle, "vrml"), style)
+
+
+def _world(puzzle: Puzzle, pieces: Sequence[PlacedPiece], style: Style) -> str:
+    shapes = [piece.shape for piece in pieces]
+    refuse_many_cells(shapes, "vrml")
+    box = bounding_box(shapes)
+    # Node names allow few characters, so the pieces' own names go into strings.
+    names = " ".join(_quoted(f"PIECE_{number} = {piece.name}") for number, piece in enumerate(pieces, 1))
+    lines = [
+        "#VRML V2.0 utf8",
+        f"WorldInfo {{ title {_quoted(puzzle.title or 'packsat')} info [ {names} ] }}",
+        _SURROUNDINGS,
+        *_viewpoints(box),
+        _floor(box),
+        "# Up is y in VRML and z on the board. Inside this node, a cube's translation is its cell.",
+        f"Transform {{ rotation 1 0 0 {-pi / 2:.7f} children [",
+        *_piece_nodes(pieces, paints_of(puzzle), style),
+        "] }",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _piece_nodes(pieces: Sequence[PlacedPiece], paints: Mapping[str, Colour], style: Style) -> Iterator[str]:
+    geometry = f"DEF CUBE {_cube(style.tunnels)}"
+    for index, piece in enumerate(pieces):
+        yield f"DEF PIECE_{index + 1} Group {{ children ["
+        painted, defined = colour_map(piece.shape), dict[str, str]()
+        for cell in piece.cells:
+            paint = painted.get(cell, "")
+            if paint in defined:
+                shape = f"USE {defined[paint]}"
+            else:
+                defined[paint] = f"CUBE_{index + 1}_{len(defined) + 1}"
+                look = _appearance(tinted(piece_colour(index), paints.get(paint)))
+                shape = f"DEF {defined[paint]} Shape {{\n    {look}\n    geometry {geometry}\n  }}"
+                geometry = "USE CUBE"
+            yield f"  Transform {{ translation {cell[0]} {cell[1]} {cell[2]} children [ {shape} ] }}"
+        yield "] }"
+
+
+@cache
+def _cube(tunnels: bool) -> str:
+    """The cube from 0 to 1. Of its 27 parts, the tunnels leave those at the corners and along the edges."""
+    cuts = (0, _WALL, 1 - _WALL, 1) if tunnels else (0, 1)
+    inner = range(len(cuts) - 1)
+    parts = [part for part in product(inner, inner, inner) if part.count(1) < 2]
+    corners, quads = indexed_quads(open_faces(parts, parts))
+    points = ", ".join(_numbers([cuts[at] for at in corner]) for corner in corners)
+    faces = " ".join(f"{a} {b} {c} {d} -1" for a, b, c, d in quads)
+    return (
+        f"IndexedFaceSet {{\n      coord Coordinate {{ point [ {points} ] }}\n"
+        f"      coordIndex [ {faces} ]\n    }}"
+    )
+
+
+def _appearance(colour: Colour) -> str:
+    diffuse = " ".join(f"{part / 255:.3f}" for part in colour)
+    return f"appearance Appearance {{ material Material {{ diffuseColor {diffuse} }} }}"
+
+
+def _floor(box: Box) -> str:
+    """Something to walk on, under every viewpoint. It is seen from above only."""
+    reach = 1.5 * _distance(box)
+    x, y, _ = _middle(box)
+    corner = _numbers([x - reach, box.origin[2] - 0.01, -y - reach])
+    spacing = _numbers([2 * reach])
+    grid = f"xDimension 2 zDimension 2 xSpacing {spacing} zSpacing {spacing} height [ 0 0 0 0 ]"
+    shape = f"Shape {{\n  {_appearance((225, 225, 220))}\n  geometry ElevationGrid {{ {grid} }}\n}}"
+    return f"DEF FLOOR Transform {{ translation {corner} children [ {shape} ] }}"
+
+
+def _viewpoints(box: Box) -> Iterator[str]:
+    for name, towards in _VIEWS.items():
+        reach = _distance(box) / hypot(*towards)
+        position = [middle + part * reach for middle, part in zip(_middle(box), towards, strict=True)]
+        yield _viewpoint(name, position, towards)
+    x, y, z = box.origin
+    yield _viewpoint("Walk in", [x + box.size[0] // 2 + 0.5, y - 2, z + _EYE_HEIGHT], _VIEWS["Front"])
+
+
+def _viewpoint(name: str, position: Sequence[float], towards: Sequence[float]) -> str:
+    x, y, z = position
+    place = f"position {_numbers([x, z, -y])} orientation {_numbers(_orientation(*towards))}"
+    return f'Viewpoint {{ description "{name}" {place} }}'
+
+
+def _orientation(x: float, y: float, z: float) -> list[float]:
+    """The axis and angle for an upright camera that stands this way from what it looks at."""
+    half_turn, half_tilt = atan2(x, -y) / 2, -atan2(z, hypot(x, y)) / 2
+    axis = [
+        cos(half_turn) * sin(half_tilt),
+        sin(half_turn) * cos(half_tilt),
+        -sin(half_turn) * sin(half_tilt),
+    ]
+    length = hypot(*axis)
+    if not length:
+        return [0, 1, 0, 0]
+    return [*(part / length for part in axis), 2 * acos(cos(half_turn) * cos(half_tilt))]
+
+
+def _middle(box: Box) -> list[float]:
+    return [low + side / 2 for low, side in zip(box.origin, box.size, strict=True)]
+
+
+def _distance(box: Box) -> float:
+    """From here, all of the box is inside VRML's default field of view of 45 degrees."""
+    return max(hypot(*box.size), 1) / 2 / sin(pi / 8)
+
+
+def _numbers(values: Sequence[float]) -> str:
+    return " ".join(f"{round(value, 6) + 0.0:.9g}" for value in values)
+
+
+def _quoted(text: str) -> str:
+    return '"' + printable(text).replace("\\", "\\\\").replace('"', '\\"') + '"'

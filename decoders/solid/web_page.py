@@ -1,0 +1,131 @@
+"""One web page that works offline: turn a packing, step through it, pull it apart, hide pieces."""
+
+import json
+from collections.abc import Mapping, Sequence
+from html import escape
+from typing import Any
+
+from packsat.assembly.straight import assembly_order
+from packsat.decoders.drawing.captions import board_heading, counted, empty_count, piece_titles, printable
+from packsat.decoders.drawing.colours import BOARD_GREY, WHITE, Colour, paints_of, piece_colour, tinted
+from packsat.decoders.drawing.limits import refuse_above
+from packsat.decoders.drawing.spread import spread_pieces
+from packsat.decoders.drawing.style import Style
+from packsat.decoders.drawing.surfaces import (
+    blocks_of,
+    bounding_box,
+    cuts_of,
+    indexed_quads,
+    open_faces,
+    outline_edges,
+    triangles_of,
+    unit_cuts,
+)
+from packsat.decoders.solid.page import PAGE
+from packsat.models.board import Board
+from packsat.models.errors import NoAssemblyOrderError, import_extra
+from packsat.models.lattice import Cell, add, subtract
+from packsat.models.packing import Packing
+from packsat.models.puzzle import Puzzle
+from packsat.models.shape import Box, Shape, colour_map
+
+_MOST_PIECES = 1000
+_MOST_CELLS = 20_000
+_MOST_RULED_CELLS = 200  # a larger box is drawn without the lines between its cubes
+
+Body = dict[str, Any]
+
+
+def draw_packing(packing: Packing, style: Style) -> str:
+    shapes = [piece.shape for piece in packing.pieces]
+    _refuse_large(shapes, packing.board)
+    titles, paints = piece_titles(packing), paints_of(packing.puzzle)
+    notes = [f"{counted(empty, 'cell')} left empty."] if (empty := empty_count(packing)) else []
+    try:
+        order = assembly_order(packing, style.open)
+    except NoAssemblyOrderError as error:
+        order = []
+        notes.append(f"This packing has {error}.")
+    steps = [
+        {"piece": step.piece, "text": f"piece {titles[step.piece]} goes in {step.way.text}"} for step in order
+    ]
+    bodies = [_piece_body(shape, titles[index], index, paints) for index, shape in enumerate(shapes)]
+    data = {"pieces": bodies, "steps": steps, "outline": _body(packing.board.shape, "", WHITE, {})["edges"]}
+    return _page(packing.puzzle, data, bounding_box([packing.board.shape]), notes)
+
+
+def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
+    """The pieces laid out apart, with the board behind them."""
+    pieces = spread_pieces(puzzle, "html")
+    shapes = [piece.shape for piece in pieces]
+    _refuse_large(shapes, puzzle.board)
+    paints = paints_of(puzzle)
+    bodies = [_piece_body(p.shape, printable(p.name), index, paints) for index, p in enumerate(pieces)]
+    notes = [f"{board_heading(puzzle.board, puzzle.pieces)}."]
+    if puzzle.board:
+        shapes.append(puzzle.board.shape.at((0, bounding_box(shapes).size[1] + 2, 0)))
+        bodies.append(_board_body(puzzle.board, shapes[-1], paints))
+        notes += ["Cells that may stay empty are drawn lighter."] if puzzle.board.optional else []
+    return _page(puzzle, {"pieces": bodies, "steps": [], "outline": []}, bounding_box(shapes), notes)
+
+
+def _refuse_large(shapes: Sequence[Shape], board: Board | None) -> None:
+    refuse_above(_MOST_PIECES, len(shapes), "pieces", "html", "use --format svg")
+    cells = sum(shape.volume for shape in shapes if not isinstance(shape, Box))
+    if board and (board.optional or not isinstance(board.shape, Box)):
+        cells += board.shape.volume
+    refuse_above(_MOST_CELLS, cells, "cells", "html")
+
+
+def _piece_body(shape: Shape, title: str, index: int, paints: Mapping[str, Colour]) -> Body:
+    colour = piece_colour(index)
+    tints = {cell: tinted(colour, paints[name]) for cell, name in colour_map(shape).items()}
+    return _body(shape, title, colour, tints)
+
+
+def _board_body(board: Board, moved: Shape, paints: Mapping[str, Colour]) -> Body:
+    grey = tinted(BOARD_GREY, (150, 150, 150))
+    tints = {cell: paints[name] for cell, name in board.colours.items()}
+    tints |= {cell: tinted(tints.get(cell, BOARD_GREY), WHITE) for cell in board.optional}
+    shift = subtract(moved.origin, board.shape.origin)
+    return _body(moved, "Board", grey, {add(cell, shift): tint for cell, tint in tints.items()})
+
+
+def _body(shape: Shape, title: str, colour: Colour, tints: Mapping[Cell, Colour]) -> Body:
+    """A shape's surface, outline and the seams between its cubes. `tints` recolours single cells."""
+    cuts = cuts_of([shape])
+    if isinstance(shape, Box) and (tints or shape.volume <= _MOST_RULED_CELLS):
+        cuts = unit_cuts(shape)
+    blocks = blocks_of([shape], cuts)
+    faces = list(open_faces(blocks.owners, blocks.owners))
+    corners, quads = indexed_quads(faces)
+    edges = {tuple(sorted(edge)) for face in faces for edge in outline_edges(face, blocks.owners)}
+    rims = {tuple(sorted((corners[quad[at - 1]], corners[quad[at]]))) for quad in quads for at in range(4)}
+    return {
+        "title": title,
+        "colour": colour,
+        "middle": _middle(shape),
+        "points": [blocks.point(corner) for corner in corners],
+        "triangles": triangles_of(quads),
+        "shades": [tints.get(blocks.point(block), colour) for block, _ in faces],
+        "edges": [[blocks.point(end) for end in edge] for edge in sorted(edges)],
+        "seams": [[blocks.point(end) for end in edge] for edge in sorted(rims - edges)],
+    }
+
+
+def _middle(shape: Shape) -> list[float]:
+    if isinstance(shape, Box):
+        return [low + side / 2 for low, side in zip(shape.origin, shape.size, strict=True)]
+    return [sum(along) / shape.volume + 0.5 for along in zip(*shape.cells, strict=True)]
+
+
+def _page(puzzle: Puzzle, data: dict[str, Any], frame: Box, notes: Sequence[str]) -> str:
+    plotly = import_extra("plotly.offline", "html", "the html format")
+    data = {**data, "middle": _middle(frame), "size": frame.size}
+    return PAGE.substitute(
+        title=escape(printable(puzzle.title or "packsat")),
+        notes=escape(" ".join(notes)),
+        # Inside a script element, only "<" can end it or begin a comment.
+        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
+        plotly=plotly.get_plotlyjs(),
+    )

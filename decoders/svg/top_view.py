@@ -1,0 +1,167 @@
+"""One layer of a scene, seen from above, as an SVG figure."""
+
+from collections.abc import Iterable, Iterator
+from xml.etree.ElementTree import Element
+
+from packsat.decoders.drawing.colours import BOARD_GREY, Colour, hex_code, ink_on, mixed
+from packsat.decoders.drawing.surfaces import TOP, Span, outline_edges, spans_of
+from packsat.decoders.svg.figure import (
+    INK,
+    LEAST_FONT,
+    Figure,
+    Item,
+    Point,
+    Scene,
+    centred_text,
+    element,
+    fitting_size,
+    path_data,
+    strokes,
+)
+from packsat.models.board import Board
+from packsat.models.lattice import Cell, neighbours
+from packsat.models.shape import Box, Shape, colour_map
+
+_LARGEST_FONT = 15
+
+
+def plan_view(scene: Scene, z: int) -> Figure:
+    plan = _Plan(scene, z)
+    nodes = list(plan.board(scene.board)) if scene.board else []
+    nodes += [plan.piece(item) for item in scene.items if plan.spans(item.shape)]
+    if scene.board:
+        nodes += plan.marks_on_top(scene.board)
+    width, depth, _ = scene.frame.size
+    return Figure(width * scene.scale, depth * scene.scale, nodes)
+
+
+def label_size(label: str, size: Cell, scale: float) -> float:
+    """The font size of a label on a box, or 0 if it would be too small to read."""
+    fitting = fitting_size(label, size[0] * scale, size[1] * scale, _LARGEST_FONT)
+    return fitting if fitting >= LEAST_FONT else 0
+
+
+def paint_dot(middle: Point, radius: float, paint: Colour) -> Element:
+    x, y = middle
+    return element("circle", cx=x, cy=y, r=radius, fill=hex_code(paint), stroke=INK, stroke_width=0.6)
+
+
+def _patches(cells: Iterable[Cell]) -> Iterator[list[Cell]]:
+    """The connected parts: one layer of a piece often has several."""
+    left = set(cells)
+    while left:
+        patch = [min(left)]
+        left.remove(patch[0])
+        for cell in patch:
+            patch += [other for other in neighbours(cell) if other in left]
+            left.difference_update(neighbours(cell))
+        yield patch
+
+
+def _middle_of(patch: list[Cell]) -> Point:
+    """The centre of the cell that is nearest to the centre of them all."""
+    mean_x, mean_y, _ = (sum(along) / len(patch) for along in zip(*patch, strict=True))
+    x, y, _ = min(patch, key=lambda cell: (cell[0] - mean_x) ** 2 + (cell[1] - mean_y) ** 2)
+    return x + 0.5, y + 0.5
+
+
+class _Plan:
+    def __init__(self, scene: Scene, z: int) -> None:
+        self._scene = scene
+        self._z = z
+
+    def spans(self, shape: Shape) -> list[Span]:
+        return [(low, high) for low, high in spans_of(shape) if low[2] <= self._z < high[2]]
+
+    def board(self, board: Board) -> Iterator[Element]:
+        yield self._area(self.spans(board.shape), BOARD_GREY)
+        for cell in self._in_layer(board.colours):
+            yield self._area(spans_of(Box((1, 1, 1), cell)), self._scene.paints[board.colours[cell]])
+        if self._scene.ruled:
+            yield strokes(self._rulings(board.shape), 0.6, "#999999")
+        yield strokes(self._outline(board.shape), 1, "#666666")
+        for cell in self._in_layer(sorted(board.optional)):
+            ring = strokes([self._ring(cell, 0.14)], 1, self._ink(board, cell))
+            yield element("g", ring, stroke_dasharray="2 4")
+        if self._scene.finished and self._scene.ruled:
+            yield from (self._cross(board, cell) for cell in self._empty_cells(board))
+
+    def marks_on_top(self, board: Board) -> Iterator[Element]:
+        """The board's colour shows in a corner of each cell that a piece covers."""
+        for cell in self._in_layer(board.colours):
+            if any(cell in item.shape for item in self._scene.items):
+                corner = [self._point(cell[0] + x, cell[1] + y) for x, y in ((0, 0), (0.3, 0), (0, 0.3))]
+                paint = hex_code(self._scene.paints[board.colours[cell]])
+                yield element("path", d=path_data([corner], True), fill=paint, stroke=INK, stroke_width=0.4)
+
+    def piece(self, item: Item) -> Element:
+        group = element("g", self._area(self.spans(item.shape), item.colour))
+        if item.title:
+            group.insert(0, element("title", text=item.title))
+        if self._scene.ruled:
+            group.append(
+                strokes(self._rulings(item.shape), 0.6, hex_code(mixed(item.colour, (0, 0, 0), 0.25)))
+            )
+        group.append(strokes(self._outline(item.shape), 2 if self._scene.ruled else 1))
+        painted = colour_map(item.shape)
+        for cell in self._in_layer(painted):
+            middle = self._point(cell[0] + 0.78, cell[1] + 0.78)
+            group.append(paint_dot(middle, 0.14 * self._scene.scale, self._scene.paints[painted[cell]]))
+        group.extend(self._labels(item))
+        return group
+
+    def _labels(self, item: Item) -> Iterator[Element]:
+        shape = item.shape
+        size = label_size(item.label, shape.size if isinstance(shape, Box) else (1, 1, 1), self._scene.scale)
+        if not item.label or not size:
+            return
+        if isinstance(shape, Box):
+            middles = [(shape.origin[0] + shape.size[0] / 2, shape.origin[1] + shape.size[1] / 2)]
+        else:
+            middles = [_middle_of(patch) for patch in _patches(self._in_layer(shape.cells))]
+        for middle in middles:
+            yield centred_text(item.label, self._point(*middle), size, ink_on(item.colour))
+
+    def _empty_cells(self, board: Board) -> list[Cell]:
+        return sorted(self._cells(board.shape).difference(*(self._cells(i.shape) for i in self._scene.items)))
+
+    def _cells(self, shape: Shape) -> set[Cell]:
+        spans = self.spans(shape)
+        return {(x, y, self._z) for a, b in spans for x in range(a[0], b[0]) for y in range(a[1], b[1])}
+
+    def _cross(self, board: Board, cell: Cell) -> Element:
+        ring = self._ring(cell, 0.36)
+        return strokes([ring[0:4:2], ring[1:4:2]], 1.2, self._ink(board, cell))
+
+    def _ink(self, board: Board, cell: Cell) -> str:
+        return ink_on(self._scene.paints.get(board.colours.get(cell, ""), BOARD_GREY))
+
+    def _in_layer(self, cells: Iterable[Cell]) -> list[Cell]:
+        return [cell for cell in cells if cell[2] == self._z]
+
+    def _point(self, x: float, y: float) -> Point:
+        frame, scale = self._scene.frame, self._scene.scale
+        return (x - frame.origin[0]) * scale, (frame.origin[1] + frame.size[1] - y) * scale
+
+    def _rectangle(self, left: float, near: float, right: float, far: float) -> list[Point]:
+        corners = [(left, near), (right, near), (right, far), (left, far), (left, near)]
+        return [self._point(x, y) for x, y in corners]
+
+    def _ring(self, cell: Cell, inset: float) -> list[Point]:
+        return self._rectangle(cell[0] + inset, cell[1] + inset, cell[0] + 1 - inset, cell[1] + 1 - inset)
+
+    def _area(self, spans: Iterable[Span], colour: Colour) -> Element:
+        rectangles = (self._rectangle(*low[:2], *high[:2])[:4] for low, high in spans)
+        return element("path", d=path_data(rectangles, closed=True), fill=hex_code(colour))
+
+    def _outline(self, shape: Shape) -> list[list[Point]]:
+        if isinstance(shape, Box):
+            return [self._rectangle(*low[:2], *high[:2]) for low, high in self.spans(shape)]
+        owners = dict.fromkeys(self._in_layer(shape.cells), 0)
+        edges = (edge for cell in owners for edge in outline_edges((cell, TOP), owners))
+        return [[self._point(x, y) for x, y, _ in edge] for edge in edges]
+
+    def _rulings(self, shape: Shape) -> Iterator[list[Point]]:
+        for (left, near, _), (right, far, _) in self.spans(shape):
+            yield from ([self._point(x, near), self._point(x, far)] for x in range(left, right))
+            yield from ([self._point(left, y), self._point(right, y)] for y in range(near, far))

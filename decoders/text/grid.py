@@ -1,0 +1,68 @@
+"""The grid: a label for each cell, seen from above, with the layers side by side from the bottom up."""
+
+from collections.abc import Mapping
+
+from packsat.decoders.drawing.captions import board_heading, entry_heading, labels_for, legend, printable
+from packsat.decoders.drawing.colours import piece_colour
+from packsat.decoders.drawing.limits import require_text_sized
+from packsat.decoders.drawing.style import Style
+from packsat.models.board import Board
+from packsat.models.lattice import Cell
+from packsat.models.packing import Packing
+from packsat.models.puzzle import Puzzle
+from packsat.models.shape import Shape, colour_map
+
+_BETWEEN_LAYERS = "   "
+
+
+def draw_packing(packing: Packing, style: Style) -> str:
+    require_text_sized(packing.board.shape)
+    names = [piece.name for piece in packing.pieces]
+    labels = labels_for(names)
+    owners = {cell: index for index, piece in enumerate(packing.pieces) for cell in piece.cells}
+    marks = dict.fromkeys(packing.board.shape.cells, ".") | {
+        cell: labels[index] for cell, index in owners.items()
+    }
+    picture = _layers(packing.board.shape, marks, owners if style.colour else {})
+    return picture + "".join(f"{line}\n" for line in legend(names, labels))
+
+
+def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
+    parts = [
+        f"{entry_heading(piece)}\n{_layers(piece.shape, _marks(piece.shape), {})}" for piece in puzzle.pieces
+    ]
+    board = _layers(puzzle.board.shape, _board_marks(puzzle.board), {}) if puzzle.board else ""
+    return "\n".join([*parts, f"{board_heading(puzzle.board, puzzle.pieces)}\n{board}"])
+
+
+def _marks(shape: Shape) -> dict[Cell, str]:
+    require_text_sized(shape)
+    return dict.fromkeys(shape.cells, "#") | {
+        cell: printable(name) for cell, name in colour_map(shape).items()
+    }
+
+
+def _board_marks(board: Board) -> dict[Cell, str]:
+    marks = _marks(board.shape) | {
+        cell: printable(label) for label, cell in board.labels if cell in board.shape
+    }
+    return {
+        cell: mark.removeprefix("#") + "+" if board.is_optional(cell) else mark
+        for cell, mark in marks.items()
+    }
+
+
+def _layers(frame: Shape, marks: Mapping[Cell, str], painted: Mapping[Cell, int]) -> str:
+    xs, ys, zs = (range(low, low + side) for low, side in zip(frame.origin, frame.size, strict=True))
+    width = max(map(len, marks.values()))
+
+    def field(cell: Cell) -> str:
+        text = marks.get(cell, "").ljust(width) + " "
+        if cell not in painted:
+            return text
+        # The 256-colour cube, which every terminal in use knows.
+        red, green, blue = (max(0, round((level - 55) / 40)) for level in piece_colour(painted[cell]))
+        return f"\x1b[38;5;16;48;5;{16 + 36 * red + 6 * green + blue}m{text}\x1b[0m"
+
+    rows = (_BETWEEN_LAYERS.join("".join(field((x, y, z)) for x in xs) for z in zs) for y in reversed(ys))
+    return "".join(row.rstrip() + "\n" for row in rows)

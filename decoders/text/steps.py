@@ -1,0 +1,46 @@
+"""Assembly instructions in isometric ASCII."""
+
+from dataclasses import replace
+
+from packsat.assembly.straight import already_placed, assembly_order
+from packsat.decoders.drawing.captions import piece_titles, place_text
+from packsat.decoders.drawing.limits import refuse_above, refuse_many_cells
+from packsat.decoders.drawing.style import Style
+from packsat.decoders.drawing.surfaces import bounding_box
+from packsat.decoders.text.canvas import draw_solids, left_column, picture_area
+from packsat.decoders.text.iso import draw_packing as draw_whole, labelled_solids, paragraphs
+from packsat.models.packing import Packing
+
+_MOST_CHARACTERS = 10_000_000
+_MOST_DRAWN_CELLS = 1_000_000
+
+
+def draw_packing(packing: Packing, style: Style) -> str:
+    """Each piece alone, above the assembly so far with that piece shaded; then the whole."""
+    _refuse_large(packing)
+    order = assembly_order(packing, style.open)
+    solids, titles, flat = labelled_solids(packing, style), piece_titles(packing), packing.board.flat
+    left = left_column([solid.shape for solid in solids])
+    given = already_placed(packing)
+    built = [solids[index] for index in given]
+    parts = [[f"Already in place: {titles[i]} at {place_text(solids[i].shape, flat)}" for i in given]]
+    for number, step in enumerate(order, 1):
+        solid = solids[step.piece]
+        heading = [
+            f"Step {number} of {len(order)}",
+            f"Piece {titles[step.piece]} goes in {step.way.text}",
+            f"Cells: {place_text(solid.shape, flat)}",
+        ]
+        alone = draw_solids([replace(solid, label="")], left)
+        parts += [heading, alone, draw_solids([*built, replace(solid, label="", fill="\\")], left)]
+        built.append(solid)
+    return paragraphs([*parts, ["Finished"], draw_whole(packing, style).splitlines()])
+
+
+def _refuse_large(packing: Packing) -> None:
+    shapes = [piece.shape for piece in packing.pieces]
+    refuse_many_cells(shapes, "steps")
+    cells = len(shapes) * sum(shape.volume for shape in shapes)
+    refuse_above(_MOST_DRAWN_CELLS, cells, "cells over all steps", "steps")
+    characters = len(shapes) * picture_area(bounding_box(shapes).size)
+    refuse_above(_MOST_CHARACTERS, characters, "characters", "steps")

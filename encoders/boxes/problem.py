@@ -1,0 +1,167 @@
+"""Boxes in a box, as bare sizes. Nothing here costs more with longer sides.
+
+Pushing every piece towards the origin as far as it goes leaves each coordinate a sum of sides. So lengths
+are counted in the sides' greatest common divisor, and what is left over of the board is of no use.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate, combinations
+from math import gcd, prod
+
+from packsat.encoders.cover.volumes import Sums, declared_uses, free_volume, sums_up_to, tightened
+from packsat.models.board import Board
+from packsat.models.kind import Kind
+from packsat.models.lattice import Cell, subtract
+from packsat.models.puzzle import Puzzle
+from packsat.models.shape import Box
+
+Spot = tuple[int, Box]  # a kind, and where one copy of it lies
+
+_CRUMBS_IN_ALL = 50  # crumbs make up at most one part in so many of the pieces' volume
+
+
+@dataclass(frozen=True)
+class Stock:
+    """The copies of one kind, and those of its orientations that fit the board."""
+
+    sizes: tuple[Cell, ...]
+    volume: int
+    least: int
+    most: int
+
+
+@dataclass(frozen=True)
+class BoxProblem:
+    """All is measured in `unit`. Beside the `fixed` boxes, the stocks must cover `least_volume`."""
+
+    size: Cell
+    unit: Cell
+    stocks: tuple[Stock, ...]
+    fixed: tuple[Box, ...]
+    least_volume: int
+    has_gaps: bool  # cells may stay empty, if only among those that are left over from the units
+
+    @property
+    def room(self) -> int:
+        return prod(self.size) - sum(box.volume for box in self.fixed)
+
+    @property
+    def copies(self) -> int:
+        return sum(stock.most for stock in self.stocks)
+
+    @property
+    def needed_volume(self) -> int:
+        return max(self.least_volume, sum(stock.least * stock.volume for stock in self.stocks))
+
+    @property
+    def is_exact(self) -> bool:
+        return self.needed_volume >= self.room
+
+    @cached_property
+    def row_lengths(self) -> list[Sums | None]:
+        """For each axis, the lengths of rows of pieces, or None where they are not worked out."""
+        return [
+            None
+            if self.fixed
+            else sums_up_to(side, [({size[axis] for size in each.sizes}, each.most) for each in self.stocks])
+            for axis, side in enumerate(self.size)
+        ]
+
+    @cached_property
+    def swaps(self) -> list[tuple[int, int]]:
+        """The pairs of axes that the board and the pieces cannot tell apart."""
+        return [
+            (a, b)
+            for a, b in combinations(range(3), 2)
+            if self.size[a] == self.size[b] > 1 and self.unit[a] == self.unit[b] and not self.fixed
+            if all(_swapped(size, a, b) in stock.sizes for stock in self.stocks for size in stock.sizes)
+        ]
+
+    def accepts(self, spots: Sequence[Spot]) -> bool:
+        """Whether spots that hold the needed pieces also cover enough."""
+        return sum(box.volume for _, box in spots) >= self.least_volume
+
+
+def only_boxes(puzzle: Puzzle, board: Board | None) -> bool:
+    """Whether the pieces and the board are plain boxes, with no cell that differs from another."""
+    plain = board is None or (isinstance(board.shape, Box) and (board.all_optional or not board.optional))
+    return plain and all(isinstance(piece.shape, Box) for piece in puzzle.pieces)
+
+
+def box_problem(puzzle: Puzzle, board: Board) -> BoxProblem:
+    """A piece that is no box is taken as its bounding box."""
+    outer, room = board.shape, free_volume(puzzle, board)
+    declared = declared_uses(puzzle, board)
+    uses = tightened(declared, room) or declared
+    fitting = [
+        _fitting_sizes(kind, outer.size) if use.most else []
+        for kind, use in zip(puzzle.kinds, uses, strict=False)
+    ]
+    fixed = [(subtract(shape.origin, outer.origin), shape.size) for _, shape in puzzle.placed]
+    lengths = [each for group in (*fitting, *fixed) for each in group]
+    x, y, z = (gcd(*(each[axis] for each in lengths)) or 1 for axis in range(3))
+    unit = (x, y, z)
+    stocks = [
+        Stock(
+            sizes=tuple(_in_units(size, unit) for size in sizes),
+            volume=-(-use.volume // prod(unit)),
+            least=use.least,
+            most=use.most if sizes else use.least,
+        )
+        for sizes, use in zip(fitting, uses, strict=False)
+    ]
+    return BoxProblem(
+        size=_in_units(outer.size, unit),
+        unit=unit,
+        stocks=tuple(stocks),
+        fixed=tuple(Box(_in_units(size, unit), _in_units(origin, unit)) for origin, size in fixed),
+        least_volume=-(-(room - declared[-1].most) // prod(unit)),
+        has_gaps=uses[-1].most > 0,
+    )
+
+
+def without_crumbs(problem: BoxProblem) -> BoxProblem | None:
+    """A relaxation with only needed pieces, less the smallest; None if no piece is small enough to omit."""
+    stocks = sorted((stock for stock in problem.stocks if stock.least), key=lambda stock: stock.volume)
+    totals = list(accumulate(stock.least * stock.volume for stock in stocks))
+    crumbs = sum(total * _CRUMBS_IN_ALL <= totals[-1] for total in totals)
+    large = tuple(replace(stock, most=stock.least) for stock in stocks[crumbs:])
+    return replace(problem, stocks=large, least_volume=0) if crumbs else None
+
+
+def usable_volume(problem: BoxProblem) -> int:
+    """The free cells that are within the longest row of pieces along each axis."""
+    rows = zip(problem.size, problem.row_lengths, strict=True)
+    unreached = prod(problem.size) - prod(
+        side if lengths is None else lengths.largest for side, lengths in rows
+    )
+    return (problem.room - unreached) * prod(problem.unit)
+
+
+def fits_within(size: Cell, room: Cell) -> bool:
+    return size[0] <= room[0] and size[1] <= room[1] and size[2] <= room[2]
+
+
+def extent(spots: Sequence[Spot]) -> Cell:
+    """The smallest box at the origin that holds them."""
+    x, y, z = (max(box.origin[axis] + box.size[axis] for _, box in spots) for axis in range(3))
+    return (x, y, z)
+
+
+def with_side(size: Cell, axis: int, side: int) -> Cell:
+    x, y, z = (side if each == axis else size[each] for each in range(3))
+    return (x, y, z)
+
+
+def _fitting_sizes(kind: Kind, room: Cell) -> list[Cell]:
+    return list(dict.fromkeys(shape.size for shape in kind.orientations if fits_within(shape.size, room)))
+
+
+def _swapped(size: Cell, a: int, b: int) -> Cell:
+    return with_side(with_side(size, a, size[b]), b, size[a])
+
+
+def _in_units(lengths: Cell, unit: Cell) -> Cell:
+    return (lengths[0] // unit[0], lengths[1] // unit[1], lengths[2] // unit[2])

@@ -1,0 +1,101 @@
+"""The boards to try for a puzzle that has none."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from math import gcd, isqrt, prod
+
+import numpy as np
+
+from packsat.encoders.boxes.problem import fits_within
+from packsat.encoders.cover.slabs import side_sums
+from packsat.models.board import Board
+from packsat.models.lattice import FLAT_ROTATIONS, ROTATIONS, Cell, Motion
+from packsat.models.puzzle import Puzzle
+from packsat.models.shape import Box
+
+_TRIAL_DIVISION = 10**7
+
+
+def boards_for(puzzle: Puzzle) -> list[Board]:
+    """Its own board, or each box of the pieces' volume that holds every piece, squarest first."""
+    if puzzle.board is not None:
+        return [puzzle.board]
+    sheets = Sheets(puzzle)
+    return [Board(Box(size), puzzle.flat) for size in sheets.of_volume(sheets.needed_volume)]
+
+
+class Sheets:
+    """The boxes that a puzzle's needed pieces might be packed in, with no side longer than is of use."""
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self._flat = puzzle.flat
+        self._kinds = [kind for kind in puzzle.kinds if kind.least]
+        self._sizes = {frozenset(shape.size for shape in kind.orientations) for kind in self._kinds}
+        self.needed_volume = sum(kind.least * kind.volume for kind in self._kinds)
+        boxes = all(isinstance(kind.pieces[0].shape, Box) for kind in self._kinds)
+        sizes = [size for ways in self._sizes for size in ways] if boxes else []
+        x, y, z = (gcd(*(size[axis] for size in sizes)) or 1 for axis in range(3))
+        self.unit: Cell = (x, y, z)
+
+    def of_volume(self, volume: int) -> list[Cell]:
+        """Squarest first. Of boxes that are turns of each other, only the one that begins longest."""
+        if not volume or volume % prod(self.unit):
+            return []
+        sizes = {max(turn.move_size(size) for turn in self.turns) for size in self._sizes_of(volume)}
+        return sorted(filter(self._holds_each_piece, sizes), key=lambda size: (sum(size), size))
+
+    def longest_sides(self, volume: int) -> Cell:
+        """No box of at most this volume needs longer ones."""
+        shortest = [max(min(size[axis] for size in ways) for ways in self._sizes) for axis in range(3)]
+        x, y, z = (
+            min(
+                volume * shortest[axis] // prod(shortest),
+                sum(
+                    kind.least * max(shape.size[axis] for shape in kind.orientations) for kind in self._kinds
+                ),
+            )
+            for axis in range(3)
+        )
+        return (x, y, 1 if self._flat else z)
+
+    @cached_property
+    def turns(self) -> list[Motion]:
+        """The rotations that every piece may follow, so that a packing can be turned as a whole."""
+        bound = [kind.orientations for kind in self._kinds if kind.pieces[0].turn != "any"]
+        return [
+            turn
+            for turn in (FLAT_ROTATIONS if self._flat else ROTATIONS)
+            if all(shape.moved(turn) in shapes for shapes in bound for shape in shapes)
+        ]
+
+    def _sizes_of(self, volume: int) -> Iterator[Cell]:
+        units = volume // prod(self.unit)
+        sides = self._divisors(units)
+        for z in [1] if self._flat else sides:
+            for y in (y for y in sides if units % (y * z) == 0):
+                x = units // (y * z)
+                for a, b, c in [(x, y, z)] if self._flat else [(x, y, z), (y, x, z), (y, z, x)]:
+                    yield (a * self.unit[0], b * self.unit[1], c * self.unit[2])
+
+    def _divisors(self, units: int) -> list[int]:
+        """All of them, or if there are too many to try, those that a row of the pieces can have."""
+        root = isqrt(units)
+        if root <= _TRIAL_DIVISION:
+            small = [
+                divisor
+                for start in range(1, root + 1, 2**18)
+                for trials in [np.arange(start, min(start + 2**18, root + 1))]
+                for divisor in trials[units % trials == 0].tolist()
+            ]
+        else:
+            stock = [(kind, kind.least) for kind in self._kinds]
+            rows = (
+                length // unit
+                for axis, unit in enumerate(self.unit)
+                for length in side_sums(stock, axis, root * unit)
+            )
+            small = [length for length in rows if length and units % length == 0]
+        return sorted({*small, *(units // divisor for divisor in small)})
+
+    def _holds_each_piece(self, sheet: Cell) -> bool:
+        return all(any(fits_within(size, sheet) for size in ways) for ways in self._sizes)

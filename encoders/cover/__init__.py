@@ -1,0 +1,1 @@
+"""The model: a boolean for each placement, under exactly-one constraints."""

@@ -1,0 +1,132 @@
+"""The numbering of the cells that a cover model speaks of."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import prod
+
+import numpy as np
+from numpy.typing import NDArray
+
+from packsat.encoders.cover.model import Flags, Ints
+from packsat.models import limits
+from packsat.models.board import Board
+from packsat.models.lattice import Cell, Motion, add
+from packsat.models.shape import Box, Shape
+
+Points = NDArray[np.int64]  # a point in each row
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Points of a box at the origin, numbered layer by layer from one narrow end.
+
+    A search that fills cells in this order has the shortest front, and meets dead ends soonest.
+    """
+
+    size: Cell
+    keys: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, size: Cell, points: Points) -> "Grid":
+        return cls(size, np.sort(points @ _strides(size)))
+
+    @classmethod
+    def full(cls, size: Cell) -> "Grid":
+        return cls(size, np.arange(size[0] * size[1] * size[2]))
+
+    @cached_property
+    def strides(self) -> NDArray[np.int64]:
+        return _strides(self.size)
+
+    @cached_property
+    def points(self) -> Points:
+        points: Points = self.keys[:, None] // self.strides % np.array(self.size)
+        return points
+
+    def numbers(self, keys: NDArray[np.int64]) -> Ints:
+        """The number of the cell with each key, or -1."""
+        return positions_in(self.keys, keys)
+
+    def images(self, motion: Motion) -> Ints:
+        """The cell that each cell goes to under a motion of the box."""
+        moved = self.points[:, motion.axes]
+        moved = np.where(np.array(motion.signs) > 0, moved, np.array(self.size) - 1 - moved)
+        return self.numbers(moved @ self.strides)
+
+
+@dataclass(frozen=True, eq=False)
+class Positions:
+    """Everywhere one orientation can lie: low corners, and the cells of one placement after another."""
+
+    origins: Points
+    sizes: Ints
+    cells: Ints
+
+
+def positions_in(ordered: NDArray[np.int64], keys: NDArray[np.int64]) -> Ints:
+    """Where each key stands in a sorted array, or -1."""
+    if not len(ordered):
+        return np.full(keys.shape, -1, np.int32)
+    at = np.searchsorted(ordered, keys).clip(max=len(ordered) - 1)
+    return np.where(ordered[at] == keys, at, -1).astype(np.int32)
+
+
+def _strides(size: Cell) -> NDArray[np.int64]:
+    short, middle, long = sorted(range(3), key=size.__getitem__)
+    strides = np.ones(3, np.int64)
+    strides[middle], strides[long] = size[short], size[short] * size[middle]
+    return strides
+
+
+class UnitCells:
+    """Finds positions on the cells of a board that no placed piece has taken."""
+
+    def __init__(self, board: Board, taken: Collection[Cell]) -> None:
+        limits.require_within(board.shape.volume, limits.CELLS, "cells on the board")
+        self._board = board
+        self._accepted: dict[str, Flags] = {}
+        self._origin = np.array(board.shape.origin)
+        if isinstance(board.shape, Box) and not taken:
+            self.grid = Grid.full(board.shape.size)
+        else:
+            free = np.array([cell for cell in board.shape.cells if cell not in taken], np.int64)
+            self.grid = Grid.of(board.shape.size, free.reshape(-1, 3) - self._origin)
+
+    def require_room_for(self, orientations: Sequence[Shape]) -> None:
+        counts = [min(len(self.grid.keys), self._slides(shape)) for shape in orientations]
+        limits.require_within(sum(counts), limits.PLACEMENTS, "placements")
+        coverings = sum(count * shape.volume for count, shape in zip(counts, orientations, strict=True))
+        limits.require_within(coverings, limits.COVERINGS, "cells in all placements together")
+
+    def positions(self, shape: Shape) -> Positions:
+        if not self._slides(shape):
+            return Positions(np.empty((0, 3), np.int64), np.empty(0, np.int32), np.empty(0, np.int32))
+        offsets = np.array(shape.cells)
+        origins = self.grid.points - offsets[0]
+        origins = origins[((origins >= 0) & (origins + shape.size <= self.grid.size)).all(axis=1)]
+        cells = self.grid.numbers((origins @ self.grid.strides)[:, None] + offsets @ self.grid.strides)
+        fits = (cells >= 0).all(axis=1)
+        for index, colour in enumerate(shape.colours if self._board.colours else ()):
+            fits &= self._accepting(colour)[cells[:, index]]
+        cells = np.sort(cells[fits], axis=1)
+        sizes = np.full(len(cells), shape.volume, np.int32)
+        return Positions(origins[fits] + self._origin, sizes, cells.ravel())
+
+    def gap_positions(self) -> Positions:
+        cells = np.flatnonzero([self._board.is_optional(cell) for cell in self._cells()]).astype(np.int32)
+        return Positions(self.grid.points[cells] + self._origin, np.ones(len(cells), np.int32), cells)
+
+    def _slides(self, shape: Shape) -> int:
+        return prod(max(0, room - side + 1) for room, side in zip(self.grid.size, shape.size, strict=True))
+
+    def _cells(self) -> list[Cell]:
+        return [add((x, y, z), self._board.shape.origin) for x, y, z in self.grid.points.tolist()]
+
+    def _accepting(self, colour: str) -> Flags:
+        if colour not in self._accepted:
+            under = (self._board.colours.get(cell, "") for cell in self._cells())
+            self._accepted[colour] = np.array(
+                [self._board.accepts(colour, other) for other in under], np.bool_
+            )
+        return self._accepted[colour]

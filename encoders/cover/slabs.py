@@ -1,0 +1,102 @@
+"""Placements of boxes that tile a box, on compressed coordinates.
+
+In an exact tiling, the room on either side of a piece is filled by a row of other pieces, so both
+distances to the walls are sums of their sides. Only those positions get a boolean, and the slabs
+between neighbouring positions are the model's cells. Longer sides thus cost nothing.
+"""
+
+from collections.abc import Iterable, Sequence
+from math import prod
+
+import numpy as np
+from numpy.typing import NDArray
+
+from packsat.encoders.cover.cells import Grid, Positions
+from packsat.encoders.cover.model import starts_of
+from packsat.models import limits
+from packsat.models.kind import Kind
+from packsat.models.shape import Shape
+
+_MOST_SUMS = 100_000
+_MOST_KINDS_APART = 40  # beyond this, sums that leave out each kind in turn cost more than they save
+
+Stock = Sequence[tuple[Kind, int]]  # kinds, with the most copies of each
+
+
+def side_sums(stock: Stock, axis: int, limit: int) -> set[int]:
+    """The lengths up to `limit` that a row of these pieces can have along an axis."""
+    sums = {0}
+    for kind, copies in stock:
+        sides = {shape.size[axis] for shape in kind.orientations}
+        newest = sums
+        for _ in range(copies):
+            newest = {total + side for total in newest for side in sides if total + side <= limit} - sums
+            if not newest:
+                break
+            sums |= newest
+            limits.require_within(len(sums), _MOST_SUMS, "or more positions along one side")
+    return sums
+
+
+class CompressedCells:
+    """Finds positions among the slabs."""
+
+    def __init__(self, board: Shape, stock: Stock) -> None:
+        self._board = board
+        self._stock = stock
+        self._sums = [side_sums(stock, axis, board.size[axis]) for axis in range(3)]
+        ticks = [self._lows(sums, axis, 0) for axis, sums in enumerate(self._sums)]
+        # Axes of one length share their ticks, so that the board's motions map slabs to slabs.
+        self._ticks = [
+            _ordered({0, side}.union(*(ticks[other] for other in range(3) if board.size[other] == side)))
+            for side in board.size
+        ]
+        x, y, z = (len(ticks) - 1 for ticks in self._ticks)
+        limits.require_within(x * y * z, limits.CELLS, "cells on the board")
+        self.grid = Grid.full((x, y, z))
+        self._spans = {
+            (index, shape): [self._spans_along(axis, sums[axis], shape.size[axis]) for axis in range(3)]
+            for index, (kind, _) in enumerate(stock)
+            for sums in [self._sums_without(index)]
+            for shape in kind.orientations
+        }
+        placements = sum(prod(len(along) for along in spans) for spans in self._spans.values())
+        limits.require_within(placements, limits.PLACEMENTS, "placements")
+        coverings = sum(prod(int(along[:, 1].sum()) for along in spans) for spans in self._spans.values())
+        limits.require_within(coverings, limits.COVERINGS, "cells in all placements together")
+
+    def positions(self, kind: int, shape: Shape) -> Positions:
+        spans = self._spans[kind, shape]
+        picks = np.indices([len(along) for along in spans]).reshape(3, -1)
+        lows, extents = np.stack([along[pick] for along, pick in zip(spans, picks, strict=True)], axis=1).T
+        sizes = extents.prod(axis=0).astype(np.int32)
+        # Count through each placement's slabs like an odometer, so that its cell numbers rise.
+        step = np.arange(sizes.sum(), dtype=np.int32) - np.repeat(starts_of(sizes)[:-1], sizes)
+        cells = np.repeat((self.grid.strides @ lows).astype(np.int32), sizes)
+        for axis in np.argsort(self.grid.strides, kind="stable"):
+            step, along = np.divmod(step, np.repeat(extents[axis].astype(np.int32), sizes))
+            cells += along * int(self.grid.strides[axis])
+        origins = np.stack([ticks[low] for ticks, low in zip(self._ticks, lows, strict=True)], axis=1)
+        return Positions(origins + self._board.origin, sizes, cells)
+
+    def _sums_without(self, index: int) -> list[set[int]]:
+        if len(self._stock) > _MOST_KINDS_APART:
+            return self._sums
+        others = [(kind, copies - (other == index)) for other, (kind, copies) in enumerate(self._stock)]
+        return [side_sums(others, axis, self._board.size[axis]) for axis in range(3)]
+
+    def _lows(self, sums: set[int], axis: int, side: int) -> set[int]:
+        room = self._board.size[axis] - side
+        return {low for low in sums if room - low in sums}
+
+    def _spans_along(self, axis: int, sums: set[int], side: int) -> NDArray[np.int64]:
+        """For each position along an axis, the first slab and the number of slabs."""
+        lows = _ordered(self._lows(sums, axis, side))
+        ticks = self._ticks[axis]
+        lows = lows[np.isin(lows, ticks) & np.isin(lows + side, ticks)]
+        first = np.searchsorted(ticks, lows)
+        return np.stack([first, np.searchsorted(ticks, lows + side) - first], axis=1)
+
+
+def _ordered(values: Iterable[int]) -> NDArray[np.int64]:
+    return np.array(sorted(values), np.int64)

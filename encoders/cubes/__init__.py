@@ -1,0 +1,1 @@
+"""Cutting a search into cubes: parts that can be searched independently."""

@@ -1,0 +1,106 @@
+"""Guesses the size of a search tree from a few of its nodes on each level.
+
+This is Knuth's random descent (1975) with a population in place of one path, so that dead ends are made
+up for by their neighbours. Nodes with many live placements have the largest subtrees, so they are picked
+more often and weigh less. Each level's estimate is unbiased.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from math import log
+from random import Random
+
+import numpy as np
+
+from packsat.encoders.cubes.cube import Cube
+from packsat.encoders.cubes.tree import Node, Tree
+
+_POPULATION = 16
+_MOST_BITS_READ = 2 * 10**9  # bounds the time spent on a large model
+_CANDIDATES = 6  # children looked at, for each one that is kept
+_FAVOUR = 2  # the chance of being kept grows with this power of the live placements
+_VAST = 1e200
+_MOST_BEYOND = 5  # as a logarithm
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A node that stands for `weight` nodes of its level."""
+
+    cube: Cube
+    node: Node
+    weight: float
+
+
+def descend(tree: Tree, cubes: Sequence[Cube], population: int, random: Random) -> Iterator[list[Sample]]:
+    """A sample of each level in turn."""
+    roots = random.sample(cubes, min(_CANDIDATES * population, len(cubes)))
+    level = [Sample(cube, tree.node_of(cube), len(cubes) / len(roots)) for cube in roots]
+    while level := thinned(level, population, random):
+        yield level
+        children = [(parent, placement) for parent in level for placement in tree.branches(parent.node)]
+        seen = random.sample(children, min(_CANDIDATES * population, len(children)))
+        level = [
+            Sample(
+                replace(parent.cube, chosen=(*parent.cube.chosen, placement)),
+                tree.after(parent.node, placement),
+                min(parent.weight * len(children) / len(seen), _VAST),
+            )
+            for parent, placement in seen
+        ]
+
+
+def thinned(level: list[Sample], population: int, random: Random) -> list[Sample]:
+    """About so many of the samples, evenly spaced by their likely share of the tree."""
+    if len(level) <= population:
+        return level
+    shares = [each.weight * (10 + each.node.live.bit_count()) ** _FAVOUR for each in level]
+    spacing, position = sum(shares) / population, random.random()
+    kept = []
+    for sample, share in zip(level, shares, strict=True):
+        chance = min(share / spacing, 1)
+        position += chance
+        if position >= 1:
+            position -= 1
+            kept.append(replace(sample, weight=sample.weight / chance))
+    return kept
+
+
+@dataclass(frozen=True)
+class Profile:
+    """For each level, its estimated number of nodes, their mean number of live placements and mean bulk."""
+
+    widths: list[float]
+    lives: list[float]
+    bulks: list[float]
+
+    @classmethod
+    def of(cls, tree: Tree, cubes: Sequence[Cube]) -> "Profile":
+        bits_per_node = (tree.items_read + 8 * _CANDIDATES) * (tree.model.placement_count + 2000)
+        population = max(1, min(_POPULATION, _MOST_BITS_READ // (bits_per_node * (1 + tree.model.depth))))
+        widths, lives, bulks = [], [], []
+        for level in descend(tree, cubes, population, Random(0)):
+            widths.append(sum(each.weight for each in level))
+            lives.append(sum(each.weight * each.node.live.bit_count() for each in level) / widths[-1])
+            bulks.append(sum(each.weight * tree.bulk(each.node) for each in level) / widths[-1])
+            if widths[-1] >= _VAST or len(widths) * bits_per_node > 8 * _MOST_BITS_READ:
+                break
+        return cls(widths, lives, bulks)
+
+    @property
+    def nodes(self) -> float:
+        return sum(self.widths)
+
+    def nodes_below(self, depth: int) -> float:
+        """The mean size of a subtree that starts on this level."""
+        return sum(self.widths[depth:]) / self.widths[depth]
+
+    def sizes(self, bulks: Sequence[float]) -> list[float]:
+        """Subtree sizes for nodes of these bulks, scaled to add up to the whole."""
+        known = np.array(sorted((bulk, log(self.nodes_below(at))) for at, bulk in enumerate(self.bulks)))
+        slope = np.ptp(known[:, 1]) / max(np.ptp(known[:, 0]), 1)
+        beyond = np.maximum(
+            np.subtract(bulks, known[-1, 0]), 0
+        )  # a root may be bulkier than any level's mean
+        sizes = np.exp(np.interp(bulks, known[:, 0], known[:, 1]) + np.minimum(slope * beyond, _MOST_BEYOND))
+        return [float(size) for size in sizes * (self.nodes / sizes.sum())]

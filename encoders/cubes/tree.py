@@ -1,0 +1,101 @@
+"""The top of the search tree, walked in plain Python to cut it into cubes and to guess their sizes."""
+
+from copy import copy
+from dataclasses import dataclass
+from math import log, log1p
+
+import numpy as np
+
+from packsat.encoders.cover.model import CoverModel, Ints
+from packsat.encoders.cubes.cube import Cube
+
+_MOST_BITS = 2**30
+_MOST_BITS_FOR_BULK = 2**21  # beyond this, the live placements stand in for the items' own counts
+_WEIGHT_OF_SCARCEST = 9  # fitted to the times of cubes
+
+
+@dataclass(frozen=True)
+class Node:
+    live: int  # a bit for each placement that is still possible
+    open_items: tuple[int, ...]  # those that still need exactly one placement
+    used: tuple[int, ...]  # the kinds chosen so far
+
+
+class Tree:
+    """Branches on the item with the fewest live placements."""
+
+    def __init__(self, model: CoverModel) -> None:
+        self.model = model
+        self._masks = [self._mask(placements) for placements in model.by_item]
+        single = np.flatnonzero((model.least == 1) & (model.most == 1)) + model.cell_count
+        self.root = Node((1 << model.placement_count) - 1, (*range(model.cell_count), *single.tolist()), ())
+        self._in_cell_order = False
+
+    @property
+    def items_read(self) -> int:
+        """About how many items one step looks at."""
+        return 8 if self._in_cell_order else len(self.root.open_items)
+
+    def in_cell_order(self) -> "Tree":
+        """The tree that branches on the first empty cell instead."""
+        tree = copy(self)
+        tree._in_cell_order = True
+        return tree
+
+    @staticmethod
+    def can_hold(model: CoverModel) -> bool:
+        return (model.cell_count + model.kind_count) * model.placement_count <= _MOST_BITS
+
+    def node_of(self, cube: Cube) -> Node:
+        live = self.root.live & ~self._mask(np.array(cube.banned, np.int32))
+        node = Node(live, self.root.open_items, ())
+        for placement in cube.chosen:
+            node = self.after(node, placement)
+        return node
+
+    def after(self, node: Node, placement: int) -> Node:
+        model = self.model
+        kind = int(model.kind_of[placement])
+        used = (*node.used, kind)
+        closed = set(model.cells_of(placement).tolist())
+        if used.count(kind) == model.most[kind]:
+            closed.add(model.cell_count + kind)
+        clashes = 0
+        for item in closed:
+            clashes |= self._masks[item]
+        return Node(
+            node.live & ~clashes, tuple([item for item in node.open_items if item not in closed]), used
+        )
+
+    def options(self, node: Node, item: int) -> list[int]:
+        bits = (node.live & self._masks[item]).to_bytes(self.model.placement_count // 8 + 1, "little")
+        return np.unpackbits(np.frombuffer(bits, np.uint8), bitorder="little").nonzero()[0].tolist()
+
+    def option_count(self, node: Node, item: int) -> int:
+        return (node.live & self._masks[item]).bit_count()
+
+    def branches(self, node: Node) -> list[int]:
+        """The placements of the scarcest item; none at a dead end or a leaf."""
+        if not node.open_items:
+            return []
+        if self._in_cell_order:
+            return self.options(node, node.open_items[0])
+        counts = self._option_counts(node)
+        return self.options(node, node.open_items[counts.index(min(counts))])
+
+    def bulk(self, node: Node) -> float:
+        """A number that grows with the size of the subtree, much as its logarithm does."""
+        if self.items_read * self.model.placement_count > _MOST_BITS_FOR_BULK or self._in_cell_order:
+            return log1p(node.live.bit_count())
+        counts = self._option_counts(node)
+        if not (fewest := min(counts, default=0)):
+            return 0
+        return sum(map(log1p, counts)) + _WEIGHT_OF_SCARCEST * log(fewest)
+
+    def _option_counts(self, node: Node) -> list[int]:
+        return [(node.live & self._masks[item]).bit_count() for item in node.open_items]
+
+    def _mask(self, placements: Ints) -> int:
+        flags = np.zeros(self.model.placement_count, np.bool_)
+        flags[placements] = True
+        return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")

@@ -1,0 +1,59 @@
+"""The cover model as constraints on literals, before any of them is written out for a solver.
+
+Literals are numbered as in DIMACS. Variable p + 1 is true when placement p is used; helpers come after.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from packsat.encoders.cover.model import CoverModel, Ints
+
+
+class Constraint(NamedTuple):
+    """From `least` to `most` of the literals are true."""
+
+    literals: Ints
+    least: int
+    most: int
+
+
+class Variables:
+    """Each call gives an unused variable."""
+
+    def __init__(self, count: int) -> None:
+        self.count = count
+
+    def __call__(self) -> int:
+        self.count += 1
+        return self.count
+
+
+Formulation = Callable[[CoverModel, Variables], Iterable[Constraint]]
+
+
+def direct(model: CoverModel, new_variable: Variables) -> Iterator[Constraint]:
+    """Exactly one placement covers each cell, and each kind is used between its bounds. No helpers."""
+    for constraint in model.constraints():
+        yield Constraint(constraint.placements + 1, constraint.least, constraint.most)
+
+
+def channelled(model: CoverModel, new_variable: Variables) -> Iterator[Constraint]:
+    """A helper for each kind and cell says "this kind covers this cell", and each cell has exactly one.
+
+    The helper equals the sum of the kind's placements on the cell. So exactly one of those placements
+    and the helper's negation is true, and the placements settle every helper.
+    """
+    for placements in model.by_item[: model.cell_count]:
+        by_kind = placements[np.argsort(model.kind_of[placements], kind="stable")]
+        starts = np.flatnonzero(np.diff(model.kind_of[by_kind], prepend=-1, append=-1))
+        covers = []
+        for start, end in pairwise(starts.tolist()):
+            covers.append(new_variable())
+            yield Constraint(np.append(by_kind[start:end] + 1, np.int32(-covers[-1])), 1, 1)
+        yield Constraint(np.array(covers, np.int32), 1, 1)
+    for number, constraint in enumerate(direct(model, new_variable)):
+        if number >= model.cell_count:
+            yield constraint

@@ -1,0 +1,143 @@
+"""What the variables of an exported formula mean."""
+
+import json
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from shutil import copyfileobj
+from tempfile import TemporaryFile
+from typing import BinaryIO
+
+from packsat.encoders.cover.layout import Layout
+from packsat.encoders.formulas.cardinality import Clause
+from packsat.encoders.formulas.constraints import Variables
+from packsat.encoders.formulas.joining import Joined
+from packsat.models.errors import InputError
+from packsat.models.lattice import Cell
+from packsat.models.shape import Box, Shape
+
+
+@dataclass(frozen=True)
+class Placement:
+    """`variable` counts from 1. `piece` is the first name of the kind, or None for an empty cell."""
+
+    variable: int
+    piece: str | None
+    shape: Shape
+    sheet: tuple[int, ...]  # the size of the board
+
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        return self.shape.cells
+
+
+def placements_of(joined: Joined) -> Iterator[Placement]:
+    for layout, offset in zip(joined.layouts, joined.offsets, strict=False):
+        names = kind_names(layout)
+        for placement, kind in enumerate(layout.model.kind_of.tolist()):
+            yield Placement(
+                offset + placement + 1, names[kind], layout.shape_of(placement), layout.board.size
+            )
+
+
+def kind_names(layout: Layout) -> list[str | None]:
+    return [*(kind.pieces[0].name for kind in layout.puzzle.kinds), None]
+
+
+def header(joined: Joined, title: str, encoding: str, banned: int) -> list[str]:
+    """The user's words are quoted as JSON, so that they stay on their line."""
+    lines = [f"packsat formula, encoding {json.dumps(encoding)}, puzzle {json.dumps(title)}"]
+    if banned:
+        lines += [
+            f"Symmetry is broken: {banned} placements are ruled out, as images of others.",
+            "Every packing is a model, or an image of one under a rotation or reflection of the board.",
+            "Some classes have several models, so their number is not a count of packings.",
+        ]
+    else:
+        lines.append("No symmetry is broken: the models are the packings, as counted with --up-to none.")
+    if len(joined.layouts) != 1:
+        lines.append(f"Of the sheets with the pieces' area, {len(joined.layouts)} can hold each piece.")
+    return lines
+
+
+def meanings(joined: Joined) -> Iterator[tuple[int, str]]:
+    """Each variable that is no helper, with its meaning as JSON."""
+    several = len(joined.layouts) > 1
+    for placement in placements_of(joined):
+        shape, axes = placement.shape, len(placement.sheet)
+        meaning: dict[str, object] = {"piece": placement.piece}
+        if isinstance(shape, Box):
+            meaning |= {"origin": shape.origin[:axes], "size": shape.size[:axes]}
+        else:
+            meaning["cells"] = [cell[:axes] for cell in shape.cells]
+        if shape.colours:
+            meaning["colours"] = shape.colours
+        yield placement.variable, json.dumps(meaning | ({"sheet": placement.sheet} if several else {}))
+    for number, layout in enumerate(joined.layouts if several else [], 1):
+        yield joined.offsets[-1] + number, json.dumps({"sheet": layout.board.size})
+
+
+_PROJECTED_PER_LINE = 20
+
+
+def write_dimacs(
+    file: BinaryIO, joined: Joined, header: Sequence[str], clauses: Iterator[Clause], variables: Variables
+) -> None:
+    """The clauses wait in a temporary file, since their number comes before them."""
+    with TemporaryFile() as body:
+        count = 0
+        while batch := list(islice(clauses, 10_000)):
+            body.write("".join([" ".join(map(str, [*clause, "0\n"])) for clause in batch]).encode())
+            count += len(batch)
+        file.writelines(f"c {line}\n".encode() for line in _dimacs_comments(joined, header))
+        file.write(f"p cnf {variables.count} {count}\n".encode())
+        body.seek(0)
+        copyfileobj(body, file)
+
+
+def _dimacs_comments(joined: Joined, header: Sequence[str]) -> Iterator[str]:
+    count = joined.model.placement_count
+    yield from header
+    yield f"The first {count} variables are the placements, and any others are helpers. Count models on the"
+    yield 'projection set only. Each "var" is true if that piece lies there; a null piece is an empty cell.'
+    yield from (f"var {variable} {meaning}" for variable, meaning in meanings(joined))
+    for word in ("p show", "ind"):  # model counters know one or the other
+        for start in range(1, count + 1, _PROJECTED_PER_LINE):
+            variables = range(start, min(start + _PROJECTED_PER_LINE, count + 1))
+            yield f"{word} {' '.join(map(str, variables))} 0"
+
+
+def write_cpsat(file: BinaryIO, joined: Joined, header: Sequence[str], proto_text: str) -> None:
+    legend = (f"variable {variable - 1} {meaning}" for variable, meaning in meanings(joined))
+    for lines in (header, ["This is a CpModelProto. Variables that are not listed are helpers."], legend):
+        file.writelines(f"# {line}\n".encode() for line in lines)
+    file.write(proto_text.encode())
+
+
+def write_dlx(file: BinaryIO, joined: Joined, header: Sequence[str], banned: Collection[int]) -> None:
+    """In the format of Knuth's DLX programs. Copies of a piece give `least:most|item`, which needs DLX3."""
+    model = joined.model
+    primary, secondary, items = [f"c{cell}" for cell in range(model.cell_count)], [], {}
+    for kind, placements in enumerate(model.by_item[model.cell_count :]):
+        least, most = int(model.least[kind]), int(model.most[kind])
+        if least == 0 and most >= len(placements):
+            continue
+        items[kind] = f"k{kind}"
+        if (least, most) == (0, 1):
+            secondary.append(items[kind])
+        else:
+            primary.append(items[kind] if least == most == 1 else f"{least}:{most}|{items[kind]}")
+    if not primary:
+        raise InputError("the board has no free cell, and a dlx file needs at least one item")
+    ruled_out = set(banned)
+    file.writelines(f"| {line}\n".encode() for line in header)
+    file.write(
+        b"| Items: c for a cell, k for a kind of piece. A comment before each option gives its meaning.\n"
+    )
+    file.write(f"{' '.join([*primary, *['|'] * bool(secondary), *secondary])}\n".encode())
+    for variable, meaning in meanings(joined):
+        if variable - 1 not in ruled_out:
+            kind = int(model.kind_of[variable - 1])
+            option = [f"c{cell}" for cell in model.cells_of(variable - 1).tolist()]
+            option += [items[kind]] if kind in items else []
+            file.write(f"| {meaning}\n{' '.join(option)}\n".encode())

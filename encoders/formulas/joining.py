@@ -1,0 +1,84 @@
+"""One cover model for a whole puzzle, for those who want a single formula."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+
+import numpy as np
+
+from packsat.encoders.boxes.sheets import boards_for
+from packsat.encoders.cover.layout import Layout, lay_out
+from packsat.encoders.cover.model import CoverModel, starts_of
+from packsat.encoders.cubes.tree import Tree
+from packsat.encoders.symmetry.actions import actions_on
+from packsat.encoders.symmetry.breaking import one_cube
+from packsat.models import limits
+from packsat.models.puzzle import Puzzle
+
+
+@dataclass(frozen=True, eq=False)
+class Joined:
+    """The placements of one layout after another.
+
+    Unless there is exactly one layout, a selector for each follows. It is a placement that covers the cells
+    of all the other sheets, and exactly one selector is used.
+    """
+
+    layouts: Sequence[Layout]
+
+    @classmethod
+    def of(cls, puzzle: Puzzle) -> "Joined":
+        return cls([lay_out(puzzle, board) for board in boards_for(puzzle)])
+
+    @cached_property
+    def offsets(self) -> list[int]:
+        """Where each layout's placements start, and last where the selectors do."""
+        return [0, *accumulate(layout.model.placement_count for layout in self.layouts)]
+
+    @cached_property
+    def model(self) -> CoverModel:
+        models = [layout.model for layout in self.layouts]
+        return models[0] if len(models) == 1 else _with_selectors(models)
+
+    def by_layout(self, placements: Iterable[int]) -> dict[int, list[int]]:
+        """For each layout that these placements speak of, its own numbers for them."""
+        found: dict[int, list[int]] = {0: []} if len(self.layouts) == 1 else {}
+        for placement in placements:
+            index = bisect_right(self.offsets, placement) - 1
+            if index < len(self.layouts):
+                found.setdefault(index, []).append(placement - self.offsets[index])
+            else:
+                found.setdefault(placement - self.offsets[-1], [])
+        return found
+
+    def symmetric_placements(self) -> list[int]:
+        """Without these, each packing still has an image under a motion of the board."""
+        return [
+            offset + placement
+            for layout, offset in zip(self.layouts, self.offsets, strict=False)
+            if Tree.can_hold(layout.model)
+            for placement in one_cube(Tree(layout.model), list(actions_on(layout))).banned
+        ]
+
+
+def _with_selectors(models: Sequence[CoverModel]) -> CoverModel:
+    """All sheets have one area, so the kinds have the same bounds on each. All selectors share a cell."""
+    firsts = starts_of(np.array([model.cell_count for model in models], int)).tolist()
+    every_cell = np.arange(firsts[-1] + 1, dtype=np.int32)
+    coverings = len(models) * len(every_cell) + sum(len(model.cells) for model in models)
+    limits.require_within(coverings, limits.COVERINGS, "cells in all placements together")
+    selectors = [np.delete(every_cell, slice(*firsts[at : at + 2])) for at in range(len(models))]
+    nothing = np.empty(0, np.int32)
+    least, most = (models[0].least, models[0].most) if models else (nothing, nothing)
+    sizes = np.concatenate([*(model.sizes for model in models), np.array(list(map(len, selectors)), int)])
+    cells = [model.cells + first for model, first in zip(models, firsts, strict=False)]
+    return CoverModel(
+        cell_count=len(every_cell),
+        starts=starts_of(sizes),
+        cells=np.concatenate([nothing, *cells, *selectors]),
+        kind_of=np.concatenate([*(m.kind_of for m in models), np.full(len(models), len(least), np.int32)]),
+        least=np.append(least, np.int32(0)),
+        most=np.append(most, np.int32(len(models))),
+    )

@@ -1,0 +1,111 @@
+"""Symmetry breaking: cubes that meet every class of packings, and search few of its members.
+
+An anchor is an item that needs exactly one placement. The motions that keep it permute its
+placements, so only the lowest placement of each orbit is tried. Where that placement keeps a symmetry,
+the same is done again with another anchor. What this leaves is settled by `classes`.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from packsat.encoders.cubes.cube import Cube
+from packsat.encoders.cubes.tree import Node, Tree
+from packsat.encoders.symmetry.actions import Action
+
+_MOST_ANCHORS = 3
+_MOST_HELD = 12  # symmetric placements of one anchor; more would be a poor choice to branch on
+_ITEMS_WEIGHED = 24
+
+
+def moves_something(action: Action) -> bool:
+    return not action.total or bool((action.placements != np.arange(len(action.placements))).any())
+
+
+def unbroken_cube(actions: Sequence[Action]) -> Cube:
+    """The whole search, with every symmetry left to be settled packing by packing."""
+    return Cube(rivals=tuple(index for index, action in enumerate(actions) if moves_something(action)))
+
+
+def symmetry_cubes(tree: Tree, actions: Sequence[Action]) -> list[Cube]:
+    whole = unbroken_cube(actions)
+    group = [index for index in whole.rivals if actions[index].total]
+    return list(_Breaker(tree, actions).cubes(whole, tree.root, group))
+
+
+def one_cube(tree: Tree, actions: Sequence[Action]) -> Cube:
+    """A single cube that meets every class. Its orbits differ in size, so it has no true multiplicity."""
+    breaker = _Breaker(tree, actions)
+    whole = unbroken_cube(actions)
+    group = [index for index in whole.rivals if actions[index].total]
+    anchor, keepers = breaker.best_anchor(tree.root, group)
+    if not keepers:
+        return whole
+    orbits = breaker.orbits(tree.root, anchor, keepers)
+    banned = tuple(option for option in tree.options(tree.root, anchor) if option not in orbits)
+    return replace(whole, banned=banned, anchors=(anchor,))
+
+
+class _Breaker:
+    def __init__(self, tree: Tree, actions: Sequence[Action]) -> None:
+        self._tree = tree
+        self._actions = actions
+
+    def cubes(self, cube: Cube, node: Node, group: list[int]) -> Iterator[Cube]:
+        """`group` holds the total actions, idle ones aside, that keep the anchors and placements so far."""
+        anchor, keepers = self.best_anchor(node, group) if len(cube.anchors) < _MOST_ANCHORS else (0, [])
+        if not keepers:
+            yield cube
+            return
+        loose = tuple(index for index in cube.rivals if index not in keepers)
+        cube = replace(cube, anchors=(*cube.anchors, anchor))
+        by_size: dict[int, list[int]] = {}
+        for placement, orbit_size in self.orbits(node, anchor, keepers).items():
+            by_size.setdefault(orbit_size, []).append(placement)
+        for orbit_size, placements in sorted(by_size.items()):
+            part = replace(cube, multiplicity=cube.multiplicity * orbit_size)
+            fixers = self._fixers(placements, keepers)
+            if not fixers or len(placements) > _MOST_HELD:
+                # Banning the others, instead of choosing each, lets the search place it when it suits.
+                banned = tuple(sorted(set(self._tree.options(node, anchor)).difference(placements)))
+                yield replace(part, banned=banned, rivals=(*loose, *fixers))
+                continue
+            for placement in placements:
+                fixers = self._fixers([placement], keepers)
+                held = replace(part, chosen=(*cube.chosen, placement), rivals=(*loose, *fixers))
+                yield from self.cubes(held, self._tree.after(node, placement), fixers)
+
+    def _fixers(self, placements: list[int], keepers: list[int]) -> list[int]:
+        return [
+            index for index in keepers if (self._actions[index].placements[placements] == placements).any()
+        ]
+
+    def best_anchor(self, node: Node, group: list[int]) -> tuple[int, list[int]]:
+        """The item whose orbits leave least to search, and the actions that keep it (none if none helps)."""
+        if not group or not node.open_items:
+            return 0, []
+        items = np.array(node.open_items)
+        keeps = np.stack([self._actions[index].items[items] == items for index in group], axis=1)
+        kept_by = keeps.sum(axis=1)
+        likely = sorted(
+            np.flatnonzero(kept_by).tolist(),
+            key=lambda at: (-kept_by[at], self._tree.option_count(node, node.open_items[at])),
+        )
+        choices: list[tuple[int, int, int, list[int]]] = []
+        for at in likely[:_ITEMS_WEIGHED]:
+            item, keepers = node.open_items[at], [group[index] for index in np.flatnonzero(keeps[at])]
+            fewest_orbits = self._tree.option_count(node, item) / (len(keepers) + 1)
+            if choices and min(choices)[:2] < (-len(keepers), fewest_orbits):
+                break
+            orbits = self.orbits(node, item, keepers)
+            if len(orbits) < sum(orbits.values()):
+                choices.append((-len(keepers), len(orbits), item, keepers))
+        return min(choices)[2:] if choices else (0, [])
+
+    def orbits(self, node: Node, anchor: int, keepers: list[int]) -> dict[int, int]:
+        """The lowest placement of each orbit, and the orbit's size."""
+        options = np.array(self._tree.options(node, anchor), np.int32)
+        lowest = np.min([options, *(self._actions[index].placements[options] for index in keepers)], axis=0)
+        placements, sizes = np.unique(lowest, return_counts=True)
+        return dict(zip(placements.tolist(), sizes.tolist(), strict=True))

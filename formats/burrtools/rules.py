@@ -1,0 +1,85 @@
+"""Restates a puzzle within the rules that BurrTools has, and says what that changes."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from packsat.formats.boards import without_cells
+from packsat.formats.draft import colour_names
+from packsat.models.board import Board
+from packsat.models.kind import Kind
+from packsat.models.lattice import IDENTITY, MIRROR, ORIGIN
+from packsat.models.piece import Piece
+from packsat.models.puzzle import Puzzle
+
+
+def open_board(puzzle: Puzzle, board: Board) -> Board:
+    """BurrTools cannot hold a piece in place, so its cells leave the board."""
+    taken = {cell for _, shape in puzzle.placed for cell in shape.cells}
+    return without_cells(board, taken) if taken else board
+
+
+def entries(puzzle: Puzzle, board: Board) -> list[Piece]:
+    """One for each kind, since BurrTools tells all entries apart. Each has an upper bound."""
+    return [
+        replace(kind.pieces[0], least=kind.least, most=_most(kind, board), turn="any")
+        for kind in puzzle.kinds
+    ]
+
+
+def losses(puzzle: Puzzle, board: Board) -> Iterator[str]:
+    yield from _piece_losses(puzzle)
+    yield from _board_losses(puzzle, board)
+    if any(not name.isdigit() for name in colour_names([board.shape, *(p.shape for p in puzzle.pieces)])):
+        yield "colour names: they become numbers"
+
+
+def _most(kind: Kind, board: Board) -> int:
+    return max(board.shape.volume // kind.volume, kind.least + 1) if kind.most is None else kind.most
+
+
+def _piece_losses(puzzle: Puzzle) -> Iterator[str]:
+    held = [kind.pieces[0] for kind in puzzle.kinds if _is_held(kind, puzzle.flat)]
+    if held:
+        yield f"'turn' of {_listed(held)}: BurrTools turns pieces in every way, so counts can differ"
+    if placed := [piece for piece in puzzle.pieces if piece.at is not None]:
+        yield f"'at' of {_listed(placed)}: their cells are cut out of the board, so counts can differ"
+    if renamed := [p for kind in puzzle.kinds for p in kind.pieces if p.name != kind.pieces[0].name]:
+        yield f"the names of {_listed(renamed)}: copies of one piece share the first one's name"
+    if _twins_can_change(puzzle):
+        yield "which mirror twins are 'distinct': BurrTools pairs them in order, so counts can differ"
+
+
+def _board_losses(puzzle: Puzzle, board: Board) -> Iterator[str]:
+    if board.flat:
+        yield "a flat board: it becomes one solid layer, so turning it over counts as a rotation"
+    if board.labels:
+        yield "the labels of the board's cells"
+    if board.shape.origin != ORIGIN:
+        yield "the board's coordinates: it is moved to the origin"
+    if all(kind.least == kind.most for kind in puzzle.kinds):
+        empty = board.shape.volume - sum(kind.least * kind.volume for kind in puzzle.kinds)
+        if board.most_gaps < empty <= (board.shape.volume if board.all_optional else len(board.optional)):
+            yield "'gaps': BurrTools ignores the limit where no piece has a range, so counts can differ"
+
+
+def _is_held(kind: Kind, flat: bool) -> bool:
+    return len(kind.orientations) < len(replace(kind.pieces[0], turn="any").orientations(flat))
+
+
+def _twins_can_change(puzzle: Puzzle) -> bool:
+    """Twins stay paired if the entries of each hand have the same ranks, in the same order."""
+    ranks: dict[object, list[int]] = {}
+    for kind in puzzle.kinds:
+        ranks.setdefault(kind.key_after(IDENTITY)[0], []).append(kind.rank)
+    return any(
+        own != twin
+        for kind in puzzle.kinds
+        for own, twin in zip(
+            ranks[kind.key_after(IDENTITY)[0]], ranks.get(kind.key_after(MIRROR)[0], []), strict=False
+        )
+    )
+
+
+def _listed(pieces: list[Piece]) -> str:
+    names = list(dict.fromkeys(piece.name for piece in pieces))
+    return ", ".join(names[:6]) + (f" and {len(names) - 6} more" if len(names) > 6 else "")

@@ -1,0 +1,1 @@
+"""The puzzles and the sets of pieces that come with packsat."""

@@ -1,0 +1,54 @@
+"""The TOML files that come with packsat."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from importlib.resources import files
+from typing import get_args
+
+from packsat.models.lattice import UpTo
+
+_DATA = files("packsat.formats") / "data"
+
+
+def data_names(folder: str) -> list[str]:
+    names = (entry.name for entry in (_DATA / folder).iterdir())
+    return sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml"))
+
+
+def data_text(name: str) -> str:
+    return (_DATA / f"{name}.toml").read_text(encoding="utf-8")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`counts` has the known counts by convention; `status` says how far they can be trusted."""
+
+    name: str
+    title: str
+    counts: Mapping[UpTo, int] = field(hash=False)
+    status: str
+    source: str
+    notes: str
+
+
+def puzzle_names() -> list[str]:
+    return data_names("puzzles")
+
+
+def puzzle_text(name: str) -> str:
+    return data_text(f"puzzles/{name}")
+
+
+def entries() -> list[Entry]:
+    return [
+        Entry(
+            name,
+            tomllib.loads(puzzle_text(name))["title"],
+            {up_to: int(known[up_to]) for up_to in get_args(UpTo) if up_to in known},
+            known["status"],
+            known["source"],
+            known.get("notes", ""),
+        )
+        for name, known in tomllib.loads(data_text("known")).items()
+    ]

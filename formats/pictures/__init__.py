@@ -1,0 +1,1 @@
+"""Pieces and boards that are drawn with characters in a file."""

@@ -1,0 +1,1 @@
+"""packsat's own puzzle files."""

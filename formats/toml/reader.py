@@ -1,0 +1,51 @@
+"""Reads a puzzle from TOML."""
+
+import re
+from collections.abc import Iterator
+
+from packsat.formats import values
+from packsat.formats.draft import Draft, gather
+from packsat.formats.named.sets import find_set
+from packsat.formats.toml.sections import read_board, read_entry
+from packsat.formats.toml.tables import Table, parse_toml
+from packsat.models import limits
+from packsat.models.errors import within
+from packsat.models.piece import Piece
+from packsat.models.shape import Box
+
+_ENTRY_HEADER = re.compile(r"\s*\[\[\s*pieces\s*\]\]", re.IGNORECASE)
+
+
+def read_toml(text: str) -> Draft:
+    text, header_lines = _with_plain_headers(text)
+    table = Table(parse_toml(text), "the top of the file")
+    title = table.get("title", values.label, "")
+    board = table.get("board", read_board, None)
+    pieces = gather(_pieces(table, header_lines))
+    any_box = "board" in table and board is None
+    rectangles = any_box and all(isinstance(piece.shape, Box) for piece in pieces)
+    return Draft(pieces, board, title, rectangles=rectangles, any_box=any_box)
+
+
+def _with_plain_headers(text: str) -> tuple[str, list[int]]:
+    """To TOML, [[Pieces]] and [[pieces]] would be two lists. Also gives each header's line."""
+    limits.require_within(text.count("\n"), limits.CELLS, "lines")
+    lines = text.split("\n")
+    headers = [number for number, line in enumerate(lines, 1) if _ENTRY_HEADER.match(line)]
+    limits.require_within(len(headers), limits.PIECES, "pieces")
+    for number in headers:
+        lines[number - 1] = lines[number - 1].lower()
+    return "\n".join(lines), headers
+
+
+def _pieces(table: Table, header_lines: list[int]) -> Iterator[Piece]:
+    entries = table.get("pieces", _entries, ())
+    for index, entry in enumerate(entries):
+        line = f" (line {header_lines[index]})" if len(header_lines) == len(entries) else ""
+        with within(f"piece {index + 1}{line}"):
+            pieces = read_entry(entry, find_set)
+        yield from pieces
+
+
+def _entries(value: object) -> list[object]:
+    return [value] if isinstance(value, dict) else values.items(value, "[[pieces]] sections")

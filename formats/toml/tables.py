@@ -1,0 +1,139 @@
+"""TOML tables whose keys are checked, and may be written in any letter case."""
+
+import re
+import tomllib
+from collections.abc import Callable, Collection
+from typing import TypeVar
+
+from packsat.models import limits
+from packsat.models.errors import InputError, shown, unknown, within
+
+Value = TypeVar("Value")
+Default = TypeVar("Default")
+
+SHAPE_KEYS = ("box", "picture", "cells")
+KEYS = {
+    "the top of the file": ("title", "board", "pieces"),
+    "[board]": (*SHAPE_KEYS, "colours", "labels", "optional", "gaps", "fits"),
+    "[[pieces]]": (
+        *SHAPE_KEYS,
+        "set",
+        "letters",
+        "without",
+        "name",
+        "colours",
+        "count",
+        "turn",
+        "at",
+        "distinct",
+    ),
+}
+_SPELLINGS = {"colors": "colours"}
+
+# A string that is never closed runs to the end, so that nothing is scanned twice.
+_STRING_OR_COMMENT = re.compile(
+    r'''"""(?:[^\\"]++|\\.|"(?!""))*+"{0,5}|"(?:[^\\"\n]++|\\.)*+"?'''
+    r"""|'''(?:[^']++|'(?!''))*+'{0,5}|'[^'\n]*+'?|#[^\n]*+""",
+    re.DOTALL,
+)
+_MOST_KEYS = 10 * limits.PIECES
+_HEADER = re.compile(r"^[ \t]*+\[[^\n,]*+$", re.MULTILINE)
+_LONG_WORD = re.compile(r"\b\w{101}")
+_DEEP_KEY = re.compile(rf"(?:\.[\w \t-]*+){{{limits.NESTING}}}")
+
+
+class Table:
+    """The keys of one section, which is one of `KEYS`."""
+
+    def __init__(self, content: object, section: str) -> None:
+        if not isinstance(content, dict):
+            raise InputError(f"expected a {section} section, not {shown(content)}")
+        self._values: dict[str, object] = {}
+        for written, value in content.items():
+            key = _known_key(written, section)
+            if key in self._values:
+                raise InputError(f"{key!r} is given twice")
+            self._values[key] = value
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._values
+
+    def __getitem__(self, key: str) -> object:
+        return self._values[key]
+
+    def read(self, key: str, reader: Callable[[object], Value]) -> Value:
+        with within(key):
+            return reader(self._values[key])
+
+    def get(self, key: str, reader: Callable[[object], Value], default: Default) -> Value | Default:
+        return self.read(key, reader) if key in self else default
+
+    def one_of(self, keys: Collection[str]) -> str:
+        given = [key for key in keys if key in self]
+        if not given:
+            raise InputError(f"needs one of {', '.join(keys)}")
+        if len(given) > 1:
+            raise InputError(f"has both {given[0]!r} and {given[1]!r}; keep one")
+        return given[0]
+
+    def refuse(self, keys: Collection[str], reason: str) -> None:
+        for key in keys:
+            if key in self:
+                raise InputError(f"{key!r} {reason}")
+
+
+def parse_toml(text: str) -> dict[str, object]:
+    require_readable(text)
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"not valid TOML: {str(error)[:200]}{_hint(text, str(error))}") from None
+
+
+def require_readable(text: str) -> None:
+    bare = _STRING_OR_COMMENT.sub("", text)
+    _require_modest(bare)
+    _require_shallow(bare)
+
+
+def _known_key(written: str, section: str) -> str:
+    key = written.strip().casefold()
+    key = _SPELLINGS.get(key, key)
+    if key in KEYS[section]:
+        return key
+    if homes := [home for home, keys in KEYS.items() if key in keys]:
+        raise InputError(f"{key!r} belongs in {' or '.join(homes)}, not in {section}")
+    raise unknown("key", written, KEYS[section])
+
+
+def _require_modest(bare: str) -> None:
+    """The parser needs much memory for each table, and quadratic time for a long number."""
+    keys = bare.count("=") + bare.count(".") + len(_HEADER.findall(bare))
+    limits.require_within(keys, _MOST_KEYS, "keys")
+    limits.require_within(bare.count(","), limits.CELLS, "values in lists")
+    if _LONG_WORD.search(bare):
+        raise limits.TooLargeError("too large: a number or a key has more than 100 characters")
+
+
+def _require_shallow(bare: str) -> None:
+    """The parser recurses into brackets, and needs quadratic memory for a long dotted key."""
+    if _DEEP_KEY.search(bare):
+        raise limits.TooLargeError(f"too large: a key is nested more than {limits.NESTING} levels deep")
+    depth = 0
+    for bracket in re.sub(r"[^][{}]+", "", bare):
+        depth += 1 if bracket in "[{" else -1
+        limits.require_within(depth, limits.NESTING, "levels of nesting")
+
+
+def _hint(text: str, complaint: str) -> str:
+    place = re.search(r"\(at line (\d+), column \d+\)$", complaint)
+    line = text.split("\n")[int(place[1]) - 1] if place else ""
+    if re.search("[\u2018\u2019\u201c\u201d]", line):
+        return '; use straight quotes (")'
+    if re.search(r"=\s*(True|False|TRUE|FALSE)\b", line):
+        return "; write true and false in lower case"
+    if re.search(r"=\s*(\d+\s*[xX×]|[^\W\d])", line):
+        return "; put text in quotes"
+    if re.fullmatch(r"\s*\[pieces\]\s*", line, re.IGNORECASE):
+        return "; begin each piece with [[pieces]]"
+    return ""

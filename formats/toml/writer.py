@@ -1,0 +1,119 @@
+"""Writes a puzzle as TOML, with pictures wherever a picture can say it."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from math import prod
+
+from packsat.formats.pictures.marks import draw
+from packsat.formats.toml.tables import require_readable
+from packsat.models import limits
+from packsat.models.board import Board
+from packsat.models.lattice import ORIGIN, Cell, add
+from packsat.models.piece import Piece
+from packsat.models.puzzle import Puzzle
+from packsat.models.shape import Box, Shape, colour_map
+
+_DRAWABLE_WORD = re.compile(r"(?!che(ck|qu)erboard$)[^\W_][\w'-]*", re.IGNORECASE)
+# Beyond so many marks for each cell, a picture shows mostly dots.
+_SPARSEST = 200
+
+
+def write_toml(puzzle: Puzzle) -> tuple[bytes, list[str]]:
+    """The file, and what it does not keep."""
+    sections = [[_line("title", puzzle.title)]] if puzzle.title else []
+    sections.append(["[board]", *_board_lines(puzzle.board)])
+    sections += (["[[pieces]]", *_piece_lines(piece, puzzle.flat)] for piece in puzzle.pieces)
+    text = "\n\n".join(map("\n".join, sections)) + "\n"
+    require_readable(text)
+    content = text.encode()
+    limits.require_within(len(content), limits.FILE_BYTES, "bytes")
+    lost = puzzle.rectangles and puzzle.board is not None
+    return content, ["the rectangles form: packings will be given as cells"] if lost else []
+
+
+def _board_lines(board: Board | None) -> Iterator[str]:
+    if board is None:
+        yield _line("box", "any")
+        return
+    words = {"colours": board.colours, "labels": {cell: name for name, cell in board.labels}}
+    yield from _shape_lines(board.shape, board.flat, words, board.optional, layers=1 if board.flat else 2)
+    if board.gaps is not None:
+        yield _line("gaps", board.gaps)
+    if board.fits is not None:
+        yield _line("fits", sorted(board.fits))
+
+
+def _piece_lines(piece: Piece, flat: bool) -> Iterator[str]:
+    shape = piece.shape.at(ORIGIN)
+    yield _line("name", piece.name)
+    yield from _shape_lines(shape, flat and shape.size[2] == 1, {"colours": colour_map(shape)})
+    if (piece.least, piece.most) != (1, 1):
+        yield _line("count", _count(piece))
+    if piece.turn != "any":
+        yield _line("turn", piece.turn)
+    if piece.at is not None:
+        yield _cells_line("at", sorted(piece.at), flat)
+    if piece.distinct:
+        yield _line("distinct", True)
+
+
+def _count(piece: Piece) -> object:
+    if piece.most is None:
+        return [piece.least, "any"] if piece.least else "any"
+    return piece.least if piece.least == piece.most else [piece.least, piece.most]
+
+
+def _shape_lines(
+    shape: Shape,
+    flat: bool,
+    words: Mapping[str, Mapping[Cell, str]],
+    optional: frozenset[Cell] = frozenset(),
+    layers: int = 1,
+) -> Iterator[str]:
+    """`words` has the keys that give a word for each cell. A picture gets at least `layers` layers."""
+    words = {key: names for key, names in words.items() if names}
+    drawable = _is_drawable(shape, words)
+    if isinstance(shape, Box) and shape.origin == ORIGIN and not words and not (optional and drawable):
+        yield _line("box", shape.size[: 2 if flat else 3])
+    elif drawable:
+        yield from _picture_lines(shape, words, optional, layers)
+        return
+    else:
+        limits.require_within(shape.volume, limits.CELLS, "cells")
+        yield _cells_line("cells", shape.cells, flat)
+        yield from (_line(key, [names.get(cell, "") for cell in shape.cells]) for key, names in words.items())
+    if optional:
+        yield _cells_line("optional", sorted(optional), flat)
+
+
+def _is_drawable(shape: Shape, words: Mapping[str, Mapping[Cell, str]]) -> bool:
+    frame = add(shape.origin, shape.size)
+    return (
+        min(shape.origin) >= 0
+        and max(frame) <= limits.COORDINATE // 2
+        and prod(frame) <= min(limits.CELLS // 2, _SPARSEST * shape.volume)
+        and all(_DRAWABLE_WORD.fullmatch(word) for names in words.values() for word in names.values())
+    )
+
+
+def _picture_lines(
+    shape: Shape, words: Mapping[str, Mapping[Cell, str]], optional: frozenset[Cell], layers: int
+) -> Iterator[str]:
+    x, y, z = add(shape.origin, shape.size)
+    if z < layers:
+        yield "# The empty second layer makes the board solid."
+    marks = {cell: "+" if cell in optional else "#" for cell in shape.cells}
+    yield f'picture = """\n{draw(marks, (x, y, max(z, layers)))}"""'
+    for key, names in words.items():
+        yield f'{key} = """\n{draw(names, (x, y, z))}"""'
+
+
+def _cells_line(key: str, cells: Iterable[Cell], flat: bool) -> str:
+    return _line(key, [cell[: 2 if flat else 3] for cell in cells])
+
+
+def _line(key: str, value: object) -> str:
+    """JSON's numbers, strings and lists are also TOML's, once all that cannot be seen is escaped."""
+    text = json.dumps(value, ensure_ascii=False)
+    return f"{key} = " + "".join(mark if mark.isprintable() else f"\\U{ord(mark):08X}" for mark in text)

@@ -1,0 +1,1 @@
+"""What to try, in which order, and where it runs. Start with `schedule` or `enumeration`."""

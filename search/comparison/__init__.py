@@ -1,0 +1,1 @@
+"""Timing back ends, encodings and SAT solvers against each other."""

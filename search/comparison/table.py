@@ -1,0 +1,137 @@
+"""The result of a comparison, as a table, CSV or DataFrame."""
+
+import csv
+import io
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple, dataclass, fields
+from statistics import median_high
+from typing import TYPE_CHECKING
+
+from packsat.search.comparison.trial import Trial
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_COLUMNS = [field.name for field in fields(Trial)]
+_NAMES = ("puzzle", "back end", "encoding", "solver")
+_FIGURES = ("variables", "clauses", "build s", "first s", "count s", "count", "conflicts", "peak MB")
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison:
+    """One trial for each puzzle, set-up and seed."""
+
+    trials: Sequence[Trial]
+
+    def dataframe(self) -> "DataFrame":
+        import pandas
+
+        frame = pandas.DataFrame(map(astuple, self.trials), columns=_COLUMNS, dtype=object)
+        types = {name: float for name in _COLUMNS if name.endswith(("_seconds", "_mb"))}
+        # Counts stay Python's integers: they can outgrow 64 bits, and a float would round them.
+        return frame.astype(types | dict.fromkeys(["seed", "variables", "clauses", "conflicts"], "Int64"))
+
+    def csv(self) -> str:
+        text = io.StringIO()
+        rows = [[_csv_cell(value) for value in astuple(trial)] for trial in self.trials]
+        csv.writer(text, lineterminator="\n").writerows([_COLUMNS, *rows])
+        return text.getvalue()
+
+    def table(self) -> str:
+        """In Markdown, with the median over the seeds. A time-out counts as longer than any time."""
+        groups = _grouped(self.trials, ("puzzle", "backend", "encoding", "sat_solver"))
+        rows = [[*_NAMES, *_FIGURES], *map(_summary, groups)]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        rule = ["-" * (width - 1) + "-:"[at >= len(_NAMES)] for at, width in enumerate(widths)]
+        return "".join(_line(row, widths) for row in [rows[0], rule, *rows[1:]])
+
+    def disagreements(self) -> list[str]:
+        """For each puzzle whose answers cannot all be true, two that contradict each other."""
+        found = []
+        for trials in _grouped(self.trials, ("puzzle",)):
+            claims = [claim for trial in trials for claim in _claims(trial)]
+            if claims:
+                most, least = max(claims, key=lambda each: each[0]), min(claims, key=lambda each: each[1])
+                if most[0] > least[1]:
+                    found.append(f"{trials[0].puzzle}: {most[2]}, but {least[2]}")
+        return found
+
+    def __repr__(self) -> str:
+        return self.table()
+
+    def _repr_markdown_(self) -> str:
+        return self.table()
+
+
+def _claims(trial: Trial) -> list[tuple[float, float, str]]:
+    """The lower and upper bounds on the number of packings that a trial's answers give."""
+    who = f"{trial.set_up} with seed {trial.seed}"
+    claims: list[tuple[float, float, str]] = []
+    if trial.count is not None:
+        claims.append((trial.count, trial.count, f"{who} counted {trial.count}"))
+    if trial.at_least is not None:
+        claims.append((trial.at_least, float("inf"), f"{who} counted at least {trial.at_least}"))
+    if trial.first_status == "found":
+        claims.append((1, float("inf"), f"{who} found a packing"))
+    if trial.first_status == "none":
+        claims.append((0, 0, f"{who} found that there is none"))
+    return claims
+
+
+def _grouped(trials: Iterable[Trial], keys: Sequence[str]) -> list[list[Trial]]:
+    groups = defaultdict(list)
+    for trial in trials:
+        groups[tuple(getattr(trial, key) for key in keys)].append(trial)
+    return list(groups.values())
+
+
+def _summary(trials: list[Trial]) -> list[str]:
+    first = trials[0]
+    names = [first.puzzle, first.backend, first.encoding or "-", first.sat_solver or "-"]
+    return [
+        *("".join(c if c.isprintable() else " " for c in name).replace("|", "\\|") for name in names),
+        *(_median(trials, name) for name in ("variables", "clauses")),
+        *(_seconds(trials, task) for task in ("build", "first", "count")),
+        _count(trials),
+        *(_median(trials, name) for name in ("conflicts", "peak_mb")),
+    ]
+
+
+def _median(trials: list[Trial], name: str) -> str:
+    values = [value for trial in trials if (value := getattr(trial, name)) is not None]
+    return str(round(median_high(values))) if values else "-"
+
+
+def _seconds(trials: list[Trial], task: str) -> str:
+    times = [getattr(trial, f"{task}_seconds") for trial in trials]
+    failures = [
+        getattr(trial, f"{task}_status") for trial in trials if getattr(trial, f"{task}_seconds") is None
+    ]
+    middle = median_high(float("inf") if seconds is None else seconds for seconds in times)
+    if not failures:
+        return f"{middle:.2f}"
+    if len(failures) == len(trials):
+        return str(failures[0]).replace("skipped", "-")
+    share = f"{len(failures)} of {len(trials)}"
+    return f"{failures[0]} ({share})" if middle == float("inf") else f"{middle:.2f} ({failures[0]}: {share})"
+
+
+def _count(trials: list[Trial]) -> str:
+    counts = sorted({trial.count for trial in trials if trial.count is not None})
+    bounds = [trial.at_least for trial in trials if trial.at_least is not None]
+    return " or ".join(map(str, counts)) or (f">= {max(bounds)}" if bounds else "-")
+
+
+def _line(row: list[str], widths: list[int]) -> str:
+    cells = [
+        cell.ljust(width) if at < len(_NAMES) else cell.rjust(width)
+        for at, (cell, width) in enumerate(zip(row, widths, strict=True))
+    ]
+    return f"| {' | '.join(cells)} |\n"
+
+
+def _csv_cell(value: object) -> object:
+    if isinstance(value, str) and value.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r", "\n")):
+        return f"'{value}"  # or a spreadsheet would run it as a formula
+    return round(value, 4) if isinstance(value, float) else value

@@ -1,0 +1,1 @@
+"""The best partial packing, and the smallest box."""

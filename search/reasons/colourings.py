@@ -1,0 +1,127 @@
+"""Colouring arguments: however the pieces lie, they cannot cover the board's number of dark cells.
+
+In a colouring with one dark cell in k, a dark cell weighs k - 1 and a light one -1. Many pieces then weigh
+nothing wherever they lie, so the argument also holds when their number is open.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from math import gcd
+
+import numpy as np
+from numpy.typing import NDArray
+
+from packsat.encoders.cover.cells import Points, Positions
+from packsat.encoders.cover.model import Flags, starts_of
+from packsat.encoders.cover.volumes import Use, sums_up_to
+
+_LONGEST_PERIOD = 8
+
+
+@dataclass(frozen=True)
+class Colouring:
+    description: str
+    period: int
+    is_dark: Callable[[Points], Flags]
+
+
+@dataclass(frozen=True)
+class Imbalance:
+    """The board has `dark` cells. If the pieces always cover one number of them, that is `covered`."""
+
+    colouring: Colouring
+    dark: int
+    covered: int | None
+
+
+def find_imbalance(
+    points: Points, kinds: Sequence[tuple[Use, Sequence[Positions]]], colourings: Iterator[Colouring]
+) -> Imbalance | None:
+    """`points` are the cells to cover, and each kind has its bounds and placements. Gaps are a kind too."""
+    placed = [(use, _joined(positions)) for use, positions in kinds if use.most and positions]
+    placed = [(use, each) for use, each in placed if len(each[0])]
+    for colouring in colourings:
+        dark = colouring.is_dark(points).astype(np.int32)
+        options = [
+            (use, np.flatnonzero(np.bincount(np.add.reduceat(dark[cells], starts))).tolist())
+            for use, (starts, cells) in placed
+        ]
+        total = int(dark.sum())
+        if not _can_weigh(total * colouring.period - len(points), options, colouring.period):
+            return Imbalance(colouring, total, _only_total(options))
+    return None
+
+
+def colourings(size: Sequence[int], piece_sides: set[int]) -> Iterator[Colouring]:
+    """The usual ones for a board of this size, simplest first."""
+    axes = [axis for axis, side in enumerate(size) if side > 1]
+    yield Colouring("like a chessboard", 2, partial(_on_diagonal, axes, 2, 0))
+    periods = sorted(side for side in piece_sides if 2 < side <= _LONGEST_PERIOD)
+    for period in [2, *periods[:1]]:
+        for axis in axes:
+            text = f"dark where {'xyz'[axis]} is a multiple of {period}"
+            yield Colouring(text, period, partial(_on_diagonal, [axis], period, 0))
+    total = " + ".join("xyz"[axis] for axis in axes)
+    for period in periods:
+        for rest in range(period):
+            text = f"dark where {total} leaves {rest} on division by {period}"
+            yield Colouring(text, period, partial(_on_diagonal, axes, period, rest))
+    yield Colouring("like a chessboard whose squares have side 2", 2, _on_large_squares)
+    for rest, name in enumerate(["even", "odd"]):
+        text = f"dark where every coordinate is {name}"
+        yield Colouring(text, 2 ** len(axes), partial(_on_lattice, axes, rest))
+
+
+def _on_diagonal(axes: list[int], period: int, rest: int, points: Points) -> Flags:
+    dark: Flags = points[:, axes].sum(axis=1) % period == rest
+    return dark
+
+
+def _on_large_squares(points: Points) -> Flags:
+    return _on_diagonal([0, 1, 2], 2, 0, points // 2)
+
+
+def _on_lattice(axes: list[int], rest: int, points: Points) -> Flags:
+    dark: Flags = np.all(points[:, axes] % 2 == rest, axis=1)
+    return dark
+
+
+def _joined(positions: Sequence[Positions]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    sizes = np.concatenate([each.sizes for each in positions])
+    return starts_of(sizes)[:-1], np.concatenate([each.cells for each in positions])
+
+
+def _can_weigh(target: int, options: Sequence[tuple[Use, list[int]]], period: int) -> bool:
+    """False only if no choice of a weight for each copy adds up to the target."""
+    terms = []
+    for use, darks in options:
+        weights = {dark * period - use.volume for dark in darks}
+        for choices, copies in (weights, use.least), (weights | {0}, use.most - use.least):
+            lightest = min(choices)
+            target -= lightest * copies
+            if copies and len(choices) > 1:
+                terms.append(([weight - lightest for weight in choices if weight > lightest], copies))
+    step = gcd(*(extra for extras, _ in terms for extra in extras)) or 1
+    if target % step or not 0 <= target <= sum(max(extras) * copies for extras, copies in terms):
+        return False
+    sums = sums_up_to(target // step, [([each // step for each in extras], n) for extras, n in terms])
+    return sums is None or target // step in sums
+
+
+def _only_total(options: Sequence[tuple[Use, list[int]]]) -> int | None:
+    if all(use.least == use.most and len(darks) == 1 for use, darks in options):
+        return sum(use.least * darks[0] for use, darks in options)
+    return None
+
+
+def unshared_period(board: Sequence[int], pieces: Sequence[Sequence[int]]) -> int | None:
+    """A number that divides a side of every box but none of the board, which they then cannot tile.
+
+    Along diagonals of that many colours each box covers all colours equally, and the board does not have
+    equally many (de Bruijn, "Filling boxes with bricks", 1969).
+    """
+    periods = {0}
+    for sides in pieces:
+        periods = {gcd(period, side) for period in periods for side in sides} - {1}
+    return min((k for k in periods if k and all(side % k for side in board)), default=None)

@@ -1,0 +1,171 @@
+"""Why a puzzle has no packing. A reason is a proof, so none is ever given for a puzzle that has one."""
+
+from collections.abc import Sequence
+from math import prod
+
+import numpy as np
+
+from packsat.encoders.boxes.problem import box_problem, fits_within, only_boxes
+from packsat.encoders.boxes.sheets import boards_for
+from packsat.encoders.cover.cells import Positions, UnitCells
+from packsat.encoders.cover.volumes import Use, declared_uses, free_volume, most_volume, tightened
+from packsat.models import limits
+from packsat.models.board import Board
+from packsat.models.kind import Kind
+from packsat.models.puzzle import Puzzle
+from packsat.search.options import Options
+from packsat.search.reasons.colourings import Imbalance, colourings, find_imbalance, unshared_period
+
+# Arguments about single cells are made only where they are quick: the cells of all placements together.
+_MOST_COVERINGS = 2_000_000
+_MOST_COVERINGS_OF_BOXES = 200_000
+_MOST_CELLS = 250_000
+
+
+def explain(puzzle: Puzzle, options: Options) -> str:
+    """The simplest cause of a no that is already proved, as a sentence without capital and full stop.
+
+    It may search variants of the puzzle for a few seconds, within `options.time_limit`.
+    """
+    if puzzle.board is None:
+        return _no_sheet(puzzle, options)
+    cause = None
+    if options.precheck:
+        from packsat.search.reasons.explaining import (
+            solvable_variant,  # it searches, and searches import this module
+        )
+
+        cause = quick_reason(puzzle, puzzle.board) or solvable_variant(puzzle, options)
+    return f"there is no packing: {cause or 'the search was exhaustive'}"
+
+
+def quick_reason(puzzle: Puzzle, board: Board) -> str | None:
+    """A cheap proof that this board has no packing. It is tried before every search."""
+    boxes = only_boxes(puzzle, board)
+    if not boxes:
+        limits.require_within(board.shape.volume, limits.CELLS, "cells on the board")
+    declared, room = declared_uses(puzzle, board), free_volume(puzzle, board)
+    uses = tightened(declared, room)
+    if (reason := _volume_reason(puzzle, declared, room)) or uses is None:
+        return reason or f"the volumes differ: no choice of the pieces has the {room} cells to be covered"
+    for kind in puzzle.kinds:
+        if kind.least and not any(fits_within(each.size, board.shape.size) for each in kind.orientations):
+            return _fits_nowhere(kind)
+    tiling = boxes and not uses[-1].most and not puzzle.placed
+    most_coverings = _MOST_COVERINGS_OF_BOXES if boxes else _MOST_COVERINGS
+    quick = board.shape.volume <= _MOST_CELLS and _coverings(puzzle, board) <= most_coverings
+    return (
+        (_row_reason(puzzle, board) if tiling else None)
+        or (_cell_reason(puzzle, board, declared, uses) if quick else None)
+        or (_brick_reason(puzzle, board, uses) if tiling else None)
+    )
+
+
+def _no_sheet(puzzle: Puzzle, options: Options) -> str:
+    shape, measure = ("rectangle", "area") if puzzle.flat else ("box", "volume")
+    volume = sum(kind.least * kind.volume for kind in puzzle.kinds)
+    boards = boards_for(puzzle)
+    if not boards:
+        cause = f"no {shape} of their {measure}, {volume}, has sides that suit every piece"
+    elif len(boards) == 1:
+        reason = quick_reason(puzzle, boards[0]) if options.precheck else None
+        sides = "x".join(map(str, boards[0].size))
+        cause = (
+            f"only {sides} has their {measure} and room for each, and {reason or 'the search was exhaustive'}"
+        )
+    else:
+        cause = f"the search of all {len(boards)} with their {measure}, {volume}, was exhaustive"
+    return f"these pieces form no {shape}: {cause}"
+
+
+def _volume_reason(puzzle: Puzzle, declared: Sequence[Use], room: int) -> str | None:
+    *uses, gaps = declared
+    free = " free" if puzzle.placed else ""
+    needed = sum(use.least * use.volume for use in uses)
+    if needed > room:
+        sizes = f"the pieces need {needed} cells and the board has {room}{free}"
+        return f"the volumes differ by {needed - room}: {sizes}"
+    covered, to_cover = most_volume(uses, room), room - gaps.most
+    if covered < to_cover:
+        amount = (
+            f"have {covered}"
+            if all(kind.least == kind.most for kind in puzzle.kinds)
+            else f"can fill {covered}"
+        )
+        wanted = f"{to_cover} must be covered" if gaps.most else f"the board has {room}{free}"
+        return f"the volumes differ by {to_cover - covered}: the pieces {amount} cells and {wanted}"
+    return None
+
+
+def _fits_nowhere(kind: Kind) -> str:
+    return f"piece {kind.pieces[0].name!r} fits nowhere on the board"
+
+
+def _row_reason(puzzle: Puzzle, board: Board) -> str | None:
+    problem = box_problem(puzzle, board)
+    for side, unit, lengths in zip(board.shape.size, problem.unit, problem.row_lengths, strict=True):
+        if side % unit or (lengths is not None and side // unit not in lengths):
+            return f"no row of the pieces has the length of the board's side, {side}"
+    return None
+
+
+def _brick_reason(puzzle: Puzzle, board: Board, uses: Sequence[Use]) -> str | None:
+    sizes = [kind.pieces[0].shape.size for kind, use in zip(puzzle.kinds, uses, strict=False) if use.most]
+    if (period := unshared_period(board.shape.size, sizes)) is None:
+        return None
+    return (
+        f"a colouring argument: paint the diagonals in {period} colours by turns; "
+        "each piece covers equally many cells of each colour, but the board does not have equally many"
+    )
+
+
+def _coverings(puzzle: Puzzle, board: Board) -> int:
+    def placements(size: Sequence[int]) -> int:
+        slides = prod(max(0, room - side + 1) for room, side in zip(board.shape.size, size, strict=True))
+        return min(slides, board.shape.volume)
+
+    return sum(placements(shape.size) * kind.volume for kind in puzzle.kinds for shape in kind.orientations)
+
+
+def _cell_reason(puzzle: Puzzle, board: Board, declared: Sequence[Use], uses: Sequence[Use]) -> str | None:
+    cells = UnitCells(board, {cell for _, shape in puzzle.placed for cell in shape.cells})
+    positions = [
+        [cells.positions(shape) for shape in kind.orientations if use.most]
+        for kind, use in zip(puzzle.kinds, declared, strict=False)
+    ]
+    for kind, use, ways in zip(puzzle.kinds, uses, positions, strict=False):
+        if use.least and not any(len(way.sizes) for way in ways):
+            return _fits_nowhere(kind)
+    gaps = [cells.gap_positions()] if declared[-1].most else []
+    points = cells.grid.points + board.shape.origin
+    unreached = _unreached(len(points), [way for ways in positions for way in ways])
+    if len(stranded := np.intersect1d(unreached, _unreached(len(points), gaps))):
+        return f"no piece can cover the cell {points[stranded[0]].tolist()[: len(board.size)]}"
+    if len(unreached) > declared[-1].most:
+        return (
+            f"no piece can cover {len(unreached)} of the cells, and only {declared[-1].most} may stay empty"
+        )
+    sides = {side for piece in puzzle.pieces for side in piece.shape.size}
+    kinds = list(zip(uses, [*positions, gaps], strict=True))
+    imbalance = find_imbalance(points, kinds, colourings(board.shape.size, sides))
+    return None if imbalance is None else _colouring_reason(imbalance, len(points), uses[-1].most > 0)
+
+
+def _unreached(cell_count: int, positions: Sequence[Positions]) -> Sequence[int]:
+    reached = np.zeros(cell_count, np.bool_)
+    for each in positions:
+        reached[each.cells] = True
+    return np.flatnonzero(~reached).tolist()
+
+
+def _colouring_reason(imbalance: Imbalance, cell_count: int, gaps: bool) -> str:
+    who = "the pieces and the gaps" if gaps else "the pieces"
+    covered = (
+        "never cover exactly these"
+        if imbalance.covered is None
+        else (f"always cover {imbalance.covered} dark and {cell_count - imbalance.covered} light")
+    )
+    return (
+        f"a colouring argument: coloured {imbalance.colouring.description}, the board has "
+        f"{imbalance.dark} dark and {cell_count - imbalance.dark} light cells to fill, but {who} {covered}"
+    )

@@ -1,0 +1,69 @@
+"""What searches return. Each keeps "none exists" and "stopped early" apart."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Literal
+
+from packsat.models.lattice import UpTo
+from packsat.models.packing import Packing
+
+
+class Signal(Enum):
+    STOP = "stop"
+
+
+STOP = Signal.STOP  # an `on_solution` callback returns this to end the search
+
+
+@dataclass(frozen=True)
+class Result:
+    """`status` is "found", "none" (proved) or "unknown" (stopped early); `reason` explains the last two."""
+
+    status: Literal["found", "none", "unknown"]
+    packing: Packing | None
+    backend: str
+    seconds: float
+    reason: str = ""
+    stats: Mapping[str, float] = field(default_factory=dict, repr=False)
+
+    def __bool__(self) -> bool:
+        return self.packing is not None
+
+
+@dataclass(frozen=True)
+class Count:
+    """Unless it is `complete`, `count` is only a lower bound, and `int()` refuses it."""
+
+    count: int
+    up_to: UpTo
+    complete: bool
+    backend: str
+    seconds: float
+    stats: Mapping[str, float] = field(default_factory=dict, repr=False)
+
+    def __int__(self) -> int:
+        if not self.complete:
+            raise ValueError(f"the count was stopped early; there are at least {self.count} packings")
+        return self.count
+
+
+@dataclass(frozen=True)
+class Optimum:
+    """The best packing found. Its `objective` is "cells" or "pieces" (maximised) or "volume" (minimised).
+
+    No packing has a better value than `bound`. Unless it is `proved`, `reason` says why the search ended.
+    """
+
+    packing: Packing
+    objective: str
+    value: int
+    bound: int
+    backend: str
+    seconds: float
+    reason: str = ""
+    stats: Mapping[str, float] = field(default_factory=dict, repr=False)
+
+    @property
+    def proved(self) -> bool:
+        return self.value == self.bound

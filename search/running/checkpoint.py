@@ -1,0 +1,200 @@
+"""A ledger in an SQLite file, from which a stopped run resumes.
+
+Table `meta` has the fingerprint of the search, the number of cubes and the mark of the output. Table `cubes`
+has each cube as JSON and, once it is finished, its share as a fraction in text. Every row has a checksum.
+"""
+
+import hashlib
+import json
+import sqlite3
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from fractions import Fraction
+from pathlib import Path
+from typing import Protocol
+
+from packsat.encoders.cubes.cube import Cube
+from packsat.models.errors import InputError
+from packsat.search.running.job import Unit
+from packsat.search.running.ledger import Ledger
+
+FORMAT_VERSION = 1
+
+_APPLICATION_ID = int.from_bytes(b"pkst")
+_SECONDS_BETWEEN_SAVES = 0.5
+_SMALLEST_DATABASE = 512
+_TABLES = (
+    "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL, checksum TEXT NOT NULL)",
+    "CREATE TABLE cubes (id INTEGER PRIMARY KEY, cube TEXT NOT NULL, share TEXT, checksum TEXT NOT NULL)",
+)
+
+
+class ResumableOutput(Protocol):
+    """Where a list goes. Its mark says how much it held when a unit finished."""
+
+    def mark(self) -> str: ...
+
+    def rewind(self, mark: str | None, finished: bool) -> None:
+        """Drops what was written after the mark; with None, starts afresh."""
+
+    def sync(self) -> None: ...
+
+
+class Checkpoint(Ledger):
+    """Holds the file's lock from its opening to `close`. A file that it refuses is not written to."""
+
+    def __init__(self, path: Path, output: ResumableOutput | None = None) -> None:
+        super().__init__()
+        self._path, self._output = path, output
+        self._fingerprint: Mapping[str, str] = {}
+        self._unsaved: list[int] = []
+        self._mark = ""
+        self._saved_at = time.monotonic()
+        if path.is_file() and 0 < path.stat().st_size < _SMALLEST_DATABASE:
+            raise self._refusal("it is not a checkpoint, or it is damaged")
+        with self._reported():
+            self._database = sqlite3.connect(path.absolute(), timeout=0, isolation_level=None)
+        try:
+            with self._reported():
+                self._database.execute("PRAGMA locking_mode = EXCLUSIVE")
+                self._database.execute("BEGIN EXCLUSIVE")
+        except InputError:
+            self._database.close()
+            raise
+
+    def resume(self, fingerprint: Callable[[], Mapping[str, str]]) -> bool:
+        self._fingerprint = fingerprint()
+        with self._reported():
+            if not self._value("PRAGMA application_id") and not self._value(
+                "SELECT count(*) FROM sqlite_master"
+            ):
+                return False
+            meta = self._read()
+        for key, value in self._fingerprint.items():
+            if meta.get(key) != value:
+                raise self._refusal(f"it belongs to another {key}")
+        self._mark = meta["mark"]
+        if self._output:
+            self._output.rewind(self._mark, finished=len(self.shares) == len(self.units))
+        return True
+
+    def begin(self, units: Sequence[Unit], shares: Mapping[int, Fraction]) -> None:
+        super().begin(units, shares)
+        if self._output:
+            self._output.rewind(None, finished=False)
+            self._mark = self._output.mark()
+        with self._reported():
+            self._database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+            self._database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+            for table in _TABLES:
+                self._database.execute(table)
+            self._write({**self._fingerprint, "cubes": str(len(units))}, range(len(units)))
+
+    def finish(self, index: int, share: Fraction) -> None:
+        # In one statement, so that an interrupt cannot leave a finished unit with the mark of the one before.
+        mark = self._output.mark() if self._output else ""
+        self.shares[index], self._mark, self._unsaved = share, mark, [*self._unsaved, index]
+
+    def keep_up(self) -> None:
+        if time.monotonic() - self._saved_at > _SECONDS_BETWEEN_SAVES:
+            self.save()
+
+    def close(self) -> None:
+        try:
+            self.save()
+        finally:
+            self._database.close()
+
+    def save(self) -> None:
+        if not self._unsaved:
+            return
+        if self._output:
+            self._output.sync()
+        with self._reported():
+            if not self._database.in_transaction:
+                self._database.execute("BEGIN")
+            self._write({}, self._unsaved)
+        self._unsaved, self._saved_at = [], time.monotonic()
+
+    def _write(self, meta: Mapping[str, str], indices: Sequence[int]) -> None:
+        facts = [_with_checksum(*fact) for fact in {**meta, "mark": self._mark}.items()]
+        cubes = [
+            _with_checksum(at, _text(self.units[at]), _share_text(self.shares.get(at))) for at in indices
+        ]
+        self._database.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?, ?)", facts)
+        self._database.executemany("INSERT OR REPLACE INTO cubes VALUES (?, ?, ?, ?)", cubes)
+        self._database.execute("COMMIT")
+
+    def _read(self) -> dict[str, str]:
+        if self._value("PRAGMA application_id") != _APPLICATION_ID:
+            raise self._refusal("it is a database of another program")
+        if (version := self._value("PRAGMA user_version")) != FORMAT_VERSION:
+            raise self._refusal(f"it has format {version}, and this packsat reads only {FORMAT_VERSION}")
+        facts = self._database.execute("SELECT * FROM meta").fetchall()
+        cubes = self._database.execute("SELECT * FROM cubes ORDER BY id").fetchall()
+        meta = {fact[0]: fact[1] for fact in facts}
+        if (
+            self._value("PRAGMA integrity_check") != "ok"
+            or any(row != _with_checksum(*row[:-1]) for row in facts + cubes)
+            or meta.get("cubes") != str(len(cubes))
+            or "mark" not in meta
+        ):
+            raise self._refusal("it is damaged")
+        self.units = [_unit(cube) for _, cube, _, _ in cubes]
+        self.shares = {index: Fraction(share) for index, _, share, _ in cubes if share is not None}
+        return meta
+
+    def _value(self, query: str) -> object:
+        return self._database.execute(query).fetchone()[0]
+
+    def _refusal(self, cause: str) -> InputError:
+        return InputError(f"{self._path}: cannot be used as the checkpoint: {cause}")
+
+    @contextmanager
+    def _reported(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, UnicodeDecodeError) as error:
+            name = getattr(error, "sqlite_errorname", "")
+            if name.startswith("SQLITE_BUSY"):
+                raise self._refusal("another run is using it") from error
+            if name.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")):
+                raise self._refusal(f"it cannot be written ({error})") from error
+            raise self._refusal(f"it is not a checkpoint, or it is damaged ({error})") from error
+
+
+def _with_checksum(*values: object) -> tuple[object, ...]:
+    return (*values, hashlib.sha256(json.dumps(values, default=repr).encode()).hexdigest()[:16])
+
+
+def _share_text(share: Fraction | None) -> str | None:
+    return None if share is None else str(share)
+
+
+def _text(unit: Unit) -> str:
+    """The keys are part of the stored format, whatever the fields are called."""
+    cube = unit.cube
+    stored = {
+        "board": unit.job,
+        "chosen": cube.chosen,
+        "banned": cube.banned,
+        "multiplicity": cube.multiplicity,
+        "anchors": cube.anchors,
+        "rivals": cube.rivals,
+        "weight": cube.weight,
+    }
+    return json.dumps(stored, separators=(",", ":"))
+
+
+def _unit(text: str) -> Unit:
+    stored = json.loads(text)
+    cube = Cube(
+        chosen=tuple(stored["chosen"]),
+        banned=tuple(stored["banned"]),
+        multiplicity=stored["multiplicity"],
+        anchors=tuple(stored["anchors"]),
+        rivals=tuple(stored["rivals"]),
+        weight=stored["weight"],
+    )
+    return Unit(stored["board"], cube)

@@ -1,0 +1,30 @@
+"""Rough times and amounts, in words."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from packsat.search.running.ledger import Progress
+
+_UNITS = (("years", 365 * 86400), ("days", 86400), ("hours", 3600), ("minutes", 60))
+
+
+def duration_text(seconds: float) -> str:
+    for name, length in _UNITS:
+        if seconds >= 2 * length:
+            return f"{rounded(seconds / length)} {name}"
+    return f"{rounded(max(seconds, 0.1))} s"
+
+
+def rounded(value: float) -> str:
+    """Two significant digits, which is all that an estimate has."""
+    value = float(f"{value:.2g}")
+    return f"{value:,.0f}" if 10 <= value < 1e12 else f"{value:.2g}"
+
+
+def progress_text(progress: "Progress") -> str:
+    if progress.share == 1:
+        return f"100% done, {progress.found:,} packings"
+    left = "time left not known yet"
+    if progress.seconds_left is not None:
+        left = f"about {duration_text(progress.seconds_left)} left"
+    return f"{progress.share:.1%} done, at least {progress.found:,} packings so far, {left}"

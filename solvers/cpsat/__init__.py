@@ -1,0 +1,1 @@
+"""The back end that runs OR-Tools CP-SAT."""

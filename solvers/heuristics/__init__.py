@@ -1,0 +1,1 @@
+"""Quick ways to guess a packing. They never prove that there is none."""

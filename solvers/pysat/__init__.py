@@ -1,0 +1,1 @@
+"""The back end that runs a SAT solver of PySAT."""
