@@ -15,27 +15,23 @@ __version__ = VERSION
 Drawable.svg_painter = svg_for
 
 _HOMES = {
-    "formulas": ["encode"],
+    "comparisons": ["compare"],
+    "formulas": ["encode", "prove", "register_encoding"],
+    "optima": ["fit", "maximize"],
     "pictures": ["check", "read_packings", "render"],
     "puzzles": ["catalogue", "convert", "load", "loads"],
-    "searches": ["Packings", "count", "packings"],
-    "search.buildable": ["solve"],
-    "search.comparison.set_ups": ["compare"],
-    "search.estimation": ["Estimate", "estimate"],
-    "search.optima.smallest_box": ["fit"],
-    "search.optima.fullest": ["maximize"],
-    "encoders.formulas.encodings": ["register_encoding"],
-    "search.proofs": ["prove"],
-    "search.results": ["STOP", "Count", "Optimum", "Result"],
+    "searches": ["count", "estimate", "packings", "solve"],
     "models.errors": ["InputError", "InternalError", "NoAssemblyOrderError", "TimeLimitError"],
     "models.packing": ["Packing", "PlacedPiece"],
+    "models.progress": ["Progress"],
     "models.puzzle": ["Puzzle"],
-    "search.running.ledger": ["Progress"],
+    "search.enumeration": ["Packings"],
+    "search.results": ["STOP", "Count", "Estimate", "Optimum", "Result"],
 }
 
 if TYPE_CHECKING:
-    from packsat.encoders.formulas.encodings import register_encoding as register_encoding
-    from packsat.formulas import encode as encode
+    from packsat.comparisons import compare as compare
+    from packsat.formulas import encode as encode, prove as prove, register_encoding as register_encoding
     from packsat.models.errors import (
         InputError as InputError,
         InternalError as InternalError,
@@ -43,18 +39,20 @@ if TYPE_CHECKING:
         TimeLimitError as TimeLimitError,
     )
     from packsat.models.packing import Packing as Packing, PlacedPiece as PlacedPiece
+    from packsat.models.progress import Progress as Progress
     from packsat.models.puzzle import Puzzle as Puzzle
+    from packsat.optima import fit as fit, maximize as maximize
     from packsat.pictures import check as check, read_packings as read_packings, render as render
     from packsat.puzzles import catalogue as catalogue, convert as convert, load as load, loads as loads
-    from packsat.search.buildable import solve as solve
-    from packsat.search.comparison.set_ups import compare as compare
-    from packsat.search.estimation import Estimate as Estimate, estimate as estimate
-    from packsat.search.optima.fullest import maximize as maximize
-    from packsat.search.optima.smallest_box import fit as fit
-    from packsat.search.proofs import prove as prove
-    from packsat.search.results import STOP as STOP, Count as Count, Optimum as Optimum, Result as Result
-    from packsat.search.running.ledger import Progress as Progress
-    from packsat.searches import Packings as Packings, count as count, packings as packings
+    from packsat.search.enumeration import Packings as Packings
+    from packsat.search.results import (
+        STOP as STOP,
+        Count as Count,
+        Estimate as Estimate,
+        Optimum as Optimum,
+        Result as Result,
+    )
+    from packsat.searches import count as count, estimate as estimate, packings as packings, solve as solve
 else:
     __all__ = sorted(name for names in _HOMES.values() for name in names)
 

@@ -1,20 +1,21 @@
-"""A puzzle as one formula: to write to a file, or to add to and solve."""
+"""A puzzle as one formula: to write to a file, to add to and solve, or to be proved unsatisfiable."""
 
 import io
 import os
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, Literal, overload
+from typing import TYPE_CHECKING, Any, BinaryIO, Literal, Unpack, overload
 
 from packsat.decoders.records.sat_answers import AnswerDecoder
-from packsat.encoders.formulas import export as exports, export as legend
+from packsat.encoders.formulas import export
+from packsat.encoders.formulas.cardinality import AtMostOne
 from packsat.encoders.formulas.cnf import Cnf
 from packsat.encoders.formulas.constraints import Variables
-from packsat.encoders.formulas.cpsat import to_cpsat
-from packsat.encoders.formulas.encodings import DEFAULTS
+from packsat.encoders.formulas.encodings import DEFAULT_ENCODINGS, encoding_named
 from packsat.encoders.formulas.export import Placement
 from packsat.encoders.formulas.joining import Joined
+from packsat.encoders.formulas.own_encodings import OwnFormulation, register
 from packsat.formats.files import replacing
 from packsat.formats.loading import Source
 from packsat.models.errors import InputError, require_choice
@@ -22,7 +23,9 @@ from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.verifier import Verifier
 from packsat.puzzles import load
-from packsat.search.options import encoding_named
+from packsat.search.context import Search
+from packsat.search.options import Options, OptionValues
+from packsat.search.results import Result
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel, CpSolver, CpSolverSolutionCallback, IntVar
@@ -36,12 +39,12 @@ class Formula:
         self.encoding = encoding
         self._joined = Joined.of(puzzle)
         self._banned = self._joined.symmetric_placements() if symmetry else []
-        self._header = legend.header(self._joined, puzzle.title, encoding, len(self._banned))
+        self._header = export.header_lines(self._joined, puzzle.title, encoding, len(self._banned))
 
     @cached_property
     def placements(self) -> list[Placement]:
         """What the first variables mean: each has `variable`, `piece`, `cells` and `shape`."""
-        return list(legend.placements_of(self._joined))
+        return list(export.placements_of(self._joined))
 
     def write(self, file: str | os.PathLike[str] | BinaryIO) -> None:
         """Writes the formula, with whatever was added to it."""
@@ -57,7 +60,7 @@ class Formula:
         return stream.getvalue().decode()
 
     def _write(self, file: BinaryIO) -> None:
-        exports.write_dlx(file, self._joined, self._header, self._banned)
+        export.write_dlx(file, self._joined, self._header, self._banned)
 
     def _packing(self, literals: Iterable[int]) -> Packing:
         packing = self._decoder.packing(literals)
@@ -115,7 +118,7 @@ class CnfFormula(Formula):
         else:
             highest = max((abs(literal) for clause in self._live.clauses for literal in clause), default=0)
             clauses, variables = iter(self._live.clauses), Variables(max(highest, self._live.nv))
-        exports.write_dimacs(file, self._joined, self._header, clauses, variables)
+        export.write_dimacs(file, self._joined, self._header, clauses, variables)
 
 
 class CpSatFormula(Formula):
@@ -123,7 +126,12 @@ class CpSatFormula(Formula):
 
     @cached_property
     def model(self) -> "CpModel":
-        return to_cpsat(self._joined.model, encoding_named(self.encoding), self._banned)
+        from packsat.encoders.formulas.cpsat import to_cpsat
+
+        model = to_cpsat(self._joined.model, encoding_named(self.encoding))
+        for placement in self._banned:
+            model.add(model.get_bool_var_from_proto_index(placement) == 0)
+        return model
 
     @cached_property
     def variables(self) -> list["IntVar"]:
@@ -137,10 +145,10 @@ class CpSatFormula(Formula):
         return self._packing(variable for variable, value in enumerate(values, 1) if value)
 
     def _write(self, file: BinaryIO) -> None:
-        exports.write_cpsat(file, self._joined, self._header, str(self.model.proto))
+        export.write_cpsat(file, self._joined, self._header, str(self.model.proto))
 
 
-_FORMATS = {"dimacs": (CnfFormula, "pysat"), "cpsat": (CpSatFormula, "cpsat")}
+_FORMATS = {"dimacs": CnfFormula, "cpsat": CpSatFormula}
 
 
 @overload
@@ -169,11 +177,43 @@ def encode(
         if encoding is not None:
             raise InputError("a dlx file is the cover model itself, so it takes no encoding")
         return Formula(load(puzzle), "exact cover", symmetry)
-    formula, backend = _FORMATS[format]
-    name = DEFAULTS[backend] if encoding is None else encoding
+    name = DEFAULT_ENCODINGS[format] if encoding is None else encoding
     if encoding_named(name).only_finds:
         raise InputError(f"the encoding {name} finds one packing; it cannot be exported")
-    if backend not in encoding_named(name).backends:
+    if format not in encoding_named(name).formats:
         other = next(other for other in _FORMATS if other != format)
         raise InputError(f"the encoding {name} is for the format {other}, not {format}")
-    return formula(load(puzzle), name, symmetry)
+    return _FORMATS[format](load(puzzle), name, symmetry)
+
+
+def prove(puzzle: Source, proof: str | os.PathLike[str], **options: Unpack[OptionValues]) -> Result:
+    """Like `solve`, but if there is no packing it writes a DRAT proof, and beside it the formula as .cnf.
+
+    The formula is what `encode` gives, with no symmetry breaking. With any other status nothing is written.
+    """
+    from packsat.search.proofs import proved
+
+    search = Search(load(puzzle), Options(**options), "prove")
+    return proved(search, formula_beside(Path(proof)), Path(proof))
+
+
+def formula_beside(proof: Path) -> Path:
+    if proof.is_dir():
+        raise InputError(f"{proof}: cannot be written: it is a folder")
+    if proof.suffix.lower() == ".cnf":
+        raise InputError(
+            f"{proof}: the formula gets the ending .cnf, so give the proof another, such as .drat"
+        )
+    return proof.with_suffix(".cnf")
+
+
+def register_encoding(
+    name: str, at_most_one: AtMostOne | None = None, *, formulation: OwnFormulation | None = None
+) -> None:
+    """Makes `encoding=name` work everywhere in this process, its workers included.
+
+    `at_most_one(literals, new_variable)` gives clauses that can be satisfied just when at most one of the
+    literals is true. Such an encoding is for pysat. `formulation(model, new_variable)` gives the whole
+    puzzle as triples `(literals, least, most)`, where variable p + 1 is placement p. It serves cpsat too.
+    """
+    register(name, at_most_one, formulation)

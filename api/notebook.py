@@ -3,13 +3,10 @@
 import sys
 from collections.abc import Callable
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from packsat.models.limits import TooLargeError
-from packsat.search.running.durations import progress_text
-
-if TYPE_CHECKING:
-    from packsat.search.running.ledger import Progress
+from packsat.models.progress import Progress, progress_text
 
 _SECONDS_BEFORE_BAR = 2
 _SECONDS_BETWEEN_UPDATES = 0.5
@@ -24,7 +21,7 @@ def svg_for(subject: Any) -> str | None:
         return None
 
 
-def progress_bar() -> Callable[["Progress"], None] | None:
+def progress_bar() -> Callable[[Progress], None] | None:
     """A callback that draws a bar, or None outside a notebook. It needs no widgets."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     return _Bar() if getattr(shell, "kernel", None) is not None else None
@@ -33,9 +30,9 @@ def progress_bar() -> Callable[["Progress"], None] | None:
 class _Bar:
     def __init__(self) -> None:
         self._handle: Any = None
-        self._due = _SECONDS_BEFORE_BAR + 0.0
+        self._due: float = _SECONDS_BEFORE_BAR
 
-    def __call__(self, progress: "Progress") -> None:
+    def __call__(self, progress: Progress) -> None:
         if progress.seconds < self._due and not (self._handle and progress.share == 1):
             return
         self._due = progress.seconds + _SECONDS_BETWEEN_UPDATES

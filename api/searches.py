@@ -1,72 +1,48 @@
-"""Listing and counting packings."""
+"""Finding one packing, listing all, counting them, and estimating their number."""
 
 import os
-from collections.abc import Callable, Mapping
-from contextlib import closing
+from collections.abc import Callable
 from pathlib import Path
-from typing import Self, Unpack
+from typing import TYPE_CHECKING, Unpack
 
+from packsat.assembly.straight import ways_through
 from packsat.formats.loading import Source
-from packsat.models.errors import InputError, TimeLimitError
+from packsat.models.errors import InputError
 from packsat.models.packing import Packing
+from packsat.models.progress import ProgressCallback
+from packsat.models.puzzle import Puzzle
 from packsat.notebook import progress_bar
 from packsat.puzzles import load
-from packsat.search.enumeration import Search
+from packsat.search.context import Search
+from packsat.search.enumeration import Enumeration, Packings
 from packsat.search.options import Options, OptionValues
-from packsat.search.results import STOP, Count
-from packsat.search.running.executor import LongRun, ProgressCallback
-from packsat.search.running.ledger import Ledger
+from packsat.search.reasons.explaining import explain
+from packsat.search.results import Count, Estimate, Result
+from packsat.search.verdict import verdict
+
+if TYPE_CHECKING:
+    from packsat.decoders.rendering import Renderer
+    from packsat.search.listing import Listing
 
 
-class Packings:
-    """A lazy iterator over distinct packings. Closing it, or leaving its `with` block, stops the search.
+def solve(
+    puzzle: Source,
+    *,
+    start: Packing | None = None,
+    buildable: bool = False,
+    open: str | None = None,
+    **options: Unpack[OptionValues],
+) -> Result:
+    """Finds one packing, or proves that there is none.
 
-    At the time limit it raises TimeLimitError, so that a short list is never taken for the whole.
+    It completes the partial packing `start`, if given. With `buildable` it takes only a packing that has an
+    assembly order, and with `open` only one whose pieces all go in through that side.
+
+    >>> solve("soma", backend="bitset").status
+    'found'
     """
-
-    def __init__(self, search: Search) -> None:
-        self._search = search
-        self._packings = search.packings()
-        self._stopped = False
-        self.found = 0
-        self.complete = False
-
-    @property
-    def backend(self) -> str:
-        return self._search.backend
-
-    @property
-    def seconds(self) -> float:
-        return self._search.seconds
-
-    @property
-    def stats(self) -> Mapping[str, float]:
-        return dict(self._search.stats)
-
-    def __iter__(self) -> Self:
-        return self
-
-    def __next__(self) -> Packing:
-        try:
-            packing = next(self._packings)
-        except StopIteration:
-            self.complete = self.complete or not self._stopped
-            raise
-        except BaseException:
-            self._stopped = True
-            raise
-        self.found += 1
-        return packing
-
-    def close(self) -> None:
-        self._stopped = True
-        self._packings.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    ways_through(open)
+    return verdict(Search(load(puzzle), Options(**options), "find", start), buildable, open)
 
 
 def packings(
@@ -84,7 +60,7 @@ def packings(
     >>> len(list(packings("pentominoes-3x20", up_to="rotation")))
     4
     """
-    return Packings(Search(load(puzzle), Options(**options), "list", start, LongRun(progress, client)))
+    return Packings(Enumeration(Search(load(puzzle), Options(**options), "list", start), progress, client))
 
 
 def count(
@@ -107,34 +83,37 @@ def count(
     """
     if on_solution is not None and checkpoint is not None:
         raise InputError("on_solution cannot be combined with a checkpoint")
-    long_run = LongRun(progress or progress_bar(), client)
-    search = Search(
-        load(puzzle), Options(**options), "count" if on_solution is None else "list", None, long_run
-    )
-    number, complete = _counted(search, checkpoint) if on_solution is None else _called(search, on_solution)
-    return Count(number, search.options.up_to, complete, search.backend, search.seconds, dict(search.stats))
+    search = Search(load(puzzle), Options(**options), "count" if on_solution is None else "list")
+    enumeration = Enumeration(search, progress or progress_bar(), client)
+    if on_solution is not None:
+        return enumeration.count_with(on_solution)
+    return enumeration.count(None if checkpoint is None else Path(checkpoint))
 
 
-def _counted(search: Search, checkpoint: str | os.PathLike[str] | None) -> tuple[int, bool]:
-    ledger = Ledger()
-    if checkpoint is not None:
-        from packsat.search.running.checkpoint import Checkpoint
+def estimate(puzzle: Source, **options: Unpack[OptionValues]) -> Estimate:
+    """Guesses the count and its time, from `time_limit` seconds of probing; by default four."""
+    from packsat.search.estimation import estimated
 
-        ledger = Checkpoint(Path(checkpoint))
-    with closing(ledger):
-        try:
-            return search.count(ledger), True
-        except TimeLimitError:
-            return search.found_so_far, False
+    return estimated(load(puzzle), Options(**options))
 
 
-def _called(search: Search, on_solution: Callable[[Packing], object]) -> tuple[int, bool]:
-    with Packings(search) as stream:
-        while True:
-            try:
-                packing = next(stream)
-            except (StopIteration, TimeLimitError):
-                break
-            if on_solution(packing) is STOP:
-                break
-    return stream.found, stream.complete
+def listing_of(
+    puzzle: Puzzle,
+    renderer: "Renderer",
+    limit: int | None,
+    *,
+    start: Packing | None = None,
+    progress: ProgressCallback | None = None,
+    client: object = None,
+    **options: Unpack[OptionValues],
+) -> "Listing":
+    """For the command line: `packings` as pictures, which is far faster for codes and JSON."""
+    from packsat.search.listing import Listing
+
+    search = Search(puzzle, Options(**options), "list", start)
+    return Listing(Enumeration(search, progress, client), renderer, limit)
+
+
+def why_none(puzzle: Puzzle, start: Packing | None, **options: Unpack[OptionValues]) -> str:
+    """For the command line: the reason that `solve` would give, after a list has come out empty."""
+    return explain(Search(puzzle, Options(**options), "find", start))

@@ -11,9 +11,11 @@ from pathlib import Path
 
 from timing import PACKSAT, ROOT, Run, packsat, publish, timed
 
+from packsat.models.budget import Budget
 from packsat.puzzles import load
-from packsat.search.enumeration import Search
+from packsat.search.context import Search
 from packsat.search.options import Options
+from packsat.search.plan import plans_of
 
 SHORT = [
     "--help",
@@ -73,11 +75,11 @@ def the_ct_puzzle(folder: Path) -> list[list[object]]:
 
 def simulated_threads() -> list[list[object]]:
     """Hands the measured cubes, in the runner's order, to whichever worker is free first."""
-    (plan,) = Search(load("ct"), Options("bitset"), "count").plans("count")
+    (plan,) = plans_of(Search(load("ct"), Options("bitset"), "count"), "count")
     cubes, times = plan.cubes(), []
     for cube in [cubes[0], *cubes]:
         started = time.process_time()
-        list(plan.job.perform(cube))
+        plan.job.perform(cube, Budget(), lambda report: None)
         times.append(time.process_time() - started)
     del times[0]  # it loaded the compiled code
     rows = []

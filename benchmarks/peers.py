@@ -15,8 +15,9 @@ import numpy as np
 from timing import ROOT, Run, packsat, publish, timed
 
 from packsat.puzzles import load
-from packsat.search.enumeration import Search
+from packsat.search.context import Search
 from packsat.search.options import Options
+from packsat.search.plan import plans_of
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ def with_polycube(name: str, program: Path, folder: Path, limit: float) -> Outco
 def with_xcover(name: str, folder: Path, limit: float) -> Outcome:
     """It gets the cover model with one piece held. Its solutions are sorted into classes off the clock."""
     options = Options("bitset", CASES[name].up_to, cubes=False)  # type: ignore[arg-type]
-    (plan,) = Search(load(name), options, "list").plans("list")
+    (plan,) = plans_of(Search(load(name), options, "list"), "list")
     (cube,), whole = plan.roots, plan.layout.model
     model, kept = whole.assuming(cube.chosen, cube.banned)
     items = [

@@ -14,7 +14,7 @@ from pysat.solvers import Solver
 from timing import publish
 
 import packsat
-from packsat.search.running.durations import duration_text
+from packsat.models.progress import duration_text
 
 BACKENDS = ["cpsat", "pysat", "bitset"]
 BASELINE_SECONDS = 30

@@ -20,11 +20,11 @@ from packsat.cli.options import (
 )
 from packsat.cli.progress import LongRunFlags, how_to_resume, long_run_options, progress_display
 from packsat.models.errors import InputError
+from packsat.models.progress import duration_text, rounded
 from packsat.models.puzzle import Puzzle
-from packsat.search.running.durations import duration_text, rounded
 
 if TYPE_CHECKING:
-    from packsat.search.estimation import Estimate
+    from packsat.search.results import Estimate
 
 
 @taking(load=puzzle_options, flags=search_options, long_run=long_run_options)

@@ -69,13 +69,9 @@ def _write_files(puzzle: "Puzzle", limit: int | None, verbose: bool, options: "O
 def _print_codes(puzzle: "Puzzle", limit: int | None, options: "OptionValues") -> None:
     from packsat.decoders.drawing.style import Style
     from packsat.decoders.rendering import Renderer
-    from packsat.search.enumeration import Search
-    from packsat.search.listing import Listing
-    from packsat.search.options import Options
+    from packsat.searches import listing_of
 
-    listing = Listing(
-        Search(puzzle, Options(**options), "list"), Renderer("code", Style(), gzip=False), limit
-    )
+    listing = listing_of(puzzle, Renderer("code", Style(), gzip=False), limit, **options)
     with closing(listing.pictures()) as batches:
         for codes in batches:
             numbered = enumerate(codes, listing.given - len(codes) + 1)

@@ -35,12 +35,12 @@ def fit(
 
     Example: packsat fit --pieces tetrominoes
     """
-    from packsat.search.optima import smallest_box as fitting
+    from packsat.optima import loose_pieces
 
     piped = puzzle is None and pieces is None and sys.stdin is not None and not sys.stdin.isatty()
-    loose = fitting.loose_pieces("-" if piped else puzzle, pieces, solid)
+    loose = loose_pieces("-" if piped else puzzle, pieces, solid)
     writer = output.writer(loose)
-    _show(partial(fitting.fit, loose, **flags.options), _box_text, writer, flags)
+    _show(partial(packsat.fit, loose, **flags.options), _box_text, writer, flags)
 
 
 def solve_best(puzzle: Puzzle, objective: str, writer: Writer, flags: SearchFlags) -> None:

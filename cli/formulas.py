@@ -1,4 +1,4 @@
-"""The `encode` command."""
+"""The commands for students of SAT: `encode` and `compare`."""
 
 import sys
 from pathlib import Path
@@ -9,6 +9,7 @@ import typer
 import packsat
 from packsat.cli.exits import say
 from packsat.cli.options import EncodingOption, Loader, PuzzleArgument, puzzle_options, taking
+from packsat.cli.output import file_or_none
 from packsat.formats.files import require_writable, write_atomically
 from packsat.models.errors import require_choice
 
@@ -43,7 +44,7 @@ def encode(
 
     Example: packsat encode soma --format dimacs --output soma.cnf
     """
-    path = None if output is None or str(output) == "-" else output
+    path = file_or_none(output)
     if path is not None:
         require_writable(path)
     format = format or _FORMAT_OF_ENDING.get(path.suffix if path else "", "dimacs")
@@ -72,7 +73,7 @@ def comparison_options(
     up_to: Annotated[
         str, typer.Option(metavar="none|rotation|mirror", help="Which packings count as the same.")
     ] = "mirror",
-    symmetry: Annotated[bool, typer.Option(help="Skip the images of what is searched.")] = True,
+    symmetry: Annotated[bool, typer.Option(help="Search only one of each set of symmetric packings.")] = True,
     cubes: Annotated[bool, typer.Option(help="Cut the search into parts.")] = True,
 ) -> dict[str, Any]:
     lists = {"backends": backend, "encodings": encoding, "sat_solvers": sat_solver, "tasks": task}
@@ -112,10 +113,9 @@ def compare(
 
     Example: packsat compare soma --encoding pairwise,sequential,channelled --seeds 2
     """
-    from packsat.search.comparison import set_ups as comparing
     from packsat.search.comparison.table import Comparison
 
-    path = None if output is None or str(output) == "-" else output
+    path = file_or_none(output)
     format = format or ("csv" if path and path.suffix.lower() == ".csv" else "table")
     require_choice("format", format, ["table", "csv"])
     if path is not None:
@@ -131,7 +131,7 @@ def compare(
 
     complete = False
     try:
-        comparing.compare(loaded, on_trial=note, **options)
+        packsat.compare(loaded, on_trial=note, **options)
         complete = True
     finally:  # what was measured is shown even after an error or Ctrl-C, but never replaces a file
         text = Comparison(trials).csv() if format == "csv" else Comparison(trials).table()

@@ -1,4 +1,4 @@
-"""Lets commands share a group of options, which Typer would have each of them spell out."""
+"""The groups of options that several commands share: which puzzle, and how to search."""
 
 import inspect
 import logging
@@ -21,7 +21,10 @@ Command = Callable[..., None]
 
 
 def taking(**groups: Callable[..., object]) -> Callable[[Command], Command]:
-    """Replaces each named parameter by the options of its group, and passes what the group returns."""
+    """Lets commands share a group of options, which Typer would have each of them spell out.
+
+    It replaces each named parameter by the options of its group, and passes what the group returns.
+    """
 
     def decorate(command: Command) -> Command:
         options = {name: inspect.signature(group).parameters for name, group in groups.items()}
@@ -133,8 +136,9 @@ class SearchFlags:
         if not (self.quiet or only_stats):
             say(f"{summary} ({backend}, {seconds:.2f} s)")
         if self.stats:
-            for name, value in {"backend": backend, "seconds": round(seconds, 3), **stats}.items():
-                say(f"{name}: {value}")
+            say(f"backend: {backend}")
+            for name, value in {"seconds": seconds, **stats}.items():
+                say(f"{name}: {round(value, 3)}")
 
 
 def search_options(
@@ -147,7 +151,7 @@ def search_options(
         float | None, typer.Option(metavar="SECONDS", help="Stop early, with exit 3.")
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Another seed gives another order.")] = 0,
-    symmetry: Annotated[bool, typer.Option(help="Skip the images of what is searched.")] = True,
+    symmetry: Annotated[bool, typer.Option(help="Search only one of each set of symmetric packings.")] = True,
     cubes: Annotated[bool, typer.Option(help="Cut the search into parts.")] = True,
     precheck: Annotated[bool, typer.Option(help="Look for a simple proof of no packing first.")] = True,
     encoding: EncodingOption = None,

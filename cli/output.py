@@ -70,10 +70,13 @@ def output_options(
     unit: Annotated[float, typer.Option(metavar="MM", help="Meshes: a cube's side.")] = 18.0,
     clearance: Annotated[float, typer.Option(metavar="MM", help="Meshes: the gap between pieces.")] = 0.3,
 ) -> Output:
-    path = None if output is None or str(output) == "-" else output
-    return Output(
-        format, path, gzip, {"open": open, "tunnels": tunnels, "unit": unit, "clearance": clearance}
-    )
+    style = {"open": open, "tunnels": tunnels, "unit": unit, "clearance": clearance}
+    return Output(format, file_or_none(output), gzip, style)
+
+
+def file_or_none(output: Path | None) -> Path | None:
+    """None stands for standard output, which can also be named as -."""
+    return None if output == Path("-") else output
 
 
 class Writer:
@@ -122,7 +125,8 @@ class Writer:
             if self.renderer.gzip:
                 file = cast(BinaryIO, stack.enter_context(gzip_module.GzipFile("", "wb", 6, file, mtime=0)))
             for pictures in chain(first, batches):
-                file.write((separator * bool(self.written) + separator.join(pictures)).encode())
+                lead = separator if self.written else ""
+                file.write((lead + separator.join(pictures)).encode())
                 self.written += len(pictures)
                 if self.path is None and not self.renderer.gzip:
                     file.flush()

@@ -5,18 +5,15 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from packsat.cli.exits import say
-from packsat.search.running.durations import progress_text
-
-if TYPE_CHECKING:
-    from packsat.search.running.ledger import Progress
+from packsat.models.progress import Progress, progress_text
+from packsat.models.tuning import TUNING
 
 _SECONDS_BEFORE_BAR = 1
-_SECONDS_BEFORE_LINE = 5
 _MOST_SECONDS_BETWEEN_LINES = 300
 
 
@@ -44,10 +41,10 @@ class Display:
     def __init__(self, stack: ExitStack, silent: bool) -> None:
         self._stack, self._silent = stack, silent
         self._bar: Any = None
-        self._line_due: float = _SECONDS_BEFORE_LINE
+        self._line_due = TUNING.seconds_before_log_line
         self.found = 0
 
-    def __call__(self, progress: "Progress") -> None:
+    def __call__(self, progress: Progress) -> None:
         self.found = progress.found
         if self._silent or progress.share == 1:
             return
@@ -58,7 +55,7 @@ class Display:
             say(progress_text(progress))
             self._line_due = progress.seconds + min(progress.seconds, _MOST_SECONDS_BETWEEN_LINES)
 
-    def _draw(self, progress: "Progress") -> None:
+    def _draw(self, progress: Progress) -> None:
         if self._bar is None:
             from rich import progress as rich
             from rich.console import Console

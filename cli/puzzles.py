@@ -1,4 +1,4 @@
-"""The `list` command."""
+"""The commands about puzzle files: `list` and `convert`."""
 
 import json
 from dataclasses import asdict

@@ -61,7 +61,7 @@ def solve(
     if maximize is not None:
         solve_best(loaded, maximize, writer, flags)
     elif proof:
-        solve_with_proof(loaded, proof, writer, flags)
+        _solve_with_proof(loaded, proof, writer, flags)
     elif unique:
         solve_unique(loaded, start, writer, flags, long_run)
     elif many:
@@ -97,13 +97,13 @@ def _solve_one(puzzle: Puzzle, start: Packing | None, writer: Writer, flags: Sea
         leave(Exit.STOPPED_EARLY, f"Stopped early, so the answer is not known: {result.reason}.")
 
 
-def solve_with_proof(puzzle: Puzzle, proof_path: Path, writer: Writer, flags: SearchFlags) -> None:
-    from packsat.search.proofs import formula_beside, prove
+def _solve_with_proof(puzzle: Puzzle, proof_path: Path, writer: Writer, flags: SearchFlags) -> None:
+    from packsat.formulas import formula_beside
 
     formula_path = formula_beside(proof_path)
     if writer.renderer.format.needs_order or writer.renderer.style.open:
         raise InputError("a proof knows nothing of assembly: leave out --open, and choose another --format")
-    result = prove(puzzle, proof_path, **flags.options)
+    result = packsat.prove(puzzle, proof_path, **flags.options)
     if result.packing is not None:
         writer.write_found(result.packing)
         flags.report("Found a packing, so no proof was written", result.backend, result.seconds, result.stats)

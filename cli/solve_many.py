@@ -5,25 +5,28 @@ from contextlib import closing
 from itertools import islice
 from typing import TYPE_CHECKING
 
+import packsat
 from packsat.cli.exits import Exit, leave, say, sentence
 from packsat.cli.options import SearchFlags, packings_text
 from packsat.cli.output import Writer
-from packsat.cli.progress import Display, LongRunFlags, how_to_resume, progress_display
+from packsat.cli.progress import LongRunFlags, how_to_resume, progress_display
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 
 if TYPE_CHECKING:
-    from packsat.search.enumeration import Search
     from packsat.search.listing import Listing
 
 
 def solve_unique(
     puzzle: Puzzle, start: Packing | None, writer: Writer, flags: SearchFlags, long_run: LongRunFlags
 ) -> None:
-    with progress_display(silent=flags.quiet) as display:
-        search = _search(puzzle, start, flags, long_run, display)
-        with closing(search.packings()) as packings:
-            found = list(islice(packings, 2))
+    with (
+        progress_display(silent=flags.quiet) as display,
+        packsat.packings(
+            puzzle, start=start, progress=display, client=long_run.scheduler, **flags.options
+        ) as search,
+    ):
+        found = list(islice(search, 2))
     shown = [packing for packing in found if writer.renderer.can_build(packing)]
     if len(shown) == 2 and writer.renderer.format.separator is not None:
         writer.write_many(shown, limited=True)
@@ -31,7 +34,7 @@ def solve_unique(
         writer.write_found(shown[0])
     flags.report("", search.backend, search.seconds, search.stats, only_stats=True)
     if not found:
-        leave(Exit.PROVED_NO, f"Not unique. {_why_none(search)}")
+        leave(Exit.PROVED_NO, f"Not unique. {_why_none(puzzle, start, flags)}")
     verdict = (
         "Unique: there is exactly one packing" if len(found) == 1 else "Not unique: there are two or more"
     )
@@ -50,11 +53,19 @@ def solve_many(
     flags: SearchFlags,
     long_run: LongRunFlags,
 ) -> None:
-    from packsat.search.listing import Listing
+    from packsat.searches import listing_of
 
     # A bar would be torn up by packings that go to the same terminal.
     with progress_display(silent=flags.quiet or (writer.path is None and sys.stdout.isatty())) as display:
-        listing = Listing(_search(puzzle, start, flags, long_run, display), writer.renderer, limit)
+        listing = listing_of(
+            puzzle,
+            writer.renderer,
+            limit,
+            start=start,
+            progress=display,
+            client=long_run.scheduler,
+            **flags.options,
+        )
         try:
             _write(listing, limit, writer, long_run)
         except KeyboardInterrupt as interrupt:
@@ -64,7 +75,14 @@ def solve_many(
                 f"The list is partial after {packings_text(listing.given)}{fate}.{how_to_resume(long_run)}"
             )
             raise
-    _conclude(listing, flags, long_run)
+    _report(listing, flags, long_run)
+    if not listing.given:
+        reason = (
+            "None of them can be built as it lies."
+            if listing.enumeration.found_so_far
+            else _why_none(puzzle, start, flags)
+        )
+        leave(Exit.PROVED_NO, reason)
 
 
 def _write(listing: "Listing", limit: int | None, writer: Writer, long_run: LongRunFlags) -> None:
@@ -81,35 +99,19 @@ def _write(listing: "Listing", limit: int | None, writer: Writer, long_run: Long
                 writer.write_one(packing)
 
 
-def _conclude(listing: "Listing", flags: SearchFlags, long_run: LongRunFlags) -> None:
-    search, listed = listing.search, f"{packings_text(listing.given)} {flags.convention}"
+def _report(listing: "Listing", flags: SearchFlags, long_run: LongRunFlags) -> None:
+    result, listed = listing.result(), f"{packings_text(listing.given)} {flags.convention}"
     if listing.skipped:
         say(f"Left out {packings_text(listing.skipped)} that cannot be built: {listing.first_refusal}.")
     summary = f"Listed {listed}; {'there are no more' if listing.complete else 'stopped at the limit'}"
-    flags.report(
-        summary, search.backend, search.seconds, search.stats, listing.timed_out or not listing.given
-    )
+    only_stats = listing.timed_out or not listing.given
+    flags.report(summary, result.backend, result.seconds, result.stats, only_stats)
     if listing.timed_out:
         message = f"Stopped at the time limit: the list of {listed} is partial.{how_to_resume(long_run)}"
         leave(Exit.STOPPED_EARLY, message)
-    if not listing.given:
-        leave(
-            Exit.PROVED_NO,
-            "None of them can be built as it lies." if search.found_so_far else _why_none(search),
-        )
 
 
-def _search(
-    puzzle: Puzzle, start: Packing | None, flags: SearchFlags, long_run: LongRunFlags, display: Display
-) -> "Search":
-    from packsat.search.enumeration import Search
-    from packsat.search.options import Options
-    from packsat.search.running.executor import LongRun
+def _why_none(puzzle: Puzzle, start: Packing | None, flags: SearchFlags) -> str:
+    from packsat.searches import why_none
 
-    return Search(puzzle, Options(**flags.options), "list", start, LongRun(display, long_run.scheduler))
-
-
-def _why_none(search: "Search") -> str:
-    from packsat.search.reasons.precheck import explain
-
-    return sentence(explain(search.puzzle, search.options))
+    return sentence(why_none(puzzle, start, **flags.options))

@@ -1,1 +1,1 @@
-"""From a puzzle to its cover model, its symmetry and cubes, and on to CP-SAT or CNF."""
+"""From a puzzle to constraints. Start with `cover/model.py`, which states them."""

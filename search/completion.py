@@ -39,18 +39,25 @@ class Completion:
 
 
 def _left_of(kind: Kind, used: Counter[str]) -> list[Piece]:
-    """The kind's entries less the copies that are used, each taken from its own entry where it can be."""
-    copies = sum(used[name] for name in {piece.name for piece in kind.pieces})
-    least, most = [piece.least for piece in kind.pieces], [piece.most or 0 for piece in kind.pieces]
-    for bounds in (least, most):
-        owed, by_name = copies, used.copy()
-        for own_first in (True, False):
-            for index, piece in enumerate(kind.pieces):
-                taken = min(bounds[index], owed, by_name[piece.name] if own_first else owed)
-                bounds[index] -= taken
-                by_name[piece.name] -= taken
-                owed -= taken
+    """The kind's entries, less the copies that are used."""
+    least = _lowered([piece.least for piece in kind.pieces], kind, used)
+    most = _lowered([piece.most or 0 for piece in kind.pieces], kind, used)
     return [
         replace(piece, least=low, most=None if kind.most is None else high)
         for piece, low, high in zip(kind.pieces, least, most, strict=True)
     ]
+
+
+def _lowered(bounds: list[int], kind: Kind, used: Counter[str]) -> list[int]:
+    """Each used copy is taken from an entry of its own name if it can be, and else from any of its kind."""
+    owed = Counter({piece.name: used[piece.name] for piece in kind.pieces})
+    for index, piece in enumerate(kind.pieces):
+        taken = min(bounds[index], owed[piece.name])
+        bounds[index] -= taken
+        owed[piece.name] -= taken
+    still_owed = owed.total()
+    for index, bound in enumerate(bounds):
+        taken = min(bound, still_owed)
+        bounds[index] -= taken
+        still_owed -= taken
+    return bounds

@@ -1,76 +1,76 @@
-"""The clock and the statistics that the searches of one call share."""
+"""What all parts of one call share: the puzzle, the options, the back end and the budget."""
 
-import time
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator
+from copy import copy
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import Unpack
 
-from packsat.models.errors import InputError, InternalError, TimeLimitError
+from packsat.encoders.boxes.sheets import boards_for
+from packsat.encoders.cover.layout import Layout, lay_out
+from packsat.models.board import Board
+from packsat.models.budget import Budget
+from packsat.models.errors import InternalError
 from packsat.models.packing import Packing
+from packsat.models.puzzle import Puzzle
 from packsat.models.verifier import Verifier
-from packsat.search.options import Options, choose_backend, is_free_to_choose
+from packsat.search.completion import Completion
+from packsat.search.options import Options, OptionValues, choose_backend
+from packsat.search.reasons.precheck import quick_reason
+from packsat.search.results import Result, Status
+from packsat.solvers.backend import Task
 
-if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel
 
-    from packsat.solvers.cpsat.driver import Outcome
+class Search:
+    """Raises InputError on creation if the options cannot work together, and starts the clock.
 
+    With a partial packing to `start` from, `puzzle` is the smaller puzzle that remains.
+    """
 
-class Effort:
-    """`backend` names what gave the latest answer."""
+    def __init__(self, puzzle: Puzzle, options: Options, task: Task, start: Packing | None = None) -> None:
+        self.budget = Budget(options.time_limit)
+        self.options = options
+        self.backend, self.settings = choose_backend(options, task)
+        self.answered_by = self.backend.name  # under `auto`, a heuristic or another back end may take over
+        self.completion = None if start is None else Completion(puzzle, start)
+        self.puzzle = puzzle if self.completion is None else self.completion.rest
+        self._asked = puzzle
+        self._verifier: Verifier | None = None  # made for the first packing, since a count needs none
 
-    def __init__(self, options: Options) -> None:
-        self.options = replace(options, up_to="none")
-        self.backend, _, settings = choose_backend(options, "find")
-        self._settings = replace(settings, threads=options.thread_count)
-        self.stats: Counter[str] = Counter()
-        self._started = time.monotonic()
-        self._deadline = None if options.time_limit is None else self._started + options.time_limit
-        self.may_use_cpsat = self.backend == "cpsat"
-        self.may_guess = is_free_to_choose(options)
+    def about(self, puzzle: Puzzle, budget: Budget | None = None) -> "Search":
+        """A search in the service of this one: for another puzzle, on the same budget unless one is given."""
+        other = copy(self)
+        other.puzzle = other._asked = puzzle
+        other.budget, other.completion, other._verifier = budget or self.budget, None, None
+        return other
 
-    @property
-    def seconds(self) -> float:
-        return time.monotonic() - self._started
+    def with_options(self, task: Task, **changes: Unpack[OptionValues]) -> "Search":
+        """The same puzzle on the same budget, searched in another way."""
+        other = copy(self)
+        other.options = replace(self.options, **changes)
+        other.backend, other.settings = choose_backend(other.options, task)
+        other.answered_by = other.backend.name
+        return other
 
-    def options_left(self, at_most: float | None = None) -> Options:
-        """The options for a search that starts now."""
-        left = None if self._deadline is None else max(0.0, self._deadline - time.monotonic())
-        return replace(
-            self.options, time_limit=min((s for s in (left, at_most) if s is not None), default=None)
-        )
+    def boards(self) -> Iterator[Board]:
+        """The puzzle's board or its possible sheets, less those that plainly have no packing."""
+        for board in self.budget.each(boards_for(self.puzzle)):
+            if not (self.options.precheck and quick_reason(self.puzzle, board, self.budget)):
+                yield board
 
-    def mind_the_time(self) -> None:
-        if self._deadline is not None and time.monotonic() >= self._deadline:
-            raise TimeLimitError
-
-    def require_cpsat(self, what: str) -> None:
-        if not self.may_use_cpsat:
-            raise InputError(f"{what} needs the cpsat back end, not {self.backend}")
-
-    def solve(
-        self,
-        model: "CpModel",
-        parameters: Mapping[str, object],
-        work: float | None,
-        salvage: Callable[[Sequence[int]], None] | None = None,
-    ) -> "Outcome":
-        from packsat.solvers.cpsat.driver import solve_once
-
-        self.mind_the_time()
-        self.backend = "cpsat"
-        outcome = solve_once(model, self._settings, parameters, self._deadline, work, salvage)
-        self.stats.update(outcome.effort)
-        return outcome
-
-    def require_spent(self, outcome: "Outcome") -> None:
-        """An open question is taken up again only if the solver stopped for lack of the work it was given."""
-        self.mind_the_time()
-        if not outcome.spent:
-            raise TimeLimitError("CP-SAT stopped at one of its own limits")
+    def layout(self, board: Board) -> Layout:
+        layout = lay_out(self.puzzle, board, self.budget)
+        self.budget.record({"cells": layout.model.cell_count, "placements": layout.model.placement_count})
+        return layout
 
     def verified(self, packing: Packing, partial: bool = False) -> Packing:
-        if fault := Verifier(packing.puzzle).first_fault(packing, partial):
-            raise InternalError(f"the {self.backend} search gave a wrong packing: {fault}")
+        """Every packing passes through here on its way to the user, and gets back the pieces of `start`."""
+        if self.completion is not None:
+            packing = self.completion.restored(packing)
+        self._verifier = self._verifier or Verifier(self._asked)
+        if fault := self._verifier.first_fault(packing, partial):
+            raise InternalError(f"{self.answered_by} gave a wrong packing: {fault}")
         return packing
+
+    def result(self, status: Status, packing: Packing | None = None, reason: str = "") -> Result:
+        budget = self.budget
+        return Result(status, packing, self.answered_by, budget.seconds_used, reason, dict(budget.stats))

@@ -1,163 +1,199 @@
-"""One search of one puzzle: plans it, runs it, and verifies what it finds."""
+"""Counting and listing all packings: plan each board, run the cubes, and decode what they give."""
 
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
+from pathlib import Path
+from typing import Self
 
 from packsat.decoders.answers import Decoder
-from packsat.encoders.boxes.sheets import boards_for
-from packsat.encoders.cover.layout import Layout, lay_out
 from packsat.encoders.cover.model import Rows
 from packsat.encoders.cubes.cube import Cube
-from packsat.models.errors import InternalError
+from packsat.models.budget import GaveUpError
+from packsat.models.errors import InternalError, TimeLimitError, notices
 from packsat.models.packing import Packing
-from packsat.models.puzzle import Puzzle
-from packsat.models.verifier import Verifier
-from packsat.search.completion import Completion
+from packsat.models.progress import Progress, ProgressCallback, duration_text
+from packsat.models.tuning import TUNING
+from packsat.search.context import Search
 from packsat.search.options import Options, choose_backend
-from packsat.search.plan import Plan
-from packsat.search.reasons.precheck import quick_reason
-from packsat.search.running.durations import duration_text
-from packsat.search.running.executor import Execution, LongRun
+from packsat.search.plan import Plan, plans_of
+from packsat.search.results import STOP, Count
+from packsat.search.running.executor import Executor
 from packsat.search.running.fingerprint import fingerprint
-from packsat.search.running.job import Report, Task, Unit
+from packsat.search.running.job import Job, JobCube
 from packsat.search.running.ledger import Ledger
-from packsat.search.schedule import turns
-from packsat.solvers.bitset.costs import general_solver_cost
 
 _SECONDS_WORTH_ADVICE = 120
 
 
-class Search:
-    """Its methods raise TimeLimitError at the time limit."""
+class Enumeration:
+    """`progress` is called a few times a second. `client` is a Dask client, or a scheduler's address."""
 
     def __init__(
-        self,
-        puzzle: Puzzle,
-        options: Options,
-        task: Task,
-        start: Packing | None = None,
-        long_run: LongRun | None = None,
+        self, search: Search, progress: ProgressCallback | None = None, client: object = None
     ) -> None:
-        self.execution = Execution(options, long_run or LongRun())
-        self.completion = None if start is None else Completion(puzzle, start)
-        self.asked = puzzle
-        self.puzzle = puzzle if self.completion is None else self.completion.rest
-        self.options = options
-        self.turn_to(task)
-
-    def turn_to(self, task: Task) -> None:
-        self.backend, self._entry, self._settings = choose_backend(self.options, task)
-
-    @property
-    def seconds(self) -> float:
-        return self.execution.seconds
-
-    @property
-    def stats(self) -> Mapping[str, float]:
-        return self.execution.stats
+        self.search = search
+        self._progress = progress
+        self._executor = Executor(search.budget, search.options.thread_count, self._update, client)
+        self._advice = ""  # said once, and only if the run turns out to last
 
     @property
     def found_so_far(self) -> int:
         """There are at least so many packings."""
-        return self.execution.tracker.found
+        return self._executor.tracker.found
 
-    def first(self, seed: int | None = None) -> Packing | None:
-        """Any one packing, or None if there is none."""
-        options = self.options if seed is None else replace(self.options, seed=seed)
-        for layout in self._layouts():
-            for backend, plan in turns(layout, options):
-                self.backend, gave_up = backend, False
-                ledger = Ledger([Unit(0, cube) for cube in plan.cubes()])
-                with closing(self.execution.reports([plan.job], ledger)) as reports:
-                    for _, report in reports:
-                        gave_up |= report.gave_up
-                        if report.rows is not None and len(report.rows):
-                            return self.verified(Decoder(layout).packing(report.rows[0].tolist()))
-                if not gave_up:
+    def count(self, checkpoint: Path | None = None) -> Count:
+        with closing(_ledger_in(checkpoint)) as ledger:
+            try:
+                total = self._executor.total(
+                    self._jobs(plans_of(self.search, "count"), ledger, "count"), ledger
+                )
+            except TimeLimitError:
+                return self.counted(self.found_so_far, complete=False)
+        if total.denominator != 1:
+            raise InternalError(f"the shares of the packings add up to {total}, which is no whole number")
+        return self.counted(total.numerator, complete=True)
+
+    def count_with(self, on_solution: Callable[[Packing], object]) -> Count:
+        """Calls back with each packing, until that returns STOP. The callback's own errors pass through."""
+        with Packings(self) as packings:
+            while True:
+                try:
+                    packing = next(packings)
+                except (StopIteration, TimeLimitError):
                     break
-        return None
-
-    def batches(self, ledger: Ledger, purpose: str = "list") -> Generator[tuple[Decoder, Rows], None, None]:
-        """One solution of each class, not yet verified."""
-        plans = self.plans("list")
-        decoders = [Decoder(plan.layout) for plan in plans]
-        with closing(self._planned_reports(plans, ledger, purpose)) as reports:
-            for job, report in reports:
-                if report.rows is not None and len(report.rows):
-                    yield decoders[job], report.rows
+                if on_solution(packing) is STOP:
+                    break
+        return self.counted(packings.found, packings.complete)
 
     def packings(self) -> Generator[Packing, None, None]:
+        """One of each class. It raises TimeLimitError at the time limit."""
         with closing(self.batches(Ledger())) as batches:
             for decoder, rows in batches:
-                for row in rows.tolist():
-                    self.execution.mind_the_time()
-                    yield self.verified(decoder.packing(row))
+                yield from self.decoded(decoder, rows)
 
-    def count(self, ledger: Ledger | None = None) -> int:
-        with closing(self._planned_reports(self.plans("count"), ledger or Ledger(), "count")) as reports:
-            for _ in reports:
-                pass
-        if (total := self.execution.tracker.share).denominator != 1:
-            raise InternalError(f"the shares of the packings add up to {total}, which is no whole number")
-        return self.found_so_far
+    def batches(self, ledger: Ledger, purpose: str = "list") -> Generator[tuple[Decoder, Rows], None, None]:
+        """The packings as rows of placements, not yet verified. A checkpoint must match the `purpose`."""
+        plans = plans_of(self.search, "list")
+        decoders = [Decoder(plan.layout) for plan in plans]
+        with closing(self._executor.rows(self._jobs(plans, ledger, purpose), ledger)) as batches:
+            for job, rows in batches:
+                yield decoders[job], rows
 
-    def plans(self, task: Task) -> list[Plan]:
-        return [Plan(layout, task, self._entry, self._settings, self.options) for layout in self._layouts()]
+    def decoded(self, decoder: Decoder, rows: Rows) -> Iterator[Packing]:
+        return (self.search.verified(decoder.packing(row)) for row in self.search.budget.each(rows.tolist()))
 
-    def verified(self, packing: Packing) -> Packing:
-        packing = packing if self.completion is None else self.completion.restored(packing)
-        if fault := self._verifier.first_fault(packing):
-            raise InternalError(f"the {self.backend} back end gave a wrong packing: {fault}")
-        return packing
-
-    def _layouts(self) -> Iterator[Layout]:
-        for board in boards_for(self.puzzle):
-            self.execution.mind_the_time()
-            if not (self.options.precheck and quick_reason(self.puzzle, board)):
-                layout = lay_out(self.puzzle, board)
-                model = layout.model
-                self.execution.add_stats({"cells": model.cell_count, "placements": model.placement_count})
-                yield layout
-
-    def _planned_reports(
-        self, plans: Sequence[Plan], ledger: Ledger, purpose: str
-    ) -> Generator[tuple[int, Report], None, None]:
-        if not ledger.resume(lambda: fingerprint(self.puzzle, self.options.up_to, plans, purpose)):
-            units: list[Unit] = []
+    def _jobs(self, plans: Sequence[Plan], ledger: Ledger, purpose: str) -> list[Job]:
+        """Also fills the ledger with their cubes, unless it has them from an earlier run."""
+        search = self.search
+        if not ledger.resume(lambda: fingerprint(search.puzzle, search.options.up_to, plans, purpose)):
+            cubes: list[JobCube] = []
             shares = {}
-            for index, plan in enumerate(plans):
-                if (share := self._frontier_count(plan)) is not None:
-                    shares[len(units)] = share
-                units += [Unit(index, cube) for cube in (plan.cubes() if share is None else [Cube()])]
-            ledger.begin(units, shares)
-        self.execution.advice = self._advice(plans)
-        return self.execution.reports([plan.job for plan in plans], ledger)
+            for job, plan in enumerate(plans):
+                if (share := self._frontier_count(plan)) is None:
+                    cubes += [JobCube(job, cube) for cube in plan.cubes()]
+                else:  # the whole board goes down as one cube that is already done
+                    shares[len(cubes)] = share
+                    cubes.append(JobCube(job, Cube()))
+            ledger.begin(cubes, shares)
+        self._advice = self._faster_back_end(plans)
+        return [plan.job for plan in plans]
 
     def _frontier_count(self, plan: Plan) -> Fraction | None:
         """The board's whole count, if it can be had without enumerating."""
         jobs = plan.frontier_jobs()
-        if not jobs:
+        cubes = [JobCube(index, Cube(weight=job.model.cell_count + 1)) for index, job in enumerate(jobs)]
+        try:
+            return self._executor.total(jobs, Ledger(cubes)) if jobs else None
+        except GaveUpError:
             return None
-        units = [Unit(index, Cube(weight=job.model.cell_count + 1)) for index, job in enumerate(jobs)]
-        with closing(self.execution.reports(jobs, Ledger(units))) as reports:
-            if any(report.gave_up for _, report in reports):
-                return None
-        return self.execution.tracker.share
 
-    def _advice(self, plans: Sequence[Plan]) -> str:
-        courses = [plan.course for plan in plans if plan.course and self.backend != "bitset"]
-        seconds = sum(map(general_solver_cost, courses)) / 1e9 / self.options.thread_count
-        if seconds < _SECONDS_WORTH_ADVICE:
+    def _faster_back_end(self, plans: Sequence[Plan]) -> str:
+        own, threads = self.search.backend, self.search.options.thread_count
+        fastest, _ = choose_backend(Options(), "count")
+        forecasts = [(plan.forecast, plan.roots) for plan in plans if plan.forecast]
+        seconds = sum(forecast.seconds for forecast, _ in forecasts) / threads
+        if own == fastest or seconds < _SECONDS_WORTH_ADVICE:
             return ""
-        quicker = 1 + sum(course.cost for course in courses) / 1e9 / self.options.thread_count
+        quicker = 1 + sum(fastest.forecast(each.tree, roots).seconds for each, roots in forecasts) / threads
         return (
-            f"On {self.backend} the whole search may take {duration_text(seconds)}, and with "
-            f"--backend bitset about {duration_text(quicker)}. Carrying on."
+            f"On {own.name} the whole search may take {duration_text(seconds)}, and with "
+            f"--backend {fastest.name} about {duration_text(quicker)}. Carrying on."
         )
 
-    @cached_property
-    def _verifier(self) -> Verifier:
-        return Verifier(self.asked)
+    def _update(self, progress: Progress) -> None:
+        if self._advice and progress.seconds > TUNING.seconds_before_advice and progress.share < 1:
+            notices.warning(self._advice)
+            self._advice = ""
+        if self._progress is not None:
+            self._progress(progress)
+
+    def counted(self, number: int, complete: bool) -> Count:
+        search, budget = self.search, self.search.budget
+        return Count(
+            number,
+            search.options.up_to,
+            complete,
+            search.answered_by,
+            budget.seconds_used,
+            dict(budget.stats),
+        )
+
+
+class Packings:
+    """A lazy iterator over distinct packings. Closing it, or leaving its `with` block, stops the search.
+
+    At the time limit it raises TimeLimitError, so that a short list is never taken for the whole.
+    """
+
+    def __init__(self, enumeration: Enumeration) -> None:
+        self._search = enumeration.search
+        self._packings = enumeration.packings()
+        self._stopped = False
+        self.found = 0
+        self.complete = False
+
+    @property
+    def backend(self) -> str:
+        return self._search.answered_by
+
+    @property
+    def seconds(self) -> float:
+        return self._search.budget.seconds_used
+
+    @property
+    def stats(self) -> Mapping[str, float]:
+        return dict(self._search.budget.stats)
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> Packing:
+        try:
+            packing = next(self._packings)
+        except StopIteration:
+            self.complete = self.complete or not self._stopped
+            raise
+        except BaseException:
+            self._stopped = True
+            raise
+        self.found += 1
+        return packing
+
+    def close(self) -> None:
+        self._stopped = True
+        self._packings.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _ledger_in(checkpoint: Path | None) -> Ledger:
+    if checkpoint is None:
+        return Ledger()
+    from packsat.search.running.checkpoint import Checkpoint
+
+    return Checkpoint(checkpoint)

@@ -1,143 +1,119 @@
 """Estimating a count and its running time, by searching random cubes to the end."""
 
-import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import inf, sqrt
 from random import Random
 from statistics import fmean, stdev
-from typing import Unpack
 
 from packsat.encoders.cubes.sampling import Sample, descend, thinned
-from packsat.formats.loading import Source
+from packsat.models.budget import Budget
 from packsat.models.errors import TimeLimitError
-from packsat.models.lattice import UpTo
 from packsat.models.limits import TooLargeError
 from packsat.models.puzzle import Puzzle
-from packsat.puzzles import load
-from packsat.search.enumeration import Search
-from packsat.search.options import Options, OptionValues
-from packsat.search.plan import Plan
-from packsat.search.running.executor import Execution, LongRun
-from packsat.search.running.job import Unit
+from packsat.search.context import Search
+from packsat.search.enumeration import Enumeration
+from packsat.search.options import Options
+from packsat.search.plan import Plan, plans_of
+from packsat.search.results import Count, Estimate, Guess
+from packsat.search.running.executor import Executor
+from packsat.search.running.job import JobCube
 from packsat.search.running.ledger import Ledger
 
 _SECONDS = 4.0
 _POPULATION = 16
-_CUBES_PER_ROUND = {"bitset": 12}  # others take one
 _FEWEST_ROUNDS = 4
-_SHORT_COUNT = 1e9  # nanoseconds
+_SHORT_COUNT_SECONDS = 1.0
 
 
-@dataclass(frozen=True)
-class Interval:
-    """A guess, with a range that holds the true value about 19 times in 20."""
-
-    value: float
-    low: float
-    high: float
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """`seconds` is for enumerating on `threads` cores. `exact` is the count, if it took no longer."""
-
-    count: Interval
-    seconds: Interval
-    up_to: UpTo
-    backend: str
-    threads: int
-    exact: int | None = None
-
-
-def estimate(puzzle: Source, **options: Unpack[OptionValues]) -> Estimate:
-    """Probes for `time_limit` seconds, by default four. The count's probes always run on `bitset`."""
-    loaded, asked = load(puzzle), Options(**options)
-    seconds = _SECONDS if asked.time_limit is None else asked.time_limit
-    own = Search(loaded, replace(asked, time_limit=None, cubes=True), "count")
-    plain = Options("bitset", asked.up_to, seed=asked.seed, symmetry=asked.symmetry, precheck=asked.precheck)
-    quick = own if own.backend == "bitset" else Search(loaded, plain, "count")
-    plans = quick.plans("count")
-    exact, took = _exact_count(loaded, plans, replace(plain, threads=asked.threads, time_limit=seconds))
+def estimated(puzzle: Puzzle, options: Options) -> Estimate:
+    """The number is probed on the fastest back end. One that the user names is probed too, for its time."""
+    seconds = _SECONDS if options.time_limit is None else options.time_limit
+    plain = Options(
+        up_to=options.up_to, seed=options.seed, symmetry=options.symmetry, precheck=options.precheck
+    )
+    own = Search(puzzle, replace(options, time_limit=None, cubes=True), "count")
+    fastest = Search(puzzle, plain, "count")
+    plans = plans_of(fastest, "count")
+    threads = options.thread_count
+    exact = _exact_count(puzzle, plans, replace(plain, threads=threads, time_limit=seconds))
     if exact is None:
-        counts, times = _probe(quick, plans, seconds)
+        counts, times = _probe(plans, options.seed, seconds)
     else:
-        counts, times = (
-            Interval(*[float(min(exact, 10**308))] * 3),
-            Interval(*[took * asked.thread_count] * 3),
-        )
-    if own is not quick:
-        _, times = _probe(own, own.plans("count"), seconds)
-    shared = Interval(*(each / asked.thread_count for each in (times.value, times.low, times.high)))
-    return Estimate(counts, shared, asked.up_to, own.backend, asked.thread_count, exact)
+        counts, times = _certain(min(exact.count, 10**308)), _certain(exact.seconds * threads)
+    if own.backend != fastest.backend and plans:
+        _, times = _probe(plans_of(own, "count"), options.seed, seconds)
+    shared = Guess(times.value / threads, times.low / threads, times.high / threads)
+    number = None if exact is None else exact.count
+    return Estimate(counts, shared, options.up_to, own.backend.name, threads, number)
 
 
-def _exact_count(puzzle: Puzzle, plans: Sequence[Plan], options: Options) -> tuple[int | None, float]:
-    is_short = sum(inf if plan.course is None else plan.course.cost for plan in plans) < _SHORT_COUNT
-    if not (is_short or all(plan.frontier_jobs() for plan in plans)):
-        return None, 0
-    search = Search(puzzle, options, "count")
-    try:
-        return search.count(), search.seconds
-    except TimeLimitError:
-        return None, 0
+def _certain(value: float) -> Guess:
+    return Guess(float(value), float(value), float(value))
 
 
-def _probe(search: Search, plans: Sequence[Plan], seconds: float) -> tuple[Interval, Interval]:
+def _exact_count(puzzle: Puzzle, plans: Sequence[Plan], options: Options) -> Count | None:
+    seconds = sum(inf if plan.forecast is None else plan.forecast.seconds for plan in plans)
+    if seconds >= _SHORT_COUNT_SECONDS and not all(plan.frontier_jobs() for plan in plans):
+        return None
+    counted = Enumeration(Search(puzzle, options, "count")).count()
+    return counted if counted.complete else None
+
+
+def _probe(plans: Sequence[Plan], seed: int, seconds: float) -> tuple[Guess, Guess]:
     """Each round gives an unbiased guess of the count and of the time."""
-    random = Random(search.options.seed)
-    for plan in plans[:1]:  # loads the solver, which is not to be timed
-        _searched(search, plan, _samples(plan, 1, 1, random)[-1:], None)
+    random = Random(seed)
+    if plans:  # one tiny cube loads the solver, which is not to be timed
+        _searched(plans[0], _samples(plans[0], 1, 1, random)[-1:], Budget())
     rounds: list[tuple[float, float]] = []
-    end = time.monotonic() + seconds
-    cut_short = False
-    while not cut_short and ((left := end - time.monotonic()) > 0 or len(rounds) < _FEWEST_ROUNDS):
+    probing, cut_short = Budget(seconds), False
+    while not cut_short and (not probing.is_spent or len(rounds) < _FEWEST_ROUNDS):
+        overtime = Budget(max(probing.seconds_left, 0) + 3 * max(seconds, 1))
         try:
-            parts = [_round(search, plan, random, max(left, 0) + 3 * max(seconds, 1)) for plan in plans]
+            parts = [_round(plan, random, overtime) for plan in plans]
             rounds.append((sum(count for count, _ in parts), sum(took for _, took in parts)))
-        except TimeLimitError:  # a cube far larger than expected: nothing is known above what was seen
+        except TimeLimitError:  # a cube was far larger than expected, so no upper bound is known
             cut_short = True
-    counts, times = (_interval([each[part] for each in rounds]) for part in (0, 1))
+    counts, times = _guess([count for count, _ in rounds]), _guess([took for _, took in rounds])
     return (replace(counts, high=inf), replace(times, high=inf)) if cut_short else (counts, times)
 
 
-def _round(search: Search, plan: Plan, random: Random, time_limit: float) -> tuple[float, float]:
-    cubes = _CUBES_PER_ROUND.get(search.backend, 1)
-    return _searched(search, plan, _samples(plan, plan.job.backend.grain / 2, cubes, random), time_limit)
+def _round(plan: Plan, random: Random, budget: Budget) -> tuple[float, float]:
+    backend = plan.job.backend
+    return _searched(
+        plan, _samples(plan, backend.nodes_per_cube / 2, backend.cubes_per_probe, random), budget
+    )
 
 
 def _samples(plan: Plan, nodes: float, number: int, random: Random) -> list[Sample]:
     """Some cubes of about so many nodes, and the packings that were complete above their level."""
-    if plan.course is None:
+    if plan.forecast is None:
         raise TooLargeError("this puzzle has too many placements to be probed for an estimate")
-    profile = plan.course.profile
+    profile = plan.forecast.profile
     complete: list[Sample] = []
-    for depth, level in enumerate(descend(plan.course.tree, plan.roots, _POPULATION, random)):
+    for depth, level in enumerate(descend(plan.forecast.tree, plan.roots, _POPULATION, random)):
         if depth + 1 >= len(profile.widths) or profile.nodes_below(depth) <= nodes:
             return complete + thinned(level, number, random)
         complete += [each for each in level if not each.node.open_items]
     return complete
 
 
-def _searched(
-    search: Search, plan: Plan, samples: Sequence[Sample], time_limit: float | None
-) -> tuple[float, float]:
+def _searched(plan: Plan, samples: Sequence[Sample], budget: Budget) -> tuple[float, float]:
     """The weighted sums of the samples' counts and of the seconds that they take."""
     count = seconds = 0.0
-    execution = Execution(replace(search.options, threads=1, time_limit=time_limit), LongRun())
     for sample in samples:
-        started = execution.seconds
-        for _, report in execution.reports([plan.job], Ledger([Unit(0, sample.cube)])):
-            count += sample.weight * float(report.share)
-        seconds += sample.weight * (execution.seconds - started)
+        started = budget.seconds_used
+        share = Executor(budget, threads=1).total([plan.job], Ledger([JobCube(0, sample.cube)]))
+        count += sample.weight * float(share)
+        seconds += sample.weight * (budget.seconds_used - started)
     return count, seconds
 
 
-def _interval(guesses: Sequence[float]) -> Interval:
-    mean = fmean(guesses or [0])
-    if len(guesses) < 2 or not mean:
-        return Interval(mean, 0, inf)
-    # Guesses are skewed, with rare large ones, so the range is a factor rather than a difference.
-    spread = stdev(guess / mean for guess in guesses) / sqrt(len(guesses))
-    factor = 1 + (2.5 + 6 / len(guesses)) * spread
-    return Interval(mean, mean / factor, mean * factor)
+def _guess(values: Sequence[float]) -> Guess:
+    mean = fmean(values or [0])
+    if len(values) < 2 or not mean:
+        return Guess(mean, 0, inf)
+    # The values are skewed, with rare large ones, so the range is a factor rather than a difference.
+    spread = stdev(value / mean for value in values) / sqrt(len(values))
+    factor = 1 + (2.5 + 6 / len(values)) * spread
+    return Guess(mean, mean / factor, mean * factor)

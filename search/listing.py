@@ -1,26 +1,33 @@
 """All packings of a search as pictures, for the command line."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
+from typing import TypeVar
 
 from packsat.decoders.answers import Decoder
 from packsat.decoders.records.bulk import BulkLines
 from packsat.decoders.rendering import Renderer, blockers_text, compressed
 from packsat.encoders.cover.model import Rows
-from packsat.models.errors import InputError, InternalError, TimeLimitError
+from packsat.models.errors import InputError, TimeLimitError
 from packsat.models.packing import Packing
-from packsat.search.enumeration import Search
+from packsat.search.enumeration import Enumeration
+from packsat.search.results import Count
+from packsat.search.running.checkpoint import Checkpoint
+from packsat.search.running.fingerprint import list_purpose
 from packsat.search.running.ledger import Ledger
 from packsat.search.running.partial_file import PartialFile
+
+Shown = TypeVar("Shown")
 
 
 class Listing:
     """Leaves out what cannot be built as asked. A time limit ends it quietly, so what it gave is kept."""
 
-    def __init__(self, search: Search, renderer: Renderer, limit: int | None = None) -> None:
-        self.search = search
+    def __init__(self, enumeration: Enumeration, renderer: Renderer, limit: int | None = None) -> None:
+        self.enumeration = enumeration
         self._renderer = renderer
         self._limit = limit
         self._bulk: dict[Decoder, BulkLines | None] = {}
@@ -28,37 +35,19 @@ class Listing:
         self.first_refusal = ""
         self.complete = self.timed_out = False
 
+    def result(self) -> Count:
+        return self.enumeration.counted(self.given, self.complete)
+
     def packings(self) -> Generator[Packing, None, None]:
-        try:
-            with closing(self.search.packings()) as packings:
-                for packing in filter(self._can_show, packings):
-                    self.given += 1
-                    yield packing
-                    if self.given == self._limit:
-                        return
-            self.complete = True
-        except TimeLimitError:
-            self.timed_out = True
+        with closing(self._up_to_the_limit(self._packings_of, Ledger())) as batches:
+            yield from chain.from_iterable(batches)
 
     def pictures(self, ledger: Ledger | None = None) -> Generator[Sequence[str], None, None]:
         """A few at a time, uncompressed."""
-        purpose = f"{self._renderer.name} {self._renderer.style.open} {self._renderer.gzip}"
-        try:
-            with closing(self.search.batches(ledger or Ledger(), purpose)) as batches:
-                for pictures in (each for decoder, rows in batches for each in self._drawn(decoder, rows)):
-                    pictures = pictures[: self._limit and self._limit - self.given]
-                    self.given += len(pictures)
-                    yield pictures
-                    if self.given == self._limit:
-                        return
-            self.complete = True
-        except TimeLimitError:
-            self.timed_out = True
+        return self._up_to_the_limit(self._pictures_of, ledger or Ledger())
 
     def write_resumably(self, path: Path, checkpoint: Path) -> None:
         """The list grows in a file beside `path`, and takes its place when it is complete."""
-        from packsat.search.running.checkpoint import Checkpoint
-
         separator = self._renderer.format.separator
         if separator is None:
             raise InputError(
@@ -67,38 +56,53 @@ class Listing:
         with closing(PartialFile(path, checkpoint)) as file, closing(Checkpoint(checkpoint, file)) as ledger:
             with closing(self.pictures(ledger)) as batches:
                 for pictures in batches:
-                    text = separator * bool(file.packings) + separator.join(pictures)
+                    text = (separator if file.packings else "") + separator.join(pictures)
                     file.append(compressed(text) if self._renderer.gzip else text.encode(), len(pictures))
             self.given = file.packings
             if self.complete:
                 ledger.save()
                 file.publish()
 
-    def _drawn(self, decoder: Decoder, rows: Rows) -> Generator[Sequence[str], None, None]:
-        if bulk := self._bulk_for(decoder):
-            if lines := bulk.lines(rows):
-                yield lines
-                return
-            for row in rows.tolist():
-                self.search.verified(decoder.packing(row))  # which names the fault
-            raise InternalError(f"the {self.search.backend} back end gave a wrong packing")
+    def _up_to_the_limit(
+        self, show: Callable[[Decoder, Rows], Iterator[Sequence[Shown]]], ledger: Ledger
+    ) -> Generator[Sequence[Shown], None, None]:
+        renderer = self._renderer
+        purpose = list_purpose(renderer.name, renderer.style.open, renderer.gzip)
+        try:
+            with closing(self.enumeration.batches(ledger, purpose)) as batches:
+                for shown in chain.from_iterable(show(decoder, rows) for decoder, rows in batches):
+                    if self._limit is not None:
+                        shown = shown[: self._limit - self.given]
+                    self.given += len(shown)
+                    yield shown
+                    if self.given == self._limit:
+                        return
+            self.complete = True
+        except TimeLimitError:
+            self.timed_out = True
+
+    def _packings_of(self, decoder: Decoder, rows: Rows) -> Iterator[list[Packing]]:
+        for packing in self.enumeration.decoded(decoder, rows):
+            if self._renderer.can_build(packing):
+                yield [packing]
+            else:
+                self.first_refusal = self.first_refusal or blockers_text(packing, self._renderer.style.open)
+                self.skipped += 1
+
+    def _pictures_of(self, decoder: Decoder, rows: Rows) -> Iterator[Sequence[str]]:
+        bulk = self._bulk_for(decoder)
+        # If a row fails the check in bulk, the way below finds it again and names its fault.
+        if bulk is not None and (lines := bulk.lines(rows)) is not None:
+            yield lines
+            return
         draw = replace(self._renderer, gzip=False)
-        for row in rows.tolist():
-            self.search.execution.mind_the_time()
-            if self._can_show(packing := self.search.verified(decoder.packing(row))):
-                yield [str(draw(packing))]
+        for packings in self._packings_of(decoder, rows):
+            yield [str(draw(packing)) for packing in packings]
 
     def _bulk_for(self, decoder: Decoder) -> BulkLines | None:
         if decoder not in self._bulk:
             name = self._renderer.name
-            plain = self.search.completion is None and not self._renderer.wants_order
+            plain = self.enumeration.search.completion is None and not self._renderer.wants_order
             serves = plain and BulkLines.serves(decoder.layout, name)
             self._bulk[decoder] = BulkLines(decoder.layout, name) if serves else None
         return self._bulk[decoder]
-
-    def _can_show(self, packing: Packing) -> bool:
-        if self._renderer.can_build(packing):
-            return True
-        self.first_refusal = self.first_refusal or blockers_text(packing, self._renderer.style.open)
-        self.skipped += 1
-        return False

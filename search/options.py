@@ -1,18 +1,16 @@
-"""The options that every search takes."""
+"""The options that every search takes, and the back end that they lead to."""
 
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import TypedDict, get_args
 
-from packsat.encoders.formulas.encodings import DEFAULTS, ENCODINGS, Encoding
+from packsat.encoders.formulas.encodings import DEFAULT_ENCODINGS, Encoding, encoding_named
 from packsat.models.errors import InputError, require_choice
 from packsat.models.lattice import UpTo
-from packsat.search.running.job import Task
-from packsat.search.running.process import is_child
-from packsat.solvers.backend import BACKENDS, BackendEntry, Settings
-from packsat.solvers.pysat import abilities as sat_solvers
-from packsat.solvers.pysat.abilities import SAT_SOLVERS
+from packsat.solvers.backend import Backend, Settings, Task
+from packsat.solvers.pysat.abilities import sat_solver_named
+from packsat.solvers.registry import BACKENDS
 
 _MOST_THREADS = 1024
 
@@ -41,7 +39,7 @@ class Options:
     threads: int | None = None  # None: all cores
     time_limit: float | None = None  # seconds, counted from the call
     seed: int = 0
-    symmetry: bool = True  # False: search everything, and settle the convention packing by packing
+    symmetry: bool = True  # False: search every packing, and drop the symmetric ones afterwards
     cubes: bool = True  # False: one search, in one solver
     precheck: bool = True  # False: leave even an obvious no to the solver
     encoding: str | None = None  # None: the back end's best
@@ -65,83 +63,67 @@ class Options:
             return self.threads
         return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
-
-def choose_backend(options: Options, task: Task) -> tuple[str, BackendEntry, Settings]:
-    """Raises InputError, before any search, for options that the back end cannot honour."""
-    name = _backend_name(options, task)
-    entry = BACKENDS[name]
-    settings = Settings(seed=options.seed, solver_log=options.solver_log)
-    if name in DEFAULTS:
-        settings = replace(settings, encoding=encoding_named(options.encoding or DEFAULTS[name]))
-    if task != "find" and settings.encoding and settings.encoding.only_finds:
-        raise InputError(f"the encoding {options.encoding} finds one packing; it cannot count or list")
-    if options.cpsat_params:
-        from packsat.solvers.cpsat.parameters import require_usable
-
-        require_usable(options.cpsat_params, enumerating=task != "find")
-        settings = replace(settings, cpsat_params=dict(options.cpsat_params))
-    if name == "pysat":
-        solver = sat_solver_for(options.encoding or DEFAULTS[name], options.sat_solver)
-        settings = replace(settings, sat_solver=solver)
-        entry = replace(entry, cannot_pause=_must_be_killable(solver, options))
-    return name, entry, settings
+    @property
+    def leaves_the_choice_to_us(self) -> bool:
+        """If the user names a back end or one of its options, that back end must do the search itself."""
+        return self.backend == "auto" and not _demands(self)
 
 
-def is_free_to_choose(options: Options) -> bool:
-    """What the user names, a back end or one of its options, must do the search itself."""
-    return options.backend == "auto" and not _demands(options)
+def choose_backend(options: Options, task: Task) -> tuple[Backend, Settings]:
+    """`auto` takes the best for the task that honours every option. Raises InputError if none does."""
+    able = [backend for backend in BACKENDS.values() if options.backend in ("auto", backend.name)]
+    narrowed_by = f"the {options.backend} back end"
+    for option, honouring in _demands(options).items():
+        still_able = [backend for backend in able if backend in honouring]
+        if not still_able:
+            raise InputError(f"{option} is for {_names(honouring)}, and does not go with {narrowed_by}")
+        if still_able != able:
+            able, narrowed_by = still_able, option
+    if task == "prove" and not (able := [backend for backend in able if backend.proves]):
+        provers = [backend for backend in BACKENDS.values() if backend.proves]
+        raise InputError(f"only the {_names(provers)} back end writes proofs")
+    backend = min(able, key=lambda each: each.rank_to_find if task == "find" else each.rank_to_enumerate)
+    return backend, backend.checked(_settings(options, backend, task), task)
 
 
-def encoding_named(name: str) -> Encoding:
-    require_choice("encoding", name, ENCODINGS)
-    return ENCODINGS[name]
+def encoding_name(options: Options, backend: Backend) -> str | None:
+    """None for a back end that reads the cover model itself."""
+    return options.encoding or DEFAULT_ENCODINGS.get(backend.format)
 
 
-def sat_solver_named(name: str) -> str:
-    name = sat_solvers.ALIASES.get(name, name)
-    require_choice("SAT solver", name, SAT_SOLVERS)
-    return name
+def _settings(options: Options, backend: Backend, task: Task) -> Settings:
+    name = encoding_name(options, backend)
+    encoding = Encoding() if name is None else encoding_named(name)
+    if encoding.only_finds and task != "find":
+        raise InputError(f"the encoding {name} finds one packing; it cannot count or list")
+    return Settings(
+        seed=options.seed,
+        threads=options.thread_count if task == "find" else 1,
+        encoding=encoding,
+        sat_solver=options.sat_solver,
+        cpsat_params=dict(options.cpsat_params),
+        solver_log=options.solver_log,
+    )
 
 
-def sat_solver_for(encoding: str, wanted: str | None) -> str:
-    native = encoding_named(encoding).at_most_one == "native"
-    if wanted is None:
-        return sat_solvers.DEFAULT_FOR_NATIVE if native else sat_solvers.DEFAULT
-    name = sat_solver_named(wanted)
-    if native and not SAT_SOLVERS[name].native:
-        able = ", ".join(other for other, abilities in SAT_SOLVERS.items() if abilities.native)
-        raise InputError(f"{name} cannot take the encoding {encoding}: choose from {able}")
-    return name
+def _demands(options: Options) -> dict[str, list[Backend]]:
+    """For each given option that only some back ends take: its name in a message, and those back ends."""
 
+    def taking(option: str) -> list[Backend]:
+        return [backend for backend in BACKENDS.values() if option in backend.options]
 
-def _backend_name(options: Options, task: Task) -> str:
-    """`auto` takes the best for the task among those that can honour every option."""
-    best_first = ["cpsat", "pysat", "bitset"] if task == "find" else ["bitset", "cpsat", "pysat"]
-    left = best_first if options.backend == "auto" else [options.backend]
-    cause = f"the {options.backend} back end"
-    for option, backends in _demands(options).items():
-        narrower = [name for name in left if name in backends]
-        if not narrower:
-            raise InputError(f"{option} is for {' or '.join(backends)}, and does not go with {cause}")
-        if narrower != left:
-            left, cause = narrower, option
-    return left[0]
-
-
-def _demands(options: Options) -> dict[str, tuple[str, ...]]:
-    """The options that only some back ends take."""
-    demands: dict[str, tuple[str, ...]] = {}
+    demands = {}
     if options.encoding is not None:
-        demands[f"the encoding {options.encoding}"] = encoding_named(options.encoding).backends
+        formats = encoding_named(options.encoding).formats
+        demands[f"the encoding {options.encoding}"] = [b for b in BACKENDS.values() if b.format in formats]
     if options.sat_solver is not None:
-        demands[f"the SAT solver {sat_solver_named(options.sat_solver)}"] = ("pysat",)
+        demands[f"the SAT solver {sat_solver_named(options.sat_solver)}"] = taking("sat_solver")
     if options.cpsat_params:
-        demands["a CP-SAT parameter"] = ("cpsat",)
+        demands["a CP-SAT parameter"] = taking("cpsat_params")
     if options.solver_log:
-        demands["the solver log"] = ("cpsat", "pysat")
+        demands["the solver log"] = taking("solver_log")
     return demands
 
 
-def _must_be_killable(solver: str, options: Options) -> bool:
-    """A solver holds the interpreter until its budget is spent, which can take seconds on a large model."""
-    return (options.time_limit is not None or not SAT_SOLVERS[solver].budgets) and not is_child()
+def _names(backends: Iterable[Backend]) -> str:
+    return " or ".join(backend.name for backend in backends)

@@ -8,6 +8,8 @@ from typing import Literal
 from packsat.models.lattice import UpTo
 from packsat.models.packing import Packing
 
+Status = Literal["found", "none", "unknown"]
+
 
 class Signal(Enum):
     STOP = "stop"
@@ -20,7 +22,7 @@ STOP = Signal.STOP  # an `on_solution` callback returns this to end the search
 class Result:
     """`status` is "found", "none" (proved) or "unknown" (stopped early); `reason` explains the last two."""
 
-    status: Literal["found", "none", "unknown"]
+    status: Status
     packing: Packing | None
     backend: str
     seconds: float
@@ -67,3 +69,24 @@ class Optimum:
     @property
     def proved(self) -> bool:
         return self.value == self.bound
+
+
+@dataclass(frozen=True)
+class Guess:
+    """A value, with a range that holds the true value about 19 times in 20."""
+
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """`seconds` is for enumerating on `threads` cores. `exact` is the count, if it took no longer."""
+
+    count: Guess
+    seconds: Guess
+    up_to: UpTo
+    backend: str
+    threads: int
+    exact: int | None = None

@@ -1,1 +1,1 @@
-"""The back ends, and the runner that spreads cubes over workers."""
+"""The back ends, which search the cover model. `backend` says what one is, and `registry` lists them."""

@@ -1,70 +1,114 @@
-"""What a back end is, and the registry of back ends."""
+"""What a back end is: a declaration of what it can do, and a module with two functions that search."""
 
 import logging
-from collections.abc import Generator, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
-from typing import Protocol, cast
+from typing import Literal, Protocol, cast
 
 from packsat.encoders.cover.model import CoverModel, Rows
+from packsat.encoders.cubes.cube import Cube
+from packsat.encoders.cubes.sampling import Profile
+from packsat.encoders.cubes.tree import Tree
 from packsat.encoders.formulas.encodings import Encoding
+from packsat.models.budget import Budget
+
+Task = Literal["find", "list", "count", "prove"]
+
+_SECONDS_PER_NODE = 5e-5  # in a general solver
+
+_LOG = logging.getLogger("packsat.solver")
+_LOG.setLevel(logging.WARNING)  # the user has asked for this log, so --quiet leaves it on
 
 
 @dataclass(frozen=True)
 class Settings:
+    """All that a back end is told beside the model. It reads those fields that concern it."""
+
     seed: int = 0
-    threads: int = 1  # only `find` may use more than one
-    brief: bool = False  # `find` gives up early, as another back end is waiting
-    strategy: str = "scarcest"  # of the bitset back end, which its own probes choose
-    encoding: Encoding | None = None  # None: the back end's default
+    threads: int = 1  # only `find_one` may use more than one
+    brief: bool = False  # `find_one` should give up early, because another back end is waiting
+    strategy: str = ""  # from the back end's own forecast
+    frontier_rows: float = 0  # if not 0, count on a frontier, and give up after so many rows
+    encoding: Encoding = field(default_factory=Encoding)
     sat_solver: str | None = None
     cpsat_params: Mapping[str, object] = field(default_factory=dict)
     solver_log: bool = False
 
 
-@dataclass(frozen=True, eq=False)
-class Step:
-    """What a search has done since its last step. Steps come often, even empty, so it can be stopped."""
+class Solutions(Protocol):
+    """Takes what a back end finds. A call may block until the user wants more."""
 
-    found: int = 0
-    rows: Rows | None = None
-    effort: Mapping[str, int] = field(default_factory=dict)
-    gave_up: bool = False  # `find` ends without an answer
+    only_counted: bool  # if so, the placements of a solution need not be read
+
+    def add(self, placements: Sequence[int]) -> None:
+        """One solution."""
+
+    def add_many(self, number: int, rows: Rows | None = None) -> None:
+        """Any number of them. Their rows may be left out if they are only counted."""
+
+    def advance(self, weight: float) -> None:
+        """Tells the progress bar that so much of the cube's weight is done."""
 
 
-Steps = Generator[Step, None, None]
+class Searcher(Protocol):
+    """The module of a back end. Both functions check the budget often, and record their statistics in it."""
 
+    def find_one(self, model: CoverModel, settings: Settings, budget: Budget) -> Sequence[int] | None:
+        """The true placements of any solution, or None if there is none. It may raise GaveUpError."""
 
-class Backend(Protocol):
-    """A module with these functions. Closing a generator stops its search."""
-
-    def find(self, model: CoverModel, settings: Settings) -> Steps:
-        """One solution, by any means. Ending without one, and without giving up, proves that none exists."""
-
-    def search(self, model: CoverModel, settings: Settings, keep: bool) -> Steps:
-        """Every solution once, in a repeatable order. Rows may be left out unless `keep` is set."""
+    def find_all(self, model: CoverModel, settings: Settings, budget: Budget, solutions: Solutions) -> None:
+        """Adds every solution once, in an order that can be repeated."""
 
 
 @dataclass(frozen=True)
-class BackendEntry:
-    module: str
-    grain: float  # search-tree nodes that are worth a cube of their own
-    holds_gil: bool = False  # if so, several workers are processes instead of threads
-    cannot_pause: bool = False  # if so, even one worker is a process, which can be killed
+class Forecast:
+    """The tree that a back end would walk, its estimated shape, and a rough time for all of it."""
 
-    def load(self) -> Backend:
-        return cast(Backend, import_module(self.module))
-
-
-BACKENDS = {
-    "cpsat": BackendEntry("packsat.solvers.cpsat.backend", grain=1e4),
-    "pysat": BackendEntry("packsat.solvers.pysat.backend", grain=3e4, holds_gil=True),
-    "bitset": BackendEntry("packsat.solvers.bitset.backend", grain=2e5),
-}
+    strategy: str
+    tree: Tree
+    profile: Profile
+    seconds: float
 
 
-_LOG = logging.getLogger("packsat.solver")
-_LOG.setLevel(logging.WARNING)  # it was asked for, so --quiet leaves it on
+@dataclass(frozen=True)
+class Backend:
+    """The methods describe a general solver. A back end that differs overrides them in a subclass."""
+
+    name: str
+    module: str  # a `Searcher`, which is imported on first use
+    format: str  # of the formulas that it reads, as `encode` names them
+    rank_to_find: int  # `auto` takes the lowest rank among those that honour the user's options
+    rank_to_enumerate: int
+    nodes_per_cube: float  # so many nodes of the search tree are worth setting up a search for
+    options: tuple[str, ...] = ()  # those fields of `Options` that not every back end takes
+    cubes_per_probe: int = 1  # in one round of an estimate
+    holds_gil: bool = False  # if so, several workers must be processes
+    optimises: bool = False  # it also takes CP-SAT models with integers, intervals and an objective
+    proves: bool = False  # it writes DRAT proofs
+
+    def load(self) -> Searcher:
+        return cast(Searcher, import_module(self.module))
+
+    def checked(self, settings: Settings, task: Task) -> Settings:
+        """The settings with its own defaults filled in. Raises InputError for those that cannot work."""
+        return settings
+
+    def needs_process(self, settings: Settings, budget: Budget) -> bool:
+        """Whether only killing it would stop it in time."""
+        return False
+
+    def suits(self, model: CoverModel) -> bool:
+        """Whether `auto` may hand this model over to it. A back end that the user names takes any."""
+        return True
+
+    def forecast(self, tree: Tree, roots: Sequence[Cube]) -> Forecast:
+        profile = Profile.of(tree, roots)
+        return Forecast("", tree, profile, profile.nodes * _SECONDS_PER_NODE)
+
+    def frontier_rows(self, model: CoverModel, forecast: Forecast | None) -> float:
+        """How many rows a count without enumeration may handle. 0 if it cannot, or should not, try one."""
+        return 0
 
 
 def log_line(line: str) -> None:

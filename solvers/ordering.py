@@ -1,12 +1,12 @@
-"""Orders in which a solver tries the placements. All fill the cells from one end; a seed breaks the ties."""
+"""The order in which a SAT solver tries the placements: cell by cell, with a seed to break the ties."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from packsat.encoders.cover.model import CoverModel, Ints, starts_of
+from packsat.encoders.cover.model import CoverModel, Ints
 
-_PUT_OFF = 0.1  # this share comes last, so that seeds matter even where no two sizes are equal
+_PUT_OFF = 0.1  # this share is tried last on its cell, so that the seed matters even if all sizes differ
 
 
 def shuffled_order(model: CoverModel, seed: Sequence[int]) -> Ints:
@@ -21,9 +21,6 @@ def shuffled_order(model: CoverModel, seed: Sequence[int]) -> Ints:
     return np.lexsort((blurred, -model.sizes, put_off, model.cells[model.starts[:-1]])).astype(np.int32)
 
 
-def reordered(model: CoverModel, order: Ints) -> CoverModel:
-    """The same model, whose placement p is the old `order[p]`."""
-    starts = starts_of(model.sizes[order])
-    shifts = np.repeat(model.starts[order] - starts[:-1], model.sizes[order])
-    cells = model.cells[shifts + np.arange(len(model.cells), dtype=np.int32)]
-    return CoverModel(model.cell_count, starts, cells, model.kind_of[order], model.least, model.most)
+def enumeration_order(model: CoverModel, seed: int) -> Ints:
+    """With the seed 0, the model's own order."""
+    return shuffled_order(model, [seed]) if seed else np.arange(model.placement_count, dtype=np.int32)

@@ -2,6 +2,8 @@ import logging
 
 import pytest
 
+from packsat.models.tuning import TUNING
+
 pytest.register_assert_rewrite("contract", "running")
 
 
@@ -15,3 +17,14 @@ def notices_on():
 def in_scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     return tmp_path
+
+
+@pytest.fixture
+def tune(monkeypatch):
+    """Changes tuning constants for one test, so that a small puzzle takes the path of a large one."""
+
+    def change(**values):
+        for name, value in values.items():
+            monkeypatch.setattr(TUNING, name, value)
+
+    return change

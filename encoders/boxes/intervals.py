@@ -9,7 +9,7 @@ Each copy has a low corner, an orientation and, if it may be left out, a presenc
 The first two follow Simonis and O'Sullivan, "Search strategies for rectangle packing" (2008).
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import combinations, pairwise
 from math import prod
 
@@ -17,6 +17,7 @@ from ortools.sat.python.cp_model import CpModel, Domain, IntVar, LinearExpr, Lin
 
 from packsat.encoders.boxes.problem import BoxProblem, Spot
 from packsat.encoders.boxes.tilings import Copy, cover_walls, split_intervals
+from packsat.models.budget import Budget
 from packsat.models.lattice import Cell
 from packsat.models.limits import require_within
 from packsat.models.shape import Box
@@ -32,14 +33,12 @@ _MOST_HOLES = 50
 class IntervalModel:
     """With `shrinking`, the board's `sides` are variables, and the problem's size only bounds them.
     With `tiling`, which is for exact problems, it gains what the module `tilings` offers.
-
-    `pause` is called now and then while a large model is built, and may raise to stop that.
     """
 
     def __init__(
         self,
         problem: BoxProblem,
-        pause: Callable[[], None],
+        budget: Budget,
         *,
         symmetry: bool = True,
         shrinking: bool = False,
@@ -49,8 +48,8 @@ class IntervalModel:
         self._problem = problem
         self._shrinking = shrinking
         self._axes = range(2 if problem.size[2] == 1 else 3)
-        self._small = (problem.copies + len(problem.fixed) + 1) * prod(problem.size) < _LARGEST_ENERGY
-        self._in_plane = len(self._axes) == 2 and self._small
+        self._areas_fit = (problem.copies + len(problem.fixed) + 1) * prod(problem.size) < _LARGEST_ENERGY
+        self._in_plane = len(self._axes) == 2 and self._areas_fit
         most = MOST_RECTANGLES if self._in_plane else MOST_IN_PAIRS
         require_within(problem.copies + len(problem.fixed), most, "boxes to be placed by intervals")
         if shrinking:
@@ -61,11 +60,11 @@ class IntervalModel:
         self.sides = [self._side(axis) for axis in self._axes]
         self._copies = self._new_copies()
         self._everything = [*self._copies, *map(self._fixed_copy, problem.fixed)]
-        self._keep_apart(pause)
+        self._keep_apart(budget)
         self._cover_enough()
-        if self._small:
+        if self._areas_fit:
             self._limit_cross_sections()
-        if tiling and self._small:
+        if tiling and self._areas_fit:
             cover_walls(self.model, self._everything, problem.size, self._axes)
             split_intervals(self.model, self._copies, problem.size, self._axes)
         if symmetry:
@@ -159,15 +158,14 @@ class IntervalModel:
             self.model.add(chosen == value).only_enforce_if(literal)
         return chosen
 
-    def _keep_apart(self, pause: Callable[[], None]) -> None:
+    def _keep_apart(self, budget: Budget) -> None:
         model = self.model
         if self._in_plane:
             model.add_no_overlap_2d(
                 *([copy.intervals[axis] for copy in self._everything] for axis in self._axes)
             )
             return
-        for first, second in combinations(self._everything, 2):
-            pause()
+        for first, second in budget.each(combinations(self._everything, 2)):
             apart = []
             for axis in self._axes:
                 for before, after in (first, second), (second, first):
@@ -178,13 +176,10 @@ class IntervalModel:
     def _cover_enough(self) -> None:
         problem, stocks = self._problem, self._problem.stocks
         if all(stock.least == stock.most for stock in stocks):
-            if (
-                not problem.least_volume
-                <= sum(stock.least * stock.volume for stock in stocks)
-                <= problem.room
-            ):
+            volume = sum(stock.least * stock.volume for stock in stocks)
+            if not problem.least_volume <= volume <= problem.room:
                 self.model.add_bool_or([])
-        elif problem.least_volume > 0 or self._small:
+        elif problem.least_volume > 0 or self._areas_fit:
             offered = sum(stock.most * stock.volume for stock in stocks)
             require_within(
                 max(offered, problem.room), _LARGEST_ENERGY, "cells to fill with a choice of boxes"
@@ -211,7 +206,7 @@ class IntervalModel:
         return area
 
     def _order_copies(self) -> None:
-        row = self._problem.size[1] + 1 if self._small else 0
+        row = self._problem.size[1] + 1 if self._areas_fit else 0
         for first, second in pairwise(self._copies):
             if first.kind == second.kind:
                 ahead = second.lows[0] - first.lows[0]
@@ -220,7 +215,10 @@ class IntervalModel:
                 self.model.add_implication(second.present, first.present)
 
     def _hold_anchor(self) -> None:
-        """Pushing a mirrored packing towards the origin keeps the anchor in the low half."""
+        """Keeps one piece in the low half of each axis.
+
+        Any packing can be mirrored to make that so, and pushing it towards the origin keeps it so.
+        """
         problem = self._problem
         if self._shrinking:
             for a, b in problem.swaps:
@@ -231,5 +229,6 @@ class IntervalModel:
         for axis in self._axes:
             in_low_half = anchor.lows[axis] + anchor.highs[axis] <= self.sides[axis]
             self.model.add(in_low_half).only_enforce_if(anchor.present)
-        for a, b in [] if self._shrinking else problem.swaps:
-            self.model.add_bool_and(~literal for size, literal in anchor.ways if size[a] < size[b])
+        if not self._shrinking:
+            for a, b in problem.swaps:
+                self.model.add_bool_and(~literal for size, literal in anchor.ways if size[a] < size[b])

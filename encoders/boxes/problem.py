@@ -10,7 +10,8 @@ from functools import cached_property
 from itertools import accumulate, combinations
 from math import gcd, prod
 
-from packsat.encoders.cover.volumes import Sums, declared_uses, free_volume, sums_up_to, tightened
+from packsat.encoders.cover.sums import Sums, sums_up_to
+from packsat.encoders.cover.volumes import declared_uses, free_volume, tightened
 from packsat.models.board import Board
 from packsat.models.kind import Kind
 from packsat.models.lattice import Cell, subtract
@@ -41,7 +42,7 @@ class BoxProblem:
     stocks: tuple[Stock, ...]
     fixed: tuple[Box, ...]
     least_volume: int
-    has_gaps: bool  # cells may stay empty, if only among those that are left over from the units
+    has_gaps: bool  # whether any cell may stay empty, even one in the strip that the units leave over
 
     @property
     def room(self) -> int:
@@ -106,7 +107,7 @@ def box_problem(puzzle: Puzzle, board: Board) -> BoxProblem:
     stocks = [
         Stock(
             sizes=tuple(_in_units(size, unit) for size in sizes),
-            volume=-(-use.volume // prod(unit)),
+            volume=_divided_up(use.volume, prod(unit)),
             least=use.least,
             most=use.most if sizes else use.least,
         )
@@ -117,13 +118,13 @@ def box_problem(puzzle: Puzzle, board: Board) -> BoxProblem:
         unit=unit,
         stocks=tuple(stocks),
         fixed=tuple(Box(_in_units(size, unit), _in_units(origin, unit)) for origin, size in fixed),
-        least_volume=-(-(room - declared[-1].most) // prod(unit)),
+        least_volume=_divided_up(room - declared[-1].most, prod(unit)),
         has_gaps=uses[-1].most > 0,
     )
 
 
 def without_crumbs(problem: BoxProblem) -> BoxProblem | None:
-    """A relaxation with only needed pieces, less the smallest; None if no piece is small enough to omit."""
+    """An easier problem, with only the needed pieces and without the tiny ones. None if none is tiny."""
     stocks = sorted((stock for stock in problem.stocks if stock.least), key=lambda stock: stock.volume)
     totals = list(accumulate(stock.least * stock.volume for stock in stocks))
     crumbs = sum(total * _CRUMBS_IN_ALL <= totals[-1] for total in totals)
@@ -165,3 +166,7 @@ def _swapped(size: Cell, a: int, b: int) -> Cell:
 
 def _in_units(lengths: Cell, unit: Cell) -> Cell:
     return (lengths[0] // unit[0], lengths[1] // unit[1], lengths[2] // unit[2])
+
+
+def _divided_up(amount: int, divisor: int) -> int:
+    return (amount + divisor - 1) // divisor

@@ -7,13 +7,14 @@ from math import gcd, isqrt, prod
 import numpy as np
 
 from packsat.encoders.boxes.problem import fits_within
-from packsat.encoders.cover.slabs import side_sums
+from packsat.encoders.cover.slabs import row_lengths
 from packsat.models.board import Board
 from packsat.models.lattice import FLAT_ROTATIONS, ROTATIONS, Cell, Motion
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box
 
 _TRIAL_DIVISION = 10**7
+_DIVISIONS_AT_ONCE = 2**18
 
 
 def boards_for(puzzle: Puzzle) -> list[Board]:
@@ -38,7 +39,7 @@ class Sheets:
         self.unit: Cell = (x, y, z)
 
     def of_volume(self, volume: int) -> list[Cell]:
-        """Squarest first. Of boxes that are turns of each other, only the one that begins longest."""
+        """Squarest first. Boxes that are turns of each other come once, with the longest side first."""
         if not volume or volume % prod(self.unit):
             return []
         sizes = {max(turn.move_size(size) for turn in self.turns) for size in self._sizes_of(volume)}
@@ -81,18 +82,16 @@ class Sheets:
         """All of them, or if there are too many to try, those that a row of the pieces can have."""
         root = isqrt(units)
         if root <= _TRIAL_DIVISION:
-            small = [
-                divisor
-                for start in range(1, root + 1, 2**18)
-                for trials in [np.arange(start, min(start + 2**18, root + 1))]
-                for divisor in trials[units % trials == 0].tolist()
-            ]
+            small = []
+            for start in range(1, root + 1, _DIVISIONS_AT_ONCE):
+                trials = np.arange(start, min(start + _DIVISIONS_AT_ONCE, root + 1))
+                small += trials[units % trials == 0].tolist()
         else:
-            stock = [(kind, kind.least) for kind in self._kinds]
+            copies = [(kind, kind.least) for kind in self._kinds]
             rows = (
                 length // unit
                 for axis, unit in enumerate(self.unit)
-                for length in side_sums(stock, axis, root * unit)
+                for length in row_lengths(copies, axis, root * unit)
             )
             small = [length for length in rows if length and units % length == 0]
         return sorted({*small, *(units // divisor for divisor in small)})

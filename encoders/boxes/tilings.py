@@ -26,11 +26,11 @@ def cover_walls(model: CpModel, copies: Sequence[Copy], board: Cell, axes: range
     """The pieces that touch a wall cover it exactly. Where sides are long, few selections can."""
     for axis in axes:
         for far in (False, True):
-            touching = [
-                prod(size) // size[axis] * _lies_at(model, copy, way, axis, (board[axis] - size[axis]) * far)
-                for copy in copies
-                for size, way in copy.ways
-            ]
+            touching = []
+            for copy in copies:
+                for size, way in copy.ways:
+                    low = board[axis] - size[axis] if far else 0
+                    touching.append(prod(size) // size[axis] * _lies_at(model, copy, way, axis, low))
             model.add(LinearExpr.sum(touching) == prod(board) // board[axis])
 
 

@@ -1,4 +1,4 @@
-"""The numbering of the cells that a cover model speaks of."""
+"""Numbering the cells of a board, and finding every position that a shape can take on them."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -18,21 +18,21 @@ Points = NDArray[np.int64]  # a point in each row
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class CellNumbering:
     """Points of a box at the origin, numbered layer by layer from one narrow end.
 
     A search that fills cells in this order has the shortest front, and meets dead ends soonest.
     """
 
     size: Cell
-    keys: NDArray[np.int64]
+    keys: NDArray[np.int64]  # of the cells, rising; a key is the number that a point has in the full box
 
     @classmethod
-    def of(cls, size: Cell, points: Points) -> "Grid":
+    def of(cls, size: Cell, points: Points) -> "CellNumbering":
         return cls(size, np.sort(points @ _strides(size)))
 
     @classmethod
-    def full(cls, size: Cell) -> "Grid":
+    def full(cls, size: Cell) -> "CellNumbering":
         return cls(size, np.arange(size[0] * size[1] * size[2]))
 
     @cached_property
@@ -46,7 +46,7 @@ class Grid:
 
     def numbers(self, keys: NDArray[np.int64]) -> Ints:
         """The number of the cell with each key, or -1."""
-        return positions_in(self.keys, keys)
+        return indices_in(self.keys, keys)
 
     def images(self, motion: Motion) -> Ints:
         """The cell that each cell goes to under a motion of the box."""
@@ -64,7 +64,12 @@ class Positions:
     cells: Ints
 
 
-def positions_in(ordered: NDArray[np.int64], keys: NDArray[np.int64]) -> Ints:
+def translation_count(size: Cell, room: Cell) -> int:
+    """In how many places a box of this size lies within the room."""
+    return prod(max(0, length - side + 1) for length, side in zip(room, size, strict=True))
+
+
+def indices_in(ordered: NDArray[np.int64], keys: NDArray[np.int64]) -> Ints:
     """Where each key stands in a sorted array, or -1."""
     if not len(ordered):
         return np.full(keys.shape, -1, np.int32)
@@ -80,7 +85,7 @@ def _strides(size: Cell) -> NDArray[np.int64]:
 
 
 class UnitCells:
-    """Finds positions on the cells of a board that no placed piece has taken."""
+    """Finds positions on the cells that no placed piece has taken. This way works for every puzzle."""
 
     def __init__(self, board: Board, taken: Collection[Cell]) -> None:
         limits.require_within(board.shape.volume, limits.CELLS, "cells on the board")
@@ -88,40 +93,43 @@ class UnitCells:
         self._accepted: dict[str, Flags] = {}
         self._origin = np.array(board.shape.origin)
         if isinstance(board.shape, Box) and not taken:
-            self.grid = Grid.full(board.shape.size)
+            self.numbering = CellNumbering.full(board.shape.size)
         else:
             free = np.array([cell for cell in board.shape.cells if cell not in taken], np.int64)
-            self.grid = Grid.of(board.shape.size, free.reshape(-1, 3) - self._origin)
+            self.numbering = CellNumbering.of(board.shape.size, free.reshape(-1, 3) - self._origin)
 
     def require_room_for(self, orientations: Sequence[Shape]) -> None:
-        counts = [min(len(self.grid.keys), self._slides(shape)) for shape in orientations]
+        counts = [
+            min(len(self.numbering.keys), translation_count(shape.size, self.numbering.size))
+            for shape in orientations
+        ]
         limits.require_within(sum(counts), limits.PLACEMENTS, "placements")
         coverings = sum(count * shape.volume for count, shape in zip(counts, orientations, strict=True))
         limits.require_within(coverings, limits.COVERINGS, "cells in all placements together")
 
     def positions(self, shape: Shape) -> Positions:
-        if not self._slides(shape):
+        if not translation_count(shape.size, self.numbering.size):
             return Positions(np.empty((0, 3), np.int64), np.empty(0, np.int32), np.empty(0, np.int32))
         offsets = np.array(shape.cells)
-        origins = self.grid.points - offsets[0]
-        origins = origins[((origins >= 0) & (origins + shape.size <= self.grid.size)).all(axis=1)]
-        cells = self.grid.numbers((origins @ self.grid.strides)[:, None] + offsets @ self.grid.strides)
+        origins = self.numbering.points - offsets[0]
+        origins = origins[((origins >= 0) & (origins + shape.size <= self.numbering.size)).all(axis=1)]
+        cells = self.numbering.numbers(
+            (origins @ self.numbering.strides)[:, None] + offsets @ self.numbering.strides
+        )
         fits = (cells >= 0).all(axis=1)
-        for index, colour in enumerate(shape.colours if self._board.colours else ()):
-            fits &= self._accepting(colour)[cells[:, index]]
+        if self._board.colours:
+            for index, colour in enumerate(shape.colours):
+                fits &= self._accepting(colour)[cells[:, index]]
         cells = np.sort(cells[fits], axis=1)
         sizes = np.full(len(cells), shape.volume, np.int32)
         return Positions(origins[fits] + self._origin, sizes, cells.ravel())
 
     def gap_positions(self) -> Positions:
         cells = np.flatnonzero([self._board.is_optional(cell) for cell in self._cells()]).astype(np.int32)
-        return Positions(self.grid.points[cells] + self._origin, np.ones(len(cells), np.int32), cells)
-
-    def _slides(self, shape: Shape) -> int:
-        return prod(max(0, room - side + 1) for room, side in zip(self.grid.size, shape.size, strict=True))
+        return Positions(self.numbering.points[cells] + self._origin, np.ones(len(cells), np.int32), cells)
 
     def _cells(self) -> list[Cell]:
-        return [add((x, y, z), self._board.shape.origin) for x, y, z in self.grid.points.tolist()]
+        return [add((x, y, z), self._board.shape.origin) for x, y, z in self.numbering.points.tolist()]
 
     def _accepting(self, colour: str) -> Flags:
         if colour not in self._accepted:

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from packsat.encoders.cover.cells import Grid, Points, Positions, UnitCells
+from packsat.encoders.cover.cells import CellNumbering, Points, Positions, UnitCells
 from packsat.encoders.cover.model import UNLIMITED, CoverModel, Ints, starts_of
-from packsat.encoders.cover.slabs import CompressedCells
+from packsat.encoders.cover.slabs import Slabs
 from packsat.encoders.cover.volumes import Use, declared_uses, free_volume, tightened
 from packsat.models.board import Board
+from packsat.models.budget import NO_LIMIT, Budget
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Shape
 
@@ -25,7 +26,7 @@ class Layout:
     puzzle: Puzzle
     board: Board
     model: CoverModel
-    grid: Grid
+    numbering: CellNumbering
     orientations: tuple[tuple[int, Shape], ...]  # a kind and one way it lies
     orientation_of: Ints
     origins: Points
@@ -39,31 +40,32 @@ class Layout:
         return self.orientations[int(self.orientation_of[placement])][1].at((x, y, z))
 
 
-def lay_out(puzzle: Puzzle, board: Board) -> Layout:
+def lay_out(puzzle: Puzzle, board: Board, budget: Budget = NO_LIMIT) -> Layout:
+    """Lists every placement of every kind: each of its orientations, in each position where that fits."""
     room = free_volume(puzzle, board)
     declared = declared_uses(puzzle, board)
     narrowed = tightened(declared, room)
-    uses = narrowed or declared
+    *piece_uses, gap_use = uses = narrowed or declared
+    cells: Slabs | UnitCells
     orientations = [
         (index, shape)
         for index, kind in enumerate(puzzle.kinds)
         for shape in kind.orientations
         if uses[index].most > 0
     ]
-    if _boxes_tile_a_box(puzzle, board, uses[-1]):
-        slabs = CompressedCells(
-            board.shape, [(kind, use.most) for kind, use in zip(puzzle.kinds, uses, strict=False)]
-        )
-        grid, positions = slabs.grid, [slabs.positions(index, shape) for index, shape in orientations]
+    if _boxes_tile_a_box(puzzle, board, gap_use):
+        copies = [(kind, use.most) for kind, use in zip(puzzle.kinds, piece_uses, strict=True)]
+        cells = Slabs(board.shape, copies, budget)
+        positions = [cells.positions(kind, shape) for kind, shape in budget.each(orientations)]
     else:
         cells = UnitCells(board, {cell for _, shape in puzzle.placed for cell in shape.cells})
         cells.require_room_for([shape for _, shape in orientations])
-        grid, positions = cells.grid, [cells.positions(shape) for _, shape in orientations]
-        if uses[-1].most > 0:
+        positions = [cells.positions(shape) for _, shape in budget.each(orientations)]
+        if gap_use.most > 0:
             orientations.append((len(puzzle.kinds), GAP))
             positions.append(cells.gap_positions())
     bounds = _stated_bounds(uses, room, volumes_add_up=narrowed is not None)
-    return _assembled(puzzle, board, grid, orientations, positions, bounds)
+    return _assembled(puzzle, board, cells.numbering, orientations, positions, bounds)
 
 
 def _boxes_tile_a_box(puzzle: Puzzle, board: Board, gaps: Use) -> bool:
@@ -73,19 +75,21 @@ def _boxes_tile_a_box(puzzle: Puzzle, board: Board, gaps: Use) -> bool:
 
 def _stated_bounds(uses: list[Use], room: int, volumes_add_up: bool) -> list[tuple[int, int]]:
     """Bounds that covering the cells already enforces are left out: counting copies slows every solver."""
-    alone = volumes_add_up and sum(use.most > 0 for use in uses) == 1
-    return [
-        (0, UNLIMITED)
-        if use.most > 1 and (alone or (use.least == 0 and use.most >= room // use.volume))
-        else (min(use.least, UNLIMITED), min(use.most, UNLIMITED))
-        for use in uses
-    ]
+    is_one_kind = volumes_add_up and sum(use.most > 0 for use in uses) == 1
+
+    def stated(use: Use) -> tuple[int, int]:
+        is_unbounded = use.least == 0 and use.most >= room // use.volume
+        if use.most > 1 and (is_one_kind or is_unbounded):
+            return 0, UNLIMITED
+        return min(use.least, UNLIMITED), min(use.most, UNLIMITED)
+
+    return list(map(stated, uses))
 
 
 def _assembled(
     puzzle: Puzzle,
     board: Board,
-    grid: Grid,
+    numbering: CellNumbering,
     orientations: list[tuple[int, Shape]],
     positions: list[Positions],
     bounds: list[tuple[int, int]],
@@ -96,12 +100,10 @@ def _assembled(
     cells = np.concatenate([nothing, *(each.cells for each in positions)])
     origins = np.concatenate([np.empty((0, 3), np.int64), *(each.origins for each in positions)])
     counts = np.array([len(each.sizes) for each in positions], np.intp)
-    old_starts = starts_of(sizes)[:-1]
-    order = np.argsort(cells[old_starts], kind="stable")
-    starts = starts_of(sizes[order])
-    entries = np.repeat(old_starts[order] - starts[:-1], sizes[order]) + np.arange(len(cells), dtype=np.int32)
-    orientation_of = np.repeat(np.arange(len(positions), dtype=np.int32), counts)[order]
+    starts = starts_of(sizes)
+    order = np.argsort(cells[starts[:-1]], kind="stable").astype(np.int32)
+    orientation_of = np.repeat(np.arange(len(positions), dtype=np.int32), counts)
     kind_of = np.array([kind for kind, _ in orientations], np.int32)[orientation_of]
     least, most = np.array(bounds, np.int32).T.copy()
-    model = CoverModel(len(grid.keys), starts, cells[entries], kind_of, least, most)
-    return Layout(puzzle, board, model, grid, tuple(orientations), orientation_of, origins[order])
+    model = CoverModel(len(numbering.keys), starts, cells, kind_of, least, most).reordered(order)
+    return Layout(puzzle, board, model, numbering, tuple(orientations), orientation_of[order], origins[order])

@@ -1,8 +1,10 @@
-"""The cover model that every back end reads.
+"""The model of a packing puzzle, which every back end reads.
 
-There is one boolean for each placement of each kind. Every cell is covered exactly once, and every
-kind is used between its bounds. A cell that may stay empty can be covered by a placement of the
-one-cell kind "gap", whose bounds say how many stay empty. Cells and kinds are together called items.
+There is one boolean for each placement: one way in which one kind of piece can lie on the board. A packing
+is a choice of true placements under the two families of constraints in `CoverModel.constraints`.
+
+Copies of a piece are one kind and share their booleans. A cell that may stay empty can be covered by the
+one-cell kind "gap", so every cell is covered in every solution. Cells and kinds are together called items.
 """
 
 from collections.abc import Iterator, Sequence
@@ -31,14 +33,33 @@ class Cardinality:
 
 @dataclass(frozen=True, eq=False)
 class CoverModel:
-    """Placement p covers `cells[starts[p]:starts[p + 1]]`, in rising order, with kind `kind_of[p]`."""
+    """Cells, kinds and placements are numbered from 0, and nothing here knows of geometry."""
 
     cell_count: int
-    starts: Ints
+    starts: Ints  # placement p covers `cells[starts[p]:starts[p + 1]]`, in rising order
     cells: Ints
-    kind_of: Ints
-    least: Ints
+    kind_of: Ints  # for each placement
+    least: Ints  # for each kind, the fewest copies to use
     most: Ints
+
+    def constraints(self) -> Iterator[Cardinality]:
+        """The whole model."""
+        # Exactly one placement covers each cell.
+        for cell in range(self.cell_count):
+            yield Cardinality(self.placements_on(cell), least=1, most=1)
+
+        # Exactly one placement of each piece is used; of a piece with copies, as many as its bounds allow.
+        for kind in range(self.kind_count):
+            placements, least, most = self.placements_of(kind), int(self.least[kind]), int(self.most[kind])
+            if least > 0 or most < len(placements):
+                reachable = min(most, len(placements))
+                yield Cardinality(placements, least, max(least, reachable))
+
+    def placements_on(self, cell: int) -> Ints:
+        return self.by_item[cell]
+
+    def placements_of(self, kind: int) -> Ints:
+        return self.by_item[self.cell_count + kind]
 
     @property
     def placement_count(self) -> int:
@@ -65,7 +86,7 @@ class CoverModel:
 
     @cached_property
     def span(self) -> int:
-        """The most cells, in order, that one placement reaches over."""
+        """The greatest distance from the first cell of a placement to its last, counting both."""
         return int((self.cells[self.starts[1:] - 1] - self.cells[self.starts[:-1]]).max(initial=0)) + 1
 
     @cached_property
@@ -84,23 +105,24 @@ class CoverModel:
     def cells_of(self, placement: int) -> Ints:
         return self.cells[self.starts[placement] : self.starts[placement + 1]]
 
-    def constraints(self) -> Iterator[Cardinality]:
-        """The whole model: a constraint for each cell, then one for each kind that has bounds."""
-        for placements in self.by_item[: self.cell_count]:
-            yield Cardinality(placements, 1, 1)
-        for kind, placements in enumerate(self.by_item[self.cell_count :]):
-            least, most = int(self.least[kind]), int(self.most[kind])
-            if least > 0 or most < len(placements):
-                yield Cardinality(placements, least, min(most, max(least, len(placements))))
-
     def rows(self, solutions: Sequence[Sequence[int]]) -> Rows:
         rows = np.full((len(solutions), self.depth), self.placement_count, np.int32)
         for row, solution in zip(rows, solutions, strict=True):
             row[: len(solution)] = solution
         return rows
 
+    def reordered(self, order: Ints) -> "CoverModel":
+        """The same model, whose placement p is the old `order[p]`."""
+        starts = starts_of(self.sizes[order])
+        shifts = np.repeat(self.starts[order] - starts[:-1], self.sizes[order])
+        cells = self.cells[shifts + np.arange(len(self.cells), dtype=np.int32)]
+        return CoverModel(self.cell_count, starts, cells, self.kind_of[order], self.least, self.most)
+
     def assuming(self, chosen: Sequence[int], banned: Sequence[int] = ()) -> tuple["CoverModel", Ints]:
-        """What is left once compatible placements are chosen, and which placements it keeps."""
+        """The smaller model that remains when these placements are true and false, respectively.
+
+        The second result gives, for each placement of the smaller model, its number in this one.
+        """
         if not chosen and not banned:
             return self, np.arange(self.placement_count, dtype=np.int32)
         covered = np.zeros(self.cell_count, np.bool_)
@@ -126,6 +148,7 @@ class CoverModel:
 
 
 def starts_of(sizes: NDArray[np.integer]) -> Ints:
+    """Where each of these lists starts when they are joined, and last where they end."""
     starts = np.zeros(len(sizes) + 1, np.int32)
     np.cumsum(sizes, out=starts[1:])
     return starts

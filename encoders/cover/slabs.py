@@ -11,40 +11,32 @@ from math import prod
 import numpy as np
 from numpy.typing import NDArray
 
-from packsat.encoders.cover.cells import Grid, Positions
+from packsat.encoders.cover.cells import CellNumbering, Positions
 from packsat.encoders.cover.model import starts_of
+from packsat.encoders.cover.sums import sparse_sums
 from packsat.models import limits
+from packsat.models.budget import Budget
 from packsat.models.kind import Kind
 from packsat.models.shape import Shape
 
-_MOST_SUMS = 100_000
 _MOST_KINDS_APART = 40  # beyond this, sums that leave out each kind in turn cost more than they save
 
-Stock = Sequence[tuple[Kind, int]]  # kinds, with the most copies of each
+KindCopies = Sequence[tuple[Kind, int]]  # kinds, with the most copies of each
 
 
-def side_sums(stock: Stock, axis: int, limit: int) -> set[int]:
+def row_lengths(kinds: KindCopies, axis: int, limit: int) -> set[int]:
     """The lengths up to `limit` that a row of these pieces can have along an axis."""
-    sums = {0}
-    for kind, copies in stock:
-        sides = {shape.size[axis] for shape in kind.orientations}
-        newest = sums
-        for _ in range(copies):
-            newest = {total + side for total in newest for side in sides if total + side <= limit} - sums
-            if not newest:
-                break
-            sums |= newest
-            limits.require_within(len(sums), _MOST_SUMS, "or more positions along one side")
-    return sums
+    terms = [({shape.size[axis] for shape in kind.orientations}, copies) for kind, copies in kinds]
+    return sparse_sums(limit, terms)
 
 
-class CompressedCells:
-    """Finds positions among the slabs."""
+class Slabs:
+    """Finds positions among the slabs. A tick is a coordinate at which a piece can begin or end."""
 
-    def __init__(self, board: Shape, stock: Stock) -> None:
+    def __init__(self, board: Shape, kinds: KindCopies, budget: Budget) -> None:
         self._board = board
-        self._stock = stock
-        self._sums = [side_sums(stock, axis, board.size[axis]) for axis in range(3)]
+        self._kinds = kinds
+        self._sums = [row_lengths(kinds, axis, board.size[axis]) for axis in range(3)]
         ticks = [self._lows(sums, axis, 0) for axis, sums in enumerate(self._sums)]
         # Axes of one length share their ticks, so that the board's motions map slabs to slabs.
         self._ticks = [
@@ -53,13 +45,15 @@ class CompressedCells:
         ]
         x, y, z = (len(ticks) - 1 for ticks in self._ticks)
         limits.require_within(x * y * z, limits.CELLS, "cells on the board")
-        self.grid = Grid.full((x, y, z))
-        self._spans = {
-            (index, shape): [self._spans_along(axis, sums[axis], shape.size[axis]) for axis in range(3)]
-            for index, (kind, _) in enumerate(stock)
-            for sums in [self._sums_without(index)]
-            for shape in kind.orientations
-        }
+        self.numbering = CellNumbering.full((x, y, z))
+        self._spans: dict[tuple[int, Shape], list[NDArray[np.int64]]] = {}
+        for index, (kind, _) in enumerate(kinds):
+            budget.check()
+            sums = self._sums_without(index)
+            for shape in kind.orientations:
+                self._spans[index, shape] = [
+                    self._spans_along(axis, sums[axis], shape.size[axis]) for axis in range(3)
+                ]
         placements = sum(prod(len(along) for along in spans) for spans in self._spans.values())
         limits.require_within(placements, limits.PLACEMENTS, "placements")
         coverings = sum(prod(int(along[:, 1].sum()) for along in spans) for spans in self._spans.values())
@@ -72,18 +66,21 @@ class CompressedCells:
         sizes = extents.prod(axis=0).astype(np.int32)
         # Count through each placement's slabs like an odometer, so that its cell numbers rise.
         step = np.arange(sizes.sum(), dtype=np.int32) - np.repeat(starts_of(sizes)[:-1], sizes)
-        cells = np.repeat((self.grid.strides @ lows).astype(np.int32), sizes)
-        for axis in np.argsort(self.grid.strides, kind="stable"):
+        cells = np.repeat((self.numbering.strides @ lows).astype(np.int32), sizes)
+        for axis in np.argsort(self.numbering.strides, kind="stable"):
             step, along = np.divmod(step, np.repeat(extents[axis].astype(np.int32), sizes))
-            cells += along * int(self.grid.strides[axis])
+            cells += along * int(self.numbering.strides[axis])
         origins = np.stack([ticks[low] for ticks, low in zip(self._ticks, lows, strict=True)], axis=1)
         return Positions(origins + self._board.origin, sizes, cells)
 
     def _sums_without(self, index: int) -> list[set[int]]:
-        if len(self._stock) > _MOST_KINDS_APART:
+        """For each axis, the lengths of the rows that can lie beside one copy of this kind."""
+        if len(self._kinds) > _MOST_KINDS_APART:
             return self._sums
-        others = [(kind, copies - (other == index)) for other, (kind, copies) in enumerate(self._stock)]
-        return [side_sums(others, axis, self._board.size[axis]) for axis in range(3)]
+        others = list(self._kinds)
+        kind, copies = others[index]
+        others[index] = kind, copies - 1
+        return [row_lengths(others, axis, self._board.size[axis]) for axis in range(3)]
 
     def _lows(self, sums: set[int], axis: int, side: int) -> set[int]:
         room = self._board.size[axis] - side

@@ -1,63 +1,18 @@
-"""Subset sums as the bits of one integer: the lengths of rows, and the volumes of selections."""
+"""What the volumes alone say about how often each kind is used, and how many cells stay empty."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import gcd
 
-import numpy as np
-from numpy.typing import NDArray
-
+from packsat.encoders.cover.sums import sums_up_to
 from packsat.models.board import Board
 from packsat.models.puzzle import Puzzle
-
-_MOST_BIT_STEPS = 2**29  # about 30 ms
-
-Terms = Sequence[tuple[Collection[int], int]]  # the values that one copy may add, and the most copies
-
-
-@dataclass(frozen=True)
-class Sums:
-    """Bit n is set if n, which is at most `limit`, is a sum."""
-
-    bits: int
-    limit: int
-
-    def __contains__(self, total: int) -> bool:
-        return total >= 0 and bool(self.bits >> total & 1)
-
-    @property
-    def largest(self) -> int:
-        return self.bits.bit_length() - 1
-
-    def values(self, both_ways: bool = False) -> NDArray[np.intp]:
-        """With `both_ways`, only the sums that another sum completes to the limit."""
-        packed = np.frombuffer(self.bits.to_bytes(self.limit // 8 + 1, "little"), np.uint8)
-        flags = np.unpackbits(packed, count=self.limit + 1, bitorder="little")
-        return np.flatnonzero(flags & flags[::-1] if both_ways else flags)
-
-
-def sums_up_to(limit: int, terms: Terms) -> Sums | None:
-    """None if working them out would take long."""
-    usable = [([value for value in values if value <= limit], copies) for values, copies in terms]
-    rounds = [(values, min(copies, limit // min(values))) for values, copies in usable if values]
-    if (
-        limit > 2**22
-        or sum(len(values) * copies for values, copies in rounds) * (limit + 2000) > _MOST_BIT_STEPS
-    ):
-        return None
-    bits, within = 1, (2 << limit) - 1
-    for values, copies in rounds:
-        for _ in range(copies):
-            before = bits
-            for value in values:
-                bits |= before << value & within
-            if bits == before:
-                break
-    return Sums(bits, limit)
 
 
 @dataclass(frozen=True)
 class Use:
+    """A kind of this volume is used from `least` to `most` times."""
+
     volume: int
     least: int
     most: int
@@ -100,12 +55,8 @@ def tightened(uses: list[Use], room: int) -> list[Use] | None:
     return uses
 
 
-def volumes_add_up(puzzle: Puzzle, board: Board) -> bool:
-    return tightened(declared_uses(puzzle, board), free_volume(puzzle, board)) is not None
-
-
 def most_volume(uses: Sequence[Use], room: int) -> int:
-    """No choice of copies that stays within the room has more volume. The needed copies must fit it."""
+    """An upper bound on the volume that copies can fill. The needed copies must fit the room."""
     needed = sum(use.least * use.volume for use in uses)
     spare = [use for use in uses if use.most > use.least]
     step = gcd(*(use.volume for use in spare)) or 1
@@ -115,7 +66,7 @@ def most_volume(uses: Sequence[Use], room: int) -> int:
 
 
 def most_copies(uses: Sequence[Use], room: int) -> int:
-    """No choice of copies that stays within the room has more of them."""
+    """An upper bound on the number of copies in the room."""
     copies = 0
     for use in sorted(uses, key=lambda use: use.volume):
         taken = min(use.most, room // use.volume)

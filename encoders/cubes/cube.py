@@ -11,17 +11,15 @@ from packsat.encoders.cover.model import CoverModel, Ints, Rows
 class Cube:
     """The solutions that have every `chosen` placement and no `banned` one.
 
-    Symmetry breaking skipped `multiplicity - 1` images of the cube by restricting the `anchors`, which
-    are items. The `rivals` are the actions that it did not settle: they may still map one of the cube's
-    solutions to itself or to another that is searched. `weight` is the estimated size of its search.
+    The other fields say what symmetry breaking did, so that the solutions can be counted right.
     """
 
     chosen: tuple[int, ...] = ()
     banned: tuple[int, ...] = ()
-    multiplicity: int = 1
-    anchors: tuple[int, ...] = ()
-    rivals: tuple[int, ...] = ()
-    weight: float = 1.0
+    multiplicity: int = 1  # the cube stands for so many symmetric cubes, itself included
+    anchors: tuple[int, ...] = ()  # the items that were held to one placement of each orbit
+    rivals: tuple[int, ...] = ()  # the actions that may still map a solution to one that is also found
+    weight: float = 1.0  # the estimated number of nodes in its search
 
     def completed(self, model: CoverModel, kept: Ints, rest: Rows) -> Rows:
         """Solutions of the whole model, from those of what the cube leaves of it."""

@@ -19,8 +19,8 @@ _POPULATION = 16
 _MOST_BITS_READ = 2 * 10**9  # bounds the time spent on a large model
 _CANDIDATES = 6  # children looked at, for each one that is kept
 _FAVOUR = 2  # the chance of being kept grows with this power of the live placements
-_VAST = 1e200
-_MOST_BEYOND = 5  # as a logarithm
+_VAST = 1e200  # estimates stop here, before they overflow
+_MOST_BEYOND = 5  # how far a size may be extrapolated, as a logarithm
 
 
 @dataclass(frozen=True)
@@ -99,8 +99,7 @@ class Profile:
         """Subtree sizes for nodes of these bulks, scaled to add up to the whole."""
         known = np.array(sorted((bulk, log(self.nodes_below(at))) for at, bulk in enumerate(self.bulks)))
         slope = np.ptp(known[:, 1]) / max(np.ptp(known[:, 0]), 1)
-        beyond = np.maximum(
-            np.subtract(bulks, known[-1, 0]), 0
-        )  # a root may be bulkier than any level's mean
+        # A root may be bulkier than the mean of any level, and its size is then extrapolated.
+        beyond = np.maximum(np.subtract(bulks, known[-1, 0]), 0)
         sizes = np.exp(np.interp(bulks, known[:, 0], known[:, 1]) + np.minimum(slope * beyond, _MOST_BEYOND))
         return [float(size) for size in sizes * (self.nodes / sizes.sum())]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 from random import Random
+from typing import NamedTuple
 
 from packsat.encoders.cubes.cube import Cube
 from packsat.encoders.cubes.sampling import Profile
@@ -13,41 +14,47 @@ from packsat.encoders.cubes.tree import Node, Tree
 
 _USUAL_CUBES = 1000  # enough to keep a few dozen workers busy
 _MOST_CUBES = 20_000
-_MOST_GRAINS = 100  # in one cube, so that a long run still loses little when it is stopped
-_LIGHT_TAIL = 0.15  # of the whole weight
+_MOST_GROWTH = 100  # a cube has at most this multiple of the wanted nodes, so that a stop loses little work
+_LIGHT_TAIL = 0.15  # the share of the whole weight that is left for last
 
 
-def split(tree: Tree, cubes: Sequence[Cube], profile: Profile, grain: float) -> list[Cube]:
-    """Disjoint cubes with the same solutions, of about `grain` nodes or more each, with their weights."""
-    wanted = _cubes_wanted(profile.nodes / grain)
+class _Leaf(NamedTuple):
+    """Sorts the bulkiest first. Paths differ, so the later fields are never compared."""
+
+    minus_bulk: float
+    path: tuple[int, ...]
+    cube: Cube
+    node: Node
+
+
+def split(tree: Tree, roots: Sequence[Cube], profile: Profile, nodes_per_cube: float) -> list[Cube]:
+    """Disjoint cubes with the same solutions as the roots. The bulkiest is cut until there are enough."""
+
+    def leaf(path: tuple[int, ...], cube: Cube, node: Node) -> _Leaf:
+        return _Leaf(-tree.bulk(node), path, cube, node)
+
+    wanted = _cubes_wanted(profile.nodes / nodes_per_cube)
     if wanted > 1:  # symmetry breaking leaves many small cubes beside a few large ones
-        wanted += 1.5 * len(cubes)
-    # The bulkiest comes first. A path is unique, so nothing behind it is compared.
-    heap: list[tuple[float, tuple[int, ...], Cube, Node]] = [
-        (-tree.bulk(node), (index,), cube, node)
-        for index, cube in enumerate(cubes)
-        for node in [tree.node_of(cube)]
-    ]
-    heapq.heapify(heap)
-    while heap and len(heap) < wanted and heap[0][0] and heap[0][3].open_items:
+        wanted += 1.5 * len(roots)
+    heap = sorted(leaf((index,), cube, tree.node_of(cube)) for index, cube in enumerate(roots))
+    while 0 < len(heap) < wanted and heap[0].minus_bulk and heap[0].node.open_items:
         _, path, cube, node = heapq.heappop(heap)
         for placement in tree.branches(node):
-            child = tree.after(node, placement)
             deeper = replace(cube, chosen=(*cube.chosen, placement))
-            heapq.heappush(heap, (-tree.bulk(child), (*path, placement), deeper, child))
+            heapq.heappush(heap, leaf((*path, placement), deeper, tree.after(node, placement)))
     if not heap:
         return []
     heap.sort()
-    weights = profile.sizes([-entry[0] for entry in heap])
+    weights = profile.sizes([-each.minus_bulk for each in heap])
     return _in_running_order(
-        [replace(entry[2], weight=size) for entry, size in zip(heap, weights, strict=True)]
+        [replace(each.cube, weight=weight) for each, weight in zip(heap, weights, strict=True)]
     )
 
 
-def _cubes_wanted(grains: float) -> float:
-    wanted = min(grains, _USUAL_CUBES)
-    if grains < _MOST_CUBES * _MOST_GRAINS**3:  # a search beyond that will not be finished anyway
-        return max(wanted, min(grains / _MOST_GRAINS, _MOST_CUBES))
+def _cubes_wanted(cubes_of_ideal_size: float) -> float:
+    wanted = min(cubes_of_ideal_size, _USUAL_CUBES)
+    if cubes_of_ideal_size < _MOST_CUBES * _MOST_GROWTH**3:  # a larger search will never be finished anyway
+        return max(wanted, min(cubes_of_ideal_size / _MOST_GROWTH, _MOST_CUBES))
     return wanted
 
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from packsat.encoders.cover.model import CoverModel, Ints
 from packsat.encoders.cubes.cube import Cube
+from packsat.models.budget import NO_LIMIT, Budget
+from packsat.models.tuning import TUNING
 
-_MOST_BITS = 2**30
 _MOST_BITS_FOR_BULK = 2**21  # beyond this, the live placements stand in for the items' own counts
 _WEIGHT_OF_SCARCEST = 9  # fitted to the times of cubes
 
@@ -24,9 +25,10 @@ class Node:
 class Tree:
     """Branches on the item with the fewest live placements."""
 
-    def __init__(self, model: CoverModel) -> None:
+    def __init__(self, model: CoverModel, budget: Budget = NO_LIMIT) -> None:
         self.model = model
-        self._masks = [self._mask(placements) for placements in model.by_item]
+        self._budget = budget
+        self._masks = [self._mask(placements) for placements in budget.each(model.by_item)]
         single = np.flatnonzero((model.least == 1) & (model.most == 1)) + model.cell_count
         self.root = Node((1 << model.placement_count) - 1, (*range(model.cell_count), *single.tolist()), ())
         self._in_cell_order = False
@@ -44,7 +46,7 @@ class Tree:
 
     @staticmethod
     def can_hold(model: CoverModel) -> bool:
-        return (model.cell_count + model.kind_count) * model.placement_count <= _MOST_BITS
+        return (model.cell_count + model.kind_count) * model.placement_count <= TUNING.most_tree_bits
 
     def node_of(self, cube: Cube) -> Node:
         live = self.root.live & ~self._mask(np.array(cube.banned, np.int32))
@@ -54,6 +56,7 @@ class Tree:
         return node
 
     def after(self, node: Node, placement: int) -> Node:
+        self._budget.check()  # every walk of the tree passes here
         model = self.model
         kind = int(model.kind_of[placement])
         used = (*node.used, kind)
@@ -67,11 +70,11 @@ class Tree:
             node.live & ~clashes, tuple([item for item in node.open_items if item not in closed]), used
         )
 
-    def options(self, node: Node, item: int) -> list[int]:
+    def placements(self, node: Node, item: int) -> list[int]:
         bits = (node.live & self._masks[item]).to_bytes(self.model.placement_count // 8 + 1, "little")
         return np.unpackbits(np.frombuffer(bits, np.uint8), bitorder="little").nonzero()[0].tolist()
 
-    def option_count(self, node: Node, item: int) -> int:
+    def placement_count(self, node: Node, item: int) -> int:
         return (node.live & self._masks[item]).bit_count()
 
     def branches(self, node: Node) -> list[int]:
@@ -79,20 +82,20 @@ class Tree:
         if not node.open_items:
             return []
         if self._in_cell_order:
-            return self.options(node, node.open_items[0])
-        counts = self._option_counts(node)
-        return self.options(node, node.open_items[counts.index(min(counts))])
+            return self.placements(node, node.open_items[0])
+        counts = self._placement_counts(node)
+        return self.placements(node, node.open_items[counts.index(min(counts))])
 
     def bulk(self, node: Node) -> float:
-        """A number that grows with the size of the subtree, much as its logarithm does."""
+        """A quick guess at how large the subtree is, on a roughly logarithmic scale. 0 means a dead end."""
         if self.items_read * self.model.placement_count > _MOST_BITS_FOR_BULK or self._in_cell_order:
             return log1p(node.live.bit_count())
-        counts = self._option_counts(node)
+        counts = self._placement_counts(node)
         if not (fewest := min(counts, default=0)):
             return 0
         return sum(map(log1p, counts)) + _WEIGHT_OF_SCARCEST * log(fewest)
 
-    def _option_counts(self, node: Node) -> list[int]:
+    def _placement_counts(self, node: Node) -> list[int]:
         return [(node.live & self._masks[item]).bit_count() for item in node.open_items]
 
     def _mask(self, placements: Ints) -> int:

@@ -1,4 +1,8 @@
-"""Constraints as clauses. They are made as they are read, so a large formula is never held twice."""
+"""The model as clauses, for a SAT solver. Variable p + 1 is true when placement p is used.
+
+"Exactly one of a, b, c" is two statements: the clause (a or b or c), and "at most one". The plain way to
+say the latter is (not a or not b) for each pair. `cardinality` has the ways that need fewer clauses.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,69 +12,75 @@ import numpy as np
 from packsat.encoders.cover.model import CoverModel, Ints
 from packsat.encoders.formulas import cardinality
 from packsat.encoders.formulas.cardinality import Clause
-from packsat.encoders.formulas.constraints import Constraint, Variables
+from packsat.encoders.formulas.constraints import Variables
 from packsat.encoders.formulas.encodings import Encoding
 from packsat.models import limits
 
 
 class Cnf:
-    """The formula whose models, cut down to the first variables, are the solutions of a cover model.
+    """`clauses` are made as they are read, so that a large formula is never held twice.
 
-    Its size is checked on creation. `clauses` is read once; only then is `variables.count` final.
+    They can be read once, and only then does `variables.count` include all helpers.
     """
 
     def __init__(self, model: CoverModel, encoding: Encoding, banned: Sequence[int] = ()) -> None:
+        self.placement_count = model.placement_count
         self.variables = Variables(model.placement_count)
-        self.native: list[tuple[list[int], int]] = []  # "at most" constraints that are not among the clauses
-        self._plain: list[Ints] = []
-        self._false = [np.array(banned, np.int32) + 1]
+        self.native: list[tuple[list[int], int]] = []  # "at most" constraints that the solver takes whole
+        self._encoding = encoding
+        self._at_least_one: list[Ints] = []
+        self._all_false = [np.array(banned, np.int32) + 1]
         self._at_most_one: list[Ints] = []
-        self._at_most: list[tuple[Ints, int]] = []
-        self._way = encoding.at_most_one
-        for constraint in encoding.formulation(model, self.variables):
-            self._add(constraint)
-        size = sum(encoding.size(len(group)) for group in self._at_most_one)
-        size += sum(cardinality.at_most_size(len(literals), bound) for literals, bound in self._at_most)
-        limits.require_within(size + len(self._plain), limits.CLAUSES, "clauses in this encoding")
+        self._at_most_k: list[tuple[Ints, int]] = []
+        for literals, least, most in encoding.formulation(model, self.variables):
+            if least > min(most, len(literals)):
+                self._at_least_one.insert(0, literals[:0])  # the empty clause, which nothing satisfies
+            else:
+                self._add_at_least(literals, least)
+                self._add_at_most(literals, most)
+        self._require_few_clauses()
         self.clauses = self._clauses()
 
-    def _add(self, constraint: Constraint) -> None:
-        literals, least, most = constraint
-        if least > min(most, len(literals)):
-            self._plain.insert(0, literals[:0])
-            return
-        if least == 1:
-            self._plain.append(literals)
-        elif least > 1:
-            self._limit(-literals, len(literals) - least)
-        self._limit(literals, most)
+    def _clauses(self) -> Iterator[Clause]:
+        for literals in self._at_least_one:
+            yield literals.tolist()
+        for literals in self._all_false:
+            yield from ([-literal] for literal in literals.tolist())
+        at_most_one = self._encoding.at_most_one
+        if callable(at_most_one):
+            for literals in self._at_most_one:
+                yield from at_most_one(literals.tolist(), self.variables)
+        else:
+            yield from _each_pair_once(self._at_most_one)
+        for literals, most in self._at_most_k:
+            yield from cardinality.at_most(literals.tolist(), most, self.variables)
 
-    def _limit(self, literals: Ints, bound: int) -> None:
-        if bound >= len(literals):
+    def _add_at_least(self, literals: Ints, least: int) -> None:
+        if least == 1:
+            self._at_least_one.append(literals)
+        elif least > 1:  # then only so many can be false
+            self._add_at_most(-literals, len(literals) - least)
+
+    def _add_at_most(self, literals: Ints, most: int) -> None:
+        if most >= len(literals):
             return
-        if bound == 0:
-            self._false.append(literals)
-        elif self._way == "native":
-            self.native.append((literals.tolist(), bound))
-        elif bound == 1:
+        if most == 0:
+            self._all_false.append(literals)
+        elif self._encoding.at_most_one == "native":
+            self.native.append((literals.tolist(), most))
+        elif most == 1:
             self._at_most_one.append(literals)
         else:
-            self._at_most.append((literals, bound))
+            self._at_most_k.append((literals, most))
 
-    def _clauses(self) -> Iterator[Clause]:
-        yield from (literals.tolist() for literals in self._plain)
-        yield from ([-literal] for literals in self._false for literal in literals.tolist())
-        if isinstance(self._way, str):
-            yield from _clashes(self._at_most_one)
-        else:
-            for group in self._at_most_one:
-                yield from self._way(group.tolist(), self.variables)
-        for literals, bound in self._at_most:
-            yield from cardinality.at_most(literals.tolist(), bound, self.variables)
+    def _require_few_clauses(self) -> None:
+        size = len(self._at_least_one) + sum(self._encoding.size(len(group)) for group in self._at_most_one)
+        size += sum(cardinality.at_most_size(len(literals), most) for literals, most in self._at_most_k)
+        limits.require_within(size, limits.CLAUSES, "clauses in this encoding")
 
 
-def _clashes(groups: list[Ints]) -> Iterator[Clause]:
-    """One clause for each pair of literals that share any group."""
+def _each_pair_once(groups: list[Ints]) -> Iterator[Clause]:
+    """The clause (not a or not b) for each pair that shares a group, however many groups it shares."""
     later: defaultdict[int, list[tuple[list[int], int]]] = defaultdict(list)
     for group in groups:
         negated = sorted((-group).tolist(), reverse=True)

@@ -4,7 +4,7 @@ Literals are numbered as in DIMACS. Variable p + 1 is true when placement p is u
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -46,7 +46,8 @@ def channelled(model: CoverModel, new_variable: Variables) -> Iterator[Constrain
     The helper equals the sum of the kind's placements on the cell. So exactly one of those placements
     and the helper's negation is true, and the placements settle every helper.
     """
-    for placements in model.by_item[: model.cell_count]:
+    for cell in range(model.cell_count):
+        placements = model.placements_on(cell)
         by_kind = placements[np.argsort(model.kind_of[placements], kind="stable")]
         starts = np.flatnonzero(np.diff(model.kind_of[by_kind], prepend=-1, append=-1))
         covers = []
@@ -54,6 +55,4 @@ def channelled(model: CoverModel, new_variable: Variables) -> Iterator[Constrain
             covers.append(new_variable())
             yield Constraint(np.append(by_kind[start:end] + 1, np.int32(-covers[-1])), 1, 1)
         yield Constraint(np.array(covers, np.int32), 1, 1)
-    for number, constraint in enumerate(direct(model, new_variable)):
-        if number >= model.cell_count:
-            yield constraint
+    yield from islice(direct(model, new_variable), model.cell_count, None)  # those of the kinds

@@ -1,58 +1,64 @@
-"""Constraints as a CP-SAT model, whose variable p is true when placement p is used.
-
-They go straight into the model's proto, which is several times faster than an object for each variable.
-"""
-
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+"""The model for CP-SAT. Its variable p is true when placement p is used."""
 
 import numpy as np
+from ortools.sat.python.cp_model import CpModel
 
-from packsat.encoders.cover.model import CoverModel
-from packsat.encoders.formulas.constraints import Constraint, Variables
+from packsat.encoders.cover.model import CoverModel, Ints
+from packsat.encoders.formulas.constraints import Variables
 from packsat.encoders.formulas.encodings import Encoding
-
-if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel
+from packsat.models.budget import NO_LIMIT, Budget
 
 _VARIABLES_AT_ONCE = 50_000
 
 
-def to_cpsat(model: CoverModel, encoding: Encoding, banned: Sequence[int] = ()) -> "CpModel":
-    from ortools.sat.python import cp_model
-
-    problem = cp_model.CpModel()
-    for _ in filling(problem, model, encoding):
-        pass
-    if banned:
-        _post(problem, Constraint(np.array(banned, np.int32) + 1, 0, 0), linear=True)
-    return problem
-
-
-def filling(problem: "CpModel", model: CoverModel, encoding: Encoding) -> Iterator[int]:
-    """Fills an empty problem bit by bit, and says after each bit how many literals it wrote."""
-    variables = Variables(model.placement_count)
-    for constraint in encoding.formulation(model, variables):
-        _post(problem, constraint, encoding.linear)
-        yield len(constraint.literals)
-    for start in range(0, variables.count, _VARIABLES_AT_ONCE):
-        count = min(_VARIABLES_AT_ONCE, variables.count - start)
-        problem.proto.merge_text_format("variables { domain: [0, 1] }" * count)
-        yield count
+def to_cpsat(model: CoverModel, encoding: Encoding, budget: Budget = NO_LIMIT) -> CpModel:
+    problem, variables = _BulkModel(), Variables(model.placement_count)
+    for literals, least, most in budget.each(encoding.formulation(model, variables)):
+        if least > min(most, len(literals)):
+            problem.add_contradiction()
+        elif (least, most) == (1, 1) and not encoding.linear:
+            problem.add_exactly_one(literals)
+        elif (least, most) == (0, 1) and not encoding.linear:
+            problem.add_at_most_one(literals)
+        else:
+            problem.add_sum_between(literals, least, most)
+    problem.new_bool_vars(variables.count, budget)  # last, since a formulation may ask for helpers
+    return problem.cp_model
 
 
-def _post(problem: "CpModel", constraint: Constraint, linear: bool) -> None:
-    literals, least, most = constraint
-    target = problem.proto.constraints.add()
-    references = (literals - (literals > 0)).tolist()  # CP-SAT counts from 0, and negates i as -i - 1
-    if least > min(most, len(literals)):
-        target.bool_or.literals.extend([])
-    elif not linear and least == most == 1:
-        target.exactly_one.literals.extend(references)
-    elif not linear and (least, most) == (0, 1):
-        target.at_most_one.literals.extend(references)
-    else:
-        negated = int((literals < 0).sum())
-        target.linear.vars.extend((abs(literals) - 1).tolist())
-        target.linear.coeffs.extend(np.sign(literals).tolist())
-        target.linear.domain.extend([least - negated, most - negated])
+class _BulkModel:
+    """Does what `CpModel`'s own methods do, but for arrays of literals that are numbered as in DIMACS.
+
+    It writes straight into the model's proto, which is four times as fast as an object for each variable.
+    """
+
+    def __init__(self) -> None:
+        self.cp_model = CpModel()
+        self._proto = self.cp_model.proto
+
+    def new_bool_vars(self, count: int, budget: Budget) -> None:
+        for start in budget.each(range(0, count, _VARIABLES_AT_ONCE)):
+            batch = min(_VARIABLES_AT_ONCE, count - start)
+            self._proto.merge_text_format("variables { domain: [0, 1] }" * batch)
+
+    def add_contradiction(self) -> None:
+        self._proto.constraints.add().bool_or.literals.extend([])
+
+    def add_exactly_one(self, literals: Ints) -> None:
+        self._proto.constraints.add().exactly_one.literals.extend(_references(literals))
+
+    def add_at_most_one(self, literals: Ints) -> None:
+        self._proto.constraints.add().at_most_one.literals.extend(_references(literals))
+
+    def add_sum_between(self, literals: Ints, least: int, most: int) -> None:
+        """A negated variable x adds 1 - x to the sum, so its 1 moves into the bounds."""
+        linear, negated = self._proto.constraints.add().linear, int((literals < 0).sum())
+        linear.vars.extend((abs(literals) - 1).tolist())
+        linear.coeffs.extend(np.sign(literals).tolist())
+        linear.domain.extend([least - negated, most - negated])
+
+
+def _references(literals: Ints) -> list[int]:
+    """CP-SAT counts variables from 0, and writes the negation of variable i as -i - 1."""
+    references: list[int] = np.where(literals > 0, literals - 1, literals).tolist()
+    return references

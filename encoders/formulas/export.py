@@ -1,4 +1,4 @@
-"""What the variables of an exported formula mean."""
+"""A formula as a file for another solver, with comments that say what its variables mean."""
 
 import json
 from collections.abc import Collection, Iterator, Sequence
@@ -15,6 +15,8 @@ from packsat.encoders.formulas.joining import Joined
 from packsat.models.errors import InputError
 from packsat.models.lattice import Cell
 from packsat.models.shape import Box, Shape
+
+_PROJECTED_PER_LINE = 20
 
 
 @dataclass(frozen=True)
@@ -33,18 +35,18 @@ class Placement:
 
 def placements_of(joined: Joined) -> Iterator[Placement]:
     for layout, offset in zip(joined.layouts, joined.offsets, strict=False):
-        names = kind_names(layout)
+        names = _kind_names(layout)
         for placement, kind in enumerate(layout.model.kind_of.tolist()):
             yield Placement(
                 offset + placement + 1, names[kind], layout.shape_of(placement), layout.board.size
             )
 
 
-def kind_names(layout: Layout) -> list[str | None]:
+def _kind_names(layout: Layout) -> list[str | None]:
     return [*(kind.pieces[0].name for kind in layout.puzzle.kinds), None]
 
 
-def header(joined: Joined, title: str, encoding: str, banned: int) -> list[str]:
+def header_lines(joined: Joined, title: str, encoding: str, banned: int) -> list[str]:
     """The user's words are quoted as JSON, so that they stay on their line."""
     lines = [f"packsat formula, encoding {json.dumps(encoding)}, puzzle {json.dumps(title)}"]
     if banned:
@@ -60,7 +62,7 @@ def header(joined: Joined, title: str, encoding: str, banned: int) -> list[str]:
     return lines
 
 
-def meanings(joined: Joined) -> Iterator[tuple[int, str]]:
+def _meanings(joined: Joined) -> Iterator[tuple[int, str]]:
     """Each variable that is no helper, with its meaning as JSON."""
     several = len(joined.layouts) > 1
     for placement in placements_of(joined):
@@ -73,11 +75,9 @@ def meanings(joined: Joined) -> Iterator[tuple[int, str]]:
         if shape.colours:
             meaning["colours"] = shape.colours
         yield placement.variable, json.dumps(meaning | ({"sheet": placement.sheet} if several else {}))
-    for number, layout in enumerate(joined.layouts if several else [], 1):
-        yield joined.offsets[-1] + number, json.dumps({"sheet": layout.board.size})
-
-
-_PROJECTED_PER_LINE = 20
+    if several:
+        for number, layout in enumerate(joined.layouts, 1):
+            yield joined.offsets[-1] + number, json.dumps({"sheet": layout.board.size})
 
 
 def write_dimacs(
@@ -100,7 +100,7 @@ def _dimacs_comments(joined: Joined, header: Sequence[str]) -> Iterator[str]:
     yield from header
     yield f"The first {count} variables are the placements, and any others are helpers. Count models on the"
     yield 'projection set only. Each "var" is true if that piece lies there; a null piece is an empty cell.'
-    yield from (f"var {variable} {meaning}" for variable, meaning in meanings(joined))
+    yield from (f"var {variable} {meaning}" for variable, meaning in _meanings(joined))
     for word in ("p show", "ind"):  # model counters know one or the other
         for start in range(1, count + 1, _PROJECTED_PER_LINE):
             variables = range(start, min(start + _PROJECTED_PER_LINE, count + 1))
@@ -108,7 +108,7 @@ def _dimacs_comments(joined: Joined, header: Sequence[str]) -> Iterator[str]:
 
 
 def write_cpsat(file: BinaryIO, joined: Joined, header: Sequence[str], proto_text: str) -> None:
-    legend = (f"variable {variable - 1} {meaning}" for variable, meaning in meanings(joined))
+    legend = (f"variable {variable - 1} {meaning}" for variable, meaning in _meanings(joined))
     for lines in (header, ["This is a CpModelProto. Variables that are not listed are helpers."], legend):
         file.writelines(f"# {line}\n".encode() for line in lines)
     file.write(proto_text.encode())
@@ -134,8 +134,9 @@ def write_dlx(file: BinaryIO, joined: Joined, header: Sequence[str], banned: Col
     file.write(
         b"| Items: c for a cell, k for a kind of piece. A comment before each option gives its meaning.\n"
     )
-    file.write(f"{' '.join([*primary, *['|'] * bool(secondary), *secondary])}\n".encode())
-    for variable, meaning in meanings(joined):
+    all_items = [*primary, "|", *secondary] if secondary else primary
+    file.write(f"{' '.join(all_items)}\n".encode())
+    for variable, meaning in _meanings(joined):
         if variable - 1 not in ruled_out:
             kind = int(model.kind_of[variable - 1])
             option = [f"c{cell}" for cell in model.cells_of(variable - 1).tolist()]

@@ -22,8 +22,8 @@ from packsat.models.puzzle import Puzzle
 class Joined:
     """The placements of one layout after another.
 
-    Unless there is exactly one layout, a selector for each follows. It is a placement that covers the cells
-    of all the other sheets, and exactly one selector is used.
+    A puzzle without a board has a layout for each sheet that its pieces might fill. Each sheet then gets
+    one more placement, its selector, which covers the cells of all the other sheets. Exactly one is used.
     """
 
     layouts: Sequence[Layout]
@@ -54,7 +54,7 @@ class Joined:
         return found
 
     def symmetric_placements(self) -> list[int]:
-        """Without these, each packing still has an image under a motion of the board."""
+        """Placements that can be ruled out, since every packing has a symmetric one that avoids them."""
         return [
             offset + placement
             for layout, offset in zip(self.layouts, self.offsets, strict=False)

@@ -4,32 +4,25 @@ Variable p is true when placement p is used, and each kind has a variable for it
 their volumes add up to the board's is redundant, but tells the solver which pieces a target needs.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from ortools.sat.python.cp_model import CpModel, LinearExpr
 
 from packsat.encoders.cover.layout import Layout
+from packsat.models.budget import Budget
 
 
 class PartialCover:
-    """`pause` is called now and then while a large model is built, and may raise to stop that."""
-
-    def __init__(self, layout: Layout, pause: Callable[[], None]) -> None:
+    def __init__(self, layout: Layout, budget: Budget) -> None:
         cover = layout.model
         self.model = model = CpModel()
         self._placement_count = cover.placement_count
-        used = []
-        for _ in range(cover.placement_count):
-            pause()
-            used.append(model.new_bool_var(""))
+        used = [model.new_bool_var("") for _ in budget.each(range(cover.placement_count))]
         self._copies = [model.new_int_var(0, min(most, cover.cell_count), "") for most in cover.most.tolist()]
-        for item, placements in enumerate(cover.by_item):
-            pause()
-            literals = [used[placement] for placement in placements.tolist()]
-            if item < cover.cell_count:
-                model.add_exactly_one(literals)
-            else:
-                model.add(LinearExpr.sum(literals) == self._copies[item - cover.cell_count])
+        for cell in budget.each(range(cover.cell_count)):
+            model.add_exactly_one([used[each] for each in cover.placements_on(cell).tolist()])
+        for kind, copies in enumerate(self._copies):
+            model.add(LinearExpr.sum([used[each] for each in cover.placements_of(kind).tolist()]) == copies)
         volumes = [*(kind.volume for kind in layout.puzzle.kinds), 1]
         model.add(LinearExpr.weighted_sum(self._copies, volumes) == cover.cell_count)
 

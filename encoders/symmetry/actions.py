@@ -6,20 +6,22 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from packsat.encoders.cover.cells import positions_in
+from packsat.encoders.cover.cells import indices_in
 from packsat.encoders.cover.layout import GAP, Layout
 from packsat.encoders.cover.model import CoverModel, Ints
 from packsat.models.board import Board
+from packsat.models.budget import NO_LIMIT, Budget
 from packsat.models.lattice import FLAT_MOTIONS, MOTIONS, Cell, Motion, add, subtract
 from packsat.models.shape import Box, Shape
 
 
 @dataclass(frozen=True, eq=False)
 class Action:
-    """The image of each item and placement, or -1 where the puzzle has none.
+    """What one motion of the board does: the image of each item and placement, or -1 where there is none.
 
     `placements` has one more entry, which maps the padding of a row to itself. A `total` action maps
-    every packing to a packing; others arise from ranges, and are decided packing by packing.
+    every packing to a packing. With ranges an action may do so only for some, such as those that use
+    a piece whose mirror twin is on offer, and each packing must then be tested.
     """
 
     motion: Motion
@@ -28,8 +30,8 @@ class Action:
     total: bool
 
 
-def board_motions(board: Board, outlines: frozenset[frozenset[Cell]] = frozenset()) -> list[Motion]:
-    """The motions that keep the board, its optional cells and colours, and the set of outlines."""
+def _board_motions(board: Board, outlines: frozenset[frozenset[Cell]], budget: Budget) -> list[Motion]:
+    """The motions that keep the board, its optional cells and colours, and the outlines of placed pieces."""
     shape = board.shape
     optional = frozenset() if board.all_optional else board.optional
 
@@ -45,23 +47,23 @@ def board_motions(board: Board, outlines: frozenset[frozenset[Cell]] = frozenset
             and frozenset(map(move, outlines)) == outlines
         )
 
-    return [motion for motion in (FLAT_MOTIONS if board.flat else MOTIONS) if keeps(motion)]
+    return [motion for motion in budget.each(FLAT_MOTIONS if board.flat else MOTIONS) if keeps(motion)]
 
 
-def actions_on(layout: Layout) -> Iterator[Action]:
+def actions_on(layout: Layout, budget: Budget = NO_LIMIT) -> Iterator[Action]:
     """The board's motions that may map some packing to a packing, the identity first."""
     model = layout.model
-    shapes = _Shapes(layout)
+    shapes = _Shapes(layout, budget)
     keys = _keys(model, layout.orientation_of, model.cells)
     order = np.argsort(keys).astype(np.int32)
     outlines = frozenset(frozenset(shape.cells) for _, shape in layout.puzzle.placed)
-    for motion in board_motions(layout.board, outlines):
+    for motion in budget.each(_board_motions(layout.board, outlines, budget)):
         kind_images, orientation_images = shapes.images(motion)
         if not _may_keep_bounds(model, kind_images):
             continue
-        cell_images = layout.grid.images(motion)
+        cell_images = layout.numbering.images(motion)
         moved = _keys(model, orientation_images[layout.orientation_of], cell_images[model.cells])
-        found = positions_in(keys[order], moved)
+        found = indices_in(keys[order], moved)
         placements = np.append(np.where(found >= 0, order[found], -1), model.placement_count).astype(np.int32)
         items = np.append(cell_images, np.where(kind_images >= 0, kind_images + model.cell_count, -1))
         total = bool((found >= 0).all()) and _keeps_bounds(model, kind_images)
@@ -69,15 +71,15 @@ def actions_on(layout: Layout) -> Iterator[Action]:
 
 
 class _Shapes:
-    """Numbers all that the motions make of each kind's shape. Moving an orientation is then a look-up."""
+    """Gives a number to every image of every kind's shape, so that moving an orientation is a look-up."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, budget: Budget) -> None:
         kinds = [(kind.orientations, kind.rank) for kind in layout.puzzle.kinds] + [((GAP,), -1)]
         motions = FLAT_MOTIONS if layout.board.flat else MOTIONS
         numbers: dict[Shape, int] = {}
         self._variants: list[list[int]] = []  # for each kind, the shape that each motion makes of its first
         self._made_by: list[list[int]] = []  # for each kind, a motion that makes each of its orientations
-        for orientations, _ in kinds:
+        for orientations, _ in budget.each(kinds):
             moved = [shape.moved(motion) for shape in orientations[:1] for motion in motions]
             self._variants.append([numbers.setdefault(shape, len(numbers)) for shape in moved])
             self._made_by.append([self._variants[-1].index(numbers[shape]) for shape in orientations])

@@ -1,8 +1,9 @@
-"""Symmetry breaking: cubes that meet every class of packings, and search few of its members.
+"""Symmetry breaking: of each set of symmetric packings, search only one or a few.
 
-An anchor is an item that needs exactly one placement. The motions that keep it permute its
-placements, so only the lowest placement of each orbit is tried. Where that placement keeps a symmetry,
-the same is done again with another anchor. What this leaves is settled by `classes`.
+An anchor is an item that needs exactly one placement, such as the X pentomino. The motions of the board
+sort its placements into orbits, and only the lowest placement of each orbit is tried. If that placement is
+itself symmetric, the motions that keep it are broken with another anchor. Symmetric packings that are still
+found several times are sorted out in `classes`.
 """
 
 from collections.abc import Iterator, Sequence
@@ -20,6 +21,7 @@ _ITEMS_WEIGHED = 24
 
 
 def moves_something(action: Action) -> bool:
+    """False for the identity, and for a motion that acts like it, such as flipping a single layer."""
     return not action.total or bool((action.placements != np.arange(len(action.placements))).any())
 
 
@@ -29,13 +31,14 @@ def unbroken_cube(actions: Sequence[Action]) -> Cube:
 
 
 def symmetry_cubes(tree: Tree, actions: Sequence[Action]) -> list[Cube]:
+    """Cubes that together have a member of every class, each with the number of images that it stands for."""
     whole = unbroken_cube(actions)
     group = [index for index in whole.rivals if actions[index].total]
     return list(_Breaker(tree, actions).cubes(whole, tree.root, group))
 
 
 def one_cube(tree: Tree, actions: Sequence[Action]) -> Cube:
-    """A single cube that meets every class. Its orbits differ in size, so it has no true multiplicity."""
+    """One cube with a member of every class. Its orbits differ in size, so its multiplicity means nothing."""
     breaker = _Breaker(tree, actions)
     whole = unbroken_cube(actions)
     group = [index for index in whole.rivals if actions[index].total]
@@ -43,7 +46,7 @@ def one_cube(tree: Tree, actions: Sequence[Action]) -> Cube:
     if not keepers:
         return whole
     orbits = breaker.orbits(tree.root, anchor, keepers)
-    banned = tuple(option for option in tree.options(tree.root, anchor) if option not in orbits)
+    banned = tuple(each for each in tree.placements(tree.root, anchor) if each not in orbits)
     return replace(whole, banned=banned, anchors=(anchor,))
 
 
@@ -53,7 +56,7 @@ class _Breaker:
         self._actions = actions
 
     def cubes(self, cube: Cube, node: Node, group: list[int]) -> Iterator[Cube]:
-        """`group` holds the total actions, idle ones aside, that keep the anchors and placements so far."""
+        """`group` has the actions still to be broken: they keep the anchors and placements so far."""
         anchor, keepers = self.best_anchor(node, group) if len(cube.anchors) < _MOST_ANCHORS else (0, [])
         if not keepers:
             yield cube
@@ -68,7 +71,7 @@ class _Breaker:
             fixers = self._fixers(placements, keepers)
             if not fixers or len(placements) > _MOST_HELD:
                 # Banning the others, instead of choosing each, lets the search place it when it suits.
-                banned = tuple(sorted(set(self._tree.options(node, anchor)).difference(placements)))
+                banned = tuple(sorted(set(self._tree.placements(node, anchor)).difference(placements)))
                 yield replace(part, banned=banned, rivals=(*loose, *fixers))
                 continue
             for placement in placements:
@@ -77,12 +80,13 @@ class _Breaker:
                 yield from self.cubes(held, self._tree.after(node, placement), fixers)
 
     def _fixers(self, placements: list[int], keepers: list[int]) -> list[int]:
+        """The actions that map one of the placements to itself."""
         return [
             index for index in keepers if (self._actions[index].placements[placements] == placements).any()
         ]
 
     def best_anchor(self, node: Node, group: list[int]) -> tuple[int, list[int]]:
-        """The item whose orbits leave least to search, and the actions that keep it (none if none helps)."""
+        """The item that leaves least to search, and the actions that keep it: none if no item helps."""
         if not group or not node.open_items:
             return 0, []
         items = np.array(node.open_items)
@@ -90,12 +94,12 @@ class _Breaker:
         kept_by = keeps.sum(axis=1)
         likely = sorted(
             np.flatnonzero(kept_by).tolist(),
-            key=lambda at: (-kept_by[at], self._tree.option_count(node, node.open_items[at])),
+            key=lambda at: (-kept_by[at], self._tree.placement_count(node, node.open_items[at])),
         )
         choices: list[tuple[int, int, int, list[int]]] = []
         for at in likely[:_ITEMS_WEIGHED]:
             item, keepers = node.open_items[at], [group[index] for index in np.flatnonzero(keeps[at])]
-            fewest_orbits = self._tree.option_count(node, item) / (len(keepers) + 1)
+            fewest_orbits = self._tree.placement_count(node, item) / (len(keepers) + 1)
             if choices and min(choices)[:2] < (-len(keepers), fewest_orbits):
                 break
             orbits = self.orbits(node, item, keepers)
@@ -105,7 +109,7 @@ class _Breaker:
 
     def orbits(self, node: Node, anchor: int, keepers: list[int]) -> dict[int, int]:
         """The lowest placement of each orbit, and the orbit's size."""
-        options = np.array(self._tree.options(node, anchor), np.int32)
-        lowest = np.min([options, *(self._actions[index].placements[options] for index in keepers)], axis=0)
+        live = np.array(self._tree.placements(node, anchor), np.int32)
+        lowest = np.min([live, *(self._actions[index].placements[live] for index in keepers)], axis=0)
         placements, sizes = np.unique(lowest, return_counts=True)
         return dict(zip(placements.tolist(), sizes.tolist(), strict=True))

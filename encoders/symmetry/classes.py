@@ -1,4 +1,7 @@
-"""Classes of packings under a convention: one member of each for a list, a share of each for a count."""
+"""Packings that a convention takes to be the same form a class. A list shows one member of each class.
+
+For a count, each packing that is found gets a share, such that the shares of a class add up to one.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,7 +18,7 @@ from packsat.models.lattice import UpTo, merges
 
 @dataclass(frozen=True)
 class Mean:
-    """In Burnside's lemma, each of so many plain counts has an equal part."""
+    """Stands in for `Classes` when the count is the mean of `terms` plain counts, by Burnside's lemma."""
 
     terms: int
 

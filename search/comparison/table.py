@@ -5,8 +5,9 @@ import io
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass, fields
+from math import inf
 from statistics import median_high
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from packsat.search.comparison.trial import Trial
 
@@ -43,7 +44,8 @@ class Comparison:
         groups = _grouped(self.trials, ("puzzle", "backend", "encoding", "sat_solver"))
         rows = [[*_NAMES, *_FIGURES], *map(_summary, groups)]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        rule = ["-" * (width - 1) + "-:"[at >= len(_NAMES)] for at, width in enumerate(widths)]
+        # A colon at the end of the rule makes Markdown align the figures to the right.
+        rule = [("-" if at < len(_NAMES) else ":").rjust(width, "-") for at, width in enumerate(widths)]
         return "".join(_line(row, widths) for row in [rows[0], rule, *rows[1:]])
 
     def disagreements(self) -> list[str]:
@@ -52,9 +54,10 @@ class Comparison:
         for trials in _grouped(self.trials, ("puzzle",)):
             claims = [claim for trial in trials for claim in _claims(trial)]
             if claims:
-                most, least = max(claims, key=lambda each: each[0]), min(claims, key=lambda each: each[1])
-                if most[0] > least[1]:
-                    found.append(f"{trials[0].puzzle}: {most[2]}, but {least[2]}")
+                highest = max(claims, key=lambda claim: claim.least)
+                lowest = min(claims, key=lambda claim: claim.most)
+                if highest.least > lowest.most:
+                    found.append(f"{trials[0].puzzle}: {highest.text}, but {lowest.text}")
         return found
 
     def __repr__(self) -> str:
@@ -64,18 +67,25 @@ class Comparison:
         return self.table()
 
 
-def _claims(trial: Trial) -> list[tuple[float, float, str]]:
-    """The lower and upper bounds on the number of packings that a trial's answers give."""
+class _Claim(NamedTuple):
+    """The bounds on the number of packings that one answer gives."""
+
+    least: float
+    most: float
+    text: str
+
+
+def _claims(trial: Trial) -> list[_Claim]:
     who = f"{trial.set_up} with seed {trial.seed}"
-    claims: list[tuple[float, float, str]] = []
+    claims = []
     if trial.count is not None:
-        claims.append((trial.count, trial.count, f"{who} counted {trial.count}"))
+        claims.append(_Claim(trial.count, trial.count, f"{who} counted {trial.count}"))
     if trial.at_least is not None:
-        claims.append((trial.at_least, float("inf"), f"{who} counted at least {trial.at_least}"))
+        claims.append(_Claim(trial.at_least, inf, f"{who} counted at least {trial.at_least}"))
     if trial.first_status == "found":
-        claims.append((1, float("inf"), f"{who} found a packing"))
+        claims.append(_Claim(1, inf, f"{who} found a packing"))
     if trial.first_status == "none":
-        claims.append((0, 0, f"{who} found that there is none"))
+        claims.append(_Claim(0, 0, f"{who} found that there is none"))
     return claims
 
 
@@ -108,13 +118,13 @@ def _seconds(trials: list[Trial], task: str) -> str:
     failures = [
         getattr(trial, f"{task}_status") for trial in trials if getattr(trial, f"{task}_seconds") is None
     ]
-    middle = median_high(float("inf") if seconds is None else seconds for seconds in times)
+    middle = median_high(inf if seconds is None else seconds for seconds in times)
     if not failures:
         return f"{middle:.2f}"
     if len(failures) == len(trials):
         return str(failures[0]).replace("skipped", "-")
     share = f"{len(failures)} of {len(trials)}"
-    return f"{failures[0]} ({share})" if middle == float("inf") else f"{middle:.2f} ({failures[0]}: {share})"
+    return f"{failures[0]} ({share})" if middle == inf else f"{middle:.2f} ({failures[0]}: {share})"
 
 
 def _count(trials: list[Trial]) -> str:

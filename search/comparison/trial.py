@@ -3,23 +3,28 @@
 import re
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from packsat.encoders.formulas.cnf import Cnf
-from packsat.encoders.formulas.cpsat import to_cpsat
 from packsat.encoders.formulas.encodings import ENCODINGS, Encoding
 from packsat.encoders.formulas.joining import Joined
+from packsat.formats.loading import puzzle_in
+from packsat.models.budget import Budget
 from packsat.models.errors import InternalError, TimeLimitError
 from packsat.models.limits import TooLargeError
 from packsat.models.puzzle import Puzzle
-from packsat.search.options import OptionValues
-from packsat.search.running.isolated import Isolated
+from packsat.models.tuning import TUNING
+from packsat.search.context import Search
+from packsat.search.enumeration import Enumeration
+from packsat.search.options import Options, choose_backend
+from packsat.search.running.job import Send
+from packsat.search.running.process import Child
+from packsat.search.verdict import verdict
 
-_GRACE = 2.0  # seconds past the time limit, after which a solver that has not stopped is killed
 _WARM_UP = "[board]\nbox = [3, 2]\n[[pieces]]\npicture = '''\n#.\n##\n'''\ncount = 2"
 
 Fields = dict[str, Any]
@@ -52,24 +57,29 @@ class Trial:
         return " ".join(name for name in (self.backend, self.encoding, self.sat_solver) if name)
 
 
-def measured(trial: Trial, puzzle: Puzzle, tasks: Sequence[str], options: OptionValues) -> Trial:
-    """If a task has to be killed, the rest go on in a new process."""
+def measured(trial: Trial, puzzle: Puzzle, tasks: Sequence[str], options: Options) -> Trial:
+    """Fills in the trial's figures. If a task has to be killed, the rest go on in a new process."""
+    options = replace(
+        options,
+        backend=trial.backend,
+        encoding=trial.encoding,
+        sat_solver=trial.sat_solver,
+        seed=trial.seed,
+        threads=1,
+        precheck=False,
+    )
     encoding = ENCODINGS[trial.encoding] if trial.encoding else None
-    left = ["first"] * ("first" in tasks) if encoding and encoding.only_finds else ["build", *tasks]
-    options = {
-        **options,
-        "backend": trial.backend,
-        "encoding": trial.encoding,
-        "sat_solver": trial.sat_solver,
-    }
-    options |= {"seed": trial.seed, "threads": 1, "precheck": False}
-    limit = options.get("time_limit")
+    left = ["build", *tasks]
+    if encoding and encoding.only_finds:
+        left = [task for task in tasks if task == "first"]
+    patience = None if options.time_limit is None else options.time_limit + TUNING.seconds_of_grace
     while left:
-        with Isolated(partial(_perform, puzzle, tuple(left), options, encoding)) as process:
+        with Child(partial(_perform, puzzle, options, encoding)) as child:
             try:
-                process.take()
+                list(child.ask("warm up", Budget()))
                 while left:
-                    trial = replace(trial, **process.take(None if limit is None else limit + _GRACE))
+                    (figures,) = child.ask(left[0], Budget(patience))
+                    trial = replace(trial, **figures)
                     left.pop(0)
             except TimeLimitError:
                 killed: Fields = {f"{left.pop(0)}_status": "time-out"}
@@ -80,63 +90,62 @@ def measured(trial: Trial, puzzle: Puzzle, tasks: Sequence[str], options: Option
 
 
 def _perform(
-    puzzle: Puzzle, tasks: Sequence[str], options: OptionValues, encoding: Encoding | None
-) -> Iterator[Fields]:
-    """The first value only says that the clock may start."""
-    if encoding is not None:
-        ENCODINGS[str(options["encoding"])] = encoding  # this process never saw it registered
-    _warm_up(options, encoding)
-    yield {}
-    for task in tasks:
-        started = time.process_time()
-        try:
-            status, fields = {"build": _build, "first": _first, "count": _count}[task](puzzle, options)
-        except TooLargeError:
-            status, fields = "too large", {}
-        if status not in ("time-out", "too large"):
-            fields[f"{task}_seconds"] = time.process_time() - started
-        yield {**fields, f"{task}_status": status, "peak_mb": _peak_megabytes()}
+    puzzle: Puzzle, options: Options, encoding: Encoding | None, task: str, _: Budget, send: Send
+) -> None:
+    if task == "warm up":
+        _warm_up(options, encoding)
+        return
+    started = time.process_time()
+    try:
+        status, figures = {"build": _build, "first": _first, "count": _count}[task](puzzle, options)
+    except TooLargeError:
+        status, figures = "too large", {}
+    if status not in ("time-out", "too large"):
+        figures[f"{task}_seconds"] = time.process_time() - started
+    send({**figures, f"{task}_status": status, "peak_mb": _peak_megabytes()})
 
 
-def _warm_up(options: OptionValues, encoding: Encoding | None) -> None:
+def _warm_up(options: Options, encoding: Encoding | None) -> None:
     """Imports, and the compiled search's first load, belong to no puzzle."""
-    from packsat.puzzles import loads
-
-    unlimited: OptionValues = {**options, "time_limit": None}
+    if encoding is not None:
+        ENCODINGS[str(options.encoding)] = encoding  # the user may have registered it in the parent
+    unlimited = replace(options, time_limit=None)
     if encoding and encoding.only_finds:
-        _first(loads("1 2  1 2"), unlimited)
+        _first(puzzle_in("1 2  1 2"), unlimited)
         return
     for task in (_build, _first, _count):
-        task(loads(_WARM_UP), unlimited)
+        task(puzzle_in(_WARM_UP), unlimited)
 
 
-def _build(puzzle: Puzzle, options: OptionValues) -> tuple[str, Fields]:
+def _build(puzzle: Puzzle, options: Options) -> tuple[str, Fields]:
     model = Joined.of(puzzle).model
-    if options["encoding"] is None:
-        return "done", {"variables": model.placement_count, "clauses": sum(1 for _ in model.constraints())}
-    encoding = ENCODINGS[options["encoding"]]
-    if options["backend"] == "cpsat":
-        problem = to_cpsat(model, encoding)
-        return "done", {"variables": len(problem.proto.variables), "clauses": len(problem.proto.constraints)}
-    cnf = Cnf(model, encoding)
-    clauses = len(cnf.native) + sum(1 for _ in cnf.clauses)
-    return "done", {"variables": cnf.variables.count, "clauses": clauses}
+    backend, settings = choose_backend(options, "count")
+    if backend.format == "cpsat":
+        from packsat.encoders.formulas.cpsat import to_cpsat
+
+        proto = to_cpsat(model, settings.encoding).proto
+        variables, clauses = len(proto.variables), len(proto.constraints)
+    elif backend.format == "dimacs":
+        cnf = Cnf(model, settings.encoding)
+        clauses = len(cnf.native) + sum(1 for _ in cnf.clauses)
+        variables = cnf.variables.count
+    else:
+        variables, clauses = model.placement_count, sum(1 for _ in model.constraints())
+    return "done", {"variables": variables, "clauses": clauses}
 
 
-def _first(puzzle: Puzzle, options: OptionValues) -> tuple[str, Fields]:
-    from packsat.search.buildable import solve
-
-    result = solve(puzzle, **options)
+def _first(puzzle: Puzzle, options: Options) -> tuple[str, Fields]:
+    result = verdict(Search(puzzle, options, "find"))
     status = "time-out" if result.status == "unknown" else result.status
     return status, {"conflicts": result.stats.get("conflicts")}
 
 
-def _count(puzzle: Puzzle, options: OptionValues) -> tuple[str, Fields]:
-    from packsat.searches import count
-
-    result = count(puzzle, **options)
-    fields = {"count" if result.complete else "at_least": result.count}
-    return "done" if result.complete else "time-out", {**fields, "conflicts": result.stats.get("conflicts")}
+def _count(puzzle: Puzzle, options: Options) -> tuple[str, Fields]:
+    result = Enumeration(Search(puzzle, options, "count")).count()
+    conflicts = result.stats.get("conflicts")
+    if result.complete:
+        return "done", {"count": result.count, "conflicts": conflicts}
+    return "time-out", {"at_least": result.count, "conflicts": conflicts}
 
 
 def _peak_megabytes() -> float | None:

@@ -1,86 +1,91 @@
 """The best packing so far, and CP-SAT's search for a better one."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import count
 from typing import TYPE_CHECKING
 
 from packsat.models.errors import InternalError, TimeLimitError
 from packsat.models.limits import TooLargeError
 from packsat.models.packing import Packing
-from packsat.search.context import Effort
+from packsat.search.context import Search
 from packsat.search.results import Optimum
+from packsat.solvers.cpsat.tactics import Parameters
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel, LinearExprT
 
-    from packsat.solvers.cpsat.driver import Outcome
-
-Parameters = Mapping[str, object]
 Decode = Callable[[Sequence[int]], Packing]
 
-_FIRST_WORK = 1.0
+_FIRST_WORK = 1.0  # in CP-SAT's deterministic seconds
 
 
 class Descent:
     """Lowers the `cost` of the best packing and raises the `floor` under all costs, until they meet.
 
-    Costs are whole numbers from 0. `reason` says why the search ended before that.
+    Costs are whole numbers from 0.
     """
 
-    def __init__(self, effort: Effort, cost_of: Callable[[Packing], int], start: Packing) -> None:
-        self.effort = effort
+    def __init__(self, search: Search, cost_of: Callable[[Packing], int], start: Packing) -> None:
+        self._search = search
         self._cost_of = cost_of
         self.best, self.cost, self.floor = start, cost_of(start), 0
-        self.reason = ""
+        self._why_it_ended = ""
         self._interrupt: KeyboardInterrupt | None = None
-        # A back end that the user names has to find the best packing itself, even if one is at hand.
-        self._trusted = effort.may_guess
+        self._may_return_a_guess = self._best_may_be_returned = search.options.leaves_the_choice_to_us
 
     @property
     def ceiling(self) -> int:
-        """The highest cost that is still worth looking for."""
-        return self.cost - self._trusted
+        """The highest cost to search. A back end that the user names must match a guessed packing itself."""
+        return self.cost - 1 if self._best_may_be_returned else self.cost
 
     @property
     def is_open(self) -> bool:
         return self.floor <= self.ceiling
 
-    def offer(self, packing: Packing, guessed_by: str | None = None) -> None:
-        cost = self._cost_of(packing)
-        if cost < self.cost or (cost == self.cost and guessed_by is None):
-            self.best, self.cost = packing, cost
-            self._trusted = self.effort.may_guess or guessed_by is None
-            if guessed_by is not None and self.effort.may_guess:
-                self.effort.backend = guessed_by
+    def offer(self, packing: Packing, found_by: str) -> None:
+        """Takes a back end's packing, unless it is worse than the best."""
+        if (cost := self._cost_of(packing)) <= self.cost:
+            self.best, self.cost, self._best_may_be_returned = packing, cost, True
+            self._search.answered_by = found_by
+
+    def offer_guesses(self, packings: Iterable[Packing], guessed_by: str) -> None:
+        """Takes each of a heuristic's packings that is better than the best, until one is perfect."""
+        for packing in packings:
+            if (cost := self._cost_of(packing)) < self.cost:
+                self.best, self.cost, self._best_may_be_returned = packing, cost, self._may_return_a_guess
+                if self._may_return_a_guess:
+                    self._search.answered_by = guessed_by
+            if self.cost == 0:
+                return
 
     def rule_out(self, cost: int) -> None:
         """No packing costs this much or less."""
         if cost >= self.cost:
-            raise InternalError(f"the {self.effort.backend} search ruled out a packing that exists")
+            raise InternalError(f"{self._search.backend.name} ruled out a packing that exists")
         self.floor = max(self.floor, cost + 1)
 
+    @contextmanager
+    def until_a_limit(self) -> Iterator[None]:
+        """A limit or Ctrl-C ends the block, and the best packing so far is kept."""
+        try:
+            yield
+        except TimeLimitError as error:
+            self._why_it_ended = str(error)
+        except TooLargeError as error:
+            self._why_it_ended = f"a complete search would be {error}"
+        except KeyboardInterrupt as interrupt:
+            self._why_it_ended, self._interrupt = "the search was interrupted", interrupt
+
     def optimum(self, packing: Packing, objective: str, value: int, bound: int) -> Optimum:
-        """An interrupt that ended the search goes on its way here, and carries the result."""
-        effort, reason = self.effort, "" if value == bound else self.reason
+        """If Ctrl-C ended the search, this raises the interrupt again, with the result as its `best`."""
+        result = self._search.result("found", packing, "" if value == bound else self._why_it_ended)
         best = Optimum(
-            packing, objective, value, bound, effort.backend, effort.seconds, reason, dict(effort.stats)
+            packing, objective, value, bound, result.backend, result.seconds, result.reason, result.stats
         )
         if self._interrupt is not None:
             vars(self._interrupt)["best"] = best
             raise self._interrupt
         return best
-
-    @contextmanager
-    def until_a_limit(self) -> Iterator[None]:
-        try:
-            yield
-        except TimeLimitError as error:
-            self.reason = str(error)
-        except TooLargeError as error:
-            self.reason = f"a complete search would be {error}"
-        except KeyboardInterrupt as interrupt:
-            self.reason, self._interrupt = "the search was interrupted", interrupt
 
     def minimise(
         self,
@@ -90,50 +95,47 @@ class Descent:
         descending: Parameters,
         at_floor: Parameters | None = None,
     ) -> None:
-        """Given parameters `at_floor`, it asks by turns for a packing whose cost is the floor.
+        """Given the parameters `at_floor`, it alternates with asking for a packing whose cost is the floor.
 
         A solver propagates far more for such a perfect packing than it does on its way down to one.
         """
-        index = _variable_for(model, cost, self.ceiling)
-        for round_number in count():
-            work = None if at_floor is None else _FIRST_WORK * 4**round_number
-            if self.is_open:
-                outcome = self._ask(model, index, self.ceiling, decode, descending, work)
-                self.floor = max(self.floor, min(outcome.bound, self.cost))
-                self._require_progress(outcome)
+        variable = model.new_int_var(0, max(self.ceiling, 0), "")
+        model.add(variable == cost)
+        work = None if at_floor is None else _FIRST_WORK
+        while self.is_open:
+            self._ask(model, variable.index, self.ceiling, decode, descending, work)
             if self.is_open and at_floor is not None:
-                outcome = self._ask(model, index, self.floor, decode, at_floor, work)
-                self._require_progress(outcome)
-            if not self.is_open:
-                return
+                self._ask(model, variable.index, self.floor, decode, at_floor, work)
+            work = work and 4 * work
 
     def _ask(
         self,
         base: "CpModel",
-        index: int,
+        cost_index: int,
         most: int,
         decode: Decode,
         parameters: Parameters,
         work: float | None,
-    ) -> "Outcome":
-        model = base.clone()
-        cost = model.get_int_var_from_proto_index(index)
+    ) -> None:
+        """Asks for the cheapest packing that costs at most so much."""
+        from packsat.solvers.cpsat.driver import require_more_work_helps, solve_integer_model
+
+        search, model = self._search, base.clone()
+        cost = model.get_int_var_from_proto_index(cost_index)
         model.add_linear_constraint(cost, self.floor, most)
-        if most > self.floor:
+        is_range = most > self.floor
+        if is_range:
             model.minimize(cost)
-        outcome = self.effort.solve(model, parameters, work, lambda values: self.offer(decode(values)))
-        if outcome.values is not None:
-            self.offer(decode(outcome.values))
-        elif outcome.infeasible:
+
+        def take(values: Sequence[int]) -> None:
+            self.offer(decode(values), search.backend.name)
+
+        search.answered_by = search.backend.name
+        outcome = solve_integer_model(model, search.settings, parameters, search.budget, work, take)
+        if outcome.is_infeasible:
             self.rule_out(most)
-        return outcome
-
-    def _require_progress(self, outcome: "Outcome") -> None:
-        if self.is_open and not outcome.infeasible:
-            self.effort.require_spent(outcome)
-
-
-def _variable_for(model: "CpModel", cost: "LinearExprT", most: int) -> int:
-    variable = model.new_int_var(0, max(most, 0), "")
-    model.add(variable == cost)
-    return variable.index
+            return
+        if is_range:
+            self.floor = max(self.floor, min(outcome.bound, self.cost))
+        if self.is_open:
+            require_more_work_helps(outcome, work, search.budget)

@@ -1,19 +1,17 @@
-"""Why a puzzle has no packing. A reason is a proof, so none is ever given for a puzzle that has one."""
+"""Quick proofs that a board has no packing, such as volumes that differ. They come before each search."""
 
 from collections.abc import Sequence
-from math import prod
 
 import numpy as np
 
 from packsat.encoders.boxes.problem import box_problem, fits_within, only_boxes
-from packsat.encoders.boxes.sheets import boards_for
-from packsat.encoders.cover.cells import Positions, UnitCells
+from packsat.encoders.cover.cells import Positions, UnitCells, translation_count
 from packsat.encoders.cover.volumes import Use, declared_uses, free_volume, most_volume, tightened
 from packsat.models import limits
 from packsat.models.board import Board
+from packsat.models.budget import NO_LIMIT, Budget
 from packsat.models.kind import Kind
 from packsat.models.puzzle import Puzzle
-from packsat.search.options import Options
 from packsat.search.reasons.colourings import Imbalance, colourings, find_imbalance, unshared_period
 
 # Arguments about single cells are made only where they are quick: the cells of all placements together.
@@ -22,25 +20,8 @@ _MOST_COVERINGS_OF_BOXES = 200_000
 _MOST_CELLS = 250_000
 
 
-def explain(puzzle: Puzzle, options: Options) -> str:
-    """The simplest cause of a no that is already proved, as a sentence without capital and full stop.
-
-    It may search variants of the puzzle for a few seconds, within `options.time_limit`.
-    """
-    if puzzle.board is None:
-        return _no_sheet(puzzle, options)
-    cause = None
-    if options.precheck:
-        from packsat.search.reasons.explaining import (
-            solvable_variant,  # it searches, and searches import this module
-        )
-
-        cause = quick_reason(puzzle, puzzle.board) or solvable_variant(puzzle, options)
-    return f"there is no packing: {cause or 'the search was exhaustive'}"
-
-
-def quick_reason(puzzle: Puzzle, board: Board) -> str | None:
-    """A cheap proof that this board has no packing. It is tried before every search."""
+def quick_reason(puzzle: Puzzle, board: Board, budget: Budget = NO_LIMIT) -> str | None:
+    """A reason is a proof, so none is ever given for a board that has a packing."""
     boxes = only_boxes(puzzle, board)
     if not boxes:
         limits.require_within(board.shape.volume, limits.CELLS, "cells on the board")
@@ -56,26 +37,9 @@ def quick_reason(puzzle: Puzzle, board: Board) -> str | None:
     quick = board.shape.volume <= _MOST_CELLS and _coverings(puzzle, board) <= most_coverings
     return (
         (_row_reason(puzzle, board) if tiling else None)
-        or (_cell_reason(puzzle, board, declared, uses) if quick else None)
+        or (_cell_reason(puzzle, board, declared, uses, budget) if quick else None)
         or (_brick_reason(puzzle, board, uses) if tiling else None)
     )
-
-
-def _no_sheet(puzzle: Puzzle, options: Options) -> str:
-    shape, measure = ("rectangle", "area") if puzzle.flat else ("box", "volume")
-    volume = sum(kind.least * kind.volume for kind in puzzle.kinds)
-    boards = boards_for(puzzle)
-    if not boards:
-        cause = f"no {shape} of their {measure}, {volume}, has sides that suit every piece"
-    elif len(boards) == 1:
-        reason = quick_reason(puzzle, boards[0]) if options.precheck else None
-        sides = "x".join(map(str, boards[0].size))
-        cause = (
-            f"only {sides} has their {measure} and room for each, and {reason or 'the search was exhaustive'}"
-        )
-    else:
-        cause = f"the search of all {len(boards)} with their {measure}, {volume}, was exhaustive"
-    return f"these pieces form no {shape}: {cause}"
 
 
 def _volume_reason(puzzle: Puzzle, declared: Sequence[Use], room: int) -> str | None:
@@ -120,24 +84,27 @@ def _brick_reason(puzzle: Puzzle, board: Board, uses: Sequence[Use]) -> str | No
 
 
 def _coverings(puzzle: Puzzle, board: Board) -> int:
-    def placements(size: Sequence[int]) -> int:
-        slides = prod(max(0, room - side + 1) for room, side in zip(board.shape.size, size, strict=True))
-        return min(slides, board.shape.volume)
+    """An upper bound on the cells of all placements together."""
+    return sum(
+        min(translation_count(shape.size, board.shape.size), board.shape.volume) * kind.volume
+        for kind in puzzle.kinds
+        for shape in kind.orientations
+    )
 
-    return sum(placements(shape.size) * kind.volume for kind in puzzle.kinds for shape in kind.orientations)
 
-
-def _cell_reason(puzzle: Puzzle, board: Board, declared: Sequence[Use], uses: Sequence[Use]) -> str | None:
+def _cell_reason(
+    puzzle: Puzzle, board: Board, declared: Sequence[Use], uses: Sequence[Use], budget: Budget
+) -> str | None:
     cells = UnitCells(board, {cell for _, shape in puzzle.placed for cell in shape.cells})
     positions = [
-        [cells.positions(shape) for shape in kind.orientations if use.most]
+        [cells.positions(shape) for shape in budget.each(kind.orientations) if use.most]
         for kind, use in zip(puzzle.kinds, declared, strict=False)
     ]
     for kind, use, ways in zip(puzzle.kinds, uses, positions, strict=False):
         if use.least and not any(len(way.sizes) for way in ways):
             return _fits_nowhere(kind)
     gaps = [cells.gap_positions()] if declared[-1].most else []
-    points = cells.grid.points + board.shape.origin
+    points = cells.numbering.points + board.shape.origin
     unreached = _unreached(len(points), [way for ways in positions for way in ways])
     if len(stranded := np.intersect1d(unreached, _unreached(len(points), gaps))):
         return f"no piece can cover the cell {points[stranded[0]].tolist()[: len(board.size)]}"
@@ -147,7 +114,7 @@ def _cell_reason(puzzle: Puzzle, board: Board, declared: Sequence[Use], uses: Se
         )
     sides = {side for piece in puzzle.pieces for side in piece.shape.size}
     kinds = list(zip(uses, [*positions, gaps], strict=True))
-    imbalance = find_imbalance(points, kinds, colourings(board.shape.size, sides))
+    imbalance = find_imbalance(points, kinds, budget.each(colourings(board.shape.size, sides)))
     return None if imbalance is None else _colouring_reason(imbalance, len(points), uses[-1].most > 0)
 
 

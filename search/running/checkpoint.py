@@ -16,13 +16,13 @@ from typing import Protocol
 
 from packsat.encoders.cubes.cube import Cube
 from packsat.models.errors import InputError
-from packsat.search.running.job import Unit
+from packsat.models.tuning import TUNING
+from packsat.search.running.job import JobCube
 from packsat.search.running.ledger import Ledger
 
 FORMAT_VERSION = 1
 
 _APPLICATION_ID = int.from_bytes(b"pkst")
-_SECONDS_BETWEEN_SAVES = 0.5
 _SMALLEST_DATABASE = 512
 _TABLES = (
     "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL, checksum TEXT NOT NULL)",
@@ -31,7 +31,7 @@ _TABLES = (
 
 
 class ResumableOutput(Protocol):
-    """Where a list goes. Its mark says how much it held when a unit finished."""
+    """Where a list goes. Its mark says how much it held when a cube finished."""
 
     def mark(self) -> str: ...
 
@@ -66,9 +66,8 @@ class Checkpoint(Ledger):
     def resume(self, fingerprint: Callable[[], Mapping[str, str]]) -> bool:
         self._fingerprint = fingerprint()
         with self._reported():
-            if not self._value("PRAGMA application_id") and not self._value(
-                "SELECT count(*) FROM sqlite_master"
-            ):
+            has_tables = self._value("SELECT count(*) FROM sqlite_master")
+            if not has_tables and not self._value("PRAGMA application_id"):
                 return False
             meta = self._read()
         for key, value in self._fingerprint.items():
@@ -76,11 +75,11 @@ class Checkpoint(Ledger):
                 raise self._refusal(f"it belongs to another {key}")
         self._mark = meta["mark"]
         if self._output:
-            self._output.rewind(self._mark, finished=len(self.shares) == len(self.units))
+            self._output.rewind(self._mark, finished=len(self.shares) == len(self.cubes))
         return True
 
-    def begin(self, units: Sequence[Unit], shares: Mapping[int, Fraction]) -> None:
-        super().begin(units, shares)
+    def begin(self, cubes: Sequence[JobCube], shares: Mapping[int, Fraction]) -> None:
+        super().begin(cubes, shares)
         if self._output:
             self._output.rewind(None, finished=False)
             self._mark = self._output.mark()
@@ -89,15 +88,15 @@ class Checkpoint(Ledger):
             self._database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
             for table in _TABLES:
                 self._database.execute(table)
-            self._write({**self._fingerprint, "cubes": str(len(units))}, range(len(units)))
+            self._write({**self._fingerprint, "cubes": str(len(cubes))}, range(len(cubes)))
 
     def finish(self, index: int, share: Fraction) -> None:
-        # In one statement, so that an interrupt cannot leave a finished unit with the mark of the one before.
+        # In one statement, so that an interrupt cannot leave a finished cube with the mark of the one before.
         mark = self._output.mark() if self._output else ""
         self.shares[index], self._mark, self._unsaved = share, mark, [*self._unsaved, index]
 
     def keep_up(self) -> None:
-        if time.monotonic() - self._saved_at > _SECONDS_BETWEEN_SAVES:
+        if time.monotonic() - self._saved_at > TUNING.seconds_between_saves:
             self.save()
 
     def close(self) -> None:
@@ -119,11 +118,9 @@ class Checkpoint(Ledger):
 
     def _write(self, meta: Mapping[str, str], indices: Sequence[int]) -> None:
         facts = [_with_checksum(*fact) for fact in {**meta, "mark": self._mark}.items()]
-        cubes = [
-            _with_checksum(at, _text(self.units[at]), _share_text(self.shares.get(at))) for at in indices
-        ]
+        rows = [_with_checksum(at, _text(self.cubes[at]), _share_text(self.shares.get(at))) for at in indices]
         self._database.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?, ?)", facts)
-        self._database.executemany("INSERT OR REPLACE INTO cubes VALUES (?, ?, ?, ?)", cubes)
+        self._database.executemany("INSERT OR REPLACE INTO cubes VALUES (?, ?, ?, ?)", rows)
         self._database.execute("COMMIT")
 
     def _read(self) -> dict[str, str]:
@@ -132,17 +129,17 @@ class Checkpoint(Ledger):
         if (version := self._value("PRAGMA user_version")) != FORMAT_VERSION:
             raise self._refusal(f"it has format {version}, and this packsat reads only {FORMAT_VERSION}")
         facts = self._database.execute("SELECT * FROM meta").fetchall()
-        cubes = self._database.execute("SELECT * FROM cubes ORDER BY id").fetchall()
+        rows = self._database.execute("SELECT * FROM cubes ORDER BY id").fetchall()
         meta = {fact[0]: fact[1] for fact in facts}
         if (
             self._value("PRAGMA integrity_check") != "ok"
-            or any(row != _with_checksum(*row[:-1]) for row in facts + cubes)
-            or meta.get("cubes") != str(len(cubes))
+            or any(row != _with_checksum(*row[:-1]) for row in facts + rows)
+            or meta.get("cubes") != str(len(rows))
             or "mark" not in meta
         ):
             raise self._refusal("it is damaged")
-        self.units = [_unit(cube) for _, cube, _, _ in cubes]
-        self.shares = {index: Fraction(share) for index, _, share, _ in cubes if share is not None}
+        self.cubes = [_cube_from(cube) for _, cube, _, _ in rows]
+        self.shares = {index: Fraction(share) for index, _, share, _ in rows if share is not None}
         return meta
 
     def _value(self, query: str) -> object:
@@ -172,11 +169,11 @@ def _share_text(share: Fraction | None) -> str | None:
     return None if share is None else str(share)
 
 
-def _text(unit: Unit) -> str:
+def _text(each: JobCube) -> str:
     """The keys are part of the stored format, whatever the fields are called."""
-    cube = unit.cube
+    cube = each.cube
     stored = {
-        "board": unit.job,
+        "board": each.job,
         "chosen": cube.chosen,
         "banned": cube.banned,
         "multiplicity": cube.multiplicity,
@@ -187,7 +184,7 @@ def _text(unit: Unit) -> str:
     return json.dumps(stored, separators=(",", ":"))
 
 
-def _unit(text: str) -> Unit:
+def _cube_from(text: str) -> JobCube:
     stored = json.loads(text)
     cube = Cube(
         chosen=tuple(stored["chosen"]),
@@ -197,4 +194,4 @@ def _unit(text: str) -> Unit:
         rivals=tuple(stored["rivals"]),
         weight=stored["weight"],
     )
-    return Unit(stored["board"], cube)
+    return JobCube(stored["board"], cube)

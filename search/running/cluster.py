@@ -1,4 +1,4 @@
-"""Runs units on a dask.distributed cluster, with the same events as the local runner."""
+"""Runs cubes on a dask.distributed cluster, with the same events as the local runner."""
 
 import logging
 import pickle
@@ -6,27 +6,31 @@ import time
 import uuid
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
+from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any
 
+import cloudpickle
+
+from packsat.models.budget import Budget, GaveUpError
 from packsat.models.errors import InputError, InternalError, TimeLimitError, import_extra
 from packsat.models.version import VERSION
-from packsat.search.running.job import Job, Report, Unit
-from packsat.search.running.threads import Event, Events
+from packsat.search.running.job import Events, Job, JobCube, Report
 
 Client = Any  # a distributed.Client
-Parcel = list[tuple[int, Unit]]  # the units of one task, with their positions
+Parcel = list[tuple[int, JobCube]]  # the cubes of one task, with their positions
+TaskResult = tuple[list[tuple[int, Report]], dict[str, float]]  # its reports and its stats
 
 _TASKS_PER_THREAD = 3  # in flight
-_GRAINS_PER_TASK = 10  # a task costs the scheduler some milliseconds
+_CUBES_PER_TASK = 10  # of the usual size, since a task costs the scheduler some milliseconds
 _MOST_BYTES_PER_TASK = 200_000_000
 _CONNECT_SECONDS = 10
 _POLL_SECONDS = 0.1
 
 
 @contextmanager
-def connected(scheduler: str | Client) -> Iterator[Client]:
+def _connected(scheduler: str | Client) -> Iterator[Client]:
     """A client of the user's stays open; one that is made here from an address is closed."""
     distributed = import_extra("distributed", "dask", "a cluster")
     if not isinstance(scheduler, str):
@@ -41,18 +45,21 @@ def connected(scheduler: str | Client) -> Iterator[Client]:
 
 
 def run(
-    client: Client, jobs: Sequence[Job], units: Sequence[Unit], deadline: float | None, ordered: bool
+    scheduler: str | Client, jobs: Sequence[Job], cubes: Sequence[JobCube], budget: Budget, ordered: bool
 ) -> Events:
-    """Dask reruns the tasks of a lost worker. Each task's result is taken once, so each unit counts once."""
-    import cloudpickle
+    with _connected(scheduler) as client:
+        yield from _run_on(client, jobs, cubes, budget, ordered)
 
-    if not units:
-        return
+
+def _run_on(
+    client: Client, jobs: Sequence[Job], cubes: Sequence[JobCube], budget: Budget, ordered: bool
+) -> Events:
+    """Dask reruns the tasks of a lost worker. Each task's result is taken once, so each cube counts once."""
     name = f"packsat-{uuid.uuid4().hex}"
     # A task rather than scattered data: it reaches each worker once, and can be made again if all are lost.
     shared = client.submit(_unpacked, VERSION, cloudpickle.dumps(jobs), key=f"jobs-{name}")
     capacity = _Capacity(client)
-    waiting = deque(_parcels(jobs, units, capacity.threads()))
+    waiting = deque(_parcels(jobs, cubes, capacity.threads()))
     flying: dict[str, Any] = {}
     finished: SimpleQueue[object] = SimpleQueue()
     try:
@@ -63,17 +70,19 @@ def run(
                     _performed, shared, waiting.popleft(), key=key, priority=len(waiting)
                 )
                 flying[key].add_done_callback(lambda _: finished.put(None))
-            if deadline is not None and time.monotonic() >= deadline:
-                raise TimeLimitError
-            ready = [key for key in list(flying)[: 1 if ordered else None] if flying[key].done()]
+            budget.check()
+            awaited = list(flying)[:1] if ordered else list(flying)
+            ready = [key for key in awaited if flying[key].done()]
             for key in ready:
-                if (events := _result(flying[key])) is not None:
+                if (result := _result(flying[key])) is not None:
                     del flying[key]
+                    events, stats = result
+                    budget.record(stats)
                     yield from events
             if not ready:
                 with suppress(Empty):
                     finished.get(timeout=_POLL_SECONDS)
-                yield 0, Report()
+                yield None
     finally:
         if client.status == "running":
             with suppress(OSError):
@@ -102,32 +111,31 @@ class _Capacity:
         return max(self._threads, 1)
 
 
-def _parcels(jobs: Sequence[Job], units: Sequence[Unit], threads: int) -> Iterator[Parcel]:
+def _parcels(jobs: Sequence[Job], cubes: Sequence[JobCube], threads: int) -> Iterator[Parcel]:
     full = min(
-        _GRAINS_PER_TASK * jobs[0].backend.grain, sum(unit.cube.weight for unit in units) / (32 * threads)
+        _CUBES_PER_TASK * jobs[0].backend.nodes_per_cube,
+        sum(each.cube.weight for each in cubes) / (32 * threads),
     )
     parcel: Parcel = []
-    for index, unit in enumerate(units):
-        parcel.append((index, unit))
-        if sum(each.cube.weight for _, each in parcel) >= full or index == len(units) - 1:
+    for index, cube in enumerate(cubes):
+        parcel.append((index, cube))
+        if sum(each.cube.weight for _, each in parcel) >= full or index == len(cubes) - 1:
             yield parcel
             parcel = []
 
 
-def _result(future: Any) -> list[Event] | None:
+def _result(future: Any) -> TaskResult | None:
     """None if the result went with its worker, and is being made again."""
     try:
-        events: list[Event] = future.result(timeout=1)
-    except InputError:
+        result: TaskResult = future.result(timeout=1)
+    except (InputError, GaveUpError, KeyboardInterrupt):
         raise
+    except TimeoutError:
+        return None
     except BaseException as error:
-        if isinstance(error, KeyboardInterrupt):
-            raise
-        if isinstance(error, TimeoutError):
-            return None
         cause = f"{type(error).__name__}: {error}"
         raise InternalError(f"a task failed on the cluster, so the search is incomplete: {cause}") from error
-    return events
+    return result
 
 
 def _unpacked(version: str, jobs: bytes) -> Any:
@@ -136,31 +144,38 @@ def _unpacked(version: str, jobs: bytes) -> Any:
     return pickle.loads(jobs)
 
 
-def _performed(jobs: Sequence[Job], parcel: Parcel) -> list[Event]:
-    events: list[Event] = []
+def _performed(jobs: Sequence[Job], parcel: Parcel) -> TaskResult:
+    budget = _TaskBudget()
+    events: list[tuple[int, Report]] = []
     size = 0
-    for index, unit in parcel:
-        with closing(jobs[unit.job].perform(unit.cube)) as reports:
-            for report in reports:
-                if _is_cancelled():
-                    raise InternalError(
-                        "the run was stopped"
-                    )  # an error, so that no part passes for the whole
-                if report.share or report.effort or report.gave_up:
-                    events.append((index, report))
-                    size += 0 if report.rows is None else report.rows.nbytes
-                if size > _MOST_BYTES_PER_TASK:
-                    raise InputError(
-                        "this puzzle has too many packings to list on a cluster; list them locally"
-                    )
-        events.append((index, None))
-    return events
+
+    def keep(index: int, report: Report) -> None:
+        nonlocal size
+        if report.share or report.advance or report.is_last:
+            events.append((index, report))
+            size += 0 if report.rows is None else report.rows.nbytes
+        if size > _MOST_BYTES_PER_TASK:
+            raise InputError("this puzzle has too many packings to list on a cluster; list them locally")
+
+    try:
+        for index, each in parcel:
+            jobs[each.job].perform(each.cube, budget, partial(keep, index))
+    except TimeLimitError:  # the client would take this for a result that is still on its way
+        raise InternalError("the run was stopped") from None
+    return events, budget.stats
 
 
-def _is_cancelled() -> bool:
+class _TaskBudget(Budget):
     """Dask cannot stop a running task, so the task looks whether it is still wanted."""
-    from distributed import get_worker
 
-    worker = get_worker()
-    task = worker.state.tasks.get(worker.get_current_task())
-    return task is None or task.state == "cancelled"
+    def __init__(self) -> None:
+        from distributed import get_worker
+
+        super().__init__()
+        self._worker = get_worker()
+        self._key = self._worker.get_current_task()
+
+    @property
+    def is_spent(self) -> bool:
+        task = self._worker.state.tasks.get(self._key)
+        return task is None or task.state == "cancelled"

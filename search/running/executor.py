@@ -1,99 +1,104 @@
-"""Running units, here or on a cluster, with a clock, statistics and progress."""
+"""Running the cubes of a ledger, and choosing where: in threads, in processes or on a cluster."""
 
-import logging
-import time
-from collections import defaultdict
-from collections.abc import Callable, Generator, Mapping, Sequence
-from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
+from fractions import Fraction
 from functools import partial
 
-from packsat.models.errors import TimeLimitError
-from packsat.search.options import Options
-from packsat.search.running import threads as runner
-from packsat.search.running.job import ADVANCE, Job, Report, Unit
-from packsat.search.running.ledger import Ledger, Progress as Progress, Tracker
-from packsat.search.running.workers import ProcessWorker, ThreadWorker
-
-ProgressCallback = Callable[[Progress], object]
-
-_SECONDS_BETWEEN_UPDATES = 0.1
-_SECONDS_BEFORE_ADVICE = 1.5
+from packsat.encoders.cover.model import Rows
+from packsat.models.budget import Budget
+from packsat.models.progress import ProgressCallback
+from packsat.models.tuning import TUNING
+from packsat.search.running import threads
+from packsat.search.running.job import Events, Job, JobCube, Send
+from packsat.search.running.ledger import Ledger, Tracker
+from packsat.search.running.process import Child, is_child
+from packsat.search.running.threads import Perform
 
 
-@dataclass(frozen=True)
-class LongRun:
-    progress: ProgressCallback | None = None
-    scheduler: object = None  # an address, or a Dask client
+class Executor:
+    """Its methods raise TimeLimitError when the budget is spent. `tracker` then has what was found so far."""
 
-
-class Execution:
-    def __init__(self, options: Options, long_run: LongRun) -> None:
-        self._options = options
-        self._long_run = long_run
-        self._started = self._updated = time.monotonic()
-        self._deadline = None if options.time_limit is None else self._started + options.time_limit
-        self.stats: defaultdict[str, float] = defaultdict(int)
+    def __init__(
+        self, budget: Budget, threads: int, progress: ProgressCallback | None = None, client: object = None
+    ) -> None:
+        self._budget, self._threads, self._progress, self._client = budget, threads, progress, client
+        self._updated_at = 0.0
         self.tracker = Tracker(Ledger())
-        self.advice = ""  # said once, if the run turns out to last
 
-    @property
-    def seconds(self) -> float:
-        return time.monotonic() - self._started
+    def total(self, jobs: Sequence[Job], ledger: Ledger) -> Fraction:
+        """Runs the unfinished cubes, and adds up the shares of all."""
+        for _ in self.rows(jobs, ledger):
+            pass
+        return self.tracker.share
 
-    def add_stats(self, amounts: Mapping[str, float]) -> None:
-        for name, amount in amounts.items():
-            if name != ADVANCE:
-                self.stats[name] += amount
-
-    def mind_the_time(self) -> None:
-        if self._deadline is not None and time.monotonic() >= self._deadline:
-            raise TimeLimitError
-
-    def reports(self, jobs: Sequence[Job], ledger: Ledger) -> Generator[tuple[int, Report], None, None]:
-        """Each report of the ledger's unfinished units, with the position of its job."""
+    def rows(self, jobs: Sequence[Job], ledger: Ledger) -> Generator[tuple[int, Rows], None, None]:
+        """The solutions of the unfinished cubes in their order, each batch with the position of its job."""
         self.tracker = Tracker(ledger)
-        pending = [index for index in range(len(ledger.units)) if index not in ledger.shares]
-        self.stats["cubes"] += len(pending)
-        with ExitStack() as stack:
-            if pending and self._long_run.scheduler is None and not jobs[0].backend.cannot_pause:
-                jobs[0].backend.load()  # so that the import is not taken for search
-            stack.callback(self._add_search_time, time.monotonic())
-            events = self._events(jobs, [ledger.units[index] for index in pending], stack) if pending else ()
-            for position, report in events:
-                index = pending[position]
-                if report is not None:
-                    self.add_stats(report.effort)
-                self.tracker.record(index, report)
-                if report is not None:
-                    yield ledger.units[index].job, report
-                ledger.keep_up()
-                if time.monotonic() - self._updated > _SECONDS_BETWEEN_UPDATES:
-                    self._update()
-        self.advice = ""
+        pending = [index for index in range(len(ledger.cubes)) if index not in ledger.shares]
+        self._budget.record({"cubes": len(pending)})
+        if pending:
+            with closing(self._events(jobs, [ledger.cubes[index] for index in pending])) as events:
+                for event in events:
+                    if event is not None:
+                        position, report = event
+                        self.tracker.record(pending[position], report)
+                        if report.rows is not None and len(report.rows):
+                            yield ledger.cubes[pending[position]].job, report.rows
+                    ledger.keep_up()
+                    if self._budget.seconds_used - self._updated_at > TUNING.seconds_between_updates:
+                        self._update()
         self._update()
 
-    def _add_search_time(self, started: float) -> None:
-        self.stats["search seconds"] = round(self.stats["search seconds"] + time.monotonic() - started, 3)
-
-    def _events(self, jobs: Sequence[Job], units: Sequence[Unit], stack: ExitStack) -> runner.Events:
+    def _events(self, jobs: Sequence[Job], cubes: Sequence[JobCube]) -> Events:
         ordered = any(job.task != "count" for job in jobs)
-        if self._long_run.scheduler is not None:
+        if self._client is None:
+            events = self._local_events(jobs, cubes, ordered)
+        else:
             from packsat.search.running import cluster
 
-            client = stack.enter_context(cluster.connected(self._long_run.scheduler))
-            return stack.enter_context(closing(cluster.run(client, jobs, units, self._deadline, ordered)))
-        backend = jobs[0].backend
-        worth_sharing = len(units) > 1 and sum(unit.cube.weight for unit in units) > backend.grain
-        threads = self._options.thread_count if worth_sharing else 1
-        in_processes = backend.cannot_pause or (backend.holds_gil and threads > 1)
-        worker = partial(ProcessWorker if in_processes else ThreadWorker, jobs)
-        return stack.enter_context(closing(runner.run(units, worker, threads, self._deadline, ordered)))
+            events = cluster.run(self._client, jobs, cubes, self._budget, ordered)
+        started = self._budget.seconds_used
+        try:
+            yield from events
+        finally:
+            self._budget.record({"search seconds": self._budget.seconds_used - started})
+
+    def _local_events(self, jobs: Sequence[Job], cubes: Sequence[JobCube], ordered: bool) -> Events:
+        backend, nodes = jobs[0].backend, sum(each.cube.weight for each in cubes)
+        fewest_nodes = TUNING.nodes_per_cube or backend.nodes_per_cube
+        if backend.holds_gil:
+            fewest_nodes = TUNING.fewest_nodes_for_processes
+        workers = min(self._threads, len(cubes)) if nodes > fewest_nodes else 1
+        must_be_killable = backend.needs_process(jobs[0].settings, self._budget) and not is_child()
+        in_processes = must_be_killable or (backend.holds_gil and workers > 1)
+        if not in_processes:
+            backend.load()  # here, so that the import does not count as search
+        worker = _in_process if in_processes else _in_thread
+        return threads.run(cubes, partial(worker, jobs), workers, self._budget, ordered)
 
     def _update(self) -> None:
-        if self.advice and self.seconds > _SECONDS_BEFORE_ADVICE:
-            logging.getLogger("packsat").warning(self.advice)
-            self.advice = ""
-        if self._long_run.progress is not None:
-            self._long_run.progress(self.tracker.progress(self.seconds))
-        self._updated = time.monotonic()
+        if self._progress is not None:
+            self._progress(self.tracker.progress(self._budget.seconds_used))
+        self._updated_at = self._budget.seconds_used
+
+
+@contextmanager
+def _in_thread(jobs: Sequence[Job]) -> Iterator[Perform]:
+    yield partial(_perform, jobs)
+
+
+@contextmanager
+def _in_process(jobs: Sequence[Job]) -> Iterator[Perform]:
+    """The child gets the jobs once, and then one cube after another."""
+
+    def perform(cube: JobCube, budget: Budget, send: Send) -> None:
+        for report in child.ask(cube, budget):
+            send(report)
+
+    with Child(partial(_perform, jobs)) as child:
+        yield perform
+
+
+def _perform(jobs: Sequence[Job], cube: JobCube, budget: Budget, send: Send) -> None:
+    jobs[cube.job].perform(cube.cube, budget, send)

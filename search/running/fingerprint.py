@@ -16,13 +16,18 @@ _STORED_TASKS = {"count": b"count", "list": b"list"}
 
 
 def fingerprint(puzzle: Puzzle, up_to: UpTo, plans: Sequence[Plan], purpose: str) -> dict[str, str]:
-    """Each key completes "it belongs to another ...". Stored checkpoints depend on every value."""
+    """Stored checkpoints depend on every key and value. A key also ends "it belongs to another ..."."""
     return {
         "puzzle": _digest(json.dumps(_description(puzzle)).encode()),
         "convention": up_to,
         "command or format": purpose,
         "choice of options": _digest(b"".join(map(_numbering, plans))),
     }
+
+
+def list_purpose(format: str, open: str | None, gzip: bool) -> str:
+    """A list resumes only into the same sort of file."""
+    return f"{format} {open} {gzip}"
 
 
 def _description(puzzle: Puzzle) -> list[object]:

@@ -1,30 +1,25 @@
-"""What a worker does with a cube. Jobs, units and their reports are plain data that can be pickled."""
+"""What a worker does with a cube. Jobs and reports are plain data, so that they can go to other processes."""
 
-from collections.abc import Generator, Mapping
-from contextlib import closing
-from dataclasses import dataclass, field
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
+from typing import Any
 
-from packsat.encoders.cover.model import CoverModel, Rows
+from packsat.encoders.cover.model import CoverModel, Ints, Rows
 from packsat.encoders.cubes.cube import Cube
 from packsat.encoders.symmetry.classes import Classes, Mean
-from packsat.solvers.backend import BackendEntry, Settings
-
-Task = Literal["find", "list", "count"]
-
-# The key of an effort that is part of its unit's weight: a long unit may report its progress so.
-ADVANCE = "advance"
+from packsat.models.budget import Budget
+from packsat.solvers.backend import Backend, Settings, Task
 
 
 @dataclass(frozen=True, eq=False)
 class Report:
-    """A part of a unit's result: rows of the whole model, or a share of the count."""
+    """A part of one cube's result."""
 
-    share: Fraction = Fraction()
-    rows: Rows | None = None
-    effort: Mapping[str, int] = field(default_factory=dict)
-    gave_up: bool = False
+    share: Fraction = Fraction()  # of the count
+    rows: Rows | None = None  # solutions of the whole model
+    advance: float = 0  # so much of the cube's weight is done
+    is_last: bool = False
 
     @property
     def size(self) -> int:
@@ -32,43 +27,60 @@ class Report:
         return 500 + (0 if self.rows is None else self.rows.nbytes)
 
 
-Reports = Generator[Report, None, None]
+Send = Callable[[Any], None]
+# The position of a cube and one of its reports. None comes now and then while there is nothing to report.
+Events = Generator[tuple[int, Report] | None, None, None]
 
 
 @dataclass(frozen=True, eq=False)
 class Job:
+    """All that the cubes of one board have in common."""
+
     task: Task
     model: CoverModel
     classes: Classes | Mean
-    backend: BackendEntry
+    backend: Backend
     settings: Settings
 
-    def perform(self, cube: Cube) -> Reports:
+    def perform(self, cube: Cube, budget: Budget, send: Send) -> None:
+        """Gives the back end the model that the cube leaves, and sends reports on what it finds."""
         rest, kept = self.model.assuming(cube.chosen, cube.banned)
-        keep = self.task != "count" or self.classes.needs_solutions(cube)
-        backend = self.backend.load()
-        steps = (
-            backend.find(rest, self.settings)
-            if self.task == "find"
-            else backend.search(rest, self.settings, keep)
-        )
-        with closing(steps):
-            for step in steps:
-                if not keep or step.rows is None or isinstance(self.classes, Mean):
-                    share = self.classes.share_of_number(cube, step.found)
-                    yield Report(share, None, step.effort, step.gave_up)
-                    continue
-                rows = cube.completed(self.model, kept, step.rows)
-                if self.task == "count":
-                    yield Report(self.classes.share_of_solutions(cube, rows), None, step.effort)
-                elif self.task == "find":
-                    yield Report(rows=rows, effort=step.effort)
-                else:
-                    rows = self.classes.representatives(cube, rows)
-                    yield Report(Fraction(len(rows)), rows, step.effort)
+        reporter = _Reporter(self, cube, rest, kept, send)
+        if self.task != "find":
+            self.backend.load().find_all(rest, self.settings, budget, reporter)
+        elif (placements := self.backend.load().find_one(rest, self.settings, budget)) is not None:
+            reporter.add(placements)
+        send(Report(is_last=True))
 
 
 @dataclass(frozen=True)
-class Unit:
+class JobCube:
     job: int  # its position among the jobs of a run
     cube: Cube
+
+
+class _Reporter:
+    """Turns the solutions under a cube into shares of the count, or into one member of each class."""
+
+    def __init__(self, job: Job, cube: Cube, rest: CoverModel, kept: Ints, send: Send) -> None:
+        self._job, self._cube, self._rest, self._kept, self._send = job, cube, rest, kept, send
+        self.only_counted = job.task == "count" and not job.classes.needs_solutions(cube)
+
+    def add(self, placements: Sequence[int]) -> None:
+        self.add_many(1, None if self.only_counted else self._rest.rows([placements]))
+
+    def add_many(self, number: int, rows: Rows | None = None) -> None:
+        task, classes, cube = self._job.task, self._job.classes, self._cube
+        if self.only_counted or rows is None or isinstance(classes, Mean):
+            self._send(Report(classes.share_of_number(cube, number)))
+            return
+        rows = cube.completed(self._job.model, self._kept, rows)
+        if task == "count":
+            self._send(Report(classes.share_of_solutions(cube, rows)))
+            return
+        if task == "list":
+            rows = classes.representatives(cube, rows)
+        self._send(Report(Fraction(len(rows)), rows))
+
+    def advance(self, weight: float) -> None:
+        self._send(Report(advance=weight))

@@ -16,7 +16,7 @@ def partial_path(path: Path) -> Path:
 
 
 class PartialFile:
-    """Its mark is its length, its checksum and its number of packings."""
+    """A checkpoint stores its mark (length, checksum and number of packings), and can rewind it to that."""
 
     def __init__(self, path: Path, checkpoint: Path) -> None:
         self._path, self._partial = path, partial_path(path)

@@ -1,68 +1,146 @@
-"""Both ends of a child process that talks in pickles.
+"""A child process that answers requests, and can be killed whatever its solver is doing.
 
 It is a fresh interpreter that never imports the user's script, which therefore needs no `__main__` guard.
 The pools of multiprocessing and loky do not serve here: they return a result only when it is complete.
+
+The parent writes pickles to its standard input: first the function that answers, then the requests. For each
+request the child writes back any number of "value" and "stats" messages, and then "done" or "error".
 """
 
 import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from typing import IO, Any, cast
+from functools import partial
+from queue import Empty, Queue, SimpleQueue
+from threading import Thread
+from typing import IO, Any, BinaryIO, Self, cast
 
 import cloudpickle
 
-_PARENT = "PACKSAT_PARENT"
+from packsat.models.budget import Budget
+from packsat.models.errors import InternalError
+
+Answerer = Callable[[Any, Budget, Callable[[Any], None]], None]
+
+_SECONDS_BETWEEN_CHECKS = 0.05
+_MOST_WAITING_MESSAGES = 64  # beyond this the pipe fills up, which holds the child back
+
+_is_child = False
 
 
 class Child:
-    """Runs the function `serve` of a module."""
+    """`answer(request, budget, send)` runs in the process. Leaving the `with` block ends the process."""
 
-    def __init__(self, module: str) -> None:
-        paths = os.pathsep.join(map(os.path.abspath, sys.path))
+    def __init__(self, answer: Answerer) -> None:
+        self._requests: SimpleQueue[bytes | None] = SimpleQueue()
+        self._messages: Queue[tuple[str, Any]] = Queue(_MOST_WAITING_MESSAGES)
+        self._unsent = _pickled(answer)
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"from {module} import serve; serve()"],
+            [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={**os.environ, "PYTHONPATH": paths, _PARENT: str(os.getpid())},
+            env={**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
             start_new_session=True,  # Ctrl-C is for the parent, which then ends its children
         )
-        self._requests = cast(IO[bytes], self._process.stdin)
-        self._replies = cast(IO[bytes], self._process.stdout)
+        # A read or write on a pipe cannot be given a time limit on every system, so a thread does them.
+        self._talker = Thread(target=self._talk, name="packsat child", daemon=True)
+        self._talker.start()
 
-    def send(self, request: bytes) -> None:
-        self._requests.write(request)
-        self._requests.flush()
+    def ask(self, request: object, budget: Budget) -> Iterator[Any]:
+        """What the child sends for this request. Its errors are raised here; its stats go to the budget."""
+        self._requests.put(self._unsent + _pickled(request))
+        self._unsent = b""
+        while True:
+            budget.check()
+            try:
+                kind, content = self._messages.get(timeout=_SECONDS_BETWEEN_CHECKS)
+            except Empty:
+                continue
+            if kind == "done":
+                return
+            if kind == "error":
+                raise content
+            if kind == "stats":
+                budget.record(content)
+            else:
+                yield content
 
-    def receive(self) -> Any:
-        return pickle.load(self._replies)
+    def __enter__(self) -> Self:
+        return self
 
-    def kill(self) -> int:
-        """Returns its exit status."""
+    def __exit__(self, *_: object) -> None:
         self._process.kill()
-        return self._process.wait()
-
-    def close(self) -> None:
-        self.kill()
-        self._replies.close()
+        self._requests.put(None)
+        while self._talker.is_alive():
+            with suppress(Empty):
+                self._messages.get_nowait()  # the talker may be waiting for room
+            self._talker.join(0.001)
         with suppress(OSError):
-            self._requests.close()
+            self._process.__exit__(None, None, None)  # closes the pipes
+        self._process.wait()
+
+    def _talk(self) -> None:
+        requests, replies = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
+        try:
+            while (request := self._requests.get()) is not None:
+                requests.write(request)
+                requests.flush()
+                kind = ""
+                while kind not in ("done", "error"):
+                    kind, content = pickle.load(replies)
+                    self._messages.put((kind, content))
+        except Exception:
+            self._process.kill()
+            died = f"a worker process died (status {self._process.wait()}), so the search is incomplete"
+            self._messages.put(("error", InternalError(died)))
 
 
 def is_child() -> bool:
-    """Whether this process is one, so that it needs no child of its own to be stoppable."""
-    return os.environ.get(_PARENT) == str(os.getppid())
+    """Whether this process is a `Child`, which needs no child of its own in order to be killed."""
+    return _is_child
 
 
-def replier() -> Callable[[object], None]:
-    """In the child: takes standard output for the replies, so that a solver's prints do not mix with them."""
+def serve() -> None:
+    """The program of the child. Its main thread only reads, so that it notices when the parent is gone."""
+    global _is_child
+    _is_child = True
+    requests: SimpleQueue[Any] = SimpleQueue()
     replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
+    os.dup2(2, 1)  # what a solver prints must not mix with the messages
+    Thread(target=_answer_all, args=(requests, replies), daemon=True).start()
+    try:
+        while True:
+            requests.put(pickle.load(sys.stdin.buffer))
+    except (EOFError, pickle.UnpicklingError):
+        os._exit(0)
 
-    def reply(message: object) -> None:
-        cloudpickle.dump(message, replies)
+
+def _answer_all(requests: SimpleQueue[Any], replies: BinaryIO) -> None:
+    def write(kind: str, content: object = None) -> None:
+        replies.write(_pickled((kind, content)))
         replies.flush()
 
-    return reply
+    class RelayingBudget(Budget):
+        def record(self, amounts: Mapping[str, float]) -> None:
+            write("stats", amounts)
+
+    try:
+        answer: Answerer = requests.get()
+        while True:
+            request = requests.get()
+            try:
+                answer(request, RelayingBudget(), partial(write, "value"))
+                write("done")
+            except Exception as error:
+                write("error", error)
+    finally:
+        os._exit(1)
+
+
+def _pickled(content: object) -> bytes:
+    """By cloudpickle, which can also send a function of the user's script or notebook."""
+    pickled: bytes = cloudpickle.dumps(content)
+    return pickled

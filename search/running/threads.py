@@ -1,86 +1,78 @@
-"""Spreads units over workers, and releases their reports in the order of the units."""
+"""Spreads cubes over threads, and releases their reports in the order of the cubes."""
 
 import atexit
-import time
-from collections import deque
-from collections.abc import Callable, Generator, Sequence
-from contextlib import closing
+from collections import defaultdict, deque
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from functools import partial
 from threading import Condition, Thread, current_thread
 
-from packsat.models.errors import TimeLimitError
-from packsat.search.running.job import Report, Unit
-from packsat.search.running.workers import Worker
+from packsat.models.budget import Budget
+from packsat.search.running.job import Events, JobCube, Report, Send
 
-# A unit's position and one of its reports, or None once it has no more.
-Event = tuple[int, Report | None]
-Events = Generator[Event, None, None]
+Perform = Callable[[JobCube, Budget, Send], None]
+NewWorker = Callable[[], AbstractContextManager[Perform]]
 
 _MOST_BYTES_AHEAD = 8_000_000
+_SECONDS_BETWEEN_CHECKS = 0.05
 _PATIENCE = 0.5  # seconds to wait for a stopped worker, which may be in the middle of the one-time compile
 
 _unfinished: set["_Run"] = set()
 
 
 def run(
-    units: Sequence[Unit],
-    new_worker: Callable[[], Worker],
-    threads: int,
-    deadline: float | None,
-    ordered: bool,
+    cubes: Sequence[JobCube], new_worker: NewWorker, workers: int, budget: Budget, ordered: bool
 ) -> Events:
-    """Closing the generator stops the workers. At the deadline, a `time.monotonic`, it raises TimeLimitError.
+    """Closing the generator stops the workers.
 
     Even a single worker gets a thread, which keeps the caller free for Ctrl-C and for the deadline.
     """
-    state = _Run(units, new_worker, ordered)
+    state = _Run(cubes, new_worker, budget.part(), ordered)
     try:
-        state.start(min(threads, len(units)))
-        remaining = len(units)
+        state.start(workers)
+        remaining = len(cubes)
         while remaining:
-            event = state.take(deadline)
-            remaining -= event[1] is None
+            event = state.take()
+            if event is not None and event[1].is_last:
+                remaining -= 1
             yield event
     finally:
         state.stop(_PATIENCE)
 
 
 class _Run:
-    def __init__(self, units: Sequence[Unit], new_worker: Callable[[], Worker], ordered: bool) -> None:
-        self._units = enumerate(units)
-        self._new_worker = new_worker
-        self._ordered = ordered
+    def __init__(
+        self, cubes: Sequence[JobCube], new_worker: NewWorker, budget: Budget, ordered: bool
+    ) -> None:
+        self._cubes = enumerate(cubes)
+        self._new_worker, self._budget, self._ordered = new_worker, budget, ordered
         self._changed = Condition()
-        self._queues: dict[
-            int, deque[Event]
-        ] = {}  # one for each unit, or a single one if order is no concern
+        # A queue for each cube, of which the caller reads the `_head`. If order is no concern, all share one.
+        self._queues: defaultdict[int, deque[tuple[int, Report]]] = defaultdict(deque)
         self._head = 0
         self._bytes = 0
-        self._stopped = False
         self._error: BaseException | None = None
         self._threads: list[Thread] = []
-        self._workers: list[Worker] = []
 
-    def start(self, threads: int) -> None:
+    def start(self, workers: int) -> None:
         _unfinished.add(self)
-        for _ in range(threads):
+        for _ in range(workers):
             thread = Thread(target=self._work, name="packsat worker", daemon=True)
             thread.start()
             self._threads.append(thread)
 
-    def take(self, deadline: float | None) -> Event:
+    def take(self) -> tuple[int, Report] | None:
         with self._changed:
-            while True:
-                if self._error is not None:
-                    raise self._error
-                if deadline is not None and time.monotonic() >= deadline:
-                    raise TimeLimitError
-                if self._queues.get(self._head):
-                    break
-                self._changed.wait(0.05)
-            index, report = self._queues[self._head].popleft()
-            if report is not None:
-                self._bytes -= report.size
-            elif self._ordered:
+            queue = self._queues[self._head]
+            self._changed.wait_for(lambda: queue or self._error, _SECONDS_BETWEEN_CHECKS)
+            if self._error is not None:
+                raise self._error
+            self._budget.check()
+            if not queue:
+                return None
+            index, report = queue.popleft()
+            self._bytes -= report.size
+            if report.is_last and self._ordered:
                 del self._queues[self._head]
                 self._head += 1
             self._changed.notify_all()
@@ -88,10 +80,8 @@ class _Run:
 
     def stop(self, patience: float | None) -> None:
         with self._changed:
-            self._stopped = True
+            self._budget.stop()
             self._changed.notify_all()
-        for worker in self._workers:
-            worker.abort()
         for thread in self._threads:
             if thread is not current_thread():  # the garbage collector may close a run from anywhere
                 thread.join(patience)
@@ -100,38 +90,32 @@ class _Run:
 
     def _work(self) -> None:
         try:
-            with closing(self._new_worker()) as worker:
-                self._workers.append(worker)
+            with self._new_worker() as perform:
                 while (claim := self._claim()) is not None:
-                    self._perform(worker, *claim)
+                    index, cube = claim
+                    perform(cube, self._budget, partial(self._put, index))
         except BaseException as error:
             with self._changed:
                 self._error = self._error or error
                 self._changed.notify_all()
 
-    def _claim(self) -> tuple[int, Unit] | None:
+    def _claim(self) -> tuple[int, JobCube] | None:
         with self._changed:
-            return None if self._stopped else next(self._units, None)
+            return None if self._budget.is_spent else next(self._cubes, None)
 
-    def _perform(self, worker: Worker, index: int, unit: Unit) -> None:
-        with closing(worker.perform(unit)) as reports:
-            for report in reports:
-                if not self._put(index, report):
-                    return
-        self._put(index, None)
-
-    def _put(self, index: int, report: Report | None) -> bool:
-        """Waits while too much is held back, unless the caller is waiting for this very unit."""
+    def _put(self, index: int, report: Report) -> None:
+        """Waits while too much is held back, unless the caller is waiting for this very report."""
         key = index if self._ordered else 0
+
+        def may_go_on() -> bool:
+            is_awaited = key == self._head and not self._queues[key]
+            return is_awaited or self._bytes < _MOST_BYTES_AHEAD or self._budget.is_spent
+
         with self._changed:
-            queue = self._queues.setdefault(key, deque())
-            self._changed.wait_for(
-                lambda: self._stopped or self._bytes < _MOST_BYTES_AHEAD or (key == self._head and not queue)
-            )
-            queue.append((index, report))
-            self._bytes += 0 if report is None else report.size
+            self._changed.wait_for(may_go_on)
+            self._queues[key].append((index, report))
+            self._bytes += report.size
             self._changed.notify_all()
-            return not self._stopped
 
 
 @atexit.register

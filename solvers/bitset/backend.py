@@ -1,50 +1,58 @@
 """The bitset back end: compiled searches that are specialised to the cover model."""
 
-from contextlib import closing
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from packsat.encoders.cover.model import CoverModel, Ints
-from packsat.solvers.backend import Settings, Step, Steps
+from packsat.encoders.cover.model import CoverModel, Ints, Rows
+from packsat.models.budget import Budget, GaveUpError
+from packsat.models.tuning import TUNING
+from packsat.solvers.backend import Settings, Solutions
 from packsat.solvers.bitset import frontier, scarcest, sweep
-from packsat.solvers.bitset.costs import FrontierSettings, fits_tables, is_large
-
-_STEP_BUDGET = 4 * 10**6  # words read; a few hundredths of a second
-_RESTARTS = 40
+from packsat.solvers.bitset.abilities import fits_tables, is_large
+from packsat.solvers.bitset.row_buffer import RowBuffer
 
 
-def find(model: CoverModel, settings: Settings) -> Steps:
-    """Ever longer searches in fresh random orders, since one bad early choice can cost hours."""
-    for attempt in range(_RESTARTS):
-        order = _hard_pieces_first(model, np.random.default_rng([settings.seed, attempt]))
-        in_cell_order = settings.strategy == "sweep" or (attempt % 4 == 2 and is_large(model))
-        with closing(_depth_first(model, order, True, in_cell_order)) as steps:
-            for taken, step in enumerate(steps):
-                yield step
-                if step.found:
-                    return
-                if taken > attempt // 8:
-                    break
-            else:
-                return
-    yield Step(gave_up=True)
-
-
-def search(model: CoverModel, settings: Settings, keep: bool) -> Steps:
-    if isinstance(settings, FrontierSettings):
-        return frontier.count(model, settings.budget)
+def find_all(model: CoverModel, settings: Settings, budget: Budget, solutions: Solutions) -> None:
+    if settings.frontier_rows:
+        frontier.count(model, settings.frontier_rows, budget, solutions)
+        return
+    keep = not solutions.only_counted
     order = _hard_pieces_first(
         model, np.random.default_rng(settings.seed) if keep and settings.seed else None
     )
-    return _depth_first(model, order, keep, settings.strategy == "sweep")
+    for found, rows in _depth_first(model, order, keep, settings.strategy == "sweep", budget):
+        solutions.add_many(found, rows)
 
 
-def _depth_first(model: CoverModel, order: Ints, keep: bool, in_cell_order: bool) -> Steps:
+def find_one(model: CoverModel, settings: Settings, budget: Budget) -> Sequence[int] | None:
+    """Ever longer searches in fresh random orders, since one bad early choice can cost hours."""
+    for attempt in range(TUNING.bitset_restarts):
+        order = _hard_pieces_first(model, np.random.default_rng([settings.seed, attempt]))
+        in_cell_order = attempt % 4 == 2 and is_large(model)
+        most_calls = 2 + attempt // 8
+        for calls, (_, rows) in enumerate(_depth_first(model, order, True, in_cell_order, budget), 1):
+            if rows is not None:
+                return [placement for placement in rows[0].tolist() if placement < model.placement_count]
+            if calls == most_calls:
+                break
+        else:
+            return None
+    raise GaveUpError
+
+
+def _depth_first(
+    model: CoverModel, order: Ints, keep: bool, in_cell_order: bool, budget: Budget
+) -> Iterator[tuple[int, Rows | None]]:
+    """For each call of a kernel, the number of solutions that it found, and with `keep` their rows."""
     if model.cell_count:
-        kernel = sweep if in_cell_order or not fits_tables(model) else scarcest
-        yield from kernel.search(model, order, keep, _STEP_BUDGET)
+        strategy = sweep if in_cell_order or not fits_tables(model) else scarcest
+        buffer = RowBuffer(model, keep)
+        for found, nodes in budget.each(strategy.search(model, order, buffer)):
+            budget.record({"nodes": nodes})
+            yield found, buffer.take(found)
     elif not model.least.any():
-        yield Step(1, model.rows([[]]))
+        yield 1, model.rows([[]])
 
 
 def _hard_pieces_first(model: CoverModel, random: "np.random.Generator | None") -> Ints:

@@ -7,13 +7,12 @@ A row of the frontier is a state followed by that number, in digits of 62 bits, 
 import numpy as np
 
 from packsat.encoders.cover.model import CoverModel
-from packsat.search.running.job import ADVANCE
-from packsat.solvers.backend import Step, Steps
+from packsat.models.budget import Budget, GaveUpError
+from packsat.models.tuning import TUNING
+from packsat.solvers.backend import Solutions
 from packsat.solvers.bitset.compiling import inlined, kernel
 from packsat.solvers.bitset.lanes import Words, peek, poke
 from packsat.solvers.bitset.window import Windows, add_pattern, fits, move_on, windows_of
-
-MOST_BYTES = 400_000_000  # for one frontier; two are held at a time
 
 _DIGIT_BITS = 62
 _ROOM_TO_GROW = 2**30  # one cell merges fewer rows than this, so a top digit below it cannot overflow
@@ -21,7 +20,7 @@ _ROWS_PER_CALL = 2**18
 _MIXER = -0x61C8864680B583EB
 
 
-def count(model: CoverModel, most_rows: float) -> Steps:
+def count(model: CoverModel, most_rows: float, budget: Budget, solutions: Solutions) -> None:
     """Gives up if it would handle more than `most_rows` rows in all, or outgrow its memory."""
     windows = windows_of(model, np.arange(model.placement_count, dtype=np.int32))
     size = len(windows.empty)
@@ -33,8 +32,7 @@ def count(model: CoverModel, most_rows: float) -> Steps:
         done = 0
         while done < len(frontier):
             if most_rows < 0 or not ahead.make_room(size):
-                yield Step(gave_up=True)
-                return
+                raise GaveUpError
             before, last = done, min(done + _ROWS_PER_CALL, len(frontier))
             done, ahead.length = _advance(
                 windows,
@@ -48,12 +46,13 @@ def count(model: CoverModel, most_rows: float) -> Steps:
                 ahead.width,
             )
             most_rows -= done - before
-            yield Step(effort={"states": done - before})
+            budget.record({"states": done - before})
+            budget.check()
         frontier = ahead.rows[: ahead.length]
-        yield Step(effort={ADVANCE: 1})
+        solutions.advance(1)
     enough = ((frontier[:, :size] + windows.shortfall) & windows.guards == windows.guards).all(axis=1)
     digits = frontier[enough, size:].T.tolist()
-    yield Step(sum(sum(column) << _DIGIT_BITS * place for place, column in enumerate(digits)))
+    solutions.add_many(sum(sum(column) << _DIGIT_BITS * place for place, column in enumerate(digits)))
 
 
 class _Ahead:
@@ -71,7 +70,9 @@ class _Ahead:
         """Grows until all that one more row can lead to has a place."""
         if self.length + self._spare <= len(self.rows):
             return True
-        capacity = min(max(self._wanted, 2 * len(self.rows)), MOST_BYTES // (8 * (self.width + 3)))
+        capacity = min(
+            max(self._wanted, 2 * len(self.rows)), TUNING.most_frontier_bytes // (8 * (self.width + 3))
+        )
         if capacity < self.length + self._spare:
             return False
         old, self.rows = self.rows, np.empty((capacity, self.width), np.int64)
@@ -110,7 +111,8 @@ def _advance(
                 continue
             move_on(windows, ahead, new, 1)
             same = _entered(ahead, new, index, size)
-            length += same == new
+            if same == new:
+                length += 1
             carry = 0
             for digit in range(size, width):
                 total = peek(rows, row + digit) + carry + (0 if same == new else peek(ahead, same + digit))

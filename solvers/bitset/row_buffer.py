@@ -13,9 +13,8 @@ class RowBuffer:
     def __init__(self, model: CoverModel, keep: bool) -> None:
         self._model = model
         self.width = model.depth + 2
-        self._rows = np.full(
-            (keep * (_ENTRIES // self.width + 1), self.width), model.placement_count, np.int64
-        )
+        row_count = _ENTRIES // self.width + 1 if keep else 0
+        self._rows = np.full((row_count, self.width), model.placement_count, np.int64)
         self.entries = self._rows.ravel()
 
     def take(self, found: int) -> Rows | None:

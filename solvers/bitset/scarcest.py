@@ -1,21 +1,19 @@
 """Sets up and drives the search that branches on the scarcest item."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from packsat.encoders.cover.model import CoverModel, Ints
-from packsat.solvers.backend import Step, Steps
+from packsat.models.tuning import TUNING
 from packsat.solvers.bitset import scarcest_kernel as kernel
 from packsat.solvers.bitset.lanes import Words
 from packsat.solvers.bitset.row_buffer import RowBuffer
 from packsat.solvers.bitset.tables import HEADER, MOST_WORDS_WITH_CLASHES, WORDS, table_size
 
-LOOK_AHEAD = (
-    7  # an item is scarce enough to look for spoilers if it has this percentage of the live placements
-)
 
-
-def search(model: CoverModel, order: Ints, keep: bool, budget: int) -> Steps:
-    """Tries placements in the given order. Each step reads about `budget` words."""
+def search(model: CoverModel, order: Ints, buffer: RowBuffer) -> Iterator[tuple[int, int]]:
+    """Tries placements in the given order. After each call of the kernel, gives its solutions and nodes."""
     live_size, tables_size = _memory_sizes(model)
     memory = _aligned(live_size + tables_size)
     memory[live_size + WORDS] = 0
@@ -29,7 +27,6 @@ def search(model: CoverModel, order: Ints, keep: bool, budget: int) -> Steps:
     frames = np.zeros((model.depth + 2) * kernel.FRAME, np.int64)
     frames[[kernel.TABLE, kernel.NEEDED, kernel.ITEM]] = live_size, np.count_nonzero(least), kernel.UNOPENED
     state = np.zeros(3, np.int64)
-    buffer = RowBuffer(model, keep)
     while state[kernel.DEPTH] >= 0:
         kernel.advance(
             memory,
@@ -42,11 +39,10 @@ def search(model: CoverModel, order: Ints, keep: bool, budget: int) -> Steps:
             frames,
             state,
             buffer.entries,
-            budget,
-            LOOK_AHEAD,
+            TUNING.words_per_call,
+            TUNING.scarce_percent,
         )
-        found = int(state[kernel.FOUND])
-        yield Step(found, buffer.take(found), {"nodes": int(state[kernel.NODES])})
+        yield int(state[kernel.FOUND]), int(state[kernel.NODES])
 
 
 def _memory_sizes(model: CoverModel) -> tuple[int, int]:

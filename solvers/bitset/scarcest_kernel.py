@@ -59,19 +59,19 @@ def advance(
     frames: Words,
     state: Words,
     rows: Words,
-    budget: int,
-    look_ahead: int,
+    words_left: int,
+    scarce_percent: int,
 ) -> None:
-    """Searches on until it has read about `budget` words, or filled `rows`. The depth is -1 at the end.
+    """Searches on until it has read about `words_left` words, or filled `rows`. The depth is -1 at the end.
 
     With no `rows`, solutions are only counted.
     """
     row_size = len(frames) // FRAME
     frame = state[DEPTH] * FRAME
     found = nodes = 0
-    while frame >= 0 and budget > 0 and (found * row_size < len(rows) or not len(rows)):
+    while frame >= 0 and words_left > 0 and (found * row_size < len(rows) or not len(rows)):
         if peek(frames, frame + ITEM) == UNOPENED:
-            budget -= _open(memory, starts, items, least, most, needed, frames, frame, look_ahead)
+            words_left -= _open(memory, starts, items, least, most, needed, frames, frame, scarce_percent)
         index = _next_candidate(memory, frames, frame)
         if index >= 0:
             nodes += 1
@@ -101,7 +101,7 @@ def _open(
     needed: Words,
     frames: Words,
     frame: int,
-    look_ahead: int,
+    scarce_percent: int,
 ) -> int:
     """Chooses a level's item, and a narrower table if that pays. Returns about how many words it read."""
     table, live, count = peek(frames, frame + TABLE), peek(frames, frame + LIVE), peek(frames, frame + NEEDED)
@@ -111,11 +111,11 @@ def _open(
         fill_table(memory, words, table, len(starts) - 1, live, starts, items, most)
     # The same code thrice, so that the compiler unrolls it for the two widths where the time goes.
     if words == 4:
-        item = _choose(memory, 4, table, live, least, most, needed, count, look_ahead)
+        item = _choose(memory, 4, table, live, least, most, needed, count, scarce_percent)
     elif words == 8:
-        item = _choose(memory, 8, table, live, least, most, needed, count, look_ahead)
+        item = _choose(memory, 8, table, live, least, most, needed, count, scarce_percent)
     else:
-        item = _choose(memory, words, table, live, least, most, needed, count, look_ahead)
+        item = _choose(memory, words, table, live, least, most, needed, count, scarce_percent)
     poke(frames, frame + ITEM, item)
     if item != DEAD and words > 4:
         alive = count_all(memory, words, live)
@@ -140,12 +140,12 @@ def _choose(
     most: Words,
     needed: Words,
     count: int,
-    look_ahead: int,
+    scarce_percent: int,
 ) -> int:
     """The scarcest item that takes exactly one more placement, the earliest of equals; or DEAD."""
     columns, clashes = peek(memory, table + COLUMNS), peek(memory, table + CLASHES)
-    if clashes and look_ahead:
-        scarce = 3 + count_all(memory, words, live) * look_ahead // 100
+    if clashes and scarce_percent:
+        scarce = 3 + count_all(memory, words, live) * scarce_percent // 100
         for slot in range(count):
             column = columns + peek(needed, slot) * words
             choices = count_common(memory, words, column, live)

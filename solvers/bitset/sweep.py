@@ -3,10 +3,12 @@
 A step costs the same on a board of any size, so this suits large boards and large pieces.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from packsat.encoders.cover.model import CoverModel, Ints
-from packsat.solvers.backend import Step, Steps
+from packsat.models.tuning import TUNING
 from packsat.solvers.bitset.compiling import kernel
 from packsat.solvers.bitset.lanes import Words, lowest_bit, peek, poke
 from packsat.solvers.bitset.row_buffer import RowBuffer
@@ -14,35 +16,37 @@ from packsat.solvers.bitset.window import Windows, add_pattern, fits, has_enough
 
 # A level's frame: its first empty cell, the next pattern to try there, and its state.
 _CELL, _CURSOR, _STATE = range(3)
-_WORDS_PER_TEST = 4  # what trying a pattern costs, in the budget's units
+_WORDS_PER_TEST = 4  # what trying a pattern costs, as a number of words read
 
 
-def search(model: CoverModel, order: Ints, keep: bool, budget: int) -> Steps:
+def search(model: CoverModel, order: Ints, buffer: RowBuffer) -> Iterator[tuple[int, int]]:
+    """After each call of the kernel, gives the number of its solutions and nodes."""
     windows = windows_of(model, order)
-    buffer = RowBuffer(model, keep)
     frames = np.zeros((buffer.width, _STATE + len(windows.empty)), np.int64)
     frames[0, _STATE:] = windows.empty
     depth = 0
     while depth >= 0:
         depth, found, nodes = _advance(
-            windows, frames.ravel(), depth, buffer.entries, budget // _WORDS_PER_TEST
+            windows, frames.ravel(), depth, buffer.entries, TUNING.words_per_call // _WORDS_PER_TEST
         )
-        yield Step(found, buffer.take(found), {"nodes": nodes})
+        yield found, nodes
 
 
 @kernel
-def _advance(windows: Windows, frames: Words, depth: int, rows: Words, budget: int) -> tuple[int, int, int]:
+def _advance(
+    windows: Windows, frames: Words, depth: int, rows: Words, tests_left: int
+) -> tuple[int, int, int]:
     size = _STATE + len(windows.empty)
     row_size, cell_count = len(frames) // size, len(windows.firsts) - 1
     found = nodes = 0
-    while depth >= 0 and budget > 0 and (found * row_size < len(rows) or not len(rows)):
+    while depth >= 0 and tests_left > 0 and (found * row_size < len(rows) or not len(rows)):
         frame = depth * size
         cell, pattern = peek(frames, frame + _CELL), peek(frames, frame + _CURSOR)
         end = peek(windows.firsts, cell + 1)
-        budget -= 1 - pattern
+        first = pattern
         while pattern < end and not fits(windows, pattern, frames, frame + _STATE):
             pattern += 1
-        budget -= pattern
+        tests_left -= 1 + pattern - first
         if pattern == end:
             depth -= 1
             continue

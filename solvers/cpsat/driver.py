@@ -1,105 +1,150 @@
-"""One CP-SAT solve that is not cut into cubes, and that a deadline or Ctrl-C can stop."""
+"""Running CP-SAT so that a budget or Ctrl-C can stop it. Every model goes through `solve`."""
 
 import atexit
-import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from math import ceil
+from math import ceil, inf
 from threading import Event, Thread
 
 from ortools.sat.python import cp_model
 
-from packsat.models.errors import InternalError
-from packsat.solvers.backend import Settings
-from packsat.solvers.cpsat.backend import new_solver
+from packsat.models.budget import Budget
+from packsat.models.errors import InternalError, TimeLimitError
+from packsat.solvers.backend import Settings, log_line
+from packsat.solvers.cpsat.parameters import as_text
+from packsat.solvers.cpsat.tactics import Parameters
 
-_HEARTBEAT = 0.05
-_PATIENCE = 1.0
+_SECONDS_BETWEEN_CHECKS = 0.05
+_PATIENCE = 1.0  # seconds to wait for a solver that was told to stop
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """`values` has one for each variable. No solution has an objective, which is minimised, below `bound`."""
+    values: Sequence[int] | None  # of each variable, if a solution was found
+    is_complete: bool  # it has met every solution, proved one optimal, or proved that there is none
+    bound: int  # no solution has a lower objective
+    work: float  # in CP-SAT's deterministic seconds, which unlike real ones are the same on every run
 
-    values: Sequence[int] | None
-    infeasible: bool
-    bound: int
-    spent: bool  # it used up its work, so more work may get further
-    effort: Mapping[str, int]
+    @property
+    def is_infeasible(self) -> bool:
+        return self.is_complete and self.values is None
 
 
-def solve_once(
-    model: cp_model.CpModel,
+def solve(
+    problem: cp_model.CpModel,
     settings: Settings,
-    parameters: Mapping[str, object],
-    deadline: float | None,
-    work: float | None = None,
-    salvage: Callable[[Sequence[int]], None] | None = None,
+    parameters: Parameters,
+    budget: Budget,
+    callback: cp_model.CpSolverSolutionCallback | None = None,
 ) -> Outcome:
-    """`work` is in CP-SAT's deterministic seconds, which unlike real ones give repeatable results.
-
-    On Ctrl-C, `salvage` gets the values of the best solution so far.
-    """
-    # In OR-Tools 9.15, presolving symmetries can raise an IndexError on models with integer variables.
-    fixed: dict[str, object] = {"num_workers": settings.threads, "symmetry_level": 0}
-    if work is not None:
-        fixed["max_deterministic_time"] = work
-    solver = new_solver(settings, {**parameters, **fixed})
-    solving = _Solving(solver, model)
-    try:
-        status = solving.status(deadline)
-    except KeyboardInterrupt:
-        if salvage is not None and solving.has_solution:
-            salvage(list(solver.response_proto.solution))
-        raise
+    """When the budget runs out, it returns what it has so far."""
+    budget.check()
+    solver = _new_solver(settings, parameters)
+    status = _SolverThread(solver, problem, callback).status(budget)
     if status == cp_model.MODEL_INVALID:
-        raise InternalError(f"CP-SAT refused the model: {model.validate() or solver.solution_info()}")
+        raise InternalError(f"CP-SAT refused the model: {problem.validate() or solver.solution_info()}")
+    budget.record({"conflicts": solver.num_conflicts, "decisions": solver.num_branches})
+    has_solution = status in (cp_model.OPTIMAL, cp_model.FEASIBLE)
     return Outcome(
-        values=list(solver.response_proto.solution) if solving.has_solution else None,
-        infeasible=status == cp_model.INFEASIBLE,
+        values=list(solver.response_proto.solution) if has_solution else None,
+        is_complete=status in (cp_model.OPTIMAL, cp_model.INFEASIBLE),
         bound=ceil(max(0.0, min(solver.best_objective_bound - 1e-6, 2.0**62))),
-        spent=work is not None and solver.deterministic_time >= work / 2,
-        effort={"conflicts": solver.num_conflicts, "decisions": solver.num_branches},
+        work=solver.deterministic_time,
     )
 
 
-class _Solving:
-    """CP-SAT runs in a thread of its own, as the thread that it runs in receives no signals."""
+def solve_integer_model(
+    problem: cp_model.CpModel,
+    settings: Settings,
+    parameters: Parameters,
+    budget: Budget,
+    work: float | None,
+    on_solution: Callable[[Sequence[int]], None] | None = None,
+) -> Outcome:
+    """For intervals and objectives. It stops after `work` deterministic seconds, if that is given."""
+    # In OR-Tools 9.15, presolving symmetries can raise an IndexError on models with integer variables.
+    parameters = {**parameters, "num_workers": settings.threads, "symmetry_level": 0}
+    if work is not None:
+        parameters["max_deterministic_time"] = work
+    return solve(problem, settings, parameters, budget, on_solution and _EachSolution(on_solution))
 
-    def __init__(self, solver: cp_model.CpSolver, model: cp_model.CpModel) -> None:
+
+def require_more_work_helps(outcome: Outcome, work: float | None, budget: Budget) -> None:
+    """For an open question: asking again is in vain if something other than `work` stopped the solver."""
+    budget.check()
+    if work is None or outcome.work < work / 2:
+        raise TimeLimitError("CP-SAT stopped at one of its own limits")
+
+
+class _EachSolution(cp_model.CpSolverSolutionCallback):
+    def __init__(self, on_solution: Callable[[Sequence[int]], None]) -> None:
+        super().__init__()
+        self._on_solution = on_solution
+
+    def on_solution_callback(self) -> None:
+        self._on_solution(list(self.response_proto.solution))
+
+
+def _new_solver(settings: Settings, parameters: Parameters) -> cp_model.CpSolver:
+    """The user's parameters overrule ours."""
+    solver = cp_model.CpSolver()
+    always = {
+        "random_seed": settings.seed % 2**31,
+        "catch_sigint_signal": False,  # its handler aborts the process outside the main thread
+        "log_search_progress": settings.solver_log,
+        "log_to_stdout": False,
+    }
+    chosen = {**always, **parameters, **settings.cpsat_params}
+    if "num_search_workers" in chosen:  # the old name, which may not be set beside the new
+        chosen["num_workers"] = chosen.pop("num_search_workers")
+    if not solver.parameters.merge_text_format(as_text(chosen)):
+        raise InternalError(f"CP-SAT could not read the parameters {chosen}")
+    if solver.parameters.log_search_progress:
+        solver.log_callback = log_line
+    return solver
+
+
+class _SolverThread:
+    """CP-SAT blocks the thread that it runs in, so another must watch the budget and receive Ctrl-C."""
+
+    def __init__(
+        self,
+        solver: cp_model.CpSolver,
+        problem: cp_model.CpModel,
+        callback: cp_model.CpSolverSolutionCallback | None,
+    ) -> None:
         self._solver = solver
-        self._model = model
         self._ended = Event()
-        self._outcome: object = None
+        self._result: object = None
+        self._thread = Thread(
+            target=self._solve, args=(problem, callback), name="packsat CP-SAT", daemon=True
+        )
 
-    @property
-    def has_solution(self) -> bool:
-        return self._outcome in (cp_model.OPTIMAL, cp_model.FEASIBLE)
-
-    def status(self, deadline: float | None) -> object:
-        Thread(target=self._solve, name="packsat CP-SAT", daemon=True).start()
+    def status(self, budget: Budget) -> object:
+        self._thread.start()
         try:
-            while not self._ended.wait(_HEARTBEAT):
-                if deadline is not None and time.monotonic() >= deadline:
+            while not self._ended.wait(_SECONDS_BETWEEN_CHECKS):
+                if budget.is_spent:
                     self._solver.stop_search()
         finally:
             if not self._stop(_PATIENCE):
-                atexit.register(self._stop, float("inf"))  # a solver that outlives the interpreter crashes it
-        if isinstance(self._outcome, Exception):
-            raise self._outcome
-        return self._outcome
+                atexit.register(self._stop, inf)  # a solver that outlives the interpreter crashes it
+        if isinstance(self._result, Exception):
+            raise self._result
+        return self._result
 
-    def _solve(self) -> None:
+    def _solve(self, problem: cp_model.CpModel, callback: cp_model.CpSolverSolutionCallback | None) -> None:
         try:
-            self._outcome = self._solver.solve(self._model)
+            self._result = self._solver.solve(problem, callback)
         except Exception as error:
-            self._outcome = error
+            self._result = error
         finally:
             self._ended.set()
 
     def _stop(self, patience: float) -> bool:
-        give_up = time.monotonic() + patience
-        while not self._ended.is_set() and time.monotonic() < give_up:
-            self._solver.stop_search()  # repeated, as a stop that comes before the start is lost
+        """Whether the solver has ended within so many seconds."""
+        waiting = Budget(patience)
+        while not (self._ended.is_set() or waiting.is_spent):
+            self._solver.stop_search()  # repeated, because a stop that comes before the start is lost
             self._ended.wait(0.005)
         return self._ended.is_set()

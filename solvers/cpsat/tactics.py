@@ -1,13 +1,27 @@
-"""How CP-SAT is set up for the interval model."""
+"""The parameters that packsat gives CP-SAT for each sort of model."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
-from packsat.encoders.boxes.problem import BoxProblem
+Parameters = Mapping[str, object]
 
-# The linear relaxation stays off in every worker. On intervals it doubles the time, and with its cuts
+# For placements. On exact cover, these features cost far more than they save.
+LEAN: Parameters = {
+    "cp_model_presolve": False,
+    "cp_model_probing_level": 0,
+    "symmetry_level": 0,
+    "linearization_level": 0,
+    "use_sat_inprocessing": False,
+}
+IN_ORDER: Parameters = {**LEAN, "search_branching": "FIXED_SEARCH"}
+
+# For the best partial packing by placements. The linear relaxation gives good bounds, but slows the search
+# for a packing that meets one.
+WITH_BOUNDS: Parameters = {"linearization_level": 2}
+AS_EXACT_COVER: Parameters = {"cp_model_probing_level": 0, "linearization_level": 0}
+
+# For intervals. The linear relaxation stays off in every worker: it doubles the time, and with its cuts
 # OR-Tools 9.15 has called a box the smallest that was not.
-WITHOUT_RELAXATION: Mapping[str, object] = {
+WITHOUT_RELAXATION: Parameters = {
     "linearization_level": 0,
     "cut_level": 0,
     "subsolvers": ["no_lp", "fixed", "quick_restart_no_lp"],
@@ -15,21 +29,6 @@ WITHOUT_RELAXATION: Mapping[str, object] = {
 }
 
 
-@dataclass(frozen=True)
-class Tactic:
-    tiling: bool  # whether the model has the walls and the search order of an exact tiling
-    parameters: Mapping[str, object]
-
-
-def finding_parameters(threads: int) -> Mapping[str, object]:
+def to_find_intervals(threads: int) -> Parameters:
     """Local search finds no tight packing, so all threads go to complete searches."""
     return {**WITHOUT_RELAXATION, "num_full_subsolvers": threads, "use_feasibility_jump": False}
-
-
-def tactics_for(problem: BoxProblem, threads: int) -> list[Tactic]:
-    """Each is far the fastest on some tilings. Several threads run the last two as one."""
-    free = finding_parameters(threads)
-    if not problem.is_exact:
-        return [Tactic(False, free)]
-    in_order = [Tactic(True, {**free, "search_branching": "FIXED_SEARCH"})] if threads == 1 else []
-    return [Tactic(False, free), Tactic(True, free), *in_order]

@@ -5,11 +5,12 @@ so few blocks arise just where a search over positions is hopeless. Finding none
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
 from packsat.encoders.boxes.problem import BoxProblem, Spot, with_side
+from packsat.models.budget import Budget
 from packsat.models.lattice import ORIGIN, Cell
 from packsat.models.shape import Box
 
@@ -27,7 +28,7 @@ class _Block:
     parts: "int | tuple[int, _Block, _Block]"
 
 
-def glued(problem: BoxProblem, pause: Callable[[], None]) -> Iterator[list[Spot]]:
+def glued(problem: BoxProblem, budget: Budget) -> Iterator[list[Spot]]:
     """Solid blocks that fit the board, each made of exactly the pieces that are needed."""
     stocks = problem.stocks
     if problem.fixed or len(stocks) > _MOST_KINDS:
@@ -39,17 +40,20 @@ def glued(problem: BoxProblem, pause: Callable[[], None]) -> Iterator[list[Spot]
     blocks = [
         _Block(size, 1 << shifts[kind], kind)
         for kind, stock in enumerate(stocks)
-        for size in (stock.sizes if stock.least else ())
+        if stock.least
+        for size in stock.sizes
     ]
     seen = {(block.size, block.copies) for block in blocks}
     by_face: defaultdict[Cell, list[_Block]] = defaultdict(list)
     trials = 0
-    for block in blocks:  # which grows meanwhile
-        pause()
+    for block in blocks:  # the list grows during the loop
+        budget.check()
         if block.copies == whole:
             yield _spots(block)
+        if len(blocks) >= _MOST_BLOCKS or trials >= _MOST_TRIALS:
+            continue
         left = (whole | guards) - block.copies
-        for axis in range(3) if len(blocks) < _MOST_BLOCKS and trials < _MOST_TRIALS else ():
+        for axis in range(3):
             partners = by_face[with_side(block.size, axis, 0)]
             partners.append(block)
             trials += len(partners)

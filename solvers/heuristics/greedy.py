@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from packsat.encoders.boxes.problem import BoxProblem, Spot, Stock
 from packsat.encoders.cover.layout import Layout
+from packsat.models.budget import Budget
 from packsat.models.lattice import Cell, add
 from packsat.models.shape import Box
 
@@ -44,17 +45,17 @@ ORDERS: tuple[Order, ...] = (largest_first, longest_first, thickest_first)
 
 
 def greedy_fills(
-    problem: BoxProblem, pause: Callable[[], None], orders: Sequence[Order] = ORDERS
+    problem: BoxProblem, budget: Budget, orders: Sequence[Order] = ORDERS
 ) -> Iterator[list[Spot]]:
     """One try for each order and each end of the board. Only those with all needed pieces are given."""
     axes = sorted(range(3), key=lambda axis: -problem.size[axis])
     for upward in [axis for axis in axes if problem.size[axis] > 1] or [0]:
         for order in orders:
-            if (spots := greedy_fill(problem, pause, order, upward)) is not None:
+            if (spots := greedy_fill(problem, budget, order, upward)) is not None:
                 yield spots
 
 
-def greedy_strips(problem: BoxProblem, pause: Callable[[], None]) -> Iterator[list[Spot]]:
+def greedy_strips(problem: BoxProblem, budget: Budget) -> Iterator[list[Spot]]:
     """Packings in strips of several widths along x, within a board that holds all pieces in a row."""
     ways = [stock.sizes for stock in problem.stocks]
     axes = 2 if problem.size[2] == 1 else 3
@@ -65,7 +66,7 @@ def greedy_strips(problem: BoxProblem, pause: Callable[[], None]) -> Iterator[li
     thickness = max(min(max(size[1:]) for size in sizes) for sizes in ways)
     for number, width in enumerate(dict.fromkeys(max(width, thickness) for width in widths)):
         size = (problem.size[0], max(width, narrowest[1]), min(max(width, narrowest[2]), problem.size[2]))
-        spots = greedy_fill(replace(problem, size=size), pause, ORDERS[number % len(ORDERS)], upward=0)
+        spots = greedy_fill(replace(problem, size=size), budget, ORDERS[number % len(ORDERS)], upward=0)
         if spots is not None:
             yield spots
 
@@ -80,9 +81,7 @@ def in_a_row(problem: BoxProblem) -> list[Spot]:
     return spots
 
 
-def greedy_fill(
-    problem: BoxProblem, pause: Callable[[], None], order: Order, upward: int
-) -> list[Spot] | None:
+def greedy_fill(problem: BoxProblem, budget: Budget, order: Order, upward: int) -> list[Spot] | None:
     """The needed pieces, or None if one finds no room, and then as many of the others as go in."""
     stocks = problem.stocks
     if any(stock.least and not stock.sizes for stock in stocks):
@@ -96,7 +95,7 @@ def greedy_fill(
         for kind in kinds:
             stock = stocks[kind]
             for _ in range(stock.least if needed else stock.most - stock.least):
-                pause()
+                budget.check()
                 box = space.corner_for(stock.sizes) if len(spots) < MOST_BOXES else None
                 if box is None and needed:
                     return None
@@ -154,15 +153,15 @@ class _Space:
         self._lows, self._highs = all_lows[keep], all_highs[keep]
 
 
-def first_fit(layout: Layout, pause: Callable[[], None]) -> list[int]:
-    """Takes each placement of a piece that is still possible, from one end of the board to the other."""
+def first_fit(layout: Layout, budget: Budget) -> list[int]:
+    """The same idea for pieces of any shape: takes each placement that still fits, from one end on."""
     model = layout.model
     live = model.kind_of != layout.gap_kind
     left = model.most.copy()
     chosen = []
     for placement in np.flatnonzero(live).tolist():
         if live[placement] and left[model.kind_of[placement]] > 0:
-            pause()
+            budget.check()
             chosen.append(placement)
             left[model.kind_of[placement]] -= 1
             for cell in model.cells_of(placement).tolist():

@@ -1,13 +1,18 @@
-"""PySAT's solvers, and what each can do. Asking one for more may abort the interpreter."""
+"""What the PySAT back end and each of its solvers can do. Asking one for more may abort the interpreter."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from math import inf
+
+from packsat.models.budget import Budget
+from packsat.models.errors import InputError, require_choice
+from packsat.solvers.backend import Backend, Settings, Task
 
 
 @dataclass(frozen=True)
 class SatSolver:
     incremental: bool = True  # it takes more clauses after a solve
-    budgets: bool = True  # it returns after so many conflicts, and goes on from there
+    pauses: bool = True  # it returns after so many conflicts, and goes on from there
     phases: bool = True  # it can be told to try a variable true first
     counters: bool = True  # it reports its conflicts
     native: bool = False  # it takes "at most k" whole
@@ -31,8 +36,8 @@ SAT_SOLVERS = {
     "glucose3": SatSolver(proofs=True),
     "glucose4": SatSolver(proofs=True),
     "glucose42": SatSolver(proofs=True),
-    "kissat404": SatSolver(incremental=False, budgets=False, phases=False, counters=False),
-    "lingeling": SatSolver(budgets=False, proofs=True),
+    "kissat404": SatSolver(incremental=False, pauses=False, phases=False, counters=False),
+    "lingeling": SatSolver(pauses=False, proofs=True),
     "maplechrono": SatSolver(proofs=True),
     "maplecm": SatSolver(proofs=True),
     "maplesat": SatSolver(),
@@ -42,6 +47,35 @@ SAT_SOLVERS = {
     "minisatep": SatSolver(),
     "minisat-gh": SatSolver(),
 }
-DEFAULT = "cadical195"
-DEFAULT_FOR_NATIVE = "gluecard4"
-ALIASES = {"cadical": DEFAULT, "kissat": "kissat404", "glucose": "glucose4", "minisat": "minisat22"}
+DEFAULT_SOLVER = "cadical195"
+_DEFAULT_FOR_NATIVE = "gluecard4"
+ALIASES = {"cadical": DEFAULT_SOLVER, "kissat": "kissat404", "glucose": "glucose4", "minisat": "minisat22"}
+
+
+class PySat(Backend):
+    def checked(self, settings: Settings, task: Task) -> Settings:
+        is_native = settings.encoding.at_most_one == "native"
+        if is_native and task == "prove":
+            raise InputError("a proof needs clauses, and the encoding native has other constraints")
+        name = sat_solver_named(settings.sat_solver or (_DEFAULT_FOR_NATIVE if is_native else DEFAULT_SOLVER))
+        if is_native and not SAT_SOLVERS[name].native:
+            able = ", ".join(other for other, abilities in SAT_SOLVERS.items() if abilities.native)
+            raise InputError(f"{name} cannot take the encoding native: choose from {able}")
+        if task == "prove" and not SAT_SOLVERS[name].proofs:
+            able = ", ".join(other for other, abilities in SAT_SOLVERS.items() if abilities.proofs)
+            raise InputError(f"{name} writes no proof that checkers accept: choose from {able}")
+        return replace(settings, sat_solver=name)
+
+    def needs_process(self, settings: Settings, budget: Budget) -> bool:
+        """Even a solver that pauses holds the interpreter in between, for seconds on a large formula."""
+        return budget.seconds_left < inf or not abilities_of(settings.sat_solver).pauses
+
+
+def sat_solver_named(name: str) -> str:
+    name = ALIASES.get(name, name)
+    require_choice("SAT solver", name, SAT_SOLVERS)
+    return name
+
+
+def abilities_of(name: str | None) -> SatSolver:
+    return SAT_SOLVERS[name or DEFAULT_SOLVER]

@@ -13,17 +13,15 @@ _EMPTY_CLAUSE = "0"
 
 
 @dataclass(frozen=True)
-class Verdict:
-    """It has a model, or else the lines of a proof."""
-
+class ProofOrModel:
     model: list[int] | None
     proof: Sequence[str]
-    effort: Mapping[str, int]
+    stats: Mapping[str, int]
 
 
-def refute(clauses: list[Clause], settings: Settings) -> Verdict:
+def refute(clauses: list[Clause], settings: Settings) -> ProofOrModel:
     if not all(clauses):
-        return Verdict(None, [_EMPTY_CLAUSE], {})
+        return ProofOrModel(None, [_EMPTY_CLAUSE], {})
     with Solver(name=settings.sat_solver, with_proof=True) as solver:
         solver.append_formula(
             Random(settings.seed).sample(clauses, len(clauses)) if settings.seed else clauses
@@ -32,9 +30,9 @@ def refute(clauses: list[Clause], settings: Settings) -> Verdict:
         totals = solver.accum_stats()
         if settings.solver_log:
             log_line(f"c {settings.sat_solver}: " + ", ".join(f"{n} {name}" for name, n in totals.items()))
-        effort = {name: totals[name] for name in ("conflicts", "decisions")}
+        stats = {name: totals[name] for name in ("conflicts", "decisions")}
         if satisfiable:
-            return Verdict(solver.get_model() or [], [], effort)
+            return ProofOrModel(solver.get_model() or [], [], stats)
         proof = [line.strip() for line in solver.get_proof()]
     # Some solvers leave out the last step when unit propagation alone ends the search.
-    return Verdict(None, proof if _EMPTY_CLAUSE in proof else [*proof, _EMPTY_CLAUSE], effort)
+    return ProofOrModel(None, proof if _EMPTY_CLAUSE in proof else [*proof, _EMPTY_CLAUSE], stats)

@@ -199,7 +199,7 @@ def test_a_missing_extra_is_named(monkeypatch):
 
 
 def test_our_own_failure_is_exit_4(monkeypatch):
-    monkeypatch.setattr("packsat.search.enumeration.lay_out", lambda *_: 1 / 0)
+    monkeypatch.setattr("packsat.search.context.lay_out", lambda *_: 1 / 0)
     assert run("count", "soma").exit_code == 4
 
 

@@ -9,7 +9,6 @@ import subprocess
 import sys
 import time
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -17,24 +16,23 @@ from running import assert_refused, run, run_program
 
 import packsat
 from packsat.search.running.checkpoint import Checkpoint
-from packsat.solvers.backend import BACKENDS
+from packsat.solvers.registry import BACKENDS
 
 pytestmark = pytest.mark.usefixtures("in_scratch")
 
 
 @pytest.fixture
-def small_cubes(monkeypatch):
-    for name, entry in BACKENDS.items():
-        monkeypatch.setitem(BACKENDS, name, replace(entry, grain=100))
+def small_cubes(tune):
+    tune(nodes_per_cube=100, fewest_nodes_for_processes=100)
 
 
 class StopError(Exception):
     pass
 
 
-def stop_after(monkeypatch, units):
-    """Makes a run fail once so many units have finished and the next has been written."""
-    finish, left = Checkpoint.finish, iter(range(units, -1, -1))
+def stop_after(monkeypatch, cubes):
+    """Makes a run fail once so many cubes have finished and the next has been written."""
+    finish, left = Checkpoint.finish, iter(range(cubes, -1, -1))
 
     def finish_or_stop(self, index, share):
         if next(left, None) == 0:

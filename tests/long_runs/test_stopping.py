@@ -12,7 +12,7 @@ import pytest
 from running import PACKSAT, run, start_program
 
 import packsat
-from packsat.solvers.backend import BACKENDS
+from packsat.solvers.registry import BACKENDS
 
 
 def heed_ctrl_c():
@@ -77,8 +77,8 @@ def test_an_interrupt_leaves_the_interpreter_usable(backend):
     assert int(packsat.count("slothouber-graatsma", backend=backend)) == 1
 
 
-def test_a_slow_choice_of_back_end_is_pointed_out(caplog, monkeypatch):
-    monkeypatch.setattr("packsat.search.running.executor._SECONDS_BEFORE_ADVICE", 0)
+def test_a_slow_choice_of_back_end_is_pointed_out(caplog, tune):
+    tune(seconds_before_advice=0)
     with pytest.raises(ZeroDivisionError):
         packsat.count("ct", backend="cpsat", progress=lambda _: 1 / 0)
     assert "--backend bitset" in caplog.text
@@ -87,9 +87,8 @@ def test_a_slow_choice_of_back_end_is_pointed_out(caplog, monkeypatch):
     assert "bitset" not in caplog.text
 
 
-def test_a_log_gets_plain_lines(monkeypatch):
-    monkeypatch.setattr("packsat.cli.progress._SECONDS_BEFORE_LINE", 0)
-    monkeypatch.setattr("packsat.search.running.executor._SECONDS_BETWEEN_UPDATES", 0)
+def test_a_log_gets_plain_lines(tune):
+    tune(seconds_before_log_line=0, seconds_between_updates=0)
     errors = run("count", "pentominoes-6x10").stderr
     assert "packings so far" in errors
     assert "\x1b" not in errors

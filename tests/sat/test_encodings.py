@@ -12,9 +12,13 @@ from packsat.encoders.formulas import cardinality
 from packsat.encoders.formulas.constraints import Variables
 from packsat.encoders.formulas.encodings import ENCODINGS
 from packsat.models import limits
+from packsat.solvers.registry import BACKENDS
 
 PAIRINGS = [
-    (backend, name) for name, each in ENCODINGS.items() for backend in each.backends if not each.only_finds
+    (backend.name, name)
+    for name, each in ENCODINGS.items()
+    for backend in BACKENDS.values()
+    if backend.format in each.formats and not each.only_finds
 ]
 AT_MOST_ONE = [name for name, each in ENCODINGS.items() if callable(each.at_most_one)]
 

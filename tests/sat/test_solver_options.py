@@ -7,6 +7,7 @@ from sat_samples import dominoes
 import packsat
 from packsat.search.options import Options, choose_backend
 from packsat.solvers.pysat.abilities import SAT_SOLVERS
+from packsat.solvers.registry import BACKENDS
 
 both_backends = pytest.mark.parametrize("backend", ["cpsat", "pysat"])
 
@@ -67,7 +68,7 @@ def test_what_cannot_work_is_refused(arguments, words):
     ],
 )
 def test_auto_follows_the_options(options, backend):
-    assert choose_backend(Options(**options), "count")[0] == backend
+    assert choose_backend(Options(**options), "count")[0] == BACKENDS[backend]
 
 
 def test_parameters_reach_cpsat_and_its_log_stays_off_the_results():
@@ -88,10 +89,8 @@ def test_a_limit_among_the_parameters_means_not_known():
 
 
 @both_backends
-def test_a_search_takes_over_when_the_attempts_give_up(backend, monkeypatch):
-    monkeypatch.setattr("packsat.solvers.cpsat.backend._ROUNDS", 0)
-    monkeypatch.setattr("packsat.solvers.pysat.backend._DIVES", 0)
-    monkeypatch.setattr("packsat.solvers.pysat.backend._FREE_CONFLICTS", 0)
+def test_a_search_takes_over_when_the_attempts_give_up(backend, tune):
+    tune(cpsat_rounds=0, pysat_dives=0, pysat_free_conflicts=0)
     options = {"backend": backend, "precheck": False, "threads": 1}
     if backend == "cpsat":
         options["cpsat_params"] = {"use_ls_only": True, "num_workers": 4}  # fit to find, not to enumerate
@@ -103,17 +102,15 @@ def test_a_search_takes_over_when_the_attempts_give_up(backend, monkeypatch):
     ("options", "backend"),
     [({}, "bitset"), ({"backend": "cpsat"}, "cpsat"), ({"encoding": "linear"}, "cpsat")],
 )
-def test_only_auto_hands_a_search_to_another_back_end(options, backend, monkeypatch):
-    monkeypatch.setattr("packsat.solvers.cpsat.backend._attempts", lambda _: [])
+def test_only_auto_hands_a_search_to_another_back_end(options, backend, tune):
+    tune(cpsat_rounds=0)
     results = [packsat.solve(name, precheck=False, **options) for name in ("soma", "soma-w-wall")]
     assert [(each.status, each.backend) for each in results] == [("found", backend), ("none", backend)]
 
 
 @pytest.mark.parametrize("short_search", [0, 1e30])
-def test_auto_ends_with_an_exhaustive_search(short_search, monkeypatch):
-    monkeypatch.setattr("packsat.solvers.cpsat.backend._attempts", lambda _: [])
-    monkeypatch.setattr("packsat.solvers.bitset.backend._RESTARTS", 0)
-    monkeypatch.setattr("packsat.search.schedule._SHORT_SEARCH", short_search)
+def test_auto_ends_with_an_exhaustive_search(short_search, tune):
+    tune(cpsat_rounds=0, bitset_restarts=0, short_search_seconds=short_search)
     results = [packsat.solve(name, precheck=False) for name in ("slothouber-graatsma", "soma-w-wall")]
     assert [(each.status, each.backend) for each in results] == [("found", "bitset"), ("none", "bitset")]
 

@@ -5,14 +5,13 @@ import pkgutil
 import subprocess
 import sys
 import threading
-from dataclasses import replace
 from importlib import import_module
 from itertools import islice
 
 import pytest
 
 import packsat
-from packsat.solvers.backend import BACKENDS, Step
+from packsat.solvers.registry import BACKENDS
 
 every_backend = pytest.mark.parametrize("backend", BACKENDS)
 
@@ -74,11 +73,9 @@ def test_the_pentacube_box(seed):
 
 
 def test_a_wrong_packing_is_never_shown(monkeypatch):
-    def wrong(model, settings, keep=True):
-        yield Step(1, model.rows([range(model.depth)]))
-
-    for function in ("find", "search"):
-        monkeypatch.setattr(BACKENDS["bitset"].load(), function, wrong)
+    backend = BACKENDS["bitset"].load()
+    monkeypatch.setattr(backend, "find_one", lambda model, *_: range(model.depth))
+    monkeypatch.setattr(backend, "find_all", lambda model, _, __, found: found.add(range(model.depth)))
     with pytest.raises(packsat.InternalError, match="wrong packing"):
         packsat.solve("soma", backend="bitset")
     with pytest.raises(packsat.InternalError, match="wrong packing"):
@@ -89,9 +86,9 @@ def test_a_wrong_packing_is_never_shown(monkeypatch):
 def test_an_unguarded_script_gets_the_same_output_on_any_threads(backend, tmp_path):
     script = tmp_path / "unguarded.py"
     script.write_text(f"""
-import dataclasses, packsat
-from packsat.solvers.backend import BACKENDS
-BACKENDS[{backend!r}] = dataclasses.replace(BACKENDS[{backend!r}], grain=100)
+import packsat
+from packsat.models.tuning import TUNING
+TUNING.nodes_per_cube = TUNING.fewest_nodes_for_processes = 100
 print("started")
 for threads in (1, 3):
     with packsat.packings("soma-bathtub", backend={backend!r}, threads=threads, seed=5) as found:
@@ -112,9 +109,8 @@ def test_a_script_may_end_in_the_middle_of_a_search(backend):
     assert (ended.returncode, "Traceback" in ended.stderr) == (0, False)
 
 
-def test_progress_rises_to_the_whole(monkeypatch):
-    monkeypatch.setattr("packsat.search.running.executor._SECONDS_BETWEEN_UPDATES", 0)
-    monkeypatch.setitem(BACKENDS, "bitset", replace(BACKENDS["bitset"], grain=2e4))
+def test_progress_rises_to_the_whole(tune):
+    tune(seconds_between_updates=0, nodes_per_cube=2e4)
     updates = []
     packsat.count("pentominoes-6x10", progress=updates.append)
     shares, found = [each.share for each in updates], [each.found for each in updates]

@@ -6,7 +6,7 @@ import pytest
 from contract import assert_agrees_with_brute_force
 from random_puzzles import solved_puzzle
 
-from packsat.solvers.backend import BACKENDS
+from packsat.solvers.registry import BACKENDS
 
 MIXES = [*range(48), 65]  # the last has no packing
 
@@ -27,8 +27,11 @@ def test_mixes_of_rules(backend, seed):
 
 @every_backend
 @pytest.mark.parametrize("seed", range(100, 112))
-def test_cut_into_tiny_cubes(backend, seed, monkeypatch):
-    monkeypatch.setitem(BACKENDS, backend, replace(BACKENDS[backend], grain=2, holds_gil=False))
+def test_cut_into_tiny_cubes(backend, seed, tune, monkeypatch):
+    tune(nodes_per_cube=2)
+    monkeypatch.setitem(
+        BACKENDS, backend, replace(BACKENDS[backend], holds_gil=False)
+    )  # threads start faster
     assert_agrees_with_brute_force(seed, seed % 4 > 0, backend=backend, threads=3, seed=seed)
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 import packsat
-from packsat.solvers.backend import BACKENDS
+from packsat.solvers.registry import BACKENDS
 
 QUICK = {
     "soma": (11520, 480, 240),

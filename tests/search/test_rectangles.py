@@ -10,7 +10,7 @@ from hypothesis import given, settings, strategies as st
 from running import run
 
 import packsat
-from packsat.solvers.backend import BACKENDS
+from packsat.solvers.registry import BACKENDS
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "rect.txt"
 side = st.integers(1, 39)

@@ -1,7 +1,6 @@
 """Each search of the bitset back end, forced in turn, against the brute force."""
 
 import os
-from dataclasses import replace
 from math import comb, inf
 
 import pytest
@@ -9,43 +8,29 @@ from contract import assert_agrees_with_brute_force
 from running import run_program
 
 import packsat
-from packsat.encoders.cubes.tree import Tree
-from packsat.solvers.backend import BACKENDS
-from packsat.solvers.bitset import backend, costs as strategy, frontier, scarcest
 
 
 def dominoes(width, height):
     return packsat.loads(f"[board]\nbox = [{width}, {height}]\n[[pieces]]\nbox = [2, 1]\ncount = 'any'")
 
 
+STRATEGIES = {
+    "frontier": {"frontier_rows": inf},
+    "frontier given up": {"frontier_rows": 6},
+    "no look-ahead": {"scarce_percent": 0},
+    "full look-ahead": {"scarce_percent": 100},
+    "sweep": {"most_table_bits": -1},
+    "no tree": {"most_tree_bits": -1},
+    "tiny steps": {"words_per_call": 4},
+}
+
+
 @pytest.fixture
-def forced(request, monkeypatch):
-    name = request.param
-    monkeypatch.setattr(
-        strategy, "frontier_budget", lambda *_: {"frontier": inf, "frontier given up": 6}.get(name, 0)
-    )
-    if name == "no look-ahead":
-        monkeypatch.setattr(scarcest, "LOOK_AHEAD", 0)
-    if name == "full look-ahead":
-        monkeypatch.setattr(scarcest, "LOOK_AHEAD", 100)
-    if name == "sweep":
-        monkeypatch.setattr(backend, "fits_tables", lambda _: False)
-    if name == "no tree":
-        monkeypatch.setattr(Tree, "can_hold", lambda _: False)
-    if name == "tiny steps":
-        monkeypatch.setattr(backend, "_STEP_BUDGET", 4)
-    return name
+def forced(request, tune):
+    tune(**{"frontier_rows": 0, **STRATEGIES[request.param]})
+    return request.param
 
 
-STRATEGIES = [
-    "frontier",
-    "frontier given up",
-    "no look-ahead",
-    "full look-ahead",
-    "sweep",
-    "no tree",
-    "tiny steps",
-]
 each_strategy = pytest.mark.parametrize("forced", STRATEGIES, indirect=True)
 
 
@@ -88,31 +73,26 @@ def test_counts_outgrow_any_word():
     assert packsat.count(dominoes(400, 2), up_to="none").count == fibonacci > 2**270
 
 
-def test_burnside_agrees_with_enumeration(monkeypatch):
+def test_burnside_agrees_with_enumeration(tune):
     puzzle = packsat.loads("[board]\nbox = [2, 4, 4]\n[[pieces]]\nbox = [2, 1, 1]\ncount = 16")
     counts = []
-    for budget in (0, inf):
-        monkeypatch.setattr(strategy, "frontier_budget", lambda *_, budget=budget: budget)
+    for rows in (0, inf):
+        tune(frontier_rows=rows)
         counts.append([packsat.count(puzzle, up_to=up_to).count for up_to in ("none", "rotation", "mirror")])
     assert counts[0] == counts[1]
     assert counts[0][0] == 32000
 
 
-def test_a_frontier_that_outgrows_its_memory_leaves_the_count_to_enumeration(monkeypatch):
-    monkeypatch.setattr(strategy, "frontier_budget", lambda *_: inf)
-    monkeypatch.setattr(frontier, "MOST_BYTES", 600)
+def test_a_frontier_that_outgrows_its_memory_leaves_the_count_to_enumeration(tune):
+    tune(frontier_rows=inf, most_frontier_bytes=600)
     result = packsat.count("dominoes-6x6")
     assert (result.count, result.complete) == (930, True)
     assert result.stats["states"] > 0
     assert result.stats["nodes"] > 0
 
 
-def test_cubes_cut_in_cell_order(monkeypatch):
-    def sweep(course, roots):
-        return replace(course, strategy="sweep", tree=course.tree.in_cell_order())
-
-    monkeypatch.setattr(strategy, "cheapest", sweep)
-    monkeypatch.setitem(BACKENDS, "bitset", replace(BACKENDS["bitset"], grain=50))
+def test_cubes_cut_in_cell_order(tune):
+    tune(bitset_strategy="sweep", nodes_per_cube=50)
     result = packsat.count("soma")
     assert (result.count, result.stats["cubes"] > 20) == (240, True)
 

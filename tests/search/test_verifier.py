@@ -11,10 +11,11 @@ import packsat
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.records.bulk import BulkLines
 from packsat.decoders.rendering import Renderer
-from packsat.search.enumeration import Search
-from packsat.search.listing import Listing
+from packsat.search.context import Search
+from packsat.search.enumeration import Enumeration
 from packsat.search.options import Options
 from packsat.search.running.ledger import Ledger
+from packsat.searches import listing_of
 
 PUZZLE = """
 [board]
@@ -121,7 +122,7 @@ def test_unreadable_packings(text):
 
 
 def test_the_batch_verifier_rejects_any_one_changed_placement():
-    decoder, rows = next(Search(packsat.load("soma"), Options(), "list").batches(Ledger()))
+    decoder, rows = next(Enumeration(Search(packsat.load("soma"), Options(), "list")).batches(Ledger()))
     bulk = BulkLines(decoder.layout, "code")
     assert len(bulk.lines(rows)) == len(rows)
     for other in range(decoder.layout.model.placement_count + 1):
@@ -141,7 +142,7 @@ def test_lines_in_bulk_equal_single_ones_and_read_back(tmp_path, format, seed):
     ]
     puzzle = packsat.loads(to_toml({**description, "pieces": nameless}))
     packings = list(packsat.packings(puzzle))
-    listing = Listing(Search(puzzle, Options(), "list"), Renderer(format, Style(), gzip=False))
+    listing = listing_of(puzzle, Renderer(format, Style(), gzip=False), None)
     lines = [line for batch in listing.pictures() for line in batch]
     assert lines == [packsat.render(packing, format) for packing in packings]
     (tmp_path / "saved").write_text("".join(lines))

@@ -1,11 +1,22 @@
-"""Rough times and amounts, in words."""
+"""How far a run has come, and rough times and amounts in words."""
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from packsat.search.running.ledger import Progress
+from collections.abc import Callable
+from dataclasses import dataclass
 
 _UNITS = (("years", 365 * 86400), ("days", 86400), ("hours", 3600), ("minutes", 60))
+
+
+@dataclass(frozen=True)
+class Progress:
+    """`share` runs from 0 to 1. At least `found` packings exist. `seconds_left` is None while unknown."""
+
+    share: float
+    found: int
+    seconds: float
+    seconds_left: float | None
+
+
+ProgressCallback = Callable[[Progress], object]
 
 
 def duration_text(seconds: float) -> str:
@@ -21,7 +32,7 @@ def rounded(value: float) -> str:
     return f"{value:,.0f}" if 10 <= value < 1e12 else f"{value:.2g}"
 
 
-def progress_text(progress: "Progress") -> str:
+def progress_text(progress: Progress) -> str:
     if progress.share == 1:
         return f"100% done, {progress.found:,} packings"
     left = "time left not known yet"

@@ -1,0 +1,85 @@
+"""Timing back ends, encodings and SAT solvers against each other."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from itertools import product
+
+from packsat.formats.loading import Source
+from packsat.models.errors import InputError, InternalError, require_choice
+from packsat.models.lattice import UpTo
+from packsat.models.puzzle import Puzzle
+from packsat.puzzles import load
+from packsat.search.comparison.set_ups import set_ups_of
+from packsat.search.comparison.table import Comparison
+from packsat.search.comparison.trial import Trial, measured
+from packsat.search.options import Options
+
+Names = str | Iterable[str]
+
+TASKS = ("first", "count")
+
+
+def compare(
+    puzzles: Source | Iterable[Source] | Mapping[str, Source],
+    *,
+    backends: Names = (),
+    encodings: Names = (),
+    sat_solvers: Names = (),
+    seeds: int | Iterable[int] = 3,
+    tasks: Names = TASKS,
+    time_limit: float | None = 10,
+    up_to: UpTo = "mirror",
+    symmetry: bool = True,
+    cubes: bool = True,
+    on_trial: Callable[[Trial], object] | None = None,
+) -> Comparison:
+    """Runs each set-up on each puzzle and seed, one after another, each in a process with one thread.
+
+    The set-ups are all pairings that work of the back ends, encodings and SAT solvers; "all" names each of
+    them. The time limit is for each task. If two answers contradict each other, it raises InternalError.
+    """
+    options = Options(time_limit=time_limit, up_to=up_to, symmetry=symmetry, cubes=cubes)
+    set_ups = set_ups_of(_listed(backends), _listed(encodings), _listed(sat_solvers))
+    seeds, tasks = _seeds(seeds, options), _tasks(_listed(tasks))
+    trials = []
+    for (name, puzzle), set_up, seed in product(_named(puzzles).items(), set_ups, seeds):
+        trials.append(measured(Trial(name, *set_up, seed), puzzle, tasks, options))
+        if on_trial is not None:
+            on_trial(trials[-1])
+    comparison = Comparison(trials)
+    if disagreements := comparison.disagreements():
+        raise InternalError(f"the answers disagree. {'; '.join(disagreements)}")
+    return comparison
+
+
+def _listed(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else list(dict.fromkeys(names))
+
+
+def _seeds(seeds: int | Iterable[int], options: Options) -> list[int]:
+    chosen = range(seeds) if isinstance(seeds, int) else dict.fromkeys(seeds)
+    if not chosen:
+        raise InputError("a comparison needs at least one seed")
+    replace(options, seed=min(chosen))  # refuses bad values before any process starts
+    return list(chosen)
+
+
+def _tasks(tasks: list[str]) -> list[str]:
+    for task in tasks:
+        require_choice("task", task, TASKS)
+    return [task for task in TASKS if task in tasks]
+
+
+def _named(puzzles: Source | Iterable[Source] | Mapping[str, Source]) -> dict[str, Puzzle]:
+    if isinstance(puzzles, Mapping):
+        named = {str(name): load(source) for name, source in puzzles.items()}
+    else:
+        named = {}
+        sources = [puzzles] if isinstance(puzzles, str | os.PathLike | Puzzle) else puzzles
+        for number, source in enumerate(sources, 1):
+            name = (source.title or "puzzle") if isinstance(source, Puzzle) else os.fspath(source)
+            named[f"{name} ({number})" if name in named else name] = load(source)
+    if not named:
+        raise InputError("a comparison needs at least one puzzle")
+    return named

@@ -1,0 +1,39 @@
+"""The numbers that decide how a search runs. None of them can change a count or a verdict.
+
+They are gathered here because the tests change them, to make small puzzles take the paths of large ones.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(slots=True)
+class Tuning:
+    # Planning
+    most_tree_bits: int = 2**30  # a larger model is searched whole, since probing it would take too long
+    nodes_per_cube: float | None = None  # None: what the back end asks for
+    fewest_nodes_for_processes: float = 3e4  # a smaller search ends before worker processes have started
+
+    # Looking for one packing
+    cpsat_rounds: int = 3
+    pysat_dives: int = 8
+    pysat_free_conflicts: int = 200_000
+    bitset_restarts: int = 40
+    short_search_seconds: float = 30  # about what CP-SAT's longer attempts take
+
+    # The bitset back end
+    bitset_strategy: str | None = None  # "scarcest" or "sweep"; None: the cheaper
+    most_table_bits: int = 2**30
+    words_per_call: int = 4_000_000  # a kernel returns after reading these, in some hundredths of a second
+    scarce_percent: int = 7  # the kernel looks ahead on items that have this share of the live placements
+    frontier_rows: float | None = None  # how many a frontier count may handle; None: by the forecast
+    most_frontier_bytes: int = 400_000_000  # for one frontier; two are held at a time
+
+    # Long runs
+    seconds_between_updates: float = 0.1
+    seconds_between_saves: float = 0.5
+    seconds_before_advice: float = 1.5
+    seconds_before_log_line: float = 5
+    seconds_of_grace: float = 2  # past the time limit, after which a comparison kills a solver
+
+
+TUNING = Tuning()

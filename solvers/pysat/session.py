@@ -1,0 +1,106 @@
+"""One of PySAT's solvers, wrapped so that all of them behave alike and a budget can stop them."""
+
+from itertools import islice
+from math import inf
+from typing import Self
+
+from pysat.solvers import Solver
+
+from packsat.encoders.formulas.cardinality import Clause
+from packsat.encoders.formulas.cnf import Cnf
+from packsat.models.budget import Budget, GaveUpError
+from packsat.solvers.backend import Settings, log_line
+from packsat.solvers.pysat.abilities import DEFAULT_SOLVER, abilities_of
+
+_CLAUSES_AT_ONCE = 20_000
+_MOST_CONFLICTS_AT_ONCE = 1000
+_CONFLICTS_TIMES_VARIABLES = 4_000_000  # between checks; a conflict takes longer in a larger formula
+
+
+class Session:
+    """With `in_order`, a solver that is able to tries the variables as they are numbered, true first."""
+
+    def __init__(self, cnf: Cnf, settings: Settings, budget: Budget, in_order: bool = True) -> None:
+        self._settings, self._budget, self._in_order = settings, budget, in_order
+        self._name = settings.sat_solver or DEFAULT_SOLVER
+        self._abilities = abilities_of(self._name)
+        self._placement_count = cnf.placement_count
+        self._has_empty_clause = False  # not every solver takes one
+        self._all_clauses: list[Clause] = []  # kept only for a solver that must start again for each answer
+        self._start()
+        for literals, most in cnf.native:
+            self._solver.add_atmost(literals, most)
+        clause_count = len(cnf.native)
+        while not self._has_empty_clause and (clauses := list(islice(cnf.clauses, _CLAUSES_AT_ONCE))):
+            budget.check()
+            self._add_clauses(clauses)
+            clause_count += len(clauses)
+        if self._abilities.phases and not self._abilities.in_order:
+            self._solver.set_phases(range(1, self._placement_count + 1))
+        self.size = {"variables": cnf.variables.count, "clauses": clause_count}
+        self._log(f"{cnf.variables.count} variables, {clause_count} clauses")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._solver.delete()
+
+    def add_clause(self, clause: Clause) -> None:
+        self._add_clauses([clause])
+
+    def solve(self, most_conflicts: float = inf) -> bool:
+        """Whether the formula is satisfiable. Raises GaveUpError if so many conflicts did not tell."""
+        if self._has_empty_clause:
+            return False
+        if not self._abilities.incremental:
+            self._solver.delete()
+            self._start()
+            self._solver.append_formula(self._all_clauses)
+        at_once = min(_MOST_CONFLICTS_AT_ONCE, 50 + _CONFLICTS_TIMES_VARIABLES // (1 + self._placement_count))
+        while most_conflicts > 0:
+            self._budget.check()
+            answer = self._solve_for(at_once)
+            self._record({None: "searching", False: "unsatisfiable", True: "satisfiable"}[answer])
+            if answer is not None:
+                return answer
+            most_conflicts -= at_once
+        raise GaveUpError
+
+    def true_placement_variables(self) -> list[int]:
+        """Those of the latest model. The helpers, which come after the placements, are left out."""
+        literals = self._solver.get_model() or []
+        return [literal for literal in literals[: self._placement_count] if literal > 0]
+
+    def _start(self) -> None:
+        self._solver = Solver(name=self._name)
+        self._recorded = {"conflicts": 0, "decisions": 0}
+        if self._in_order and self._abilities.in_order:
+            self._solver.configure(dict(self._abilities.in_order))
+
+    def _add_clauses(self, clauses: list[Clause]) -> None:
+        if not all(clauses):
+            self._has_empty_clause = True
+        elif self._abilities.incremental:
+            self._solver.append_formula(clauses)
+        else:
+            self._all_clauses += clauses
+
+    def _solve_for(self, conflicts: int) -> bool | None:
+        if not self._abilities.pauses:
+            return bool(self._solver.solve())
+        self._solver.conf_budget(conflicts)
+        answer: bool | None = self._solver.solve_limited()
+        return answer
+
+    def _record(self, state: str) -> None:
+        totals = self._solver.accum_stats() if self._abilities.counters else {}
+        self._log(", ".join([state, *(f"{value} {name}" for name, value in totals.items())]))
+        if totals:
+            self._budget.record({name: totals[name] - before for name, before in self._recorded.items()})
+            self._recorded = {name: totals[name] for name in self._recorded}
+
+    def _log(self, text: str) -> None:
+        """PySAT builds its solvers without their output, so their counters are all the log there is."""
+        if self._settings.solver_log:
+            log_line(f"c {self._name}: {text}")
