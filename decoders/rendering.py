@@ -4,7 +4,8 @@ import gzip
 from dataclasses import dataclass
 from pathlib import Path
 
-from packsat.assembly.straight import assembly_order, has_order, ways_through
+from packsat.assembly.straight import has_order, ways_through
+from packsat.decoders.drawing.sight import visible_order
 from packsat.decoders.drawing.style import Style as Style
 from packsat.decoders.registry import FORMATS, Format
 from packsat.models.errors import InputError, NoAssemblyOrderError, import_extra, require_choice
@@ -76,7 +77,7 @@ class Renderer:
 def blockers_text(packing: Packing, open: str | None) -> str:
     """Why the packing has no assembly order; empty if it has one."""
     try:
-        assembly_order(packing, open)
+        visible_order(packing, open)
     except NoAssemblyOrderError as error:
         return str(error)
     return ""

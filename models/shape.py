@@ -1,12 +1,21 @@
-"""A shape is a box or a set of cells. Both offer the same attributes."""
+"""Shapes, and the geometry that works on any of them.
 
-from collections.abc import Iterable
+A shape is a box or a set of cells, and both offer the same attributes. A box may hold billions of cells, so
+work on shapes can go by blocks instead: space is cut only where a shape begins or ends, and a block is what
+lies between neighbouring cuts. Blocks are numbered along each axis, as cells are.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product, repeat
 from math import prod
 
-from packsat.models.lattice import ORIGIN, Cell, Motion, add, subtract
+from packsat.models.lattice import ORIGIN, Cell, Motion, add, neighbours, subtract
+
+Span = tuple[Cell, Cell]  # the low and the high corner of a box
+Cuts = tuple[Sequence[int], ...]  # for each axis, the rising coordinates at which space is cut
 
 
 @dataclass(frozen=True)
@@ -70,8 +79,8 @@ class Polyform:
 
     def at(self, origin: Cell) -> "Polyform":
         """The same shape with the low corner of its bounding box at `origin`."""
-        step = subtract(origin, self.origin)
-        return Polyform(tuple(add(cell, step) for cell in self.cells), self.colours)
+        offset = subtract(origin, self.origin)
+        return Polyform(tuple(add(cell, offset) for cell in self.cells), self.colours)
 
     def moved(self, motion: Motion) -> "Polyform":
         """The turned or mirrored shape, put back at the origin."""
@@ -83,7 +92,7 @@ Shape = Box | Polyform
 
 
 def shape_of(cells: Iterable[Cell], colours: Iterable[str] = ()) -> Shape:
-    """The one form of these different cells, so that equal shapes compare equal."""
+    """A Box if the cells make one, else a Polyform, so that equal shapes compare equal."""
     polyform = _sorted_polyform(cells, tuple(colours))
     if not polyform.colours and polyform.volume == prod(polyform.size):
         return Box(polyform.size, polyform.origin)
@@ -97,7 +106,53 @@ def colour_map(shape: Shape) -> dict[Cell, str]:
     return {cell: colour for cell, colour in zip(shape.cells, shape.colours, strict=True) if colour}
 
 
+def connected_parts(cells: Sequence[Cell]) -> Iterator[list[Cell]]:
+    """The groups of cells that are joined face to face. Each starts with its earliest cell in `cells`."""
+    unseen = set(cells)
+    for start in cells:
+        if start in unseen:
+            unseen.remove(start)
+            part = [start]
+            for cell in part:
+                touching = [other for other in neighbours(cell) if other in unseen]
+                unseen.difference_update(touching)
+                part += touching
+            yield part
+
+
+def spans_of(shape: Shape) -> list[Span]:
+    """A box is one span; any other shape is one for each cell."""
+    if isinstance(shape, Box):
+        return [(shape.origin, add(shape.origin, shape.size))]
+    return [(cell, add(cell, (1, 1, 1))) for cell in shape.cells]
+
+
+def bounding_box(shapes: Iterable[Shape]) -> Box:
+    corners = [corner for shape in shapes for corner in (shape.origin, add(shape.origin, shape.size))]
+    xs, ys, zs = zip(*(corners or [ORIGIN]), strict=True)
+    low = (min(xs), min(ys), min(zs))
+    return Box(subtract((max(xs), max(ys), max(zs)), low), low)
+
+
+def cuts_of(shapes: Iterable[Shape]) -> Cuts:
+    corners = [corner for shape in shapes for span in spans_of(shape) for corner in span]
+    return tuple(sorted({corner[axis] for corner in corners}) for axis in range(3))
+
+
+def unit_cuts(box: Box) -> Cuts:
+    """The cuts that make each cell of the box a block."""
+    return tuple(range(low, low + side + 1) for low, side in zip(box.origin, box.size, strict=True))
+
+
+def block_ranges(span: Span, cuts: Cuts) -> list[range]:
+    """For each axis, the blocks that a span covers."""
+    return [
+        range(bisect_left(along, low), bisect_left(along, high))
+        for along, low, high in zip(cuts, *span, strict=True)
+    ]
+
+
 def _sorted_polyform(cells: Iterable[Cell], colours: tuple[str, ...]) -> Polyform:
-    painted = sorted(zip(cells, colours or repeat(""), strict=False))
-    sorted_cells, sorted_colours = zip(*painted, strict=True)
+    pairs = sorted(zip(cells, colours or repeat(""), strict=False))
+    sorted_cells, sorted_colours = zip(*pairs, strict=True)
     return Polyform(sorted_cells, sorted_colours if any(colours) else ())

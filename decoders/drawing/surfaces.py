@@ -3,17 +3,14 @@
 A box is a few blocks however long its sides are, so the cost of a picture follows its detail, not its volume.
 """
 
-from bisect import bisect_left
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
 
 from packsat.models.lattice import DIRECTIONS, ORIGIN, Cell, add, subtract
-from packsat.models.shape import Box, Shape
+from packsat.models.shape import Cuts, Shape, block_ranges, spans_of
 
-Span = tuple[Cell, Cell]  # the low and the high corner of a box
-Cuts = tuple[Sequence[int], ...]  # for each axis, the coordinates at which the grid is cut
 Edge = tuple[Cell, Cell]
 Face = tuple[Cell, Cell]  # a block and the direction in which the face looks
 
@@ -33,37 +30,6 @@ class Blocks:
     def point(self, corner: Cell) -> Cell:
         """Where a corner of the grid lies in the board's coordinates."""
         return (self.cuts[0][corner[0]], self.cuts[1][corner[1]], self.cuts[2][corner[2]])
-
-
-def spans_of(shape: Shape) -> list[Span]:
-    """A box is one span; any other shape is one for each cell."""
-    if isinstance(shape, Box):
-        return [(shape.origin, add(shape.origin, shape.size))]
-    return [(cell, add(cell, (1, 1, 1))) for cell in shape.cells]
-
-
-def bounding_box(shapes: Iterable[Shape]) -> Box:
-    corners = [corner for shape in shapes for corner in (shape.origin, add(shape.origin, shape.size))]
-    xs, ys, zs = zip(*corners or [ORIGIN], strict=True)
-    low = (min(xs), min(ys), min(zs))
-    return Box(subtract((max(xs), max(ys), max(zs)), low), low)
-
-
-def cuts_of(shapes: Iterable[Shape]) -> Cuts:
-    corners = [corner for shape in shapes for span in spans_of(shape) for corner in span]
-    return tuple(sorted({corner[axis] for corner in corners}) for axis in range(3))
-
-
-def unit_cuts(box: Box) -> Cuts:
-    return tuple(range(low, low + side + 1) for low, side in zip(box.origin, box.size, strict=True))
-
-
-def block_ranges(span: Span, cuts: Cuts) -> list[range]:
-    """For each axis, the blocks that a span covers."""
-    return [
-        range(bisect_left(along, low), bisect_left(along, high))
-        for along, low, high in zip(cuts, *span, strict=True)
-    ]
 
 
 def blocks_of(shapes: Sequence[Shape], cuts: Cuts) -> Blocks:

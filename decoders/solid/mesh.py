@@ -8,19 +8,12 @@ from packsat.decoders.drawing.captions import printable
 from packsat.decoders.drawing.limits import refuse_above
 from packsat.decoders.drawing.spread import spread_pieces
 from packsat.decoders.drawing.style import Style
-from packsat.decoders.drawing.surfaces import (
-    blocks_of,
-    bounding_box,
-    cuts_of,
-    indexed_quads,
-    open_faces,
-    triangles_of,
-)
+from packsat.decoders.drawing.surfaces import blocks_of, indexed_quads, open_faces, triangles_of
 from packsat.models.errors import InputError, import_extra
 from packsat.models.lattice import Cell
 from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.puzzle import Puzzle
-from packsat.models.shape import Box, Shape
+from packsat.models.shape import Box, Shape, bounding_box, cuts_of
 
 _LEAST_UNIT, _MOST_UNIT = 0.01, 10_000
 _MOST_CELLS = 20_000

@@ -10,10 +10,10 @@ from packsat.decoders.drawing.colours import Colour, paints_of, piece_colour, ti
 from packsat.decoders.drawing.limits import refuse_many_cells
 from packsat.decoders.drawing.spread import spread_pieces
 from packsat.decoders.drawing.style import Style
-from packsat.decoders.drawing.surfaces import bounding_box, indexed_quads, open_faces
+from packsat.decoders.drawing.surfaces import indexed_quads, open_faces
 from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.puzzle import Puzzle
-from packsat.models.shape import Box, colour_map
+from packsat.models.shape import Box, bounding_box, colour_map
 
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
 _WALL = (1 - 1 / _GOLDEN_RATIO) / 2  # what is left of a cube on each side of a tunnel

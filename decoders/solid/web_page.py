@@ -5,21 +5,18 @@ from collections.abc import Mapping, Sequence
 from html import escape
 from typing import Any
 
-from packsat.assembly.straight import assembly_order
 from packsat.decoders.drawing.captions import board_heading, counted, empty_count, piece_titles, printable
 from packsat.decoders.drawing.colours import BOARD_GREY, WHITE, Colour, paints_of, piece_colour, tinted
 from packsat.decoders.drawing.limits import refuse_above
+from packsat.decoders.drawing.sight import visible_order
 from packsat.decoders.drawing.spread import spread_pieces
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.drawing.surfaces import (
     blocks_of,
-    bounding_box,
-    cuts_of,
     indexed_quads,
     open_faces,
     outline_edges,
     triangles_of,
-    unit_cuts,
 )
 from packsat.decoders.solid.page import PAGE
 from packsat.models.board import Board
@@ -27,7 +24,7 @@ from packsat.models.errors import NoAssemblyOrderError, import_extra
 from packsat.models.lattice import Cell, add, subtract
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
-from packsat.models.shape import Box, Shape, colour_map
+from packsat.models.shape import Box, Shape, bounding_box, colour_map, cuts_of, unit_cuts
 
 _MOST_PIECES = 1000
 _MOST_CELLS = 20_000
@@ -42,12 +39,12 @@ def draw_packing(packing: Packing, style: Style) -> str:
     titles, paints = piece_titles(packing), paints_of(packing.puzzle)
     notes = [f"{counted(empty, 'cell')} left empty."] if (empty := empty_count(packing)) else []
     try:
-        order = assembly_order(packing, style.open)
+        order = visible_order(packing, style.open)
     except NoAssemblyOrderError as error:
         order = []
         notes.append(f"This packing has {error}.")
     steps = [
-        {"piece": step.piece, "text": f"piece {titles[step.piece]} goes in {step.way.text}"} for step in order
+        {"piece": move.piece, "text": f"piece {titles[move.piece]} goes in {move.way.text}"} for move in order
     ]
     bodies = [_piece_body(shape, titles[index], index, paints) for index, shape in enumerate(shapes)]
     data = {"pieces": bodies, "steps": steps, "outline": _body(packing.board.shape, "", WHITE, {})["edges"]}

@@ -5,11 +5,11 @@ from dataclasses import replace
 from math import ceil, hypot
 from xml.etree.ElementTree import Element
 
-from packsat.assembly.straight import Step, Way, already_placed, assembly_order
+from packsat.assembly.straight import Move, Way, already_placed
 from packsat.decoders.drawing.colours import WHITE, mixed
 from packsat.decoders.drawing.limits import refuse_above
+from packsat.decoders.drawing.sight import visible_order
 from packsat.decoders.drawing.style import Style
-from packsat.decoders.drawing.surfaces import cuts_of, spans_of
 from packsat.decoders.svg.figure import (
     Figure,
     Item,
@@ -26,7 +26,7 @@ from packsat.decoders.svg.figure import (
 from packsat.decoders.svg.oblique_view import block_count, oblique_extent, oblique_point, oblique_view
 from packsat.decoders.svg.top_view import plan_view
 from packsat.models.packing import Packing
-from packsat.models.shape import Box
+from packsat.models.shape import Box, cuts_of, spans_of
 
 _MM_PER_UNIT = 0.25
 _PAGE_WIDTH, _PAGE_HEIGHT, _PAGE_MARGIN = 840, 1188, 48
@@ -43,14 +43,14 @@ def draw_steps(packing: Packing, style: Style) -> str:
     """A panel for each step, with the new piece strong and the earlier ones pale; then the whole."""
     flat = packing.board.flat
     _refuse_large(packing)
-    order = assembly_order(packing, style.open)
+    order = visible_order(packing, style.open)
     scene = packing_scene(packing, _scale(packing))
     built = [_pale(scene.items[index]) for index in already_placed(packing)]
     panels = []
-    for number, step in enumerate(order, 1):
+    for number, move in enumerate(order, 1):
         heading = caption(f"Step {number} of {len(order)}", 15, bold=True)
-        panels.append(stacked([heading, *_step_parts(scene, built, step, flat)], 6))
-        built.append(_pale(scene.items[step.piece]))
+        panels.append(stacked([heading, *_step_parts(scene, built, move, flat)], 6))
+        built.append(_pale(scene.items[move.piece]))
     title = caption(packing.puzzle.title, letters=42)
     panels.append(stacked([caption("Finished", 15, bold=True), title, _view(scene, flat)], 6))
     return document(_pages(panels), packing.puzzle.title, _MM_PER_UNIT)
@@ -73,14 +73,14 @@ def _scale(packing: Packing) -> float:
     return min(scale_for(width, _PANEL_WIDTH - 2 * _PADDING), scale_for(height + tallest, room))
 
 
-def _step_parts(whole: Scene, built: Sequence[Item], step: Step, flat: bool) -> Iterator[Figure]:
-    item = whole.items[step.piece]
-    yield caption(f"Piece {item.title} goes in {step.way.source}", letters=42)
+def _step_parts(whole: Scene, built: Sequence[Item], move: Move, flat: bool) -> Iterator[Figure]:
+    item = whole.items[move.piece]
+    yield caption(f"Piece {item.title} goes in {move.way.source}", letters=42)
     yield _above_its_place(whole, item, flat)
     scene = replace(whole, items=[*built, item], finished=False)
     view = _view(scene, flat)
-    if not flat and step.way.side != "top":  # the usual way needs no arrow
-        view = replace(view, elements=[*view.elements, *_arrow(scene, item, step.way)])
+    if not flat and move.way.side != "top":  # the usual way needs no arrow
+        view = replace(view, elements=[*view.elements, *_arrow(scene, item, move.way)])
     yield view
 
 

@@ -15,16 +15,11 @@ from packsat.decoders.drawing.surfaces import (
     RIGHT,
     SEEN_SIDES,
     TOP,
-    Cuts,
     Face,
-    block_ranges,
     blocks_of,
     corners_of,
-    cuts_of,
     open_faces,
     outline_edges,
-    spans_of,
-    unit_cuts,
 )
 from packsat.decoders.svg.figure import (
     LEAST_FONT,
@@ -39,7 +34,7 @@ from packsat.decoders.svg.figure import (
 )
 from packsat.decoders.svg.top_view import paint_dot
 from packsat.models.lattice import Cell, add
-from packsat.models.shape import Box, Shape, colour_map
+from packsat.models.shape import Box, Cuts, Shape, block_ranges, colour_map, cuts_of, spans_of, unit_cuts
 
 _RIGHT_PER_DEPTH, _UP_PER_DEPTH = 0.4, 0.5
 _BLACK = (0, 0, 0)

@@ -17,7 +17,6 @@ from packsat.decoders.drawing.captions import (
 )
 from packsat.decoders.drawing.colours import BOARD_GREY, Colour, paints_of, piece_colour
 from packsat.decoders.drawing.style import Style
-from packsat.decoders.drawing.surfaces import cuts_of
 from packsat.decoders.svg.figure import (
     Figure,
     Item,
@@ -38,7 +37,7 @@ from packsat.models.lattice import Cell
 from packsat.models.packing import Packing
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
-from packsat.models.shape import Box
+from packsat.models.shape import Box, cuts_of
 
 __all__ = ["draw_packing", "draw_puzzle", "draw_steps"]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element
 
 from packsat.decoders.drawing.colours import BOARD_GREY, Colour, hex_code, ink_on, mixed
-from packsat.decoders.drawing.surfaces import TOP, Span, outline_edges, spans_of
+from packsat.decoders.drawing.surfaces import TOP, outline_edges
 from packsat.decoders.svg.figure import (
     INK,
     LEAST_FONT,
@@ -19,8 +19,8 @@ from packsat.decoders.svg.figure import (
     strokes,
 )
 from packsat.models.board import Board
-from packsat.models.lattice import Cell, neighbours
-from packsat.models.shape import Box, Shape, colour_map
+from packsat.models.lattice import Cell
+from packsat.models.shape import Box, Shape, Span, colour_map, connected_parts, spans_of
 
 _LARGEST_FONT = 15
 
@@ -46,22 +46,10 @@ def paint_dot(middle: Point, radius: float, paint: Colour) -> Element:
     return element("circle", cx=x, cy=y, r=radius, fill=hex_code(paint), stroke=INK, stroke_width=0.6)
 
 
-def _patches(cells: Iterable[Cell]) -> Iterator[list[Cell]]:
-    """The connected parts: one layer of a piece often has several."""
-    left = set(cells)
-    while left:
-        patch = [min(left)]
-        left.remove(patch[0])
-        for cell in patch:
-            patch += [other for other in neighbours(cell) if other in left]
-            left.difference_update(neighbours(cell))
-        yield patch
-
-
-def _middle_of(patch: list[Cell]) -> Point:
+def _middle_of(part: list[Cell]) -> Point:
     """The centre of the cell that is nearest to the centre of them all."""
-    mean_x, mean_y, _ = (sum(along) / len(patch) for along in zip(*patch, strict=True))
-    x, y, _ = min(patch, key=lambda cell: (cell[0] - mean_x) ** 2 + (cell[1] - mean_y) ** 2)
+    mean_x, mean_y, _ = (sum(along) / len(part) for along in zip(*part, strict=True))
+    x, y, _ = min(part, key=lambda cell: (cell[0] - mean_x) ** 2 + (cell[1] - mean_y) ** 2)
     return x + 0.5, y + 0.5
 
 
@@ -118,7 +106,7 @@ class _Plan:
         if isinstance(shape, Box):
             middles = [(shape.origin[0] + shape.size[0] / 2, shape.origin[1] + shape.size[1] / 2)]
         else:
-            middles = [_middle_of(patch) for patch in _patches(self._in_layer(shape.cells))]
+            middles = [_middle_of(part) for part in connected_parts(self._in_layer(shape.cells))]
         for middle in middles:
             yield centred_text(item.label, self._point(*middle), size, ink_on(item.colour))
 

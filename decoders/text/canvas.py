@@ -9,11 +9,10 @@ from functools import cache
 from itertools import groupby, product
 
 from packsat.decoders.drawing.colours import Colour
+from packsat.decoders.drawing.sight import CUBE_DEPTH, CUBE_HEIGHT, CUBE_WIDTH, Pixel, pixel_of
 from packsat.decoders.drawing.surfaces import FRONT, RIGHT, SEEN_SIDES, TOP, open_faces
 from packsat.models.lattice import ORIGIN, Cell, add
 from packsat.models.shape import Shape
-
-Spot = tuple[int, int]  # row (downwards) and column
 
 _CORNER, _EDGE, _FILL = range(3)  # where faces share a point, the lowest rank shows
 
@@ -36,29 +35,19 @@ class _Axis:
     line: str
 
 
-_X, _Y, _Z = _Axis((1, 0, 0), 5, "-"), _Axis((0, 1, 0), 2, "/"), _Axis((0, 0, 1), 4, "|")
+_X = _Axis((1, 0, 0), CUBE_WIDTH, "-")
+_Y = _Axis((0, 1, 0), CUBE_DEPTH, "/")
+_Z = _Axis((0, 0, 1), CUBE_HEIGHT, "|")
 _FACES = {FRONT: (ORIGIN, _X, _Z), TOP: (TOP, _X, _Y), RIGHT: (RIGHT, _Y, _Z)}  # first corner and axes
 
-# Depth, rank, character and the index of the solid: the least of these is what a spot shows.
+# Depth, rank, character and the index of the solid: the least of these is what a pixel shows.
 _Point = tuple[int, int, str, int]
-
-
-def spot_of(corner: Cell) -> Spot:
-    x, y, z = corner
-    return -_Z.length * z - _Y.length * y, _X.length * x + _Y.length * y
 
 
 def picture_area(size: Cell) -> int:
     """The characters in the picture of a box."""
-    row, column = spot_of(size)
+    row, column = pixel_of(size)
     return (1 - row) * (1 + column)
-
-
-@cache
-def cube_spots() -> list[Spot]:
-    """The spots inside the three faces of the cube at the origin."""
-    stamps = (_stamp(side, (False,) * 8, "", " ") for side in SEEN_SIDES)
-    return [(row, column) for stamp in stamps for row, column, _, rank, _ in stamp if rank == _FILL]
 
 
 def draw_solids(solids: Sequence[Solid], left: int | None = None) -> list[str]:
@@ -75,24 +64,24 @@ def draw_solids(solids: Sequence[Solid], left: int | None = None) -> list[str]:
 
 
 def left_column(shapes: Sequence[Shape]) -> int:
-    return min((spot_of(cell)[1] for shape in shapes for cell in shape.cells), default=0)
+    return min((pixel_of(cell)[1] for shape in shapes for cell in shape.cells), default=0)
 
 
-def _nearest_points(solids: Sequence[Solid]) -> dict[Spot, _Point]:
+def _nearest_points(solids: Sequence[Solid]) -> dict[Pixel, _Point]:
     owners = {cell: index for index, solid in enumerate(solids) for cell in solid.shape.cells}
-    points: dict[Spot, _Point] = {}
+    points: dict[Pixel, _Point] = {}
     for cell, side in open_faces(owners, owners, SEEN_SIDES):
         owner = owners[cell]
         solid = solids[owner]
         beside = (add(cell, step) for step in _steps_around(side))
         joined = tuple(owners.get(other) == owner and add(other, side) not in owners for other in beside)
-        top, left = spot_of(cell)
+        top, left = pixel_of(cell)
         stamp = _stamp(side, joined, solid.marks.get(cell, solid.label), solid.fill)
         for row, column, depth, rank, char in stamp:
-            spot = (top + row, left + column)
+            pixel = (top + row, left + column)
             point = (_Y.length * cell[1] + depth, rank, char, owner)
-            if spot not in points or point < points[spot]:
-                points[spot] = point
+            if pixel not in points or point < points[pixel]:
+                points[pixel] = point
     return points
 
 
@@ -112,7 +101,7 @@ def _stamp(
 ) -> list[tuple[int, int, int, int, str]]:
     """Row, column, depth, rank and character of each point of a face that merges with those `joined`."""
     start, across, up = _FACES[side]
-    top, left = spot_of(start)
+    top, left = pixel_of(start)
     apart = {step for step, is_joined in zip(_AROUND, joined, strict=True) if not is_joined}
     text = dict(_label_points(side, label))
     stamp = []

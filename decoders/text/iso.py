@@ -15,13 +15,12 @@ from packsat.decoders.drawing.captions import (
 from packsat.decoders.drawing.colours import paints_of, piece_colour
 from packsat.decoders.drawing.limits import refuse_above, refuse_many_cells
 from packsat.decoders.drawing.style import Style
-from packsat.decoders.drawing.surfaces import bounding_box
 from packsat.decoders.text.canvas import Solid, draw_solids, picture_area
 from packsat.models.board import Board
 from packsat.models.lattice import Cell
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
-from packsat.models.shape import Shape, colour_map
+from packsat.models.shape import Shape, bounding_box, colour_map
 
 _MOST_CHARACTERS = 2_000_000
 _OPTIONAL = "?"  # a file's + would pass for a corner

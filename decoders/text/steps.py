@@ -2,14 +2,15 @@
 
 from dataclasses import replace
 
-from packsat.assembly.straight import already_placed, assembly_order
+from packsat.assembly.straight import already_placed
 from packsat.decoders.drawing.captions import piece_titles, place_text
 from packsat.decoders.drawing.limits import refuse_above, refuse_many_cells
+from packsat.decoders.drawing.sight import visible_order
 from packsat.decoders.drawing.style import Style
-from packsat.decoders.drawing.surfaces import bounding_box
 from packsat.decoders.text.canvas import draw_solids, left_column, picture_area
 from packsat.decoders.text.iso import draw_packing as draw_whole, labelled_solids, paragraphs
 from packsat.models.packing import Packing
+from packsat.models.shape import bounding_box
 
 _MOST_CHARACTERS = 10_000_000
 _MOST_DRAWN_CELLS = 1_000_000
@@ -18,17 +19,17 @@ _MOST_DRAWN_CELLS = 1_000_000
 def draw_packing(packing: Packing, style: Style) -> str:
     """Each piece alone, above the assembly so far with that piece shaded; then the whole."""
     _refuse_large(packing)
-    order = assembly_order(packing, style.open)
+    order = visible_order(packing, style.open)
     solids, titles, flat = labelled_solids(packing, style), piece_titles(packing), packing.board.flat
     left = left_column([solid.shape for solid in solids])
     given = already_placed(packing)
     built = [solids[index] for index in given]
     parts = [[f"Already in place: {titles[i]} at {place_text(solids[i].shape, flat)}" for i in given]]
-    for number, step in enumerate(order, 1):
-        solid = solids[step.piece]
+    for number, move in enumerate(order, 1):
+        solid = solids[move.piece]
         heading = [
             f"Step {number} of {len(order)}",
-            f"Piece {titles[step.piece]} goes in {step.way.text}",
+            f"Piece {titles[move.piece]} goes in {move.way.text}",
             f"Cells: {place_text(solid.shape, flat)}",
         ]
         alone = draw_solids([replace(solid, label="")], left)

@@ -4,7 +4,8 @@ import pytest
 from picture_samples import chain_links, clamp, large_boxes, packing_of, random_packing
 from step_replay import DOWN, MOVES, ReplayError, collision, replay
 
-from packsat.assembly.straight import assembly_order, has_order
+from packsat.assembly.straight import has_order
+from packsat.decoders.drawing.sight import visible_order
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.text import iso, steps
 from packsat.models.errors import InputError, NoAssemblyOrderError
@@ -105,7 +106,7 @@ def test_flat_pieces_are_laid_in_from_above_even_inside_a_ring():
 
 
 def test_large_boxes_are_ordered_without_their_cells():
-    order = assembly_order(large_boxes(), "top")
+    order = visible_order(large_boxes(), "top")
     assert (len(order), order[0].piece) == (4, 0)
 
 
