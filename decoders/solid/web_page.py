@@ -1,8 +1,13 @@
-"""One web page that works offline: turn a packing, step through it, pull it apart, hide pieces."""
+"""One web page that works offline: turn a packing, step through it, pull it apart, hide pieces.
+
+This module computes the data, and fills it into `web_page.html` along with `web_page.js`, which draws it.
+"""
 
 import json
 from collections.abc import Mapping, Sequence
 from html import escape
+from importlib.resources import files
+from string import Template
 from typing import Any
 
 from packsat.decoders.drawing.captions import board_heading, counted, empty_count, piece_titles, printable
@@ -18,7 +23,6 @@ from packsat.decoders.drawing.surfaces import (
     outline_edges,
     triangles_of,
 )
-from packsat.decoders.solid.page import PAGE
 from packsat.models.board import Board
 from packsat.models.errors import NoAssemblyOrderError, import_extra
 from packsat.models.lattice import Cell, add, subtract
@@ -119,10 +123,12 @@ def _middle(shape: Shape) -> list[float]:
 def _page(puzzle: Puzzle, data: dict[str, Any], frame: Box, notes: Sequence[str]) -> str:
     plotly = import_extra("plotly.offline", "html", "the html format")
     data = {**data, "middle": _middle(frame), "size": frame.size}
-    return PAGE.substitute(
+    folder = files("packsat.decoders.solid")
+    return Template((folder / "web_page.html").read_text("utf-8")).substitute(
         title=escape(printable(puzzle.title or "packsat")),
         notes=escape(" ".join(notes)),
         # Inside a script element, only "<" can end it or begin a comment.
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
         plotly=plotly.get_plotlyjs(),
+        script=(folder / "web_page.js").read_text("utf-8"),
     )

@@ -1,42 +1,3 @@
-"""The markup and script of the web page, with blanks for its title, notes, data and Plotly's own script."""
-
-from string import Template
-
-PAGE = Template("""\
-<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>$title</title>
-<link rel="icon" href="data:,">
-<style>
-  body { margin: 0; height: 100vh; display: flex; flex-direction: column; font: 15px sans-serif; color: #222 }
-  header, footer { padding: 8px 16px }
-  footer { max-height: 22vh; overflow-y: auto }
-  h1 { margin: 4px 0 8px; font-size: 20px }
-  p { margin: 6px 0 }
-  label { margin-right: 14px; white-space: nowrap; line-height: 1.8 }
-  input { vertical-align: middle }
-  input[type=range] { width: 220px }
-  #view { flex: 1; min-height: 240px }
-  #caption { min-height: 1.2em; font-weight: bold }
-  #pieces label { display: inline-block; margin: 2px; padding: 0 8px 0 2px; border-radius: 4px }
-</style>
-</head>
-<body>
-<header>
-  <h1>$title</h1>
-  <label id="stepper">Step <input id="step" type="range" min="1"></label>
-  <label>Pull apart <input id="apart" type="range" min="0" max="2" step="0.05" value="0"></label>
-  <p id="caption" aria-live="polite"></p>
-  <p id="notes">$notes</p>
-</header>
-<div id="view"></div>
-<footer id="pieces">Drag to turn. Untick to hide: </footer>
-<script id="data" type="application/json">$data</script>
-<script>$plotly</script>
-<script>
 "use strict";
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
@@ -122,7 +83,3 @@ step.value = step.max;
 byId("stepper").hidden = !data.steps.length;
 document.addEventListener("input", draw);
 draw();
-</script>
-</body>
-</html>
-""")
