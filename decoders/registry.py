@@ -1,33 +1,39 @@
 """The output formats. Their modules are imported on first use."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
-from typing import Any, cast
-
-from packsat.decoders.drawing.style import Style
-from packsat.models.packing import Packing
-from packsat.models.puzzle import Puzzle
+from typing import Any
 
 
 @dataclass(frozen=True)
 class Format:
+    """The fields that end in `_function` name functions of `module`."""
+
     module: str
     extensions: tuple[str, ...] = ()
     separator: str | None = None  # between packings in one stream; None: each needs a file of its own
-    packing_function: str = "draw_packing"
-    puzzle_function: str | None = "draw_puzzle"
+    packing_function: str = "draw_packing"  # takes a packing and a style, and returns text or bytes
+    puzzle_function: str | None = "draw_puzzle"  # the same for a puzzle
+    check_function: str | None = None  # takes a style, and refuses it if the format cannot use it
+    advice_function: str | None = None  # takes what is drawn and a style, and returns a sentence for the user
     flat_only: bool = False
     needs_order: bool = False  # draws only packings that have an assembly order
     binary: bool = False
-    extra: str = ""  # the extra that installs
-    library: str = ""  # the library that it needs
+    library: str = ""  # an optional library that the format needs
+    extra: str = ""  # the extra that installs that library
 
-    def drawer(self, subject: Packing | Puzzle) -> Callable[[Any, Style], str | bytes] | None:
-        name = self.packing_function if isinstance(subject, Packing) else self.puzzle_function
-        module = import_module(f"packsat.decoders.{self.module}")
-        return None if name is None else cast(Callable[[Any, Style], str | bytes], getattr(module, name))
+    def call(self, function: str, *arguments: object) -> Any:
+        return getattr(import_module(f"packsat.decoders.{self.module}"), function)(*arguments)
 
+
+_MESH = Format(
+    "solid.mesh",
+    check_function="check_style",
+    advice_function="box_sentence",
+    binary=True,
+    library="trimesh",
+    extra="mesh",
+)
 
 FORMATS = {
     "dots": Format("text.dots", (".dots",), "\n", flat_only=True),
@@ -40,10 +46,6 @@ FORMATS = {
     "svg": Format("svg.picture", (".svg",)),
     "sheets": Format("svg.picture", packing_function="draw_steps", puzzle_function=None, needs_order=True),
     "html": Format("solid.web_page", (".html", ".htm"), extra="html", library="plotly"),
-    "stl": Format(
-        "solid.mesh", (".stl",), None, "draw_stl", "draw_stl", binary=True, extra="mesh", library="trimesh"
-    ),
-    "3mf": Format(
-        "solid.mesh", (".3mf",), None, "draw_3mf", "draw_3mf", binary=True, extra="mesh", library="trimesh"
-    ),
+    "stl": replace(_MESH, extensions=(".stl",), packing_function="draw_stl", puzzle_function="draw_stl"),
+    "3mf": replace(_MESH, extensions=(".3mf",), packing_function="draw_3mf", puzzle_function="draw_3mf"),
 }

@@ -1,4 +1,4 @@
-"""Pictures and files of packings and puzzles."""
+"""Choosing an output format, checking its options, and drawing a packing or a puzzle in it."""
 
 import gzip
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from packsat.assembly.straight import has_order, ways_through
 from packsat.decoders.drawing.sight import visible_order
-from packsat.decoders.drawing.style import Style as Style
+from packsat.decoders.drawing.style import Style
 from packsat.decoders.registry import FORMATS, Format
 from packsat.models.errors import InputError, NoAssemblyOrderError, import_extra, require_choice
 from packsat.models.packing import Packing
@@ -25,11 +25,12 @@ class Renderer:
     def choose(
         cls, puzzle: Puzzle, name: str | None, output: Path | None, gzip: bool, style: Style
     ) -> "Renderer":
+        """Without a name, the output's extension decides, or else the kind of puzzle."""
         suffixes = [suffix.lower() for suffix in output.suffixes] if output else []
         gzip = gzip or suffixes[-1:] in ([".gz"], [".wrz"])
         extension = next((suffix for suffix in reversed(suffixes) if suffix != ".gz"), "")
         by_extension = (name for name, format in FORMATS.items() if extension in format.extensions)
-        renderer = cls(name or next(by_extension, default_format(puzzle)), style, gzip)
+        renderer = cls(name or next(by_extension, _default_format(puzzle)), style, gzip)
         renderer._check(puzzle)
         return renderer
 
@@ -42,11 +43,12 @@ class Renderer:
         return self.format.needs_order or self.style.open is not None
 
     def __call__(self, subject: Packing | Puzzle) -> str | bytes:
-        draw = self.format.drawer(subject)
-        if draw is None:
+        is_packing = isinstance(subject, Packing)
+        function = self.format.packing_function if is_packing else self.format.puzzle_function
+        if function is None:
             fitting = ", ".join(name for name, format in FORMATS.items() if format.puzzle_function)
             raise InputError(f"the {self.name} format is for packings; a puzzle can be shown as {fitting}")
-        content = draw(subject, self.style)
+        content: str | bytes = self.format.call(function, subject, self.style)
         return compressed(content) if self.gzip else content
 
     def can_build(self, packing: Packing) -> bool:
@@ -55,23 +57,18 @@ class Renderer:
 
     def advice(self, subject: Packing | Puzzle) -> str | None:
         """What a user should know beside the file."""
-        if self.format.module != "solid.mesh":
-            return None
-        from packsat.decoders.solid.mesh import box_sentence
-
-        return box_sentence(subject, self.style)
+        function = self.format.advice_function
+        return self.format.call(function, subject, self.style) if function else None
 
     def _check(self, puzzle: Puzzle) -> None:
         require_choice("format", self.name, FORMATS)
-        ways_through(self.style.open)
+        ways_through(self.style.open)  # refuses an unknown side
         if self.format.flat_only and not puzzle.flat:
             raise InputError(f"the {self.name} format is for flat puzzles; use iso or grid")
         if self.format.extra:
             import_extra(self.format.library, self.format.extra, f"the {self.name} format")
-        if self.format.module == "solid.mesh":
-            from packsat.decoders.solid.mesh import check_style
-
-            check_style(self.style)
+        if self.format.check_function:
+            self.format.call(self.format.check_function, self.style)
 
 
 def blockers_text(packing: Packing, open: str | None) -> str:
@@ -83,9 +80,12 @@ def blockers_text(packing: Packing, open: str | None) -> str:
     return ""
 
 
-def default_format(puzzle: Puzzle) -> str:
-    return "iso" if not puzzle.flat else "dots" if puzzle.rectangles else "grid"
+def _default_format(puzzle: Puzzle) -> str:
+    if not puzzle.flat:
+        return "iso"
+    return "dots" if puzzle.rectangles else "grid"
 
 
 def compressed(content: str | bytes) -> bytes:
+    """There is no time stamp, so that equal content gives equal files."""
     return gzip.compress(content.encode() if isinstance(content, str) else content, mtime=0)
