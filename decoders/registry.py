@@ -44,7 +44,7 @@ FORMATS = {
     "code": Format("records.code", (".code",), "", puzzle_function=None),
     "vrml": Format("solid.vrml", (".wrl", ".wrz", ".vrml")),
     "svg": Format("svg.picture", (".svg",)),
-    "sheets": Format("svg.picture", packing_function="draw_steps", puzzle_function=None, needs_order=True),
+    "sheets": Format("svg.instructions", puzzle_function=None, needs_order=True),
     "html": Format("solid.web_page", (".html", ".htm"), extra="html", library="plotly"),
     "stl": replace(_MESH, extensions=(".stl",), packing_function="draw_stl", puzzle_function="draw_stl"),
     "3mf": replace(_MESH, extensions=(".3mf",), packing_function="draw_3mf", puzzle_function="draw_3mf"),

@@ -1,1 +1,1 @@
-"""What the pictures share: colours, captions, surfaces and limits."""
+"""What the pictures share: colours, captions, surfaces, the line of sight and limits."""

@@ -1,30 +1,36 @@
-"""The words that go with a picture, the same in every format."""
+"""The words in and around a picture, the same in every format: labels, legends, headings and coordinates."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from packsat.models.board import Board
 from packsat.models.kind import letters
 from packsat.models.lattice import Cell, add
 from packsat.models.packing import Packing
 from packsat.models.piece import Piece
+from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Shape
 
-_WIDEST = 3  # what fits on a cube's face in the isometric picture
+_LONGEST_LABEL = 3  # what fits on a cube's face in the isometric picture
+_MOST_LISTED_CELLS = 12  # a larger box is given by two corners
+
+
+def printable(text: str) -> str:
+    """Users' text without the control characters that would act on a terminal."""
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
 
 
 def labels_for(names: Sequence[str]) -> list[str]:
     """A different label for each piece: its name, its name and a number for a copy, or a letter."""
     totals = Counter(names)
-    taken = {name for name in names if totals[name] == 1 and _is_label(name)}
-    own = frozenset(taken)
+    usable_names = {name for name in names if totals[name] == 1 and _is_label(name)}
+    taken = set(usable_names)
     spare = (letter for letter in letters() if letter not in taken and letter not in totals)
     seen: Counter[str] = Counter()
     labels = []
     for name in names:
         seen[name] += 1
         numbered = f"{name}{seen[name]}"
-        if name in own:
+        if name in usable_names:
             label = name
         elif name.isalpha() and _is_label(f"{name}{totals[name]}") and numbered not in taken:
             label = numbered
@@ -35,27 +41,8 @@ def labels_for(names: Sequence[str]) -> list[str]:
     return labels
 
 
-def legend(names: Sequence[str], labels: Sequence[str]) -> list[str]:
-    """Lines such as "A B = 2x3" for the labels that do not show their piece's name."""
-    hidden: dict[str, list[str]] = {}
-    for name, label in zip(names, labels, strict=True):
-        if label != name and label.rstrip("0123456789") != name:
-            hidden.setdefault(name, []).append(label)
-    if len(set(names)) == 1:
-        return []
-    return [f"{' '.join(same)} = {printable(name)}" for name, same in hidden.items()]
-
-
-def printable(text: str) -> str:
-    """Users' text without the control characters that would act on a terminal."""
-    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
-
-
 def _is_label(text: str) -> bool:
-    return len(text) <= _WIDEST and text.isascii() and text.rstrip("'").isalnum()
-
-
-_MOST_LISTED = 12  # a box with more cells is given by two corners
+    return len(text) <= _LONGEST_LABEL and text.isascii() and text.rstrip("'").isalnum()
 
 
 def piece_labels(packing: Packing) -> list[str]:
@@ -68,24 +55,41 @@ def piece_titles(packing: Packing) -> list[str]:
     return [label if label == piece.name else f"{label} ({printable(piece.name)})" for label, piece in pairs]
 
 
+def legend(packing: Packing) -> list[str]:
+    """Lines such as "A B = 2x3" for the labels that do not show their piece's name."""
+    names = [piece.name for piece in packing.pieces]
+    if len(set(names)) == 1:  # there is nothing to tell apart
+        return []
+    hidden: dict[str, list[str]] = {}
+    for name, label in zip(names, labels_for(names), strict=True):
+        if name not in (label, label.rstrip("0123456789")):
+            hidden.setdefault(name, []).append(label)
+    return [f"{' '.join(labels)} = {printable(name)}" for name, labels in hidden.items()]
+
+
+def gap_notes(packing: Packing) -> list[str]:
+    """One line that counts the empty cells, or no line if there are none."""
+    gaps = packing.board.shape.volume - sum(piece.shape.volume for piece in packing.pieces)
+    return [f"{_counted(gaps, 'cell')} left empty"] if gaps else []
+
+
 def entry_heading(piece: Piece) -> str:
     """The name of an entry in the puzzle's list, and how often it is used."""
-    return f"{printable(piece.name)}: {_count(piece)}"
+    if piece.at is not None:
+        use = "already placed"
+    elif piece.most is None:
+        use = f"{piece.least} or more" if piece.least else "any number"
+    else:
+        use = _counted(piece.most, "piece") if piece.least == piece.most else f"{piece.least} to {piece.most}"
+    return f"{printable(piece.name)}: {use}"
 
 
-def board_heading(board: Board | None, pieces: Iterable[Piece]) -> str:
+def board_heading(puzzle: Puzzle) -> str:
+    board, pieces = puzzle.board, puzzle.pieces
     if board is None:
         return f"Board: any rectangle of area {sum(piece.shape.volume * piece.least for piece in pieces)}"
-    heading = f"Board: {size_text(board.shape.size, board.flat)}, {counted(board.shape.volume, 'cell')}"
+    heading = f"Board: {size_text(board.shape.size, board.flat)}, {_counted(board.shape.volume, 'cell')}"
     return f"{heading}, of which {board.most_gaps} may stay empty" if board.most_gaps else heading
-
-
-def empty_count(packing: Packing) -> int:
-    return packing.board.shape.volume - sum(piece.shape.volume for piece in packing.pieces)
-
-
-def counted(amount: int, noun: str) -> str:
-    return f"{amount} {noun}" if amount == 1 else f"{amount} {noun}s"
 
 
 def size_text(size: Cell, flat: bool, times: str = "x") -> str:
@@ -96,17 +100,13 @@ def cell_text(cell: Cell, flat: bool) -> str:
     return f"({','.join(map(str, cell[:2] if flat else cell))})"
 
 
-def place_text(shape: Shape, flat: bool) -> str:
+def cells_text(shape: Shape, flat: bool) -> str:
     """The cells that a piece fills."""
-    if isinstance(shape, Box) and shape.volume > _MOST_LISTED:
+    if isinstance(shape, Box) and shape.volume > _MOST_LISTED_CELLS:
         last = add(add(shape.origin, shape.size), (-1, -1, -1))
         return f"{cell_text(shape.origin, flat)} to {cell_text(last, flat)}"
     return " ".join(cell_text(cell, flat) for cell in shape.cells)
 
 
-def _count(piece: Piece) -> str:
-    if piece.at is not None:
-        return "already placed"
-    if piece.most is None:
-        return f"{piece.least} or more" if piece.least else "any number"
-    return counted(piece.most, "piece") if piece.least == piece.most else f"{piece.least} to {piece.most}"
+def _counted(amount: int, noun: str) -> str:
+    return f"{amount} {noun}" if amount == 1 else f"{amount} {noun}s"

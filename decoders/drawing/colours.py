@@ -1,27 +1,25 @@
-"""A colour for each piece, the same in every format."""
+"""The colours that all formats share.
+
+Each piece gets a colour by its index. A paint is the colour that stands for a colour name in the puzzle.
+"""
 
 from colorsys import hls_to_rgb
 from itertools import chain, count
 
+from packsat.decoders.drawing.spread import puzzle_shapes
 from packsat.models.puzzle import Puzzle
+
+Colour = tuple[int, int, int]
+
+BLACK: Colour = (0, 0, 0)
+WHITE: Colour = (255, 255, 255)
+BOARD_GREY: Colour = (226, 226, 222)
 
 _GOLDEN_TURN = (5**0.5 - 1) / 2  # steps of this size keep any run of hues far apart
 _LIGHTNESS = (0.62, 0.76, 0.52)
 
-
-def piece_colour(index: int) -> tuple[int, int, int]:
-    """Red, green and blue from 0 to 255, light enough to carry black text."""
-    red, green, blue = hls_to_rgb(index * _GOLDEN_TURN % 1, _LIGHTNESS[index % 3], 0.65)
-    return round(red * 255), round(green * 255), round(blue * 255)
-
-
-Colour = tuple[int, int, int]
-
-WHITE: Colour = (255, 255, 255)
-BOARD_GREY: Colour = (226, 226, 222)
-
-# Other names take the unused ones in alphabetical order, which suits B and W, or dark and light.
-_KNOWN: dict[str, Colour] = {
+# Other names, sorted, take the unused paints in this order. That suits B and W, or dark and light.
+_NAMED_PAINTS: dict[str, Colour] = {
     "black": (40, 40, 40),
     "white": WHITE,
     "red": (214, 40, 40),
@@ -36,14 +34,19 @@ _KNOWN: dict[str, Colour] = {
 }
 
 
+def piece_colour(index: int) -> Colour:
+    """Red, green and blue from 0 to 255, light enough to carry black text."""
+    red, green, blue = hls_to_rgb(index * _GOLDEN_TURN % 1, _LIGHTNESS[index % 3], 0.65)
+    return round(red * 255), round(green * 255), round(blue * 255)
+
+
 def paints_of(puzzle: Puzzle) -> dict[str, Colour]:
-    """A different colour for each colour name on the pieces or the board."""
-    shapes = [piece.shape for piece in puzzle.pieces] + ([puzzle.board.shape] if puzzle.board else [])
-    names = sorted({name for shape in shapes for name in shape.colours if name})
-    unused = dict(_KNOWN)
-    meant = {name: unused.pop(name.lower().replace("gray", "grey"), None) for name in names}
+    """A different paint for each colour name on the pieces or the board."""
+    names = sorted({name for shape in puzzle_shapes(puzzle) for name in shape.colours if name})
+    unused = dict(_NAMED_PAINTS)
+    named = {name: unused.pop(name.lower().replace("gray", "grey"), None) for name in names}
     spare = chain(unused.values(), map(piece_colour, count()))
-    return {name: colour or next(spare) for name, colour in meant.items()}
+    return {name: paint or next(spare) for name, paint in named.items()}
 
 
 def mixed(base: Colour, added: Colour, share: float) -> Colour:

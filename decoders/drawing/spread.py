@@ -1,4 +1,4 @@
-"""A puzzle's pieces laid out apart on a table, as its file orients them."""
+"""What the picture of a puzzle shows: its shapes, or all copies of its pieces laid out apart on a table."""
 
 from collections.abc import Sequence
 from math import isqrt
@@ -10,6 +10,12 @@ from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Shape
 
 _MOST_PIECES = 5000
+
+
+def puzzle_shapes(puzzle: Puzzle) -> list[Shape]:
+    """The shape of each entry, as the file orients it, and then the board's."""
+    shapes = [piece.shape for piece in puzzle.pieces]
+    return [*shapes, puzzle.board.shape] if puzzle.board else shapes
 
 
 def spread_pieces(puzzle: Puzzle, format_name: str) -> list[PlacedPiece]:
@@ -30,14 +36,14 @@ def _copies(piece: Piece, puzzle: Puzzle) -> int:
 
 def _in_rows(shapes: Sequence[Shape]) -> list[Shape]:
     """Rows from front to back that make about a square."""
-    gap = 1 + max((max(shape.size) for shape in shapes), default=0) // 10
-    width = isqrt(sum((shape.size[0] + gap) * (shape.size[1] + gap) for shape in shapes))
+    spacing = 1 + max((max(shape.size) for shape in shapes), default=0) // 10
+    width = isqrt(sum((shape.size[0] + spacing) * (shape.size[1] + spacing) for shape in shapes))
     x = y = next_row = 0
     laid: list[Shape] = []
     for shape in shapes:
         if x >= width:
             x, y = 0, next_row
         laid.append(shape.at((x, y, 0)))
-        x += shape.size[0] + gap
-        next_row = max(next_row, y + shape.size[1] + gap)
+        x += shape.size[0] + spacing
+        next_row = max(next_row, y + shape.size[1] + spacing)
     return laid

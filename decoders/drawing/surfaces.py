@@ -1,6 +1,6 @@
-"""Shapes on a grid that is cut only where one of them begins or ends, and the faces of its blocks.
+"""The faces and edges of shapes.
 
-A box is a few blocks however long its sides are, so the cost of a picture follows its detail, not its volume.
+They are those of blocks (see `models.shape`), so a picture's cost follows its detail and not its volume.
 """
 
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
@@ -9,15 +9,15 @@ from functools import cache
 from itertools import product
 
 from packsat.models.lattice import DIRECTIONS, ORIGIN, Cell, add, subtract
-from packsat.models.shape import Cuts, Shape, block_ranges, spans_of
+from packsat.models.shape import Box, Cuts, Shape, block_ranges, spans_of
 
 Edge = tuple[Cell, Cell]
-Face = tuple[Cell, Cell]  # a block and the direction in which the face looks
+Face = tuple[Cell, Cell]  # a block, and the normal: the direction in which the face looks
 
 FRONT: Cell = (0, -1, 0)
 TOP: Cell = (0, 0, 1)
 RIGHT: Cell = (1, 0, 0)
-SEEN_SIDES = (FRONT, TOP, RIGHT)  # every still picture looks at these three
+SEEN_NORMALS = (FRONT, TOP, RIGHT)  # every still picture looks at these three
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Blocks:
     owners: dict[Cell, int]
 
     def point(self, corner: Cell) -> Cell:
-        """Where a corner of the grid lies in the board's coordinates."""
+        """Where a corner of a block lies in the board's coordinates."""
         return (self.cuts[0][corner[0]], self.cuts[1][corner[1]], self.cuts[2][corner[2]])
 
 
@@ -41,40 +41,42 @@ def blocks_of(shapes: Sequence[Shape], cuts: Cuts) -> Blocks:
     return Blocks(cuts, owners)
 
 
-def open_faces(
-    blocks: Iterable[Cell], filled: Container[Cell], sides: Sequence[Cell] = DIRECTIONS
+def exposed_faces(
+    blocks: Iterable[Cell], filled: Container[Cell], normals: Sequence[Cell] = DIRECTIONS
 ) -> Iterator[Face]:
-    return ((block, side) for block in blocks for side in sides if add(block, side) not in filled)
+    """The faces that no filled block covers."""
+    return ((block, normal) for block in blocks for normal in normals if add(block, normal) not in filled)
 
 
 def corners_of(face: Face) -> list[Cell]:
     """Anticlockwise, seen from outside."""
-    block, side = face
-    return [add(block, corner) for corner, _ in _rim(side)]
+    block, normal = face
+    return [add(block, corner) for corner, _ in _rim(normal)]
 
 
 def outline_edges(face: Face, owners: Mapping[Cell, int]) -> list[Edge]:
-    """The edges of a face, less those over which the same piece goes on flat and uncovered."""
-    block, side = face
+    """The edges of a face, except where it merges with a neighbouring face."""
+    block, normal = face
     corners = corners_of(face)
-    beyond = (add(block, step) for _, step in _rim(side))
+    beyond = (add(block, offset) for _, offset in _rim(normal))
     return [
         (corners[index], corners[(index + 1) % 4])
         for index, neighbour in enumerate(beyond)
-        if owners.get(neighbour) != owners[block] or add(neighbour, side) in owners
+        if not merges_with(face, neighbour, owners)
     ]
 
 
-@cache
-def _rim(side: Cell) -> list[tuple[Cell, Cell]]:
-    """Each corner of a unit cube's face, and the step across the edge that starts there."""
-    axis = next(axis for axis in range(3) if side[axis])
-    across, up = DIRECTIONS[(axis + 1) % 3 * 2], DIRECTIONS[(axis + 2) % 3 * 2]
-    start = side
-    if side[axis] < 0:
-        start, across, up = ORIGIN, up, across
-    corners = [start, add(start, across), add(add(start, across), up), add(start, up)]
-    return list(zip(corners, [subtract(ORIGIN, up), across, up, subtract(ORIGIN, across)], strict=True))
+def merges_with(face: Face, neighbour: Cell, owners: Mapping[Cell, int]) -> bool:
+    """Whether the same piece's surface goes on, flat and uncovered, over a neighbouring block."""
+    block, normal = face
+    return owners.get(neighbour) == owners[block] and add(neighbour, normal) not in owners
+
+
+def middle_of(shape: Shape) -> list[float]:
+    """The centre of mass."""
+    if isinstance(shape, Box):
+        return [low + side / 2 for low, side in zip(shape.origin, shape.size, strict=True)]
+    return [sum(along) / shape.volume + 0.5 for along in zip(*shape.cells, strict=True)]
 
 
 def indexed_quads(faces: Iterable[Face]) -> tuple[list[Cell], list[list[int]]]:
@@ -86,3 +88,14 @@ def indexed_quads(faces: Iterable[Face]) -> tuple[list[Cell], list[list[int]]]:
 
 def triangles_of(quads: Iterable[Sequence[int]]) -> list[tuple[int, int, int]]:
     return [triangle for a, b, c, d in quads for triangle in ((a, b, c), (a, c, d))]
+
+
+@cache
+def _rim(normal: Cell) -> list[tuple[Cell, Cell]]:
+    """Each corner of a unit cube's face, and the offset to the cube beyond the edge that starts there."""
+    x, y, z = map(abs, normal)
+    start, across, up = normal, (z, x, y), (y, z, x)  # the next two axes, in cyclic order
+    if min(normal) < 0:  # this face is seen from the other side, so its corners run the other way round
+        start, across, up = ORIGIN, up, across
+    corners = [start, add(start, across), add(add(start, across), up), add(start, up)]
+    return list(zip(corners, [subtract(ORIGIN, up), across, up, subtract(ORIGIN, across)], strict=True))

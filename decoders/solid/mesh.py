@@ -1,6 +1,5 @@
 """STL and 3MF files for a 3D printer, in mm: a watertight mesh for each piece."""
 
-from collections.abc import Sequence
 from itertools import product
 from typing import Any
 
@@ -8,16 +7,15 @@ from packsat.decoders.drawing.captions import printable
 from packsat.decoders.drawing.limits import refuse_above
 from packsat.decoders.drawing.spread import spread_pieces
 from packsat.decoders.drawing.style import Style
-from packsat.decoders.drawing.surfaces import blocks_of, indexed_quads, open_faces, triangles_of
+from packsat.decoders.drawing.surfaces import blocks_of, exposed_faces, indexed_quads, triangles_of
 from packsat.models.errors import InputError, import_extra
-from packsat.models.lattice import Cell
-from packsat.models.packing import Packing, PlacedPiece
+from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Shape, bounding_box, cuts_of
 
 _LEAST_UNIT, _MOST_UNIT = 0.01, 10_000
 _MOST_CELLS = 20_000
-_LONGEST_SIDE = 100_000  # in cells; beyond it, single precision cannot hold a gap between two pieces
+_LONGEST_SIDE = 100_000  # in cells; beyond it, single precision cannot keep two pieces apart
 
 
 def draw_stl(subject: Packing | Puzzle, style: Style) -> bytes:
@@ -68,26 +66,22 @@ def _meshes(subject: Packing | Puzzle, style: Style, format_name: str) -> dict[s
     frame = bounding_box(shapes)
     refuse_above(_LONGEST_SIDE, max(frame.size), "cells along one side", format_name)
     # Readers merge equal corners, which would fuse touching pieces, and cubes that meet at an edge only.
-    # So even without clearance there is a gap: far below what a printer resolves, but not lost in rounding.
-    gap = max(style.clearance, style.unit * max(1e-4, 1e-6 * max(frame.size)))
+    # So some clearance always remains: far below what a printer resolves, but not lost in rounding.
+    clearance = max(style.clearance, style.unit * max(1e-4, 1e-6 * max(frame.size)))
     trimesh = _trimesh(format_name)
-    return {
-        name: trimesh.Trimesh(*_surface(shape, frame.origin, style.unit, gap), process=False)
-        for name, shape in zip(_object_names(pieces), shapes, strict=True)
-    }
-
-
-def _object_names(pieces: Sequence[PlacedPiece]) -> list[str]:
-    """Copies share a name, so each object also gets its number."""
-    return [f"{number} {printable(piece.name)}" for number, piece in enumerate(pieces, 1)]
+    # Copies share a name, so each object also gets its number.
+    names = [f"{number} {printable(piece.name)}" for number, piece in enumerate(pieces, 1)]
+    surfaces = [_surface(shape, frame, style.unit, clearance) for shape in shapes]
+    meshes = [trimesh.Trimesh(corners, triangles, process=False) for corners, triangles in surfaces]
+    return dict(zip(names, meshes, strict=True))
 
 
 def _surface(
-    shape: Shape, origin: Cell, unit: float, gap: float
+    shape: Shape, frame: Box, unit: float, clearance: float
 ) -> tuple[list[list[float]], list[tuple[int, int, int]]]:
-    """The corners and triangles of a shape whose every face is moved inwards by half the gap.
+    """The corners and triangles of a shape whose every face is moved inwards by half the clearance.
 
-    Each cut of the grid widens into a slab as thick as the gap: part 2i + 1 along an axis is what remains
+    Each cut widens into a slab as thick as the clearance: part 2i + 1 along an axis is what remains
     of block i, and part 2i is the slab before it. A part is kept if every block that it touches is filled.
     """
     cuts = cuts_of([shape])
@@ -98,12 +92,10 @@ def _surface(
         for dx, dy, dz in product((0, 1), repeat=3)
         if all(block in filled for block in product({x, x + dx}, {y, y + dy}, {z, z + dz}))
     )
-    corners, quads = indexed_quads(open_faces(parts, parts))
-    points = [
-        [
-            (cuts[axis][at // 2] - origin[axis]) * unit - (0 if at % 2 else gap)
-            for axis, at in enumerate(corner)
-        ]
-        for corner in corners
-    ]
-    return points, triangles_of(quads)
+
+    def millimetres(axis: int, part: int) -> float:
+        cut = (cuts[axis][part // 2] - frame.origin[axis]) * unit
+        return cut if part % 2 else cut - clearance
+
+    corners, quads = indexed_quads(exposed_faces(parts, parts))
+    return [list(map(millimetres, range(3), corner)) for corner in corners], triangles_of(quads)

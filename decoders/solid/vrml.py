@@ -10,7 +10,7 @@ from packsat.decoders.drawing.colours import Colour, paints_of, piece_colour, ti
 from packsat.decoders.drawing.limits import refuse_many_cells
 from packsat.decoders.drawing.spread import spread_pieces
 from packsat.decoders.drawing.style import Style
-from packsat.decoders.drawing.surfaces import indexed_quads, open_faces
+from packsat.decoders.drawing.surfaces import exposed_faces, indexed_quads, middle_of
 from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, bounding_box, colour_map
@@ -18,7 +18,7 @@ from packsat.models.shape import Box, bounding_box, colour_map
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
 _WALL = (1 - 1 / _GOLDEN_RATIO) / 2  # what is left of a cube on each side of a tunnel
 
-# Where the camera stands, in the board's axes and as seen from the middle.
+# The direction from the middle of the world to the camera, in the board's axes.
 _VIEWS = {
     "Overview": (0.7, -1.0, 0.75),
     "Front": (0.0, -1.0, 0.0),
@@ -67,18 +67,20 @@ def _world(puzzle: Puzzle, pieces: Sequence[PlacedPiece], style: Style) -> str:
 
 
 def _piece_nodes(pieces: Sequence[PlacedPiece], paints: Mapping[str, Colour], style: Style) -> Iterator[str]:
+    """The geometry is written once, and a shape node once for each piece and paint. Later cubes USE them."""
     geometry = f"DEF CUBE {_cube(style.tunnels)}"
     for index, piece in enumerate(pieces):
         yield f"DEF PIECE_{index + 1} Group {{ children ["
-        painted, defined = colour_map(piece.shape), dict[str, str]()
+        colours = colour_map(piece.shape)
+        defined: dict[str, str] = {}
         for cell in piece.cells:
-            paint = painted.get(cell, "")
-            if paint in defined:
-                shape = f"USE {defined[paint]}"
+            name = colours.get(cell, "")
+            if name in defined:
+                shape = f"USE {defined[name]}"
             else:
-                defined[paint] = f"CUBE_{index + 1}_{len(defined) + 1}"
-                look = _appearance(tinted(piece_colour(index), paints.get(paint)))
-                shape = f"DEF {defined[paint]} Shape {{\n    {look}\n    geometry {geometry}\n  }}"
+                defined[name] = f"CUBE_{index + 1}_{len(defined) + 1}"
+                look = _appearance(tinted(piece_colour(index), paints.get(name)))
+                shape = f"DEF {defined[name]} Shape {{\n    {look}\n    geometry {geometry}\n  }}"
                 geometry = "USE CUBE"
             yield f"  Transform {{ translation {cell[0]} {cell[1]} {cell[2]} children [ {shape} ] }}"
         yield "] }"
@@ -90,7 +92,7 @@ def _cube(tunnels: bool) -> str:
     cuts = (0, _WALL, 1 - _WALL, 1) if tunnels else (0, 1)
     inner = range(len(cuts) - 1)
     parts = [part for part in product(inner, inner, inner) if part.count(1) < 2]
-    corners, quads = indexed_quads(open_faces(parts, parts))
+    corners, quads = indexed_quads(exposed_faces(parts, parts))
     points = ", ".join(_numbers([cuts[at] for at in corner]) for corner in corners)
     faces = " ".join(f"{a} {b} {c} {d} -1" for a, b, c, d in quads)
     return (
@@ -107,7 +109,7 @@ def _appearance(colour: Colour) -> str:
 def _floor(box: Box) -> str:
     """Something to walk on, under every viewpoint. It is seen from above only."""
     reach = 1.5 * _distance(box)
-    x, y, _ = _middle(box)
+    x, y, _ = middle_of(box)
     corner = _numbers([x - reach, box.origin[2] - 0.01, -y - reach])
     spacing = _numbers([2 * reach])
     grid = f"xDimension 2 zDimension 2 xSpacing {spacing} zSpacing {spacing} height [ 0 0 0 0 ]"
@@ -116,22 +118,22 @@ def _floor(box: Box) -> str:
 
 
 def _viewpoints(box: Box) -> Iterator[str]:
-    for name, towards in _VIEWS.items():
-        reach = _distance(box) / hypot(*towards)
-        position = [middle + part * reach for middle, part in zip(_middle(box), towards, strict=True)]
-        yield _viewpoint(name, position, towards)
+    for name, direction in _VIEWS.items():
+        reach = _distance(box) / hypot(*direction)
+        position = [middle + part * reach for middle, part in zip(middle_of(box), direction, strict=True)]
+        yield _viewpoint(name, position, direction)
     x, y, z = box.origin
     yield _viewpoint("Walk in", [x + box.size[0] // 2 + 0.5, y - 2, z + _EYE_HEIGHT], _VIEWS["Front"])
 
 
-def _viewpoint(name: str, position: Sequence[float], towards: Sequence[float]) -> str:
+def _viewpoint(name: str, position: Sequence[float], direction: Sequence[float]) -> str:
     x, y, z = position
-    place = f"position {_numbers([x, z, -y])} orientation {_numbers(_orientation(*towards))}"
+    place = f"position {_numbers([x, z, -y])} orientation {_numbers(_orientation(*direction))}"
     return f'Viewpoint {{ description "{name}" {place} }}'
 
 
 def _orientation(x: float, y: float, z: float) -> list[float]:
-    """The axis and angle for an upright camera that stands this way from what it looks at."""
+    """The axis and angle for an upright camera that stands in this direction from what it looks at."""
     half_turn, half_tilt = atan2(x, -y) / 2, -atan2(z, hypot(x, y)) / 2
     axis = [
         cos(half_turn) * sin(half_tilt),
@@ -144,17 +146,13 @@ def _orientation(x: float, y: float, z: float) -> list[float]:
     return [*(part / length for part in axis), 2 * acos(cos(half_turn) * cos(half_tilt))]
 
 
-def _middle(box: Box) -> list[float]:
-    return [low + side / 2 for low, side in zip(box.origin, box.size, strict=True)]
-
-
 def _distance(box: Box) -> float:
     """From here, all of the box is inside VRML's default field of view of 45 degrees."""
     return max(hypot(*box.size), 1) / 2 / sin(pi / 8)
 
 
 def _numbers(values: Sequence[float]) -> str:
-    return " ".join(f"{round(value, 6) + 0.0:.9g}" for value in values)
+    return " ".join(f"{round(value, 6):z.9g}" for value in values)  # z drops the sign of -0
 
 
 def _quoted(text: str) -> str:

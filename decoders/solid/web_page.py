@@ -10,19 +10,13 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-from packsat.decoders.drawing.captions import board_heading, counted, empty_count, piece_titles, printable
+from packsat.decoders.drawing import surfaces
+from packsat.decoders.drawing.captions import board_heading, gap_notes, piece_titles, printable
 from packsat.decoders.drawing.colours import BOARD_GREY, WHITE, Colour, paints_of, piece_colour, tinted
 from packsat.decoders.drawing.limits import refuse_above
 from packsat.decoders.drawing.sight import visible_order
 from packsat.decoders.drawing.spread import spread_pieces
 from packsat.decoders.drawing.style import Style
-from packsat.decoders.drawing.surfaces import (
-    blocks_of,
-    indexed_quads,
-    open_faces,
-    outline_edges,
-    triangles_of,
-)
 from packsat.models.board import Board
 from packsat.models.errors import NoAssemblyOrderError, import_extra
 from packsat.models.lattice import Cell, add, subtract
@@ -34,14 +28,14 @@ _MOST_PIECES = 1000
 _MOST_CELLS = 20_000
 _MOST_RULED_CELLS = 200  # a larger box is drawn without the lines between its cubes
 
-Body = dict[str, Any]
+Body = dict[str, Any]  # one piece or the board, as the script reads it
 
 
 def draw_packing(packing: Packing, style: Style) -> str:
     shapes = [piece.shape for piece in packing.pieces]
     _refuse_large(shapes, packing.board)
     titles, paints = piece_titles(packing), paints_of(packing.puzzle)
-    notes = [f"{counted(empty, 'cell')} left empty."] if (empty := empty_count(packing)) else []
+    notes = [f"{note}." for note in gap_notes(packing)]
     try:
         order = visible_order(packing, style.open)
     except NoAssemblyOrderError as error:
@@ -62,11 +56,12 @@ def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
     _refuse_large(shapes, puzzle.board)
     paints = paints_of(puzzle)
     bodies = [_piece_body(p.shape, printable(p.name), index, paints) for index, p in enumerate(pieces)]
-    notes = [f"{board_heading(puzzle.board, puzzle.pieces)}."]
+    notes = [f"{board_heading(puzzle)}."]
     if puzzle.board:
         shapes.append(puzzle.board.shape.at((0, bounding_box(shapes).size[1] + 2, 0)))
         bodies.append(_board_body(puzzle.board, shapes[-1], paints))
-        notes += ["Cells that may stay empty are drawn lighter."] if puzzle.board.optional else []
+        if puzzle.board.optional:
+            notes.append("Cells that may stay empty are drawn lighter.")
     return _page(puzzle, {"pieces": bodies, "steps": [], "outline": []}, bounding_box(shapes), notes)
 
 
@@ -97,32 +92,26 @@ def _body(shape: Shape, title: str, colour: Colour, tints: Mapping[Cell, Colour]
     cuts = cuts_of([shape])
     if isinstance(shape, Box) and (tints or shape.volume <= _MOST_RULED_CELLS):
         cuts = unit_cuts(shape)
-    blocks = blocks_of([shape], cuts)
-    faces = list(open_faces(blocks.owners, blocks.owners))
-    corners, quads = indexed_quads(faces)
-    edges = {tuple(sorted(edge)) for face in faces for edge in outline_edges(face, blocks.owners)}
+    blocks = surfaces.blocks_of([shape], cuts)
+    faces = list(surfaces.exposed_faces(blocks.owners, blocks.owners))
+    corners, quads = surfaces.indexed_quads(faces)
+    edges = {tuple(sorted(edge)) for face in faces for edge in surfaces.outline_edges(face, blocks.owners)}
     rims = {tuple(sorted((corners[quad[at - 1]], corners[quad[at]]))) for quad in quads for at in range(4)}
     return {
         "title": title,
         "colour": colour,
-        "middle": _middle(shape),
+        "middle": surfaces.middle_of(shape),
         "points": [blocks.point(corner) for corner in corners],
-        "triangles": triangles_of(quads),
+        "triangles": surfaces.triangles_of(quads),
         "shades": [tints.get(blocks.point(block), colour) for block, _ in faces],
         "edges": [[blocks.point(end) for end in edge] for edge in sorted(edges)],
         "seams": [[blocks.point(end) for end in edge] for edge in sorted(rims - edges)],
     }
 
 
-def _middle(shape: Shape) -> list[float]:
-    if isinstance(shape, Box):
-        return [low + side / 2 for low, side in zip(shape.origin, shape.size, strict=True)]
-    return [sum(along) / shape.volume + 0.5 for along in zip(*shape.cells, strict=True)]
-
-
 def _page(puzzle: Puzzle, data: dict[str, Any], frame: Box, notes: Sequence[str]) -> str:
     plotly = import_extra("plotly.offline", "html", "the html format")
-    data = {**data, "middle": _middle(frame), "size": frame.size}
+    data = {**data, "middle": surfaces.middle_of(frame), "size": frame.size}
     folder = files("packsat.decoders.solid")
     return Template((folder / "web_page.html").read_text("utf-8")).substitute(
         title=escape(printable(puzzle.title or "packsat")),

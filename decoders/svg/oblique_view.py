@@ -1,52 +1,34 @@
 """A scene seen from the front, above and to the right, as an SVG figure.
 
 The line of sight is that of the ASCII pictures, so an assembly order shows its places equally well in both.
-Blocks of one grid can be painted from back to front, which whole pieces cannot.
+Blocks are drawn from back to front. Whole pieces cannot be, since two may each hide part of the other.
 """
 
 from collections.abc import Iterator, Sequence
 from math import prod
 from xml.etree.ElementTree import Element
 
-from packsat.decoders.drawing.colours import BOARD_GREY, WHITE, hex_code, ink_on, mixed
+from packsat.decoders.drawing import surfaces
+from packsat.decoders.drawing.colours import BLACK, BOARD_GREY, WHITE, hex_code, ink_on, mixed
 from packsat.decoders.drawing.limits import refuse_above
-from packsat.decoders.drawing.surfaces import (
-    FRONT,
-    RIGHT,
-    SEEN_SIDES,
-    TOP,
-    Face,
-    blocks_of,
-    corners_of,
-    open_faces,
-    outline_edges,
-)
-from packsat.decoders.svg.figure import (
-    LEAST_FONT,
-    Figure,
-    Point,
-    Scene,
-    centred_text,
-    element,
-    fitting_size,
-    path_data,
-    strokes,
-)
-from packsat.decoders.svg.top_view import paint_dot
-from packsat.models.lattice import Cell, add
+from packsat.decoders.drawing.surfaces import FRONT, RIGHT, SEEN_NORMALS, TOP, Face
+from packsat.decoders.svg import figure
+from packsat.decoders.svg.figure import Figure, Point, element, paint_dot, path_data, strokes
+from packsat.decoders.svg.scene import Scene
+from packsat.models.lattice import Cell, add, subtract
 from packsat.models.shape import Box, Cuts, Shape, block_ranges, colour_map, cuts_of, spans_of, unit_cuts
 
 _RIGHT_PER_DEPTH, _UP_PER_DEPTH = 0.4, 0.5
-_BLACK = (0, 0, 0)
-_LIGHT = {FRONT: (WHITE, 0.0), TOP: (WHITE, 0.35), RIGHT: (_BLACK, 0.22)}
+# The colour that is mixed into each face, and its share.
+_LIGHT = {FRONT: (WHITE, 0.0), TOP: (WHITE, 0.35), RIGHT: (BLACK, 0.22)}
 _MOST_RULED_CELLS = 8000
 _MOST_BLOCKS = 1_000_000
 
 
 def oblique_view(scene: Scene) -> Figure:
-    painter = _Painter(scene)
-    nodes = list(painter.floor(scene.board.shape)) if scene.board else []
-    nodes += painter.faces()
+    view = _View(scene)
+    nodes = list(view.floor(scene.board.shape)) if scene.board else []
+    nodes += view.faces()
     width, height = oblique_extent(scene.frame.size)
     return Figure(width * scene.scale, height * scene.scale, nodes)
 
@@ -66,15 +48,15 @@ def block_count(shapes: Sequence[Shape], cuts: Cuts) -> int:
     return sum(prod(map(len, block_ranges(span, cuts))) for shape in shapes for span in spans_of(shape))
 
 
-class _Painter:
+class _View:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
         self._ruled = scene.ruled and scene.frame.volume <= _MOST_RULED_CELLS
         shapes = [item.shape for item in scene.items]
         cuts = unit_cuts(scene.frame) if self._ruled else cuts_of(shapes)
         refuse_above(_MOST_BLOCKS, block_count(shapes, cuts), "blocks", "svg", "use --format json")
-        self._blocks = blocks_of(shapes, cuts)
-        self._painted = {cell: name for shape in shapes for cell, name in colour_map(shape).items()}
+        self._blocks = surfaces.blocks_of(shapes, cuts)
+        self._cell_colours = {cell: name for shape in shapes for cell, name in colour_map(shape).items()}
 
     def floor(self, board: Shape) -> Iterator[Element]:
         """The ground under the board, to show where the first pieces go."""
@@ -83,40 +65,42 @@ class _Painter:
         if self._ruled and isinstance(board, Box):
             xs, ys, _ = unit_cuts(board)
             tiles = [(x, y, x + 1, y + 1) for x in xs[:-1] for y in ys[:-1]]
-        rings = [[(x, y, ground) for x, y in ((a, b), (c, b), (c, d), (a, d))] for a, b, c, d in tiles]
-        data = path_data(([oblique_point(self._scene, corner) for corner in ring] for ring in rings), True)
+        quads = [
+            [oblique_point(self._scene, (x, y, ground)) for x, y in [(x0, y0), (x1, y0), (x1, y1), (x0, y1)]]
+            for x0, y0, x1, y1 in tiles
+        ]
+        data = path_data(quads, closed=True)
         yield element("path", d=data, fill=hex_code(BOARD_GREY), stroke="#999999", stroke_width=0.6)
 
     def faces(self) -> Iterator[Element]:
         owners = self._blocks.owners
-        faces = open_faces(owners, owners, SEEN_SIDES)
+        faces = surfaces.exposed_faces(owners, owners, SEEN_NORMALS)
         for face in sorted(faces, key=lambda face: (-face[0][1], face[0][2], face[0][0])):
             yield from self._face(face)
 
     def _face(self, face: Face) -> Iterator[Element]:
-        block, side = face
+        block, normal = face
         item = self._scene.items[self._blocks.owners[block]]
-        corners = [self._point(corner) for corner in corners_of(face)]
-        colour = mixed(item.colour, *_LIGHT[side])
-        seam = mixed(colour, _BLACK, 0.25) if self._ruled else colour
+        corners = [self._point(corner) for corner in surfaces.corners_of(face)]
+        colour = mixed(item.colour, *_LIGHT[normal])
+        seam = mixed(colour, BLACK, 0.25) if self._ruled else colour
         area = path_data([corners], closed=True)
         yield element("path", d=area, fill=hex_code(colour), stroke=hex_code(seam), stroke_width=0.6)
-        if edges := outline_edges(face, self._blocks.owners):
+        if edges := surfaces.outline_edges(face, self._blocks.owners):
             yield strokes(([self._point(end) for end in edge] for edge in edges), 1.5)
         middle = ((corners[0][0] + corners[2][0]) / 2, (corners[0][1] + corners[2][1]) / 2)
-        if paint := self._painted.get(self._blocks.point(block)):
-            radius = self._scene.scale * (0.26 if side == FRONT else 0.15)
-            yield paint_dot(middle, radius, self._scene.paints[paint])
-        elif item.label and side != RIGHT and (size := self._font_size(item.label, face)) >= LEAST_FONT:
-            yield centred_text(item.label, middle, size, ink_on(colour))
+        if name := self._cell_colours.get(self._blocks.point(block)):
+            radius = self._scene.scale * (0.26 if normal == FRONT else 0.15)
+            yield paint_dot(middle, radius, self._scene.paints[name])
+        elif item.label and normal != RIGHT and (size := self._font_size(item.label, face)):
+            yield figure.centred_text(item.label, middle, size, ink_on(colour))
 
     def _font_size(self, label: str, face: Face) -> float:
-        block, side = face
+        block, normal = face
         low, high = self._blocks.point(block), self._blocks.point(add(block, (1, 1, 1)))
-        width, depth, height = (
-            (end - start) * self._scene.scale for start, end in zip(low, high, strict=True)
-        )
-        return fitting_size(label, 0.85 * width, height if side == FRONT else depth * _UP_PER_DEPTH, 13)
+        width, depth, height = (side * self._scene.scale for side in subtract(high, low))
+        room = height if normal == FRONT else depth * _UP_PER_DEPTH
+        return figure.fitting_size(label, 0.85 * width, room, 13)
 
     def _point(self, corner: Cell) -> Point:
         return oblique_point(self._scene, self._blocks.point(corner))

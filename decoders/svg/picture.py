@@ -4,52 +4,30 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
 
-from packsat.decoders.drawing.captions import (
-    board_heading,
-    cell_text,
-    counted,
-    empty_count,
-    entry_heading,
-    labels_for,
-    legend,
-    piece_labels,
-    size_text,
-)
+from packsat.decoders.drawing import captions
 from packsat.decoders.drawing.colours import BOARD_GREY, Colour, paints_of, piece_colour
+from packsat.decoders.drawing.spread import puzzle_shapes
 from packsat.decoders.drawing.style import Style
-from packsat.decoders.svg.figure import (
-    Figure,
-    Item,
-    Scene,
-    caption,
-    document,
-    in_rows,
-    packing_scene,
-    padded,
-    scale_for,
-    stacked,
-)
-from packsat.decoders.svg.instructions import draw_steps
+from packsat.decoders.svg.figure import Figure, caption, document, in_rows, padded, paint_dot, stacked
 from packsat.decoders.svg.oblique_view import oblique_extent, oblique_view
-from packsat.decoders.svg.top_view import label_size, paint_dot, plan_view
+from packsat.decoders.svg.scene import Item, Scene, packing_scene, scale_for
+from packsat.decoders.svg.top_view import label_size, top_view
 from packsat.models.board import Board
 from packsat.models.lattice import Cell
 from packsat.models.packing import Packing
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
-from packsat.models.shape import Box, cuts_of
-
-__all__ = ["draw_packing", "draw_puzzle", "draw_steps"]
+from packsat.models.shape import Box, bounding_box, cuts_of
 
 _WIDTH = 760
-_LAYER_PIXELS = 360
+_LARGEST_LAYER = 360
 
 
 def draw_packing(packing: Packing, style: Style) -> str:
     """A flat packing from above; a solid one from a corner and then layer by layer, which hides nothing."""
     scene = packing_scene(packing, _scale(packing.board.shape.size, packing.board.flat))
     if packing.board.flat:
-        views = [plan_view(scene, 0)]
+        views = [top_view(scene, 0)]
     else:
         views = [oblique_view(scene), _layers(scene, packing.board)]
     notes = stacked(map(caption, _notes(packing, scene)), 2)
@@ -58,15 +36,15 @@ def draw_packing(packing: Packing, style: Style) -> str:
 
 def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
     """Each piece as its file orients it, then the board, all to one scale."""
-    paints = paints_of(puzzle)
-    shapes = [piece.shape for piece in puzzle.pieces] + ([puzzle.board.shape] if puzzle.board else [])
-    scale = min((_scale(shape.size, puzzle.flat) for shape in shapes), default=1.0)
-    if puzzle.board is None:
+    paints, shapes = paints_of(puzzle), puzzle_shapes(puzzle)
+    if puzzle.board:
+        scale = min(_scale(shape.size, puzzle.flat) for shape in shapes)
+    else:
         scale = scale_for(max((max(shape.size) for shape in shapes), default=1), _WIDTH / 3)
     blank = Scene([], Box((1, 1, 1)), scale, paints)
     pieces = (_entry(puzzle, piece, index, blank) for index, piece in enumerate(puzzle.pieces))
     parts = [caption(puzzle.title, 16, bold=True, letters=70), in_rows(pieces, _WIDTH)]
-    parts.append(caption(board_heading(puzzle.board, puzzle.pieces)))
+    parts.append(caption(captions.board_heading(puzzle)))
     if puzzle.board:
         parts += _board_views(puzzle, puzzle.board, blank)
     return document(padded(stacked([*parts, _key(paints)])), puzzle.title)
@@ -77,56 +55,54 @@ def _scale(size: Cell, flat: bool) -> float:
 
 
 def _layers(scene: Scene, board: Board) -> Figure:
-    """A plan for each run of layers in which something changes."""
-    scene = replace(scene, scale=min(scene.scale, _LAYER_PIXELS / max(scene.frame.size[:2])))
+    """A top view of each layer. A run of equal layers is drawn once."""
+    scene = replace(scene, scale=min(scene.scale, _LARGEST_LAYER / max(scene.frame.size[:2])))
     shapes = [board.shape, *(item.shape for item in scene.items)]
     heights = sorted({*cuts_of(shapes)[2], *(z + up for _, _, z in board.optional for up in (0, 1))})
-    plans: list[Figure] = []
+    layers: list[Figure] = []
     for low, high in pairwise(heights):
         name = f"z = {low}" if high == low + 1 else f"z = {low} to {high - 1}"
-        plans.append(stacked([caption(name if plans else f"{name} (bottom)"), plan_view(scene, low)], 4))
-    return in_rows(plans, _WIDTH)
+        layers.append(stacked([caption(name if layers else f"{name} (bottom)"), top_view(scene, low)], 4))
+    return in_rows(layers, _WIDTH)
 
 
 def _notes(packing: Packing, scene: Scene) -> Iterator[str]:
     if packing.puzzle.rectangles:
-        yield f"Sheet: {size_text(scene.frame.size, True, '×')}"
+        yield f"Sheet: {captions.size_text(scene.frame.size, True, '×')}"
         small = [item for item in scene.items if not label_size(item.label, item.shape.size, scene.scale)]
         if small:
-            places = (f"{item.label} at {cell_text(item.shape.origin, True)}" for item in small)
+            places = (f"{item.label} at {captions.cell_text(item.shape.origin, True)}" for item in small)
             yield f"Too small to label: {', '.join(places)}"
-    elif hidden := legend([piece.name for piece in packing.pieces], piece_labels(packing)):
-        yield ";  ".join(hidden)
-    if empty := empty_count(packing):
-        yield f"{counted(empty, 'cell')} left empty"
+    elif lines := captions.legend(packing):
+        yield ";  ".join(lines)
+    yield from captions.gap_notes(packing)
 
 
 def _key(paints: Mapping[str, Colour]) -> Figure:
+    """Each paint beside the colour name that it stands for."""
     dots = {name: Figure(14, 17, [paint_dot((7, 9), 6, paint)]) for name, paint in paints.items()}
     return in_rows((in_rows([dot, caption(name)], _WIDTH, 4) for name, dot in dots.items()), _WIDTH, 12)
 
 
 def _entry(puzzle: Puzzle, piece: Piece, index: int, blank: Scene) -> Figure:
     shape = piece.shape
-    label = size_text(shape.size, True, "×") if puzzle.rectangles else ""
-    scene = replace(
-        blank, items=[Item(shape, piece_colour(index), label)], frame=Box(shape.size, shape.origin)
-    )
+    label = captions.size_text(shape.size, True, "×") if puzzle.rectangles else ""
+    scene = replace(blank, items=[Item(shape, piece_colour(index), label)], frame=bounding_box([shape]))
     from_above = puzzle.flat and shape.size[2] == 1
-    view = plan_view(scene, shape.origin[2]) if from_above else oblique_view(scene)
-    return stacked([caption(entry_heading(piece), letters=40), view], 4)
+    view = top_view(scene, shape.origin[2]) if from_above else oblique_view(scene)
+    return stacked([caption(captions.entry_heading(piece), letters=40), view], 4)
 
 
 def _board_views(puzzle: Puzzle, board: Board, blank: Scene) -> Iterator[Figure]:
-    names = [name for name, _ in puzzle.placed]
+    labels = captions.labels_for([name for name, _ in puzzle.placed])
     colours = [piece_colour(index) for index, piece in enumerate(puzzle.pieces) if piece.at is not None]
     placed = [
         Item(shape, colour, label, name)
-        for (name, shape), colour, label in zip(puzzle.placed, colours, labels_for(names), strict=True)
+        for (name, shape), colour, label in zip(puzzle.placed, colours, labels, strict=True)
     ]
-    scene = replace(blank, items=placed, frame=Box(board.shape.size, board.shape.origin), board=board)
+    scene = replace(blank, items=placed, frame=bounding_box([board.shape]), board=board)
     if board.flat:
-        yield plan_view(scene, 0)
+        yield top_view(scene, 0)
     else:
         yield oblique_view(replace(scene, items=[Item(board.shape, BOARD_GREY), *placed], board=None))
         if placed or board.optional or not isinstance(board.shape, Box):

@@ -1,23 +1,14 @@
 """One layer of a scene, seen from above, as an SVG figure."""
 
 from collections.abc import Iterable, Iterator
+from itertools import product
 from xml.etree.ElementTree import Element
 
-from packsat.decoders.drawing.colours import BOARD_GREY, Colour, hex_code, ink_on, mixed
+from packsat.decoders.drawing.colours import BLACK, BOARD_GREY, Colour, hex_code, ink_on, mixed
 from packsat.decoders.drawing.surfaces import TOP, outline_edges
-from packsat.decoders.svg.figure import (
-    INK,
-    LEAST_FONT,
-    Figure,
-    Item,
-    Point,
-    Scene,
-    centred_text,
-    element,
-    fitting_size,
-    path_data,
-    strokes,
-)
+from packsat.decoders.svg import figure
+from packsat.decoders.svg.figure import INK, Figure, Point, element, paint_dot, path_data, strokes
+from packsat.decoders.svg.scene import Item, Scene
 from packsat.models.board import Board
 from packsat.models.lattice import Cell
 from packsat.models.shape import Box, Shape, Span, colour_map, connected_parts, spans_of
@@ -25,35 +16,31 @@ from packsat.models.shape import Box, Shape, Span, colour_map, connected_parts, 
 _LARGEST_FONT = 15
 
 
-def plan_view(scene: Scene, z: int) -> Figure:
-    plan = _Plan(scene, z)
-    nodes = list(plan.board(scene.board)) if scene.board else []
-    nodes += [plan.piece(item) for item in scene.items if plan.spans(item.shape)]
+def top_view(scene: Scene, z: int) -> Figure:
+    layer = _Layer(scene, z)
+    nodes = list(layer.board(scene.board)) if scene.board else []
+    nodes += [layer.piece(item) for item in scene.items if layer.spans(item.shape)]
     if scene.board:
-        nodes += plan.marks_on_top(scene.board)
+        nodes += layer.marks_on_top(scene.board)
     width, depth, _ = scene.frame.size
     return Figure(width * scene.scale, depth * scene.scale, nodes)
 
 
 def label_size(label: str, size: Cell, scale: float) -> float:
     """The font size of a label on a box, or 0 if it would be too small to read."""
-    fitting = fitting_size(label, size[0] * scale, size[1] * scale, _LARGEST_FONT)
-    return fitting if fitting >= LEAST_FONT else 0
+    return figure.fitting_size(label, size[0] * scale, size[1] * scale, _LARGEST_FONT)
 
 
-def paint_dot(middle: Point, radius: float, paint: Colour) -> Element:
-    x, y = middle
-    return element("circle", cx=x, cy=y, r=radius, fill=hex_code(paint), stroke=INK, stroke_width=0.6)
-
-
-def _middle_of(part: list[Cell]) -> Point:
+def _label_point(part: list[Cell]) -> Point:
     """The centre of the cell that is nearest to the centre of them all."""
     mean_x, mean_y, _ = (sum(along) / len(part) for along in zip(*part, strict=True))
     x, y, _ = min(part, key=lambda cell: (cell[0] - mean_x) ** 2 + (cell[1] - mean_y) ** 2)
     return x + 0.5, y + 0.5
 
 
-class _Plan:
+class _Layer:
+    """Draws what lies at one height."""
+
     def __init__(self, scene: Scene, z: int) -> None:
         self._scene = scene
         self._z = z
@@ -69,10 +56,10 @@ class _Plan:
             yield strokes(self._rulings(board.shape), 0.6, "#999999")
         yield strokes(self._outline(board.shape), 1, "#666666")
         for cell in self._in_layer(sorted(board.optional)):
-            ring = strokes([self._ring(cell, 0.14)], 1, self._ink(board, cell))
-            yield element("g", ring, stroke_dasharray="2 4")
+            square = strokes([self._inset_square(cell, 0.14)], 1, self._ink(board, cell))
+            yield element("g", square, stroke_dasharray="2 4")
         if self._scene.finished and self._scene.ruled:
-            yield from (self._cross(board, cell) for cell in self._empty_cells(board))
+            yield from (self._cross(board, cell) for cell in self._gaps(board))
 
     def marks_on_top(self, board: Board) -> Iterator[Element]:
         """The board's colour shows in a corner of each cell that a piece covers."""
@@ -87,14 +74,12 @@ class _Plan:
         if item.title:
             group.insert(0, element("title", text=item.title))
         if self._scene.ruled:
-            group.append(
-                strokes(self._rulings(item.shape), 0.6, hex_code(mixed(item.colour, (0, 0, 0), 0.25)))
-            )
+            group.append(strokes(self._rulings(item.shape), 0.6, hex_code(mixed(item.colour, BLACK, 0.25))))
         group.append(strokes(self._outline(item.shape), 2 if self._scene.ruled else 1))
-        painted = colour_map(item.shape)
-        for cell in self._in_layer(painted):
+        colours = colour_map(item.shape)
+        for cell in self._in_layer(colours):
             middle = self._point(cell[0] + 0.78, cell[1] + 0.78)
-            group.append(paint_dot(middle, 0.14 * self._scene.scale, self._scene.paints[painted[cell]]))
+            group.append(paint_dot(middle, 0.14 * self._scene.scale, self._scene.paints[colours[cell]]))
         group.extend(self._labels(item))
         return group
 
@@ -105,21 +90,22 @@ class _Plan:
             return
         if isinstance(shape, Box):
             middles = [(shape.origin[0] + shape.size[0] / 2, shape.origin[1] + shape.size[1] / 2)]
-        else:
-            middles = [_middle_of(part) for part in connected_parts(self._in_layer(shape.cells))]
+        else:  # one layer of a piece often has several parts
+            middles = [_label_point(part) for part in connected_parts(self._in_layer(shape.cells))]
         for middle in middles:
-            yield centred_text(item.label, self._point(*middle), size, ink_on(item.colour))
+            yield figure.centred_text(item.label, self._point(*middle), size, ink_on(item.colour))
 
-    def _empty_cells(self, board: Board) -> list[Cell]:
-        return sorted(self._cells(board.shape).difference(*(self._cells(i.shape) for i in self._scene.items)))
+    def _gaps(self, board: Board) -> list[Cell]:
+        covered = {cell for item in self._scene.items for cell in self._cells(item.shape)}
+        return sorted(set(self._cells(board.shape)) - covered)
 
-    def _cells(self, shape: Shape) -> set[Cell]:
-        spans = self.spans(shape)
-        return {(x, y, self._z) for a, b in spans for x in range(a[0], b[0]) for y in range(a[1], b[1])}
+    def _cells(self, shape: Shape) -> Iterator[Cell]:
+        for (left, near, _), (right, far, _) in self.spans(shape):
+            yield from product(range(left, right), range(near, far), [self._z])
 
     def _cross(self, board: Board, cell: Cell) -> Element:
-        ring = self._ring(cell, 0.36)
-        return strokes([ring[0:4:2], ring[1:4:2]], 1.2, self._ink(board, cell))
+        square = self._inset_square(cell, 0.36)
+        return strokes([(square[0], square[2]), (square[1], square[3])], 1.2, self._ink(board, cell))
 
     def _ink(self, board: Board, cell: Cell) -> str:
         return ink_on(self._scene.paints.get(board.colours.get(cell, ""), BOARD_GREY))
@@ -135,7 +121,7 @@ class _Plan:
         corners = [(left, near), (right, near), (right, far), (left, far), (left, near)]
         return [self._point(x, y) for x, y in corners]
 
-    def _ring(self, cell: Cell, inset: float) -> list[Point]:
+    def _inset_square(self, cell: Cell, inset: float) -> list[Point]:
         return self._rectangle(cell[0] + inset, cell[1] + inset, cell[0] + 1 - inset, cell[1] + 1 - inset)
 
     def _area(self, spans: Iterable[Span], colour: Colour) -> Element:
@@ -150,6 +136,7 @@ class _Plan:
         return [[self._point(x, y) for x, y, _ in edge] for edge in edges]
 
     def _rulings(self, shape: Shape) -> Iterator[list[Point]]:
+        """The thin lines between cells."""
         for (left, near, _), (right, far, _) in self.spans(shape):
             yield from ([self._point(x, near), self._point(x, far)] for x in range(left, right))
             yield from ([self._point(left, y), self._point(right, y)] for y in range(near, far))

@@ -1,25 +1,29 @@
 """Cubes drawn with characters: a front is 5 columns by 4 rows, and a step back is 2 right and 2 up.
 
-Every character stands for one point on a face, so keeping the nearest point removes the hidden lines.
+Each face that can be seen is a stamp of dabs: characters with a depth. Keeping the nearest dab at each pixel
+removes the hidden lines.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import groupby, product
 
 from packsat.decoders.drawing.colours import Colour
 from packsat.decoders.drawing.sight import CUBE_DEPTH, CUBE_HEIGHT, CUBE_WIDTH, Pixel, pixel_of
-from packsat.decoders.drawing.surfaces import FRONT, RIGHT, SEEN_SIDES, TOP, open_faces
+from packsat.decoders.drawing.surfaces import FRONT, RIGHT, SEEN_NORMALS, TOP, exposed_faces, merges_with
 from packsat.models.lattice import ORIGIN, Cell, add
 from packsat.models.shape import Shape
 
-_CORNER, _EDGE, _FILL = range(3)  # where faces share a point, the lowest rank shows
+_CORNER, _EDGE, _FILL = range(3)  # of dabs at the same depth, the lowest of these shows
+_AROUND = [(u, v) for u, v in product((-1, 0, 1), repeat=2) if u or v]  # the neighbours in a face's plane
+
+_Dab = tuple[int, int, str, int]  # depth, one of the three ranks above, character, and the index of the item
 
 
 @dataclass(frozen=True)
-class Solid:
-    """One piece in a picture. `marks` replace the label on single cells."""
+class TextItem:
+    """One shape in a picture. `marks` replace the label on single cells."""
 
     shape: Shape
     label: str = ""
@@ -30,112 +34,94 @@ class Solid:
 
 @dataclass(frozen=True)
 class _Axis:
-    step: Cell
+    direction: Cell
     length: int  # of a cube's edge, in characters
     line: str
+
+    def times(self, factor: int) -> Cell:
+        x, y, z = self.direction
+        return (x * factor, y * factor, z * factor)
 
 
 _X = _Axis((1, 0, 0), CUBE_WIDTH, "-")
 _Y = _Axis((0, 1, 0), CUBE_DEPTH, "/")
 _Z = _Axis((0, 0, 1), CUBE_HEIGHT, "|")
-_FACES = {FRONT: (ORIGIN, _X, _Z), TOP: (TOP, _X, _Y), RIGHT: (RIGHT, _Y, _Z)}  # first corner and axes
+_FACES = {FRONT: (ORIGIN, _X, _Z), TOP: (TOP, _X, _Y), RIGHT: (RIGHT, _Y, _Z)}  # first corner, axes u and v
 
-# Depth, rank, character and the index of the solid: the least of these is what a pixel shows.
-_Point = tuple[int, int, str, int]
+
+def draw_items(items: Sequence[TextItem], left: int | None = None) -> list[str]:
+    """The lines of the picture. Pictures with the same `left` column line up."""
+    dabs = _nearest_dabs(items)
+    if not dabs:
+        return []
+    rows: dict[int, dict[int, _Dab]] = {}
+    for (row, column), dab in dabs.items():
+        rows.setdefault(row, {})[column] = dab
+    if left is None:
+        left = min(column for _, column in dabs)
+    return [_line(rows.get(row, {}), left, items) for row in range(min(rows), max(rows) + 1)]
 
 
 def picture_area(size: Cell) -> int:
-    """The characters in the picture of a box."""
+    """The number of characters in the picture of a box."""
     row, column = pixel_of(size)
     return (1 - row) * (1 + column)
 
 
-def draw_solids(solids: Sequence[Solid], left: int | None = None) -> list[str]:
-    """The lines of the picture. Pictures with the same `left` column line up."""
-    points = _nearest_points(solids)
-    if not points:
-        return []
-    rows: dict[int, dict[int, _Point]] = {}
-    for (row, column), point in points.items():
-        rows.setdefault(row, {})[column] = point
-    if left is None:
-        left = min(column for _, column in points)
-    return [_line(rows.get(row, {}), left, solids) for row in range(min(rows), max(rows) + 1)]
-
-
-def left_column(shapes: Sequence[Shape]) -> int:
-    return min((pixel_of(cell)[1] for shape in shapes for cell in shape.cells), default=0)
-
-
-def _nearest_points(solids: Sequence[Solid]) -> dict[Pixel, _Point]:
-    owners = {cell: index for index, solid in enumerate(solids) for cell in solid.shape.cells}
-    points: dict[Pixel, _Point] = {}
-    for cell, side in open_faces(owners, owners, SEEN_SIDES):
+def _nearest_dabs(items: Sequence[TextItem]) -> dict[Pixel, _Dab]:
+    owners = {cell: index for index, item in enumerate(items) for cell in item.shape.cells}
+    dabs: dict[Pixel, _Dab] = {}
+    for face in exposed_faces(owners, owners, SEEN_NORMALS):
+        cell, normal = face
         owner = owners[cell]
-        solid = solids[owner]
-        beside = (add(cell, step) for step in _steps_around(side))
-        joined = tuple(owners.get(other) == owner and add(other, side) not in owners for other in beside)
+        item = items[owner]
+        merged = tuple(merges_with(face, add(cell, offset), owners) for offset in _offsets_around(normal))
         top, left = pixel_of(cell)
-        stamp = _stamp(side, joined, solid.marks.get(cell, solid.label), solid.fill)
-        for row, column, depth, rank, char in stamp:
+        stamp = _stamp(normal, merged, item.marks.get(cell, item.label), item.fill)
+        for (row, column), depth, rank, char in stamp:
             pixel = (top + row, left + column)
-            point = (_Y.length * cell[1] + depth, rank, char, owner)
-            if pixel not in points or point < points[pixel]:
-                points[pixel] = point
-    return points
-
-
-_AROUND = [(u, v) for u, v in product((-1, 0, 1), repeat=2) if u or v]
+            dab = (CUBE_DEPTH * cell[1] + depth, rank, char, owner)
+            if pixel not in dabs or dab < dabs[pixel]:
+                dabs[pixel] = dab
+    return dabs
 
 
 @cache
-def _steps_around(side: Cell) -> list[Cell]:
-    """From a cube to the eight around it in the plane of one face."""
-    _, across, up = _FACES[side]
-    return [add(_times(across.step, u), _times(up.step, v)) for u, v in _AROUND]
+def _offsets_around(normal: Cell) -> list[Cell]:
+    _, across, up = _FACES[normal]
+    return [add(across.times(u), up.times(v)) for u, v in _AROUND]
 
 
 @cache
 def _stamp(
-    side: Cell, joined: tuple[bool, ...], label: str, fill: str
-) -> list[tuple[int, int, int, int, str]]:
-    """Row, column, depth, rank and character of each point of a face that merges with those `joined`."""
-    start, across, up = _FACES[side]
+    normal: Cell, merged: tuple[bool, ...], label: str, fill: str
+) -> list[tuple[Pixel, int, int, str]]:
+    """Pixel, depth, rank and character of each dab of a face. `merged` has a flag for each of `_AROUND`."""
+    start, across, up = _FACES[normal]
     top, left = pixel_of(start)
-    apart = {step for step, is_joined in zip(_AROUND, joined, strict=True) if not is_joined}
-    text = dict(_label_points(side, label))
+    apart = {neighbour for neighbour, merges in zip(_AROUND, merged, strict=True) if not merges}
+    # The label starts in column 2. The right face is too narrow to have that column inside it.
+    letters = {(u, up.length // 2): char for u, char in zip(range(2, across.length), label, strict=False)}
     stamp = []
     for u, v in product(range(across.length + 1), range(up.length + 1)):
-        right, back, rise = add(_times(across.step, u), _times(up.step, v))
-        rim_u, rim_v = (u == across.length) - (u == 0), (v == up.length) - (v == 0)
+        right, back, rise = add(across.times(u), up.times(v))
+        # Which neighbour a dab on the rim borders on; 0 inside the face.
+        rim_u, rim_v = {0: -1, across.length: 1}.get(u, 0), {0: -1, up.length: 1}.get(v, 0)
         if apart.isdisjoint([(rim_u, 0), (0, rim_v), (rim_u, rim_v)]):
-            rank, char = _FILL, text.get((u, v), fill)
+            rank, char = _FILL, letters.get((u, v), fill)
         elif rim_u and rim_v:
             rank, char = _CORNER, "+"
         else:
             rank, char = _EDGE, up.line if rim_u else across.line
-        stamp.append((top - rise - back, left + right + back, back, rank, char))
+        stamp.append(((top - rise - back, left + right + back), back, rank, char))
     return stamp
 
 
-def _label_points(side: Cell, label: str) -> Iterator[tuple[tuple[int, int], str]]:
-    if side != RIGHT:  # which is one column wide
-        _, across, up = _FACES[side]
-        for u, char in zip(range(2, across.length), label, strict=False):
-            yield (u, up.length // 2), char
-
-
-def _times(step: Cell, factor: int) -> Cell:
-    return (step[0] * factor, step[1] * factor, step[2] * factor)
-
-
-def _line(points: Mapping[int, _Point], left: int, solids: Sequence[Solid]) -> str:
-    found = (points.get(column) for column in range(left, max(points, default=left - 1) + 1))
-    inked = [
-        (" ", None) if point is None else (point[2], solids[point[3]].colour if point[1] == _FILL else None)
-        for point in found
-    ]
-    runs = groupby(inked, key=lambda pair: pair[1])
+def _line(dabs: Mapping[int, _Dab], left: int, items: Sequence[TextItem]) -> str:
+    chars: list[tuple[str, Colour | None]] = [(" ", None)] * (max(dabs, default=left - 1) + 1 - left)
+    for column, (_, rank, char, owner) in dabs.items():
+        chars[column - left] = (char, items[owner].colour if rank == _FILL else None)
+    runs = groupby(chars, key=lambda pair: pair[1])
     return "".join(_on_colour("".join(char for char, _ in run), colour) for colour, run in runs)
 
 

@@ -1,9 +1,9 @@
-"""The dot picture: a dot at column 2x for each unit grid point on a piece's boundary."""
+"""The dot picture: a dot for each cell corner on a piece's boundary, with a space between columns."""
 
 from collections.abc import Iterable, Iterator
 
 from packsat.decoders.drawing.captions import board_heading, entry_heading
-from packsat.decoders.drawing.limits import require_text_sized
+from packsat.decoders.drawing.limits import refuse_large_text
 from packsat.decoders.drawing.style import Style
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
@@ -18,11 +18,11 @@ def draw_packing(packing: Packing, style: Style) -> str:
 def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
     parts = [f"{entry_heading(piece)}\n{_picture(piece.shape, [piece.shape])}" for piece in puzzle.pieces]
     board = _picture(puzzle.board.shape, [puzzle.board.shape]) if puzzle.board else ""
-    return "\n".join([*parts, f"{board_heading(puzzle.board, puzzle.pieces)}\n{board}"])
+    return "\n".join([*parts, f"{board_heading(puzzle)}\n{board}"])
 
 
 def _picture(frame: Shape, shapes: Iterable[Shape]) -> str:
-    require_text_sized(frame)
+    refuse_large_text(frame)
     (left, bottom, _), (width, height, _) = frame.origin, frame.size
     rows = [[" "] * (width + 1) for _ in range(height + 1)]
     for shape in shapes:

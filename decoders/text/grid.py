@@ -2,9 +2,15 @@
 
 from collections.abc import Mapping
 
-from packsat.decoders.drawing.captions import board_heading, entry_heading, labels_for, legend, printable
+from packsat.decoders.drawing.captions import (
+    board_heading,
+    entry_heading,
+    legend,
+    piece_labels,
+    printable,
+)
 from packsat.decoders.drawing.colours import piece_colour
-from packsat.decoders.drawing.limits import require_text_sized
+from packsat.decoders.drawing.limits import refuse_large_text
 from packsat.decoders.drawing.style import Style
 from packsat.models.board import Board
 from packsat.models.lattice import Cell
@@ -16,15 +22,13 @@ _BETWEEN_LAYERS = "   "
 
 
 def draw_packing(packing: Packing, style: Style) -> str:
-    require_text_sized(packing.board.shape)
-    names = [piece.name for piece in packing.pieces]
-    labels = labels_for(names)
+    refuse_large_text(packing.board.shape)
+    labels = piece_labels(packing)
     owners = {cell: index for index, piece in enumerate(packing.pieces) for cell in piece.cells}
-    marks = dict.fromkeys(packing.board.shape.cells, ".") | {
-        cell: labels[index] for cell, index in owners.items()
-    }
+    marks = dict.fromkeys(packing.board.shape.cells, ".")
+    marks |= {cell: labels[index] for cell, index in owners.items()}
     picture = _layers(packing.board.shape, marks, owners if style.colour else {})
-    return picture + "".join(f"{line}\n" for line in legend(names, labels))
+    return picture + "".join(f"{line}\n" for line in legend(packing))
 
 
 def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
@@ -32,36 +36,33 @@ def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
         f"{entry_heading(piece)}\n{_layers(piece.shape, _marks(piece.shape), {})}" for piece in puzzle.pieces
     ]
     board = _layers(puzzle.board.shape, _board_marks(puzzle.board), {}) if puzzle.board else ""
-    return "\n".join([*parts, f"{board_heading(puzzle.board, puzzle.pieces)}\n{board}"])
+    return "\n".join([*parts, f"{board_heading(puzzle)}\n{board}"])
 
 
 def _marks(shape: Shape) -> dict[Cell, str]:
-    require_text_sized(shape)
-    return dict.fromkeys(shape.cells, "#") | {
-        cell: printable(name) for cell, name in colour_map(shape).items()
-    }
+    refuse_large_text(shape)
+    colours = colour_map(shape)
+    return {cell: printable(colours.get(cell, "#")) for cell in shape.cells}
 
 
 def _board_marks(board: Board) -> dict[Cell, str]:
-    marks = _marks(board.shape) | {
-        cell: printable(label) for label, cell in board.labels if cell in board.shape
-    }
-    return {
-        cell: mark.removeprefix("#") + "+" if board.is_optional(cell) else mark
-        for cell, mark in marks.items()
-    }
+    marks = _marks(board.shape)
+    marks |= {cell: printable(label) for label, cell in board.labels if cell in board.shape}
+    optional = {cell: mark.removeprefix("#") + "+" for cell, mark in marks.items() if board.is_optional(cell)}
+    return marks | optional
 
 
-def _layers(frame: Shape, marks: Mapping[Cell, str], painted: Mapping[Cell, int]) -> str:
+def _layers(frame: Shape, marks: Mapping[Cell, str], owners: Mapping[Cell, int]) -> str:
+    """The cells in `owners` get their piece's colour."""
     xs, ys, zs = (range(low, low + side) for low, side in zip(frame.origin, frame.size, strict=True))
     width = max(map(len, marks.values()))
 
     def field(cell: Cell) -> str:
         text = marks.get(cell, "").ljust(width) + " "
-        if cell not in painted:
+        if cell not in owners:
             return text
-        # The 256-colour cube, which every terminal in use knows.
-        red, green, blue = (max(0, round((level - 55) / 40)) for level in piece_colour(painted[cell]))
+        # The nearest of the 6x6x6 colours in the 256-colour palette, which every terminal in use knows.
+        red, green, blue = (max(0, round((level - 55) / 40)) for level in piece_colour(owners[cell]))
         return f"\x1b[38;5;16;48;5;{16 + 36 * red + 6 * green + blue}m{text}\x1b[0m"
 
     rows = (_BETWEEN_LAYERS.join("".join(field((x, y, z)) for x in xs) for z in zs) for y in reversed(ys))

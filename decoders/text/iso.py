@@ -2,20 +2,12 @@
 
 from collections.abc import Sequence
 
-from packsat.decoders.drawing.captions import (
-    board_heading,
-    counted,
-    empty_count,
-    entry_heading,
-    labels_for,
-    legend,
-    piece_labels,
-    printable,
-)
+from packsat.decoders.drawing import captions
 from packsat.decoders.drawing.colours import paints_of, piece_colour
 from packsat.decoders.drawing.limits import refuse_above, refuse_many_cells
+from packsat.decoders.drawing.spread import puzzle_shapes
 from packsat.decoders.drawing.style import Style
-from packsat.decoders.text.canvas import Solid, draw_solids, picture_area
+from packsat.decoders.text.canvas import TextItem, draw_items, picture_area
 from packsat.models.board import Board
 from packsat.models.lattice import Cell
 from packsat.models.packing import Packing
@@ -23,41 +15,38 @@ from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Shape, bounding_box, colour_map
 
 _MOST_CHARACTERS = 2_000_000
-_OPTIONAL = "?"  # a file's + would pass for a corner
+_OPTIONAL = "?"  # puzzle files use +, which would look like a corner here
 
 
 def draw_packing(packing: Packing, style: Style) -> str:
     shapes = [piece.shape for piece in packing.pieces]
     _refuse_large(shapes, [bounding_box(shapes)])
-    lines = draw_solids(labelled_solids(packing, style))
-    notes = legend([piece.name for piece in packing.pieces], piece_labels(packing))
-    if empty := empty_count(packing):
-        notes.append(f"{counted(empty, 'cell')} left empty")
-    return paragraphs([lines, notes])
+    notes = captions.legend(packing) + captions.gap_notes(packing)
+    return paragraphs([draw_items(labelled_items(packing, style)), notes])
 
 
 def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
     """Each piece as its file orients it, then the board."""
-    shapes = [piece.shape for piece in puzzle.pieces] + ([puzzle.board.shape] if puzzle.board else [])
+    shapes = puzzle_shapes(puzzle)
     _refuse_large(shapes, shapes)
-    names = list(paints_of(puzzle))
-    marks = dict(zip(names, _colour_marks(names), strict=True))
-    parts = [[printable(puzzle.title)] if puzzle.title else []]
+    marks = _colour_marks(list(paints_of(puzzle)))
+    parts = [[captions.printable(puzzle.title)] if puzzle.title else []]
     for index, piece in enumerate(puzzle.pieces):
         colour = piece_colour(index) if style.colour else None
-        solid = Solid(piece.shape, colour=colour, marks=_marked(piece.shape, marks))
-        parts.append([entry_heading(piece), *draw_solids([solid])])
-    parts.append([board_heading(puzzle.board, puzzle.pieces)])
+        item = TextItem(piece.shape, colour=colour, marks=_marked(piece.shape, marks))
+        parts.append([captions.entry_heading(piece), *draw_items([item])])
+    parts.append([captions.board_heading(puzzle)])
     if puzzle.board:
         parts[-1] += _board_lines(puzzle, puzzle.board, marks)
-    parts.append([f"{mark} = {printable(name)}" for name, mark in marks.items() if mark != name])
+    parts.append([f"{mark} = {captions.printable(name)}" for name, mark in marks.items() if mark != name])
     return paragraphs(parts)
 
 
-def labelled_solids(packing: Packing, style: Style) -> list[Solid]:
+def labelled_items(packing: Packing, style: Style) -> list[TextItem]:
+    labels = captions.piece_labels(packing)
     return [
-        Solid(piece.shape, label, colour=piece_colour(index) if style.colour else None)
-        for index, (piece, label) in enumerate(zip(packing.pieces, piece_labels(packing), strict=True))
+        TextItem(piece.shape, labels[index], colour=piece_colour(index) if style.colour else None)
+        for index, piece in enumerate(packing.pieces)
     ]
 
 
@@ -70,10 +59,11 @@ def _refuse_large(shapes: Sequence[Shape], frames: Sequence[Shape]) -> None:
     refuse_above(_MOST_CHARACTERS, sum(picture_area(frame.size) for frame in frames), "characters", "iso")
 
 
-def _colour_marks(names: Sequence[str]) -> list[str]:
-    """The first two letters of each name, or else any labels that differ."""
+def _colour_marks(names: Sequence[str]) -> dict[str, str]:
+    """A mark for each colour name: its first two letters, if those tell the names apart."""
     starts = [name[:2] for name in names]
-    return labels_for(starts if len(set(starts)) == len(names) else names)
+    marks = captions.labels_for(starts if len(set(starts)) == len(names) else names)
+    return dict(zip(names, marks, strict=True))
 
 
 def _marked(shape: Shape, marks: dict[str, str]) -> dict[Cell, str]:
@@ -84,11 +74,10 @@ def _board_lines(puzzle: Puzzle, board: Board, colour_marks: dict[str, str]) -> 
     marks = _marked(board.shape, colour_marks)
     marks |= {cell: _OPTIONAL + marks.get(cell, "") for cell in board.optional}
     names = [name for name, _ in puzzle.placed]
-    labels = labels_for(names)
-    placed = [Solid(shape, label) for (_, shape), label in zip(puzzle.placed, labels, strict=True)]
-    notes = [
-        f"{label} = {printable(name)}" for name, label in zip(names, labels, strict=True) if label != name
-    ]
+    labels = captions.labels_for(names)
+    placed = [TextItem(shape, label) for (_, shape), label in zip(puzzle.placed, labels, strict=True)]
+    pairs = zip(names, labels, strict=True)
+    notes = [f"{label} = {captions.printable(name)}" for name, label in pairs if label != name]
     if board.optional:
         notes.append(f"{_OPTIONAL} = a cell that may stay empty")
-    return draw_solids([Solid(board.shape, marks=marks), *placed]) + notes
+    return draw_items([TextItem(board.shape, marks=marks), *placed]) + notes

@@ -8,7 +8,7 @@ from step_replay import replay
 
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.solid import mesh, vrml, web_page as html
-from packsat.decoders.svg import picture as svg
+from packsat.decoders.svg import instructions as sheets, picture as svg
 from packsat.decoders.text import iso, steps
 from packsat.models.board import Board
 from packsat.models.errors import InputError
@@ -17,7 +17,7 @@ from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, shape_of
 
-DRAW_PACKING = [module.draw_packing for module in (iso, steps, vrml, svg, html)] + [svg.draw_steps]
+DRAW_PACKING = [module.draw_packing for module in (iso, steps, vrml, svg, sheets, html)]
 DRAW_PUZZLE = [module.draw_puzzle for module in (iso, vrml, svg, html)]
 
 

@@ -15,7 +15,7 @@ from picture_samples import (
 
 from packsat.decoders.drawing.colours import hex_code, paints_of, piece_colour
 from packsat.decoders.drawing.style import Style
-from packsat.decoders.svg import picture as svg
+from packsat.decoders.svg import instructions, picture as svg
 from packsat.models.errors import NoAssemblyOrderError
 from packsat.models.shape import Box
 
@@ -35,7 +35,7 @@ def _drawings(packing):
     return [
         svg.draw_packing(packing, style),
         svg.draw_puzzle(packing.puzzle, style),
-        svg.draw_steps(packing, style),
+        instructions.draw_packing(packing, style),
     ]
 
 
@@ -129,7 +129,7 @@ def test_hostile_names_stay_text(flat):
 
 def test_the_sheets_have_a_panel_for_each_step_on_whole_pages():
     packing = random_packing(1, (8, 5))
-    text, count = svg.draw_steps(packing, Style()), len(packing.pieces)
+    text, count = instructions.draw_packing(packing, Style()), len(packing.pieces)
     headings = [line for line in _texts(text) if re.match("Step|Finished", line)]
     assert headings == [f"Step {number + 1} of {count}" for number in range(count)] + ["Finished"]
     frames = [(float(n.get("y")), float(n.get("height"))) for n in _nodes(text, "rect") if n.get("y")]
@@ -141,7 +141,7 @@ def test_the_sheets_have_a_panel_for_each_step_on_whole_pages():
 
 
 def test_the_sheets_give_the_direction_and_obey_the_open_side():
-    assert "Piece T goes in from the front" in _texts(svg.draw_steps(clamp(), Style()))
+    assert "Piece T goes in from the front" in _texts(instructions.draw_packing(clamp(), Style()))
     for packing, style in (clamp(), Style(open="top")), (chain_links(), Style()):
         with pytest.raises(NoAssemblyOrderError):
-            svg.draw_steps(packing, style)
+            instructions.draw_packing(packing, style)

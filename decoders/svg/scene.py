@@ -1,0 +1,55 @@
+"""What a view shows: coloured shapes on a board, at some scale."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from packsat.decoders.drawing.captions import piece_labels, piece_titles, size_text
+from packsat.decoders.drawing.colours import Colour, paints_of, piece_colour
+from packsat.models.board import Board
+from packsat.models.packing import Packing
+from packsat.models.shape import Box, Shape, bounding_box
+
+_LARGEST_SCALE = 36.0
+_LEAST_RULED_SCALE = 10
+
+
+@dataclass(frozen=True)
+class Item:
+    shape: Shape
+    colour: Colour
+    label: str = ""
+    title: str = ""  # shown on hovering
+
+
+@dataclass(frozen=True)
+class Scene:
+    """`frame` is the space to draw, and `scale` a cell's side in SVG units. `board` lies under the items."""
+
+    items: Sequence[Item]
+    frame: Box
+    scale: float
+    paints: Mapping[str, Colour]
+    board: Board | None = None
+    finished: bool = False  # if so, a cell without a piece is marked as a gap
+
+    @property
+    def ruled(self) -> bool:
+        """Whether cells are large enough to be marked off. This also bounds their number."""
+        return self.scale >= _LEAST_RULED_SCALE
+
+
+def scale_for(extent: float, room: float) -> float:
+    """The scale at which a length of `extent` cells fits into `room`."""
+    return min(_LARGEST_SCALE, room / max(extent, 1))
+
+
+def packing_scene(packing: Packing, scale: float) -> Scene:
+    labels, titles = piece_labels(packing), piece_titles(packing)
+    if packing.puzzle.rectangles:
+        labels = titles = [size_text(piece.shape.size, True, "×") for piece in packing.pieces]
+    items = [
+        Item(piece.shape, piece_colour(index), labels[index], titles[index])
+        for index, piece in enumerate(packing.pieces)
+    ]
+    frame = bounding_box([packing.board.shape])
+    return Scene(items, frame, scale, paints_of(packing.puzzle), packing.board, finished=True)
