@@ -1,4 +1,7 @@
-"""From a solver's true placements to a packing."""
+"""From what a search found, true placements or the positions of boxes, to a packing.
+
+In a packing, the pieces that the puzzle places come first, then the others in the order of the file.
+"""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -14,14 +17,12 @@ from packsat.models.shape import Shape
 
 
 class Decoder:
-    """Placed pieces come first in a packing, then the others in the order of the file."""
+    """Makes packings of a cover model's true placements. Pieces are cached, since packings share them."""
 
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
-        self._kind_of: list[int] = [
-            *layout.model.kind_of.tolist(),
-            layout.gap_kind,
-        ]  # padding is no piece either
+        # Short rows are padded with the number after the last placement. Like a gap, it is no piece.
+        self._kind_of: list[int] = [*layout.model.kind_of.tolist(), layout.gap_kind]
         self._placed = tuple(PlacedPiece(name, shape) for name, shape in layout.puzzle.placed)
         self._piece = lru_cache(maxsize=1 << 16)(lambda at, name: PlacedPiece(name, layout.shape_of(at)))
         self._names = lru_cache(maxsize=1 << 12)(lambda kind, copies: layout.puzzle.kinds[kind].names(copies))
@@ -29,7 +30,8 @@ class Decoder:
     def packing(self, placements: Iterable[int]) -> Packing:
         pieces = list(self._placed)
         kind_of = self._kind_of.__getitem__
-        for kind, group in groupby(sorted(sorted(placements), key=kind_of), kind_of):
+        by_kind = sorted(sorted(placements), key=kind_of)  # stable, so each kind's placements stay sorted
+        for kind, group in groupby(by_kind, kind_of):
             if kind != self.layout.gap_kind:
                 copies = list(group)
                 pieces += map(self._piece, copies, self._names(kind, len(copies)))
@@ -37,7 +39,7 @@ class Decoder:
 
 
 def packing_of(puzzle: Puzzle, board: Board, unit: Cell, spots: Sequence[Spot]) -> Packing:
-    """Placed pieces come first, then the others in the order of the file. A spot is a bounding box."""
+    """A spot is a kind, and the bounding box of one copy in multiples of `unit` from the board's corner."""
     pieces = [PlacedPiece(name, shape) for name, shape in puzzle.placed]
     ordered = sorted(spots, key=lambda spot: (spot[0], spot[1].origin))
     for kind, group in groupby(ordered, lambda spot: spot[0]):

@@ -10,11 +10,15 @@ from packsat.encoders.cover.model import Rows
 from packsat.models.batch_verifier import BatchVerifier
 from packsat.models.packing import PlacedPiece
 
-_MOST_MASK_BITS = 2**28
+_MOST_MASK_BITS = 2**28  # the batch verifier keeps a bit for each cell and placement
 
 
 class BulkLines:
-    """Writes each placement once, and joins the texts. The lines equal those of `draw_packing`."""
+    """Writes each placement once, and joins the texts. The lines equal those of `draw_packing`.
+
+    Its tables have an entry for each placement, one for the padding of short rows, and one for each piece
+    that the puzzle places. An entry's sort key says where in the line its text goes.
+    """
 
     def __init__(self, layout: Layout, format: str) -> None:
         self._layout, self._is_code = layout, format == "code"
@@ -23,21 +27,20 @@ class BulkLines:
         self._placed = self._padding + 1 + np.arange(len(puzzle.placed), dtype=np.int32)
         entries = self._padding + 1 + len(puzzle.placed)
         self._texts = np.full(entries, "", object)
-        self._ranks = np.zeros(entries, np.int64)
+        self._sort_keys = np.zeros(entries, np.int64)
         self._known = np.arange(entries) >= self._padding
         if self._is_code:
-            self._cell_ranks = {
-                cell: at for at, cell in enumerate(sorted(layout.board.shape.cells, key=code.rank))
-            }
-            self._opening, self._joint, self._closing = code.prefix(puzzle, layout.board), ".", "\n"
+            cells = sorted(layout.board.shape.cells, key=code.scan_key)
+            self._scan_order = {cell: at for at, cell in enumerate(cells)}
+            self._prefix, self._joint, self._suffix = code.prefix(puzzle, layout.board), ".", "\n"
         else:
-            self._opening, self._joint, self._closing = json_lines.opening(layout.board), ", ", "]}\n"
+            self._prefix, self._joint, self._suffix = json_lines.prefix(layout.board), ", ", "]}\n"
         for entry, (name, shape) in zip(self._placed.tolist(), puzzle.placed, strict=True):
-            self._write(entry, PlacedPiece(name, shape), entry - entries)
+            self._write(entry, PlacedPiece(name, shape), entry - entries)  # negative, to come first
 
     @staticmethod
     def serves(layout: Layout, format: str) -> bool:
-        """Where copies have several names, a placement's text would depend on the rest of the packing."""
+        """False where copies have several names, as a placement's text then depends on the other pieces."""
         return (
             format in ("code", "json")
             and all(len({piece.name for piece in kind.pieces}) == 1 for kind in layout.puzzle.kinds)
@@ -45,33 +48,34 @@ class BulkLines:
         )
 
     def lines(self, rows: Rows) -> Sequence[str] | None:
-        """None if a row fails the verifier."""
+        """A line for each row of placements, or None if a row fails the verifier."""
         new = set(rows[~self._known[rows]].tolist())
         if not (all(map(self._enter, new)) and self._verifier.are_sound(rows)):
             return None
         rows = np.hstack([rows, np.tile(self._placed, (len(rows), 1))])
-        texts = self._texts[np.take_along_axis(rows, self._ranks[rows].argsort(axis=1), axis=1)]
-        return [self._opening + self._joint.join(filter(None, row)) + self._closing for row in texts.tolist()]
+        texts = self._texts[np.take_along_axis(rows, self._sort_keys[rows].argsort(axis=1), axis=1)]
+        return [self._prefix + self._joint.join(filter(None, row)) + self._suffix for row in texts.tolist()]
 
     def _enter(self, placement: int) -> bool:
+        """Fills in the tables for a placement that is seen for the first time. False if it is faulty."""
         layout = self._layout
         kind, shape = int(layout.model.kind_of[placement]), layout.shape_of(placement)
-        piece = (
-            None if kind == layout.gap_kind else PlacedPiece(layout.puzzle.kinds[kind].pieces[0].name, shape)
-        )
+        piece = None
+        if kind != layout.gap_kind:
+            piece = PlacedPiece(layout.puzzle.kinds[kind].pieces[0].name, shape)
         if not self._verifier.enter(placement, piece, shape.origin):
             return False
         self._known[placement] = True
         if piece is not None:
             self._write(placement, piece, kind * self._padding + placement)
         elif self._is_code:
-            self._texts[placement], self._ranks[placement] = code.GAP, self._cell_ranks[shape.origin]
+            self._texts[placement], self._sort_keys[placement] = code.GAP, self._scan_order[shape.origin]
         return True
 
-    def _write(self, entry: int, piece: PlacedPiece, position: int) -> None:
+    def _write(self, entry: int, piece: PlacedPiece, sort_key: int) -> None:
         puzzle = self._layout.puzzle
         if self._is_code:
-            text, position = code.token(puzzle, piece), self._cell_ranks[code.first_cell(piece.shape)]
+            text, sort_key = code.token(puzzle, piece), self._scan_order[code.first_cell(piece.shape)]
         else:
             text = json_lines.piece_text(piece, len(self._layout.board.size), puzzle.rectangles)
-        self._texts[entry], self._ranks[entry] = text, position
+        self._texts[entry], self._sort_keys[entry] = text, sort_key

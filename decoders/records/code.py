@@ -8,16 +8,18 @@ import re
 from collections.abc import Iterable, Iterator
 from string import ascii_lowercase
 
+from packsat.decoders.drawing.spread import puzzle_shapes
 from packsat.decoders.drawing.style import Style
 from packsat.models import limits
 from packsat.models.board import Board
-from packsat.models.errors import InputError
+from packsat.models.errors import InputError, within
 from packsat.models.lattice import Cell, add, subtract
 from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Shape
 
 GAP = "_"
+# A code, perhaps after its sheet. `ctpz -verbose` adds "#number" before it and "@..." after it.
 _LINE = re.compile(r"(?:#\d+\s+)?(?:(\d{1,10}(?:x\d{1,10}){1,2}):)?(\S+)(?:\s+@.*)?")
 _TOKEN = re.compile(r"(\d{1,9})([a-z])")
 
@@ -28,19 +30,16 @@ def draw_packing(packing: Packing, style: Style) -> str:
     if sum(piece.shape.volume for piece in packing.pieces) < board.volume:
         limits.require_within(board.volume, limits.CELLS, "cells for a code with gaps")
         tokens |= dict.fromkeys(set(board.cells).difference(*(piece.cells for piece in packing.pieces)), GAP)
-    return (
-        prefix(packing.puzzle, packing.board)
-        + ".".join(tokens[cell] for cell in sorted(tokens, key=rank))
-        + "\n"
-    )
+    line = ".".join(tokens[cell] for cell in sorted(tokens, key=scan_key))
+    return f"{prefix(packing.puzzle, packing.board)}{line}\n"
 
 
-def rank(cell: Cell) -> Cell:
+def scan_key(cell: Cell) -> Cell:
     return (cell[2], cell[1], cell[0])
 
 
 def first_cell(shape: Shape) -> Cell:
-    return shape.origin if isinstance(shape, Box) else min(shape.cells, key=rank)
+    return shape.origin if isinstance(shape, Box) else min(shape.cells, key=scan_key)
 
 
 def token(puzzle: Puzzle, piece: PlacedPiece) -> str:
@@ -50,18 +49,16 @@ def token(puzzle: Puzzle, piece: PlacedPiece) -> str:
 
 
 def prefix(puzzle: Puzzle, board: Board) -> str:
-    """The sheet, where the puzzle leaves it open."""
+    """The size of the sheet, if the puzzle has no board."""
     return "" if puzzle.board else "x".join(map(str, board.size)) + ":"
 
 
 def read_packings(lines: Iterable[str], puzzle: Puzzle) -> Iterator[tuple[str, Packing]]:
-    """Each packing with its place, not yet verified. What `ctpz -verbose` adds is passed over."""
+    """Each packing, not yet verified, after its place in the file. A line with only a count is skipped."""
     for number, line in enumerate(map(str.strip, lines), 1):
         if line and not line.isdigit():
-            try:
+            with within(f"line {number}"):
                 yield f"line {number}", _packing(line, puzzle)
-            except InputError as error:
-                raise InputError(f"line {number}: {error}") from None
 
 
 def _packing(line: str, puzzle: Puzzle) -> Packing:
@@ -69,18 +66,20 @@ def _packing(line: str, puzzle: Puzzle) -> Packing:
     if match is None:
         raise InputError(f"{line[:40]!r} is neither JSON nor a code such as 1a.2b.3c")
     board = puzzle.board or _sheet(match[1])
-    filling = _Corners(board.shape) if _only_boxes(puzzle, board) else _Cells(board.shape)
+    only_boxes = all(isinstance(shape, Box) for shape in puzzle_shapes(puzzle))
+    filler = _BoxFiller(board.shape) if only_boxes else _CellFiller(board.shape)
     pieces = []
     for text in match[2].split("."):
         name, shape = ("", Box((1, 1, 1))) if text == GAP else _oriented(text, puzzle)
-        shape = shape.at(subtract(filling.first_empty(), first_cell(shape)))
-        filling.cover(shape)
-        pieces += [PlacedPiece(name, shape)] if name else []
+        shape = shape.at(subtract(filler.first_empty(), first_cell(shape)))
+        filler.cover(shape)
+        if name:
+            pieces.append(PlacedPiece(name, shape))
     return Packing(puzzle, board, tuple(pieces))
 
 
 def _sheet(sides: str | None) -> Board:
-    if sides is None or "0" in (side.lstrip("0") or "0" for side in sides.split("x")):
+    if sides is None or 0 in map(int, sides.split("x")):
         raise InputError("this puzzle has no board, so a code starts with the sheet, as in 9x2:1a.2b.3c")
     width, height, *depth = map(int, sides.split("x"))
     return Board(Box((width, height, depth[0] if depth else 1)), flat=not depth)
@@ -99,17 +98,13 @@ def _oriented(text: str, puzzle: Puzzle) -> tuple[str, Shape]:
     return piece.name, orientations[ascii_lowercase.index(match[2])]
 
 
-def _only_boxes(puzzle: Puzzle, board: Board) -> bool:
-    return all(isinstance(shape, Box) for shape in [board.shape, *(piece.shape for piece in puzzle.pieces)])
-
-
-class _Cells:
+class _CellFiller:
     """Finds the first empty cell. Where there is none it gives the origin, for the verifier to object to."""
 
     def __init__(self, board: Shape) -> None:
         limits.require_within(board.volume, limits.CELLS, "cells on the board")
         self._origin = board.origin
-        self._cells = iter(sorted(board.cells, key=rank))
+        self._cells = iter(sorted(board.cells, key=scan_key))
         self._covered: set[Cell] = set()
 
     def first_empty(self) -> Cell:
@@ -119,7 +114,7 @@ class _Cells:
         self._covered.update(shape.cells)
 
 
-class _Corners:
+class _BoxFiller:
     """The same for boxes of any size: the first empty cell is a low corner of the space that is left."""
 
     def __init__(self, board: Shape) -> None:
@@ -127,7 +122,7 @@ class _Corners:
         self._empty = [board]
 
     def first_empty(self) -> Cell:
-        return min((box.origin for box in self._empty), key=rank, default=self._origin)
+        return min((box.origin for box in self._empty), key=scan_key, default=self._origin)
 
     def cover(self, shape: Shape) -> None:
         self._empty = [part for box in self._empty for part in _without(box, shape)]
@@ -141,6 +136,7 @@ def _without(box: Shape, hole: Shape) -> list[Shape]:
         return [box]
     parts: list[Shape] = []
     for axis in (2, 1, 0):
+        # Cut off what lies before and after the hole along this axis, and go on with the rest.
         for start, end in ((low[axis], hole_low[axis]), (hole_high[axis], high[axis])):
             if start < end:
                 x, y, z = (start if other == axis else low[other] for other in range(3))

@@ -2,14 +2,14 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
-from itertools import chain
 from typing import Any
 
 from packsat.decoders.drawing.style import Style
 from packsat.models import limits
 from packsat.models.board import Board
-from packsat.models.errors import InputError
+from packsat.models.errors import InputError, within
 from packsat.models.lattice import Cell
 from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.puzzle import Puzzle
@@ -19,10 +19,10 @@ from packsat.models.shape import Box, Polyform, Shape, shape_of
 def draw_packing(packing: Packing, style: Style) -> str:
     axes, as_boxes = len(packing.size), packing.puzzle.rectangles
     pieces = ", ".join([piece_text(piece, axes, as_boxes) for piece in packing.pieces])
-    return f"{opening(packing.board)}{pieces}]}}\n"
+    return f"{prefix(packing.board)}{pieces}]}}\n"
 
 
-def opening(board: Board) -> str:
+def prefix(board: Board) -> str:
     return f'{{"size": {list(board.size)}, "pieces": ['
 
 
@@ -36,44 +36,46 @@ def piece_text(piece: PlacedPiece, axes: int, as_box: bool) -> str:
 
 
 def read_packings(lines: Iterable[str], puzzle: Puzzle) -> Iterator[tuple[str, Packing]]:
-    """Each packing with its place, not yet verified. A list or an indented file is read too."""
+    """Each packing, not yet verified, after its place in the file. Lists and indented JSON are read too."""
     for place, value in _values(iter(lines)):
-        try:
+        with within(place):
             yield place, _packing(value, puzzle)
-        except InputError as error:
-            raise InputError(f"{place}: {error}") from None
 
 
 def _values(lines: Iterator[str]) -> Iterator[tuple[str, Any]]:
+    """The first line decides: if it is no whole object, the file is read as one text."""
     first = True
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
         if first and not (line.lstrip().startswith("{") and line.rstrip().endswith("}")):
-            yield from _spread_values("".join(chain("\n" * (number - 1), [line], lines)))
+            skipped = "\n" * (number - 1)  # put back, so that errors name the right line
+            yield from _multiline_values("".join([skipped, line, *lines]))
             return
         first = False
-        yield f"line {number}", _parsed(line, 0, number - 1, whole=True)[0]
+        with _json_errors(number):
+            value = json.loads(line.rstrip())
+        yield f"line {number}", value
 
 
-def _spread_values(text: str) -> Iterator[tuple[str, Any]]:
+def _multiline_values(text: str) -> Iterator[tuple[str, Any]]:
     values: list[Any] = []
     at = 0
     while rest := text[at:].lstrip():
-        value, at = _parsed(text, len(text) - len(rest), 0, whole=False)
+        with _json_errors(1):
+            value, at = json.JSONDecoder().raw_decode(text, len(text) - len(rest))
         values += value if isinstance(value, list) else [value]
     return ((f"packing {number}", value) for number, value in enumerate(values, 1))
 
 
-def _parsed(text: str, at: int, lines_before: int, whole: bool) -> tuple[Any, int]:
+@contextmanager
+def _json_errors(first_line: int) -> Iterator[None]:
     try:
-        return (json.loads(text.rstrip()), len(text)) if whole else json.JSONDecoder().raw_decode(text, at)
+        yield
     except json.JSONDecodeError as error:
-        raise InputError(f"line {lines_before + error.lineno}: not JSON: {error.msg}") from None
+        raise InputError(f"line {first_line + error.lineno - 1}: not JSON: {error.msg}") from None
     except (RecursionError, ValueError):
-        raise InputError(
-            f"line {lines_before + 1}: the JSON is nested too deeply or has a huge number"
-        ) from None
+        raise InputError(f"line {first_line}: the JSON is nested too deeply or has a huge number") from None
 
 
 def _packing(value: Any, puzzle: Puzzle) -> Packing:
@@ -87,10 +89,8 @@ def _packing(value: Any, puzzle: Puzzle) -> Packing:
 def _piece(value: Any) -> PlacedPiece:
     if not isinstance(value, dict) or not isinstance(value.get("name"), str):
         raise InputError('each piece is an object with a "name"')
-    try:
+    with within(f"piece {value['name']!r}"):
         return PlacedPiece(value["name"], _shape(value))
-    except InputError as error:
-        raise InputError(f"piece {value['name']!r}: {error}") from None
 
 
 def _shape(value: dict[str, Any]) -> Shape:
@@ -98,13 +98,9 @@ def _shape(value: dict[str, Any]) -> Shape:
         return _box(value["size"], value["origin"])
     if not isinstance(value.get("cells"), list) or not value["cells"]:
         raise InputError('it needs a list of "cells", or "origin" and "size"')
-    cells = [_point(cell, 0) for cell in value["cells"]]
+    cells = [_triple(cell, 0) for cell in value["cells"]]
     colours = value.get("colours", [""] * len(cells))
-    if (
-        not isinstance(colours, list)
-        or len(colours) != len(cells)
-        or not all(isinstance(c, str) for c in colours)
-    ):
+    if not _is_list_of(str, colours) or len(colours) != len(cells):
         raise InputError('"colours" needs one name for each cell')
     if len(set(cells)) < len(cells):
         return Polyform(tuple(sorted(cells)))  # kept as it is, for the verifier to report
@@ -112,17 +108,18 @@ def _shape(value: dict[str, Any]) -> Shape:
 
 
 def _box(size: Any, origin: Any) -> Box:
-    sides = _point(size, 1)
+    sides = _triple(size, 1)
     if min(sides) < 1:
         raise InputError(f"the size {size} has a side below 1")
-    return Box(sides, _point(origin, 0))
+    return Box(sides, _triple(origin, 0))
 
 
-def _point(value: Any, missing_z: int) -> Cell:
-    if (
-        not isinstance(value, list)
-        or len(value) not in (2, 3)
-        or any(type(each) is not int for each in value)
-    ):
+def _triple(value: Any, missing_z: int) -> Cell:
+    if not _is_list_of(int, value) or len(value) not in (2, 3):
         raise InputError(f"{json.dumps(value)[:40]} is not a list of two or three whole numbers")
     return (value[0], value[1], value[2] if len(value) == 3 else missing_z)
+
+
+def _is_list_of(wanted: type, value: Any) -> bool:
+    """The type must be exact, since Python counts true and false as integers."""
+    return isinstance(value, list) and all(type(each) is wanted for each in value)

@@ -1,4 +1,4 @@
-"""Reading and checking saved packings."""
+"""Reading and checking saved packings. The first line tells JSON, codes and a SAT solver's answer apart."""
 
 import codecs
 import gzip
@@ -43,12 +43,12 @@ def examined(puzzle: Puzzle, file: File, partial: bool = False) -> Iterator[tupl
 def _unverified(puzzle: Puzzle, file: File) -> Iterator[tuple[str, Packing]]:
     with _opened(file) as text:
         lines = _lines(text)
-        opening = []
+        head = []
         for line in lines:
-            opening.append(line)
+            head.append(line)
             if line.strip():
                 break
-        packings = _reader_for("".join(opening).lstrip())(chain(opening, lines), puzzle)
+        packings = _reader_for("".join(head).lstrip())(chain(head, lines), puzzle)
         first = next(packings, None)
         if first is None:
             raise InputError("it holds no packing")
@@ -72,6 +72,7 @@ def _lines(text: io.TextIOBase) -> Iterator[str]:
 
 @contextmanager
 def _opened(file: File) -> Iterator[io.TextIOBase]:
+    """The first bytes tell whether the file is compressed, and whether it is UTF-16."""
     with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as raw:
         stream: io.BufferedReader[Any] = io.BufferedReader(raw)
         if stream.peek(2).startswith(b"\x1f\x8b"):

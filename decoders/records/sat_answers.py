@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from packsat.decoders.answers import Decoder
 from packsat.encoders.formulas.joining import Joined
-from packsat.models.errors import InputError
+from packsat.models.errors import InputError, within
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 
@@ -14,7 +14,7 @@ _UNSATISFIABLE = ("s UNSATISFIABLE", "UNSAT")
 
 
 class AnswerDecoder:
-    """The first variables are the same in every encoding, so an answer needs only its puzzle."""
+    """Every encoding numbers the placement variables first and alike, so any encoding's answer will do."""
 
     def __init__(self, joined: Joined) -> None:
         self._joined = joined
@@ -31,17 +31,16 @@ class AnswerDecoder:
 
 
 def read_packings(lines: Iterable[str], puzzle: Puzzle) -> Iterator[tuple[str, Packing]]:
-    """Each model of `v` lines, or of a MiniSat result file, with its place."""
+    """Each model of `v` lines, or of a MiniSat result file, after its place in the file."""
     decoder = None
     for number, literals in _models(lines):
         decoder = decoder or AnswerDecoder(Joined.of(puzzle))
-        try:
+        with within(f"line {number}"):
             yield f"line {number}", decoder.packing(literals)
-        except InputError as error:
-            raise InputError(f"line {number}: {error}") from None
 
 
 def _models(lines: Iterable[str]) -> Iterator[tuple[int, list[int]]]:
+    """The number of each model's first line, and its literals."""
     literals: list[int] = []
     start = models = 0
     bare = False  # MiniSat writes "SAT", and then the literals without a "v"
@@ -53,15 +52,17 @@ def _models(lines: Iterable[str]) -> Iterator[tuple[int, list[int]]]:
             )
         if words[:2] == ["p", "cnf"]:
             raise InputError("this is a formula: give the answer that a SAT solver prints for it")
-        bare |= words == ["SAT"]
-        if not words or not (words[0] == "v" or (bare and _LITERAL.fullmatch(words[0]))):
+        bare = bare or words == ["SAT"]
+        if words[:1] == ["v"]:
+            del words[0]
+        elif not (bare and words and _LITERAL.fullmatch(words[0])):
             continue
-        for word in words[words[0] == "v" :]:
+        for word in words:
             if not _LITERAL.fullmatch(word):
                 raise InputError(f"line {number}: {word[:20]!r} is not a literal")
             start = start or number
             literals.append(int(word))
-            if not literals[-1]:
+            if literals[-1] == 0:
                 yield start, literals
                 literals, start, models = [], 0, models + 1
     if literals:
