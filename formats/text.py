@@ -1,18 +1,12 @@
 """From the bytes of a file to plain lines, however an editor saved them."""
 
-import codecs
 import re
-from contextlib import suppress
 
 from packsat.models.errors import InputError
 
-# The UTF-32 marks come first, because one of them begins like a UTF-16 mark.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# What editors save. Among all encodings, a file of a few lines gives too little to choose by.
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "cp1252", "latin-1"]
+_ENCODINGS += ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 _CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)  # left by copying from a web page
 _PLAIN = {
@@ -24,10 +18,15 @@ _PLAIN = {
 
 
 def decode(data: bytes) -> str:
-    for encoding in _likely_encodings(data):
-        with suppress(UnicodeDecodeError):
-            return data.decode(encoding)
-    return data.decode("latin-1")
+    import chardet  # slow to start, and the catalogue does not need it
+
+    # Doubled, because chardet needs five characters to see UTF-16, and takes a last 'é' for cut-off UTF-8.
+    sample = data * 2
+    found = chardet.detect(
+        sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS, prefer_superset=True
+    )
+    # Binary data has no encoding. It is decoded all the same, so that `tidy` can name the line.
+    return data.decode(found["encoding"] or "cp1252", errors="replace")
 
 
 def tidy(text: str) -> str:
@@ -40,15 +39,3 @@ def tidy(text: str) -> str:
         line = text.count("\n", 0, control.start()) + 1
         raise InputError(f"line {line}: binary data (character {ord(control[0]):#04x}), not a puzzle")
     return text
-
-
-def _likely_encodings(data: bytes) -> list[str]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return [encoding]
-    # Without a mark, UTF-16 shows in the zero that goes with each plain letter.
-    start = data[:200]
-    for zeros, encoding in ((start[1::2], "utf-16-le"), (start[::2], "utf-16-be")):
-        if zeros.count(0) > len(zeros) / 2:
-            return [encoding]
-    return ["utf-8", "cp1252"]

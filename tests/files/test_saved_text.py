@@ -2,10 +2,13 @@
 
 import io
 import os
+import subprocess
+import sys
 
 import pytest
 from file_samples import RECTANGLES, TOML, refusal, xmpuzzle
 
+from packsat.formats.text import decode
 from packsat.puzzles import load, loads
 
 SAVINGS = {
@@ -37,6 +40,29 @@ def test_each_way_of_saving(text, saving, tmp_path):
 def test_accents_survive():
     puzzle = loads(TOML.encode("latin-1"))
     assert (puzzle.title, puzzle.pieces[0].name) == ("Pièces", "É")
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le"]
+)
+@pytest.mark.parametrize(
+    "text", ["2 3", "2×3\n", "2\xa03\n", "# Würfel", "# “5 €”", "2 3 # café", "MZZ\nMMZ\n"]
+)
+def test_short_files(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize(("ending", "encoding"), [("Moroń", "utf-8"), ("é", "utf-8"), ("é", "latin-1")])
+def test_the_only_accent_may_end_a_large_file(ending, encoding):
+    text = "2 3\n" * 500_000 + f"# {ending}"
+    assert decode(text.encode(encoding))[-10:] == text[-10:]
+
+
+def test_the_catalogue_needs_no_guess_at_an_encoding():
+    command = [sys.executable, "-X", "importtime", "-m", "packsat", "count", "soma"]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "packsat.formats.text" in imports
+    assert "chardet" not in imports
 
 
 def test_standard_input(monkeypatch):
