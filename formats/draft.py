@@ -10,12 +10,9 @@ from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Polyform, Shape
 
-# Each of these cells is turned in 24 ways as soon as a puzzle is made. A plain box has none to turn.
-PIECE_CELLS = 100_000
-
 
 def require_piece_cells(cells: int) -> None:
-    limits.require_within(cells, PIECE_CELLS, "cells in drawn, listed or coloured pieces")
+    limits.require_within(cells, limits.PIECE_CELLS, "cells in drawn, listed or coloured pieces")
 
 
 def gather(pieces: Iterable[Piece]) -> tuple[Piece, ...]:

@@ -1,4 +1,4 @@
-"""Checks many packings at once, when they are rows of numbers into one table of placed pieces.
+"""Checks many packings at once, given as rows of indices into one table of placed pieces.
 
 Like the verifier, it shares no code with the encoders.
 """
@@ -14,9 +14,10 @@ from packsat.models.verifier import Verifier
 
 
 class BatchVerifier:
-    """Each entry is checked once, by the verifier. A row then only has to add up.
+    """The verifier checks each entry of the table once. A row is then sound if its entries add up.
 
-    An entry that was never filled in stands for nothing. The puzzle's placed pieces are taken as given.
+    An entry is a placed piece or a gap; one that was never filled in covers nothing. The pieces that
+    the puzzle itself places are taken as given.
     """
 
     def __init__(self, puzzle: Puzzle, board: Board, entries: int) -> None:
@@ -27,39 +28,43 @@ class BatchVerifier:
         self._bits = {cell: bit for bit, cell in enumerate(free)}
         self._masks = np.zeros((len(free) // 64 + 1, entries), np.uint64)
         self._volumes = np.zeros(entries, np.int64)
+        # Two more kinds follow those of the pieces: gaps, and entries that were never filled in.
         bounds = self._verifier.bounds()
+        self._gap_kind, self._unfilled_kind = len(bounds), len(bounds) + 1
         self._kinds = {name: kind for kind, (names, _, _) in enumerate(bounds) for name in names}
-        self._least = np.array([*(least for _, least, _ in bounds), 0])
+        self._least = np.array([least for _, least, _ in bounds] + [0])
         self._most = np.array(
-            [*(len(free) if most is None else most for _, _, most in bounds), board.most_gaps]
+            [len(free) if most is None else most for *_, most in bounds] + [board.most_gaps]
         )
-        self._kind_of = np.full(entries, len(self._least))
+        self._kind_of = np.full(entries, self._unfilled_kind)
 
     def enter(self, entry: int, piece: PlacedPiece | None, gap: Cell) -> bool:
-        """Fills in a piece, or with None an empty cell. Returns whether that much is sound."""
-        cells: tuple[Cell, ...]
+        """Fills in the piece, or the gap if there is no piece. Returns whether it is allowed there."""
         if piece is None:
-            cells, kind, sound = (gap,), len(self._least) - 1, self._board.is_optional(gap)
-        else:
-            fault = self._verifier.first_fault(Packing(self._puzzle, self._board, (piece,)), partial=True)
-            cells, kind, sound = piece.cells, self._kinds.get(piece.name, -1), fault is None
-        if not sound or kind < 0 or not all(cell in self._bits for cell in cells):
+            return self._board.is_optional(gap) and self._store(entry, (gap,), self._gap_kind)
+        fault = self._verifier.first_fault(Packing(self._puzzle, self._board, (piece,)), partial=True)
+        if fault or piece.name not in self._kinds:
+            return False
+        return self._store(entry, piece.cells, self._kinds[piece.name])
+
+    def are_sound(self, rows: NDArray[np.int32]) -> bool:
+        """Entries that cover every cell, and have just the board's volume, cannot overlap."""
+        unions = (np.bitwise_or.reduce(words[rows], axis=1) for words in self._masks)
+        covered = sum(np.bitwise_count(union).astype(int) for union in unions)
+        # Each row gets its own range of bins, so that one call counts the kinds in all rows.
+        kinds = self._unfilled_kind + 1
+        bins = self._kind_of[rows] + kinds * np.arange(len(rows))[:, None]
+        used = np.bincount(bins.ravel(), minlength=kinds * len(rows)).reshape(-1, kinds)[:, :-1]
+        return bool(
+            np.all(covered == len(self._bits))
+            and np.all(self._volumes[rows].sum(axis=1) == len(self._bits))
+            and np.all((self._least <= used) & (used <= self._most))
+        )
+
+    def _store(self, entry: int, cells: tuple[Cell, ...], kind: int) -> bool:
+        if not all(cell in self._bits for cell in cells):
             return False
         mask = sum(1 << self._bits[cell] for cell in cells)
         self._masks[:, entry] = np.frombuffer(mask.to_bytes(8 * len(self._masks), "little"), "<u8")
         self._volumes[entry], self._kind_of[entry] = len(cells), kind
         return True
-
-    def are_sound(self, rows: NDArray[np.int32]) -> bool:
-        """Pieces that touch every cell, and have just the board's volume, cannot overlap."""
-        touched = sum(
-            np.bitwise_count(np.bitwise_or.reduce(words[rows], axis=1)).astype(int) for words in self._masks
-        )
-        slots = len(self._least) + 1
-        tallied = self._kind_of[rows] + slots * np.arange(len(rows))[:, None]
-        used = np.bincount(tallied.ravel(), minlength=slots * len(rows)).reshape(-1, slots)[:, :-1]
-        return bool(
-            np.all(touched == len(self._bits))
-            and np.all(self._volumes[rows].sum(axis=1) == len(self._bits))
-            and np.all((self._least <= used) & (used <= self._most))
-        )

@@ -9,7 +9,8 @@ from packsat.models.shape import Shape, colour_map
 
 @dataclass(frozen=True)
 class Board:
-    """`gaps` is True (any cell may stay empty), a limit, or None (only `optional` cells may).
+    """A shape to fill. `gaps` says which cells may stay empty: True for any, None for the `optional` ones,
+    or a number for at most so many, which must be among the `optional` ones if there are such.
 
     `fits` lists the pairs (piece colour, board colour) that may meet; None means equal colours.
     """
@@ -51,6 +52,6 @@ class Board:
     def accepts(self, piece_colour: str, board_colour: str) -> bool:
         if not piece_colour or not board_colour:
             return True
-        return (
-            piece_colour == board_colour if self.fits is None else (piece_colour, board_colour) in self.fits
-        )
+        if self.fits is None:
+            return piece_colour == board_colour
+        return (piece_colour, board_colour) in self.fits

@@ -1,4 +1,4 @@
-"""The errors that packsat raises on purpose."""
+"""What packsat tells the user: the errors that it raises on purpose, their wording, and notices."""
 
 import logging
 import reprlib
@@ -7,6 +7,12 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from importlib import import_module
 from types import ModuleType
+
+notices = logging.getLogger("packsat")  # for warnings that do not stop the work
+
+_BRIEF = reprlib.Repr()
+_BRIEF.maxstring = 50
+_BRIEF.maxlevel = 2
 
 
 class InputError(ValueError):
@@ -28,25 +34,9 @@ class NoAssemblyOrderError(Exception):
     """A packing cannot be built by sliding in one piece at a time. The message says which pieces block."""
 
 
-def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
-    try:
-        return import_module(module)
-    except ImportError as error:
-        raise InputError(
-            f"{purpose} needs the extra '{extra}': run pip install '.[{extra}]' in packsat's folder"
-        ) from error
-
-
-notices = logging.getLogger("packsat")
-
-_BRIEF = reprlib.Repr()
-_BRIEF.maxstring = 50
-_BRIEF.maxlevel = 2
-
-
 @contextmanager
 def within(place: str) -> Iterator[None]:
-    """Puts the place in front of any refusal from the block."""
+    """Puts the place, such as "line 3", before the message of any InputError from the block."""
     try:
         yield
     except InputError as error:
@@ -64,21 +54,30 @@ def shown(value: object) -> str:
 
 
 def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """The choice that a mistyped word most likely stands for."""
     spellings = {choice.casefold(): choice for choice in choices}
     close = get_close_matches(word[:100].casefold(), spellings, n=1, cutoff=cutoff)
     return spellings[close[0]] if close else None
 
 
-def unknown(what: str, word: str, choices: Iterable[str]) -> InputError:
+def unknown(what: str, word: object, choices: Iterable[str]) -> InputError:
+    """The error for a word that is none of the choices."""
     names = list(choices)
-    if guess := nearest(word, names):
-        return InputError(f"unknown {what} {shown(word)}; did you mean {guess!r}?")
+    guess = nearest(str(word), names)
+    hint = f"did you mean {guess!r}? " if guess else ""
     listed = ", ".join(names[:50]) + (", ..." if len(names) > 50 else "")
-    return InputError(f"unknown {what} {shown(word)}; choose from {listed}")
+    return InputError(f"unknown {what} {shown(word)}; {hint}choose from {listed}")
 
 
 def require_choice(what: str, name: object, choices: Collection[str]) -> None:
-    if name not in list(choices):
-        close = get_close_matches(str(name).lower(), choices, n=1)
-        hint = f"did you mean {close[0]!r}? " if close else ""
-        raise InputError(f"unknown {what} {name!r}: {hint}choose from {', '.join(choices)}")
+    if not isinstance(name, str) or name not in choices:
+        raise unknown(what, name, choices)
+
+
+def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
+    try:
+        return import_module(module)
+    except ImportError as error:
+        raise InputError(
+            f"{purpose} needs the extra '{extra}': run pip install '.[{extra}]' in packsat's folder"
+        ) from error

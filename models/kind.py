@@ -1,4 +1,7 @@
-"""Kinds: entries with the same allowed orientations are copies of each other."""
+"""Sorts a puzzle's entries into kinds, and gives them names that tell the kinds apart.
+
+Entries with the same allowed orientations are copies of one kind, unless they are marked `distinct`.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,7 +13,7 @@ from packsat.models.lattice import Motion
 from packsat.models.piece import Piece
 from packsat.models.shape import Box, Shape
 
-# The orientations, and a rank: 0 for copies, n for the nth distinct entry with these orientations.
+# The orientations and a rank, which is n for the nth `distinct` entry that has them, and otherwise 0.
 KindKey = tuple[frozenset[Shape], int]
 
 
@@ -38,32 +41,20 @@ class Kind:
         return frozenset(shape.moved(motion) for shape in self.orientations), self.rank
 
     def names(self, copies: int) -> list[str]:
-        """Names for so many copies: each entry gets its least, then the earlier ones fill up."""
-        spare = copies - self.least
+        """A name for each copy. Every entry gets its least, and spare copies go to the earliest with room."""
+        spare = max(copies - self.least, 0)
         names: list[str] = []
         for piece in self.pieces:
             extra = spare if piece.most is None else min(spare, piece.most - piece.least)
-            names += [piece.name] * (piece.least + max(extra, 0))
-            spare -= max(extra, 0)
+            names += [piece.name] * (piece.least + extra)
+            spare -= extra
         return (names + [self.pieces[-1].name] * spare)[:copies]
-
-
-def kind_keys(pieces: Sequence[Piece], flat: bool) -> list[KindKey]:
-    """The key of each entry."""
-    ranks: Counter[frozenset[Shape]] = Counter()
-    keys = []
-    for piece in pieces:
-        orientations = frozenset(piece.orientations(flat))
-        ranked = piece.distinct and piece.at is None
-        ranks[orientations] += ranked
-        keys.append((orientations, ranks[orientations] if ranked else 0))
-    return keys
 
 
 def kinds_of(pieces: Sequence[Piece], flat: bool) -> tuple[Kind, ...]:
     """The kinds of the pieces that are still to be placed, in the order of the file."""
     entries: dict[KindKey, list[Piece]] = {}
-    for piece, key in zip(pieces, kind_keys(pieces, flat), strict=True):
+    for piece, key in zip(pieces, _kind_keys(pieces, flat), strict=True):
         if piece.at is None:
             entries.setdefault(key, []).append(piece)
     return tuple(Kind(same[0].orientations(flat), rank, tuple(same)) for (_, rank), same in entries.items())
@@ -76,21 +67,34 @@ def letters() -> Iterator[str]:
 
 
 def with_names(pieces: Sequence[Piece], flat: bool) -> tuple[Piece, ...]:
+    """A piece without a name gets its sides or a letter. A name that another kind has gets a number."""
     given = {piece.name for piece in pieces}
     spare = (letter for letter in letters() if letter not in given)
     taken: set[str] = set()
     granted: dict[tuple[str, KindKey], str] = {}
     numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(2))
     named = []
-    for piece, key in zip(pieces, kind_keys(pieces, flat), strict=True):
-        name = wish = piece.name or _box_name(piece, flat) or next(spare)
+    for piece, key in zip(pieces, _kind_keys(pieces, flat), strict=True):
+        wish = piece.name or _box_name(piece, flat) or next(spare)
         if (wish, key) not in granted:
+            name = wish
             while name in taken or (name != piece.name and name in given):
                 name = f"{wish}_{next(numbers[wish])}"
             taken.add(name)
             granted[wish, key] = name
         named.append(replace(piece, name=granted[wish, key]))
     return tuple(named)
+
+
+def _kind_keys(pieces: Sequence[Piece], flat: bool) -> Iterator[KindKey]:
+    ranks: Counter[frozenset[Shape]] = Counter()
+    for piece in pieces:
+        orientations = frozenset(piece.orientations(flat))
+        if piece.distinct and piece.at is None:
+            ranks[orientations] += 1
+            yield orientations, ranks[orientations]
+        else:
+            yield orientations, 0
 
 
 def _box_name(piece: Piece, flat: bool) -> str:

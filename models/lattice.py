@@ -1,14 +1,16 @@
-"""All that is special to the square and cubic lattice: cells, neighbours and motions.
+"""All that is special to the square and cubic lattice: cells, neighbours, motions and ways to count.
 
 Coordinates are right-handed: x to the right, y away from you, z up. Flat things have z = 0.
 """
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations, permutations, product
-from math import prod
 from typing import Literal
 
 Cell = tuple[int, int, int]
+# The convention of a count: which symmetric packings count as one.
+UpTo = Literal["none", "rotation", "mirror"]
 
 ORIGIN: Cell = (0, 0, 0)
 DIRECTIONS: tuple[Cell, ...] = ((1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1))
@@ -26,6 +28,21 @@ def neighbours(cell: Cell) -> list[Cell]:
     return [add(cell, step) for step in DIRECTIONS]
 
 
+def connected_parts(cells: Iterable[Cell]) -> Iterator[list[Cell]]:
+    """The groups of cells that touch. Each begins with whichever of its cells was given first."""
+    starts = list(cells)
+    unvisited = set(starts)
+    for start in starts:
+        if start in unvisited:
+            unvisited.remove(start)
+            part = [start]
+            for cell in part:  # the list grows as it is walked
+                touching = [other for other in neighbours(cell) if other in unvisited]
+                unvisited.difference_update(touching)
+                part += touching
+            yield part
+
+
 @dataclass(frozen=True)
 class Motion:
     """A rotation or reflection: new axis i is old axis `axes[i]`, reversed where `signs[i]` is -1."""
@@ -35,8 +52,9 @@ class Motion:
 
     @property
     def is_rotation(self) -> bool:
+        """Each swap of two axes and each reversed axis is a reflection, and two reflections cancel."""
         swaps = sum(first > second for first, second in combinations(self.axes, 2))
-        return prod(self.signs) == (-1 if swaps % 2 else 1)
+        return (swaps + self.signs.count(-1)) % 2 == 0
 
     @property
     def keeps_up(self) -> bool:
@@ -71,9 +89,6 @@ MIRROR = Motion((0, 1, 2), (-1, 1, 1))
 ROTATIONS = tuple(motion for motion in MOTIONS if motion.is_rotation)
 FLAT_MOTIONS = tuple(motion for motion in MOTIONS if motion.keeps_up)
 FLAT_ROTATIONS = tuple(motion for motion in FLAT_MOTIONS if motion.is_rotation)
-
-
-UpTo = Literal["none", "rotation", "mirror"]
 
 
 def merges(up_to: UpTo, motion: Motion) -> bool:

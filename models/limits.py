@@ -3,12 +3,13 @@
 from packsat.models.errors import InputError
 
 FILE_BYTES = 8_000_000  # a puzzle file, also after unzipping
-NESTING = 32
+NESTING = 32  # of brackets, keys or tags in a file
 SIDE = 10**9  # of a box
 COORDINATE = 100_000  # of a listed cell, in either direction
 PIECES = 10_000  # entries of a puzzle
 COPIES = 1_000_000
 CELLS = 1_000_000
+PIECE_CELLS = 100_000  # of all pieces but plain boxes: making a puzzle turns each of these cells in 24 ways
 PLACEMENTS = 3_000_000
 COVERINGS = 60_000_000  # the cells of all placements together
 CLAUSES = 30_000_000

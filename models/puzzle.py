@@ -14,7 +14,9 @@ from packsat.models.shape import Shape, colour_map, shape_of
 
 
 class Drawable:
-    svg_painter: ClassVar[Callable[[Any], str | None] | None] = None  # the API sets it
+    """Appears as a picture in a notebook. The API sets the painter, since models import no decoder."""
+
+    svg_painter: ClassVar[Callable[[Any], str | None] | None] = None
 
     def _repr_svg_(self) -> str | None:
         painter = Drawable.svg_painter
@@ -23,7 +25,7 @@ class Drawable:
 
 @dataclass(frozen=True)
 class Puzzle(Drawable):
-    """Without a board, any rectangle of the pieces' total area will do.
+    """Pieces to pack. Without a board, any rectangle of the pieces' total area will do.
 
     `rectangles` marks a puzzle from a rectangles file, whose packings are written as boxes.
     """
@@ -65,16 +67,16 @@ class Puzzle(Drawable):
 
 
 def _lying_at(piece: Piece, cells: frozenset[Cell], board: Board) -> Shape:
+    """The piece, turned and moved so that it covers these cells."""
     if not all(cell in board.shape for cell in cells):
         raise InputError(f"piece {piece.name!r}: 'at' has a cell that is not on the board")
-    outline = shape_of(cells)
-    shapes = [shape.at(outline.origin) for shape in piece.orientations(board.flat)]
-    shapes = [shape for shape in shapes if shape.volume == outline.volume and shape.cells == outline.cells]
+    target = shape_of(cells)
+    shapes = [shape.at(target.origin) for shape in piece.orientations(board.flat)]
+    shapes = [shape for shape in shapes if shape.volume == target.volume and shape.cells == target.cells]
     if not shapes:
         raise InputError(f"piece {piece.name!r}: 'at' is not this piece in any way it may be turned")
     for shape in shapes:
-        if all(
-            board.accepts(colour, board.colours.get(cell, "")) for cell, colour in colour_map(shape).items()
-        ):
+        colours = colour_map(shape)
+        if all(board.accepts(colours[cell], board.colours.get(cell, "")) for cell in colours):
             return shape
     raise InputError(f"piece {piece.name!r}: its colours do not fit the board at 'at'")

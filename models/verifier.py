@@ -21,6 +21,7 @@ Point = tuple[int, ...]
 Form = Point | frozenset[tuple[Point, str]]
 Turning = Callable[[Point], Point]
 
+# For each value of `turn`, the quarter turns that lead to all of a piece's orientations.
 _GENERATORS: dict[str, list[Turning]] = {
     "none": [],
     "upright": [lambda p: (-p[1], p[0], p[2])],
@@ -47,22 +48,14 @@ class Verifier:
 
     def first_fault(self, packing: Packing, partial: bool = False) -> str | None:
         """A sentence about the first broken rule, or None. A `partial` packing may lack pieces."""
-        return next(
-            (fault for fault in self._faults(packing) if not (partial and isinstance(fault, _Lack))), None
-        )
+        for fault in self._faults(packing):
+            if not (partial and isinstance(fault, _Lack)):
+                return fault
+        return None
 
     def bounds(self) -> list[tuple[set[str], int, int | None]]:
         """For each kind, its names and its least and most copies."""
-        return [
-            (
-                {entry.name for entry in entries},
-                sum(entry.least for entry in entries),
-                None
-                if any(entry.most is None for entry in entries)
-                else sum(entry.most or 0 for entry in entries),
-            )
-            for entries in self._entries.values()
-        ]
+        return [({entry.name for entry in entries}, *_copies(entries)) for entries in self._entries.values()]
 
     def _faults(self, packing: Packing) -> Iterator[str]:
         board = self._puzzle.board or packing.board
@@ -79,9 +72,7 @@ class Verifier:
         boxes_only = isinstance(board.shape, Box) and all(isinstance(p.shape, Box) for p in packing.pieces)
         check = _box_faults if boxes_only and not board.optional else _cell_faults
         yield from check(board, packing.pieces)
-        yield from _gap_faults(
-            board, board.shape.volume - sum(piece.shape.volume for piece in packing.pieces)
-        )
+        yield from _gap_faults(board, packing.pieces)
 
     def _use_faults(self, pieces: Sequence[PlacedPiece]) -> Iterator[str]:
         loose = list(pieces)
@@ -97,51 +88,58 @@ class Verifier:
                 yield f"piece {piece.name!r} is used again beside the one that the puzzle places"
         used = Counter(self._kind_of.get(piece.name) for piece in loose)
         for kind, entries in self._entries.items():
-            least = sum(entry.least for entry in entries)
-            most = sum(used[kind] if entry.most is None else entry.most for entry in entries)
+            least, most = _copies(entries)
             if used[kind] < least:
                 yield _Lack(f"it has {used[kind]} of piece {entries[0].name!r}, but needs {least}")
-            if used[kind] > most:
+            if most is not None and used[kind] > most:
                 yield f"it has {used[kind]} of piece {entries[0].name!r}, but may have only {most}"
 
 
+def _copies(entries: Sequence[Piece]) -> tuple[int, int | None]:
+    """The least and the most copies of one kind. None is no limit."""
+    limits = [entry.most for entry in entries if entry.most is not None]
+    return sum(entry.least for entry in entries), sum(limits) if len(limits) == len(entries) else None
+
+
 def _cell_faults(board: Board, pieces: Sequence[PlacedPiece]) -> Iterator[str]:
-    shown = 2 if board.flat else 3
+    axes = 2 if board.flat else 3
     free = dict(_painted(board.shape))
     owners: dict[Point, str] = {}
     for piece in pieces:
         for cell, colour in _painted(piece.shape):
             if cell in owners:
-                yield f"pieces {owners[cell]!r} and {piece.name!r} overlap at {list(cell[:shown])}"
+                yield f"pieces {owners[cell]!r} and {piece.name!r} overlap at {list(cell[:axes])}"
             elif cell not in free:
-                yield f"piece {piece.name!r} is off the board at {list(cell[:shown])}"
+                yield f"piece {piece.name!r} is off the board at {list(cell[:axes])}"
             elif (under := free.pop(cell)) and colour:
                 fits = colour == under if board.fits is None else (colour, under) in board.fits
                 if not fits:
-                    yield f"piece {piece.name!r} has {colour!r} on {under!r} at {list(cell[:shown])}"
+                    yield f"piece {piece.name!r} has {colour!r} on {under!r} at {list(cell[:axes])}"
             owners[cell] = piece.name
-    if board.gaps is not True and (board.optional or not board.gaps):
+    gaps_may_be_anywhere = board.gaps is True or (board.gaps and not board.optional)
+    if not gaps_may_be_anywhere:
         for cell in sorted(free.keys() - board.optional):
-            yield _Lack(f"cell {list(cell[:shown])} is empty")
+            yield _Lack(f"cell {list(cell[:axes])} is empty")
 
 
 def _box_faults(board: Board, pieces: Sequence[PlacedPiece]) -> Iterator[str]:
-    """The same for plain boxes, whose sides may be too long to walk cell by cell."""
-    open_pieces: list[PlacedPiece] = []
+    """Plain boxes may be too large to check cell by cell, so this sweeps over them from left to right."""
+    in_reach: list[PlacedPiece] = []
     for piece in sorted(pieces, key=lambda piece: piece.shape.origin):
         if _shared_volume(piece.shape, board.shape) != piece.shape.volume:
             yield f"piece {piece.name!r} is off the board"
         left = piece.shape.origin[0]
-        open_pieces = [other for other in open_pieces if other.shape.origin[0] + other.shape.size[0] > left]
-        for other in open_pieces:
+        in_reach = [other for other in in_reach if other.shape.origin[0] + other.shape.size[0] > left]
+        for other in in_reach:
             if _shared_volume(piece.shape, other.shape):
                 yield f"pieces {other.name!r} and {piece.name!r} overlap"
-        open_pieces.append(piece)
+        in_reach.append(piece)
 
 
-def _gap_faults(board: Board, empty: int) -> Iterator[str]:
+def _gap_faults(board: Board, pieces: Sequence[PlacedPiece]) -> Iterator[str]:
     if board.gaps is True or (board.gaps is None and board.optional):
         return
+    empty = board.shape.volume - sum(piece.shape.volume for piece in pieces)
     if empty > (board.gaps or 0):
         yield _Lack(f"its empty cells number {empty}, but at most {board.gaps or 0} may be empty")
 
@@ -172,9 +170,9 @@ def _turned(form: Form, turning: Turning) -> Form:
 
 
 def _allowed_forms(piece: Piece, flat: bool) -> frozenset[Form]:
-    """All that quarter turns make of the piece."""
+    """Every form that the piece can reach by quarter turns."""
     forms = [_form(piece.shape)]
-    for form in forms:
+    for form in forms:  # the list grows as it is walked
         forms += {_turned(form, turning) for turning in _GENERATORS[piece.turn]}.difference(forms)
     return frozenset(form for form in forms if not flat or _is_one_layer(form))
 

@@ -1,13 +1,11 @@
 """Several pieces in one picture, each drawn with its own letter."""
 
-from collections.abc import Iterable, Iterator
-
 from packsat.formats.draft import require_piece_cells
 from packsat.formats.pictures.marks import BLANKS, Grid, character_grid
 from packsat.formats.pictures.shapes import read_picture
 from packsat.models import limits
 from packsat.models.errors import InputError, shown
-from packsat.models.lattice import ORIGIN, Cell, neighbours
+from packsat.models.lattice import ORIGIN, Cell, connected_parts
 from packsat.models.piece import Piece
 from packsat.models.shape import shape_of
 
@@ -40,7 +38,7 @@ def read_drawn_pieces(text: str) -> list[Piece]:
             "it can be read in two ways: a blank line may begin the next layer or the next piece; "
             "draw each piece with its own letter"
         )
-    parts = list(_connected_parts(drawing.cells))
+    parts = list(connected_parts(drawing.cells))
     limits.require_within(len(parts), limits.PIECES, "pieces")
     return [Piece(shape_of(part).at(ORIGIN)) for part in parts]
 
@@ -56,7 +54,7 @@ def _blanks(marks: set[str]) -> set[str]:
 def _require_one_piece(grid: Grid, letter: str, cells: list[Cell]) -> None:
     if len(letter) > 1 or not letter.isalnum():
         raise InputError(f"{grid.place(cells[0])}: {shown(letter)} is neither a letter nor none (.)")
-    parts = _connected_parts(cells)
+    parts = connected_parts(cells)
     first, second = next(parts), next(parts, None)
     if second:
         raise InputError(
@@ -64,17 +62,3 @@ def _require_one_piece(grid: Grid, letter: str, cells: list[Cell]) -> None:
             "so it can be read in two ways: as another piece or as a loose part; "
             "give each piece its own letter"
         )
-
-
-def _connected_parts(cells: Iterable[Cell]) -> Iterator[list[Cell]]:
-    starts = list(cells)
-    left = set(starts)
-    for start in starts:
-        if start in left:
-            left.remove(start)
-            part = [start]
-            for cell in part:
-                touching = left.intersection(neighbours(cell))
-                left -= touching
-                part += touching
-            yield part
