@@ -5,14 +5,17 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from packsat.formats.boards import Block
+from packsat.formats.burrtools.writer import write_burrtools
 from packsat.formats.files import require_writable, write_atomically
 from packsat.formats.loading import Name, Source, puzzle_from, puzzle_in
-from packsat.formats.named.puzzles import Entry, entries, puzzle_text
+from packsat.formats.named.puzzles import Entry, catalogue_entries, puzzle_text
 from packsat.formats.named.sets import find_set, set_names
 from packsat.formats.toml.writer import write_toml
-from packsat.formats.writing import writer_for
-from packsat.models.errors import within
+from packsat.models.errors import InputError, nearest, within
 from packsat.models.puzzle import Puzzle
+
+# Each returns the file's content, and a phrase for each thing that the file does not keep.
+_WRITERS = {".toml": write_toml, ".xmpuzzle": write_burrtools}
 
 
 def load(
@@ -36,7 +39,8 @@ def load(
     >>> load("calendar", block=["Jan", "25"]).board.shape.volume
     41
     """
-    if isinstance(source, Puzzle) and not block and (pieces, box, board, gaps, problem) == (None,) * 5:
+    unchanged = not block and all(option is None for option in (pieces, box, board, gaps, problem))
+    if isinstance(source, Puzzle) and unchanged:
         return source
     return puzzle_from(source, pieces, box, board, gaps, block, problem)
 
@@ -52,7 +56,7 @@ def loads(text: str | bytes, *, problem: int | None = None) -> Puzzle:
 
 def catalogue() -> list[Entry]:
     """The puzzles that `load` knows by name, with their known counts."""
-    return entries()
+    return catalogue_entries()
 
 
 def from_catalogue(name: str) -> Puzzle:
@@ -68,7 +72,10 @@ def piece_sets() -> dict[str, int]:
 def convert(source: Source, output: str | os.PathLike[str]) -> list[str]:
     """Writes a .toml or an .xmpuzzle file, and returns a phrase for each thing that it does not keep."""
     path = Path(output)
-    writer = writer_for(path)
+    if (writer := _WRITERS.get(path.suffix.lower())) is None:
+        guess = nearest(path.suffix, _WRITERS)
+        advice = f"; did you mean {guess}?" if guess else ""
+        raise InputError(f"{path}: the name must end in {' or '.join(_WRITERS)}{advice}")
     require_writable(path)
     puzzle = load(source)
     with within(str(path)):

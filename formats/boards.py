@@ -1,11 +1,10 @@
-"""Boards from options, and cells taken out of a board."""
+"""Takes cells out of a board, for --block and for pieces that already lie on it."""
 
 import re
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import replace
 
 from packsat.formats import values
-from packsat.formats.toml.sections import Outline
 from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.errors import InputError, shown, within
@@ -13,10 +12,6 @@ from packsat.models.lattice import Cell
 from packsat.models.shape import shape_of
 
 Block = str | int | Sequence[int]
-
-
-def plain_board(outline: Outline) -> Board:
-    return Board(outline.shape, outline.flat, outline.optional)
 
 
 def blocked(board: Board, blocks: Iterable[Block]) -> Board:
@@ -38,24 +33,24 @@ def without_cells(board: Board, taken: Set[Cell]) -> Board:
         raise InputError("no cell of the board is left")
     optional = board.optional - taken
     # A limit on the optional cells must not spread to the others when the last of them goes.
-    spent = board.optional and not optional and board.gaps is not True
+    drop_limit = board.optional and not optional and board.gaps is not True
     return replace(
         board,
         shape=shape_of(cells, (board.colours.get(cell, "") for cell in cells)),
         optional=optional,
-        gaps=None if spent else board.gaps,
+        gaps=None if drop_limit else board.gaps,
         labels=tuple((name, cell) for name, cell in board.labels if cell not in taken),
     )
 
 
 def _cells_of(block: Block, board: Board) -> list[Cell]:
     labels = dict(board.labels)
-    is_word = isinstance(block, int) or (isinstance(block, str) and not re.search(r"\d\s*,", block))
-    if labels and (is_word or (isinstance(block, str) and block in labels)):
+    is_word = isinstance(block, str) and (block in labels or not re.search(r"\d\s*,", block))
+    if is_word or isinstance(block, int):
+        if not labels:
+            raise InputError("the board has no labels; give a cell as X,Y or X,Y,Z")
         label = values.choice(block, "label", labels)
         return [cell for name, cell in board.labels if name == label]
-    if is_word:
-        raise InputError("the board has no labels; give a cell as X,Y or X,Y,Z")
     numbers = values.point(block)
     if len(numbers) == 2 and board.shape.size[2] > 1:
         raise InputError("mixed dimensions: the board has layers, so a cell is X,Y,Z")

@@ -1,4 +1,4 @@
-"""What a reader found, before options change it and it becomes a puzzle."""
+"""What the readers return, and the checks that make a puzzle of it once the options are applied."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -6,9 +6,56 @@ from dataclasses import dataclass, replace
 from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.errors import InputError, nearest, notices
+from packsat.models.lattice import Cell
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Polyform, Shape
+
+
+@dataclass(frozen=True)
+class Outline:
+    """The shape of a board or a piece, as written. `listed` has the cells in order, if a list gave them."""
+
+    shape: Shape
+    flat: bool
+    optional: frozenset[Cell] = frozenset()
+    listed: list[Cell] | None = None
+
+    def as_board(self) -> Board:
+        return Board(self.shape, self.flat, self.optional)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """An unchecked puzzle. `any_box` says that it has no board on purpose: any box that is filled will do."""
+
+    pieces: tuple[Piece, ...]
+    board: Board | None = None
+    title: str = ""
+    rectangles: bool = False
+    any_box: bool = False
+    notice: str = ""  # for the user, about how the file was read
+
+    @classmethod
+    def of(cls, puzzle: Puzzle) -> "Draft":
+        return cls(puzzle.pieces, puzzle.board, puzzle.title, puzzle.rectangles, any_box=puzzle.board is None)
+
+    def finish(self) -> Puzzle:
+        """The puzzle, if its pieces and board go together."""
+        if not self.pieces:
+            raise InputError("there are no pieces: add a [[pieces]] section, or give --pieces")
+        if self.board is None and not self.any_box:
+            raise InputError("there is no board: give --box or --board, or add a [board] section to a file")
+        if self.board and not all(isinstance(piece.shape, Box) for piece in self.pieces):
+            # Only boxes can be packed without going through the board's cells.
+            limits.require_within(self.board.shape.volume, limits.CELLS, "cells on the board")
+        pieces, board = _with_one_spelling(self.pieces, self.board) if self.board else (self.pieces, None)
+        puzzle = Puzzle(pieces, board, self.title, self.rectangles)
+        for piece in puzzle.pieces:
+            if fault := _fault(piece, self.board):
+                raise InputError(f"piece {piece.name!r}: {fault}")
+        puzzle.placed  # noqa: B018 (working this out refuses a bad `at`)
+        return puzzle
 
 
 def require_piece_cells(cells: int) -> None:
@@ -21,7 +68,8 @@ def gather(pieces: Iterable[Piece]) -> tuple[Piece, ...]:
     cells = copies = 0
     for piece in pieces:
         gathered.append(piece)
-        cells += 0 if isinstance(piece.shape, Box) else piece.shape.volume
+        if not isinstance(piece.shape, Box):
+            cells += piece.shape.volume
         copies += piece.least
         limits.require_within(len(gathered), limits.PIECES, "pieces")
         limits.require_within(copies, limits.COPIES, "copies of pieces")
@@ -34,8 +82,21 @@ def colour_names(shapes: Sequence[Shape]) -> list[str]:
     return list(dict.fromkeys(colour for shape in shapes for colour in shape.colours if colour))
 
 
-def respelled(pieces: Sequence[Piece], board: Board) -> tuple[tuple[Piece, ...], Board]:
-    """Names that differ only in letter case take the spelling that came first."""
+def _fault(piece: Piece, board: Board | None) -> str | None:
+    if board is None:
+        if piece.at is not None:
+            return "'at' needs a board"
+        if piece.least != piece.most:
+            return "without a board its count must be fixed"
+    elif board.flat and piece.least and not piece.orientations(flat=True):
+        return (
+            "mixed dimensions: it cannot lie in one layer, but the board is flat; give the board three sides"
+        )
+    return None
+
+
+def _with_one_spelling(pieces: Sequence[Piece], board: Board) -> tuple[tuple[Piece, ...], Board]:
+    """Colours that differ only in letter case take the spelling that came first."""
     spellings = _first_spellings(colour_names([board.shape, *(piece.shape for piece in pieces)]))
 
     def repainted(shape: Shape) -> Shape:
@@ -62,57 +123,10 @@ def _first_spellings(names: list[str]) -> dict[str, str]:
 
 
 def _mention_slip(fits: frozenset[tuple[str, str]], spellings: dict[str, str]) -> None:
-    """A colour that no cell has is harmless, unless it was meant to be one that a cell has."""
-    absent = {
-        name for pair in fits for name in pair if name.casefold() not in spellings and not name.isdigit()
-    }
+    """A colour in `fits` that no cell has does no harm, but it is probably mistyped."""
+    names = {name for pair in fits for name in pair if not name.isdigit()}  # BurrTools lists unused numbers
+    absent = {name for name in names if name.casefold() not in spellings}
     if absent:
         guess = nearest(min(absent), spellings.values())
         advice = f"; did you mean {guess!r}?" if guess else "."
         notices.warning("'fits' names the colour %r, which no cell has%s", min(absent), advice)
-
-
-@dataclass(frozen=True)
-class Draft:
-    """`any_box` says that the board is absent on purpose: any box that the pieces fill will do."""
-
-    pieces: tuple[Piece, ...]
-    board: Board | None = None
-    title: str = ""
-    rectangles: bool = False
-    any_box: bool = False
-    notice: str = ""
-
-    @classmethod
-    def of(cls, puzzle: Puzzle) -> "Draft":
-        return cls(puzzle.pieces, puzzle.board, puzzle.title, puzzle.rectangles, any_box=puzzle.board is None)
-
-    def finish(self) -> Puzzle:
-        """The puzzle, if its pieces and board go together."""
-        if not self.pieces:
-            raise InputError("there are no pieces: add a [[pieces]] section, or give --pieces")
-        if self.board is None and not self.any_box:
-            raise InputError("there is no board: give --box or --board, or add a [board] section to a file")
-        if self.board and not all(isinstance(piece.shape, Box) for piece in self.pieces):
-            # Only boxes can be packed without going through the board's cells.
-            limits.require_within(self.board.shape.volume, limits.CELLS, "cells on the board")
-        pieces, board = respelled(self.pieces, self.board) if self.board else (self.pieces, None)
-        puzzle = Puzzle(pieces, board, self.title, self.rectangles)
-        for piece in puzzle.pieces:
-            if fault := _fault(piece, self.board):
-                raise InputError(f"piece {piece.name!r}: {fault}")
-        puzzle.placed  # noqa: B018 (it refuses a bad `at`)
-        return puzzle
-
-
-def _fault(piece: Piece, board: Board | None) -> str | None:
-    if board is None:
-        if piece.at is not None:
-            return "'at' needs a board"
-        if piece.least != piece.most:
-            return "without a board its count must be fixed"
-    elif board.flat and piece.least and not piece.orientations(flat=True):
-        return (
-            "mixed dimensions: it cannot lie in one layer, but the board is flat; give the board three sides"
-        )
-    return None

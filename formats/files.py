@@ -19,9 +19,9 @@ def require_writable(path: Path) -> None:
         if path.exists() and not os.access(path, os.W_OK):
             raise InputError(f"{path}: cannot be written: it is read-only")
         if not is_stream(path):
-            draft = _draft_for(path)
-            draft.touch(exist_ok=False)
-            draft.unlink()
+            temporary = _temporary_beside(path)
+            temporary.touch(exist_ok=False)
+            temporary.unlink()
 
 
 @contextmanager
@@ -32,15 +32,15 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             with path.open("wb") as stream:
                 yield stream
             return
-        draft = _draft_for(path)
+        temporary = _temporary_beside(path)
         try:
-            with draft.open("xb") as file:
+            with temporary.open("xb") as file:
                 yield file
             if path.exists():
-                shutil.copymode(path, draft)
-            draft.replace(path.resolve())
+                shutil.copymode(path, temporary)
+            temporary.replace(path.resolve())
         finally:
-            draft.unlink(missing_ok=True)
+            temporary.unlink(missing_ok=True)
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
@@ -53,15 +53,16 @@ def is_stream(path: Path) -> bool:
     return path.exists() and (not path.is_file() or str(path) in ("/dev/stdout", "/dev/stderr"))
 
 
-def _draft_for(path: Path) -> Path:
-    return path.resolve().with_name(f".packsat-{secrets.token_hex(6)}.tmp")
-
-
 @contextmanager
 def reported(path: Path) -> Iterator[None]:
+    """Turns the system's refusal to write into an InputError that names the file."""
     try:
         yield
     except OSError as error:
         if error.errno is None or isinstance(error, BrokenPipeError):
             raise
         raise InputError(f"{path}: cannot be written: {error.strerror}") from error
+
+
+def _temporary_beside(path: Path) -> Path:
+    return path.resolve().with_name(f".packsat-{secrets.token_hex(6)}.tmp")

@@ -1,35 +1,40 @@
-"""Tells the formats apart by their content, and hands it to the right reader."""
+"""From a file's content to a draft: unzips it, tells its format, and hands it to that format's reader."""
 
+import gzip
+import io
 import re
+import zlib
 
-from packsat.formats.boards import plain_board
 from packsat.formats.burrtools.reader import read_burrtools
-from packsat.formats.burrtools.voxels import GZIP_MARK, unzip
 from packsat.formats.draft import Draft, gather
+from packsat.formats.named.sets import find_set
 from packsat.formats.pictures.letters import read_drawn_pieces
+from packsat.formats.pictures.shapes import read_picture
 from packsat.formats.rectangles import read_rectangles
 from packsat.formats.text import decode, tidy
 from packsat.formats.toml.reader import read_toml
-from packsat.formats.toml.sections import picture_outline
 from packsat.models import limits
 from packsat.models.errors import InputError
 
+_GZIP_MARK = b"\x1f\x8b"
+# A section's header, or a key whose value is text, a list or a table.
 _TOML_LINE = re.compile(
     r"""^[ \t]*+(\[\[?[ \t]*+["']?[a-z]++["']?[ \t]*+(\]|$)|[\w."']++[ \t]*+=[ \t]*+["'\[{])""",
     re.IGNORECASE | re.MULTILINE,
 )
+# Two numbers side by side, as in 2x3 or 2 3.
 _SIDES = re.compile(r"\d[ \t]*+[x×*,;][ \t]*+\d|\d[ \t]++\d")
 
 
 def read_puzzle(content: bytes | str, problem: int | None = None) -> Draft:
     text = _text_of(content)
-    return _read_marked_up(text, problem) or read_rectangles(text)
+    return _read_xml_or_toml(text, problem) or read_rectangles(text)
 
 
 def read_pieces(content: bytes | str) -> Draft:
     """Any puzzle file, or a plain picture of pieces."""
     text = _text_of(content)
-    if draft := _read_marked_up(text):
+    if draft := _read_xml_or_toml(text):
         return draft
     if not _SIDES.search(text):
         return _drawn(text)
@@ -41,7 +46,7 @@ def read_pieces(content: bytes | str) -> Draft:
 def read_board(content: bytes | str) -> Draft:
     """A puzzle file with a board, or a plain picture of one."""
     text = _text_of(content)
-    return _read_marked_up(text) or Draft((), plain_board(picture_outline(text)))
+    return _read_xml_or_toml(text) or Draft((), read_picture(text).as_board())
 
 
 def _text_of(content: bytes | str) -> str:
@@ -49,24 +54,37 @@ def _text_of(content: bytes | str) -> str:
         raise limits.TooLargeError(f"too large: it is over the limit of {limits.FILE_BYTES:,} bytes")
     if isinstance(content, str):
         return tidy(content)
-    if not content.startswith(GZIP_MARK):
+    if not content.startswith(_GZIP_MARK):
         return tidy(decode(content))
-    text = tidy(decode(unzip(content)))
+    text = tidy(decode(_unzip(content)))
     if not _is_xml(text):
         raise InputError("it is gzip data, but not a BurrTools file; unzip it first")
     return text
+
+
+def _unzip(data: bytes) -> bytes:
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
+            content = file.read(limits.FILE_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"damaged gzip data: {error}") from None
+    if len(content) > limits.FILE_BYTES:
+        raise limits.TooLargeError(
+            f"too large: unzipped, it is over the limit of {limits.FILE_BYTES:,} bytes"
+        )
+    return content
 
 
 def _is_xml(text: str) -> bool:
     return text.lstrip().startswith("<")
 
 
-def _read_marked_up(text: str, problem: int | None = None) -> Draft | None:
+def _read_xml_or_toml(text: str, problem: int | None = None) -> Draft | None:
     if _is_xml(text):
         return read_burrtools(text, problem)
     if problem is not None:
         raise InputError("--problem is for BurrTools files, and this is not one")
-    return read_toml(text) if _TOML_LINE.search(text) else None
+    return read_toml(text, find_set) if _TOML_LINE.search(text) else None
 
 
 def _drawn(text: str) -> Draft:

@@ -40,7 +40,18 @@ class Line:
         return [word for group in self.groups for word in group]
 
 
-def number_lines(text: str) -> list[Line]:
+def read_rectangles(text: str) -> Draft:
+    lines = _without_tally(_number_lines(text))
+    if not lines:
+        drawn = text.strip() and not text.strip("#. \n")
+        advice = "a plain picture goes to --board" if drawn else "write two sides for each, such as '2 3'"
+        raise InputError(f"there are no pieces: {advice}")
+    pieces = gather(Piece(Box(values.as_cell(sides, z=1))) for sides in _alike(_boxes(lines)))
+    _mention_other_readings(lines)
+    return Draft(pieces, rectangles=True, any_box=True)
+
+
+def _number_lines(text: str) -> list[Line]:
     limits.require_within(text.count("\n"), _MOST_WORDS, "lines")
     text = _COMMENT.sub("", text)
     if next(islice(re.finditer(r"\d+|[^\W\d]+|[^\w\s]", text), _MOST_WORDS, None), None):
@@ -94,17 +105,6 @@ def _check_headings(headings: list[Line], rows: list[Line]) -> None:
     for line in headings:
         if any(map(_NUMBER.fullmatch, line.words)):
             notices.warning("Line %d, %s, is taken as a title.", line.number, shown(line.text))
-
-
-def read_rectangles(text: str) -> Draft:
-    lines = _without_tally(number_lines(text))
-    if not lines:
-        drawn = text.strip() and not text.strip("#. \n")
-        advice = "a plain picture goes to --board" if drawn else "write two sides for each, such as '2 3'"
-        raise InputError(f"there are no pieces: {advice}")
-    pieces = gather(Piece(Box(values.as_cell(sides, z=1))) for sides in _alike(_boxes(lines)))
-    _mention_other_readings(lines)
-    return Draft(pieces, rectangles=True, any_box=True)
 
 
 def _without_tally(lines: list[Line]) -> list[Line]:

@@ -20,9 +20,9 @@ def whole(value: object, what: str, least: int, most: int) -> int:
         number = int(number)
     if isinstance(number, bool) or not isinstance(number, int):
         raise InputError(f"{what} must be a whole number, not {shown(value)}")
-    if not least <= number <= most:
-        if number > most or least < 0:
-            raise limits.TooLargeError(f"too large: {what} is {shown(number)}, and the limit is {most:,}")
+    if number > most or number < least < 0:  # a negative bound is a limit on size too
+        raise limits.TooLargeError(f"too large: {what} is {shown(number)}, and the limit is {most:,}")
+    if number < least:
         raise InputError(f"{what} must be at least {least}, not {shown(number)}")
     return number
 
@@ -73,15 +73,15 @@ def string(value: object) -> str:
     return value
 
 
-def label(value: object) -> str:
-    """A name on one line. A number will do."""
+def name(value: object) -> str:
+    """A name, title, colour or label, put on one line. A number will do."""
     if isinstance(value, int) and not isinstance(value, bool) and abs(value) <= limits.SIDE:
         return str(value)
     limits.require_within(len(string(value)), _LONGEST_NAME, "characters in a name")
-    name = " ".join(string(value).split())
-    if control := re.search("[\x00-\x1f\x7f-\x9f\ufffe\uffff]", name):
-        raise InputError(f"{shown(name)} holds the control character {ord(control[0]):#04x}")
-    return name
+    line = " ".join(string(value).split())
+    if control := re.search("[\x00-\x1f\x7f-\x9f\ufffe\uffff]", line):
+        raise InputError(f"{shown(line)} holds the control character {ord(control[0]):#04x}")
+    return line
 
 
 def flag(value: object) -> bool:
@@ -98,7 +98,7 @@ def is_word(value: object, word: str) -> bool:
 
 def choice(value: object, what: str, choices: Collection[str]) -> str:
     """The one of the choices that the value names, in any letter case."""
-    word = label(value)
+    word = name(value)
     if word in choices:
         return word
     for candidate in choices:
@@ -108,7 +108,7 @@ def choice(value: object, what: str, choices: Collection[str]) -> str:
 
 
 def folded(word: str) -> str:
-    """A name without what people vary: letter case, and the mark between its words."""
+    """The word in lower case, with hyphens for spaces and underscores, since people vary these."""
     return re.sub("[ _]", "-", word.casefold())
 
 

@@ -1,10 +1,11 @@
 """Reads one problem of a BurrTools file, so that its packings are BurrTools' assemblies."""
 
 from collections.abc import Iterator, Sequence
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
 
 from packsat.formats import values
-from packsat.formats.burrtools.voxels import Voxels, number, parse_xml
+from packsat.formats.burrtools.voxels import Voxels, attribute
 from packsat.formats.draft import Draft, gather, require_piece_cells
 from packsat.models import limits
 from packsat.models.board import Board
@@ -15,10 +16,11 @@ from packsat.models.shape import Shape
 
 _OTHER_GRIDS = {1: "triangular prism", 2: "sphere", 3: "rhombic", 4: "tetrahedra and octahedra"}
 _UNSIGNED = 2**32 - 1
+_MOST_PARTS = 400_000  # tags and attributes
 
 
 def read_burrtools(text: str, problem: int | None) -> Draft:
-    root = parse_xml(text)
+    root = _parse_xml(text)
     _require_cubic_puzzle(root)
     problems = root.findall("problems/problem")
     chosen = 1 if problem is None else problem
@@ -31,9 +33,10 @@ def read_burrtools(text: str, problem: int | None) -> Draft:
         if not pieces:
             raise InputError("there are no pieces")
         board = _board(element, pool, pieces)
-        title = values.label(element.get("name", ""))
-    choice = f"This is problem {chosen} of {len(problems)}; --problem picks another. "
-    notice = (choice if problem is None and len(problems) > 1 else "") + _notice(root, element)
+        title = values.name(element.get("name", ""))
+    notice = _notice(root, element)
+    if problem is None and len(problems) > 1:
+        notice = f"This is problem {chosen} of {len(problems)}; --problem picks another. {notice}"
     return Draft(pieces, board, title, notice=notice)
 
 
@@ -50,7 +53,8 @@ class _Pool:
             voxels = self.voxels(index)
             if voxels.variable:
                 raise InputError("a piece cannot have variable (+) voxels")
-            require_piece_cells(0 if voxels.is_box else voxels.volume)
+            if not voxels.is_box:
+                require_piece_cells(voxels.volume)
             self._pieces[index] = voxels.read(self.colours)[0].at(ORIGIN)
         return self._pieces[index]
 
@@ -63,32 +67,62 @@ class _Pool:
         return voxels
 
 
+def _parse_xml(text: str) -> Element:
+    limits.require_within(text.count("<") + text.count("="), _MOST_PARTS, "XML tags and attributes")
+    root = _tree(text.lstrip())
+    level, depth = [root], 1
+    while level := [child for element in level for child in element]:
+        depth += 1
+        limits.require_within(depth, limits.NESTING, "levels of nesting")
+    return root
+
+
+def _tree(text: str) -> Element:
+    """Expands no entities and no namespaces, since either can make a small file fill the memory."""
+    builder = TreeBuilder()
+    parser = expat.ParserCreate()
+
+    def refuse_document_type(*_: object) -> None:
+        raise InputError(f"line {parser.CurrentLineNumber}: a BurrTools file has no DOCTYPE or entities")
+
+    parser.StartDoctypeDeclHandler = refuse_document_type
+    parser.StartElementHandler = builder.start
+    parser.EndElementHandler = builder.end
+    parser.CharacterDataHandler = builder.data
+    parser.buffer_text = True
+    try:
+        parser.Parse(text, True)
+    except expat.ExpatError as error:
+        raise InputError(f"not valid XML: {error}") from None
+    return builder.close()
+
+
 def _require_cubic_puzzle(root: Element) -> None:
     if root.tag != "puzzle":
         raise InputError(f"not a BurrTools file: its first element is {shown(root.tag)}, not 'puzzle'")
-    if (version := number(root, "version", _UNSIGNED)) not in (1, 2):
+    if (version := attribute(root, "version", _UNSIGNED)) not in (1, 2):
         raise InputError(f"version {version} of the BurrTools format is unknown; 1 and 2 can be read")
     grid = root.find("gridType")
-    if grid is not None and (kind := number(grid, "type", _UNSIGNED)):
-        name = _OTHER_GRIDS.get(kind, "unknown")
-        raise InputError(f"it uses the {name} grid (type {kind}), and only the cubic grid is supported")
+    if grid is not None and (grid_type := attribute(grid, "type", _UNSIGNED)):
+        name = _OTHER_GRIDS.get(grid_type, "unknown")
+        raise InputError(f"it uses the {name} grid (type {grid_type}), and only the cubic grid is supported")
 
 
 def _pieces(problem: Element, pool: _Pool) -> Iterator[Piece]:
     for entry in problem.iterfind("shapes/shape"):
-        index = number(entry, "id", _UNSIGNED)
+        index = attribute(entry, "id", _UNSIGNED)
         with within(f"shape S{index + 1}"):
             shape = pool.piece_shape(index)
-            name = values.label(pool.elements[index].get("name", "")) or f"S{index + 1}"
+            name = values.name(pool.elements[index].get("name", "")) or f"S{index + 1}"
             least, most = _copies(entry)
         yield Piece(shape, name, least, most, distinct=True)
 
 
 def _copies(entry: Element) -> tuple[int, int]:
     if "count" in entry.attrib or not {"min", "max"} <= entry.attrib.keys():
-        count = number(entry, "count", limits.COPIES, default=1)
+        count = attribute(entry, "count", limits.COPIES, default=1)
         return count, count
-    least, most = number(entry, "min", limits.COPIES), number(entry, "max", limits.COPIES)
+    least, most = attribute(entry, "min", limits.COPIES), attribute(entry, "max", limits.COPIES)
     if most < least:
         raise InputError(f"its range from {least} to {most} runs backwards")
     return least, most
@@ -96,12 +130,12 @@ def _copies(entry: Element) -> tuple[int, int]:
 
 def _board(problem: Element, pool: _Pool, pieces: Sequence[Piece]) -> Board:
     result = problem.find("result")
-    if result is None or (index := number(result, "id", _UNSIGNED)) >= len(pool.elements):
+    if result is None or (index := attribute(result, "id", _UNSIGNED)) >= len(pool.elements):
         raise InputError("it has no result shape")
     with within(f"shape S{index + 1}"):
         shape, optional = pool.voxels(index).read(pool.colours)
-    # BurrTools heeds its hole limit only where a range leaves the volume open.
-    holes = number(problem, "maxHoles", _UNSIGNED, default=_UNSIGNED)
+    # BurrTools heeds its hole limit only if some piece's count is a range.
+    holes = attribute(problem, "maxHoles", _UNSIGNED, default=_UNSIGNED)
     limited = holes < len(optional) and any(piece.least != piece.most for piece in pieces)
     fits = frozenset(map(_pair, problem.iterfind("bitmap/pair"))) if pool.colours else None
     return Board(shape, flat=False, optional=optional, gaps=holes if limited else None, fits=fits)
@@ -109,15 +143,13 @@ def _board(problem: Element, pool: _Pool, pieces: Sequence[Piece]) -> Board:
 
 def _pair(pair: Element) -> tuple[str, str]:
     """Pairs number the colours from 0, and voxels from 1."""
-    return str(number(pair, "piece", _UNSIGNED) + 1), str(number(pair, "result", _UNSIGNED) + 1)
+    return str(attribute(pair, "piece", _UNSIGNED) + 1), str(attribute(pair, "result", _UNSIGNED) + 1)
 
 
 def _notice(root: Element, problem: Element) -> str:
     extras = {
         "saved solutions": problem.find("solutions/solution") is not None,
-        "groups": any(
-            problem.find(f"shapes/{path}") is not None for path in ("shape[@group]", "shape/group")
-        ),
+        "groups": bool(problem.findall("shapes/shape[@group]") or problem.findall("shapes/shape/group")),
         "the comment": bool((root.findtext("comment") or "").strip()),
     }
     unread = ", ".join(name for name, present in extras.items() if present)

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from packsat.formats.boards import without_cells
 from packsat.formats.draft import colour_names
 from packsat.models.board import Board
 from packsat.models.kind import Kind
-from packsat.models.lattice import IDENTITY, MIRROR, ORIGIN
+from packsat.models.lattice import MIRROR, ORIGIN
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
+from packsat.models.shape import Shape
 
 
-def open_board(puzzle: Puzzle, board: Board) -> Board:
+def free_board(puzzle: Puzzle, board: Board) -> Board:
     """BurrTools cannot hold a piece in place, so its cells leave the board."""
     taken = {cell for _, shape in puzzle.placed for cell in shape.cells}
     return without_cells(board, taken) if taken else board
@@ -27,6 +29,7 @@ def entries(puzzle: Puzzle, board: Board) -> list[Piece]:
 
 
 def losses(puzzle: Puzzle, board: Board) -> Iterator[str]:
+    """A phrase for each thing that the file does not keep."""
     yield from _piece_losses(puzzle)
     yield from _board_losses(puzzle, board)
     if any(not name.isdigit() for name in colour_names([board.shape, *(p.shape for p in puzzle.pieces)])):
@@ -34,13 +37,13 @@ def losses(puzzle: Puzzle, board: Board) -> Iterator[str]:
 
 
 def _most(kind: Kind, board: Board) -> int:
+    """For "any", as many as fit. It must stay a range, or BurrTools would ignore the limit on gaps."""
     return max(board.shape.volume // kind.volume, kind.least + 1) if kind.most is None else kind.most
 
 
 def _piece_losses(puzzle: Puzzle) -> Iterator[str]:
-    held = [kind.pieces[0] for kind in puzzle.kinds if _is_held(kind, puzzle.flat)]
-    if held:
-        yield f"'turn' of {_listed(held)}: BurrTools turns pieces in every way, so counts can differ"
+    if restricted := [kind.pieces[0] for kind in puzzle.kinds if _has_fewer_turns(kind, puzzle.flat)]:
+        yield f"'turn' of {_listed(restricted)}: BurrTools turns pieces in every way, so counts can differ"
     if placed := [piece for piece in puzzle.pieces if piece.at is not None]:
         yield f"'at' of {_listed(placed)}: their cells are cut out of the board, so counts can differ"
     if renamed := [p for kind in puzzle.kinds for p in kind.pieces if p.name != kind.pieces[0].name]:
@@ -62,22 +65,20 @@ def _board_losses(puzzle: Puzzle, board: Board) -> Iterator[str]:
             yield "'gaps': BurrTools ignores the limit where no piece has a range, so counts can differ"
 
 
-def _is_held(kind: Kind, flat: bool) -> bool:
+def _has_fewer_turns(kind: Kind, flat: bool) -> bool:
     return len(kind.orientations) < len(replace(kind.pieces[0], turn="any").orientations(flat))
 
 
 def _twins_can_change(puzzle: Puzzle) -> bool:
-    """Twins stay paired if the entries of each hand have the same ranks, in the same order."""
-    ranks: dict[object, list[int]] = {}
+    """BurrTools pairs mirror twins in order, which is wrong if the two hands list their ranks differently."""
+    ranks: dict[frozenset[Shape], list[int]] = {}
+    mirrored = {}
     for kind in puzzle.kinds:
-        ranks.setdefault(kind.key_after(IDENTITY)[0], []).append(kind.rank)
-    return any(
-        own != twin
-        for kind in puzzle.kinds
-        for own, twin in zip(
-            ranks[kind.key_after(IDENTITY)[0]], ranks.get(kind.key_after(MIRROR)[0], []), strict=False
-        )
-    )
+        hand = frozenset(kind.orientations)
+        ranks.setdefault(hand, []).append(kind.rank)
+        mirrored[hand], _ = kind.key_after(MIRROR)
+    pairs = (zip(ranks[hand], ranks.get(mirrored[hand], []), strict=False) for hand in ranks)
+    return any(own != twin for own, twin in chain.from_iterable(pairs))
 
 
 def _listed(pieces: list[Piece]) -> str:

@@ -1,14 +1,10 @@
-"""The container of an .xmpuzzle file, and its voxel arrays."""
+"""The <voxel> elements, in which BurrTools stores shapes, and the numbers in XML attributes."""
 
-import gzip
 import re
-import zlib
 from collections.abc import Mapping
-from io import BytesIO
 from itertools import product
 from math import prod
-from xml.etree.ElementTree import Element, TreeBuilder
-from xml.parsers import expat
+from xml.etree.ElementTree import Element
 
 from packsat.formats import values
 from packsat.models import limits
@@ -16,54 +12,9 @@ from packsat.models.errors import InputError, shown
 from packsat.models.lattice import Cell
 from packsat.models.shape import Box, Shape, shape_of
 
-GZIP_MARK = b"\x1f\x8b"
-_MOST_PARTS = 400_000
 
-
-def unzip(data: bytes) -> bytes:
-    try:
-        with gzip.GzipFile(fileobj=BytesIO(data)) as file:
-            content = file.read(limits.FILE_BYTES + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"damaged gzip data: {error}") from None
-    if len(content) > limits.FILE_BYTES:
-        raise limits.TooLargeError(
-            f"too large: unzipped, it is over the limit of {limits.FILE_BYTES:,} bytes"
-        )
-    return content
-
-
-def parse_xml(text: str) -> Element:
-    limits.require_within(text.count("<") + text.count("="), _MOST_PARTS, "XML tags and attributes")
-    root = _tree(text.lstrip())
-    level, depth = [root], 0
-    while level:
-        level, depth = [child for element in level for child in element], depth + 1
-        limits.require_within(depth, limits.NESTING, "levels of nesting")
-    return root
-
-
-def _tree(text: str) -> Element:
-    """Without entities and namespaces, which are the two ways for XML to swell as it is read."""
-    builder = TreeBuilder()
-    parser = expat.ParserCreate()
-
-    def refuse_document_type(*_: object) -> None:
-        raise InputError(f"line {parser.CurrentLineNumber}: a BurrTools file has no DOCTYPE or entities")
-
-    parser.StartDoctypeDeclHandler = refuse_document_type
-    parser.StartElementHandler = builder.start
-    parser.EndElementHandler = builder.end
-    parser.CharacterDataHandler = builder.data
-    parser.buffer_text = True
-    try:
-        parser.Parse(text, True)
-    except expat.ExpatError as error:
-        raise InputError(f"not valid XML: {error}") from None
-    return builder.close()
-
-
-def number(element: Element, name: str, most: int, default: int | None = None) -> int:
+def attribute(element: Element, name: str, most: int, default: int | None = None) -> int:
+    """The whole number that an attribute holds."""
     if (written := element.get(name, default)) is None:
         raise InputError(f"<{element.tag}> has no {name!r}")
     return values.whole(written, f"{name!r} of <{element.tag}>", 0, most)
@@ -73,9 +24,9 @@ class Voxels:
     """An array whose x runs fastest: '_' for none, '#' or '+' for a cell, then any colour number."""
 
     def __init__(self, element: Element) -> None:
-        x, y, z = (number(element, axis, limits.COORDINATE) for axis in "xyz")
+        x, y, z = (attribute(element, axis, limits.COORDINATE) for axis in "xyz")
         self._size = (x, y, z)
-        self._text = (element.text or "").translate(dict.fromkeys(map(ord, " \t\n")))
+        self._text = (element.text or "").translate(str.maketrans("", "", " \t\n"))
         if stray := re.search(r"[^_#+0-9]|^[0-9]|[0-9]{3}", self._text):
             raise InputError(f"character {stray.start() + 1}: {shown(stray[0])} is not a voxel")
         self.variable = self._text.count("+")
@@ -91,8 +42,9 @@ class Voxels:
         limits.require_within(self.volume, limits.CELLS, "cells")
         width, depth, _ = self._size
         cells, names, optional = [], [], []
-        digits = 0
-        for voxel in re.finditer(r"([#+])([0-9]*)", re.sub(r"(?<=_)[0-9]+", "", self._text)):
+        text = re.sub(r"(?<=_)[0-9]+", "", self._text)  # an empty voxel's colour means nothing
+        digits = 0  # of colours so far, which take room in the text but not in the array
+        for voxel in re.finditer(r"([#+])([0-9]*)", text):
             index = voxel.start() - digits
             digits += len(voxel[2])
             cell = (index % width, index // width % depth, index // (width * depth))

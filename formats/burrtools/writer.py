@@ -29,7 +29,7 @@ def write_burrtools(puzzle: Puzzle) -> tuple[bytes, list[str]]:
         raise InputError("BurrTools needs a board: give one with --box")
     if not puzzle.kinds:
         raise InputError("BurrTools needs a piece that is not placed yet")
-    board = rules.open_board(puzzle, puzzle.board)
+    board = rules.free_board(puzzle, puzzle.board)
     pieces = rules.entries(puzzle, board)
     shapes = [*(piece.shape for piece in pieces), board.shape]
     limits.require_within(sum(prod(shape.size) for shape in shapes), limits.CELLS, "voxels")
@@ -77,19 +77,17 @@ def _entry(index: int, piece: Piece) -> Element:
 
 def _voxels(shape: Shape, name: str, colours: dict[str, int], board: Board | None = None) -> Element:
     numbers = {cell: str(colours[colour]) for cell, colour in colour_map(shape).items()}
-    tokens = {
-        subtract(cell, shape.origin): ("+" if board and board.is_optional(cell) else "#")
-        + numbers.get(cell, "")
-        for cell in shape.cells
-    }
+    tokens = {}
+    for cell in shape.cells:
+        mark = "+" if board and board.is_optional(cell) else "#"
+        tokens[subtract(cell, shape.origin)] = mark + numbers.get(cell, "")
     return voxel_element(tokens, shape.size, _NOT_IN_XML.sub(" ", name))
 
 
 def _colour(number: int) -> Element:
     """Steps of the golden ratio keep any number of hues apart."""
-    red, green, blue = (
-        str(round(255 * part)) for part in colorsys.hsv_to_rgb(number * _GOLDEN_RATIO % 1, 0.7, 0.9)
-    )
+    hue = number * _GOLDEN_RATIO % 1
+    red, green, blue = (str(round(255 * part)) for part in colorsys.hsv_to_rgb(hue, 0.7, 0.9))
     return Element("color", red=red, green=green, blue=blue)
 
 

@@ -1,4 +1,4 @@
-"""The TOML files that come with packsat."""
+"""The catalogue of puzzles, and access to the data files that hold it and the sets."""
 
 import tomllib
 from collections.abc import Mapping
@@ -9,15 +9,6 @@ from typing import get_args
 from packsat.models.lattice import UpTo
 
 _DATA = files("packsat.formats") / "data"
-
-
-def data_names(folder: str) -> list[str]:
-    names = (entry.name for entry in (_DATA / folder).iterdir())
-    return sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml"))
-
-
-def data_text(name: str) -> str:
-    return (_DATA / f"{name}.toml").read_text(encoding="utf-8")
 
 
 @dataclass(frozen=True)
@@ -40,7 +31,7 @@ def puzzle_text(name: str) -> str:
     return data_text(f"puzzles/{name}")
 
 
-def entries() -> list[Entry]:
+def catalogue_entries() -> list[Entry]:
     return [
         Entry(
             name,
@@ -52,3 +43,12 @@ def entries() -> list[Entry]:
         )
         for name, known in tomllib.loads(data_text("known")).items()
     ]
+
+
+def data_names(folder: str) -> list[str]:
+    names = (entry.name for entry in (_DATA / folder).iterdir())
+    return sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml"))
+
+
+def data_text(name: str) -> str:
+    return (_DATA / f"{name}.toml").read_text(encoding="utf-8")

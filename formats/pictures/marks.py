@@ -4,7 +4,7 @@ Each layer is seen from above, so its last row is y = 0. The bottom layer comes 
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from math import gcd
@@ -18,34 +18,39 @@ BLANKS = ".-_·"
 
 
 @dataclass(frozen=True)
-class Grid:
-    """`marks` holds all but spaces. `spaced` says that the spaces between them were left out."""
+class Marks:
+    """A picture, cut into a character or a word for each cell. Spaces are not marks."""
 
-    marks: dict[Cell, str]
+    by_cell: dict[Cell, str]
     layers: int
-    spaced: bool
-    row_numbers: dict[tuple[int, int], int]
+    spaced: bool  # whether columns of spaces between the marks were taken out
+    row_numbers: dict[tuple[int, int], int]  # for each (y, z), its row in the text
+
+    def without(self, blanks: str) -> dict[Cell, str]:
+        left_out = set(blanks)
+        return {cell: mark for cell, mark in self.by_cell.items() if mark not in left_out}
 
     def place(self, cell: Cell) -> str:
         return f"row {self.row_numbers[cell[1], cell[2]]}, column {cell[0] + 1}"
 
 
-def character_grid(text: str, blanks: str = BLANKS) -> Grid:
+def character_marks(text: str, blanks: str = BLANKS) -> Marks:
     """One character for each cell."""
     limits.require_within(len(text) - sum(map(text.count, " \t\n")), limits.CELLS, "marks in a picture")
     rows = _rows(text)
     if any(blank in text for blank in blanks):
         rows = _evenly_indented(rows)
     if any("\t" in row for row in rows):
-        return _grid(rows, _fields)
+        return _marks(rows, _fields)
+    # In '# . #' the marks stand in every second column, so the pitch is 2.
     pitch = gcd(*{mark.start() for row in rows for mark in re.finditer(r"\S", row)})
-    return _grid(rows, lambda row: row[:: pitch or 1], spaced=pitch > 1)
+    return _marks(rows, lambda row: row[:: pitch or 1], spaced=pitch > 1)
 
 
-def word_grid(text: str) -> Grid:
+def word_marks(text: str) -> Marks:
     """One word for each cell."""
     limits.require_within(sum(1 for _ in re.finditer(r"\S+", text)), limits.CELLS, "marks in a picture")
-    return _grid(_rows(text), str.split)
+    return _marks(_rows(text), str.split)
 
 
 def draw(marks: Mapping[Cell, str], size: Cell) -> str:
@@ -65,15 +70,16 @@ def _rows(text: str) -> list[str]:
 
 
 def _evenly_indented(rows: list[str]) -> list[str]:
-    """Where a mark stands for no cell, spaces before a row may mean the same, or nothing."""
+    """In a picture that has a mark for no cell, leading spaces could be missing cells or just indentation."""
     drawn = [row for row in rows if row]
     indents = [len(row) - len(row.lstrip()) for row in drawn]
     if not any(indents) or len(set(map(len, drawn))) == 1:
         return rows
     # The first row cannot be indented if it follows the opening quotes.
-    if rows[0] and not indents[0] and len(set(indents[1:])) == 1 == len({len(row.lstrip()) for row in drawn}):
+    only_first_differs = rows[0] and not indents[0] and len(set(indents[1:])) == 1
+    if only_first_differs and len({len(row.lstrip()) for row in drawn}) == 1:
         return [row.lstrip() for row in rows]
-    odd = next(row for row, indent in zip(drawn, indents, strict=True) if indent != indents[0] or indent)
+    odd = next(row for row in drawn if row[0].isspace())
     raise InputError(
         f"row {rows.index(odd) + 1} can be read in two ways: the spaces before it may be indentation "
         "or missing cells; indent all rows alike and write '.' for a missing cell"
@@ -85,18 +91,15 @@ def _fields(row: str) -> list[str]:
     return [field.strip() for field in row.split("\t")]
 
 
-def _grid(rows: list[str], split: Callable[[str], Sequence[str]], *, spaced: bool = False) -> Grid:
+def _marks(rows: list[str], split: Callable[[str], Sequence[str]], *, spaced: bool = False) -> Marks:
     marks: dict[Cell, str] = {}
     row_numbers = {}
-    layers = list(_layers(enumerate(rows, 1)))
+    runs = groupby(enumerate(rows, 1), key=lambda numbered: bool(numbered[1]))
+    layers = [list(run) for is_drawn, run in runs if is_drawn]
     for z, layer in enumerate(layers):
         for y, (number, row) in zip(reversed(range(len(layer))), layer, strict=True):
             fields = split(row)
             limits.require_within(max(len(fields), y), limits.COORDINATE, "cells along a picture's side")
             marks.update(((x, y, z), mark) for x, mark in enumerate(fields) if mark.strip())
             row_numbers[y, z] = number
-    return Grid(marks, len(layers), spaced, row_numbers)
-
-
-def _layers(rows: Iterable[tuple[int, str]]) -> Iterator[list[tuple[int, str]]]:
-    return (list(layer) for drawn, layer in groupby(rows, key=lambda row: bool(row[1])) if drawn)
+    return Marks(marks, len(layers), spaced, row_numbers)

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 from packsat.formats import values
 from packsat.formats.draft import Draft, gather
-from packsat.formats.named.sets import find_set
-from packsat.formats.toml.sections import read_board, read_entry
+from packsat.formats.toml.sections import SetFinder, read_board_section, read_pieces_section
 from packsat.formats.toml.tables import Table, parse_toml
 from packsat.models import limits
 from packsat.models.errors import within
@@ -16,19 +15,20 @@ from packsat.models.shape import Box
 _ENTRY_HEADER = re.compile(r"\s*\[\[\s*pieces\s*\]\]", re.IGNORECASE)
 
 
-def read_toml(text: str) -> Draft:
+def read_toml(text: str, find_set: SetFinder) -> Draft:
+    """`find_set` is passed in because the named sets are themselves read from TOML."""
     text, header_lines = _with_plain_headers(text)
     table = Table(parse_toml(text), "the top of the file")
-    title = table.get("title", values.label, "")
-    board = table.get("board", read_board, None)
-    pieces = gather(_pieces(table, header_lines))
+    title = table.get("title", values.name, "")
+    board = table.get("board", read_board_section, None)
+    pieces = gather(_pieces(table, header_lines, find_set))
     any_box = "board" in table and board is None
     rectangles = any_box and all(isinstance(piece.shape, Box) for piece in pieces)
     return Draft(pieces, board, title, rectangles=rectangles, any_box=any_box)
 
 
 def _with_plain_headers(text: str) -> tuple[str, list[int]]:
-    """To TOML, [[Pieces]] and [[pieces]] would be two lists. Also gives each header's line."""
+    """The text with every [[Pieces]] in lower case, so that all form one list, and their line numbers."""
     limits.require_within(text.count("\n"), limits.CELLS, "lines")
     lines = text.split("\n")
     headers = [number for number, line in enumerate(lines, 1) if _ENTRY_HEADER.match(line)]
@@ -38,12 +38,12 @@ def _with_plain_headers(text: str) -> tuple[str, list[int]]:
     return "\n".join(lines), headers
 
 
-def _pieces(table: Table, header_lines: list[int]) -> Iterator[Piece]:
+def _pieces(table: Table, header_lines: list[int], find_set: SetFinder) -> Iterator[Piece]:
     entries = table.get("pieces", _entries, ())
     for index, entry in enumerate(entries):
         line = f" (line {header_lines[index]})" if len(header_lines) == len(entries) else ""
         with within(f"piece {index + 1}{line}"):
-            pieces = read_entry(entry, find_set)
+            pieces = read_pieces_section(entry, find_set)
         yield from pieces
 
 

@@ -1,4 +1,4 @@
-"""TOML tables whose keys are checked, and may be written in any letter case."""
+"""Parses TOML within limits, into tables whose keys are checked and may be in any letter case."""
 
 import re
 import tomllib
@@ -12,21 +12,11 @@ Value = TypeVar("Value")
 Default = TypeVar("Default")
 
 SHAPE_KEYS = ("box", "picture", "cells")
+_PIECE_RULES = ("name", "colours", "count", "turn", "at", "distinct")
 KEYS = {
     "the top of the file": ("title", "board", "pieces"),
     "[board]": (*SHAPE_KEYS, "colours", "labels", "optional", "gaps", "fits"),
-    "[[pieces]]": (
-        *SHAPE_KEYS,
-        "set",
-        "letters",
-        "without",
-        "name",
-        "colours",
-        "count",
-        "turn",
-        "at",
-        "distinct",
-    ),
+    "[[pieces]]": (*SHAPE_KEYS, "set", "letters", "without", *_PIECE_RULES),
 }
 _SPELLINGS = {"colors": "colours"}
 
@@ -91,6 +81,7 @@ def parse_toml(text: str) -> dict[str, object]:
 
 
 def require_readable(text: str) -> None:
+    """Refuses text that would take the parser too much time or memory."""
     bare = _STRING_OR_COMMENT.sub("", text)
     _require_modest(bare)
     _require_shallow(bare)

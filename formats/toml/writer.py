@@ -28,8 +28,9 @@ def write_toml(puzzle: Puzzle) -> tuple[bytes, list[str]]:
     require_readable(text)
     content = text.encode()
     limits.require_within(len(content), limits.FILE_BYTES, "bytes")
-    lost = puzzle.rectangles and puzzle.board is not None
-    return content, ["the rectangles form: packings will be given as cells"] if lost else []
+    if puzzle.rectangles and puzzle.board is not None:
+        return content, ["the rectangles form: packings will be given as cells"]
+    return content, []
 
 
 def _board_lines(board: Board | None) -> Iterator[str]:
@@ -71,10 +72,11 @@ def _shape_lines(
     optional: frozenset[Cell] = frozenset(),
     layers: int = 1,
 ) -> Iterator[str]:
-    """`words` has the keys that give a word for each cell. A picture gets at least `layers` layers."""
+    """A box, else a picture of at least `layers` layers, else a list. `words` holds colours and labels."""
     words = {key: names for key, names in words.items() if names}
     drawable = _is_drawable(shape, words)
-    if isinstance(shape, Box) and shape.origin == ORIGIN and not words and not (optional and drawable):
+    is_plain_box = isinstance(shape, Box) and shape.origin == ORIGIN and not words
+    if is_plain_box and not (optional and drawable):
         yield _line("box", shape.size[: 2 if flat else 3])
     elif drawable:
         yield from _picture_lines(shape, words, optional, layers)
