@@ -6,13 +6,13 @@ lies between neighbouring cuts. Blocks are numbered along each axis, as cells ar
 """
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product, repeat
 from math import prod
 
-from packsat.models.lattice import ORIGIN, Cell, Motion, add, neighbours, subtract
+from packsat.models.lattice import ORIGIN, Cell, Motion, add, subtract
 
 Span = tuple[Cell, Cell]  # the low and the high corner of a box
 Cuts = tuple[Sequence[int], ...]  # for each axis, the rising coordinates at which space is cut
@@ -104,20 +104,6 @@ def colour_map(shape: Shape) -> dict[Cell, str]:
     if not shape.colours:
         return {}
     return {cell: colour for cell, colour in zip(shape.cells, shape.colours, strict=True) if colour}
-
-
-def connected_parts(cells: Sequence[Cell]) -> Iterator[list[Cell]]:
-    """The groups of cells that are joined face to face. Each starts with its earliest cell in `cells`."""
-    unseen = set(cells)
-    for start in cells:
-        if start in unseen:
-            unseen.remove(start)
-            part = [start]
-            for cell in part:
-                touching = [other for other in neighbours(cell) if other in unseen]
-                unseen.difference_update(touching)
-                part += touching
-            yield part
 
 
 def spans_of(shape: Shape) -> list[Span]:

@@ -10,8 +10,8 @@ from packsat.decoders.svg import figure
 from packsat.decoders.svg.figure import INK, Figure, Point, element, paint_dot, path_data, strokes
 from packsat.decoders.svg.scene import Item, Scene
 from packsat.models.board import Board
-from packsat.models.lattice import Cell
-from packsat.models.shape import Box, Shape, Span, colour_map, connected_parts, spans_of
+from packsat.models.lattice import Cell, connected_parts
+from packsat.models.shape import Box, Shape, Span, colour_map, spans_of
 
 _LARGEST_FONT = 15
 
