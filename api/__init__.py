@@ -17,10 +17,9 @@ Drawable.svg_painter = svg_for
 _HOMES = {
     "comparisons": ["compare"],
     "formulas": ["encode", "prove", "register_encoding"],
-    "optima": ["fit", "maximize"],
     "pictures": ["check", "read_packings", "render"],
     "puzzles": ["catalogue", "convert", "load", "loads"],
-    "searches": ["count", "estimate", "packings", "solve"],
+    "searches": ["count", "estimate", "fit", "maximize", "packings", "solve"],
     "models.errors": ["InputError", "InternalError", "NoAssemblyOrderError", "TimeLimitError"],
     "models.packing": ["Packing", "PlacedPiece"],
     "models.progress": ["Progress"],
@@ -41,7 +40,6 @@ if TYPE_CHECKING:
     from packsat.models.packing import Packing as Packing, PlacedPiece as PlacedPiece
     from packsat.models.progress import Progress as Progress
     from packsat.models.puzzle import Puzzle as Puzzle
-    from packsat.optima import fit as fit, maximize as maximize
     from packsat.pictures import check as check, read_packings as read_packings, render as render
     from packsat.puzzles import catalogue as catalogue, convert as convert, load as load, loads as loads
     from packsat.search.enumeration import Packings as Packings
@@ -52,7 +50,14 @@ if TYPE_CHECKING:
         Optimum as Optimum,
         Result as Result,
     )
-    from packsat.searches import count as count, estimate as estimate, packings as packings, solve as solve
+    from packsat.searches import (
+        count as count,
+        estimate as estimate,
+        fit as fit,
+        maximize as maximize,
+        packings as packings,
+        solve as solve,
+    )
 else:
     __all__ = sorted(name for names in _HOMES.values() for name in names)
 

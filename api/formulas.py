@@ -12,10 +12,9 @@ from packsat.encoders.formulas import export
 from packsat.encoders.formulas.cardinality import AtMostOne
 from packsat.encoders.formulas.cnf import Cnf
 from packsat.encoders.formulas.constraints import Variables
-from packsat.encoders.formulas.encodings import DEFAULT_ENCODINGS, encoding_named
+from packsat.encoders.formulas.encodings import DEFAULT_ENCODINGS, OwnFormulation, encoding_named, register
 from packsat.encoders.formulas.export import Placement
 from packsat.encoders.formulas.joining import Joined
-from packsat.encoders.formulas.own_encodings import OwnFormulation, register
 from packsat.formats.files import replacing
 from packsat.formats.loading import Source
 from packsat.models.errors import InputError, require_choice

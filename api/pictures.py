@@ -41,9 +41,8 @@ def render(
         raise InputError(f"render needs a packing or a puzzle, not {type(subject).__name__}")
     path = None if output is None else Path(output)
     puzzle = subject.puzzle if isinstance(subject, Packing) else subject
-    content = Renderer.choose(puzzle, format, path, gzip, Style(colour, open, tunnels, unit, clearance))(
-        subject
-    )
+    draw = Renderer.choose(puzzle, format, path, gzip, Style(colour, open, tunnels, unit, clearance))
+    content = draw(subject)
     if path is not None:
         write_atomically(path, content)
     return content

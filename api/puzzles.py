@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from packsat.formats.boards import Block
-from packsat.formats.burrtools.writer import write_burrtools
 from packsat.formats.files import require_writable, write_atomically
 from packsat.formats.loading import Name, Source, puzzle_from, puzzle_in
 from packsat.formats.named.puzzles import Entry, catalogue_entries, puzzle_text
@@ -13,9 +12,6 @@ from packsat.formats.named.sets import find_set, set_names
 from packsat.formats.toml.writer import write_toml
 from packsat.models.errors import InputError, nearest, within
 from packsat.models.puzzle import Puzzle
-
-# Each returns the file's content, and a phrase for each thing that the file does not keep.
-_WRITERS = {".toml": write_toml, ".xmpuzzle": write_burrtools}
 
 
 def load(
@@ -71,11 +67,13 @@ def piece_sets() -> dict[str, int]:
 
 def convert(source: Source, output: str | os.PathLike[str]) -> list[str]:
     """Writes a .toml or an .xmpuzzle file, and returns a phrase for each thing that it does not keep."""
-    path = Path(output)
-    if (writer := _WRITERS.get(path.suffix.lower())) is None:
-        guess = nearest(path.suffix, _WRITERS)
+    from packsat.formats.burrtools.writer import write_burrtools
+
+    path, writers = Path(output), {".toml": write_toml, ".xmpuzzle": write_burrtools}
+    if (writer := writers.get(path.suffix.lower())) is None:
+        guess = nearest(path.suffix, writers)
         advice = f"; did you mean {guess}?" if guess else ""
-        raise InputError(f"{path}: the name must end in {' or '.join(_WRITERS)}{advice}")
+        raise InputError(f"{path}: the name must end in {' or '.join(writers)}{advice}")
     require_writable(path)
     puzzle = load(source)
     with within(str(path)):

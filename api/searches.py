@@ -1,7 +1,8 @@
-"""Finding one packing, listing all, counting them, and estimating their number."""
+"""Finding one packing or the best, listing all, counting them, and estimating their number."""
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
@@ -16,9 +17,8 @@ from packsat.puzzles import load
 from packsat.search.context import Search
 from packsat.search.enumeration import Enumeration, Packings
 from packsat.search.options import Options, OptionValues
-from packsat.search.reasons.explaining import explain
-from packsat.search.results import Count, Estimate, Result
-from packsat.search.verdict import verdict
+from packsat.search.results import Count, Estimate, Optimum, Result
+from packsat.search.verdict import explain, verdict
 
 if TYPE_CHECKING:
     from packsat.decoders.rendering import Renderer
@@ -95,6 +95,53 @@ def estimate(puzzle: Source, **options: Unpack[OptionValues]) -> Estimate:
     from packsat.search.estimation import estimated
 
     return estimated(load(puzzle), Options(**options))
+
+
+def maximize(puzzle: Source, objective: str = "cells", **options: Unpack[OptionValues]) -> Optimum:
+    """The partial packing that covers most "cells" or has most "pieces".
+
+    Any piece may be left out, and any cell may stay empty. All other rules hold.
+
+    >>> best = maximize("mutilated-chessboard", "pieces")
+    >>> best.value, best.proved
+    (30, True)
+    """
+    from packsat.search.optima.fullest import fullest
+
+    return fullest(Search(load(puzzle), Options(**options), "find"), objective)
+
+
+def fit(
+    puzzle: Source | None = None,
+    *,
+    pieces: str | os.PathLike[str] | None = None,
+    solid: bool = False,
+    **options: Unpack[OptionValues],
+) -> Optimum:
+    """The box of least area or volume that holds each piece as often as it is needed. Gaps are allowed.
+
+    The puzzle's board only says whether the box is flat; `solid` lets flat pieces be stacked.
+
+    >>> fit(pieces="tetrominoes").packing.size
+    (3, 7)
+    """
+    from packsat.search.optima.smallest_box import smallest_box
+
+    return smallest_box(Search(loose_pieces(puzzle, pieces, solid), Options(**options), "find"))
+
+
+def loose_pieces(source: Source | None, pieces: str | os.PathLike[str] | None, solid: bool) -> Puzzle:
+    """The pieces for `fit`. They need no board, so one is lent to a puzzle that does not load without."""
+    from packsat.search.optima.smallest_box import with_token_board
+
+    try:
+        puzzle = load(source, pieces=pieces)
+    except InputError as error:
+        try:
+            puzzle = replace(load(source, pieces=pieces, box=(1, 1, 1)), board=None)
+        except InputError as other:
+            raise (error if source == "-" else other) from None
+    return with_token_board(puzzle, solid)
 
 
 def listing_of(

@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict
 from math import inf
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -22,9 +22,6 @@ from packsat.cli.progress import LongRunFlags, how_to_resume, long_run_options, 
 from packsat.models.errors import InputError
 from packsat.models.progress import duration_text, rounded
 from packsat.models.puzzle import Puzzle
-
-if TYPE_CHECKING:
-    from packsat.search.results import Estimate
 
 
 @taking(load=puzzle_options, flags=search_options, long_run=long_run_options)
@@ -74,14 +71,12 @@ def _count(puzzle: Puzzle, as_json: bool, flags: SearchFlags, long_run: LongRunF
         print(json.dumps({**fields, "seconds": round(result.seconds, 3)}), flush=True)
     elif result.complete:
         print(result.count, flush=True)
-    flags.report(
-        f"Counted {flags.convention}", result.backend, result.seconds, result.stats, not result.complete
-    )
+    flags.report(result, f"Counted {flags.convention}" if result.complete else None)
     if not result.complete:
         leave(Exit.STOPPED_EARLY, f"Stopped early at the time limit. {partial(result.count)}")
 
 
-def _estimate_text(guess: "Estimate", flags: SearchFlags) -> str:
+def _estimate_text(guess: "packsat.Estimate", flags: SearchFlags) -> str:
     count, seconds = guess.count, guess.seconds
     if guess.exact is not None:
         packings = (
@@ -101,7 +96,7 @@ def _estimate_text(guess: "Estimate", flags: SearchFlags) -> str:
     return f"Estimate: {packings}\nEstimated time: {time if seconds.value else 'not known'}"
 
 
-def _estimate_json(guess: "Estimate") -> str:
+def _estimate_json(guess: "packsat.Estimate") -> str:
     """No key is called "count", so that a script cannot take it for one."""
     count, seconds = (
         {key: None if value == inf else value for key, value in asdict(each).items()}

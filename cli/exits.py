@@ -15,7 +15,6 @@ from packsat.models.errors import InputError, InternalError, NoAssemblyOrderErro
 
 
 class Exit(IntEnum):
-    DONE = 0
     PROVED_NO = 1
     BAD_INPUT = 2
     STOPPED_EARLY = 3

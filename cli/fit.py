@@ -1,6 +1,5 @@
 """The `fit` command, and `solve --maximize`."""
 
-import sys
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
@@ -8,23 +7,28 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import packsat
-from packsat.cli.exits import Exit, leave, say
-from packsat.cli.options import PuzzleArgument, SearchFlags, search_options, taking
+from packsat.cli.exits import Exit, leave
+from packsat.cli.options import (
+    PiecesOption,
+    PuzzleArgument,
+    SearchFlags,
+    effort,
+    search_options,
+    standard_input,
+    taking,
+)
 from packsat.cli.output import Output, Writer, output_options
 from packsat.models.puzzle import Puzzle
 
 if TYPE_CHECKING:
-    from packsat.search.results import Optimum
+    from packsat import Optimum
 
 
 @taking(output=output_options, flags=search_options)
 def fit(
     puzzle: PuzzleArgument = None,
     *,
-    pieces: Annotated[
-        str | None,
-        typer.Option(metavar="SET|FILE", help="The pieces: a set, or a file that draws each with a letter."),
-    ] = None,
+    pieces: PiecesOption = None,
     solid: Annotated[
         bool, typer.Option("--solid", help="Let flat pieces be stacked in a solid box.")
     ] = False,
@@ -35,10 +39,9 @@ def fit(
 
     Example: packsat fit --pieces tetrominoes
     """
-    from packsat.optima import loose_pieces
+    from packsat.searches import loose_pieces
 
-    piped = puzzle is None and pieces is None and sys.stdin is not None and not sys.stdin.isatty()
-    loose = loose_pieces("-" if piped else puzzle, pieces, solid)
+    loose = loose_pieces(standard_input() if puzzle is None and pieces is None else puzzle, pieces, solid)
     writer = output.writer(loose)
     _show(partial(packsat.fit, loose, **flags.options), _box_text, writer, flags)
 
@@ -74,9 +77,9 @@ def _show(
             interrupt.add_note(f"The result is partial. {text(so_far)}.")
         raise
     writer.write_found(best.packing)
-    flags.report("", best.backend, best.seconds, best.stats, only_stats=True)
-    effort = f"({best.backend}, {best.seconds:.2f} s)"
+    flags.report(best, f"{text(best)}: proved optimal" if best.proved else None)
     if not best.proved:
-        leave(Exit.STOPPED_EARLY, f"Stopped early, not proved optimal: {best.reason}. {text(best)} {effort}")
-    if not flags.quiet:
-        say(f"{text(best)}: proved optimal {effort}")
+        leave(
+            Exit.STOPPED_EARLY,
+            f"Stopped early, not proved optimal: {best.reason}. {text(best)} {effort(best)}",
+        )

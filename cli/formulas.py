@@ -8,7 +8,16 @@ import typer
 
 import packsat
 from packsat.cli.exits import say
-from packsat.cli.options import EncodingOption, Loader, PuzzleArgument, puzzle_options, taking
+from packsat.cli.options import (
+    CubesOption,
+    EncodingOption,
+    Loader,
+    PuzzleArgument,
+    SymmetryOption,
+    UpToOption,
+    puzzle_options,
+    taking,
+)
 from packsat.cli.output import file_or_none
 from packsat.formats.files import require_writable, write_atomically
 from packsat.models.errors import require_choice
@@ -70,11 +79,9 @@ def comparison_options(
         list[str] | None, typer.Option(metavar="first|count", help="What to time. Default: both.")
     ] = None,
     time_limit: Annotated[float, typer.Option(metavar="SECONDS", help="For each task of each run.")] = 10,
-    up_to: Annotated[
-        str, typer.Option(metavar="none|rotation|mirror", help="Which packings count as the same.")
-    ] = "mirror",
-    symmetry: Annotated[bool, typer.Option(help="Search only one of each set of symmetric packings.")] = True,
-    cubes: Annotated[bool, typer.Option(help="Cut the search into parts.")] = True,
+    up_to: UpToOption = "mirror",
+    symmetry: SymmetryOption = True,
+    cubes: CubesOption = True,
 ) -> dict[str, Any]:
     lists = {"backends": backend, "encodings": encoding, "sat_solvers": sat_solver, "tasks": task}
     split = {
@@ -82,14 +89,7 @@ def comparison_options(
         for key, texts in lists.items()
         if texts
     }
-    return {
-        **split,
-        "seeds": seeds,
-        "time_limit": time_limit,
-        "up_to": up_to,
-        "symmetry": symmetry,
-        "cubes": cubes,
-    }
+    return dict(split, seeds=seeds, time_limit=time_limit, up_to=up_to, symmetry=symmetry, cubes=cubes)
 
 
 @taking(load=puzzle_options, options=comparison_options)

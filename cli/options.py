@@ -3,7 +3,7 @@
 import inspect
 import logging
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
 from typing import TYPE_CHECKING, Annotated, Any
@@ -11,11 +11,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from packsat.cli.exits import say
-from packsat.models.errors import InputError
+from packsat.models.errors import InputError, notices
 from packsat.models.puzzle import Puzzle
 
 if TYPE_CHECKING:
+    from packsat import Count, Optimum, Packings, Result
     from packsat.search.options import OptionValues
+
+    Finished = Result | Count | Optimum | Packings
 
 Command = Callable[..., None]
 
@@ -62,11 +65,13 @@ def _option(name: str, metavar: str | None, text: str) -> object:
     return typer.Option(name, metavar=metavar, help=text, show_default=False)
 
 
+PiecesOption = Annotated[
+    str | None, _option("--pieces", "SET|FILE", "The pieces: a set, or a file that draws each with a letter.")
+]
+
+
 def puzzle_options(
-    pieces: Annotated[
-        str | None,
-        _option("--pieces", "SET|FILE", "The pieces: a set, or a file that draws each with a letter."),
-    ] = None,
+    pieces: PiecesOption = None,
     box: Annotated[str | None, _option("--box", "WxH[xD]", "The board, such as 6x10 or 3x4x5.")] = None,
     board: Annotated[str | None, _option("--board", "FILE", "The board, as a picture of # and dots.")] = None,
     gaps: Annotated[bool, _option("--gaps", None, "Let cells of the board stay empty.")] = False,
@@ -82,7 +87,7 @@ def puzzle_options(
         from packsat.puzzles import load
 
         return load(
-            _standard_input() if source is None and pieces is None else source,
+            standard_input() if source is None and pieces is None else source,
             pieces=pieces,
             box=box,
             board=board,
@@ -94,7 +99,7 @@ def puzzle_options(
     return load_puzzle
 
 
-def _standard_input() -> str:
+def standard_input() -> str:
     """On a terminal, waiting for input would look like a hang."""
     if sys.stdin is None or sys.stdin.isatty():
         raise InputError(
@@ -110,6 +115,11 @@ CONVENTIONS = {
     "mirror": "up to rotation and reflection",
 }
 
+UpToOption = Annotated[
+    str, typer.Option(metavar="none|rotation|mirror", help="Which packings count as the same.")
+]
+SymmetryOption = Annotated[bool, typer.Option(help="Search only one of each set of symmetric packings.")]
+CubesOption = Annotated[bool, typer.Option(help="Cut the search into parts.")]
 EncodingOption = Annotated[
     str | None,
     typer.Option(
@@ -130,29 +140,30 @@ class SearchFlags:
     def convention(self) -> str:
         return CONVENTIONS[self.options["up_to"]]
 
-    def report(
-        self, summary: str, backend: str, seconds: float, stats: Mapping[str, float], only_stats: bool = False
-    ) -> None:
-        if not (self.quiet or only_stats):
-            say(f"{summary} ({backend}, {seconds:.2f} s)")
+    def report(self, result: "Finished", summary: str | None = None) -> None:
+        """Says the summary unless --quiet, and the statistics if --stats."""
+        if summary is not None and not self.quiet:
+            say(f"{summary} {effort(result)}")
         if self.stats:
-            say(f"backend: {backend}")
-            for name, value in {"seconds": seconds, **stats}.items():
+            say(f"backend: {result.backend}")
+            for name, value in {"seconds": result.seconds, **result.stats}.items():
                 say(f"{name}: {round(value, 3)}")
+
+
+def effort(result: "Finished") -> str:
+    return f"({result.backend}, {result.seconds:.2f} s)"
 
 
 def search_options(
     backend: Annotated[str, typer.Option(metavar="auto|cpsat|pysat|bitset", help="Who searches.")] = "auto",
-    up_to: Annotated[
-        str, typer.Option(metavar="none|rotation|mirror", help="Which packings count as the same.")
-    ] = "mirror",
+    up_to: UpToOption = "mirror",
     threads: Annotated[int | None, typer.Option(metavar="N", help="Workers. Default: all cores.")] = None,
     time_limit: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="Stop early, with exit 3.")
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Another seed gives another order.")] = 0,
-    symmetry: Annotated[bool, typer.Option(help="Search only one of each set of symmetric packings.")] = True,
-    cubes: Annotated[bool, typer.Option(help="Cut the search into parts.")] = True,
+    symmetry: SymmetryOption = True,
+    cubes: CubesOption = True,
     precheck: Annotated[bool, typer.Option(help="Look for a simple proof of no packing first.")] = True,
     encoding: EncodingOption = None,
     sat_solver: Annotated[
@@ -167,7 +178,7 @@ def search_options(
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="No notices or progress.")] = False,
 ) -> SearchFlags:
     if quiet:
-        logging.getLogger("packsat").setLevel(logging.ERROR)
+        notices.setLevel(logging.ERROR)
     options: Any = {
         "backend": backend,
         "up_to": up_to,

@@ -1,7 +1,6 @@
 """The output options, and writing pictures to the terminal, a file or numbered files."""
 
 import gzip as gzip_module
-import logging
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,7 +14,7 @@ import typer
 
 from packsat.cli.exits import say
 from packsat.formats.files import replacing, require_writable, write_atomically
-from packsat.models.errors import InputError
+from packsat.models.errors import InputError, notices
 from packsat.models.limits import TooLargeError
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
@@ -149,7 +148,7 @@ class Writer:
 
     def _note(self, subject: Packing | Puzzle) -> None:
         if not self.written and (advice := self.renderer.advice(subject)):
-            logging.getLogger("packsat").warning(advice.rstrip())
+            notices.warning(advice.rstrip())
         self.written += 1
 
 

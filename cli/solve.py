@@ -1,21 +1,34 @@
-"""The `solve` command."""
+"""The `solve` command: one packing, a proof that there is none, or a list of all."""
 
+import sys
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import packsat
-from packsat.cli.exits import Exit, leave, sentence
+from packsat.cli.exits import Exit, leave, say, sentence
 from packsat.cli.fit import solve_best
-from packsat.cli.options import Loader, PuzzleArgument, SearchFlags, puzzle_options, search_options, taking
+from packsat.cli.options import (
+    Loader,
+    PuzzleArgument,
+    SearchFlags,
+    effort,
+    packings_text,
+    puzzle_options,
+    search_options,
+    taking,
+)
 from packsat.cli.output import LimitOption, Output, Writer, output_options
-from packsat.cli.progress import LongRunFlags, long_run_options
-from packsat.cli.solve_many import solve_many, solve_unique
+from packsat.cli.progress import LongRunFlags, how_to_resume, long_run_options, progress_display
 from packsat.models.errors import InputError
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
+
+if TYPE_CHECKING:
+    from packsat.search.listing import Listing
 
 
 @taking(load=puzzle_options, output=output_options, flags=search_options, long_run=long_run_options)
@@ -63,9 +76,9 @@ def solve(
     elif proof:
         _solve_with_proof(loaded, proof, writer, flags)
     elif unique:
-        solve_unique(loaded, start, writer, flags, long_run)
+        _solve_unique(loaded, start, writer, flags, long_run)
     elif many:
-        solve_many(loaded, start, limit, writer, flags, long_run)
+        _solve_many(loaded, start, limit, writer, flags, long_run)
     else:
         _solve_one(loaded, start, writer, flags)
 
@@ -88,13 +101,7 @@ def _solve_one(puzzle: Puzzle, start: Packing | None, writer: Writer, flags: Sea
     result = packsat.solve(
         puzzle, start=start, buildable=renderer.format.needs_order, open=renderer.style.open, **flags.options
     )
-    if result.packing is not None:
-        writer.write_found(result.packing)
-    flags.report("Found a packing", result.backend, result.seconds, result.stats, only_stats=not result)
-    if result.status == "none":
-        leave(Exit.PROVED_NO, f"{sentence(result.reason)} ({result.backend}, {result.seconds:.2f} s)")
-    if result.status == "unknown":
-        leave(Exit.STOPPED_EARLY, f"Stopped early, so the answer is not known: {result.reason}.")
+    _conclude(result, "Found a packing", sentence(result.reason), writer, flags)
 
 
 def _solve_with_proof(puzzle: Puzzle, proof_path: Path, writer: Writer, flags: SearchFlags) -> None:
@@ -104,12 +111,118 @@ def _solve_with_proof(puzzle: Puzzle, proof_path: Path, writer: Writer, flags: S
     if writer.renderer.format.needs_order or writer.renderer.style.open:
         raise InputError("a proof knows nothing of assembly: leave out --open, and choose another --format")
     result = packsat.prove(puzzle, proof_path, **flags.options)
+    files = f"The formula is in {formula_path}, and its DRAT proof in {proof_path}."
+    _conclude(
+        result, "Found a packing, so no proof was written", f"There is no packing. {files}", writer, flags
+    )
+
+
+def _conclude(
+    result: "packsat.Result", if_found: str, if_none: str, writer: Writer, flags: SearchFlags
+) -> None:
     if result.packing is not None:
         writer.write_found(result.packing)
-        flags.report("Found a packing, so no proof was written", result.backend, result.seconds, result.stats)
-        return
-    flags.report("Nothing found", result.backend, result.seconds, result.stats, only_stats=True)
+    flags.report(result, if_found if result else None)
     if result.status == "none":
-        files = f"The formula is in {formula_path}, and its DRAT proof in {proof_path}."
-        leave(Exit.PROVED_NO, f"There is no packing. {files} ({result.backend}, {result.seconds:.2f} s)")
-    leave(Exit.STOPPED_EARLY, f"Stopped early, so the answer is not known: {result.reason}.")
+        leave(Exit.PROVED_NO, f"{if_none} {effort(result)}")
+    if result.status == "unknown":
+        leave(Exit.STOPPED_EARLY, f"Stopped early, so the answer is not known: {result.reason}.")
+
+
+def _solve_unique(
+    puzzle: Puzzle, start: Packing | None, writer: Writer, flags: SearchFlags, long_run: LongRunFlags
+) -> None:
+    with (
+        progress_display(silent=flags.quiet) as display,
+        packsat.packings(
+            puzzle, start=start, progress=display, client=long_run.scheduler, **flags.options
+        ) as search,
+    ):
+        found = list(islice(search, 2))
+    shown = [packing for packing in found if writer.renderer.can_build(packing)]
+    if len(shown) == 2 and writer.renderer.format.separator is not None:
+        writer.write_many(shown, limited=True)
+    elif shown:
+        writer.write_found(shown[0])
+    flags.report(search)
+    if not found:
+        leave(Exit.PROVED_NO, f"Not unique. {_why_none(puzzle, start, flags)}")
+    verdict = (
+        "Unique: there is exactly one packing" if len(found) == 1 else "Not unique: there are two or more"
+    )
+    say(f"{verdict} {flags.convention} {effort(search)}")
+    if not shown:
+        writer.write_one(found[0])  # which says what blocks
+    if len(found) > 1:
+        raise SystemExit(Exit.PROVED_NO)
+
+
+def _solve_many(
+    puzzle: Puzzle,
+    start: Packing | None,
+    limit: int | None,
+    writer: Writer,
+    flags: SearchFlags,
+    long_run: LongRunFlags,
+) -> None:
+    from packsat.searches import listing_of
+
+    # A bar would be torn up by packings that go to the same terminal.
+    with progress_display(silent=flags.quiet or (writer.path is None and sys.stdout.isatty())) as display:
+        listing = listing_of(
+            puzzle,
+            writer.renderer,
+            limit,
+            start=start,
+            progress=display,
+            client=long_run.scheduler,
+            **flags.options,
+        )
+        try:
+            _write(listing, limit, writer, long_run)
+        except KeyboardInterrupt as interrupt:
+            unchanged = writer.path is not None and writer.renderer.format.separator is not None
+            fate = f", so {writer.path} is unchanged" if unchanged else ""
+            interrupt.add_note(
+                f"The list is partial after {packings_text(listing.given)}{fate}.{how_to_resume(long_run)}"
+            )
+            raise
+    _report(listing, flags, long_run)
+    if not listing.given:
+        reason = (
+            "None of them can be built as it lies."
+            if listing.enumeration.found_so_far
+            else _why_none(puzzle, start, flags)
+        )
+        leave(Exit.PROVED_NO, reason)
+
+
+def _write(listing: "Listing", limit: int | None, writer: Writer, long_run: LongRunFlags) -> None:
+    if long_run.checkpoint and writer.path:
+        listing.write_resumably(writer.path, long_run.checkpoint)
+    elif writer.renderer.format.separator is not None:
+        with closing(listing.pictures()) as pictures:
+            writer.write_stream(pictures)
+    else:
+        with closing(listing.packings()) as packings:
+            if limit != 1:
+                writer.write_many(packings, limited=limit is not None)
+            for packing in packings:
+                writer.write_one(packing)
+
+
+def _report(listing: "Listing", flags: SearchFlags, long_run: LongRunFlags) -> None:
+    listed = f"{packings_text(listing.given)} {flags.convention}"
+    if listing.skipped:
+        say(f"Left out {packings_text(listing.skipped)} that cannot be built: {listing.first_refusal}.")
+    summary = f"Listed {listed}; {'there are no more' if listing.complete else 'stopped at the limit'}"
+    flags.report(listing.result(), summary if listing.given and not listing.timed_out else None)
+    if listing.timed_out:
+        message = f"Stopped at the time limit: the list of {listed} is partial.{how_to_resume(long_run)}"
+        leave(Exit.STOPPED_EARLY, message)
+
+
+def _why_none(puzzle: Puzzle, start: Packing | None, flags: SearchFlags) -> str:
+    from packsat.searches import why_none
+
+    return sentence(why_none(puzzle, start, **flags.options))

@@ -5,7 +5,6 @@ import io
 import re
 import zlib
 
-from packsat.formats.burrtools.reader import read_burrtools
 from packsat.formats.draft import Draft, gather
 from packsat.formats.named.sets import find_set
 from packsat.formats.pictures.letters import read_drawn_pieces
@@ -81,6 +80,8 @@ def _is_xml(text: str) -> bool:
 
 def _read_xml_or_toml(text: str, problem: int | None = None) -> Draft | None:
     if _is_xml(text):
+        from packsat.formats.burrtools.reader import read_burrtools
+
         return read_burrtools(text, problem)
     if problem is not None:
         raise InputError("--problem is for BurrTools files, and this is not one")

@@ -8,7 +8,7 @@ from typing import Self
 
 from packsat.decoders.answers import Decoder
 from packsat.encoders.cover.model import Rows
-from packsat.encoders.cubes.cube import Cube
+from packsat.encoders.cubes.tree import Cube
 from packsat.models.budget import GaveUpError
 from packsat.models.errors import InternalError, TimeLimitError, notices
 from packsat.models.packing import Packing
@@ -16,10 +16,9 @@ from packsat.models.progress import Progress, ProgressCallback, duration_text
 from packsat.models.tuning import TUNING
 from packsat.search.context import Search
 from packsat.search.options import Options, choose_backend
-from packsat.search.plan import Plan, plans_of
+from packsat.search.plan import Plan, fingerprint, plans_of
 from packsat.search.results import STOP, Count
 from packsat.search.running.executor import Executor
-from packsat.search.running.fingerprint import fingerprint
 from packsat.search.running.job import Job, JobCube
 from packsat.search.running.ledger import Ledger
 

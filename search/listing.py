@@ -14,9 +14,9 @@ from packsat.encoders.cover.model import Rows
 from packsat.models.errors import InputError, TimeLimitError
 from packsat.models.packing import Packing
 from packsat.search.enumeration import Enumeration
+from packsat.search.plan import list_purpose
 from packsat.search.results import Count
 from packsat.search.running.checkpoint import Checkpoint
-from packsat.search.running.fingerprint import list_purpose
 from packsat.search.running.ledger import Ledger
 from packsat.search.running.partial_file import PartialFile
 

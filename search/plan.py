@@ -1,21 +1,30 @@
-"""How one board is to be searched: its symmetries, a forecast of its search, and its cubes."""
+"""How one board is to be searched: its symmetries, a forecast, its cubes, and a fingerprint of all that."""
 
+import hashlib
+import json
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
+import numpy as np
+
 from packsat.encoders.cover.layout import Layout
-from packsat.encoders.cubes.cube import Cube
 from packsat.encoders.cubes.splitting import split
-from packsat.encoders.cubes.tree import Tree
+from packsat.encoders.cubes.tree import Cube, Tree
 from packsat.encoders.symmetry.actions import Action, actions_on
 from packsat.encoders.symmetry.breaking import one_cube, symmetry_cubes, unbroken_cube
 from packsat.encoders.symmetry.burnside import kept_by
 from packsat.encoders.symmetry.classes import Classes, Mean
-from packsat.models.lattice import merges
+from packsat.models.lattice import UpTo, merges
+from packsat.models.puzzle import Puzzle
+from packsat.models.shape import Box, Shape
 from packsat.models.tuning import TUNING
 from packsat.search.context import Search
 from packsat.search.running.job import Job
 from packsat.solvers.backend import Forecast, Task
+
+# The words of checkpoint format 1 for what a job does with each cube.
+_STORED_TASKS = {"count": b"count", "list": b"list"}
 
 
 class Plan:
@@ -89,3 +98,49 @@ class Plan:
 
 def plans_of(search: Search, task: Task) -> list[Plan]:
     return [Plan(search, search.layout(board), task) for board in search.boards()]
+
+
+def fingerprint(puzzle: Puzzle, up_to: UpTo, plans: Sequence[Plan], purpose: str) -> dict[str, str]:
+    """What a checkpoint must have in common with a search to resume it.
+
+    Stored checkpoints depend on every key and value. A key also ends the message "it belongs to another".
+    """
+    return {
+        "puzzle": _digest(json.dumps(_description(puzzle)).encode()),
+        "convention": up_to,
+        "command or format": purpose,
+        "choice of options": _digest(b"".join(map(_numbering, plans))),
+    }
+
+
+def list_purpose(format: str, open: str | None, gzip: bool) -> str:
+    """A list resumes only into the same sort of file."""
+    return f"{format} {open} {gzip}"
+
+
+def _description(puzzle: Puzzle) -> list[object]:
+    pieces = [
+        [p.name, _shape(p.shape), p.least, p.most, p.turn, sorted(p.at or ()), p.distinct]
+        for p in puzzle.pieces
+    ]
+    description: list[object] = [pieces, puzzle.rectangles]
+    if (board := puzzle.board) is not None:
+        fits = None if board.fits is None else sorted(board.fits)
+        description += [_shape(board.shape), board.flat, sorted(board.optional), board.gaps, fits]
+    return description
+
+
+def _shape(shape: Shape) -> list[object]:
+    return [shape.origin, shape.size] if isinstance(shape, Box) else [shape.cells, shape.colours]
+
+
+def _numbering(plan: Plan) -> bytes:
+    """Cubes name placements, items and actions by number, so the numbers must mean what they did."""
+    model = plan.layout.model
+    arrays = [model.starts, model.cells, model.kind_of, plan.layout.orientation_of]
+    arrays += [action.placements for action in plan.actions]
+    return _STORED_TASKS[plan.job.task] + b"".join(np.asarray(array, "<i4").tobytes() for array in arrays)
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

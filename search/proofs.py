@@ -46,7 +46,7 @@ def _refute(
     puzzle: Puzzle, encoding: str, settings: Settings, folder: Path, budget: Budget, send: Send
 ) -> None:
     """Sends a packing, or else writes the formula and its proof into the folder."""
-    from packsat.solvers.pysat.refuting import refute
+    from packsat.solvers.pysat.session import refute
 
     joined = Joined.of(puzzle)
     cnf = Cnf(joined.model, settings.encoding)

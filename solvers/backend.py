@@ -7,9 +7,8 @@ from importlib import import_module
 from typing import Literal, Protocol, cast
 
 from packsat.encoders.cover.model import CoverModel, Rows
-from packsat.encoders.cubes.cube import Cube
 from packsat.encoders.cubes.sampling import Profile
-from packsat.encoders.cubes.tree import Tree
+from packsat.encoders.cubes.tree import Cube, Tree
 from packsat.encoders.formulas.encodings import Encoding
 from packsat.models.budget import Budget
 

@@ -10,8 +10,7 @@ from functools import cached_property
 from itertools import accumulate, combinations
 from math import gcd, prod
 
-from packsat.encoders.cover.sums import Sums, sums_up_to
-from packsat.encoders.cover.volumes import declared_uses, free_volume, tightened
+from packsat.encoders.cover.sums import Sums, declared_uses, free_volume, sums_up_to, tightened
 from packsat.models.board import Board
 from packsat.models.kind import Kind
 from packsat.models.lattice import Cell, subtract

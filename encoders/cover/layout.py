@@ -7,7 +7,7 @@ import numpy as np
 from packsat.encoders.cover.cells import CellNumbering, Points, Positions, UnitCells
 from packsat.encoders.cover.model import UNLIMITED, CoverModel, Ints, starts_of
 from packsat.encoders.cover.slabs import Slabs
-from packsat.encoders.cover.volumes import Use, declared_uses, free_volume, tightened
+from packsat.encoders.cover.sums import Use, declared_uses, free_volume, tightened
 from packsat.models.board import Board
 from packsat.models.budget import NO_LIMIT, Budget
 from packsat.models.puzzle import Puzzle

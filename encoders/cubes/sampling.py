@@ -12,8 +12,7 @@ from random import Random
 
 import numpy as np
 
-from packsat.encoders.cubes.cube import Cube
-from packsat.encoders.cubes.tree import Node, Tree
+from packsat.encoders.cubes.tree import Cube, Node, Tree
 
 _POPULATION = 16
 _MOST_BITS_READ = 2 * 10**9  # bounds the time spent on a large model

@@ -1,4 +1,4 @@
-"""The top of the search tree, walked in plain Python to cut it into cubes and to guess their sizes."""
+"""Cubes, and the top of the search tree, which is walked in plain Python to cut it into cubes."""
 
 from copy import copy
 from dataclasses import dataclass
@@ -6,13 +6,36 @@ from math import log, log1p
 
 import numpy as np
 
-from packsat.encoders.cover.model import CoverModel, Ints
-from packsat.encoders.cubes.cube import Cube
+from packsat.encoders.cover.model import CoverModel, Ints, Rows
 from packsat.models.budget import NO_LIMIT, Budget
 from packsat.models.tuning import TUNING
 
 _MOST_BITS_FOR_BULK = 2**21  # beyond this, the live placements stand in for the items' own counts
 _WEIGHT_OF_SCARCEST = 9  # fitted to the times of cubes
+
+
+@dataclass(frozen=True)
+class Cube:
+    """A part of the search: the solutions that have every `chosen` placement and no `banned` one.
+
+    The other fields say what symmetry breaking did, so that the solutions can be counted right.
+    """
+
+    chosen: tuple[int, ...] = ()
+    banned: tuple[int, ...] = ()
+    multiplicity: int = 1  # the cube stands for so many symmetric cubes, itself included
+    anchors: tuple[int, ...] = ()  # the items that were held to one placement of each orbit
+    rivals: tuple[int, ...] = ()  # the actions that may still map a solution to one that is also found
+    weight: float = 1.0  # the estimated number of nodes in its search
+
+    def completed(self, model: CoverModel, kept: Ints, rest: Rows) -> Rows:
+        """Solutions of the whole model, from those of what the cube leaves of it."""
+        rows = np.full((len(rest), model.depth), model.placement_count, np.int32)
+        start = len(self.chosen)
+        width = min(rest.shape[1], model.depth - start)
+        rows[:, :start] = self.chosen
+        rows[:, start : start + width] = np.append(kept, model.placement_count)[rest[:, :width]]
+        return rows
 
 
 @dataclass(frozen=True)

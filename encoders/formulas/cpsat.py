@@ -1,8 +1,11 @@
 """The model for CP-SAT. Its variable p is true when placement p is used."""
 
-import numpy as np
-from ortools.sat.python.cp_model import CpModel
+from collections.abc import Sequence
 
+import numpy as np
+from ortools.sat.python.cp_model import CpModel, LinearExpr
+
+from packsat.encoders.cover.layout import Layout
 from packsat.encoders.cover.model import CoverModel, Ints
 from packsat.encoders.formulas.constraints import Variables
 from packsat.encoders.formulas.encodings import Encoding
@@ -62,3 +65,30 @@ def _references(literals: Ints) -> list[int]:
     """CP-SAT counts variables from 0, and writes the negation of variable i as -i - 1."""
     references: list[int] = np.where(literals > 0, literals - 1, literals).tolist()
     return references
+
+
+class PartialCover:
+    """For `--maximize`: pieces may be left out, and each kind has a variable for its number of copies.
+
+    That their volumes add up to the board's is redundant, but tells the solver which pieces a target needs.
+    """
+
+    def __init__(self, layout: Layout, budget: Budget) -> None:
+        cover = layout.model
+        self.model = model = CpModel()
+        self._placement_count = cover.placement_count
+        used = [model.new_bool_var("") for _ in budget.each(range(cover.placement_count))]
+        self._copies = [model.new_int_var(0, min(most, cover.cell_count), "") for most in cover.most.tolist()]
+        for cell in budget.each(range(cover.cell_count)):
+            model.add_exactly_one([used[each] for each in cover.placements_on(cell).tolist()])
+        for kind, copies in enumerate(self._copies):
+            model.add(LinearExpr.sum([used[each] for each in cover.placements_of(kind).tolist()]) == copies)
+        volumes = [*(kind.volume for kind in layout.puzzle.kinds), 1]
+        model.add(LinearExpr.weighted_sum(self._copies, volumes) == cover.cell_count)
+
+    def total(self, weights: Sequence[int]) -> LinearExpr:
+        """The sum over the copies that are used, with a weight for each kind of the puzzle."""
+        return LinearExpr.weighted_sum(self._copies[:-1], weights)
+
+    def placements(self, values: Sequence[int]) -> list[int]:
+        return [placement for placement in range(self._placement_count) if values[placement]]

@@ -11,8 +11,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from packsat.encoders.cubes.cube import Cube
-from packsat.encoders.cubes.tree import Node, Tree
+from packsat.encoders.cubes.tree import Cube, Node, Tree
 from packsat.encoders.symmetry.actions import Action
 
 _MOST_ANCHORS = 3

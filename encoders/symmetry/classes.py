@@ -10,7 +10,7 @@ from fractions import Fraction
 import numpy as np
 
 from packsat.encoders.cover.model import CoverModel, Flags, Ints, Rows
-from packsat.encoders.cubes.cube import Cube
+from packsat.encoders.cubes.tree import Cube
 from packsat.encoders.symmetry.actions import Action, image_bounds
 from packsat.encoders.symmetry.breaking import moves_something
 from packsat.models.lattice import UpTo, merges

@@ -14,7 +14,7 @@ from packsat.encoders.boxes.problem import (
     only_boxes,
     usable_volume,
 )
-from packsat.encoders.cover.volumes import Use, declared_uses, free_volume, most_copies, most_volume
+from packsat.encoders.cover.sums import Use, declared_uses, free_volume, most_copies, most_volume
 from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.errors import InputError, require_choice
@@ -119,7 +119,7 @@ class _Fullest:
 
     def try_placements(self, finder: Finder) -> None:
         """Only one back end optimises, so the first finder settles the question."""
-        from packsat.encoders.formulas.partial_cover import PartialCover
+        from packsat.encoders.formulas.cpsat import PartialCover
 
         budget, layout = self.search.budget, self.search.layout(self._board)
         decoder = Decoder(layout)

@@ -14,8 +14,7 @@ from numpy.typing import NDArray
 
 from packsat.encoders.cover.cells import Points, Positions
 from packsat.encoders.cover.model import Flags, starts_of
-from packsat.encoders.cover.sums import sums_up_to
-from packsat.encoders.cover.volumes import Use
+from packsat.encoders.cover.sums import Use, sums_up_to
 
 _LONGEST_PERIOD = 8
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from packsat.encoders.boxes.problem import box_problem, fits_within, only_boxes
 from packsat.encoders.cover.cells import Positions, UnitCells, translation_count
-from packsat.encoders.cover.volumes import Use, declared_uses, free_volume, most_volume, tightened
+from packsat.encoders.cover.sums import Use, declared_uses, free_volume, most_volume, tightened
 from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.budget import NO_LIMIT, Budget

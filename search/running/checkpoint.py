@@ -12,16 +12,17 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
-from typing import Protocol
 
-from packsat.encoders.cubes.cube import Cube
+from packsat.encoders.cubes.tree import Cube
 from packsat.models.errors import InputError
 from packsat.models.tuning import TUNING
 from packsat.search.running.job import JobCube
 from packsat.search.running.ledger import Ledger
+from packsat.search.running.partial_file import PartialFile
 
 FORMAT_VERSION = 1
 
+_CUBE_KEYS = ("chosen", "banned", "multiplicity", "anchors", "rivals", "weight")  # part of the format
 _APPLICATION_ID = int.from_bytes(b"pkst")
 _SMALLEST_DATABASE = 512
 _TABLES = (
@@ -30,21 +31,10 @@ _TABLES = (
 )
 
 
-class ResumableOutput(Protocol):
-    """Where a list goes. Its mark says how much it held when a cube finished."""
-
-    def mark(self) -> str: ...
-
-    def rewind(self, mark: str | None, finished: bool) -> None:
-        """Drops what was written after the mark; with None, starts afresh."""
-
-    def sync(self) -> None: ...
-
-
 class Checkpoint(Ledger):
     """Holds the file's lock from its opening to `close`. A file that it refuses is not written to."""
 
-    def __init__(self, path: Path, output: ResumableOutput | None = None) -> None:
+    def __init__(self, path: Path, output: PartialFile | None = None) -> None:
         super().__init__()
         self._path, self._output = path, output
         self._fingerprint: Mapping[str, str] = {}
@@ -170,28 +160,11 @@ def _share_text(share: Fraction | None) -> str | None:
 
 
 def _text(each: JobCube) -> str:
-    """The keys are part of the stored format, whatever the fields are called."""
-    cube = each.cube
-    stored = {
-        "board": each.job,
-        "chosen": cube.chosen,
-        "banned": cube.banned,
-        "multiplicity": cube.multiplicity,
-        "anchors": cube.anchors,
-        "rivals": cube.rivals,
-        "weight": cube.weight,
-    }
+    stored = {"board": each.job} | {key: getattr(each.cube, key) for key in _CUBE_KEYS}
     return json.dumps(stored, separators=(",", ":"))
 
 
 def _cube_from(text: str) -> JobCube:
     stored = json.loads(text)
-    cube = Cube(
-        chosen=tuple(stored["chosen"]),
-        banned=tuple(stored["banned"]),
-        multiplicity=stored["multiplicity"],
-        anchors=tuple(stored["anchors"]),
-        rivals=tuple(stored["rivals"]),
-        weight=stored["weight"],
-    )
-    return JobCube(stored["board"], cube)
+    stored |= {key: tuple(value) for key, value in stored.items() if isinstance(value, list)}
+    return JobCube(stored["board"], Cube(**{key: stored[key] for key in _CUBE_KEYS}))

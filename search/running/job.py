@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from packsat.encoders.cover.model import CoverModel, Ints, Rows
-from packsat.encoders.cubes.cube import Cube
+from packsat.encoders.cubes.tree import Cube
 from packsat.encoders.symmetry.classes import Classes, Mean
 from packsat.models.budget import Budget
 from packsat.solvers.backend import Backend, Settings, Task

@@ -11,15 +11,11 @@ from packsat.models.errors import InputError
 _CHUNK = 1 << 20
 
 
-def partial_path(path: Path) -> Path:
-    return path.with_name(f"{path.name}.partial")
-
-
 class PartialFile:
     """A checkpoint stores its mark (length, checksum and number of packings), and can rewind it to that."""
 
     def __init__(self, path: Path, checkpoint: Path) -> None:
-        self._path, self._partial = path, partial_path(path)
+        self._path, self._partial = path, path.with_name(f"{path.name}.partial")
         if is_stream(path) or checkpoint.resolve() in (path.resolve(), self._partial.resolve()):
             raise InputError(f"{path}: with --checkpoint, the output must be a plain file of its own")
         self._file: BinaryIO | None = None
@@ -37,14 +33,12 @@ class PartialFile:
         return f"{self._length} {self._checksum} {self.packings}"
 
     def rewind(self, mark: str | None, finished: bool) -> None:
+        """Drops what was written after the mark; with None, starts afresh."""
         self._length, self._checksum, self.packings = map(int, (mark or "0 0 0").split())
         with reported(self._partial):
             if self._length and not self._begins_as_marked(self._partial):
-                if (
-                    finished
-                    and self._begins_as_marked(self._path)
-                    and self._path.stat().st_size == self._length
-                ):
+                is_published = finished and self._begins_as_marked(self._path)
+                if is_published and self._path.stat().st_size == self._length:
                     return
                 lost = self._path if finished else self._partial
                 raise InputError(

@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from math import inf, log2
 
 from packsat.encoders.cover.model import UNLIMITED, CoverModel
-from packsat.encoders.cubes.cube import Cube
 from packsat.encoders.cubes.sampling import Profile
-from packsat.encoders.cubes.tree import Tree
+from packsat.encoders.cubes.tree import Cube, Tree
 from packsat.models.tuning import TUNING
 from packsat.solvers.backend import Backend, Forecast
 

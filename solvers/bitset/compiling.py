@@ -1,6 +1,5 @@
 """Numba's settings for the kernels, and the notice of their one-time compile."""
 
-import logging
 import pickle
 import zlib
 from collections.abc import Callable
@@ -12,6 +11,8 @@ from typing import Any, TypeVar, cast
 from numba import njit
 from numba.core import event
 from numba.core.caching import FunctionCache
+
+from packsat.models.errors import notices
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -59,7 +60,7 @@ def inlined(function: Function) -> Function:
 
 @cache
 def _announce() -> None:
-    logging.getLogger("packsat").warning(
+    notices.warning(
         "Compiling the bitset search for this processor. This takes some seconds, and is kept for later runs."
     )
 

@@ -27,21 +27,9 @@ def search(model: CoverModel, order: Ints, buffer: RowBuffer) -> Iterator[tuple[
     frames = np.zeros((model.depth + 2) * kernel.FRAME, np.int64)
     frames[[kernel.TABLE, kernel.NEEDED, kernel.ITEM]] = live_size, np.count_nonzero(least), kernel.UNOPENED
     state = np.zeros(3, np.int64)
+    arrays = memory, starts, items, least, most, needed, slots, frames, state
     while state[kernel.DEPTH] >= 0:
-        kernel.advance(
-            memory,
-            starts,
-            items,
-            least,
-            most,
-            needed,
-            slots,
-            frames,
-            state,
-            buffer.entries,
-            TUNING.words_per_call,
-            TUNING.scarce_percent,
-        )
+        kernel.advance(*arrays, buffer.entries, TUNING.words_per_call, TUNING.scarce_percent)
         yield int(state[kernel.FOUND]), int(state[kernel.NODES])
 
 

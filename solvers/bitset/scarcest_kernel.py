@@ -237,11 +237,8 @@ def _place(
 ) -> None:
     """Makes the next frame."""
     table, live, count = peek(frames, frame + TABLE), peek(frames, frame + LIVE), peek(frames, frame + NEEDED)
-    words, columns, clashes = (
-        peek(memory, table + WORDS),
-        peek(memory, table + COLUMNS),
-        peek(memory, table + CLASHES),
-    )
+    words, columns = peek(memory, table + WORDS), peek(memory, table + COLUMNS)
+    clashes = peek(memory, table + CLASHES)
     placement = peek(memory, table + HEADER + index)
     first, last = peek(starts, placement), peek(starts, placement + 1) - 1
     kind = peek(items, last)

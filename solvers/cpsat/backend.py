@@ -12,8 +12,8 @@ from packsat.models.budget import Budget, GaveUpError
 from packsat.models.errors import InternalError, TimeLimitError
 from packsat.models.tuning import TUNING
 from packsat.solvers.backend import Settings, Solutions
+from packsat.solvers.cpsat.abilities import LIMITS, ONLY_TO_FIND
 from packsat.solvers.cpsat.driver import solve
-from packsat.solvers.cpsat.parameters import LIMITS, safe_for_enumeration
 from packsat.solvers.cpsat.tactics import IN_ORDER, LEAN, Parameters
 from packsat.solvers.ordering import enumeration_order, shuffled_order
 
@@ -26,8 +26,9 @@ def find_all(model: CoverModel, settings: Settings, budget: Budget, solutions: S
     _branch_in_order(problem, enumeration_order(model, settings.seed))
     # One worker only: with several, CP-SAT loses solutions and still reports success.
     parameters = {**IN_ORDER, "enumerate_all_solutions": True, "num_workers": 1}
-    settings = replace(settings, cpsat_params=safe_for_enumeration(settings.cpsat_params))
-    outcome = solve(problem, settings, parameters, budget, _Callback(problem, model, solutions))
+    outcome = solve(
+        problem, _safe_to_enumerate(settings), parameters, budget, _Callback(problem, model, solutions)
+    )
     if not outcome.is_complete:
         budget.check()
         raise InternalError("CP-SAT ended before its search was complete")
@@ -82,6 +83,12 @@ def _attempts(settings: Settings) -> Iterator[Parameters]:
         yield {**LEAN, "linearization_level": 2, "num_workers": 1, "max_deterministic_time": scale / 4}
         # CP-SAT's own heuristics find a corner of the board that cannot be filled, wherever it lies.
         yield {**LEAN, "num_workers": settings.threads, "max_deterministic_time": scale / 2}
+
+
+def _safe_to_enumerate(settings: Settings) -> Settings:
+    """Drops the user's parameters that suit only the attempts at one packing, which have given up."""
+    safe = {name: value for name, value in settings.cpsat_params.items() if name not in ONLY_TO_FIND}
+    return replace(settings, cpsat_params=safe)
 
 
 def _built(model: CoverModel, settings: Settings, budget: Budget) -> cp_model.CpModel:

@@ -11,7 +11,6 @@ from ortools.sat.python import cp_model
 from packsat.models.budget import Budget
 from packsat.models.errors import InternalError, TimeLimitError
 from packsat.solvers.backend import Settings, log_line
-from packsat.solvers.cpsat.parameters import as_text
 from packsat.solvers.cpsat.tactics import Parameters
 
 _SECONDS_BETWEEN_CHECKS = 0.05
@@ -39,7 +38,7 @@ def solve(
 ) -> Outcome:
     """When the budget runs out, it returns what it has so far."""
     budget.check()
-    solver = _new_solver(settings, parameters)
+    solver = new_solver(settings, parameters)
     status = _SolverThread(solver, problem, callback).status(budget)
     if status == cp_model.MODEL_INVALID:
         raise InternalError(f"CP-SAT refused the model: {problem.validate() or solver.solution_info()}")
@@ -85,7 +84,7 @@ class _EachSolution(cp_model.CpSolverSolutionCallback):
         self._on_solution(list(self.response_proto.solution))
 
 
-def _new_solver(settings: Settings, parameters: Parameters) -> cp_model.CpSolver:
+def new_solver(settings: Settings, parameters: Parameters) -> cp_model.CpSolver:
     """The user's parameters overrule ours."""
     solver = cp_model.CpSolver()
     always = {
@@ -97,7 +96,9 @@ def _new_solver(settings: Settings, parameters: Parameters) -> cp_model.CpSolver
     chosen = {**always, **parameters, **settings.cpsat_params}
     if "num_search_workers" in chosen:  # the old name, which may not be set beside the new
         chosen["num_workers"] = chosen.pop("num_search_workers")
-    if not solver.parameters.merge_text_format(as_text(chosen)):
+    if not solver.parameters.merge_text_format(
+        " ".join(f"{name}: {value}" for name, value in chosen.items())
+    ):
         raise InternalError(f"CP-SAT could not read the parameters {chosen}")
     if solver.parameters.log_search_progress:
         solver.log_callback = log_line

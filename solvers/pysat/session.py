@@ -1,7 +1,10 @@
-"""One of PySAT's solvers, wrapped so that all of them behave alike and a budget can stop them."""
+"""PySAT's solvers, wrapped so that all of them behave alike: to search on a budget, or to write a proof."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import islice
 from math import inf
+from random import Random
 from typing import Self
 
 from pysat.solvers import Solver
@@ -12,6 +15,7 @@ from packsat.models.budget import Budget, GaveUpError
 from packsat.solvers.backend import Settings, log_line
 from packsat.solvers.pysat.abilities import DEFAULT_SOLVER, abilities_of
 
+_EMPTY_CLAUSE = "0"  # as a line of a proof
 _CLAUSES_AT_ONCE = 20_000
 _MOST_CONFLICTS_AT_ONCE = 1000
 _CONFLICTS_TIMES_VARIABLES = 4_000_000  # between checks; a conflict takes longer in a larger formula
@@ -104,3 +108,30 @@ class Session:
         """PySAT builds its solvers without their output, so their counters are all the log there is."""
         if self._settings.solver_log:
             log_line(f"c {self._name}: {text}")
+
+
+@dataclass(frozen=True)
+class ProofOrModel:
+    model: list[int] | None
+    proof: Sequence[str]
+    stats: Mapping[str, int]
+
+
+def refute(clauses: list[Clause], settings: Settings) -> ProofOrModel:
+    """One run that records a DRAT proof. It cannot be stopped, except with its process."""
+    if not all(clauses):
+        return ProofOrModel(None, [_EMPTY_CLAUSE], {})
+    with Solver(name=settings.sat_solver, with_proof=True) as solver:
+        solver.append_formula(
+            Random(settings.seed).sample(clauses, len(clauses)) if settings.seed else clauses
+        )
+        satisfiable = solver.solve()
+        totals = solver.accum_stats()
+        if settings.solver_log:
+            log_line(f"c {settings.sat_solver}: " + ", ".join(f"{n} {name}" for name, n in totals.items()))
+        stats = {name: totals[name] for name in ("conflicts", "decisions")}
+        if satisfiable:
+            return ProofOrModel(solver.get_model() or [], [], stats)
+        proof = [line.strip() for line in solver.get_proof()]
+    # Some solvers leave out the last step when unit propagation alone ends the search.
+    return ProofOrModel(None, proof if _EMPTY_CLAUSE in proof else [*proof, _EMPTY_CLAUSE], stats)

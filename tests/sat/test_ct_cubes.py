@@ -7,8 +7,7 @@ import pytest
 
 import packsat
 from packsat.encoders.cover.layout import lay_out
-from packsat.encoders.cubes.cube import Cube
-from packsat.encoders.cubes.tree import Tree
+from packsat.encoders.cubes.tree import Cube, Tree
 from packsat.encoders.symmetry.classes import Classes
 from packsat.models.budget import Budget
 from packsat.search.running.job import Job
