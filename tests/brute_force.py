@@ -81,6 +81,8 @@ class BruteForce:
         self.outlines = {frozenset(map(point, entry["at"])) for entry in puzzle["pieces"] if "at" in entry}
         self._read_kinds([entry for entry in puzzle["pieces"] if "at" not in entry])
         self._nodes_left = most_nodes
+        self._placements_from = cache(self._placements_from)
+        self.classes = cache(self.classes)
         free = sorted(set(self.colour).difference(*self.outlines))
         self.packings = set(self._fill(free, frozenset(), self.most_gaps))
 
@@ -114,16 +116,23 @@ class BruteForce:
             return
         if free[0] in self.optional and gaps_left:
             yield from self._fill(free[1:], packing, gaps_left - 1)
-        for kind, (_, most) in self.bounds.items():
-            for shape in kind[0] if used[kind] < most else ():
-                dx, dy, dz = (a - b for a, b in zip(free[0], min(shape)[0], strict=True))
+        for kind, cells, painted_cells in self._placements_from(free[0]):
+            if used[kind] < self.bounds[kind][1] and cells.issubset(free):
+                rest = [cell for cell in free if cell not in cells]
+                yield from self._fill(rest, packing | {(kind, painted_cells)}, gaps_left)
+
+    def _placements_from(self, first):
+        """Each way to lay a piece on the board with its lowest cell here."""
+        placements = []
+        for kind in self.bounds:
+            for shape in kind[0]:
+                dx, dy, dz = (a - b for a, b in zip(first, min(shape)[0], strict=True))
                 cells = {(x + dx, y + dy, z + dz): colour for (x, y, z), colour in shape}
                 if all(
-                    cell in free and self._may_lie(colour, self.colour[cell])
-                    for cell, colour in cells.items()
+                    c in self.colour and self._may_lie(paint, self.colour[c]) for c, paint in cells.items()
                 ):
-                    rest = [cell for cell in free if cell not in cells]
-                    yield from self._fill(rest, packing | {(kind, frozenset(cells.items()))}, gaps_left)
+                    placements.append((kind, frozenset(cells), frozenset(cells.items())))
+        return placements
 
     def _symmetries(self, up_to):
         for matrix in MATRICES:

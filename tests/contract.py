@@ -1,6 +1,7 @@
 """What every way of searching must do: agree with the brute force."""
 
 import json
+from functools import cache
 
 from random_puzzles import solved_puzzle, to_toml
 
@@ -8,11 +9,14 @@ import packsat
 
 CONVENTIONS = ("none", "rotation", "mirror")
 
+# All ways of searching meet the same puzzles and packings, so each is read only once.
+_loads = cache(packsat.loads)
+
 
 def assert_agrees_with_brute_force(seed, with_rules, /, **options):
     description, brute = solved_puzzle(seed, with_rules)
     text = to_toml(description)
-    puzzle = packsat.loads(text)
+    puzzle = _loads(text)
     for up_to in CONVENTIONS:
         classes = brute.classes(up_to)
         expected = set(classes.values())
@@ -26,5 +30,6 @@ def assert_agrees_with_brute_force(seed, with_rules, /, **options):
     assert result.packing is None or _read(brute, result.packing) in brute.packings, text
 
 
+@cache
 def _read(brute, packing):
     return brute.read(json.loads(packsat.render(packing, "json")))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -83,7 +84,7 @@ class _Shapes:
             moved = [shape.moved(motion) for shape in orientations[:1] for motion in motions]
             self._variants.append([numbers.setdefault(shape, len(numbers)) for shape in moved])
             self._made_by.append([self._variants[-1].index(numbers[shape]) for shape in orientations])
-        self._motions = {motion: index for index, motion in enumerate(motions)}
+        self._flat = layout.board.flat
         self._ranks = [rank for _, rank in kinds]
         self._kinds = {key: index for index, key in enumerate(self._kind_keys(range(len(motions))))}
         self._orientations = {
@@ -92,19 +93,25 @@ class _Shapes:
 
     def images(self, motion: Motion) -> tuple[Ints, Ints]:
         """The image of each kind and of each of the layout's orientations, or -1."""
-        then = [self._motions[motion.after(first)] for first in self._motions]
+        then = _products(motion, self._flat)
         kinds = [self._kinds.get(key, -1) for key in self._kind_keys(then)]
         moved = (
             (kinds[kind], self._variants[kind][then[self._variants[kind].index(shape)]])
             for kind, shape in self._orientations
         )
-        return np.array(kinds, np.int32), np.array(
-            [self._orientations.get(key, -1) for key in moved], np.int32
-        )
+        orientations = [self._orientations.get(key, -1) for key in moved]
+        return np.array(kinds, np.int32), np.array(orientations, np.int32)
 
     def _kind_keys(self, then: Sequence[int]) -> Iterator[tuple[frozenset[int], int]]:
         for variants, made_by, rank in zip(self._variants, self._made_by, self._ranks, strict=True):
             yield frozenset(variants[then[motion]] for motion in made_by), rank
+
+
+@cache
+def _products(motion: Motion, flat: bool) -> list[int]:
+    """For each motion, the number of the one that does it first and then this `motion`."""
+    motions = FLAT_MOTIONS if flat else MOTIONS
+    return [motions.index(motion.after(first)) for first in motions]
 
 
 def image_bounds(model: CoverModel, kind_images: Ints) -> tuple[Ints, Ints]:
@@ -120,8 +127,8 @@ def _keys(model: CoverModel, orientations: Ints, cells: Ints) -> NDArray[np.int6
 
 def _may_keep_bounds(model: CoverModel, kind_images: Ints) -> bool:
     least, most = image_bounds(model, kind_images)
-    reached = np.isin(np.flatnonzero(model.least), kind_images)
-    return bool(reached.all() and (np.maximum(least, model.least) <= np.minimum(most, model.most)).all())
+    reached = set(np.flatnonzero(model.least).tolist()) <= set(kind_images.tolist())
+    return reached and bool((np.maximum(least, model.least) <= np.minimum(most, model.most)).all())
 
 
 def _keeps_bounds(model: CoverModel, kind_images: Ints) -> bool:

@@ -34,17 +34,8 @@ def count(model: CoverModel, most_rows: float, budget: Budget, solutions: Soluti
             if most_rows < 0 or not ahead.make_room(size):
                 raise GaveUpError
             before, last = done, min(done + _ROWS_PER_CALL, len(frontier))
-            done, ahead.length = _advance(
-                windows,
-                cell,
-                frontier.ravel(),
-                done,
-                last,
-                ahead.rows.ravel(),
-                ahead.length,
-                ahead.index,
-                ahead.width,
-            )
+            target = ahead.rows.ravel(), ahead.length, ahead.index, ahead.width
+            done, ahead.length = _advance(windows, cell, frontier.ravel(), done, last, *target)
             most_rows -= done - before
             budget.record({"states": done - before})
             budget.check()
