@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from packsat.assembly.straight import ways_through
 from packsat.formats.loading import Source
 from packsat.models.errors import InputError
 from packsat.models.packing import Packing
@@ -18,7 +17,6 @@ from packsat.search.context import Search
 from packsat.search.enumeration import Enumeration, Packings
 from packsat.search.options import Options, OptionValues
 from packsat.search.results import Count, Estimate, Optimum, Result
-from packsat.search.verdict import explain, verdict
 
 if TYPE_CHECKING:
     from packsat.decoders.rendering import Renderer
@@ -41,7 +39,10 @@ def solve(
     >>> solve("soma", backend="bitset").status
     'found'
     """
-    ways_through(open)
+    from packsat.assembly.straight import ways_through
+    from packsat.search.verdict import verdict
+
+    ways_through(open)  # refuses an unknown side
     return verdict(Search(load(puzzle), Options(**options), "find", start), buildable, open)
 
 
@@ -163,4 +164,6 @@ def listing_of(
 
 def why_none(puzzle: Puzzle, start: Packing | None, **options: Unpack[OptionValues]) -> str:
     """For the command line: the reason that `solve` would give, after a list has come out empty."""
+    from packsat.search.verdict import explain
+
     return explain(Search(puzzle, Options(**options), "find", start))
