@@ -128,8 +128,8 @@ class CpSatFormula(Formula):
         from packsat.encoders.formulas.cpsat import to_cpsat
 
         model = to_cpsat(self._joined.model, encoding_named(self.encoding))
-        for placement in self._banned:
-            model.add(model.get_bool_var_from_proto_index(placement) == 0)
+        if self._banned:
+            model.add(sum(map(model.get_bool_var_from_proto_index, self._banned)) == 0)
         return model
 
     @cached_property

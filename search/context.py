@@ -36,11 +36,12 @@ class Search:
         self._asked = puzzle
         self._verifier: Verifier | None = None  # made for the first packing, since a count needs none
 
-    def about(self, puzzle: Puzzle, budget: Budget | None = None) -> "Search":
+    def for_puzzle(self, puzzle: Puzzle, budget: Budget | None = None) -> "Search":
         """A search in the service of this one: for another puzzle, on the same budget unless one is given."""
         other = copy(self)
         other.puzzle = other._asked = puzzle
         other.budget, other.completion, other._verifier = budget or self.budget, None, None
+        other.answered_by = self.backend.name
         return other
 
     def with_options(self, task: Task, **changes: Unpack[OptionValues]) -> "Search":
@@ -63,7 +64,7 @@ class Search:
         return layout
 
     def verified(self, packing: Packing, partial: bool = False) -> Packing:
-        """Every packing passes through here on its way to the user, and gets back the pieces of `start`."""
+        """Each packing that a search makes passes through here, and gets back the pieces of `start`."""
         if self.completion is not None:
             packing = self.completion.restored(packing)
         self._verifier = self._verifier or Verifier(self._asked)

@@ -20,7 +20,7 @@ from packsat.search.plan import Plan, fingerprint, plans_of
 from packsat.search.results import STOP, Count
 from packsat.search.running.executor import Executor
 from packsat.search.running.job import Job, JobCube
-from packsat.search.running.ledger import Ledger
+from packsat.search.running.ledger import Ledger, Tracker
 
 _SECONDS_WORTH_ADVICE = 120
 
@@ -95,6 +95,9 @@ class Enumeration:
                     shares[len(cubes)] = share
                     cubes.append(JobCube(job, Cube()))
             ledger.begin(cubes, shares)
+        self._executor.tracker = Tracker(ledger)  # what is done counts, even if the time ends in planning
+        if len(ledger.shares) == len(ledger.cubes):
+            return []
         self._advice = self._faster_back_end(plans)
         return [plan.job for plan in plans]
 

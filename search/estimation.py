@@ -15,7 +15,7 @@ from packsat.search.context import Search
 from packsat.search.enumeration import Enumeration
 from packsat.search.options import Options
 from packsat.search.plan import Plan, plans_of
-from packsat.search.results import Count, Estimate, Guess
+from packsat.search.results import Count, Estimate, Interval
 from packsat.search.running.executor import Executor
 from packsat.search.running.job import JobCube
 from packsat.search.running.ledger import Ledger
@@ -43,13 +43,13 @@ def estimated(puzzle: Puzzle, options: Options) -> Estimate:
         counts, times = _certain(min(exact.count, 10**308)), _certain(exact.seconds * threads)
     if own.backend != fastest.backend and plans:
         _, times = _probe(plans_of(own, "count"), options.seed, seconds)
-    shared = Guess(times.value / threads, times.low / threads, times.high / threads)
+    shared = Interval(times.value / threads, times.low / threads, times.high / threads)
     number = None if exact is None else exact.count
     return Estimate(counts, shared, options.up_to, own.backend.name, threads, number)
 
 
-def _certain(value: float) -> Guess:
-    return Guess(float(value), float(value), float(value))
+def _certain(value: float) -> Interval:
+    return Interval(float(value), float(value), float(value))
 
 
 def _exact_count(puzzle: Puzzle, plans: Sequence[Plan], options: Options) -> Count | None:
@@ -60,7 +60,7 @@ def _exact_count(puzzle: Puzzle, plans: Sequence[Plan], options: Options) -> Cou
     return counted if counted.complete else None
 
 
-def _probe(plans: Sequence[Plan], seed: int, seconds: float) -> tuple[Guess, Guess]:
+def _probe(plans: Sequence[Plan], seed: int, seconds: float) -> tuple[Interval, Interval]:
     """Each round gives an unbiased guess of the count and of the time."""
     random = Random(seed)
     if plans:  # one tiny cube loads the solver, which is not to be timed
@@ -74,7 +74,7 @@ def _probe(plans: Sequence[Plan], seed: int, seconds: float) -> tuple[Guess, Gue
             rounds.append((sum(count for count, _ in parts), sum(took for _, took in parts)))
         except TimeLimitError:  # a cube was far larger than expected, so no upper bound is known
             cut_short = True
-    counts, times = _guess([count for count, _ in rounds]), _guess([took for _, took in rounds])
+    counts, times = _interval([count for count, _ in rounds]), _interval([took for _, took in rounds])
     return (replace(counts, high=inf), replace(times, high=inf)) if cut_short else (counts, times)
 
 
@@ -109,11 +109,11 @@ def _searched(plan: Plan, samples: Sequence[Sample], budget: Budget) -> tuple[fl
     return count, seconds
 
 
-def _guess(values: Sequence[float]) -> Guess:
+def _interval(values: Sequence[float]) -> Interval:
     mean = fmean(values or [0])
     if len(values) < 2 or not mean:
-        return Guess(mean, 0, inf)
+        return Interval(mean, 0, inf)
     # The values are skewed, with rare large ones, so the range is a factor rather than a difference.
     spread = stdev(value / mean for value in values) / sqrt(len(values))
     factor = 1 + (2.5 + 6 / len(values)) * spread
-    return Guess(mean, mean / factor, mean * factor)
+    return Interval(mean, mean / factor, mean * factor)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from math import prod
+from math import inf, prod
 
 from packsat.decoders.answers import in_cells, packing_of
 from packsat.encoders.boxes.problem import BoxProblem, Spot, box_problem, extent, without_crumbs
@@ -80,7 +80,7 @@ def by_intervals(search: Search, problems: Mapping[Board, BoxProblem]) -> Packin
         for board, problem in list(left.items()):
             with suppress(GaveUpError):
                 is_only_try = len(left) == 1 and not problem.is_exact
-                if (spots := _spots(search, problem, None if is_only_try else work)) is not None:
+                if (spots := _spots(search, problem, inf if is_only_try else work)) is not None:
                     return packing_of(search.puzzle, board, problem.unit, spots)
                 del left[board]
         work *= 3
@@ -101,7 +101,7 @@ def _is_crowded(search: Search, problem: BoxProblem) -> bool:
     return outcome.is_infeasible
 
 
-def _spots(search: Search, problem: BoxProblem, work: float | None) -> list[Spot] | None:
+def _spots(search: Search, problem: BoxProblem, work: float) -> list[Spot] | None:
     """None if there is no packing. Raises GaveUpError if that much work did not tell."""
     from packsat.encoders.boxes.intervals import IntervalModel
     from packsat.solvers.cpsat.driver import require_more_work_helps, solve_integer_model

@@ -26,7 +26,7 @@ def find_packing(search: Search) -> Packing | None:
     follow_schedule(goal)
     if goal.is_open:
         raise InternalError("every finder gave up")
-    return goal.packing and search.verified(goal.packing)
+    return None if goal.packing is None else search.verified(goal.packing)
 
 
 class _OnePacking:
@@ -56,7 +56,9 @@ class _OnePacking:
             self._take(large_boxes.by_greedy(self.search, self._boxes), "greedy")
 
     def try_intervals(self) -> None:
-        if self.search.options.encoding or any(map(large_boxes.suits_intervals, self._boxes.values())):
+        is_asked_for = self.search.options.encoding == "intervals"
+        if is_asked_for or any(map(large_boxes.suits_intervals, self._boxes.values())):
+            self.search.answered_by = self.search.backend.name
             self.packing = large_boxes.by_intervals(self.search, self._boxes)
             self._boards.clear()
 

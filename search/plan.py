@@ -13,8 +13,7 @@ from packsat.encoders.cubes.splitting import split
 from packsat.encoders.cubes.tree import Cube, Tree
 from packsat.encoders.symmetry.actions import Action, actions_on
 from packsat.encoders.symmetry.breaking import one_cube, symmetry_cubes, unbroken_cube
-from packsat.encoders.symmetry.burnside import kept_by
-from packsat.encoders.symmetry.classes import Classes, Mean
+from packsat.encoders.symmetry.classes import Classes, Mean, kept_by
 from packsat.models.lattice import UpTo, merges
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Shape
@@ -34,15 +33,15 @@ class Plan:
         self.layout, self._model = layout, layout.model
         self._search, self._options, self._backend = search, search.options, search.backend
         # Without cubes, solutions have no common multiplicity. They are then listed, and the list counted.
-        self._task: Task = "list" if task == "count" and not search.options.cubes else task
+        self.task: Task = "list" if task == "count" and not search.options.cubes else task
 
     @cached_property
     def job(self) -> Job:
         settings = self._search.settings
-        if self._task != "find" and self.forecast is not None:
+        if self.task != "find" and self.forecast is not None:
             settings = replace(settings, strategy=self.forecast.strategy)
         classes = Classes(self._model, self.actions, self._options.up_to)
-        return Job(self._task, self._model, classes, self._backend, settings)
+        return Job(self.task, self._model, classes, self._backend, settings)
 
     @cached_property
     def actions(self) -> list[Action]:
@@ -51,14 +50,14 @@ class Plan:
         A count may use every symmetry of the board, because it multiplies by what it skips.
         """
         actions = actions_on(self.layout, self._search.budget)
-        return [each for each in actions if self._task != "list" or merges(self._options.up_to, each.motion)]
+        return [each for each in actions if self.task != "list" or merges(self._options.up_to, each.motion)]
 
     @cached_property
     def roots(self) -> list[Cube]:
         """The cubes that symmetry breaking leaves."""
         if self._tree is None or not self._options.symmetry:
             return [unbroken_cube(self.actions)]
-        if self._task == "find" or not self._options.cubes:
+        if self.task == "find" or not self._options.cubes:
             return [one_cube(self._tree, self.actions)]
         return symmetry_cubes(self._tree, self.actions)
 
@@ -69,7 +68,7 @@ class Plan:
 
     def cubes(self) -> list[Cube]:
         """The roots, cut into parts of a size that suits the back end."""
-        if self._task == "find" or not self._options.cubes or self.forecast is None:
+        if self.task == "find" or not self._options.cubes or self.forecast is None:
             return self.roots
         nodes_per_cube = TUNING.nodes_per_cube or self._backend.nodes_per_cube
         return split(self.forecast.tree, self.roots, self.forecast.profile, nodes_per_cube)
@@ -80,7 +79,7 @@ class Plan:
         There are none if the back end cannot count so, or if that is not worth a try.
         """
         merging = [each for each in self.actions if merges(self._options.up_to, each.motion)]
-        if self._task != "count" or not all(each.total for each in merging):
+        if self.task != "count" or not all(each.total for each in merging):
             return []
         if not (rows := self._backend.frontier_rows(self._model, self.forecast)):
             return []
@@ -139,7 +138,7 @@ def _numbering(plan: Plan) -> bytes:
     model = plan.layout.model
     arrays = [model.starts, model.cells, model.kind_of, plan.layout.orientation_of]
     arrays += [action.placements for action in plan.actions]
-    return _STORED_TASKS[plan.job.task] + b"".join(np.asarray(array, "<i4").tobytes() for array in arrays)
+    return _STORED_TASKS[plan.task] + b"".join(np.asarray(array, "<i4").tobytes() for array in arrays)
 
 
 def _digest(content: bytes) -> str:

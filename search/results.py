@@ -72,7 +72,7 @@ class Optimum:
 
 
 @dataclass(frozen=True)
-class Guess:
+class Interval:
     """A value, with a range that holds the true value about 19 times in 20."""
 
     value: float
@@ -84,8 +84,8 @@ class Guess:
 class Estimate:
     """`seconds` is for enumerating on `threads` cores. `exact` is the count, if it took no longer."""
 
-    count: Guess
-    seconds: Guess
+    count: Interval
+    seconds: Interval
     up_to: UpTo
     backend: str
     threads: int

@@ -21,8 +21,8 @@ class Finder:
 
 SCHEDULE = (
     # For boxes. The first two take no search and prove nothing; the third suits long sides.
-    Finder("gluing"),
     Finder("greedy"),
+    Finder("gluing"),
     Finder("intervals"),
     # For the cover model. CP-SAT comes first because it needs no compile, but `bitset` is far faster.
     Finder("attempts", "cpsat", brief=True),
@@ -49,7 +49,8 @@ class Goal(Protocol):
 
     def try_intervals(self) -> None: ...
 
-    def try_placements(self, finder: Finder) -> None: ...
+    def try_placements(self, finder: Finder) -> None:
+        """An optimum is settled on the first call: `fit` follows the whole schedule for each box."""
 
 
 def follow_schedule(goal: Goal) -> None:

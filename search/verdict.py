@@ -109,7 +109,7 @@ def _solvable_variant(search: Search) -> str | None:
             break
         seconds = max(_SECONDS_FOR_ONE, budget.seconds_left / (len(variants) - number))
         with suppress(TimeLimitError, TooLargeError):
-            if find_packing(silent.about(replace(search.puzzle, pieces=pieces), budget.part(seconds))):
+            if find_packing(silent.for_puzzle(replace(search.puzzle, pieces=pieces), budget.part(seconds))):
                 return f"it would be solvable if {condition}"
     return None
 

@@ -26,6 +26,7 @@ class Settings:
 
     seed: int = 0
     threads: int = 1  # only `find_one` may use more than one
+    is_timed: bool = False  # the user has set a time limit
     brief: bool = False  # `find_one` should give up early, because another back end is waiting
     strategy: str = ""  # from the back end's own forecast
     frontier_rows: float = 0  # if not 0, count on a frontier, and give up after so many rows
@@ -93,7 +94,7 @@ class Backend:
         """The settings with its own defaults filled in. Raises InputError for those that cannot work."""
         return settings
 
-    def needs_process(self, settings: Settings, budget: Budget) -> bool:
+    def needs_process(self, settings: Settings) -> bool:
         """Whether only killing it would stop it in time."""
         return False
 

@@ -134,10 +134,8 @@ def without_crumbs(problem: BoxProblem) -> BoxProblem | None:
 def usable_volume(problem: BoxProblem) -> int:
     """The free cells that are within the longest row of pieces along each axis."""
     rows = zip(problem.size, problem.row_lengths, strict=True)
-    unreached = prod(problem.size) - prod(
-        side if lengths is None else lengths.largest for side, lengths in rows
-    )
-    return (problem.room - unreached) * prod(problem.unit)
+    reached = prod(side if lengths is None else lengths.largest for side, lengths in rows)
+    return (reached - sum(box.volume for box in problem.fixed)) * prod(problem.unit)
 
 
 def fits_within(size: Cell, room: Cell) -> bool:

@@ -48,15 +48,11 @@ class Sheets:
     def longest_sides(self, volume: int) -> Cell:
         """No box of at most this volume needs longer ones."""
         shortest = [max(min(size[axis] for size in ways) for ways in self._sizes) for axis in range(3)]
-        x, y, z = (
-            min(
-                volume * shortest[axis] // prod(shortest),
-                sum(
-                    kind.least * max(shape.size[axis] for shape in kind.orientations) for kind in self._kinds
-                ),
-            )
+        rows = [
+            sum(kind.least * max(shape.size[axis] for shape in kind.orientations) for kind in self._kinds)
             for axis in range(3)
-        )
+        ]
+        x, y, z = (min(volume * shortest[axis] // prod(shortest), rows[axis]) for axis in range(3))
         return (x, y, 1 if self._flat else z)
 
     @cached_property

@@ -42,10 +42,8 @@ def sums_up_to(limit: int, terms: Terms) -> Sums | None:
     """As the bits of one integer, which suits a small limit. None if that would take long."""
     usable = [([value for value in values if value <= limit], copies) for values, copies in terms]
     rounds = [(values, min(copies, limit // min(values))) for values, copies in usable if values]
-    if (
-        limit > 2**22
-        or sum(len(values) * copies for values, copies in rounds) * (limit + 2000) > _MOST_BIT_STEPS
-    ):
+    steps = sum(len(values) * copies for values, copies in rounds) * (limit + 2000)
+    if limit > 2**22 or steps > _MOST_BIT_STEPS:
         return None
     bits, within = 1, (2 << limit) - 1
     for values, copies in rounds:

@@ -8,7 +8,6 @@ from shutil import copyfileobj
 from tempfile import TemporaryFile
 from typing import BinaryIO
 
-from packsat.encoders.cover.layout import Layout
 from packsat.encoders.formulas.cardinality import Clause
 from packsat.encoders.formulas.constraints import Variables
 from packsat.encoders.formulas.joining import Joined
@@ -35,15 +34,9 @@ class Placement:
 
 def placements_of(joined: Joined) -> Iterator[Placement]:
     for layout, offset in zip(joined.layouts, joined.offsets, strict=False):
-        names = _kind_names(layout)
-        for placement, kind in enumerate(layout.model.kind_of.tolist()):
-            yield Placement(
-                offset + placement + 1, names[kind], layout.shape_of(placement), layout.board.size
-            )
-
-
-def _kind_names(layout: Layout) -> list[str | None]:
-    return [*(kind.pieces[0].name for kind in layout.puzzle.kinds), None]
+        names = [*(kind.pieces[0].name for kind in layout.puzzle.kinds), None]  # last comes the gap
+        for at, kind in enumerate(layout.model.kind_of.tolist()):
+            yield Placement(offset + at + 1, names[kind], layout.shape_of(at), layout.board.size)
 
 
 def header_lines(joined: Joined, title: str, encoding: str, banned: int) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from math import inf
 from typing import TYPE_CHECKING
 
 from packsat.models.errors import InternalError, TimeLimitError
@@ -42,21 +43,19 @@ class Descent:
     def is_open(self) -> bool:
         return self.floor <= self.ceiling
 
-    def offer(self, packing: Packing, found_by: str) -> None:
+    def offer(self, packing: Packing) -> None:
         """Takes a back end's packing, unless it is worse than the best."""
         if (cost := self._cost_of(packing)) <= self.cost:
             self.best, self.cost, self._best_may_be_returned = packing, cost, True
-            self._search.answered_by = found_by
 
     def offer_guesses(self, packings: Iterable[Packing], guessed_by: str) -> None:
         """Takes each of a heuristic's packings that is better than the best, until one is perfect."""
-        for packing in packings:
+        guesses = iter(packings)
+        while self.cost > 0 and (packing := next(guesses, None)) is not None:
             if (cost := self._cost_of(packing)) < self.cost:
                 self.best, self.cost, self._best_may_be_returned = packing, cost, self._may_return_a_guess
                 if self._may_return_a_guess:
                     self._search.answered_by = guessed_by
-            if self.cost == 0:
-                return
 
     def rule_out(self, cost: int) -> None:
         """No packing costs this much or less."""
@@ -101,12 +100,12 @@ class Descent:
         """
         variable = model.new_int_var(0, max(self.ceiling, 0), "")
         model.add(variable == cost)
-        work = None if at_floor is None else _FIRST_WORK
+        work = inf if at_floor is None else _FIRST_WORK
         while self.is_open:
             self._ask(model, variable.index, self.ceiling, decode, descending, work)
             if self.is_open and at_floor is not None:
                 self._ask(model, variable.index, self.floor, decode, at_floor, work)
-            work = work and 4 * work
+            work *= 4
 
     def _ask(
         self,
@@ -115,7 +114,7 @@ class Descent:
         most: int,
         decode: Decode,
         parameters: Parameters,
-        work: float | None,
+        work: float,
     ) -> None:
         """Asks for the cheapest packing that costs at most so much."""
         from packsat.solvers.cpsat.driver import require_more_work_helps, solve_integer_model
@@ -127,11 +126,10 @@ class Descent:
         if is_range:
             model.minimize(cost)
 
-        def take(values: Sequence[int]) -> None:
-            self.offer(decode(values), search.backend.name)
-
         search.answered_by = search.backend.name
-        outcome = solve_integer_model(model, search.settings, parameters, search.budget, work, take)
+        outcome = solve_integer_model(
+            model, search.settings, parameters, search.budget, work, lambda values: self.offer(decode(values))
+        )
         if outcome.is_infeasible:
             self.rule_out(most)
             return

@@ -57,7 +57,7 @@ class _Fullest:
         self._board = replace(board, gaps=True, optional=frozenset())
         pieces = tuple(piece if piece.at else replace(piece, least=0) for piece in puzzle.pieces)
         self._puzzle = replace(puzzle, pieces=pieces, board=self._board)
-        self.search = asked.about(self._puzzle)
+        self.search = asked.for_puzzle(self._puzzle)
         is_boxes = only_boxes(self._puzzle, self._board)
         self._boxes = box_problem(self._puzzle, self._board) if is_boxes else None
         room = free_volume(puzzle, board) if self._boxes is None else usable_volume(self._boxes)
@@ -102,7 +102,7 @@ class _Fullest:
 
     def try_intervals(self) -> None:
         search, problem = self.search, self._boxes
-        if problem is None or not (search.options.encoding or suits_intervals(problem)):
+        if problem is None or not (search.options.encoding == "intervals" or suits_intervals(problem)):
             return
         from packsat.encoders.boxes.intervals import LARGEST_COST, IntervalModel
 

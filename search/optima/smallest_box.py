@@ -54,7 +54,7 @@ class _SmallestBox:
         self._loose = loose = asked.puzzle
         needed = tuple(replace(piece, most=piece.least) for piece in loose.pieces if piece.least)
         self._puzzle = replace(loose, pieces=needed)
-        self.search = asked.about(self._puzzle)
+        self.search = asked.for_puzzle(self._puzzle)
         self._copies = sum(piece.least for piece in needed)
         limits.require_within(self._copies, MOST_BOXES, "pieces to fit")
         self._sheets = Sheets(self._puzzle)
@@ -74,7 +74,7 @@ class _SmallestBox:
         turn = min(self._sheets.turns, key=lambda turn: turn.move_size(best.board.shape.size))
         board = self._board(turn.move_size(best.board.shape.size))
         puzzle = replace(self._loose, board=board)
-        packing = self.search.about(puzzle).verified(Packing(puzzle, board, turned(best, turn)))
+        packing = self.search.for_puzzle(puzzle).verified(Packing(puzzle, board, turned(best, turn)))
         bound = self._volume + descent.floor * self._step
         return descent.optimum(packing, "volume", board.shape.volume, bound)
 
@@ -98,7 +98,7 @@ class _SmallestBox:
         """
         search, descent = self.search, self._descent
         has_countless_boxes = descent.ceiling > _MOST_VOLUMES and self._volume > LARGE_PIECE * self._copies
-        if not (search.options.encoding or has_countless_boxes):
+        if not (search.options.encoding == "intervals" or has_countless_boxes):
             return
         from packsat.encoders.boxes.intervals import IntervalModel
 
@@ -124,9 +124,11 @@ class _SmallestBox:
                 descent.rule_out(descent.floor)
 
     def _try_box(self, size: Cell, budget: Budget) -> bool:
-        search = self.search.about(replace(self._puzzle, board=self._board(size)), budget)
-        if (packing := find_packing(search)) is not None:
-            self._descent.offer(packing, search.answered_by)
+        search = self.search.for_puzzle(replace(self._puzzle, board=self._board(size)), budget)
+        packing = find_packing(search)
+        self.search.answered_by = search.answered_by
+        if packing is not None:
+            self._descent.offer(packing)
         return packing is not None
 
     def _try_roomy_boxes(self, budget: Budget) -> None:

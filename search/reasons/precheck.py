@@ -51,11 +51,8 @@ def _volume_reason(puzzle: Puzzle, declared: Sequence[Use], room: int) -> str | 
         return f"the volumes differ by {needed - room}: {sizes}"
     covered, to_cover = most_volume(uses, room), room - gaps.most
     if covered < to_cover:
-        amount = (
-            f"have {covered}"
-            if all(kind.least == kind.most for kind in puzzle.kinds)
-            else f"can fill {covered}"
-        )
+        has_ranges = any(kind.least != kind.most for kind in puzzle.kinds)
+        amount = f"can fill {covered}" if has_ranges else f"have {covered}"
         wanted = f"{to_cover} must be covered" if gaps.most else f"the board has {room}{free}"
         return f"the volumes differ by {to_cover - covered}: the pieces {amount} cells and {wanted}"
     return None

@@ -111,10 +111,8 @@ class _Capacity:
 
 
 def _parcels(jobs: Sequence[Job], cubes: Sequence[JobCube], threads: int) -> Iterator[Parcel]:
-    full = min(
-        _CUBES_PER_TASK * jobs[0].backend.nodes_per_cube,
-        sum(each.cube.weight for each in cubes) / (32 * threads),
-    )
+    nodes = sum(each.cube.weight for each in cubes)
+    full = min(_CUBES_PER_TASK * jobs[0].backend.nodes_per_cube, nodes / (32 * threads))
     parcel: Parcel = []
     for index, cube in enumerate(cubes):
         parcel.append((index, cube))

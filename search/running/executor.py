@@ -62,7 +62,7 @@ class Executor:
         try:
             yield from events
         finally:
-            self._budget.record({"search seconds": self._budget.seconds_used - started})
+            self._budget.record({"search seconds": round(self._budget.seconds_used - started, 3)})
 
     def _local_events(self, jobs: Sequence[Job], cubes: Sequence[JobCube], ordered: bool) -> Events:
         backend, nodes = jobs[0].backend, sum(each.cube.weight for each in cubes)
@@ -70,7 +70,7 @@ class Executor:
         if backend.holds_gil:
             fewest_nodes = TUNING.fewest_nodes_for_processes
         workers = min(self._threads, len(cubes)) if nodes > fewest_nodes else 1
-        must_be_killable = backend.needs_process(jobs[0].settings, self._budget) and not is_child()
+        must_be_killable = backend.needs_process(jobs[0].settings) and not is_child()
         in_processes = must_be_killable or (backend.holds_gil and workers > 1)
         if not in_processes:
             backend.load()  # here, so that the import does not count as search

@@ -29,8 +29,8 @@ def find_one(model: CoverModel, settings: Settings, budget: Budget) -> Sequence[
     """Ever longer searches in fresh random orders, since one bad early choice can cost hours."""
     for attempt in range(TUNING.bitset_restarts):
         order = _hard_pieces_first(model, np.random.default_rng([settings.seed, attempt]))
-        in_cell_order = attempt % 4 == 2 and is_large(model)
-        most_calls = 2 + attempt // 8
+        in_cell_order = attempt % 4 == 2 and is_large(model)  # on a large board, every fourth is a sweep
+        most_calls = 2 + attempt // 8  # of the kernel, so that the attempts slowly get longer
         for calls, (_, rows) in enumerate(_depth_first(model, order, True, in_cell_order, budget), 1):
             if rows is not None:
                 return [placement for placement in rows[0].tolist() if placement < model.placement_count]

@@ -57,21 +57,21 @@ def solve_integer_model(
     settings: Settings,
     parameters: Parameters,
     budget: Budget,
-    work: float | None,
+    work: float,
     on_solution: Callable[[Sequence[int]], None] | None = None,
 ) -> Outcome:
-    """For intervals and objectives. It stops after `work` deterministic seconds, if that is given."""
+    """For intervals and objectives. It stops after `work` deterministic seconds."""
     # In OR-Tools 9.15, presolving symmetries can raise an IndexError on models with integer variables.
     parameters = {**parameters, "num_workers": settings.threads, "symmetry_level": 0}
-    if work is not None:
+    if work < inf:
         parameters["max_deterministic_time"] = work
-    return solve(problem, settings, parameters, budget, on_solution and _EachSolution(on_solution))
+    return solve(problem, settings, parameters, budget, _EachSolution(on_solution) if on_solution else None)
 
 
-def require_more_work_helps(outcome: Outcome, work: float | None, budget: Budget) -> None:
+def require_more_work_helps(outcome: Outcome, work: float, budget: Budget) -> None:
     """For an open question: asking again is in vain if something other than `work` stopped the solver."""
     budget.check()
-    if work is None or outcome.work < work / 2:
+    if outcome.work < work / 2:
         raise TimeLimitError("CP-SAT stopped at one of its own limits")
 
 

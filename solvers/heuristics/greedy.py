@@ -144,9 +144,8 @@ class _Space:
         all_lows, all_highs = np.concatenate([self._lows, lows]), np.concatenate([self._highs, highs])
         inside = np.ones((len(lows), len(all_lows)), np.bool_)
         for axis in range(3):
-            inside &= (all_lows[:, axis] <= lows[:, axis, None]) & (
-                highs[:, axis, None] <= all_highs[:, axis]
-            )
+            inside &= all_lows[:, axis] <= lows[:, axis, None]
+            inside &= highs[:, axis, None] <= all_highs[:, axis]
         among_new = inside[:, old:]
         among_new &= ~np.triu(among_new & among_new.T)  # of equal spaces, the first stays
         keep = np.concatenate([np.ones(old, np.bool_), ~inside.any(axis=1)])

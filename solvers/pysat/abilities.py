@@ -2,9 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from math import inf
 
-from packsat.models.budget import Budget
 from packsat.models.errors import InputError, require_choice
 from packsat.solvers.backend import Backend, Settings, Task
 
@@ -66,9 +64,9 @@ class PySat(Backend):
             raise InputError(f"{name} writes no proof that checkers accept: choose from {able}")
         return replace(settings, sat_solver=name)
 
-    def needs_process(self, settings: Settings, budget: Budget) -> bool:
+    def needs_process(self, settings: Settings) -> bool:
         """Even a solver that pauses holds the interpreter in between, for seconds on a large formula."""
-        return budget.seconds_left < inf or not abilities_of(settings.sat_solver).pauses
+        return settings.is_timed or not abilities_of(settings.sat_solver).pauses
 
 
 def sat_solver_named(name: str) -> str:

@@ -206,3 +206,13 @@ def test_a_search_that_is_too_large_proves_nothing():
 def test_bad_input(call, message):
     with pytest.raises(packsat.InputError, match=message):
         call()
+
+
+def test_a_greedy_fill_that_is_perfect_ends_the_search(monkeypatch):
+    monkeypatch.setattr("packsat.solvers.heuristics.gluing._Block", None)  # gluing would take far longer
+    best = packsat.maximize(packsat.load(packsat.loads("1 2  2 3  3 4  1 3  2 2"), box="30x30"))
+    assert (best.value, best.proved, best.backend) == (27, True, "greedy")
+
+
+def test_a_proof_is_not_credited_to_a_heuristic():
+    assert packsat.fit(packsat.loads("7 9  11 2")).backend == "cpsat"

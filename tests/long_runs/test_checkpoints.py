@@ -15,6 +15,7 @@ import pytest
 from running import assert_refused, run, run_program
 
 import packsat
+from packsat.encoders.cubes.tree import Tree
 from packsat.search.running.checkpoint import Checkpoint
 from packsat.solvers.registry import BACKENDS
 
@@ -178,3 +179,9 @@ def test_twenty_kills_at_random_moments(listing):
         assert Path("all.code").read_text() == run("solve", "bedlam", "--all", "-f", "code").stdout
     else:
         assert result.stdout == "19186\n"
+
+
+def test_a_finished_checkpoint_needs_no_planning(monkeypatch):
+    assert packsat.count("soma", checkpoint="run.db").count == 240
+    monkeypatch.setattr(Tree, "after", None)
+    assert int(packsat.count("soma", checkpoint="run.db")) == 240

@@ -12,6 +12,7 @@ import pytest
 from running import PACKSAT, run, start_program
 
 import packsat
+from packsat.search.running.process import Child
 from packsat.solvers.registry import BACKENDS
 
 
@@ -105,3 +106,8 @@ def test_a_terminal_gets_a_bar():
             seen += os.read(ours, 4096)
         process.kill()
     assert b"\x1b[" in seen
+
+
+def test_an_estimate_does_not_time_the_start_of_processes(monkeypatch):
+    monkeypatch.setattr(Child, "__init__", None)
+    assert packsat.estimate("soma-bathtub", backend="pysat", time_limit=0.1).seconds.value > 0
