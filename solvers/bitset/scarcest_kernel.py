@@ -5,7 +5,7 @@ say how many more placements each item needs and takes. The items that need one 
 `needed`, and `slots` says where each stands; so undoing a step restores only their number.
 """
 
-from packsat.solvers.bitset.compiling import inlined, kernel
+from packsat.encoders.compiling import inlined, kernel
 from packsat.solvers.bitset.lanes import (
     Lanes,
     Words,

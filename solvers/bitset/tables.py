@@ -5,7 +5,7 @@ the set of its placements. A small table also has a row of clashes for each plac
 `words` long, a multiple of four. As placements die, the search moves on to narrower tables.
 """
 
-from packsat.solvers.bitset.compiling import inlined
+from packsat.encoders.compiling import inlined
 from packsat.solvers.bitset.lanes import Words, count_ones, load, lowest_bit, peek, poke, splat, store
 
 # A table's header: its width, and the offsets of its parts. Its placements' own numbers follow the header.

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from packsat.encoders.compiling import inlined
 from packsat.encoders.cover.model import UNLIMITED, CoverModel, Ints, starts_of
 from packsat.models import limits
-from packsat.solvers.bitset.compiling import inlined
 from packsat.solvers.bitset.lanes import Words, peek, poke, shift_in
 
 _MOST_PATTERN_WORDS = 2**26
