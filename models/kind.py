@@ -68,17 +68,19 @@ def letters() -> Iterator[str]:
 
 def with_names(pieces: Sequence[Piece], flat: bool) -> tuple[Piece, ...]:
     """A piece without a name gets its sides or a letter. A name that another kind has gets a number."""
-    given = {piece.name for piece in pieces}
-    spare = (letter for letter in letters() if letter not in given)
-    taken: set[str] = set()
-    granted: dict[tuple[str, KindKey], str] = {}
+    keyed = list(zip(pieces, _kind_keys(pieces, flat), strict=True))
+    # A given name belongs to the first kind that has it, even after an unnamed box with those sides.
+    owners = {piece.name: key for piece, key in reversed(keyed) if piece.name}
+    spare = (letter for letter in letters() if letter not in owners)
+    taken = set(owners)
+    granted = {(name, key): name for name, key in owners.items()}
     numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(2))
     named = []
-    for piece, key in zip(pieces, _kind_keys(pieces, flat), strict=True):
+    for piece, key in keyed:
         wish = piece.name or _box_name(piece, flat) or next(spare)
         if (wish, key) not in granted:
             name = wish
-            while name in taken or (name != piece.name and name in given):
+            while name in taken:
                 name = f"{wish}_{next(numbers[wish])}"
             taken.add(name)
             granted[wish, key] = name

@@ -39,6 +39,7 @@ class Verifier:
     def __init__(self, puzzle: Puzzle) -> None:
         self._puzzle = puzzle
         self._forms = {piece.name: _allowed_forms(piece, puzzle.flat) for piece in puzzle.pieces}
+        self._needed_volume = sum(piece.least * piece.shape.volume for piece in puzzle.pieces)
         self._kind_of: dict[str, object] = {}
         self._entries: dict[object, list[Piece]] = {}
         for piece in puzzle.pieces:
@@ -57,9 +58,14 @@ class Verifier:
         """For each kind, its names and its least and most copies."""
         return [({entry.name for entry in entries}, *_copies(entries)) for entries in self._entries.values()]
 
+    def board_for(self, packing: Packing) -> Board:
+        """A packing may come from another puzzle, so it chooses no more than the size of a plain sheet."""
+        x, y, z = (*packing.size, 1)[:3]
+        return self._puzzle.board or Board(Box((x, y, z)), packing.board.flat)
+
     def _faults(self, packing: Packing) -> Iterator[str]:
-        board = self._puzzle.board or packing.board
-        if packing.board != board:
+        board = self.board_for(packing)
+        if packing.board is not board and packing.size != board.size:
             yield f"its size is {list(packing.size)}, but the board's is {list(board.size)}"
         if board.flat != self._puzzle.flat:
             yield f"its size {list(packing.size)} has the wrong number of sides"
@@ -73,6 +79,11 @@ class Verifier:
         check = _box_faults if boxes_only and not board.optional else _cell_faults
         yield from check(board, packing.pieces)
         yield from _gap_faults(board, packing.pieces)
+        if self._puzzle.board is None and board.shape.volume != self._needed_volume:
+            yield (
+                f"its size {list(board.size)} has {board.shape.volume} cells, "
+                f"but the pieces have {self._needed_volume}"
+            )
 
     def _use_faults(self, pieces: Sequence[PlacedPiece]) -> Iterator[str]:
         loose = list(pieces)

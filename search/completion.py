@@ -15,9 +15,11 @@ from packsat.models.verifier import Verifier
 class Completion:
     def __init__(self, puzzle: Puzzle, start: Packing) -> None:
         placed = {(name, shape.cells) for name, shape in puzzle.placed}
-        if fault := Verifier(puzzle).first_fault(start, partial=True):
+        verifier = Verifier(puzzle)
+        if fault := verifier.first_fault(start, partial=True):
             raise InputError(f"the partial packing breaks a rule: {fault}")
-        limits.require_within(start.board.shape.volume, limits.CELLS, "cells on a board to be completed")
+        board = verifier.board_for(start)
+        limits.require_within(board.shape.volume, limits.CELLS, "cells on a board to be completed")
         self._puzzle = puzzle
         self._given = tuple(piece for piece in start.pieces if (piece.name, piece.cells) not in placed)
         taken = {cell for _, cells in placed for cell in cells}
@@ -29,7 +31,7 @@ class Completion:
             *(Piece(piece.shape, turn="none", at=frozenset(piece.cells)) for piece in self._given),
             *(piece for kind in puzzle.kinds for piece in _left_of(kind, used)),
         ]
-        self.rest = replace(puzzle, pieces=tuple(entries), board=start.board)
+        self.rest = replace(puzzle, pieces=tuple(entries), board=board)
 
     def restored(self, packing: Packing) -> Packing:
         """A packing of the rest, as one of the whole puzzle."""
