@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from packsat.models.digits import digits, repr_in_full
+
 _UNITS = (("years", 365 * 86400), ("days", 86400), ("hours", 3600), ("minutes", 60))
 
 
@@ -14,6 +16,8 @@ class Progress:
     found: int
     seconds: float
     seconds_left: float | None
+
+    __repr__ = repr_in_full
 
 
 ProgressCallback = Callable[[Progress], object]
@@ -33,9 +37,10 @@ def rounded(value: float) -> str:
 
 
 def progress_text(progress: Progress) -> str:
+    found = digits(progress.found, grouped=True)
     if progress.share == 1:
-        return f"100% done, {progress.found:,} packings"
+        return f"100% done, {found} packings"
     left = "time left not known yet"
     if progress.seconds_left is not None:
         left = f"about {duration_text(progress.seconds_left)} left"
-    return f"{progress.share:.1%} done, at least {progress.found:,} packings so far, {left}"
+    return f"{progress.share:.1%} done, at least {found} packings so far, {left}"

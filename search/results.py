@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Literal
 
+from packsat.models.digits import digits, repr_in_full
 from packsat.models.lattice import UpTo
 from packsat.models.packing import Packing
 
@@ -44,9 +45,11 @@ class Count:
     seconds: float
     stats: Mapping[str, float] = field(default_factory=dict, repr=False)
 
+    __repr__ = repr_in_full
+
     def __int__(self) -> int:
         if not self.complete:
-            raise ValueError(f"the count was stopped early; there are at least {self.count} packings")
+            raise ValueError(f"the count was stopped early; there are at least {digits(self.count)} packings")
         return self.count
 
 
@@ -90,3 +93,5 @@ class Estimate:
     backend: str
     threads: int
     exact: int | None = None
+
+    __repr__ = repr_in_full

@@ -14,6 +14,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from packsat.encoders.cubes.tree import Cube
+from packsat.models.digits import digits, from_digits
 from packsat.models.errors import InputError
 from packsat.models.tuning import TUNING
 from packsat.search.running.job import JobCube
@@ -129,7 +130,7 @@ class Checkpoint(Ledger):
         ):
             raise self._refusal("it is damaged")
         self.cubes = [_cube_from(cube) for _, cube, _, _ in rows]
-        self.shares = {index: Fraction(share) for index, _, share, _ in rows if share is not None}
+        self.shares = {index: _share_from(share) for index, _, share, _ in rows if share is not None}
         return meta
 
     def _value(self, query: str) -> object:
@@ -156,7 +157,14 @@ def _with_checksum(*values: object) -> tuple[object, ...]:
 
 
 def _share_text(share: Fraction | None) -> str | None:
-    return None if share is None else str(share)
+    if share is None:
+        return None
+    return "/".join(map(digits, share.as_integer_ratio())).removesuffix("/1")
+
+
+def _share_from(text: str) -> Fraction:
+    numerator, _, denominator = text.partition("/")
+    return Fraction(from_digits(numerator), from_digits(denominator or "1"))
 
 
 def _text(each: JobCube) -> str:

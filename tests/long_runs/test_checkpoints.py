@@ -9,12 +9,15 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pytest
 from running import assert_refused, run, run_program
 
 import packsat
+from packsat.models.progress import progress_text
 from packsat.search.running.checkpoint import Checkpoint
 from packsat.solvers.registry import BACKENDS
 
@@ -90,6 +93,25 @@ def test_counts_beyond_64_bits_are_kept():
     counts = [packsat.count("dominoes-16x16", up_to="none", checkpoint="run.db") for _ in range(2)]
     assert counts[0].count == counts[1].count > 2**64
     assert "states" not in counts[1].stats
+
+
+def test_counts_of_more_digits_than_python_prints(request):
+    request.addfinalizer(partial(sys.set_int_max_str_digits, sys.get_int_max_str_digits()))
+    strip = packsat.loads('[board]\nbox = [3200, 2]\n[[pieces]]\nbox = [2, 1]\ncount = "any"')
+    before, fibonacci = 1, 1
+    for _ in range(3199):
+        before, fibonacci = fibonacci, before + fibonacci
+    text, updates = str(fibonacci), []
+    sys.set_int_max_str_digits(640)  # the lowest limit there is, which a small board exceeds
+    for _ in range(2):
+        result = packsat.count(strip, up_to="none", checkpoint="run.db", progress=updates.append)
+        assert repr(result).startswith(f"Count(count={text}, up_to='none', complete=True, ")
+    assert text in repr(updates[-1])
+    assert text in progress_text(updates[-1]).replace(",", "")
+    assert text in repr(packsat.Estimate(None, None, "none", "bitset", 1, exact=fibonacci))
+    with pytest.raises(ValueError, match=text):
+        int(replace(result, complete=False))
+    assert sys.get_int_max_str_digits() == 640
 
 
 def changed_in_sql(statement):
