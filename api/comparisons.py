@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import product
 
 from packsat.formats.loading import Source
+from packsat.models.arguments import checked, require_suitable
 from packsat.models.errors import InputError, InternalError, require_choice
 from packsat.models.lattice import UpTo
 from packsat.models.puzzle import Puzzle
@@ -20,6 +21,7 @@ Names = str | Iterable[str]
 TASKS = ("first", "count")
 
 
+@checked
 def compare(
     puzzles: Source | Iterable[Source] | Mapping[str, Source],
     *,
@@ -58,11 +60,10 @@ def _listed(names: Names) -> list[str]:
 
 
 def _seeds(seeds: int | Iterable[int], options: Options) -> list[int]:
-    chosen = range(seeds) if isinstance(seeds, int) else dict.fromkeys(seeds)
+    chosen = dict.fromkeys(seeds) if isinstance(seeds, Iterable) else range(int(seeds))
     if not chosen:
         raise InputError("a comparison needs at least one seed")
-    replace(options, seed=min(chosen))  # refuses bad values before any process starts
-    return list(chosen)
+    return [replace(options, seed=seed).seed for seed in chosen]  # refuses bad ones before a process starts
 
 
 def _tasks(tasks: list[str]) -> list[str]:
@@ -78,6 +79,7 @@ def _named(puzzles: Source | Iterable[Source] | Mapping[str, Source]) -> dict[st
         named = {}
         sources = [puzzles] if isinstance(puzzles, str | os.PathLike | Puzzle) else puzzles
         for number, source in enumerate(sources, 1):
+            require_suitable("puzzle", source)
             name = (source.title or "puzzle") if isinstance(source, Puzzle) else os.fspath(source)
             named[f"{name} ({number})" if name in named else name] = load(source)
     if not named:

@@ -12,12 +12,14 @@ from packsat.encoders.formulas import export
 from packsat.encoders.formulas.cardinality import AtMostOne
 from packsat.encoders.formulas.cnf import Cnf
 from packsat.encoders.formulas.constraints import Variables
-from packsat.encoders.formulas.encodings import DEFAULT_ENCODINGS, OwnFormulation, encoding_named, register
+from packsat.encoders.formulas.encodings import DEFAULT_ENCODINGS, encoding_named
 from packsat.encoders.formulas.export import Placement
 from packsat.encoders.formulas.joining import Joined
-from packsat.formats.files import replacing
+from packsat.encoders.formulas.own_encodings import OwnFormulation, register
+from packsat.formats.files import compressing_by_name, require_apart
 from packsat.formats.loading import Source
-from packsat.models.errors import InputError, require_choice
+from packsat.models.arguments import checked
+from packsat.models.errors import ArgumentError, InputError, require_choice
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.verifier import Verifier
@@ -46,12 +48,14 @@ class Formula:
         return list(export.placements_of(self._joined))
 
     def write(self, file: str | os.PathLike[str] | BinaryIO) -> None:
-        """Writes the formula, with whatever was added to it."""
+        """Writes the formula, with whatever was added to it. A name that ends in .gz is compressed."""
         if isinstance(file, str | os.PathLike):
-            with replacing(Path(file)) as stream:
+            with compressing_by_name(Path(file)) as stream:
                 self._write(stream)
-        else:
+        elif hasattr(file, "write") and not isinstance(file, io.TextIOBase):
             self._write(file)
+        else:
+            raise ArgumentError(f"file must be a path or a binary stream, not of type {type(file).__name__}")
 
     def text(self) -> str:
         stream = io.BytesIO()
@@ -160,6 +164,7 @@ def encode(
 ) -> CpSatFormula: ...
 @overload
 def encode(puzzle: Source, format: str, *, encoding: str | None = ..., symmetry: bool = ...) -> Formula: ...
+@checked
 def encode(
     puzzle: Source, format: str = "dimacs", *, encoding: str | None = None, symmetry: bool = False
 ) -> Formula:
@@ -185,6 +190,7 @@ def encode(
     return _FORMATS[format](load(puzzle), name, symmetry)
 
 
+@checked
 def prove(puzzle: Source, proof: str | os.PathLike[str], **options: Unpack[OptionValues]) -> Result:
     """Like `solve`, but if there is no packing it writes a DRAT proof, and beside it the formula as .cnf.
 
@@ -192,8 +198,11 @@ def prove(puzzle: Source, proof: str | os.PathLike[str], **options: Unpack[Optio
     """
     from packsat.search.proofs import proved
 
-    search = Search(load(puzzle), Options(**options), "prove")
-    return proved(search, formula_beside(Path(proof)), Path(proof))
+    formula = formula_beside(Path(proof))
+    require_apart([formula, Path(proof)], [puzzle])
+    chosen = Options.of(options).without("up_to", "a proof is about all packings")
+    search = Search(load(puzzle), chosen.without("threads", "one solver writes the proof"), "prove")
+    return proved(search, formula, Path(proof))
 
 
 def formula_beside(proof: Path) -> Path:
@@ -206,6 +215,7 @@ def formula_beside(proof: Path) -> Path:
     return proof.with_suffix(".cnf")
 
 
+@checked
 def register_encoding(
     name: str, at_most_one: AtMostOne | None = None, *, formulation: OwnFormulation | None = None
 ) -> None:
@@ -214,5 +224,7 @@ def register_encoding(
     `at_most_one(literals, new_variable)` gives clauses that can be satisfied just when at most one of the
     literals is true. Such an encoding is for pysat. `formulation(model, new_variable)` gives the whole
     puzzle as triples `(literals, least, most)`, where variable p + 1 is placement p. It serves cpsat too.
+
+    Both are tried on small cases. If one is wrong, InputError names the assignment.
     """
     register(name, at_most_one, formulation)

@@ -9,6 +9,7 @@ from packsat.decoders.records.reading import File, examined
 from packsat.decoders.rendering import Renderer
 from packsat.formats.files import write_atomically
 from packsat.formats.loading import Source
+from packsat.models.arguments import checked
 from packsat.models.errors import InputError
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
@@ -16,6 +17,7 @@ from packsat.models.verifier import Verifier
 from packsat.puzzles import load
 
 
+@checked
 def render(
     subject: Packing | Puzzle,
     format: str | None = None,
@@ -42,12 +44,14 @@ def render(
     path = None if output is None else Path(output)
     puzzle = subject.puzzle if isinstance(subject, Packing) else subject
     draw = Renderer.choose(puzzle, format, path, gzip, Style(colour, open, tunnels, unit, clearance))
+    draw.warn_of_idle_options(shows_packing=isinstance(subject, Packing))
     content = draw(subject)
     if path is not None:
         write_atomically(path, content)
     return content
 
 
+@checked
 def read_packings(puzzle: Source, file: File, *, partial: bool = False) -> Iterator[Packing]:
     """The packings in a file ("-": standard input) of JSON, of codes, or of a SAT solver's `v` lines.
 
@@ -59,6 +63,7 @@ def read_packings(puzzle: Source, file: File, *, partial: bool = False) -> Itera
         yield packing
 
 
+@checked
 def check(puzzle: Source, packings: Packing | File) -> list[str]:
     """The first fault of a packing, or of each faulty packing in a file; an empty list if all is sound."""
     if isinstance(packings, Packing):

@@ -5,15 +5,17 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from packsat.formats.boards import Block
-from packsat.formats.files import require_writable, write_atomically
+from packsat.formats.files import require_apart, require_writable, write_atomically
 from packsat.formats.loading import Name, Source, puzzle_from, puzzle_in
 from packsat.formats.named.puzzles import Entry, catalogue_entries, puzzle_text
 from packsat.formats.named.sets import find_set, set_names
 from packsat.formats.toml.writer import write_toml
+from packsat.models.arguments import checked
 from packsat.models.errors import InputError, nearest, within
 from packsat.models.puzzle import Puzzle
 
 
+@checked
 def load(
     source: Source | None = None,
     *,
@@ -41,6 +43,7 @@ def load(
     return puzzle_from(source, pieces, box, board, gaps, block, problem)
 
 
+@checked
 def loads(text: str | bytes, *, problem: int | None = None) -> Puzzle:
     """The puzzle that a file with this content would hold.
 
@@ -65,6 +68,7 @@ def piece_sets() -> dict[str, int]:
     return {name: len(find_set(name)) for name in set_names()}
 
 
+@checked
 def convert(source: Source, output: str | os.PathLike[str]) -> list[str]:
     """Writes a .toml or an .xmpuzzle file, and returns a phrase for each thing that it does not keep."""
     from packsat.formats.burrtools.writer import write_burrtools
@@ -74,6 +78,7 @@ def convert(source: Source, output: str | os.PathLike[str]) -> list[str]:
         guess = nearest(path.suffix, writers)
         advice = f"; did you mean {guess}?" if guess else ""
         raise InputError(f"{path}: the name must end in {' or '.join(writers)}{advice}")
+    require_apart([path], [source])
     require_writable(path)
     puzzle = load(source)
     with within(str(path)):

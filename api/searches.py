@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from packsat.formats.loading import Source
+from packsat.models.arguments import checked
 from packsat.models.errors import InputError
 from packsat.models.packing import Packing
 from packsat.models.progress import ProgressCallback
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from packsat.search.listing import Listing
 
 
+@checked
 def solve(
     puzzle: Source,
     *,
@@ -43,9 +45,10 @@ def solve(
     from packsat.search.verdict import verdict
 
     ways_through(open)  # refuses an unknown side
-    return verdict(Search(load(puzzle), Options(**options), "find", start), buildable, open)
+    return verdict(Search(load(puzzle), _to_find(options), "find", start), buildable, open)
 
 
+@checked
 def packings(
     puzzle: Source,
     *,
@@ -61,9 +64,11 @@ def packings(
     >>> len(list(packings("pentominoes-3x20", up_to="rotation")))
     4
     """
-    return Packings(Enumeration(Search(load(puzzle), Options(**options), "list", start), progress, client))
+    search = Search(load(puzzle), _to_enumerate(options, client), "list", start)
+    return Packings(Enumeration(search, progress or None, client))
 
 
+@checked
 def count(
     puzzle: Source,
     *,
@@ -84,20 +89,22 @@ def count(
     """
     if on_solution is not None and checkpoint is not None:
         raise InputError("on_solution cannot be combined with a checkpoint")
-    search = Search(load(puzzle), Options(**options), "count" if on_solution is None else "list")
+    search = Search(load(puzzle), _to_enumerate(options, client), "count" if on_solution is None else "list")
     enumeration = Enumeration(search, progress or progress_bar(), client)
     if on_solution is not None:
         return enumeration.count_with(on_solution)
     return enumeration.count(None if checkpoint is None else Path(checkpoint))
 
 
+@checked
 def estimate(puzzle: Source, **options: Unpack[OptionValues]) -> Estimate:
     """Guesses the count and its time, from `time_limit` seconds of probing; by default four."""
     from packsat.search.estimation import estimated
 
-    return estimated(load(puzzle), Options(**options))
+    return estimated(load(puzzle), Options.of(options).without("cubes", "an estimate samples the cubes"))
 
 
+@checked
 def maximize(puzzle: Source, objective: str = "cells", **options: Unpack[OptionValues]) -> Optimum:
     """The partial packing that covers most "cells" or has most "pieces".
 
@@ -109,9 +116,10 @@ def maximize(puzzle: Source, objective: str = "cells", **options: Unpack[OptionV
     """
     from packsat.search.optima.fullest import fullest
 
-    return fullest(Search(load(puzzle), Options(**options), "find"), objective)
+    return fullest(Search(load(puzzle), _to_find(options), "find"), objective)
 
 
+@checked
 def fit(
     puzzle: Source | None = None,
     *,
@@ -128,7 +136,7 @@ def fit(
     """
     from packsat.search.optima.smallest_box import smallest_box
 
-    return smallest_box(Search(loose_pieces(puzzle, pieces, solid), Options(**options), "find"))
+    return smallest_box(Search(loose_pieces(puzzle, pieces, solid), _to_find(options), "find"))
 
 
 def loose_pieces(source: Source | None, pieces: str | os.PathLike[str] | None, solid: bool) -> Puzzle:
@@ -158,7 +166,7 @@ def listing_of(
     """For the command line: `packings` as pictures, which is far faster for codes and JSON."""
     from packsat.search.listing import Listing
 
-    search = Search(puzzle, Options(**options), "list", start)
+    search = Search(puzzle, _to_enumerate(options, client), "list", start)
     return Listing(Enumeration(search, progress, client), renderer, limit)
 
 
@@ -166,4 +174,13 @@ def why_none(puzzle: Puzzle, start: Packing | None, **options: Unpack[OptionValu
     """For the command line: the reason that `solve` would give, after a list has come out empty."""
     from packsat.search.verdict import explain
 
-    return explain(Search(puzzle, Options(**options), "find", start))
+    return explain(Search(puzzle, Options.of(options), "find", start))
+
+
+def _to_find(values: OptionValues) -> Options:
+    return Options.of(values).without("up_to", "only one packing is sought")
+
+
+def _to_enumerate(values: OptionValues, client: object) -> Options:
+    options = Options.of(values)
+    return options if client is None else options.without("threads", "the cluster's workers do the search")

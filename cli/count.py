@@ -19,7 +19,7 @@ from packsat.cli.options import (
     taking,
 )
 from packsat.cli.progress import LongRunFlags, how_to_resume, long_run_options, progress_display
-from packsat.models.errors import InputError
+from packsat.models.errors import InputError, warn_of_idle
 from packsat.models.progress import duration_text, rounded
 from packsat.models.puzzle import Puzzle
 
@@ -45,6 +45,8 @@ def count(
     elif long_run.checkpoint or long_run.scheduler:
         raise InputError("--estimate cannot be combined with --checkpoint or --scheduler")
     else:
+        if flags.stats:
+            warn_of_idle("--stats", "an estimate has no statistics")
         guess = packsat.estimate(load(puzzle), **flags.options)
         print(_estimate_json(guess) if as_json else _estimate_text(guess, flags))
 

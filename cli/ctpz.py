@@ -11,7 +11,9 @@ import packsat
 from packsat.cli.exits import say
 from packsat.cli.output import MOST_FILES
 from packsat.cli.progress import progress_display
+from packsat.cli.streams import reader_has_left
 from packsat.formats.files import require_writable
+from packsat.models.errors import warn_of_idle
 
 if TYPE_CHECKING:
     from packsat.models.puzzle import Puzzle
@@ -43,6 +45,14 @@ def ctpz(
 
     puzzle = from_catalogue("ct")
     options: OptionValues = {"backend": backend, "threads": threads}
+    if displayinput:
+        unused = {"-verbose": verbose} | (
+            {} if count else {"-threads": threads, "-backend": backend != "auto"}
+        )
+        for flag in filter(unused.get, unused):
+            warn_of_idle(flag, "-displayinput only draws the pieces")
+    if limit and (displayinput or not (verbose or vrml)):
+        warn_of_idle("-limit", "it is for the packings that -verbose and -vrml write")
     if displayinput:
         print(packsat.render(puzzle, "vrml" if vrml else "iso"), end="")
     elif vrml:
@@ -76,6 +86,8 @@ def _print_codes(puzzle: "Puzzle", limit: int | None, options: "OptionValues") -
         for codes in batches:
             numbered = enumerate(codes, listing.given - len(codes) + 1)
             print("".join(f"#{number} {code}" for number, code in numbered), end="", flush=True)
+            if reader_has_left():
+                return
     if listing.complete:
         print(listing.given)
     else:

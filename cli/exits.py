@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 
 import typer
 
+from packsat.cli.streams import OutputError, guarded_streams
 from packsat.models.errors import InputError, InternalError, NoAssemblyOrderError, TimeLimitError
 
 
@@ -46,17 +47,27 @@ def guarded(command: Callable[..., None]) -> Callable[..., None]:
     def run(**values: Any) -> None:
         try:
             command(**values)
-            sys.stdout.flush()
-        except (typer.Exit, typer.BadParameter):
+        except (typer.Exit, typer.BadParameter, OutputError):
             raise
         except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
+            pass  # --output names a pipe, and its reader has seen enough
         except KeyboardInterrupt as interrupt:
             _leave_at_once(interrupt)
         except Exception as error:
             leave(*_explained(error))
 
     return run
+
+
+def run_to_the_end(program: Callable[[], object]) -> None:
+    """Unlike `guarded`, this also covers the help, usage errors and the last flush."""
+    try:
+        with guarded_streams():
+            program()
+    except OutputError as error:
+        with guarded_streams():
+            say(f"Error: standard output cannot be written: {error}")
+        sys.exit(Exit.BAD_INPUT)
 
 
 def raise_on_sigterm() -> None:

@@ -18,6 +18,7 @@ from packsat.cli.options import (
     taking,
 )
 from packsat.cli.output import Output, Writer, output_options
+from packsat.formats.files import require_apart
 from packsat.models.puzzle import Puzzle
 
 if TYPE_CHECKING:
@@ -41,7 +42,9 @@ def fit(
     """
     from packsat.searches import loose_pieces
 
-    loose = loose_pieces(standard_input() if puzzle is None and pieces is None else puzzle, pieces, solid)
+    source = standard_input() if puzzle is None and pieces is None else puzzle
+    require_apart([output.path], [source, pieces])
+    loose = loose_pieces(source, pieces, solid)
     writer = output.writer(loose)
     _show(partial(packsat.fit, loose, **flags.options), _box_text, writer, flags)
 

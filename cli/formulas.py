@@ -19,7 +19,7 @@ from packsat.cli.options import (
     taking,
 )
 from packsat.cli.output import file_or_none
-from packsat.formats.files import require_writable, write_atomically
+from packsat.formats.files import compressing_by_name, format_ending, require_writable
 from packsat.models.errors import require_choice
 
 if TYPE_CHECKING:
@@ -56,8 +56,8 @@ def encode(
     path = file_or_none(output)
     if path is not None:
         require_writable(path)
-    format = format or _FORMAT_OF_ENDING.get(path.suffix if path else "", "dimacs")
-    packsat.encode(load(puzzle), format, encoding=encoding, symmetry=symmetry).write(
+    format = format or _FORMAT_OF_ENDING.get(format_ending(path), "dimacs")
+    packsat.encode(load(puzzle, path), format, encoding=encoding, symmetry=symmetry).write(
         path or sys.stdout.buffer
     )
 
@@ -116,12 +116,12 @@ def compare(
     from packsat.search.comparison.table import Comparison
 
     path = file_or_none(output)
-    format = format or ("csv" if path and path.suffix.lower() == ".csv" else "table")
+    format = format or ("csv" if format_ending(path) == ".csv" else "table")
     require_choice("format", format, ["table", "csv"])
     if path is not None:
         require_writable(path)
     sources = cast(list[str | None], list(dict.fromkeys(puzzles or []))) or [None]
-    loaded = {source or "puzzle": load(source) for source in sources}
+    loaded = {source or "puzzle": load(source, path) for source in sources}
     trials: list[Trial] = []
 
     def note(trial: "Trial") -> None:
@@ -136,7 +136,8 @@ def compare(
     finally:  # what was measured is shown even after an error or Ctrl-C, but never replaces a file
         text = Comparison(trials).csv() if format == "csv" else Comparison(trials).table()
         if complete and path is not None:
-            write_atomically(path, text)
+            with compressing_by_name(path) as file:
+                file.write(text.encode(errors="surrogateescape"))  # it holds the names of files
         elif trials:
             print(text, end="", flush=True)
 

@@ -11,7 +11,7 @@ import typer
 
 import packsat
 from packsat.cli import count, ctpz, fit, formulas, puzzles, show, solve
-from packsat.cli.exits import guarded, raise_on_sigterm
+from packsat.cli.exits import guarded, raise_on_sigterm, run_to_the_end
 
 
 def _new_app() -> typer.Typer:
@@ -70,11 +70,15 @@ def solve_main() -> None:
 
 
 def _run(program: typer.Typer, name: str) -> None:
-    logging.basicConfig(format="%(message)s")
     sys.set_int_max_str_digits(0)  # counts may have any number of digits
     raise_on_sigterm()
     # Short runs are mostly imports and teardown, and these spare about a fifth of that.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
-    program(prog_name=name)
+
+    def start() -> None:
+        logging.basicConfig(format="%(message)s")  # only now is standard error guarded
+        program(prog_name=name)
+
+    run_to_the_end(start)

@@ -6,12 +6,14 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from packsat.cli.exits import say
-from packsat.models.errors import InputError, notices
+from packsat.formats.files import require_apart
+from packsat.models.errors import InputError, notices, warn_of_idle
 from packsat.models.puzzle import Puzzle
 
 if TYPE_CHECKING:
@@ -49,7 +51,20 @@ def taking(**groups: Callable[..., object]) -> Callable[[Command], Command]:
     return decorate
 
 
-Loader = Callable[[str | None], Puzzle]
+@dataclass(frozen=True)
+class Loader:
+    """Loads a puzzle as the options change it. It refuses `outputs` that would replace what it reads."""
+
+    changes: dict[str, Any]
+
+    def __call__(self, source: str | None, *outputs: Path | None) -> Puzzle:
+        from packsat.puzzles import load
+
+        if source is None and self.changes["pieces"] is None:
+            source = standard_input()
+        require_apart(outputs, [source, self.changes["pieces"], self.changes["board"]])
+        return load(source, **self.changes)
+
 
 PuzzleArgument = Annotated[
     str | None,
@@ -83,25 +98,24 @@ def puzzle_options(
         int | None, _option("--problem", "N", "Which problem of a BurrTools file, from 1.")
     ] = None,
 ) -> Loader:
-    def load_puzzle(source: str | None) -> Puzzle:
-        from packsat.puzzles import load
-
-        return load(
-            standard_input() if source is None and pieces is None else source,
-            pieces=pieces,
-            box=box,
-            board=board,
-            gaps=(gaps or None) if max_gaps is None else max_gaps,
-            block=block or (),
-            problem=problem,
-        )
-
-    return load_puzzle
+    if gaps and max_gaps is not None:
+        warn_of_idle("--gaps", f"--max-gaps lets only {max_gaps} stay empty")
+    limit = (gaps or None) if max_gaps is None else max_gaps
+    return Loader(
+        {
+            "pieces": pieces,
+            "box": box,
+            "board": board,
+            "gaps": limit,
+            "block": block or (),
+            "problem": problem,
+        }
+    )
 
 
 def standard_input() -> str:
     """On a terminal, waiting for input would look like a hang."""
-    if sys.stdin is None or sys.stdin.isatty():
+    if sys.stdin.isatty():
         raise InputError(
             "no puzzle given: name a file or a puzzle from 'packsat list', "
             "use --pieces with --box, or give - to type one"

@@ -1,6 +1,5 @@
 """The output options, and writing pictures to the terminal, a file or numbered files."""
 
-import gzip as gzip_module
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,12 +7,13 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, cast
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from packsat.cli.exits import say
-from packsat.formats.files import replacing, require_writable, write_atomically
+from packsat.cli.streams import reader_has_left
+from packsat.formats.files import compressing, replacing, require_writable, write_atomically
 from packsat.models.errors import InputError, notices
 from packsat.models.limits import TooLargeError
 from packsat.models.packing import Packing
@@ -34,7 +34,7 @@ class Output:
     gzip: bool
     style: dict[str, Any]
 
-    def writer(self, puzzle: Puzzle) -> "Writer":
+    def writer(self, puzzle: Puzzle, shows_packing: bool = True, search_reads_open: bool = False) -> "Writer":
         """Finds whatever is wrong with the options or the file, before the search."""
         from packsat.decoders.drawing.style import Style
         from packsat.decoders.rendering import Renderer
@@ -46,6 +46,7 @@ class Output:
             raise InputError("this output is not text: name a file with --output")
         if self.path is not None:
             require_writable(self.path)
+        renderer.warn_of_idle_options(shows_packing, search_reads_open)
         return Writer(renderer, self.path, may_change_format=self.format is None and self.path is None)
 
 
@@ -121,14 +122,15 @@ class Writer:
             return
         with ExitStack() as stack:
             file = sys.stdout.buffer if self.path is None else stack.enter_context(replacing(self.path))
-            if self.renderer.gzip:
-                file = cast(BinaryIO, stack.enter_context(gzip_module.GzipFile("", "wb", 6, file, mtime=0)))
+            file = stack.enter_context(compressing(file, self.renderer.gzip))
             for pictures in chain(first, batches):
                 lead = separator if self.written else ""
                 file.write((lead + separator.join(pictures)).encode())
                 self.written += len(pictures)
                 if self.path is None and not self.renderer.gzip:
                     file.flush()
+                if reader_has_left():
+                    return
 
     def _write_numbered(self, packings: Iterator[Packing], limited: bool) -> None:
         if self.path is None:
@@ -154,7 +156,7 @@ class Writer:
 
 def numbered(path: Path, number: int) -> Path:
     """out.wrl gives out.1.wrl, and out.wrl.gz gives out.1.wrl.gz."""
-    ending = "".join(path.suffixes[-2:] if path.suffix == ".gz" else path.suffixes[-1:])
+    ending = "".join(path.suffixes[-2:] if path.suffix.lower() == ".gz" else path.suffixes[-1:])
     return path.with_name(f"{path.name.removesuffix(ending)}.{number}{ending}")
 
 

@@ -10,6 +10,7 @@ import typer
 
 import packsat
 from packsat.cli.options import Loader, puzzle_options, taking
+from packsat.cli.output import file_or_none
 from packsat.models.errors import InputError
 from packsat.models.lattice import UpTo
 
@@ -75,7 +76,7 @@ def convert(
         raise InputError(f"convert takes PUZZLE and OUT, but {len(names)} names were given")
     if not sources and context.params["pieces"] is None:
         raise InputError(f"convert needs a file to write, as in: packsat convert {output} mine.toml")
-    puzzle = load(sources[0] if sources else None)
+    puzzle = load(sources[0] if sources else None, file_or_none(Path(output)))
     if output == "-":
         typer.echo(dumps(puzzle).encode(), nl=False)
         return

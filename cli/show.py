@@ -1,6 +1,7 @@
 """The commands that need no search: `show`, `draw` and `check`."""
 
 from itertools import chain, islice
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,6 +10,7 @@ import packsat
 from packsat.cli.exits import Exit, leave
 from packsat.cli.options import Loader, PuzzleArgument, packings_text, puzzle_options, taking
 from packsat.cli.output import LimitOption, Output, output_options
+from packsat.formats.files import require_apart
 from packsat.models.errors import InputError
 from packsat.models.puzzle import Puzzle
 
@@ -27,8 +29,8 @@ def show(puzzle: PuzzleArgument = None, *, load: Loader, output: Output) -> None
 
     Example: packsat show soma
     """
-    loaded = load(puzzle)
-    output.writer(loaded).write_one(loaded)
+    loaded = load(puzzle, output.path)
+    output.writer(loaded, shows_packing=False).write_one(loaded)
 
 
 @taking(load=puzzle_options, output=output_options)
@@ -37,7 +39,7 @@ def draw(arguments: PuzzleAndFile, *, load: Loader, limit: LimitOption = None, o
 
     Example: packsat draw soma packing.json --format steps
     """
-    puzzle, file = _puzzle_and_file(arguments, load)
+    puzzle, file = _puzzle_and_file(arguments, load, output.path)
     writer = output.writer(puzzle)
     packings = islice(packsat.read_packings(puzzle, file), limit)
     first, *more = islice(packings, 2)
@@ -66,10 +68,11 @@ def check(arguments: PuzzleAndFile, *, load: Loader) -> None:
     print(f"OK: {packings_text(total)}, no fault.")
 
 
-def _puzzle_and_file(arguments: list[str], load: Loader) -> tuple[Puzzle, str]:
+def _puzzle_and_file(arguments: list[str], load: Loader, output: Path | None = None) -> tuple[Puzzle, str]:
     *puzzle, file = arguments
     if len(puzzle) > 1:
         raise InputError(f"expected PUZZLE and FILE, but got {len(arguments)} arguments")
     if puzzle == ["-"] and file == "-":
         raise InputError("the puzzle and the packings cannot both come from standard input")
-    return load(puzzle[0] if puzzle else None), file
+    require_apart([output], [file])
+    return load(puzzle[0] if puzzle else None, output), file

@@ -23,7 +23,9 @@ from packsat.cli.options import (
 )
 from packsat.cli.output import LimitOption, Output, Writer, output_options
 from packsat.cli.progress import LongRunFlags, how_to_resume, long_run_options, progress_display
-from packsat.models.errors import InputError
+from packsat.cli.streams import reader_has_left
+from packsat.formats.files import require_apart
+from packsat.models.errors import InputError, warn_of_idle
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 
@@ -68,8 +70,11 @@ def solve(
         raise InputError("--checkpoint needs --all and --output, and no --limit")
     if long_run.scheduler and not (many or unique):
         raise InputError("--scheduler needs --all, --limit or --unique")
-    loaded = load(puzzle)
-    writer = output.writer(loaded)
+    if maximize is not None and load.changes["gaps"] is not None and load.changes["gaps"] is not True:
+        warn_of_idle("--max-gaps", "with --maximize, any cell may stay empty")
+    require_apart([output.path], [from_])
+    loaded = load(puzzle, output.path, *_proof_files(proof))
+    writer = output.writer(loaded, search_reads_open=maximize is None)
     start = None if from_ is None else _partial_packing(loaded, from_)
     if maximize is not None:
         solve_best(loaded, maximize, writer, flags)
@@ -89,6 +94,14 @@ def _at_most_one(options: dict[str, object]) -> None:
         raise InputError(f"{given[0]} cannot be combined with {given[1]}")
 
 
+def _proof_files(proof: Path | None) -> list[Path]:
+    if proof is None:
+        return []
+    from packsat.formulas import formula_beside
+
+    return [formula_beside(proof), proof]
+
+
 def _partial_packing(puzzle: Puzzle, file: Path) -> Packing:
     first, *more = islice(packsat.read_packings(puzzle, file, partial=True), 2)
     if more:
@@ -105,9 +118,7 @@ def _solve_one(puzzle: Puzzle, start: Packing | None, writer: Writer, flags: Sea
 
 
 def _solve_with_proof(puzzle: Puzzle, proof_path: Path, writer: Writer, flags: SearchFlags) -> None:
-    from packsat.formulas import formula_beside
-
-    formula_path = formula_beside(proof_path)
+    formula_path, _ = _proof_files(proof_path)
     if writer.renderer.format.needs_order or writer.renderer.style.open:
         raise InputError("a proof knows nothing of assembly: leave out --open, and choose another --format")
     result = packsat.prove(puzzle, proof_path, **flags.options)
@@ -187,6 +198,8 @@ def _solve_many(
                 f"The list is partial after {packings_text(listing.given)}{fate}.{how_to_resume(long_run)}"
             )
             raise
+    if reader_has_left():
+        return
     _report(listing, flags, long_run)
     if not listing.given:
         reason = (

@@ -16,6 +16,7 @@ class Format:
     puzzle_function: str | None = "draw_puzzle"  # the same for a puzzle
     check_function: str | None = None  # takes a style, and refuses it if the format cannot use it
     advice_function: str | None = None  # takes what is drawn and a style, and returns a sentence for the user
+    options: tuple[str, ...] = ()  # which of open, tunnels, unit and clearance it reads
     flat_only: bool = False
     needs_order: bool = False  # draws only packings that have an assembly order
     binary: bool = False
@@ -30,6 +31,7 @@ _MESH = Format(
     "solid.mesh",
     check_function="check_style",
     advice_function="box_sentence",
+    options=("unit", "clearance"),
     binary=True,
     library="trimesh",
     extra="mesh",
@@ -39,13 +41,15 @@ FORMATS = {
     "dots": Format("text.dots", (".dots",), "\n", flat_only=True),
     "grid": Format("text.grid", (".grid",), "\n"),
     "iso": Format("text.iso", (".iso",), "\n"),
-    "steps": Format("text.steps", (".steps",), "\n", puzzle_function=None, needs_order=True),
+    "steps": Format(
+        "text.steps", (".steps",), "\n", puzzle_function=None, options=("open",), needs_order=True
+    ),
     "json": Format("records.json_lines", (".json", ".jsonl"), "", puzzle_function=None),
     "code": Format("records.code", (".code",), "", puzzle_function=None),
-    "vrml": Format("solid.vrml", (".wrl", ".wrz", ".vrml")),
+    "vrml": Format("solid.vrml", (".wrl", ".wrz", ".vrml"), options=("tunnels",)),
     "svg": Format("svg.picture", (".svg",)),
-    "sheets": Format("svg.instructions", puzzle_function=None, needs_order=True),
-    "html": Format("solid.web_page", (".html", ".htm"), extra="html", library="plotly"),
+    "sheets": Format("svg.instructions", puzzle_function=None, options=("open",), needs_order=True),
+    "html": Format("solid.web_page", (".html", ".htm"), options=("open",), extra="html", library="plotly"),
     "stl": replace(_MESH, extensions=(".stl",), packing_function="draw_stl", puzzle_function="draw_stl"),
     "3mf": replace(_MESH, extensions=(".3mf",), packing_function="draw_3mf", puzzle_function="draw_3mf"),
 }

@@ -8,9 +8,11 @@ from packsat.assembly.straight import has_order, ways_through
 from packsat.decoders.drawing.sight import visible_order
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.registry import FORMATS, Format
-from packsat.models.errors import InputError, NoAssemblyOrderError, import_extra, require_choice
+from packsat.models.errors import InputError, NoAssemblyOrderError, import_extra, require_choice, warn_of_idle
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
+
+_FLAGS = {"open": "--open", "tunnels": "--no-tunnels", "unit": "--unit", "clearance": "--clearance"}
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,18 @@ class Renderer:
         """What a user should know beside the file."""
         function = self.format.advice_function
         return self.format.call(function, subject, self.style) if function else None
+
+    def warn_of_idle_options(self, shows_packing: bool = True, search_reads_open: bool = False) -> None:
+        for option, flag in _FLAGS.items():
+            if getattr(self.style, option) == getattr(Style, option) or (
+                option == "open" and search_reads_open
+            ):
+                continue
+            if option == "open" and not shows_packing:
+                warn_of_idle(flag, "it is for packings")
+            elif option not in self.format.options:
+                readers = ", ".join(name for name, format in FORMATS.items() if option in format.options)
+                warn_of_idle(flag, f"the format is {self.name}, and it is for {readers}")
 
     def _check(self, puzzle: Puzzle) -> None:
         require_choice("format", self.name, FORMATS)

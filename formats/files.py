@@ -1,12 +1,15 @@
-"""Writing a file so that it appears whole or not at all."""
+"""Writing a file so that it appears whole or not at all, and never in the place of an input."""
 
+import gzip
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from itertools import product
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from packsat.models.errors import InputError
 
@@ -22,6 +25,37 @@ def require_writable(path: Path) -> None:
             temporary = _temporary_beside(path)
             temporary.touch(exist_ok=False)
             temporary.unlink()
+
+
+def require_apart(outputs: Iterable[Path | None], inputs: Iterable[object]) -> None:
+    """Refuses an output that is one of the inputs under any name. Inputs that are no files are skipped."""
+    for output, name in product(outputs, inputs):
+        if output is not None and isinstance(name, str | os.PathLike) and _is_same_file(output, name):
+            raise InputError(f"{output}: cannot be written: it is also an input; choose another name")
+
+
+def _is_same_file(output: Path, name: str | os.PathLike[str]) -> bool:
+    with suppress(OSError, ValueError, RuntimeError, AttributeError):  # then there is no such file
+        read = os.fstat(sys.stdin.fileno()) if name == "-" else Path(name).expanduser().stat()
+        return output.is_file() and os.path.samestat(output.stat(), read)
+    return False
+
+
+def format_ending(path: Path | None) -> str:
+    """The ending that tells the format, in lower case: .dlx for a.DLX and for a.dlx.gz."""
+    return "" if path is None else Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+@contextmanager
+def compressing_by_name(path: Path) -> Iterator[BinaryIO]:
+    """Like `replacing`, and a name that ends in .gz gets compressed content."""
+    with replacing(path) as file, compressing(file, path.suffix.lower() == ".gz") as stream:
+        yield stream
+
+
+def compressing(file: BinaryIO, wanted: bool) -> AbstractContextManager[BinaryIO]:
+    """There is no name or time stamp in it, so that equal content gives equal files."""
+    return cast(BinaryIO, gzip.GzipFile("", "wb", 6, file, mtime=0)) if wanted else nullcontext(file)
 
 
 @contextmanager

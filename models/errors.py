@@ -19,6 +19,10 @@ class InputError(ValueError):
     """A file, name or option cannot be used. The message names the place and the cause."""
 
 
+class ArgumentError(InputError, TypeError, AttributeError):
+    """An argument has the wrong type or an unknown name. It is also what Python would raise for that."""
+
+
 class TimeLimitError(TimeoutError):
     """The time limit ended a search before it was complete."""
 
@@ -72,6 +76,11 @@ def unknown(what: str, word: object, choices: Iterable[str]) -> InputError:
 def require_choice(what: str, name: object, choices: Collection[str]) -> None:
     if not isinstance(name, str) or name not in choices:
         raise unknown(what, name, choices)
+
+
+def warn_of_idle(option: str, reason: str) -> None:
+    """An option that does not apply is never passed over in silence."""
+    notices.warning("%s has no effect: %s.", option, reason)
 
 
 def import_extra(module: str, extra: str, purpose: str) -> ModuleType:

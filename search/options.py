@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import TypedDict, get_args
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, TypedDict, get_args
 
 from packsat.encoders.formulas.encodings import DEFAULT_ENCODINGS, Encoding, encoding_named
-from packsat.models.errors import InputError, require_choice
+from packsat.models.arguments import require_suitable
+from packsat.models.errors import ArgumentError, InputError, require_choice, unknown, warn_of_idle
 from packsat.models.lattice import UpTo
 from packsat.solvers.backend import Backend, Settings, Task
 from packsat.solvers.pysat.abilities import sat_solver_named
@@ -47,15 +48,38 @@ class Options:
     cpsat_params: Mapping[str, object] = field(default_factory=dict)  # fields of CP-SAT's SatParameters
     solver_log: bool = False  # True: the solver writes its own log to standard error
 
+    @classmethod
+    def of(cls, keywords: Mapping[str, Any]) -> "Options":
+        """From the keywords of a public function, among which may be a mistyped one."""
+        names = [each.name for each in fields(cls)]
+        for name in keywords:
+            if name not in names:
+                raise ArgumentError(str(unknown("argument", name, names)))
+        return cls(**keywords)
+
     def __post_init__(self) -> None:
+        for each in fields(self):
+            require_suitable(each.name, getattr(self, each.name), each.default)
+        # Not every solver takes NumPy's numbers, or 2.0 for 2.
+        for name, plain in ("threads", int), ("seed", int), ("time_limit", float):
+            if (number := getattr(self, name)) is not None:
+                object.__setattr__(self, name, plain(number))
         require_choice("back end", self.backend, ["auto", *BACKENDS])
-        require_choice("convention", self.up_to, get_args(UpTo))
+        require_choice("up-to convention", self.up_to, get_args(UpTo))
         if self.threads is not None and not 1 <= self.threads <= _MOST_THREADS:
             raise InputError(f"threads must be from 1 to {_MOST_THREADS}, not {self.threads}")
         if self.time_limit is not None and not self.time_limit >= 0:
             raise InputError(f"the time limit must be a number of seconds, not {self.time_limit}")
         if self.seed < 0:
             raise InputError(f"the seed must be 0 or more, not {self.seed}")
+
+    def without(self, name: str, reason: str) -> "Options":
+        """For a search that has no use for this option. The user is told, if it was given."""
+        default = getattr(Options, name)
+        if getattr(self, name) != default:
+            flag = f"--{'no-' if default is True else ''}{name.replace('_', '-')}"
+            warn_of_idle(f"{flag} ({name}={getattr(self, name)!r})", reason)
+        return replace(self, **{name: default})
 
     @property
     def thread_count(self) -> int:

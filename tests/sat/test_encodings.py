@@ -1,6 +1,6 @@
 """Every encoding gives the packings that the brute force gives."""
 
-from itertools import product
+from itertools import combinations, pairwise, product
 
 import numpy as np
 import pytest
@@ -105,11 +105,67 @@ def test_free_helpers_do_not_multiply_a_count(own_registry, backend):
     )
 
 
-@pytest.mark.parametrize("clauses", [[[0]], [[10**6]], [["x"]], [1, 2]])
+@pytest.mark.parametrize("clauses", [[[0]], [[10**6]], [["x"]], [1, 2], None])
 def test_a_bad_literal_is_reported(own_registry, clauses):
-    packsat.register_encoding("bad", lambda literals, new_variable: clauses)
     with pytest.raises(packsat.InputError, match="the encoding 'bad' gave"):
-        packsat.count("soma", encoding="bad", threads=1)
+        packsat.register_encoding("bad", lambda literals, new_variable: clauses)
+
+
+def forbidding(pairs):
+    return [[-one, -other] for one, other in pairs]
+
+
+@pytest.mark.parametrize(
+    ("clauses", "fault"),
+    [
+        (lambda some: forbidding(pairwise(some)), r"\[1, 2, 3\], it allows that just \[1, 3\] are true"),
+        (lambda some: forbidding(combinations(some[:30], 2)), r"allows that just \[1, 31\]"),
+        (lambda some: forbidding(combinations(map(abs, some), 2)), r"\[-2, -5, -6\], it forbids"),
+        (lambda some: [*forbidding(combinations(some, 2)), [-some[-1]]], r"forbids that just \[2\]"),
+        (lambda some: [*forbidding(combinations(some, 2)), some], "forbids that none is true"),
+        (lambda some: [[]], "forbids that none is true"),
+    ],
+)
+def test_a_wrong_at_most_one_is_refused(own_registry, clauses, fault):
+    with pytest.raises(packsat.InputError, match=fault):
+        packsat.register_encoding("wrong", lambda literals, new_variable: clauses(literals))
+    assert "wrong" not in ENCODINGS
+
+
+def with_bounds(change):
+    def formulation(model, new_variable):
+        for number, each in enumerate(model.constraints()):
+            is_kind = number >= model.cell_count
+            yield each.placements + 1, *(change(each.least, each.most) if is_kind else (1, 1))
+
+    return formulation
+
+
+@pytest.mark.parametrize(
+    ("formulation", "fault"),
+    [
+        (with_bounds(lambda least, most: (0, 99)), "allows that just the placement variables"),
+        (with_bounds(lambda least, most: (1, 1)), "forbids that just the placement variables"),
+        (with_bounds(lambda least, most: (least, least)), "forbids"),
+        (lambda model, new_variable: [], "allows"),
+        (lambda model, new_variable: [([], 1, 1)], "forbids"),
+        (lambda model, new_variable: [[1, 2]], "literals, least, most"),
+    ],
+)
+def test_a_wrong_formulation_is_refused(own_registry, formulation, fault):
+    with pytest.raises(packsat.InputError, match=fault):
+        packsat.register_encoding("wrong", formulation=formulation)
+
+
+def test_a_formulation_that_relies_on_the_volumes_is_taken_with_a_warning(own_registry, caplog):
+    packsat.register_encoding("upper", formulation=with_bounds(lambda least, most: (0, most)))
+    assert "may count too much" in caplog.text
+
+
+def test_the_built_in_encodings_pass_as_own_ones(own_registry, caplog):
+    for name in AT_MOST_ONE:
+        packsat.register_encoding("own", ENCODINGS[name].at_most_one, formulation=ENCODINGS[name].formulation)
+    assert not caplog.text
 
 
 def test_a_built_in_encoding_cannot_be_replaced():
