@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from packsat.models import limits
 from packsat.models.errors import InputError
-from packsat.models.kind import Kind
+from packsat.models.kind import Kind, with_names
 from packsat.models.packing import Packing
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
@@ -15,21 +15,25 @@ from packsat.models.verifier import Verifier
 class Completion:
     def __init__(self, puzzle: Puzzle, start: Packing) -> None:
         placed = {(name, shape.cells) for name, shape in puzzle.placed}
-        if fault := Verifier(puzzle).first_fault(start, partial=True):
+        verifier = Verifier(puzzle)
+        if fault := verifier.first_fault(start, partial=True):
             raise InputError(f"the partial packing breaks a rule: {fault}")
-        limits.require_within(start.board.shape.volume, limits.CELLS, "cells on a board to be completed")
+        board = verifier.board_for(start)
+        limits.require_within(board.shape.volume, limits.CELLS, "cells on a board to be completed")
         self._puzzle = puzzle
         self._given = tuple(piece for piece in start.pieces if (piece.name, piece.cells) not in placed)
         taken = {cell for _, cells in placed for cell in cells}
         if clash := next((piece for piece in self._given if not taken.isdisjoint(piece.cells)), None):
             raise InputError(f"the partial packing has {clash.name!r} on a piece that the puzzle places")
         used = Counter(piece.name for piece in self._given)
-        entries = [
+        lying = [
             *(piece for piece in puzzle.pieces if piece.at is not None),
             *(Piece(piece.shape, turn="none", at=frozenset(piece.cells)) for piece in self._given),
-            *(piece for kind in puzzle.kinds for piece in _left_of(kind, used)),
         ]
-        self.rest = replace(puzzle, pieces=tuple(entries), board=start.board)
+        loose = [piece for kind in puzzle.kinds for piece in _left_of(kind, used)]
+        # Naming the pieces that lie can also rename their loose twins, which must keep the puzzle's names.
+        named = with_names([*lying, *loose], puzzle.flat)[: len(lying)]
+        self.rest = replace(puzzle, pieces=(*named, *loose), board=board)
 
     def restored(self, packing: Packing) -> Packing:
         """A packing of the rest, as one of the whole puzzle."""

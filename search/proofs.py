@@ -9,7 +9,7 @@ from packsat.decoders.records.sat_answers import AnswerDecoder
 from packsat.encoders.formulas import export
 from packsat.encoders.formulas.cnf import Cnf
 from packsat.encoders.formulas.joining import Joined
-from packsat.formats.files import replacing, require_writable
+from packsat.formats.files import compressing_by_name, require_writable
 from packsat.models.budget import Budget
 from packsat.models.errors import TimeLimitError
 from packsat.models.packing import Packing
@@ -37,7 +37,7 @@ def proved(search: Search, formula: Path, proof: Path) -> Result:
         if answers:
             return search.result("found", search.verified(answers[0]))
         for draft, target in targets.items():
-            with (Path(folder) / draft).open("rb") as source, replacing(target) as file:
+            with (Path(folder) / draft).open("rb") as source, compressing_by_name(target) as file:
                 shutil.copyfileobj(source, file)
     return search.result("none", reason="there is no packing: the formula is unsatisfiable")
 
