@@ -125,18 +125,22 @@ def fit(
     *,
     pieces: str | os.PathLike[str] | None = None,
     solid: bool = False,
+    width: int | None = None,
     **options: Unpack[OptionValues],
 ) -> Optimum:
     """The box of least area or volume that holds each piece as often as it is needed. Gaps are allowed.
 
     The puzzle's board only says whether the box is flat; `solid` lets flat pieces be stacked.
+    With `width`, the box is the shortest flat strip that is so wide.
 
     >>> fit(pieces="tetrominoes").packing.size
     (3, 7)
     """
+    from packsat.search.optima.shortest_strip import shortest_strip
     from packsat.search.optima.smallest_box import smallest_box
 
-    return smallest_box(Search(loose_pieces(puzzle, pieces, solid), _to_find(options), "find"))
+    search = Search(loose_pieces(puzzle, pieces, solid), _to_find(options), "find")
+    return smallest_box(search) if width is None else shortest_strip(search, int(width))
 
 
 def loose_pieces(source: Source | None, pieces: str | os.PathLike[str] | None, solid: bool) -> Puzzle:

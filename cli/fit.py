@@ -33,6 +33,9 @@ def fit(
     solid: Annotated[
         bool, typer.Option("--solid", help="Let flat pieces be stacked in a solid box.")
     ] = False,
+    width: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Find the shortest strip that is N wide.")
+    ] = None,
     output: Output,
     flags: SearchFlags,
 ) -> None:
@@ -46,7 +49,8 @@ def fit(
     require_apart([output.path], [source, pieces])
     loose = loose_pieces(source, pieces, solid)
     writer = output.writer(loose)
-    _show(partial(packsat.fit, loose, **flags.options), _box_text, writer, flags)
+    text = _box_text if width is None else _strip_text
+    _show(partial(packsat.fit, loose, width=width, **flags.options), text, writer, flags)
 
 
 def solve_best(puzzle: Puzzle, objective: str, writer: Writer, flags: SearchFlags) -> None:
@@ -60,6 +64,15 @@ def _box_text(best: "Optimum") -> str:
     if best.proved:
         return f"The smallest box is {box}"
     return f"The best box so far is {box}; the bound is {best.bound}, as none has less {measure}"
+
+
+def _strip_text(best: "Optimum") -> str:
+    width, length = best.packing.size
+    if best.proved:
+        return f"The shortest strip is {width}x{length}"
+    return (
+        f"The best strip so far is {width}x{length}; the bound is {best.bound // width}, as none is shorter"
+    )
 
 
 def _packing_text(best: "Optimum") -> str:

@@ -49,7 +49,7 @@ _RULES_BY_NAMES = {
     "backend up_to encoding sat_solver format objective open name": _one_of("a name", str),
     "backends encodings sat_solvers tasks": _one_of("a name or a list of names", Iterable),
     "block": _Rule("a list of cells or labels", lambda value: isinstance(value, Iterable) or not value),
-    "threads seed": _Rule("a whole number", _is_whole),
+    "threads seed width": _Rule("a whole number", _is_whole),
     "problem": _one_of("a whole number", SupportsIndex),
     "seeds": _Rule("a whole number or a list", lambda value: _is_whole(value) or isinstance(value, Iterable)),
     "time_limit unit clearance": _Rule("a number", _is_number),

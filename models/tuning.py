@@ -18,6 +18,8 @@ class Tuning:
     pysat_dives: int = 8
     pysat_free_conflicts: int = 200_000
     bitset_restarts: int = 40
+    fewest_skyline_copies: int = 12
+    fewest_skyline_cells: int = 200
     short_search_seconds: float = 30  # about what CP-SAT's longer attempts take
 
     # The bitset back end

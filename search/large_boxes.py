@@ -1,8 +1,9 @@
 """One packing of boxes whose sides are too long for a boolean on each placement."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
-from math import inf, prod
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from math import prod
+from typing import TYPE_CHECKING
 
 from packsat.decoders.answers import in_cells, packing_of
 from packsat.encoders.boxes.problem import BoxProblem, Spot, box_problem, extent, without_crumbs
@@ -10,17 +11,23 @@ from packsat.models.board import Board
 from packsat.models.budget import GaveUpError
 from packsat.models.packing import Packing
 from packsat.models.shape import Box
+from packsat.models.tuning import TUNING
 from packsat.search.context import Search
 from packsat.solvers.cpsat.tactics import Parameters, to_find_intervals
 from packsat.solvers.heuristics.gluing import glued
 from packsat.solvers.heuristics.greedy import MOST_BOXES, greedy_fills
 
+if TYPE_CHECKING:
+    from packsat.solvers.skyline.restarts import Skyline
+
 LARGE_PIECE = 20  # cells for each piece, above which intervals are faster than placements
 
 _FEW_SLABS = 200
 _MANY_CELLS = 2000
-_FIRST_WORK = 0.12  # in CP-SAT's deterministic seconds
-_WORK_ON_LARGE_PIECES = 1.0
+_WORK_ON_LARGE_PIECES = 1.0  # in CP-SAT's deterministic seconds
+_SKYLINE_NODES_PER_WORK = 4e7
+_MOST_SKYLINE_COPIES = 500
+_MOST_SKYLINE_WORK_ON_SHORT_SIDES = 5  # then the cover model's exhaustive search gets its turn
 
 
 def suits_intervals(problem: BoxProblem) -> bool:
@@ -33,6 +40,11 @@ def suits_intervals(problem: BoxProblem) -> bool:
 
 def is_large(problem: BoxProblem) -> bool:
     return suits_intervals(problem) or _model_cells(problem) > _MANY_CELLS
+
+
+def is_small_tiling(problem: BoxProblem) -> bool:
+    """Whether the cover model is worth a try beside the intervals."""
+    return problem.is_exact and _model_cells(problem) <= _MANY_CELLS
 
 
 def _is_tiling(problem: BoxProblem) -> bool:
@@ -60,63 +72,78 @@ def by_gluing(search: Search, boards: Sequence[Board]) -> Packing | None:
     return None
 
 
-def by_greedy(search: Search, problems: Mapping[Board, BoxProblem]) -> Packing | None:
-    for board, problem in problems.items():
+class BoxBoard:
+    """Searches one board in turns. A search gives None for a proved no, and else raises GaveUpError."""
+
+    def __init__(self, search: Search, board: Board) -> None:
+        self._search, self._board = search, board
+        self.problem = box_problem(search.puzzle, board)
+
+    def by_greedy(self) -> Packing | None:
+        """Here None proves nothing."""
+        problem = self.problem
         largest = max((stock.volume for stock in problem.stocks), default=0)
-        if problem.needed_volume <= MOST_BOXES * largest:
-            for spots in filter(problem.accepts, greedy_fills(problem, search.budget)):
-                return packing_of(search.puzzle, board, problem.unit, spots)
-    return None
-
-
-def by_intervals(search: Search, problems: Mapping[Board, BoxProblem]) -> Packing | None:
-    """None proves that no board has a packing.
-
-    Any board may be by far the easiest, so all are tried in rounds, with more work each time.
-    """
-    left = {board: problem for board, problem in problems.items() if not _is_crowded(search, problem)}
-    work = _FIRST_WORK
-    while left:
-        for board, problem in list(left.items()):
-            with suppress(GaveUpError):
-                is_only_try = len(left) == 1 and not problem.is_exact
-                if (spots := _spots(search, problem, inf if is_only_try else work)) is not None:
-                    return packing_of(search.puzzle, board, problem.unit, spots)
-                del left[board]
-        work *= 3
-    return None
-
-
-def _is_crowded(search: Search, problem: BoxProblem) -> bool:
-    """If the large pieces alone find no room, that is proved several times faster without the tiny ones."""
-    large = None if problem.is_exact else without_crumbs(problem)
-    if large is None:
-        return False
-    from packsat.encoders.boxes.intervals import IntervalModel
-    from packsat.solvers.cpsat.driver import solve_integer_model
-
-    model = IntervalModel(large, search.budget, symmetry=search.options.symmetry).model
-    parameters = to_find_intervals(search.settings.threads)
-    outcome = solve_integer_model(model, search.settings, parameters, search.budget, _WORK_ON_LARGE_PIECES)
-    return outcome.is_infeasible
-
-
-def _spots(search: Search, problem: BoxProblem, work: float) -> list[Spot] | None:
-    """None if there is no packing. Raises GaveUpError if that much work did not tell."""
-    from packsat.encoders.boxes.intervals import IntervalModel
-    from packsat.solvers.cpsat.driver import require_more_work_helps, solve_integer_model
-
-    budget = search.budget
-    for as_tiling, parameters in _tactics(problem, search.settings.threads):
-        model = IntervalModel(problem, budget, symmetry=search.options.symmetry, tiling=as_tiling)
-        budget.stats["intervals"] = max(budget.stats.get("intervals", 0), problem.copies * len(model.sides))
-        outcome = solve_integer_model(model.model, search.settings, parameters, budget, work)
-        if outcome.values is not None:
-            return model.spots(outcome.values)
-        if outcome.is_infeasible:
+        if problem.needed_volume > MOST_BOXES * largest:
             return None
-        require_more_work_helps(outcome, work, budget)
-    raise GaveUpError
+        return self._packing(next(filter(problem.accepts, greedy_fills(problem, self._search.budget)), None))
+
+    def by_skyline(self, work: float) -> Packing | None:
+        problem = self.problem
+        is_flat_tiling = problem.is_exact and not problem.fixed and min(problem.size) == 1
+        # Other finders settle a few pieces or a few cells at once, and need no compile.
+        is_hard = TUNING.fewest_skyline_copies <= problem.copies <= _MOST_SKYLINE_COPIES
+        is_hard = is_hard and _model_cells(problem) > TUNING.fewest_skyline_cells
+        has_its_turn = work <= _MOST_SKYLINE_WORK_ON_SHORT_SIDES or suits_intervals(problem)
+        if not (is_flat_tiling and is_hard and has_its_turn):
+            raise GaveUpError
+        return self._packing(self._skyline.find(work * _SKYLINE_NODES_PER_WORK, self._search.budget))
+
+    def by_intervals(self, work: float) -> Packing | None:
+        from packsat.encoders.boxes.intervals import IntervalModel
+        from packsat.solvers.cpsat.driver import require_more_work_helps, solve_integer_model
+
+        if self._is_crowded:
+            return None
+        search, problem, budget = self._search, self.problem, self._search.budget
+        for as_tiling, parameters in _tactics(problem, search.settings.threads):
+            model = IntervalModel(problem, budget, symmetry=search.options.symmetry, tiling=as_tiling)
+            budget.stats["intervals"] = max(
+                budget.stats.get("intervals", 0), problem.copies * len(model.sides)
+            )
+            outcome = solve_integer_model(model.model, search.settings, parameters, budget, work)
+            if outcome.values is not None:
+                return self._packing(model.spots(outcome.values))
+            if outcome.is_infeasible:
+                return None
+            require_more_work_helps(outcome, work, budget)
+        raise GaveUpError
+
+    @cached_property
+    def _skyline(self) -> "Skyline":
+        from packsat.solvers.skyline.restarts import Skyline
+
+        return Skyline(self.problem, self._search.options.seed)
+
+    @cached_property
+    def _is_crowded(self) -> bool:
+        """If the large pieces alone find no room, that is proved far faster without the tiny ones."""
+        from packsat.encoders.boxes.intervals import IntervalModel
+        from packsat.solvers.cpsat.driver import solve_integer_model
+
+        search, large = self._search, None if self.problem.is_exact else without_crumbs(self.problem)
+        if large is None:
+            return False
+        model = IntervalModel(large, search.budget, symmetry=search.options.symmetry).model
+        parameters = to_find_intervals(search.settings.threads)
+        outcome = solve_integer_model(
+            model, search.settings, parameters, search.budget, _WORK_ON_LARGE_PIECES
+        )
+        return outcome.is_infeasible
+
+    def _packing(self, spots: Sequence[Spot] | None) -> Packing | None:
+        return (
+            None if spots is None else packing_of(self._search.puzzle, self._board, self.problem.unit, spots)
+        )
 
 
 def _tactics(problem: BoxProblem, threads: int) -> Iterator[tuple[bool, Parameters]]:

@@ -1,73 +1,87 @@
 """Who tries next. `solve`, `fit` and `--maximize` all go down the list below until they have an answer."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import Literal, Protocol
 
 from packsat.encoders.boxes.problem import only_boxes
 from packsat.models.errors import InputError
 from packsat.search.context import Search
 
-Method = Literal["gluing", "greedy", "intervals", "attempts", "exhaustive"]
+Method = Literal["greedy", "gluing", "skyline", "intervals", "attempts", "exhaustive"]
 
 
 @dataclass(frozen=True)
 class Finder:
-    """A finder that names a back end is a hand-over, and is skipped if the user has chosen one."""
+    """One that does not suit the puzzle is skipped. So is a hand-over, if the user has chosen a back end."""
 
     method: Method
     backend: str | None = None  # None: the back end that the options lead to
     brief: bool = False  # it gives up soon; an exhaustive search does not start unless it looks short
+    work: float = inf  # for skyline and intervals: about a tenth of the seconds, counted without a clock
+
+    @property
+    def is_hand_over(self) -> bool:
+        return self.backend is not None or self.method == "skyline"
+
+
+def _turns(*works: float) -> list[Finder]:
+    """Either can be far the faster, so they take turns."""
+    return [
+        finder for work in works for finder in (Finder("skyline", work=work), Finder("intervals", work=work))
+    ]
 
 
 SCHEDULE = (
-    # For boxes. The first two take no search and prove nothing; the third suits long sides.
+    # For boxes, with no search. They prove nothing.
     Finder("greedy"),
     Finder("gluing"),
-    Finder("intervals"),
+    # For boxes with long sides. The skyline is for rectangles that leave no gap.
+    *_turns(0.12, 0.36),
     # For the cover model. CP-SAT comes first because it needs no compile, but `bitset` is far faster.
     Finder("attempts", "cpsat", brief=True),
     Finder("attempts", "bitset"),
     Finder("exhaustive", "bitset", brief=True),
+    *_turns(1, 3),
     Finder("attempts"),
+    *_turns(9, 27, 81, 243, 729),
     # These never give up.
+    Finder("intervals"),
     Finder("exhaustive", "bitset"),
     Finder("exhaustive"),
 )
 
+# For a packing that may well not exist, but that would end the search for an optimum.
+QUICK_LOOK = (Finder("skyline", work=0.12), Finder("attempts", brief=True))
+
 
 class Goal(Protocol):
-    """One packing, the fullest, or the smallest box. A method does nothing if it does not suit the puzzle."""
+    """One packing, the fullest, the smallest box or the shortest strip."""
 
     search: Search
 
     @property
     def is_open(self) -> bool: ...
 
-    def try_gluing(self) -> None: ...
-
     def try_greedy(self) -> None: ...
 
-    def try_intervals(self) -> None: ...
+    def try_gluing(self) -> None: ...
 
-    def try_placements(self, finder: Finder) -> None:
-        """An optimum is settled on the first call: `fit` follows the whole schedule for each box."""
+    def try_search(self, finder: Finder) -> None:
+        """An optimum may be settled at the first call, such as by following the schedule for each box."""
 
 
-def follow_schedule(goal: Goal) -> None:
-    may_hand_over = goal.search.options.leaves_the_choice_to_us
-    intervals_allowed = may_use_intervals(goal.search)
-    for finder in SCHEDULE:
+def follow_schedule(goal: Goal, schedule: Sequence[Finder] = SCHEDULE) -> None:
+    for finder in schedule:
         if not goal.is_open:
             return
-        if finder.method == "gluing":
-            goal.try_gluing()
-        elif finder.method == "greedy":
+        if finder.method == "greedy":
             goal.try_greedy()
-        elif finder.method == "intervals":
-            if intervals_allowed:
-                goal.try_intervals()
-        elif may_hand_over or finder.backend is None:
-            goal.try_placements(finder)
+        elif finder.method == "gluing":
+            goal.try_gluing()
+        elif goal.search.options.leaves_the_choice_to_us or not finder.is_hand_over:
+            goal.try_search(finder)
 
 
 def may_use_intervals(search: Search) -> bool:

@@ -9,7 +9,7 @@ Each copy has a low corner, an orientation and, if it may be left out, a presenc
 The first two follow Simonis and O'Sullivan, "Search strategies for rectangle packing" (2008).
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import combinations, pairwise
 from math import prod
@@ -44,8 +44,8 @@ class Copy:
 
 
 class IntervalModel:
-    """With `shrinking`, the board's `sides` are variables, and the problem's size only bounds them.
-    With `tiling`, which is for exact problems, it gains what the module `tilings` offers.
+    """Along the `shrinking` axes, the board's `sides` are variables, and the problem's size only bounds them.
+    With `tiling`, which is for exact problems, it gains a redundant constraint and a search order.
     """
 
     def __init__(
@@ -54,7 +54,7 @@ class IntervalModel:
         budget: Budget,
         *,
         symmetry: bool = True,
-        shrinking: bool = False,
+        shrinking: Collection[int] = (),
         tiling: bool = False,
     ) -> None:
         self.model = CpModel()
@@ -119,7 +119,7 @@ class IntervalModel:
         return Domain(0, side)
 
     def _side(self, axis: int) -> IntVar:
-        if self._shrinking:
+        if axis in self._shrinking:
             return self.model.new_int_var_from_domain(self._ticks[axis], "")
         return self.model.new_constant(self._ticks[axis].max())
 
@@ -233,8 +233,8 @@ class IntervalModel:
         Any packing can be mirrored to make that so, and pushing it towards the origin keeps it so.
         """
         problem = self._problem
-        if self._shrinking:
-            for a, b in problem.swaps:
+        for a, b in problem.swaps:
+            if a in self._shrinking and b in self._shrinking:
                 self.model.add(self.sides[a] <= self.sides[b])
         anchor = next((copy for copy in self._copies if problem.stocks[copy.kind or 0].most == 1), None)
         if anchor is None or problem.fixed:

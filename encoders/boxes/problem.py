@@ -106,7 +106,7 @@ def box_problem(puzzle: Puzzle, board: Board) -> BoxProblem:
     stocks = [
         Stock(
             sizes=tuple(_in_units(size, unit) for size in sizes),
-            volume=_divided_up(use.volume, prod(unit)),
+            volume=divided_up(use.volume, prod(unit)),
             least=use.least,
             most=use.most if sizes else use.least,
         )
@@ -117,7 +117,7 @@ def box_problem(puzzle: Puzzle, board: Board) -> BoxProblem:
         unit=unit,
         stocks=tuple(stocks),
         fixed=tuple(Box(_in_units(size, unit), _in_units(origin, unit)) for origin, size in fixed),
-        least_volume=_divided_up(room - declared[-1].most, prod(unit)),
+        least_volume=divided_up(room - declared[-1].most, prod(unit)),
         has_gaps=uses[-1].most > 0,
     )
 
@@ -165,5 +165,5 @@ def _in_units(lengths: Cell, unit: Cell) -> Cell:
     return (lengths[0] // unit[0], lengths[1] // unit[1], lengths[2] // unit[2])
 
 
-def _divided_up(amount: int, divisor: int) -> int:
+def divided_up(amount: int, divisor: int) -> int:
     return (amount + divisor - 1) // divisor

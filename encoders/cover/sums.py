@@ -133,3 +133,12 @@ def most_copies(uses: Sequence[Use], room: int) -> int:
         taken = min(use.most, room // use.volume)
         copies, room = copies + taken, room - taken * use.volume
     return copies
+
+
+def least_volume(uses: Sequence[Use], copies: int) -> int:
+    """The volume of the smallest so many copies."""
+    volume = 0
+    for use in sorted(uses, key=lambda use: use.volume):
+        taken = min(use.most, copies)
+        volume, copies = volume + taken * use.volume, copies - taken
+    return volume

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import count
 from math import inf
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,7 @@ from packsat.models.errors import InternalError, TimeLimitError
 from packsat.models.limits import TooLargeError
 from packsat.models.packing import Packing
 from packsat.search.context import Search
+from packsat.search.one_packing import OnePacking
 from packsat.search.results import Optimum
 from packsat.solvers.cpsat.tactics import Parameters
 
@@ -93,19 +95,32 @@ class Descent:
         decode: Decode,
         descending: Parameters,
         at_floor: Parameters | None = None,
+        work: float = inf,
     ) -> None:
         """Given the parameters `at_floor`, it alternates with asking for a packing whose cost is the floor.
 
         A solver propagates far more for such a perfect packing than it does on its way down to one.
+        With a limit on the `work`, it asks each question once.
         """
         variable = model.new_int_var(0, max(self.ceiling, 0), "")
         model.add(variable == cost)
-        work = inf if at_floor is None else _FIRST_WORK
-        while self.is_open:
-            self._ask(model, variable.index, self.ceiling, decode, descending, work)
+        is_one_turn = at_floor is None or work < inf
+        for turn in [work] if is_one_turn else (_FIRST_WORK * 4**number for number in count()):
+            self._ask(model, variable.index, self.ceiling, decode, descending, turn)
             if self.is_open and at_floor is not None:
-                self._ask(model, variable.index, self.floor, decode, at_floor, work)
-            work *= 4
+                self._ask(model, variable.index, self.floor, decode, at_floor, turn)
+            if not self.is_open:
+                return
+
+    def take_answer(self, goal: OnePacking, cost: int) -> None:
+        """The goal was a packing that costs at most so much. One that is still open tells nothing."""
+        if goal.is_open:
+            return
+        self._search.answered_by = goal.search.answered_by
+        if goal.packing is None:
+            self.rule_out(cost)
+        else:
+            self.offer(goal.packing)
 
     def _ask(
         self,

@@ -14,16 +14,24 @@ from packsat.encoders.boxes.problem import (
     only_boxes,
     usable_volume,
 )
-from packsat.encoders.cover.sums import Use, declared_uses, free_volume, most_copies, most_volume
+from packsat.encoders.cover.sums import (
+    Use,
+    declared_uses,
+    free_volume,
+    least_volume,
+    most_copies,
+    most_volume,
+)
 from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.errors import InputError, require_choice
 from packsat.models.packing import Packing, PlacedPiece
 from packsat.search.context import Search
 from packsat.search.large_boxes import suits_intervals
+from packsat.search.one_packing import OnePacking
 from packsat.search.optima.descent import Descent
 from packsat.search.results import Optimum
-from packsat.search.schedule import Finder, follow_schedule
+from packsat.search.schedule import QUICK_LOOK, Finder, follow_schedule, may_use_intervals
 from packsat.solvers.cpsat.tactics import AS_EXACT_COVER, WITH_BOUNDS, WITHOUT_RELAXATION, to_find_intervals
 from packsat.solvers.heuristics.gluing import glued
 from packsat.solvers.heuristics.greedy import ORDERS, first_fit, greedy_fills, smallest_first
@@ -68,6 +76,8 @@ class _Fullest:
         self._weights = [weight // self._step for weight in weights]
         most_to_add = most_volume(uses, room) if objective == "cells" else most_copies(uses, room)
         self._most_steps = most_to_add // self._step
+        least_filled = most_to_add if objective == "cells" else least_volume(uses, most_to_add)
+        self._most_gaps = free_volume(puzzle, board) - least_filled  # in a packing that meets the bound
         start = Packing(puzzle, board, tuple(PlacedPiece(*placed) for placed in puzzle.placed))
         self._ideal = self._value(start) + self._most_steps * self._step
         self._descent = Descent(self.search, self._cost, start)
@@ -100,12 +110,31 @@ class _Fullest:
             fills = greedy_fills(self._boxes, self.search.budget, orders)
             self._descent.offer_guesses(map(partial(self._packing, self._boxes), fills), "greedy")
 
-    def try_intervals(self) -> None:
+    def try_search(self, finder: Finder) -> None:
+        """Only one back end optimises, so the first finder settles the question."""
         search, problem = self.search, self._boxes
-        if problem is None or not (search.options.encoding == "intervals" or suits_intervals(problem)):
-            return
+        is_asked_for = search.options.encoding == "intervals"
+        if may_use_intervals(search) and problem is not None and (is_asked_for or suits_intervals(problem)):
+            self._by_intervals(problem)
+        else:
+            self._by_placements()
+
+    def _try_the_bound(self) -> None:
+        """With few gaps to allow, the search for one packing is far quicker than the way down to it."""
+        search = self.search.for_puzzle(
+            replace(self._puzzle, board=replace(self._board, gaps=self._most_gaps))
+        )
+        goal = OnePacking(search)
+        follow_schedule(goal, QUICK_LOOK)
+        self._descent.take_answer(goal, cost=0)
+
+    def _by_intervals(self, problem: BoxProblem) -> None:
         from packsat.encoders.boxes.intervals import LARGEST_COST, IntervalModel
 
+        self._try_the_bound()
+        if not self.is_open:
+            return
+        search = self.search
         weight = sum(weight * stock.most for weight, stock in zip(self._weights, problem.stocks, strict=True))
         limits.require_within(weight, LARGEST_COST, "cells in all pieces together")
         model = IntervalModel(problem, search.budget, symmetry=search.options.symmetry)
@@ -117,13 +146,14 @@ class _Fullest:
             at_floor=to_find_intervals(search.settings.threads),
         )
 
-    def try_placements(self, finder: Finder) -> None:
-        """Only one back end optimises, so the first finder settles the question."""
+    def _by_placements(self) -> None:
         from packsat.encoders.formulas.cpsat import PartialCover
 
         budget, layout = self.search.budget, self.search.layout(self._board)
         decoder = Decoder(layout)
         self._descent.offer_guesses([decoder.packing(first_fit(layout, budget))], "greedy")
+        if self.is_open:
+            self._try_the_bound()
         if self.is_open:
             cover = PartialCover(layout, budget)
             self._descent.minimise(

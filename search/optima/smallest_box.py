@@ -23,7 +23,7 @@ from packsat.search.large_boxes import LARGE_PIECE
 from packsat.search.one_packing import find_packing
 from packsat.search.optima.descent import Descent
 from packsat.search.results import Optimum
-from packsat.search.schedule import Finder, follow_schedule
+from packsat.search.schedule import Finder, follow_schedule, may_use_intervals
 from packsat.solvers.cpsat.tactics import WITHOUT_RELAXATION
 from packsat.solvers.heuristics.gluing import glued
 from packsat.solvers.heuristics.greedy import MOST_BOXES, first_fit, greedy_strips, in_a_row
@@ -42,6 +42,17 @@ def with_token_board(puzzle: Puzzle, solid: bool) -> Puzzle:
     return replace(puzzle, board=Board(Box((1, 1, 1)), puzzle.flat and not solid, gaps=True))
 
 
+def needed_pieces(loose: Puzzle) -> Puzzle:
+    """Of a range of copies, the low end is fitted."""
+    needed = tuple(replace(piece, most=piece.least) for piece in loose.pieces if piece.least)
+    limits.require_within(sum(piece.least for piece in needed), MOST_BOXES, "pieces to fit")
+    puzzle = replace(loose, pieces=needed)
+    if not only_boxes(puzzle, None):
+        volume = sum(piece.least * piece.shape.volume for piece in needed)
+        limits.require_within(volume, limits.CELLS, "cells in all pieces together")
+    return puzzle
+
+
 def smallest_box(search: Search) -> Optimum:
     """For a puzzle from `with_token_board`."""
     return _SmallestBox(search).optimum()
@@ -52,17 +63,13 @@ class _SmallestBox:
 
     def __init__(self, asked: Search) -> None:
         self._loose = loose = asked.puzzle
-        needed = tuple(replace(piece, most=piece.least) for piece in loose.pieces if piece.least)
-        self._puzzle = replace(loose, pieces=needed)
+        self._puzzle = needed_pieces(loose)
         self.search = asked.for_puzzle(self._puzzle)
-        self._copies = sum(piece.least for piece in needed)
-        limits.require_within(self._copies, MOST_BOXES, "pieces to fit")
+        self._copies = sum(piece.least for piece in self._puzzle.pieces)
         self._sheets = Sheets(self._puzzle)
         self._step, self._volume = prod(self._sheets.unit), self._sheets.needed_volume
         self._is_boxes = only_boxes(self._puzzle, None)
-        if not self._is_boxes:
-            limits.require_within(self._volume, limits.CELLS, "cells in all pieces together")
-        row = sum(piece.least * max(piece.shape.size) for piece in needed)
+        row = sum(piece.least * max(piece.shape.size) for piece in self._puzzle.pieces)
         self._roomy = self._problem((row, row, 1 if loose.flat else row))
         self._descent = Descent(self.search, self._cost, self._packing(self._roomy, in_a_row(self._roomy)))
 
@@ -91,20 +98,26 @@ class _SmallestBox:
         strips = greedy_strips(self._roomy, self.search.budget)
         self._descent.offer_guesses(map(partial(self._packing, self._roomy), strips), "greedy")
 
-    def try_intervals(self) -> None:
-        """One model, in which the box's sides are variables.
+    def try_search(self, finder: Finder) -> None:
+        """A box of known sides is settled far faster, but large pieces leave countless such boxes to try."""
+        has_countless_boxes = (
+            self._descent.ceiling > _MOST_VOLUMES and self._volume > LARGE_PIECE * self._copies
+        )
+        if may_use_intervals(self.search) and (
+            self.search.options.encoding == "intervals" or has_countless_boxes
+        ):
+            self._by_intervals()
+        else:
+            self._box_by_box()
 
-        A box of known sides is settled far faster, but large pieces leave countless such boxes to try.
-        """
-        search, descent = self.search, self._descent
-        has_countless_boxes = descent.ceiling > _MOST_VOLUMES and self._volume > LARGE_PIECE * self._copies
-        if not (search.options.encoding == "intervals" or has_countless_boxes):
-            return
+    def _by_intervals(self) -> None:
+        """One model, in which the box's sides are variables."""
         from packsat.encoders.boxes.intervals import IntervalModel
 
+        search, descent = self.search, self._descent
         most = self._volume + descent.ceiling * self._step
         problem = self._problem(self._sheets.longest_sides(most))
-        model = IntervalModel(problem, search.budget, symmetry=search.options.symmetry, shrinking=True)
+        model = IntervalModel(problem, search.budget, symmetry=search.options.symmetry, shrinking=range(3))
         descent.minimise(
             model.model,
             model.volume(most // self._step) - self._volume // self._step,
@@ -112,7 +125,7 @@ class _SmallestBox:
             WITHOUT_RELAXATION,
         )
 
-    def try_placements(self, finder: Finder) -> None:
+    def _box_by_box(self) -> None:
         """Tries boxes from the smallest volume up, each with the whole schedule, until one has a packing."""
         descent, budget = self._descent, self.search.budget
         if budget.seconds_left < inf:

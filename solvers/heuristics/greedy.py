@@ -11,10 +11,10 @@ from math import ceil, prod
 import numpy as np
 from numpy.typing import NDArray
 
-from packsat.encoders.boxes.problem import BoxProblem, Spot, Stock
+from packsat.encoders.boxes.problem import BoxProblem, Spot, Stock, with_side
 from packsat.encoders.cover.layout import Layout
 from packsat.models.budget import Budget
-from packsat.models.lattice import Cell, add
+from packsat.models.lattice import ORIGIN, Cell, add
 from packsat.models.shape import Box
 
 MOST_BOXES = 10_000
@@ -71,13 +71,13 @@ def greedy_strips(problem: BoxProblem, budget: Budget) -> Iterator[list[Spot]]:
             yield spots
 
 
-def in_a_row(problem: BoxProblem) -> list[Spot]:
-    """The needed pieces, end to end along x."""
+def in_a_row(problem: BoxProblem, axis: int = 0) -> list[Spot]:
+    """The needed pieces, end to end along an axis."""
     spots, length = [], 0
     for kind, stock in enumerate(problem.stocks):
         for _ in range(stock.least):
-            spots.append((kind, Box(max(stock.sizes), (length, 0, 0))))
-            length += spots[-1][1].size[0]
+            spots.append((kind, Box(max(stock.sizes), with_side(ORIGIN, axis, length))))
+            length += spots[-1][1].size[axis]
     return spots
 
 

@@ -1,0 +1,165 @@
+"""The shortest strip of a given width that holds flat pieces."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property, partial
+from math import inf
+
+from packsat.decoders.answers import in_cells, packing_of
+from packsat.encoders.boxes.problem import BoxProblem, Spot, box_problem, divided_up, extent, only_boxes
+from packsat.models import limits
+from packsat.models.board import Board
+from packsat.models.budget import Budget
+from packsat.models.errors import InputError, TimeLimitError
+from packsat.models.kind import Kind
+from packsat.models.packing import Packing
+from packsat.models.shape import Box
+from packsat.search.context import Search
+from packsat.search.one_packing import OnePacking
+from packsat.search.optima.descent import Descent
+from packsat.search.optima.smallest_box import needed_pieces
+from packsat.search.results import Optimum
+from packsat.search.schedule import Finder, follow_schedule, may_use_intervals
+from packsat.solvers.cpsat.tactics import WITHOUT_RELAXATION, to_find_intervals
+from packsat.solvers.heuristics.gluing import glued
+from packsat.solvers.heuristics.greedy import ORDERS, greedy_fill, in_a_row
+
+_SHARE_FOR_LONGER_STRIPS = 0.5  # of a time limit
+
+
+def shortest_strip(search: Search, width: int) -> Optimum:
+    """For a puzzle from `with_token_board`. The width lies along x."""
+    if not 1 <= width <= limits.SIDE:
+        raise InputError(f"the width must be from 1 to {limits.SIDE:,}, not {width}")
+    if not search.puzzle.flat:
+        raise InputError("a width is for a flat strip, so it goes with neither solid pieces nor --solid")
+    return _ShortestStrip(search, width).optimum()
+
+
+class _ShortestStrip:
+    """A packing's cost is its length beyond a plain bound, in steps of the smallest length that matters."""
+
+    def __init__(self, asked: Search, width: int) -> None:
+        self._loose, self._width = asked.puzzle, width
+        self._puzzle = needed_pieces(self._loose)
+        self.search = asked.for_puzzle(self._puzzle)
+        longest = max(_length_of(kind, width) for kind in self._puzzle.kinds)
+        self._roomy = self._problem(
+            sum(kind.least * max(kind.pieces[0].shape.size) for kind in self._puzzle.kinds)
+        )
+        self._is_boxes = only_boxes(self._puzzle, None)
+        across, self._step, _ = self._roomy.unit if self._is_boxes else (1, 1, 1)
+        area = sum(kind.least * kind.volume for kind in self._puzzle.kinds)
+        by_area = divided_up(area, width // across * across * self._step) * self._step
+        self._least_length = max(by_area, longest)
+        self._descent = Descent(
+            self.search, self._cost, self._packing(self._roomy, in_a_row(self._roomy, axis=1))
+        )
+
+    def optimum(self) -> Optimum:
+        descent = self._descent
+        with descent.until_a_limit():
+            follow_schedule(self)
+        board = descent.best.board
+        puzzle = replace(self._loose, board=board)
+        packing = self.search.for_puzzle(puzzle).verified(Packing(puzzle, board, descent.best.pieces))
+        return descent.optimum(
+            packing, "volume", board.shape.volume, self._width * self._length(descent.floor)
+        )
+
+    @property
+    def is_open(self) -> bool:
+        return self._descent.is_open
+
+    def try_greedy(self) -> None:
+        fills = (greedy_fill(self._roomy, self.search.budget, order, upward=1) for order in ORDERS)
+        self._descent.offer_guesses((self._packing(self._roomy, spots) for spots in fills if spots), "greedy")
+
+    def try_gluing(self) -> None:
+        problem = self._problem(self._least_length)
+        if self._is_boxes and problem.is_exact:
+            blocks = glued(problem, self.search.budget)
+            self._descent.offer_guesses(map(partial(self._packing, problem), blocks), "gluing")
+
+    def try_search(self, finder: Finder) -> None:
+        """For rectangles, the finders of a strip with no waste take turns with the way down to it."""
+        if not may_use_intervals(self.search):
+            self._length_by_length()
+        elif finder.method == "intervals":
+            self._by_intervals(finder.work)
+        elif self._descent.floor == 0 and self._is_perfect_possible:
+            self._perfect.try_search(finder)
+            self._descent.take_answer(self._perfect, cost=0)
+
+    @cached_property
+    def _is_perfect_possible(self) -> bool:
+        return self._problem(self._least_length).is_exact
+
+    @cached_property
+    def _perfect(self) -> OnePacking:
+        return self._goal(0, self.search.budget)
+
+    def _by_intervals(self, work: float) -> None:
+        from packsat.encoders.boxes.intervals import IntervalModel
+
+        search, descent = self.search, self._descent
+        problem = self._problem(self._length(descent.ceiling))
+        model = IntervalModel(problem, search.budget, symmetry=search.options.symmetry, shrinking=(1,))
+        excess = model.model.new_int_var(0, descent.ceiling, "")
+        model.model.add(model.sides[1] * problem.unit[1] == self._least_length + excess * self._step)
+        descent.minimise(
+            model.model,
+            excess,
+            lambda values: self._packing(problem, model.spots(values)),
+            descending=WITHOUT_RELAXATION,
+            at_floor=to_find_intervals(search.settings.threads),
+            work=work,
+        )
+
+    def _length_by_length(self) -> None:
+        """From the shortest up. Under a time limit, it first gets something good to show at the end."""
+        descent, budget = self._descent, self.search.budget
+        if budget.seconds_left < inf:
+            share = budget.part(budget.seconds_left * _SHARE_FOR_LONGER_STRIPS)
+            with suppress(TimeLimitError, limits.TooLargeError):
+                while descent.is_open:
+                    self._settle((descent.floor + descent.ceiling) // 2, share)
+        while descent.is_open:
+            self._settle(descent.floor, budget)
+
+    def _settle(self, cost: int, budget: Budget) -> None:
+        goal = self._goal(cost, budget)
+        follow_schedule(goal)
+        self._descent.take_answer(goal, cost)
+
+    def _goal(self, cost: int, budget: Budget) -> OnePacking:
+        return OnePacking(
+            self.search.for_puzzle(replace(self._puzzle, board=self._board(self._length(cost))), budget)
+        )
+
+    def _cost(self, packing: Packing) -> int:
+        return (packing.board.shape.size[1] - self._least_length) // self._step
+
+    def _length(self, cost: int) -> int:
+        return self._least_length + cost * self._step
+
+    def _board(self, length: int) -> Board:
+        return Board(Box((self._width, length, 1)), flat=True, gaps=True)
+
+    def _problem(self, length: int) -> BoxProblem:
+        return box_problem(self._puzzle, self._board(length))
+
+    def _packing(self, problem: BoxProblem, spots: Sequence[Spot]) -> Packing:
+        length = in_cells(extent(spots), problem.unit)[1]
+        return packing_of(self._puzzle, self._board(length), problem.unit, spots)
+
+
+def _length_of(kind: Kind, width: int) -> int:
+    """The least that one copy takes."""
+    lengths = [shape.size[1] for shape in kind.orientations if shape.size[0] <= width]
+    if not lengths:
+        raise InputError(
+            f"piece {kind.pieces[0].name!r} is wider than the strip, in every way that it may lie"
+        )
+    return min(lengths)
