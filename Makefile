@@ -1,7 +1,15 @@
-PYTHON ?= python3
 VENV ?= .venv
+# On Windows, the recipes need a POSIX shell such as Git Bash.
+ifeq ($(OS),Windows_NT)
+PYTHON ?= python
+BIN := $(VENV)/Scripts
+PIP := $(BIN)/pip.exe
+else
+PYTHON ?= python3
 BIN := $(VENV)/bin
-EXECUTE := PATH="$(abspath $(BIN)):$$PATH" jupyter-nbconvert --to notebook --execute \
+PIP := $(BIN)/pip
+endif
+EXECUTE := PATH="$$(cd $(BIN) && pwd):$$PATH" jupyter-nbconvert --to notebook --execute \
 	--ExecutePreprocessor.record_timing=False
 
 .PHONY: demo test test-slow lint notebooks notebooks-check benchmarks always
@@ -41,15 +49,15 @@ benchmarks: $(VENV)/installed-benchmarks
 	$(BIN)/python benchmarks/sat.py
 	$(BIN)/python benchmarks/long_runs.py
 
-$(BIN)/pip:
+$(PIP):
 	$(PYTHON) -m venv $(VENV)
 
 # The strict mode makes a tree of links in build/, which mypy and editors can follow. A new file needs a new
 # link, so the stamps depend on the list of files, which is rewritten only when it changes.
-INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --config-settings editable_mode=strict --editable
+INSTALL := $(PIP) install --quiet --disable-pip-version-check --config-settings editable_mode=strict --editable
 SOURCES := api assembly cli decoders encoders formats models search solvers
 
-$(VENV)/files: always | $(BIN)/pip
+$(VENV)/files: always | $(PIP)
 	@find $(SOURCES) -type f -not -path '*/__pycache__/*' | sort > $@.new
 	@cmp -s $@.new $@ || cp $@.new $@
 

@@ -7,7 +7,7 @@ from packsat.encoders.formulas.encodings import ENCODINGS, encoding_named
 from packsat.models.errors import InputError, require_choice
 from packsat.search.options import Options, choose_backend, encoding_name
 from packsat.solvers.backend import Backend
-from packsat.solvers.pysat.abilities import SAT_SOLVERS, sat_solver_named
+from packsat.solvers.pysat.abilities import available_solvers, sat_solver_named
 from packsat.solvers.registry import BACKENDS
 
 SetUp = tuple[str, str | None, str | None]  # a back end, an encoding and a SAT solver
@@ -21,7 +21,7 @@ def set_ups_of(backends: list[str], encodings: list[str], solvers: list[str]) ->
     asked_solvers = [sat_solver_named(name) for name in solvers if name != "all"]
     if "all" in encodings:
         encodings = [name for name, each in ENCODINGS.items() if not each.only_finds or name in asked]
-    solvers = list(SAT_SOLVERS) if "all" in solvers else asked_solvers
+    solvers = list(available_solvers()) if "all" in solvers else asked_solvers
     if not backends:
         formats = {format for name in encodings for format in ENCODINGS[name].formats}
         backends = [

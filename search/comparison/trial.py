@@ -1,12 +1,9 @@
 """One row of a comparison: one puzzle, one set-up and one seed, measured in a process of its own."""
 
-import re
-import sys
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from packsat.encoders.formulas.cnf import Cnf
@@ -18,6 +15,7 @@ from packsat.models.errors import InternalError, TimeLimitError
 from packsat.models.limits import TooLargeError
 from packsat.models.puzzle import Puzzle
 from packsat.models.tuning import TUNING
+from packsat.search.comparison.memory import peak_megabytes
 from packsat.search.context import Search
 from packsat.search.enumeration import Enumeration
 from packsat.search.options import Options, choose_backend
@@ -102,7 +100,7 @@ def _perform(
         status, figures = "too large", {}
     if status not in ("time-out", "too large"):
         figures[f"{task}_seconds"] = time.process_time() - started
-    send({**figures, f"{task}_status": status, "peak_mb": _peak_megabytes()})
+    send({**figures, f"{task}_status": status, "peak_mb": peak_megabytes()})
 
 
 def _warm_up(options: Options, encoding: Encoding | None) -> None:
@@ -146,14 +144,3 @@ def _count(puzzle: Puzzle, options: Options) -> tuple[str, Fields]:
     if result.complete:
         return "done", {"count": result.count, "conflicts": conflicts}
     return "time-out", {"at_least": result.count, "conflicts": conflicts}
-
-
-def _peak_megabytes() -> float | None:
-    status = Path("/proc/self/status")
-    if status.exists() and (peak := re.search(r"VmHWM:\s*(\d+) kB", status.read_text())):
-        return int(peak[1]) / 1024  # on Linux, getrusage would include the parent's peak
-    if sys.platform == "darwin":
-        import resource
-
-        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-    return None

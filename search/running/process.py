@@ -3,12 +3,14 @@
 It is a fresh interpreter that never imports the user's script, which therefore needs no `__main__` guard.
 The pools of multiprocessing and loky do not serve here: they return a result only when it is complete.
 
-The parent writes pickles to its standard input: first the function that answers, then the requests. For each
-request the child writes back any number of "value" and "stats" messages, and then "done" or "error".
+All messages are pickles. The child begins with its process id. The parent then writes to its standard input:
+first the function that answers, then the requests. For each request the child writes back any number of
+"value" and "stats" messages, and then "done" or "error".
 """
 
 import os
 import pickle
+import signal
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Mapping
@@ -27,6 +29,7 @@ Answerer = Callable[[Any, Budget, Callable[[Any], None]], None]
 
 _SECONDS_BETWEEN_CHECKS = 0.05
 _MOST_WAITING_MESSAGES = 64  # beyond this the pipe fills up, which holds the child back
+_KILL = getattr(signal, "SIGKILL", signal.SIGTERM)  # on Windows, SIGTERM cannot be caught either
 
 _is_child = False
 
@@ -38,13 +41,9 @@ class Child:
         self._requests: SimpleQueue[bytes | None] = SimpleQueue()
         self._messages: Queue[tuple[str, Any]] = Queue(_MOST_WAITING_MESSAGES)
         self._unsent = _pickled(answer)
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
-            start_new_session=True,  # Ctrl-C is for the parent, which then ends its children
-        )
+        self._process = _start_interpreter()
+        self._interpreter_id = self._process.pid
+        self._is_ending = False
         # A read or write on a pipe cannot be given a time limit on every system, so a thread does them.
         self._talker = Thread(target=self._talk, name="packsat child", daemon=True)
         self._talker.start()
@@ -72,20 +71,31 @@ class Child:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._process.kill()
+        self._is_ending = True
+        self._kill()
         self._requests.put(None)
         while self._talker.is_alive():
             with suppress(Empty):
                 self._messages.get_nowait()  # the talker may be waiting for room
             self._talker.join(0.001)
-        with suppress(OSError):
+        with suppress(OSError):  # a pipe to a dead process gives EPIPE, or on Windows EINVAL
             self._process.__exit__(None, None, None)  # closes the pipes
         self._process.wait()
+
+    def _kill(self) -> None:
+        """On Windows, a virtual environment's python.exe only launches the interpreter and waits for it."""
+        if self._interpreter_id == self._process.pid:
+            self._process.kill()
+        elif self._process.poll() is None:  # or the id may be another process's by now
+            with suppress(OSError):
+                os.kill(self._interpreter_id, _KILL)
 
     def _talk(self) -> None:
         requests, replies = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
         try:
-            while (request := self._requests.get()) is not None:
+            self._interpreter_id = pickle.load(replies)
+            # An interpreter whose id came too late for the kill gets no work, and ends with its input.
+            while not self._is_ending and (request := self._requests.get()) is not None:
                 requests.write(request)
                 requests.flush()
                 kind = ""
@@ -93,9 +103,22 @@ class Child:
                     kind, content = pickle.load(replies)
                     self._messages.put((kind, content))
         except Exception:
-            self._process.kill()
+            self._kill()
             died = f"a worker process died (status {self._process.wait()}), so the search is incomplete"
             self._messages.put(("error", InternalError(died)))
+
+
+def _start_interpreter() -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL if sys.__stderr__ is None else None,  # as under pythonw.exe, or 2>&-
+        env={**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+        # Ctrl-C is for the parent, which then ends its children. Windows has groups instead of sessions.
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
 
 
 def is_child() -> bool:
@@ -108,14 +131,23 @@ def serve() -> None:
     global _is_child
     _is_child = True
     requests: SimpleQueue[Any] = SimpleQueue()
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # what a solver prints must not mix with the messages
+    from_parent, replies = _take_over_pipes()
+    replies.write(_pickled(os.getpid()))
+    replies.flush()
     Thread(target=_answer_all, args=(requests, replies), daemon=True).start()
     try:
         while True:
-            requests.put(pickle.load(sys.stdin.buffer))
+            requests.put(pickle.load(from_parent))
     except (EOFError, pickle.UnpicklingError):
         os._exit(0)
+
+
+def _take_over_pipes() -> tuple[BinaryIO, BinaryIO]:
+    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # On Windows, loading a library can hang for as long as another thread waits for the standard input.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)  # what a solver prints must not mix with the messages
+    return pipes
 
 
 def _answer_all(requests: SimpleQueue[Any], replies: BinaryIO) -> None:

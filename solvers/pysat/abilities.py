@@ -1,5 +1,6 @@
 """What the PySAT back end and each of its solvers can do. Asking one for more may abort the interpreter."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from math import inf
@@ -17,6 +18,7 @@ class SatSolver:
     counters: bool = True  # it reports its conflicts
     native: bool = False  # it takes "at most k" whole
     proofs: bool = False  # it writes DRAT that checkers accept
+    on_windows: bool = True  # PySAT is built with it there
     in_order: Mapping[str, int] = field(default_factory=dict)  # options to take the variables as numbered
 
 
@@ -30,7 +32,7 @@ SAT_SOLVERS = {
     "cadical153": SatSolver(proofs=True, in_order=_IN_ORDER),
     "cadical195": SatSolver(proofs=True, in_order=_KEEPING_THE_TRAIL),
     "cadical300": SatSolver(proofs=True, in_order=_KEEPING_THE_TRAIL),
-    "ergo": SatSolver(proofs=True),
+    "ergo": SatSolver(proofs=True, on_windows=False),
     "gluecard3": SatSolver(native=True, proofs=True),
     "gluecard4": SatSolver(native=True, proofs=True),
     "glucose3": SatSolver(proofs=True),
@@ -59,10 +61,10 @@ class PySat(Backend):
             raise InputError("a proof needs clauses, and the encoding native has other constraints")
         name = sat_solver_named(settings.sat_solver or (_DEFAULT_FOR_NATIVE if is_native else DEFAULT_SOLVER))
         if is_native and not SAT_SOLVERS[name].native:
-            able = ", ".join(other for other, abilities in SAT_SOLVERS.items() if abilities.native)
+            able = ", ".join(other for other, abilities in available_solvers().items() if abilities.native)
             raise InputError(f"{name} cannot take the encoding native: choose from {able}")
         if task == "prove" and not SAT_SOLVERS[name].proofs:
-            able = ", ".join(other for other, abilities in SAT_SOLVERS.items() if abilities.proofs)
+            able = ", ".join(other for other, abilities in available_solvers().items() if abilities.proofs)
             raise InputError(f"{name} writes no proof that checkers accept: choose from {able}")
         return replace(settings, sat_solver=name)
 
@@ -71,9 +73,15 @@ class PySat(Backend):
         return budget.seconds_left < inf or not abilities_of(settings.sat_solver).pauses
 
 
+def available_solvers() -> dict[str, SatSolver]:
+    return {name: each for name, each in SAT_SOLVERS.items() if each.on_windows or sys.platform != "win32"}
+
+
 def sat_solver_named(name: str) -> str:
     name = ALIASES.get(name, name)
-    require_choice("SAT solver", name, SAT_SOLVERS)
+    if name in SAT_SOLVERS and name not in available_solvers():
+        raise InputError(f"PySAT has no {name} on Windows: choose from {', '.join(available_solvers())}")
+    require_choice("SAT solver", name, available_solvers())
     return name
 
 

@@ -49,7 +49,7 @@ def test_a_worker_killed_midway_changes_nothing(cluster):
     with Client(cluster.address) as client:
         client.wait_for_workers(2)
         assert int(packsat.count("bedlam", client=client, progress=kill_one)) == 19186
-        assert cluster.workers[0].wait(10) < 0
+        assert cluster.workers[0].wait(10) != 0
         # The worker that is left drops a stopped run's cubes, or it could not do the next.
         assert not packsat.count("one-sided-9x10", backend="cpsat", client=client, time_limit=5).complete
         assert int(packsat.count("soma-bathtub", backend="pysat", client=client, time_limit=120)) == 79

@@ -1,9 +1,9 @@
 """Signals, dying workers, and what a long run says meanwhile."""
 
 import os
-import pty
 import signal
 import subprocess
+import sys
 import time
 from contextlib import contextmanager
 
@@ -23,6 +23,8 @@ def heed_ctrl_c():
 @contextmanager
 def searching(*arguments):
     """A long count that is well under way, and its child processes."""
+    if sys.platform == "win32":
+        pytest.skip("these tests need POSIX signals")
     packsat.count("soma")  # the compile is not what is tested
     with start_program(
         "count", "one-sided-9x10", "--threads", 2, *arguments, preexec_fn=heed_ctrl_c
@@ -96,7 +98,7 @@ def test_a_log_gets_plain_lines(tune):
 
 
 def test_a_terminal_gets_a_bar():
-    ours, theirs = pty.openpty()
+    ours, theirs = pytest.importorskip("pty").openpty()
     environment = {**os.environ, "TERM": "xterm", "COLUMNS": "120"}
     with subprocess.Popen([*PACKSAT, "count", "one-sided-9x10"], stderr=theirs, env=environment) as process:
         os.close(theirs)

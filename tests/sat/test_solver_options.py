@@ -6,13 +6,13 @@ from sat_samples import dominoes
 
 import packsat
 from packsat.search.options import Options, choose_backend
-from packsat.solvers.pysat.abilities import SAT_SOLVERS
+from packsat.solvers.pysat.abilities import SAT_SOLVERS, available_solvers
 from packsat.solvers.registry import BACKENDS
 
 both_backends = pytest.mark.parametrize("backend", ["cpsat", "pysat"])
 
 
-@pytest.mark.parametrize("solver", SAT_SOLVERS)
+@pytest.mark.parametrize("solver", available_solvers())
 def test_every_solver_finds_and_counts(solver):
     puzzle = packsat.loads(dominoes(4, 4))
     assert packsat.count(puzzle, sat_solver=solver, up_to="none", symmetry=False).count == 36
