@@ -13,6 +13,8 @@ from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Shape
 
+_MOST_COPIES = 2**16 - 1  # BurrTools keeps 16 bits of a count
+
 
 def free_board(puzzle: Puzzle, board: Board) -> Board:
     """BurrTools cannot hold a piece in place, so its cells leave the board."""
@@ -23,7 +25,12 @@ def free_board(puzzle: Puzzle, board: Board) -> Board:
 def entries(puzzle: Puzzle, board: Board) -> list[Piece]:
     """One for each kind, since BurrTools tells all entries apart. Each has an upper bound."""
     return [
-        replace(kind.pieces[0], least=kind.least, most=_most(kind, board), turn="any")
+        replace(
+            kind.pieces[0],
+            least=min(kind.least, _MOST_COPIES),
+            most=min(_most(kind, board), _MOST_COPIES),
+            turn="any",
+        )
         for kind in puzzle.kinds
     ]
 
@@ -31,6 +38,8 @@ def entries(puzzle: Puzzle, board: Board) -> list[Piece]:
 def losses(puzzle: Puzzle, board: Board) -> Iterator[str]:
     """A phrase for each thing that the file does not keep."""
     yield from _piece_losses(puzzle)
+    if many := [kind.pieces[0] for kind in puzzle.kinds if _most(kind, board) > _MOST_COPIES]:
+        yield f"'count' of {_listed(many)}: BurrTools stops at {_MOST_COPIES:,} copies, so counts can differ"
     yield from _board_losses(puzzle, board)
     if any(not name.isdigit() for name in colour_names([board.shape, *(p.shape for p in puzzle.pieces)])):
         yield "colour names: they become numbers"

@@ -37,8 +37,8 @@ def write_burrtools(puzzle: Puzzle) -> tuple[bytes, list[str]]:
     limits.require_within(len(colours), _MOST_COLOURS, "colours for BurrTools")
     root = _document(pieces, board, colours, puzzle.title)
     indent(root)
-    # Character references are read alike whichever encoding a reader assumes.
-    content = b'<?xml version="1.0"?>\n' + tostring(root, encoding="us-ascii") + b"\n"
+    # BurrTools keeps only the low byte of a character reference, but passes raw UTF-8 through.
+    content = b'<?xml version="1.0"?>\n' + tostring(root, encoding="unicode").encode() + b"\n"
     return gzip.compress(content, mtime=0), list(rules.losses(puzzle, board))
 
 

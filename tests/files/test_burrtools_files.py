@@ -157,6 +157,25 @@ def test_each_loss_is_reported_alone(text, loss, tmp_path):
     assert reported.startswith(loss)
 
 
+@pytest.mark.parametrize("title", ["Moroń Würfel", "é", "立方体"])
+def test_names_are_written_as_raw_utf_8(title, tmp_path):
+    path = tmp_path / "out.xmpuzzle"
+    convert(loads(f'title = "{title}"\n' + toml(f'name = "{title}"\nbox = [2, 1]')), path)
+    assert gzip.decompress(path.read_bytes()).count(title.encode()) == 2
+    assert load(path).title == load(path).pieces[0].name == title
+
+
+@pytest.mark.parametrize(
+    ("count", "least", "lost"),
+    [(65535, 65535, False), (65536, 65535, True), ("[1, 70000]", 1, True), ('"any"', 0, True)],
+)
+def test_a_count_has_16_bits(count, least, lost, tmp_path):
+    path = tmp_path / "out.xmpuzzle"
+    losses = convert(loads(toml(f"box = [1, 1]\ncount = {count}", "box = [256, 256, 1]")), path)
+    assert [loss.startswith("'count' of 1x1x1") for loss in losses] == [True] * lost
+    assert [(piece.least, piece.most) for piece in load(path).pieces] == [(least, 65535)]
+
+
 @pytest.mark.parametrize(
     "text",
     [
