@@ -41,6 +41,8 @@ def puzzle_from(
     draft = _first_draft(source, pieces, problem)
     if (chosen := _chosen_board(box, board)) is not None:
         draft = replace(draft, board=chosen)
+    if pieces is not None:
+        draft = _with_pieces(draft, pieces)
     if gaps is not None or block:
         draft = replace(draft, board=_adjusted(draft.board, gaps, block))
     origin = pieces or source
@@ -56,14 +58,15 @@ def _first_draft(source: Source | None, pieces: Name | None, problem: int | None
     if source is None and pieces is None:
         raise InputError("no puzzle given: name one, or give --pieces with --box or --board")
     if isinstance(source, str | os.PathLike):
-        draft = _load(source, partial(read_puzzle, problem=problem))
-    elif problem is not None:
+        return _load(source, partial(read_puzzle, problem=problem))
+    if problem is not None:
         raise InputError("--problem is for a BurrTools file given as PUZZLE")
-    else:
-        draft = Draft(()) if source is None else Draft.of(source)
-    if pieces is None:
-        return draft
-    other = _load(pieces, read_pieces)
+    return Draft(()) if source is None else Draft.of(source)
+
+
+def _with_pieces(draft: Draft, pieces: Name) -> Draft:
+    one_layer = draft.board is not None and draft.board.shape.size[2] == 1
+    other = _load(pieces, partial(read_pieces, one_layer=one_layer))
     any_box = draft.any_box or other.any_box
     return replace(draft, pieces=other.pieces, title="", rectangles=other.rectangles, any_box=any_box)
 

@@ -4,42 +4,45 @@ import gzip
 import io
 import re
 import zlib
+from contextlib import suppress
 
+from packsat.formats.cut_list import read_cut_list
 from packsat.formats.draft import Draft, gather
 from packsat.formats.named.sets import find_set
 from packsat.formats.pictures.letters import read_drawn_pieces
 from packsat.formats.pictures.shapes import read_picture
 from packsat.formats.rectangles import read_rectangles
+from packsat.formats.table import find_table
 from packsat.formats.text import decode, tidy
 from packsat.formats.toml.reader import read_toml
 from packsat.models import limits
 from packsat.models.errors import InputError
 
 _GZIP_MARK = b"\x1f\x8b"
-# A section's header, or a key whose value is text, a list or a table.
+# A section's header, or a key whose value is text, a list or a table. '[mm];[mm]' is a row of units.
 _TOML_LINE = re.compile(
-    r"""^[ \t]*+(\[\[?[ \t]*+["']?[a-z]++["']?[ \t]*+(\]|$)|[\w."']++[ \t]*+=[ \t]*+["'\[{])""",
+    r"""^[ \t]*+(\[\[?[ \t]*+["']?[a-z]++["']?[ \t]*+(\](?![,;\t] ?\[)|$)|[\w."']++[ \t]*+=[ \t]*+["'\[{])""",
     re.IGNORECASE | re.MULTILINE,
 )
 # Two numbers side by side, as in 2x3 or 2 3.
-_SIDES = re.compile(r"\d[ \t]*+[x×*,;][ \t]*+\d|\d[ \t]++\d")
+_SIDES = re.compile(r'\d"?[ \t]*+[x×*,;|][ \t]*+"?\d|\d[ \t]++\d')
 
 
 def read_puzzle(content: bytes | str, problem: int | None = None) -> Draft:
     text = _text_of(content)
-    return _read_xml_or_toml(text, problem) or read_rectangles(text)
+    return _read_xml_or_toml(text, problem) or _read_table(text) or read_rectangles(text)
 
 
-def read_pieces(content: bytes | str) -> Draft:
-    """Any puzzle file, or a plain picture of pieces."""
+def read_pieces(content: bytes | str, one_layer: bool = False) -> Draft:
+    """Any puzzle file, or a plain picture of pieces. `one_layer` says that the board has no other."""
     text = _text_of(content)
-    if draft := _read_xml_or_toml(text):
+    if draft := _read_xml_or_toml(text) or _read_table(text):
         return draft
     if not _SIDES.search(text):
-        return _drawn(text)
+        return _drawn(text, one_layer)
     if re.search(r"[x×*,;#]", text):
         return read_rectangles(text)
-    return _sides_or_digits(text)
+    return _sides_or_digits(text, one_layer)
 
 
 def read_board(content: bytes | str) -> Draft:
@@ -88,20 +91,27 @@ def _read_xml_or_toml(text: str, problem: int | None = None) -> Draft | None:
     return read_toml(text, find_set) if _TOML_LINE.search(text) else None
 
 
-def _drawn(text: str) -> Draft:
-    return Draft(gather(read_drawn_pieces(text)))
+def _read_table(text: str) -> Draft | None:
+    table = find_table(text)
+    return read_cut_list(table) if table else None
 
 
-def _sides_or_digits(text: str) -> Draft:
+def _drawn(text: str, one_layer: bool) -> Draft:
+    return Draft(gather(read_drawn_pieces(text, one_layer)))
+
+
+def _sides_or_digits(text: str, one_layer: bool) -> Draft:
     """Digits with spaces between them are sides, or else a picture in which digits name the pieces."""
     try:
-        drawn = _drawn(text)
+        sides = read_rectangles(text)
     except InputError:
-        return read_rectangles(text)
+        with suppress(InputError):
+            return _drawn(text, one_layer)
+        raise
     try:
-        read_rectangles(text)
+        _drawn(text, one_layer=False)  # a blank line between sides does not make them a picture
     except InputError:
-        return drawn
+        return sides
     raise InputError(
         "it can be read in two ways: the digits may be sides, or draw pieces; write sides like 2x3, "
         "or draw with letters"

@@ -3,24 +3,29 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 
-from packsat.formats import values
+from packsat.formats import lengths, values
+from packsat.formats.columns import SIDES, having, read_columns
 from packsat.formats.draft import Draft, gather
+from packsat.formats.table import COMMENT, MOST_LINES, mention_title
 from packsat.models import limits
 from packsat.models.errors import InputError, notices, shown, within
 from packsat.models.piece import Piece
 from packsat.models.shape import Box
 
 _MOST_WORDS = 10 * limits.PIECES
-# A spreadsheet's #DIV/0! or #N/A stands for a side that is missing.
-_COMMENT = re.compile(r"#(?!N/A\b|[A-Z/0]{3,7}[!?]).*")
 _NUMBERED_TITLE = re.compile(r"(?!Nan|Inf|None|Null)[A-Z][^\W\dA-Z]+:? \d+")
 _WORD = re.compile(r"""[^\s,;|"'()\[\]]+""")
 _TIMES = re.compile(r"(?<=[\d.]) ?[x×*] ?(?=[\d.+\N{MINUS SIGN}-])", re.IGNORECASE)
 _NUMBER = re.compile(r"[+\N{MINUS SIGN}-]?\.?\d[\d.]*")
 _TALLY = re.compile(r"\d+ (rect|square|box|cuboid|piece|tile|part)\D*", re.IGNORECASE)
 _TWO_DECIMALS = re.compile(r'"?(\d+)(?:,(\d+))?"?(?: ?[;|×] ?| |(?<="), ?|, ?(?="))"?(\d+)(?:,(\d+))?"?;?')
+_THREE_JOINED = re.compile(r"(?<!\d)(\d++)( ?[x×*] ?)(\d++)( ?[x×*] ?)(\d++)(?! ?[x×*])", re.IGNORECASE)
+_SPACED_THOUSANDS = re.compile(r"[1-9]\d? \d{3}")
+_THOUSANDS = re.compile(r"(?<!\d)[1-9][ ,']\d{3}(?!\d)")
+_USE_HEADER = "name the columns in a header, such as 'name,width,height,quantity'"
+_USE_WIDTH = "take it out, and give a width with 'fit --width N' or a sheet with --box"
 
 
 @dataclass(frozen=True)
@@ -39,12 +44,18 @@ class Line:
     def words(self) -> list[str]:
         return [word for group in self.groups for word in group]
 
+    @property
+    def loose(self) -> int:
+        """How many of its words are not joined to another."""
+        return sum(len(group) == 1 for group in self.groups)
+
 
 def read_rectangles(text: str) -> Draft:
     lines = _without_tally(_number_lines(text))
     if not lines:
         drawn = text.strip() and not text.strip("#. \n")
-        advice = "a plain picture goes to --board" if drawn else "write two sides for each, such as '2 3'"
+        plain = f"write two sides for each, such as '2 3', or {_USE_HEADER}"
+        advice = "a plain picture goes to --board" if drawn else plain
         raise InputError(f"there are no pieces: {advice}")
     pieces = gather(Piece(Box(values.as_cell(sides, z=1))) for sides in _alike(_boxes(lines)))
     _mention_other_readings(lines)
@@ -52,8 +63,8 @@ def read_rectangles(text: str) -> Draft:
 
 
 def _number_lines(text: str) -> list[Line]:
-    limits.require_within(text.count("\n"), _MOST_WORDS, "lines")
-    text = _COMMENT.sub("", text)
+    limits.require_within(text.count("\n"), MOST_LINES, "lines")
+    text = COMMENT.sub("", text)
     if next(islice(re.finditer(r"\d+|[^\W\d]+|[^\w\s]", text), _MOST_WORDS, None), None):
         raise limits.TooLargeError(f"too large: the limit is {limits.PIECES:,} pieces")
     lines = list(_lines(text))
@@ -67,21 +78,48 @@ def _lines(text: str) -> Iterator[Line]:
     for number, written in enumerate(text.split("\n"), 1):
         line = " ".join(written.split())
         with within(f"line {number}"):
-            words = _WORD.findall(_without_decimal_commas(_TIMES.sub("×", line)))
+            _refuse_quantity_or_side(line)
+            _refuse_spaced_thousands(written)
+            words = _WORD.findall(_without_decimal_commas(_TIMES.sub("×", line), text))
         if words:
             yield Line(number, line, [word.split("×") for word in words])
 
 
-def _without_decimal_commas(line: str) -> str:
+def _refuse_quantity_or_side(line: str) -> None:
+    """In '2x 4x2' and '4x2 x2' one x is written unlike the other, as if it meant 'times'."""
+    for match in _THREE_JOINED.finditer(line):
+        first, left, middle, right, last = match.groups()
+        if left.lower() != right.lower():
+            leads = left[1:] == " " or right.lower() == "x"
+            copies, size = (first, f"{middle}x{last}") if leads else (last, f"{first}x{middle}")
+            raise InputError(
+                f"{shown(match[0])} can be read in two ways: as {copies[:20]} copies of {size[:40]} "
+                f"or as a cuboid; for a quantity, {_USE_HEADER}; write a cuboid as 1x2x3"
+            )
+
+
+def _refuse_spaced_thousands(line: str) -> None:
+    """In '1 400;500' the semicolon separates two sides, so the space hardly does."""
+    cells = [cell.strip(' "') for cell in re.split(r"[;,|\t]", line)]
+    spaced = next(filter(_SPACED_THOUSANDS.fullmatch, cells), None)
+    if spaced and any(map(str.isdigit, cells)):
+        raise InputError(
+            f"{spaced!r} can be read in two ways: as {spaced.replace(' ', '')} or as two sides; "
+            f"leave the space out, or {_USE_HEADER}"
+        )
+
+
+def _without_decimal_commas(line: str, text: str) -> str:
     """In '2,0;3,0' the commas must be decimal. In '2,5 3,5' they may be."""
     match = _TWO_DECIMALS.fullmatch(line)
     if not match or not (match[2] or match[4]):
         return line
     if {match[2], match[4]} <= {None, "0", "00"}:
         return f"{match[1]} {match[3]}"
+    advice = lengths.scaling_advice(re.findall(r"\d++(?:[.,]\d++)?", text))
     raise InputError(
         f"{shown(line)} can be read in two ways: a comma may separate two sides or be part of a number; "
-        "sides are whole numbers, so write each piece like 2x3"
+        f"write each piece like 2x3, with no comma; if the commas are decimal, {advice}"
     )
 
 
@@ -100,11 +138,12 @@ def _check_headings(headings: list[Line], rows: list[Line]) -> None:
     if columns > 2 and len(rows) > 1 and all(len(row.groups) == columns for row in rows):
         raise InputError(
             f"{headings[-1].place}: the rows below can be read in two ways: as a table of {columns} columns "
-            "or as sides in pairs; write one piece to a line, such as 2x3, or 1x2x3 for a cuboid"
+            f"or as sides in pairs; {_USE_HEADER}, or write one piece to a line, such as 2x3"
         )
+    if having(read_columns([headings[-1].text]), *SIDES) and all(len(row.words) == 1 for row in rows):
+        notices.warning("Line %d names only one side, so sides are paired across lines.", headings[-1].number)
     for line in headings:
-        if any(map(_NUMBER.fullmatch, line.words)):
-            notices.warning("Line %d, %s, is taken as a title.", line.number, shown(line.text))
+        mention_title(line.number, line.text)
 
 
 def _without_tally(lines: list[Line]) -> list[Line]:
@@ -112,14 +151,15 @@ def _without_tally(lines: list[Line]) -> list[Line]:
     if len(lines) < 2 or len(lines[0].words) > 1:
         return lines
     with within(lines[0].place):
-        tally = values.side(lines[0].words[0])
+        tally = _side(lines[0].words[0], lines)
     halves = sum(1 if len(group) == 1 else 2 for line in lines[1:] for group in line.groups)
     if halves == 2 * tally:
         return lines[1:]
     if halves % 2 == 0 and any(len(line.words) > 1 for line in lines):
         raise InputError(
             f"{lines[0].place}: an odd number of sides: {tally} has no partner, "
-            f"and it is not the number of pieces, which is {halves // 2}"
+            f"and it is not the number of pieces, which is {halves // 2}; "
+            f"if the size of a sheet comes before the pieces, {_USE_WIDTH}"
         )
     return lines
 
@@ -128,7 +168,7 @@ def _boxes(lines: list[Line]) -> Iterator[tuple[Line, tuple[int, ...]]]:
     waiting: int | None = None
     for line in lines:
         with within(line.place):
-            groups = [_sides(group, line) for group in line.groups]
+            groups = [_sides(group, line, lines) for group in line.groups]
         for sides in groups:
             if len(sides) > 1 and waiting is not None:
                 raise _odd(lines)
@@ -141,10 +181,16 @@ def _boxes(lines: list[Line]) -> Iterator[tuple[Line, tuple[int, ...]]]:
         raise _odd(lines)
 
 
-def _sides(group: list[str], line: Line) -> tuple[int, ...]:
+def _sides(group: list[str], line: Line, lines: list[Line]) -> tuple[int, ...]:
     if len(group) > 3:
         raise InputError(f"{shown(line.text)} joins {len(group)} sides; a piece has two or three")
-    return tuple(map(values.side, group))
+    return tuple(_side(word, lines) for word in group)
+
+
+def _side(word: str, lines: list[Line]) -> int:
+    if word.isalpha():
+        raise InputError(f"a side must be a whole number, not {shown(word)}; for names, {_USE_HEADER}")
+    return lengths.side(word, (other for line in lines for other in line.words))
 
 
 def _alike(boxes: Iterator[tuple[Line, tuple[int, ...]]]) -> Iterator[tuple[int, ...]]:
@@ -158,9 +204,13 @@ def _alike(boxes: Iterator[tuple[Line, tuple[int, ...]]]) -> Iterator[tuple[int,
 
 
 def _odd(lines: list[Line]) -> InputError:
-    odd = [line for line in lines if sum(len(group) == 1 for group in line.groups) % 2]
+    odd = [line for line in lines if line.loose % 2]
     line = odd[-1] if len(odd) == len(lines) else (odd or lines)[0]
-    advice = "; write a cuboid as 1x2x3" if len(line.words) == 3 else ""
+    advice = ""
+    if len(line.words) > 2:
+        advice = f"; for a quantity or a row number, {_USE_HEADER}; write a cuboid as 1x2x3"
+    elif line is lines[0]:
+        advice = f"; if this is a sheet's width, {_USE_WIDTH}"
     return InputError(
         f"{line.place}: an odd number of sides in {shown(line.text)}; a rectangle has two{advice}"
     )
@@ -168,10 +218,44 @@ def _odd(lines: list[Line]) -> InputError:
 
 def _mention_other_readings(lines: list[Line]) -> None:
     """Sides always pair up in order, even where the lines suggest something else."""
-    lengths = [sum(len(group) == 1 for group in line.groups) for line in lines]
-    if set(lengths) == {3}:
-        notices.warning("The numbers are read in pairs, as rectangles. A cuboid is written 1x2x3.")
-    elif lengths[0] == 1 and max(lengths) > 1:
-        notices.warning("The number on %s is read as a side, not as the number of pieces.", lines[0].place)
-    elif max(lengths) > 1 and any(length % 2 for length in lengths):
-        notices.warning("Some lines hold an odd number of sides, so sides are paired across lines.")
+    if doubt := _doubt(lines):
+        notices.warning(
+            f"%s If some numbers are quantities or row numbers, {_USE_HEADER}. "
+            f"If a sheet's width or the number of pieces comes first, {_USE_WIDTH}. "
+            "A cuboid is written 1x2x3.",
+            doubt,
+        )
+    if split := next(filter(None, map(_split_thousands, lines)), None):
+        notices.warning("%r is read as two sides. If it is one number, leave its separator out.", split)
+
+
+def _doubt(lines: list[Line]) -> str | None:
+    first, *rest = lines
+    counts = [line.loose for line in lines]
+    if counts[0] == 1 and any(len(line.words) > 1 for line in rest):
+        return f"The number on {first.place} is read as a side, and sides are paired across lines."
+    beside_empty_cell = any(line.loose == 1 and re.search("[,;|]", line.text) for line in lines)
+    if (max(counts) > 1 and any(count % 2 for count in counts)) or beside_empty_cell:
+        return "Some lines hold an odd number of sides, so sides are paired across lines."
+    if any(before == count > 2 for before, count in pairwise(counts)):
+        return "Several lines hold more than two numbers, which are read in pairs."
+    # With fewer pieces, a side too often equals their number by chance.
+    if (
+        counts[0] == 2
+        and len(rest) > 4
+        and str(len(rest)) in first.words
+        and _holds_longest_side(first, rest)
+    ):
+        return f"The numbers on {first.place} are read as a piece."
+    return None
+
+
+def _holds_longest_side(first: Line, rest: list[Line]) -> bool:
+    longest = max(_side(word, rest) for word in first.words)
+    return longest > len(rest) and all(_side(word, rest) <= longest for line in rest for word in line.words)
+
+
+def _split_thousands(line: Line) -> str | None:
+    """Such as '1,400', if the line holds more than one piece or the second part begins with 0."""
+    match = _THOUSANDS.search(line.text)
+    return match[0] if match and (line.loose > 2 or match[0][2] == "0") else None

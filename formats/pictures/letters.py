@@ -1,5 +1,7 @@
 """Several pieces in one picture, told apart by their letters or by the room between them."""
 
+from itertools import groupby
+
 from packsat.formats.draft import require_piece_cells
 from packsat.formats.pictures.marks import BLANKS, Marks, character_marks
 from packsat.formats.pictures.shapes import read_picture
@@ -24,20 +26,24 @@ def read_letters(text: str) -> list[Piece]:
     return [Piece(shape_of(drawn[letter]).at(ORIGIN), letter) for letter in sorted(drawn)]
 
 
-def read_drawn_pieces(text: str) -> list[Piece]:
-    """A plain file of pieces: a letter each, or else all in '#' with room between them."""
+def read_drawn_pieces(text: str, one_layer: bool) -> list[Piece]:
+    """A plain file of pieces: a letter each, or else all in '#' with room between them.
+
+    For a board of `one_layer`, a blank line can only begin the next pieces.
+    """
     if any(mark.isalnum() for mark in set(text) - {"0", "1"}):
         return read_letters(text)
     outline = read_picture(text)
     if outline.optional:
         raise InputError("'+' marks an optional cell, and only a board has those")
-    if not outline.flat:
+    if not outline.flat and not one_layer:
         raise InputError(
             "it can be read in two ways: a blank line may begin the next layer or the next piece; "
             "draw each piece with its own letter"
         )
-    top_row_first = sorted(outline.shape.cells, key=lambda cell: -cell[1])
-    parts = list(connected_parts(top_row_first))
+    top_row_first = sorted(outline.shape.cells, key=lambda cell: (cell[2], -cell[1]))
+    blocks = groupby(top_row_first, key=lambda cell: cell[2])
+    parts = [part for _, cells in blocks for part in connected_parts(list(cells))]
     limits.require_within(len(parts), limits.PIECES, "pieces")
     return [Piece(shape_of(part).at(ORIGIN)) for part in parts]
 

@@ -71,10 +71,10 @@ def test_a_refusal_gives_the_whole_place(tmp_path):
     assert refusal(load, path).startswith(f"{path}: piece 2 (line 6): picture: row 1, column 2: ")
 
 
-def pieces_in(tmp_path, text):
+def pieces_in(tmp_path, text, box="4x4x4"):
     path = tmp_path / "pieces.txt"
     path.write_text(text)
-    return {piece.name: piece.shape for piece in load(pieces=path, box="4x4x4").pieces}
+    return {piece.name: piece.shape for piece in load(pieces=path, box=box).pieces}
 
 
 @pytest.mark.parametrize(
@@ -96,6 +96,21 @@ def test_letters(picture, tmp_path):
 
 def test_letters_in_layers_and_cell_marks_as_letters(tmp_path):
     assert pieces_in(tmp_path, "Xo\n\nX.") == {"X": Box((1, 1, 2)), "o": Box((1, 1, 1))}
+
+
+@pytest.mark.parametrize("box", ["4x2", "4x2x1"])
+@pytest.mark.parametrize("picture", ["#..\n###\n\n..#\n###", "1 0 0\n1 1 1\n\n0 0 1\n1 1 1"])
+def test_for_a_board_of_one_layer_a_blank_line_begins_the_next_piece(picture, box, tmp_path):
+    assert pieces_in(tmp_path, picture, box) == {"A": L, "B": J}
+
+
+def test_the_flat_board_may_come_from_the_puzzle(tmp_path):
+    (tmp_path / "pieces.txt").write_text("#..\n###\n\n..#\n###")
+    assert [piece.shape for piece in load(loads(toml()), pieces=tmp_path / "pieces.txt").pieces] == [L, J]
+
+
+def test_sides_with_a_blank_line_are_no_picture(tmp_path):
+    assert list(pieces_in(tmp_path, "11 1\n\n11 11", "11x12")) == ["11x1", "11x11"]
 
 
 def test_other_plain_files_of_pieces(tmp_path):

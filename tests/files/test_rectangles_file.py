@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -41,6 +42,18 @@ def test_the_example():
         "3\n2 2\n2 3\n4 2",
         "3\n2 2 2 3 4 2",
         "Offcuts\n3\n2x2\n2x3\n4x2",
+        "2E0 2\n2 3\n0.4e+01 2",
+        "height,width\n2,2 # the square\n2,3\n4,2",
+        "width,height\n2 2\n2 3\n4 2",
+        "width height\n2, 2\n2, 3\n4, 2",
+        "(width, height)\n(2, 2)\n(2, 3)\n(4, 2)",
+        "w,h\n3\n2,2\n2,3\n4,2",
+        "w x h\n2 x 2\n2 x 3\n4 x 2",
+        "Piece size\n2 2\n2 3\n4 2",
+        "Pieces, unsorted\n2,2\n2,3\n4,2",
+        "Pieces, width, height\n2,2\n2,3\n4,2",
+        "Width and height of each\n2 2\n2 3\n4 2",
+        "# width,height,quantity\n2,2\n2,3\n4,2",
     ],
 )
 def test_lenient_forms(text, caplog):
@@ -56,6 +69,11 @@ def test_lenient_forms(text, caplog):
         ("2,2\n2,\n,3\n4,2", "paired across lines"),
         ("2 2 2\n3 4 2", "A cuboid is written 1x2x3"),
         ("2\n2 2\n3 4\n2", "read as a side"),
+        ("Door 400mm x 600mm\n2 2\n2 3\n4 2", "taken as a title"),
+        ("w,h\n2,2,2,3\n4,2", "the rows below have more cells"),
+        ("w,h\nby hand\n2,2\n2,3\n4,2", "has no sides"),
+        ("2,\n2,\n2,\n3,\n4,\n2,", "paired across lines"),
+        ("Width\n2\n2\n2\n3\n4\n2", "names only one side"),
     ],
 )
 def test_doubtful_forms_say_how_they_were_read(text, notice, caplog):
@@ -90,8 +108,25 @@ def test_doubtful_forms_say_how_they_were_read(text, notice, caplog):
         ("2,5 3,5", "can be read in two ways"),
         ("1,000 2", "can be read in two ways"),
         ("1.000 2", "can be read as 1 or as 1000"),
-        ("w,h,count\n2,3,1\n4,2,2", "line 1: the rows below can be read in two ways"),
+        ("a,b,c\n2,3,1\n4,2,2", "line 1: the rows below can be read in two ways"),
         ("1x2x3\n2x2", "line 2: mixed dimensions"),
+        ("2x 4x2\n3x 4x1", "line 1: '2x 4x2' can be read in two ways: as 2 copies of 4x2 or as a cuboid"),
+        ("4x2 x3", "as 3 copies of 4x2"),
+        ("4 x 2 x3", "as 3 copies of 4x2"),
+        ("3 x 4x2", "as 3 copies of 4x2"),
+        ("3*4x2", "as 3 copies of 4x2"),
+        ("4x2 (3)\n4x1 (2)", "for a quantity or a row number, name the columns in a header"),
+        ("Door,4,2\nRail,4,1", "not 'Door'; for names, name the columns in a header"),
+        ("6\n2x4\n4x1\n4x3", "fit --width N"),
+        ("2\n6 4\n2 4\n4 4", "a sheet with --box"),
+        ("1 400;500\n1 400;300", "line 1: '1 400' can be read in two ways: as 1400 or as two sides"),
+        ("500\t1\xa0400", "as 1400 or as two sides"),
+        ("2.5 4\n1.5 4", "multiply all sides by 2 "),
+        ("2.5 4\n1.25 4.2", "multiply all sides by 20 "),
+        ("2,5;4\n1,25;4", "multiply all sides by 4 "),
+        ("1/2 3/8", "multiply all sides by 8 "),
+        ("1.400 500", "write 1400 if the mark separates thousands"),
+        ("600/300 2", "not '600/300'"),
         ("1x2x3x4", "joins 4 sides"),
         ("2 1000000001", "line 1: too large"),
         ("2 " + "9" * 5000, "line 1: too large"),
@@ -100,6 +135,28 @@ def test_doubtful_forms_say_how_they_were_read(text, notice, caplog):
 )
 def test_refusals(text, message):
     assert message in refusal(loads, text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "4,2,2\n4,1,3",
+        "6\n3\n2 4\n4 1\n4 3",
+        "4\n6\n1 2 4\n2 4 1\n3 1 3\n4 3 3",
+        "1 4 2 2\n2 4 1 3",
+        "9 5\n2 4\n4 1\n4 3\n2 2\n7 1",
+    ],
+)
+def test_the_note_names_the_other_readings(text, caplog):
+    assert loads(text) == loads(" ".join(re.findall(r"\d", text)))
+    (note,) = caplog.messages
+    assert all(words in note for words in ("quantities", "row numbers", "header", "fit --width N"))
+
+
+@pytest.mark.parametrize(("text", "number"), [("4,6\n1,200,1,400", "1,200"), ("1 050", "1 050")])
+def test_a_note_where_thousands_may_be_split(text, number, caplog):
+    loads(text)
+    assert f"'{number}' is read as two sides" in caplog.text
 
 
 def test_cuboids(tmp_path):

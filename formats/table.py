@@ -1,0 +1,185 @@
+"""Finds the header of a cut list in a text, and cuts the lines below it into cells."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, zip_longest
+
+from packsat.formats.columns import SIDES, Column, having, read_columns
+from packsat.models import limits
+from packsat.models.errors import InputError, notices, shown
+
+# A spreadsheet's #DIV/0! or #N/A stands for a side that is missing.
+COMMENT = re.compile(r"#(?!N/A\b|[A-Z/0]{3,7}[!?]).*")
+MOST_LINES = 10 * limits.PIECES
+
+_SEPARATORS = "\t;|, "
+_LIST_PUNCTUATION = re.compile(r"[()\[\];|]|^'|,$|\d ?[xX×*]")
+_MOST_TITLES, _LONGEST_HEADER = 100, 5000
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int
+    cells: list[str]
+
+    @property
+    def place(self) -> str:
+        return f"line {self.number}"
+
+    @property
+    def has_digits(self) -> bool:
+        return any(re.search(r"\d", cell) for cell in self.cells)
+
+    def under(self, column: Column) -> str:
+        return self.cells[column.index] if column.index < len(self.cells) else ""
+
+
+@dataclass(frozen=True)
+class Table:
+    header_line: int
+    columns: list[Column]
+    rows: list[Row]
+
+    @property
+    def header(self) -> Row:
+        return Row(self.header_line, [column.heading for column in self.columns])
+
+    @property
+    def has_only_two_sides(self) -> bool:
+        return len(having(self.columns, *SIDES)) == sum(map(bool, self.header.cells)) == 2
+
+    def has_stray_cells(self, row: Row) -> bool:
+        last = max(column.index for column in self.columns if column.heading)
+        return any(row.cells[last + 1 :])
+
+
+def find_table(text: str) -> Table | None:
+    """None if no line of words names the columns of the rows below it."""
+    for number, line in _lines_above_numbers(text):
+        for separator, columns in _headers(line):
+            limits.require_within(text.count("\n"), MOST_LINES, "lines")
+            lines = text.split("\n")
+            rows = list(_rows(lines, number, separator, columns))
+            table = _with_second_header_row(Table(number, columns, rows))
+            if _rows_follow_header(table):
+                _mention_skipped(lines, number, separator)
+                return table
+            if any(map(table.has_stray_cells, table.rows)):
+                notices.warning("Line %d is taken as a title: the rows below have more cells.", number)
+                return None
+    return None
+
+
+def _lines_above_numbers(text: str) -> Iterator[tuple[int, str]]:
+    lines = enumerate(islice(io.StringIO(text), MOST_LINES), 1)
+    written = ((number, line) for number, line in lines if line.strip() and not _is_comment(line))
+    for number, line in islice(written, _MOST_TITLES):
+        if len(line) > _LONGEST_HEADER or re.fullmatch(r"\s*+\d++[\s,;x×]++\d[\d\s,;x×]*", line):
+            return
+        yield number, line.rstrip("\n")
+
+
+def _is_comment(line: str) -> bool:
+    """A '#' that fills the first cell is the heading of a column."""
+    return bool(COMMENT.match(line.lstrip())) and not re.match(r"#[,;\t|]", line)
+
+
+def _headers(line: str) -> list[tuple[str, list[Column]]]:
+    """The separators with which the line names columns. The one that finds most of them comes first."""
+    line = re.sub(r"(?<=\w)\s++# .*", "", line)
+    readings = [(separator, read_columns(_headings(line, separator))) for separator in _SEPARATORS]
+    found = [(separator, columns) for separator, columns in readings if _is_header(columns, separator)]
+    return sorted(found, key=lambda reading: -sum(bool(column.role) for column in reading[1]))
+
+
+def _headings(line: str, separator: str) -> list[str]:
+    if separator == " ":
+        return re.findall(r"\S+(?:\s+[(\[]\w+[)\]])?", line)
+    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    return [" ".join(cell.split()) for cell in cells]
+
+
+def _is_header(columns: list[Column], separator: str) -> bool:
+    """A quantity without two sides will do, since to read it as a side would be wrong."""
+    known = [column for column in columns if column.role]
+    sides, quantities = having(known, *SIDES), having(known, "quantity")
+    if separator == " ":  # a title may well mention a width and a height
+        return known == columns and bool(sides) and len(sides + quantities) > 1
+    if len(columns) < 2 or any(column.heading[:1].isdigit() for column in columns):  # such as 'Count, 12'
+        return False
+    if len(known) == 1:
+        return bool(quantities) and quantities[0].heading.casefold() != "pieces"
+    return bool(sides or quantities or having(known, "size"))
+
+
+def _with_second_header_row(table: Table) -> Table:
+    """Below 'Part, Size, , Qty' may stand ', Length, Width, '."""
+    if not table.rows or table.rows[0].has_digits or len(having(table.columns, *SIDES)) > 1:
+        return table
+    second, *rows = table.rows
+    pairs = zip_longest(table.header.cells, second.cells, fillvalue="")
+    columns = read_columns([lower or upper for upper, lower in pairs])
+    return Table(second.number, columns, rows) if having(columns, *SIDES) else table
+
+
+def _rows(lines: Sequence[str], start: int, separator: str, columns: list[Column]) -> Iterator[Row]:
+    """The rows after so many lines, without the empty ones."""
+    plain = (" ".join(line.split()) if separator == " " else line for line in lines[start:])
+    body = ("\n" if _is_comment(line) else f"{line}\n" for line in plain)
+    reader = csv.reader(body, delimiter=separator, skipinitialspace=True)
+    number = start + 1
+    try:
+        for cells in reader:
+            if any(_holds_rows(cell, separator) for cell in cells):
+                raise InputError(
+                    f'line {number}: a quotation mark (") opens a cell that swallows other cells'
+                )
+            if any(map(str.strip, cells)):
+                yield Row(number, _without_comment([" ".join(cell.split()) for cell in cells], columns))
+            number = start + reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"line {number}: {error}") from None
+
+
+def _holds_rows(cell: str, separator: str) -> bool:
+    """A ditto mark or an unclosed quote makes one cell of all that follows it."""
+    return "\n" in cell and len(re.findall(rf"\d[{separator}]|[{separator}] *\d", cell)) > 1
+
+
+def _without_comment(cells: list[str], columns: list[Column]) -> list[str]:
+    """A comment may follow a number or the last column. Elsewhere '#' is text, as in 'Shelf #2'."""
+    numeric = {column.index for column in having(columns, *SIDES, "size", "quantity")}
+    for index, cell in enumerate(cells):
+        comment = COMMENT.search(cell)
+        if comment and (index >= len(columns) or (index in numeric and comment.start())):
+            return [*cells[:index], cell[: comment.start()].rstrip()]
+    return cells
+
+
+def _rows_follow_header(table: Table) -> bool:
+    """Words such as 'width, height' may also be the title of sides in any arrangement of lines."""
+    rows = [row for row in table.rows if row.has_digits]
+    needed = max([1, *(column.index for column in having(table.columns, *SIDES, "size"))])
+    reaching = [row for row in rows if len(row.cells) > needed]
+    if not reaching or not table.has_only_two_sides:
+        return bool(reaching)
+    is_list = any(table.has_stray_cells(row) or any(map(_LIST_PUNCTUATION.search, row.cells)) for row in rows)
+    return reaching == rows and not is_list
+
+
+def _mention_skipped(lines: Sequence[str], header: int, separator: str) -> None:
+    """Titles and comments that could be taken for pieces."""
+    for number, line in enumerate(lines, 1):
+        if not _is_comment(line):
+            if number < header:
+                mention_title(number, line)
+        elif number > header and separator != " " and re.search(rf'[{separator}][ "]*\d', line):
+            notices.warning("Line %d is taken as a comment. Quote a name that begins with #.", number)
+
+
+def mention_title(number: int, line: str) -> None:
+    if re.search(r"\d", line):
+        notices.warning("Line %d, %s, is taken as a title.", number, shown(line.strip()))
