@@ -1,11 +1,12 @@
 """The words in and around a picture, the same in every format: labels, legends, headings and coordinates."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
 from packsat.models.kind import letters
 from packsat.models.lattice import Cell, add
-from packsat.models.packing import Packing
+from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Shape
@@ -58,13 +59,31 @@ def piece_titles(packing: Packing) -> list[str]:
 def legend(packing: Packing) -> list[str]:
     """Lines such as "A B = 2x3" for the labels that do not show their piece's name."""
     names = [piece.name for piece in packing.pieces]
-    if len(set(names)) == 1:  # there is nothing to tell apart
+    if len(set(names)) == 1 and not named_parts(packing.puzzle):  # there is nothing to tell apart
         return []
     hidden: dict[str, list[str]] = {}
     for name, label in zip(names, labels_for(names), strict=True):
         if name not in (label, label.rstrip("0123456789")):
             hidden.setdefault(name, []).append(label)
     return [f"{' '.join(labels)} = {printable(name)}" for name, labels in hidden.items()]
+
+
+def named_parts(puzzle: Puzzle) -> set[str]:
+    """The names in a list of rectangles that say more than a size."""
+    pieces = puzzle.pieces if puzzle.rectangles else ()
+    return {piece.name for piece in pieces if not _is_size(piece.name, piece.shape)}
+
+
+def part_label(piece: PlacedPiece, times: str = "x") -> str:
+    """The size of a box, after its name if that says more."""
+    size = size_text(piece.shape.size, True, times)
+    return size if _is_size(piece.name, piece.shape) else f"{printable(piece.name)} {size}"
+
+
+def _is_size(name: str, shape: Shape) -> bool:
+    """Whether the name is one that is made from the sides, such as 2x3 or 2x3_2."""
+    sides = re.sub(r"_\d+$", "", name).split("x")
+    return sorted([*sides, "1"] if len(sides) == 2 else sides) == sorted(map(str, shape.size))
 
 
 def gap_notes(packing: Packing) -> list[str]:
@@ -90,6 +109,17 @@ def board_heading(puzzle: Puzzle) -> str:
         return f"Board: any rectangle of area {sum(piece.shape.volume * piece.least for piece in pieces)}"
     heading = f"Board: {size_text(board.shape.size, board.flat)}, {_counted(board.shape.volume, 'cell')}"
     return f"{heading}, of which {board.most_gaps} may stay empty" if board.most_gaps else heading
+
+
+def size_list(puzzle: Puzzle) -> str:
+    """What stands in for the picture of a puzzle that is too big for text."""
+    lines = [printable(puzzle.title)] if puzzle.title else []
+    for piece in puzzle.pieces:
+        size = size_text(piece.shape.size, puzzle.flat)
+        if not isinstance(piece.shape, Box):
+            size = f"{_counted(piece.shape.volume, 'cell')} within {size}"
+        lines.append(entry_heading(piece) + ("" if _is_size(piece.name, piece.shape) else f", {size}"))
+    return "\n".join([*lines, board_heading(puzzle), "Too big to draw in text: use --format svg.\n"])
 
 
 def size_text(size: Cell, flat: bool, times: str = "x") -> str:

@@ -22,7 +22,11 @@ def refuse_many_cells(shapes: Iterable[Shape], format_name: str) -> None:
     refuse_above(_MOST_CELLS, sum(shape.volume for shape in shapes), "cells", format_name)
 
 
+def fits_text(shape: Shape) -> bool:
+    return prod(shape.size) <= _MOST_TEXT_CELLS and max(shape.size) <= _LONGEST_TEXT_SIDE
+
+
 def refuse_large_text(shape: Shape) -> None:
-    if prod(shape.size) > _MOST_TEXT_CELLS or max(shape.size) > _LONGEST_TEXT_SIDE:
+    if not fits_text(shape):
         sides = size_text(shape.size, flat=True)
         raise TooLargeError(f"{sides} is too big for a text picture: use --format svg")

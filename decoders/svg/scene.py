@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from packsat.decoders.drawing.captions import piece_labels, piece_titles, size_text
+from packsat.decoders.drawing.captions import part_label, piece_labels, piece_titles
 from packsat.decoders.drawing.colours import Colour, paints_of, piece_colour
 from packsat.models.board import Board
 from packsat.models.packing import Packing
@@ -46,7 +46,7 @@ def scale_for(extent: float, room: float) -> float:
 def packing_scene(packing: Packing, scale: float) -> Scene:
     labels, titles = piece_labels(packing), piece_titles(packing)
     if packing.puzzle.rectangles:
-        labels = titles = [size_text(piece.shape.size, True, "×") for piece in packing.pieces]
+        labels = titles = [part_label(piece, "×") for piece in packing.pieces]
     items = [
         Item(piece.shape, piece_colour(index), labels[index], titles[index])
         for index, piece in enumerate(packing.pieces)

@@ -1,34 +1,68 @@
 """The dot picture: a dot for each cell corner on a piece's boundary, with a space between columns."""
 
 from collections.abc import Iterable, Iterator
+from unicodedata import east_asian_width
 
-from packsat.decoders.drawing.captions import board_heading, entry_heading
-from packsat.decoders.drawing.limits import refuse_large_text
+from packsat.decoders.drawing.captions import (
+    board_heading,
+    cell_text,
+    entry_heading,
+    named_parts,
+    part_label,
+    printable,
+    size_list,
+)
+from packsat.decoders.drawing.limits import fits_text, refuse_large_text
+from packsat.decoders.drawing.spread import puzzle_shapes
 from packsat.decoders.drawing.style import Style
-from packsat.models.packing import Packing
+from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Shape
 
+_MOST_COUNTED_DOTS = 100
+
 
 def draw_packing(packing: Packing, style: Style) -> str:
-    board = packing.board.shape
-    return _picture(board, [board, *(piece.shape for piece in packing.pieces)])
+    """Named rectangles are also listed below the picture, since not every name fits inside."""
+    board, names = packing.board.shape, named_parts(packing.puzzle)
+    named = [piece for piece in packing.pieces if piece.name in names]
+    refuse_large_text(board)
+    legend = sorted(f"{part_label(piece)} at {cell_text(piece.shape.origin, True)}\n" for piece in named)
+    return _picture(board, [board, *(piece.shape for piece in packing.pieces)], named) + "".join(legend)
 
 
 def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
+    if not all(map(fits_text, puzzle_shapes(puzzle))) or _is_large_cut_list(puzzle):
+        return size_list(puzzle)
     parts = [f"{entry_heading(piece)}\n{_picture(piece.shape, [piece.shape])}" for piece in puzzle.pieces]
     board = _picture(puzzle.board.shape, [puzzle.board.shape]) if puzzle.board else ""
     return "\n".join([*parts, f"{board_heading(puzzle)}\n{board}"])
 
 
-def _picture(frame: Shape, shapes: Iterable[Shape]) -> str:
-    refuse_large_text(frame)
+def _is_large_cut_list(puzzle: Puzzle) -> bool:
+    """The headings of named parts give no sizes, and nobody counts hundreds of dots."""
+    longest = max((max(piece.shape.size) for piece in puzzle.pieces), default=0)
+    return longest > _MOST_COUNTED_DOTS and bool(named_parts(puzzle))
+
+
+def _picture(frame: Shape, shapes: Iterable[Shape], named: Iterable[PlacedPiece] = ()) -> str:
     (left, bottom, _), (width, height, _) = frame.origin, frame.size
-    rows = [[" "] * (width + 1) for _ in range(height + 1)]
+    rows = [[" "] * (2 * width + 1) for _ in range(height + 1)]
     for shape in shapes:
         for x, y in _boundary(shape):
-            rows[y - bottom][x - left] = "."
-    return "".join(" ".join(row).rstrip() + "\n" for row in reversed(rows))
+            rows[y - bottom][2 * (x - left)] = "."
+    for piece in filter(_has_room_for_name, named):
+        (x, y, _), (across, up, _), name = piece.shape.origin, piece.shape.size, printable(piece.name)
+        start = 2 * (x - left) + across - len(name) // 2
+        rows[y - bottom + up // 2][start : start + len(name)] = name
+    return "".join("".join(row).rstrip() + "\n" for row in reversed(rows))
+
+
+def _has_room_for_name(piece: PlacedPiece) -> bool:
+    """A wide character would push the dots beside it out of line."""
+    width, height, _ = piece.shape.size
+    narrow = all(east_asian_width(char) not in "WF" for char in piece.name)
+    return narrow and height > 1 and len(printable(piece.name)) < 2 * width
 
 
 def _boundary(shape: Shape) -> Iterator[tuple[int, int]]:

@@ -8,9 +8,11 @@ from packsat.decoders.drawing.captions import (
     legend,
     piece_labels,
     printable,
+    size_list,
 )
 from packsat.decoders.drawing.colours import piece_colour
-from packsat.decoders.drawing.limits import refuse_large_text
+from packsat.decoders.drawing.limits import fits_text, refuse_large_text
+from packsat.decoders.drawing.spread import puzzle_shapes
 from packsat.decoders.drawing.style import Style
 from packsat.models.board import Board
 from packsat.models.lattice import Cell
@@ -32,6 +34,8 @@ def draw_packing(packing: Packing, style: Style) -> str:
 
 
 def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
+    if not all(map(fits_text, puzzle_shapes(puzzle))):
+        return size_list(puzzle)
     parts = [
         f"{entry_heading(piece)}\n{_layers(piece.shape, _marks(piece.shape), {})}" for piece in puzzle.pieces
     ]
@@ -40,7 +44,6 @@ def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
 
 
 def _marks(shape: Shape) -> dict[Cell, str]:
-    refuse_large_text(shape)
     colours = colour_map(shape)
     return {cell: printable(colours.get(cell, "#")) for cell in shape.cells}
 

@@ -10,6 +10,7 @@ from packsat.decoders.drawing.style import Style
 from packsat.decoders.text.canvas import TextItem, draw_items, picture_area
 from packsat.models.board import Board
 from packsat.models.lattice import Cell
+from packsat.models.limits import TooLargeError
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Shape, bounding_box, colour_map
@@ -28,7 +29,10 @@ def draw_packing(packing: Packing, style: Style) -> str:
 def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
     """Each piece as its file orients it, then the board."""
     shapes = puzzle_shapes(puzzle)
-    _refuse_large(shapes, shapes)
+    try:
+        _refuse_large(shapes, shapes)
+    except TooLargeError:
+        return captions.size_list(puzzle)
     marks = _colour_marks(list(paints_of(puzzle)))
     parts = [[captions.printable(puzzle.title)] if puzzle.title else []]
     for index, piece in enumerate(puzzle.pieces):

@@ -28,7 +28,7 @@ def _name(draw):
 @pytest.mark.parametrize("sample", [large_rectangles, large_boxes])
 @pytest.mark.parametrize(
     "draw",
-    [iso.draw_packing, iso.draw_puzzle, steps.draw_packing, vrml.draw_packing, vrml.draw_puzzle],
+    [iso.draw_packing, steps.draw_packing, vrml.draw_packing, vrml.draw_puzzle],
     ids=_name,
 )
 def test_formats_that_draw_cells_refuse_millions_of_them(draw, sample):
