@@ -46,6 +46,7 @@ benchmarks: $(VENV)/installed-benchmarks
 	$(BIN)/python benchmarks/peers.py $(if $(POLYCUBE),--polycube $(POLYCUBE))
 	$(BIN)/python benchmarks/commands.py
 	$(BIN)/python benchmarks/finding.py
+	$(BIN)/python benchmarks/sheets.py
 	$(BIN)/python benchmarks/sat.py
 	$(BIN)/python benchmarks/long_runs.py
 

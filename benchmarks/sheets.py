@@ -3,9 +3,18 @@
 python benchmarks/sheets.py
 """
 
+import tempfile
+from pathlib import Path
 from random import Random
+from statistics import median
+
+from timing import PACKSAT, publish, timed
 
 Size = tuple[int, int]
+
+SHEETS = [(44, 22), (200, 200), (2440, 1220)]
+PIECES = range(20, 31, 2)
+SECONDS = 10
 
 
 def cut_sheet(size: Size, pieces: int, random: Random) -> list[Size]:
@@ -37,3 +46,26 @@ def _halves(size: Size, random: Random) -> list[Size]:
         return [(cut, height), (width - cut, height)]
     cut = random.randrange(1, height)
     return [(width, cut), (width, height - cut)]
+
+
+def seconds_for(size: Size, pieces: int, turn: str, file: Path) -> float:
+    parts = cut_sheet(size, pieces, Random(f"{size} {pieces} {turn}"))
+    entries = "".join(f'[[pieces]]\nbox = {list(part)}\nturn = "{turn}"\n' for part in parts)
+    file.write_text(f"[board]\nbox = {list(size)}\n{entries}")
+    run = timed([PACKSAT, "solve", file, "--format", "json"], SECONDS)
+    return float("inf") if run.timed_out else run.seconds
+
+
+def main() -> None:
+    rows = []
+    with tempfile.TemporaryDirectory() as scratch:
+        for size in SHEETS:
+            for turn in ("none", "any"):
+                times = [seconds_for(size, pieces, turn, Path(scratch, "sheet.toml")) for pieces in PIECES]
+                solved = f"{sum(seconds < SECONDS for seconds in times)} of {len(times)}"
+                rows.append([f"{size[0]}×{size[1]}", f"`{turn}`", solved, f"{median(times):.1f}"])
+    publish("optimising.md", "sheets", ["Sheet", "Turning", f"Solved in {SECONDS} s", "Median, s"], rows)
+
+
+if __name__ == "__main__":
+    main()

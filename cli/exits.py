@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import threading
 import traceback
 from collections.abc import Callable
 from enum import IntEnum
@@ -12,6 +13,7 @@ from typing import Any, NoReturn
 import typer
 
 from packsat.cli.streams import OutputError, guarded_streams
+from packsat.models.budget import SOLVER_THREAD
 from packsat.models.errors import InputError, InternalError, NoAssemblyOrderError, TimeLimitError
 
 
@@ -68,6 +70,10 @@ def run_to_the_end(program: Callable[[], object]) -> None:
         with guarded_streams():
             say(f"Error: standard output cannot be written: {error}")
         sys.exit(Exit.BAD_INPUT)
+    except SystemExit as ending:
+        if any(thread.name == SOLVER_THREAD for thread in threading.enumerate()):
+            os._exit(int(ending.code or 0))  # all is written, and a normal exit would wait for that solver
+        raise
 
 
 def raise_on_sigterm() -> None:

@@ -1,5 +1,6 @@
 """Writing a file so that it appears whole or not at all, and never in the place of an input."""
 
+import errno
 import gzip
 import os
 import secrets
@@ -95,6 +96,8 @@ def reported(path: Path) -> Iterator[None]:
     except OSError as error:
         if error.errno is None or isinstance(error, BrokenPipeError):
             raise
+        if error.errno == errno.EINVAL and path.is_fifo():  # how Windows reports a closed pipe
+            raise BrokenPipeError from error
         raise InputError(f"{path}: cannot be written: {error.strerror}") from error
 
 

@@ -6,13 +6,13 @@ import re
 import zlib
 from contextlib import suppress
 
-from packsat.formats.cut_list import read_cut_list
 from packsat.formats.draft import Draft, gather
+from packsat.formats.drawn.letters import read_drawn_pieces
+from packsat.formats.drawn.shapes import read_picture
+from packsat.formats.lists.cut_list import read_cut_list
+from packsat.formats.lists.rectangles import read_rectangles
+from packsat.formats.lists.table import find_table
 from packsat.formats.named.sets import find_set
-from packsat.formats.pictures.letters import read_drawn_pieces
-from packsat.formats.pictures.shapes import read_picture
-from packsat.formats.rectangles import read_rectangles
-from packsat.formats.table import find_table
 from packsat.formats.text import decode, tidy
 from packsat.formats.toml.reader import read_toml
 from packsat.models import limits

@@ -10,6 +10,8 @@ from packsat.models.errors import TimeLimitError
 
 Thing = TypeVar("Thing")
 
+SOLVER_THREAD = "packsat solver"  # the name of a thread whose solver may not heed a spent budget
+
 _ADDING = Lock()
 
 

@@ -88,5 +88,5 @@ def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
         return import_module(module)
     except ImportError as error:
         raise InputError(
-            f"{purpose} needs the extra '{extra}': run pip install '.[{extra}]' in packsat's folder"
+            f"{purpose} needs the extra '{extra}': run pip install \".[{extra}]\" in packsat's folder"
         ) from error

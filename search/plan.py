@@ -84,10 +84,7 @@ class Plan:
         if not (rows := self._backend.frontier_rows(self._model, self.forecast)):
             return []
         settings = replace(self._search.settings, frontier_rows=rows)
-        models = [
-            self._model,
-            *(kept_by(self._model, each) for each in self._search.budget.each(merging[1:])),
-        ]
+        models = [self._model, *(kept_by(self._model, each, self._search.budget) for each in merging[1:])]
         return [Job("count", model, Mean(len(merging)), self._backend, settings) for model in models]
 
     @cached_property

@@ -60,5 +60,5 @@ def _refute(
     with (folder / "cnf").open("wb") as file:
         header = export.header_lines(joined, puzzle.title, encoding, banned=0)
         export.write_dimacs(file, joined, header, iter(clauses), cnf.variables)
-    with (folder / "drat").open("w") as text:
+    with (folder / "drat").open("w", newline="\n") as text:
         text.writelines(f"{line}\n" for line in answer.proof)

@@ -1,6 +1,6 @@
 """The answer of `solve`: a packing, one that can be built if that is asked for, or why there is none."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import islice
@@ -8,6 +8,8 @@ from itertools import islice
 from packsat.assembly.straight import has_order
 from packsat.decoders.rendering import blockers_text
 from packsat.encoders.boxes.sheets import boards_for
+from packsat.encoders.cover.sums import declared_uses, free_volume, most_volume
+from packsat.models.board import Board
 from packsat.models.budget import Budget
 from packsat.models.errors import TimeLimitError
 from packsat.models.lattice import Motion
@@ -27,6 +29,7 @@ _MOST_PACKINGS_TRIED = 20_000
 
 # A no often comes from a slip of the pen, so variants of the puzzle are searched for a short time.
 _SECONDS_FOR_ALL = 6.0  # variants together
+_MOST_KINDS_TRIED_ALONE = 50
 _SECONDS_FOR_ONE = 1.5  # at least, while time is left
 _LAYERS_REVERSED = Motion((0, 1, 2), (1, 1, -1))
 _LAYERS_HINT = "which usually means that layers were typed in the wrong order (the bottom one comes first)"
@@ -75,10 +78,34 @@ def explain(search: Search) -> str:
     puzzle = search.puzzle
     if puzzle.board is None:
         return _no_sheet(puzzle, search.options)
-    cause = None
-    if search.options.precheck:
-        cause = quick_reason(puzzle, puzzle.board) or _solvable_variant(search)
-    return f"there is no packing: {cause or 'the search was exhaustive'}"
+    if not search.options.precheck:
+        return "there is no packing: the search was exhaustive"
+    if (cause := quick_reason(puzzle, puzzle.board)) is not None:
+        return f"there is no packing: {cause}{_advice(search, puzzle.board)}"
+    condition = _solvable_variant(search, [*_turned(puzzle), *_mirrored(puzzle)])
+    cause = f"it would be solvable if {condition}" if condition else "the search was exhaustive"
+    return f"there is no packing: {cause}"
+
+
+def _advice(search: Search, board: Board) -> str:
+    """What may remove a cause that was found before the search."""
+    puzzle = search.puzzle
+    *uses, gaps = declared_uses(puzzle, board)
+    room = free_volume(puzzle, board)
+    if sum(use.least * use.volume for use in uses) > room:
+        return ""
+    if most_volume(uses, room) + gaps.most < room:
+        return "; to let any cell stay empty, try --gaps"
+    placed = [piece for piece in puzzle.pieces if piece.at is not None]
+    roomy = replace(board, gaps=True)
+    for kind in puzzle.kinds[:_MOST_KINDS_TRIED_ALONE]:
+        alone = replace(puzzle, pieces=(*placed, replace(kind.pieces[0], least=1, most=1)), board=roomy)
+        variants = [*_turned(alone), *_mirrored(alone)] if kind.least else []
+        if variants and quick_reason(alone, roomy):
+            condition = _solvable_variant(search.for_puzzle(alone), variants)
+            return f"; piece {kind.pieces[0].name!r} would fit if {condition}" if condition else ""
+    condition = _solvable_variant(search, list(_turned(puzzle)))
+    return f"; it would be solvable if {condition}" if condition else ""
 
 
 def _no_sheet(puzzle: Puzzle, options: Options) -> str:
@@ -98,19 +125,18 @@ def _no_sheet(puzzle: Puzzle, options: Options) -> str:
     return f"these pieces form no {shape}: {cause}"
 
 
-def _solvable_variant(search: Search) -> str | None:
+def _solvable_variant(search: Search, variants: Sequence[Variant]) -> str | None:
     """What would give the puzzle a packing, if a short search finds that out."""
     # Not a part of the search's own budget, whose statistics should describe the user's puzzle alone.
     budget = Budget(min(_SECONDS_FOR_ALL, search.budget.seconds_left))
     silent = search.with_options("find", solver_log=False)
-    variants = [*_turned(search.puzzle), *_mirrored(search.puzzle)]
     for number, (condition, pieces) in enumerate(variants):
         if budget.is_spent:
             break
         seconds = max(_SECONDS_FOR_ONE, budget.seconds_left / (len(variants) - number))
         with suppress(TimeLimitError, TooLargeError):
             if find_packing(silent.for_puzzle(replace(search.puzzle, pieces=pieces), budget.part(seconds))):
-                return f"it would be solvable if {condition}"
+                return condition
     return None
 
 

@@ -65,7 +65,7 @@ def lay_out(puzzle: Puzzle, board: Board, budget: Budget = NO_LIMIT) -> Layout:
             orientations.append((len(puzzle.kinds), GAP))
             positions.append(cells.gap_positions())
     bounds = _stated_bounds(uses, room, volumes_add_up=narrowed is not None)
-    return _assembled(puzzle, board, cells.numbering, orientations, positions, bounds)
+    return _assembled(puzzle, board, cells.numbering, orientations, positions, bounds, budget)
 
 
 def _boxes_tile_a_box(puzzle: Puzzle, board: Board, gaps: Use) -> bool:
@@ -93,6 +93,7 @@ def _assembled(
     orientations: list[tuple[int, Shape]],
     positions: list[Positions],
     bounds: list[tuple[int, int]],
+    budget: Budget,
 ) -> Layout:
     """Numbers the placements by their first cell, the order in which the solvers do best to try them."""
     nothing = np.empty(0, np.int32)
@@ -105,5 +106,7 @@ def _assembled(
     orientation_of = np.repeat(np.arange(len(positions), dtype=np.int32), counts)
     kind_of = np.array([kind for kind, _ in orientations], np.int32)[orientation_of]
     least, most = np.array(bounds, np.int32).T.copy()
+    budget.check()
     model = CoverModel(len(numbering.keys), starts, cells, kind_of, least, most).reordered(order)
+    budget.check()
     return Layout(puzzle, board, model, numbering, tuple(orientations), orientation_of[order], origins[order])

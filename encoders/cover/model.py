@@ -10,9 +10,12 @@ one-cell kind "gap", so every cell is covered in every solution. Cells and kinds
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
+
+from packsat.models.budget import NO_LIMIT, Budget
 
 Ints = NDArray[np.int32]
 Flags = NDArray[np.bool_]
@@ -20,6 +23,8 @@ Flags = NDArray[np.bool_]
 Rows = NDArray[np.int32]
 
 UNLIMITED = 2**30
+
+_SORTED_AT_ONCE = 2**21
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,8 +104,12 @@ class CoverModel:
     @cached_property
     def by_item(self) -> list[Ints]:
         """The placements of each cell, and then of each kind."""
-        kinds = _grouped(self.kind_of, np.arange(self.placement_count, dtype=np.int32), self.kind_count)
-        return _grouped(self.cells, self.owners, self.cell_count) + kinds
+        return self.grouped_by_item(NO_LIMIT)
+
+    def grouped_by_item(self, budget: Budget) -> list[Ints]:
+        placements = np.arange(self.placement_count, dtype=np.int32)
+        kinds = _grouped(self.kind_of, placements, self.kind_count, budget)
+        return _grouped(self.cells, self.owners, self.cell_count, budget) + kinds
 
     def cells_of(self, placement: int) -> Ints:
         return self.cells[self.starts[placement] : self.starts[placement + 1]]
@@ -154,7 +163,14 @@ def starts_of(sizes: NDArray[np.integer]) -> Ints:
     return starts
 
 
-def _grouped(groups: Ints, members: Ints, group_count: int) -> list[Ints]:
-    ordered = members[np.argsort(groups, kind="stable")]
-    bounds = starts_of(np.bincount(groups, minlength=group_count)).tolist()
-    return [ordered[bounds[group] : bounds[group + 1]] for group in range(group_count)]
+def _grouped(groups: Ints, members: Ints, group_count: int, budget: Budget) -> list[Ints]:
+    """The members of each group, in their order. One sort of them all could outlast the time limit."""
+    parts = [slice(start, start + _SORTED_AT_ONCE) for start in range(0, len(groups), _SORTED_AT_ONCE)]
+    counts = [np.bincount(groups[part], minlength=group_count) for part in budget.each(parts)]
+    bounds = starts_of(sum(counts, np.zeros(group_count, np.intp)))
+    ordered, filled = np.empty_like(members), bounds[:-1]
+    for part, sizes in budget.each(zip(parts, counts, strict=True)):
+        shifts = np.repeat(filled - starts_of(sizes)[:-1], sizes)
+        ordered[shifts + np.arange(len(shifts))] = members[part][np.argsort(groups[part], kind="stable")]
+        filled = filled + sizes
+    return [ordered[start:end] for start, end in pairwise(bounds.tolist())]

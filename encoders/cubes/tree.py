@@ -51,7 +51,7 @@ class Tree:
     def __init__(self, model: CoverModel, budget: Budget = NO_LIMIT) -> None:
         self.model = model
         self._budget = budget
-        self._masks = [self._mask(placements) for placements in budget.each(model.by_item)]
+        self._masks = [self._mask(placements) for placements in budget.each(model.grouped_by_item(budget))]
         single = np.flatnonzero((model.least == 1) & (model.most == 1)) + model.cell_count
         self.root = Node((1 << model.placement_count) - 1, (*range(model.cell_count), *single.tolist()), ())
         self._in_cell_order = False

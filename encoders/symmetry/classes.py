@@ -15,6 +15,7 @@ from packsat.encoders.cover.model import CoverModel, Flags, Ints, Rows, starts_o
 from packsat.encoders.cubes.tree import Cube
 from packsat.encoders.symmetry.actions import Action, image_bounds
 from packsat.encoders.symmetry.breaking import moves_something
+from packsat.models.budget import Budget
 from packsat.models.lattice import UpTo, merges
 
 
@@ -115,7 +116,7 @@ class OrbitModel(CoverModel):
         return self.orbit_copies
 
 
-def kept_by(model: CoverModel, action: Action) -> OrbitModel:
+def kept_by(model: CoverModel, action: Action, budget: Budget) -> OrbitModel:
     """The model of the solutions that a total action maps to themselves.
 
     They are made of whole orbits, so its cells, kinds and placements are orbits of the old ones.
@@ -128,7 +129,7 @@ def kept_by(model: CoverModel, action: Action) -> OrbitModel:
     leaders, orbit_sizes = _orbits(action.placements[:-1])
     numbers = np.cumsum(cell_leaders == np.arange(model.cell_count)) - 1
     placements, cells = [], []
-    for placement in np.flatnonzero(leaders == np.arange(model.placement_count)).tolist():
+    for placement in budget.each(np.flatnonzero(leaders == np.arange(model.placement_count)).tolist()):
         touched = np.unique(cell_leaders[model.cells_of(placement)])
         # The orbit's placements cover the touched orbits of cells; they overlap unless the sizes agree.
         if cell_orbit_sizes[touched].sum() == orbit_sizes[placement] * model.sizes[placement]:

@@ -7,8 +7,8 @@ from operator import attrgetter
 from typing import Any
 
 from packsat.formats import values
+from packsat.formats.drawn.shapes import read_picture
 from packsat.formats.named.puzzles import data_names, data_text
-from packsat.formats.pictures.shapes import read_picture
 from packsat.formats.toml.reader import read_toml
 from packsat.models.lattice import MIRROR, ORIGIN, neighbours
 from packsat.models.piece import Piece, Turn

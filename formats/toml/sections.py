@@ -5,8 +5,8 @@ from typing import cast, get_args
 
 from packsat.formats import values
 from packsat.formats.draft import Outline, require_piece_cells
-from packsat.formats.pictures.letters import read_letters
-from packsat.formats.pictures.shapes import CELL_MARKS, read_picture, read_words
+from packsat.formats.drawn.letters import read_letters
+from packsat.formats.drawn.shapes import CELL_MARKS, read_picture, read_words
 from packsat.formats.toml.tables import KEYS, SHAPE_KEYS, Table
 from packsat.models import limits
 from packsat.models.board import Board

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from math import prod
 
-from packsat.formats.pictures.marks import draw
+from packsat.formats.drawn.marks import draw
 from packsat.formats.toml.tables import require_readable
 from packsat.models import limits
 from packsat.models.board import Board

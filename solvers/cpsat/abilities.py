@@ -49,6 +49,8 @@ class CpSat(Backend):
 def _require_harmless(name: str, value: str, task: Task) -> None:
     if name in _NEVER or name.startswith("debug_"):
         raise InputError(f"the CP-SAT parameter {name} cannot be set: {_NEVER.get(name, 'it may crash')}")
+    if name == "use_probing_search" and value.lower() not in ("false", "f", "0"):
+        raise InputError(f"the CP-SAT parameter {name} cannot be set: that search may never end")
     is_one_worker = name in ("num_workers", "num_search_workers") and value == "1"
     if task != "find" and name in ONLY_TO_FIND and not is_one_worker:
         raise InputError(f"the CP-SAT parameter {name} would falsify a count or a list: {ONLY_TO_FIND[name]}")

@@ -8,13 +8,14 @@ from threading import Event, Thread
 
 from ortools.sat.python import cp_model
 
-from packsat.models.budget import Budget
+from packsat.models.budget import SOLVER_THREAD, Budget
 from packsat.models.errors import InternalError, TimeLimitError
 from packsat.solvers.backend import Settings, log_line
 from packsat.solvers.cpsat.tactics import Parameters
 
 _SECONDS_BETWEEN_CHECKS = 0.05
-_PATIENCE = 1.0  # seconds to wait for a solver that was told to stop
+_PATIENCE = 0.4  # seconds to wait for a solver that was told to stop, before it is left behind
+_PATIENCE_AT_EXIT = 5  # a solver that outlives the interpreter may crash it
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ def solve(
     """When the budget runs out, it returns what it has so far."""
     budget.check()
     solver = new_solver(settings, parameters)
-    status = _SolverThread(solver, problem, callback).status(budget)
+    status = SolverThread(solver, problem, callback).status(budget)
     if status == cp_model.MODEL_INVALID:
         raise InternalError(f"CP-SAT refused the model: {problem.validate() or solver.solution_info()}")
     budget.record({"conflicts": solver.num_conflicts, "decisions": solver.num_branches})
@@ -105,7 +106,7 @@ def new_solver(settings: Settings, parameters: Parameters) -> cp_model.CpSolver:
     return solver
 
 
-class _SolverThread:
+class SolverThread:
     """CP-SAT blocks the thread that it runs in, so another must watch the budget and receive Ctrl-C."""
 
     def __init__(
@@ -117,19 +118,18 @@ class _SolverThread:
         self._solver = solver
         self._ended = Event()
         self._result: object = None
-        self._thread = Thread(
-            target=self._solve, args=(problem, callback), name="packsat CP-SAT", daemon=True
-        )
+        self._thread = Thread(target=self._solve, args=(problem, callback), name=SOLVER_THREAD, daemon=True)
 
     def status(self, budget: Budget) -> object:
         self._thread.start()
         try:
-            while not self._ended.wait(_SECONDS_BETWEEN_CHECKS):
-                if budget.is_spent:
-                    self._solver.stop_search()
+            while not (self._ended.wait(_SECONDS_BETWEEN_CHECKS) or budget.is_spent):
+                pass
         finally:
-            if not self._stop(_PATIENCE):
-                atexit.register(self._stop, inf)  # a solver that outlives the interpreter crashes it
+            if not (has_ended := self._stop(_PATIENCE)):
+                atexit.register(self._stop, _PATIENCE_AT_EXIT)
+        if not has_ended:
+            raise TimeLimitError
         if isinstance(self._result, Exception):
             raise self._result
         return self._result

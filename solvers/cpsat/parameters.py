@@ -1,15 +1,19 @@
 """The user's parameters for CP-SAT: reading them, and naming what is wrong with one."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from json import dumps
 
 from google.protobuf import text_format
 from ortools.sat.python import cp_model
 from ortools.sat.sat_parameters_pb2 import SatParameters
 
-from packsat.models.errors import InputError, nearest
+from packsat.models.budget import Budget
+from packsat.models.errors import InputError, TimeLimitError, nearest
 from packsat.solvers.backend import Settings
-from packsat.solvers.cpsat.driver import new_solver
+from packsat.solvers.cpsat.driver import SolverThread, new_solver
+
+_SECONDS_FOR_NOTHING = 10  # an empty model takes milliseconds, unless the machine stalls
 
 
 def as_text(name: str, value: object) -> str:
@@ -36,7 +40,12 @@ def require_accepted(texts: Mapping[str, str]) -> None:
     """CP-SAT checks ranges and combinations only when it solves, so it gets an empty model."""
     quiet = {"log_search_progress": False}
     solver = new_solver(Settings(cpsat_params={**texts, **quiet}), {"num_workers": 1})
-    if solver.solve(cp_model.CpModel()) == cp_model.MODEL_INVALID:
+    budget = Budget(_SECONDS_FOR_NOTHING)
+    with suppress(TimeLimitError):
+        status = SolverThread(solver, cp_model.CpModel(), None).status(budget)
+    if budget.is_spent:
+        raise InputError("with these parameters, CP-SAT does not finish even an empty model")
+    if status == cp_model.MODEL_INVALID:
         raise InputError(f"CP-SAT refuses its parameters: {solver.solution_info()}")
 
 

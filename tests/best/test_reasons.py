@@ -126,3 +126,15 @@ def test_no_reason_for_many_more():
 def test_no_reason_in_the_catalogue(entry):
     puzzle = packsat.load(entry.name)
     assert quick_reason(puzzle, puzzle.board) is None
+
+
+def test_a_piece_that_fits_nowhere_may_fit_turned_over():
+    board, piece = {"picture": "###\n#.."}, {"picture": "###\n..#", "turn": "upright"}
+    reason = packsat.solve(packsat.loads(to_toml({"board": board, "pieces": [piece]}))).reason
+    assert reason.endswith("fits nowhere on the board; piece 'A' would fit if pieces could be turned over")
+
+
+@pytest.mark.parametrize(("box", "is_suggested"), [("4x3", True), ("3x3", False)])
+def test_gaps_are_suggested_for_too_few_pieces(box, is_suggested):
+    reason = packsat.solve(packsat.load(packsat.loads("3 2  2 2"), box=box)).reason
+    assert ("volumes differ" in reason, "--gaps" in reason) == (True, is_suggested)

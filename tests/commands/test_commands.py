@@ -3,7 +3,6 @@
 import gzip
 import json
 import os
-import pty
 import subprocess
 import sys
 from pathlib import Path
@@ -103,7 +102,7 @@ def test_the_grid_has_layers_side_by_side_and_tells_copies_apart():
 
 @pytest.mark.parametrize(("environment", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False)])
 def test_colour_on_a_terminal(environment, coloured):
-    ours, theirs = pty.openpty()
+    ours, theirs = pytest.importorskip("pty").openpty()
     environment = {**os.environ, "TERM": "xterm", "NO_COLOR": "", **environment}
     command = [*PACKSAT, "solve", "pentominoes-3x20", "--backend", "bitset", "-q"]
     subprocess.run(command, stdout=theirs, env=environment, check=True)

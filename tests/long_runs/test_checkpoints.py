@@ -2,7 +2,6 @@
 
 import gzip
 import random
-import resource
 import signal
 import sqlite3
 import subprocess
@@ -163,6 +162,7 @@ def test_a_checkpoint_in_use_is_refused():
 def test_a_full_disk_is_a_clear_error_and_the_run_resumes(room):
     packsat.count("soma")  # so that the compiled code is on the disk already
     command = ["solve", "pentominoes-6x10", "--all", "-o", "all.json", "--checkpoint", "run.db"]
+    resource = pytest.importorskip("resource")
     full = run_program(*command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
     assert (full.returncode, "cannot be written" in full.stderr, "Traceback" in full.stderr) == (
         2,
@@ -195,7 +195,7 @@ def test_twenty_kills_at_random_moments(listing):
                 time.sleep(0.002)
             time.sleep(chance.uniform(0, 0.05))
             process.kill()
-        assert process.returncode in (0, -signal.SIGKILL)
+        assert process.returncode in (0, 1 if sys.platform == "win32" else -signal.SIGKILL)
     result = run(*arguments)
     if listing:
         assert Path("all.code").read_text() == run("solve", "bedlam", "--all", "-f", "code").stdout

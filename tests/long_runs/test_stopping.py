@@ -113,3 +113,34 @@ def test_a_terminal_gets_a_bar():
 def test_an_estimate_does_not_time_the_start_of_processes(monkeypatch):
     monkeypatch.setattr(Child, "__init__", None)
     assert packsat.estimate("soma-bathtub", backend="pysat", time_limit=0.1).seconds.value > 0
+
+
+@pytest.mark.parametrize("search", [packsat.count, packsat.solve])
+def test_planning_heeds_the_time_limit(search, monkeypatch):
+    monkeypatch.setattr("packsat.encoders.cover.layout._assembled", None)
+    result = search("soma", time_limit=0, precheck=False)
+    assert "placements" not in result.stats
+
+
+def test_an_estimate_of_a_plain_no_probes_nothing(monkeypatch):
+    monkeypatch.setattr("packsat.search.estimation._probe", None)
+    assert packsat.estimate(packsat.load(pieces="pentominoes", box="5x5"), backend="cpsat").exact == 0
+
+
+def test_a_search_that_cp_sat_never_ends_is_refused():
+    with pytest.raises(packsat.InputError, match="use_probing_search"):
+        packsat.count("soma", cpsat_params={"use_probing_search": True})
+
+
+def test_a_solver_that_will_not_stop_does_not_hold_the_program():
+    code = """
+import sys, threading
+from ortools.sat.python.cp_model import CpSolver
+from packsat.cli.main import main
+CpSolver.solve = lambda *_: threading.Event().wait()
+sys.argv[1:] = "count soma --backend cpsat --time-limit 1".split()
+main()"""
+    ended = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, timeout=100, check=False
+    )
+    assert (ended.returncode, "partial" in ended.stderr) == (3, True)

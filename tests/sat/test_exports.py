@@ -20,7 +20,7 @@ from sat_samples import (
 )
 
 import packsat
-from packsat.solvers.pysat.abilities import SAT_SOLVERS
+from packsat.solvers.pysat.abilities import SAT_SOLVERS, available_solvers
 
 pytestmark = pytest.mark.usefixtures("in_scratch")
 
@@ -181,7 +181,7 @@ def test_a_checker_accepts_the_proof_and_rejects_a_damaged_one():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("solver", [name for name, abilities in SAT_SOLVERS.items() if abilities.proofs])
+@pytest.mark.parametrize("solver", [name for name in available_solvers() if SAT_SOLVERS[name].proofs])
 def test_the_proof_of_each_solver(solver):
     assert packsat.prove("soma-w-wall", "p.drat", sat_solver=solver, seed=1).status == "none"
     assert is_accepted(Path("p.drat").read_text())

@@ -3,8 +3,8 @@
 from itertools import groupby
 
 from packsat.formats.draft import require_piece_cells
-from packsat.formats.pictures.marks import BLANKS, Marks, character_marks
-from packsat.formats.pictures.shapes import read_picture
+from packsat.formats.drawn.marks import BLANKS, Marks, character_marks
+from packsat.formats.drawn.shapes import read_picture
 from packsat.models import limits
 from packsat.models.errors import InputError, shown
 from packsat.models.lattice import ORIGIN, Cell, connected_parts

@@ -1,7 +1,7 @@
 """What the marks of a picture mean: the cells of one shape, or a word for each cell."""
 
 from packsat.formats.draft import Outline
-from packsat.formats.pictures.marks import BLANKS, Marks, character_marks, word_marks
+from packsat.formats.drawn.marks import BLANKS, Marks, character_marks, word_marks
 from packsat.models.errors import InputError, shown
 from packsat.models.lattice import Cell
 from packsat.models.shape import Shape, shape_of

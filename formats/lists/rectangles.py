@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
-from packsat.formats import lengths, values
-from packsat.formats.columns import SIDES, having, read_columns
+from packsat.formats import values
 from packsat.formats.draft import Draft, gather
-from packsat.formats.table import COMMENT, MOST_LINES, mention_title
+from packsat.formats.lists import lengths
+from packsat.formats.lists.columns import SIDES, having, read_columns
+from packsat.formats.lists.table import COMMENT, MOST_LINES, mention_title
 from packsat.models import limits
 from packsat.models.errors import InputError, notices, shown, within
 from packsat.models.piece import Piece

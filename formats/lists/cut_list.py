@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 
-from packsat.formats import lengths, values
-from packsat.formats.columns import NAMES, SIDES, UNIT, Column, having, unit_in
+from packsat.formats import values
 from packsat.formats.draft import Draft, gather
-from packsat.formats.table import Row, Table
+from packsat.formats.lists import lengths
+from packsat.formats.lists.columns import NAMES, SIDES, UNIT, Column, having, unit_in
+from packsat.formats.lists.table import Row, Table
 from packsat.models.errors import InputError, notices, shown, within
 from packsat.models.piece import Piece
 from packsat.models.shape import Box

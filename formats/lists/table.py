@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 
-from packsat.formats.columns import SIDES, Column, having, read_columns
+from packsat.formats.lists.columns import SIDES, Column, having, read_columns
 from packsat.models import limits
 from packsat.models.errors import InputError, notices, shown
 

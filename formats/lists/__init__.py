@@ -1,0 +1,1 @@
+"""Lists of rectangles and cuboids: bare numbers, and tables with a header."""
