@@ -178,6 +178,9 @@ def search_options(
     seed: Annotated[int, typer.Option(metavar="N", help="Another seed gives another order.")] = 0,
     symmetry: SymmetryOption = True,
     cubes: CubesOption = True,
+    look_ahead: Annotated[
+        bool, typer.Option(help="cpsat, pysat: count in small cubes with extra clauses.")
+    ] = True,
     precheck: Annotated[bool, typer.Option(help="Look for a simple proof of no packing first.")] = True,
     encoding: EncodingOption = None,
     sat_solver: Annotated[
@@ -201,6 +204,7 @@ def search_options(
         "seed": seed,
         "symmetry": symmetry,
         "cubes": cubes,
+        "look_ahead": look_ahead,
         "precheck": precheck,
         "encoding": encoding,
         "sat_solver": sat_solver,

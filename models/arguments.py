@@ -53,7 +53,7 @@ _RULES_BY_NAMES = {
     "problem": _one_of("a whole number", SupportsIndex),
     "seeds": _Rule("a whole number or a list", lambda value: _is_whole(value) or isinstance(value, Iterable)),
     "time_limit unit clearance": _Rule("a number", _is_number),
-    "symmetry cubes precheck solver_log buildable solid partial colour tunnels gzip": _Rule(
+    "symmetry cubes look_ahead precheck solver_log buildable solid partial colour tunnels gzip": _Rule(
         "True or False", lambda value: value is None or _is_number(value)
     ),
     "cpsat_params": _Rule("a mapping of names to values", _is_table),

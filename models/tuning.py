@@ -12,6 +12,8 @@ class Tuning:
     most_tree_bits: int = 2**30  # a larger model is searched whole, since probing it would take too long
     nodes_per_cube: float | None = None  # None: what the back end asks for
     fewest_nodes_for_processes: float = 3e4  # a smaller search ends before worker processes have started
+    seconds_worth_looking_ahead: float = 1.5  # a shorter search would not repay loading the compiled code
+    small_cube_size: int | None = None  # None: chosen by timing the cubes
 
     # Looking for one packing
     cpsat_rounds: int = 3

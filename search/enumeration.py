@@ -114,7 +114,7 @@ class Enumeration:
         own, threads = self.search.backend, self.search.options.thread_count
         fastest, _ = choose_backend(Options(), "count")
         forecasts = [(plan.forecast, plan.roots) for plan in plans if plan.forecast]
-        seconds = sum(forecast.seconds for forecast, _ in forecasts) / threads
+        seconds = sum(plan.seconds for plan in plans if plan.forecast) / threads
         if own == fastest or seconds < _SECONDS_WORTH_ADVICE:
             return ""
         quicker = 1 + sum(fastest.forecast(each.tree, roots).seconds for each, roots in forecasts) / threads

@@ -53,7 +53,7 @@ def _certain(value: float) -> Interval:
 
 
 def _exact_count(puzzle: Puzzle, plans: Sequence[Plan], options: Options) -> Count | None:
-    seconds = sum(inf if plan.forecast is None else plan.forecast.seconds for plan in plans)
+    seconds = sum(plan.seconds for plan in plans)
     if seconds >= _SHORT_COUNT_SECONDS and not all(plan.frontier_jobs() for plan in plans):
         return None
     counted = Enumeration(Search(puzzle, options, "count")).count()

@@ -26,6 +26,7 @@ class OptionValues(TypedDict, total=False):
     seed: int
     symmetry: bool
     cubes: bool
+    look_ahead: bool
     precheck: bool
     encoding: str | None
     sat_solver: str | None
@@ -42,6 +43,7 @@ class Options:
     seed: int = 0
     symmetry: bool = True  # False: search every packing, and drop the symmetric ones afterwards
     cubes: bool = True  # False: one search, in one solver
+    look_ahead: bool = True  # False: a SAT solver gets large cubes, and no extra clauses
     precheck: bool = True  # False: leave even an obvious no to the solver
     encoding: str | None = None  # None: the back end's best
     sat_solver: str | None = None  # one of PySAT's; None: the best for the task

@@ -5,12 +5,14 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from math import inf
 
 import numpy as np
 
 from packsat.encoders.cover.layout import Layout
 from packsat.encoders.cubes.splitting import split
 from packsat.encoders.cubes.tree import Cube, Tree
+from packsat.encoders.formulas.encodings import ENCODINGS
 from packsat.encoders.symmetry.actions import Action, actions_on
 from packsat.encoders.symmetry.breaking import one_cube, symmetry_cubes, unbroken_cube
 from packsat.encoders.symmetry.classes import Classes, Mean, kept_by
@@ -21,6 +23,8 @@ from packsat.models.tuning import TUNING
 from packsat.search.context import Search
 from packsat.search.running.job import Job
 from packsat.solvers.backend import Forecast, Task
+
+_GAIN_OF_LOOKING_AHEAD = 12
 
 # The words of checkpoint format 1 for what a job does with each cube.
 _STORED_TASKS = {"count": b"count", "list": b"list"}
@@ -40,6 +44,10 @@ class Plan:
         settings = self._search.settings
         if self.task != "find" and self.forecast is not None:
             settings = replace(settings, strategy=self.forecast.strategy)
+        if self._looks_ahead:
+            settings = replace(settings, looks_ahead=True, small_cube_size=TUNING.small_cube_size)
+            if self._options.encoding is None and settings.encoding.formats == ENCODINGS["pairwise"].formats:
+                settings = replace(settings, encoding=ENCODINGS["pairwise"])  # the best for small cubes
         classes = Classes(self._model, self.actions, self._options.up_to)
         return Job(self.task, self._model, classes, self._backend, settings)
 
@@ -65,6 +73,20 @@ class Plan:
     def forecast(self) -> Forecast | None:
         """None if the model is too large to probe."""
         return None if self._tree is None else self._backend.forecast(self._tree, self.roots)
+
+    @property
+    def seconds(self) -> float:
+        """A rough time for the whole search, on one core."""
+        if self.forecast is None:
+            return inf
+        return self.forecast.seconds / (_GAIN_OF_LOOKING_AHEAD if self._looks_ahead else 1)
+
+    @property
+    def _looks_ahead(self) -> bool:
+        is_wanted = self._backend.looks_ahead and self._options.look_ahead and self._options.cubes
+        if self.task == "find" or not is_wanted or self.forecast is None:
+            return False
+        return self.forecast.seconds >= TUNING.seconds_worth_looking_ahead
 
     def cubes(self) -> list[Cube]:
         """The roots, cut into parts of a size that suits the back end."""

@@ -15,6 +15,7 @@ _DECLARED = (
         nodes_per_cube=1e4,
         options=("cpsat_params", "solver_log"),
         optimises=True,
+        looks_ahead=True,
     ),
     PySat(
         "pysat",
@@ -25,6 +26,7 @@ _DECLARED = (
         nodes_per_cube=3e4,
         options=("sat_solver", "solver_log"),
         holds_gil=True,
+        looks_ahead=True,
         proves=True,
     ),
     Bitset(

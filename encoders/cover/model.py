@@ -8,7 +8,7 @@ one-cell kind "gap", so every cell is covered in every solution. Cells and kinds
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
@@ -46,6 +46,8 @@ class CoverModel:
     kind_of: Ints  # for each placement
     least: Ints  # for each kind, the fewest copies to use
     most: Ints
+    # From looking ahead: if [a, b] is set, then not both are true. That follows from the constraints.
+    exclusions: Flags | None = field(default=None, kw_only=True)
 
     def constraints(self) -> Iterator[Cardinality]:
         """The whole model."""
@@ -122,6 +124,8 @@ class CoverModel:
 
     def reordered(self, order: Ints) -> "CoverModel":
         """The same model, whose placement p is the old `order[p]`."""
+        if np.array_equal(order, np.arange(self.placement_count)):
+            return self
         starts = starts_of(self.sizes[order])
         shifts = np.repeat(self.starts[order] - starts[:-1], self.sizes[order])
         cells = self.cells[shifts + np.arange(len(self.cells), dtype=np.int32)]

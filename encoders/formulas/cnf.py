@@ -5,7 +5,8 @@ say the latter is (not a or not b) for each pair. `cardinality` has the ways tha
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -27,7 +28,7 @@ class Cnf:
         self.placement_count = model.placement_count
         self.variables = Variables(model.placement_count)
         self.native: list[tuple[list[int], int]] = []  # "at most" constraints that the solver takes whole
-        self._encoding = encoding
+        self._encoding, self._exclusions = encoding, model.exclusions
         self._at_least_one: list[Ints] = []
         self._all_false = [np.array(banned, np.int32) + 1]
         self._at_most_one: list[Ints] = []
@@ -50,10 +51,24 @@ class Cnf:
         if callable(at_most_one):
             for literals in self._at_most_one:
                 yield from at_most_one(literals.tolist(), self.variables)
-        else:
-            yield from _each_pair_once(self._at_most_one)
+        yield from self._pairs([] if callable(at_most_one) else self._at_most_one)
         for literals, most in self._at_most_k:
             yield from cardinality.at_most(literals.tolist(), most, self.variables)
+
+    def _pairs(self, groups: list[Ints]) -> Iterable[Clause]:
+        """The clauses (not a or not b) of the pairwise encoding, and those from looking ahead."""
+        if self._exclusions is None:
+            return _each_pair_once(groups)
+        # There are many thousands of small cubes, so their pairs are worked out as a matrix.
+        count, others = self.placement_count, []
+        members = np.zeros((len(groups), count), np.float32)
+        for row, group in zip(members, groups, strict=True):
+            if group.min() > 0 and group.max() <= count:
+                row[group - 1] = 1
+            else:
+                others.append(group)
+        pairs = np.argwhere(self._exclusions | np.triu(members.T @ members > 0, 1))
+        return chain((-1 - pairs).tolist(), _each_pair_once(others))
 
     def _add_at_least(self, literals: Ints, least: int) -> None:
         if least == 1:

@@ -1,12 +1,13 @@
 """The model for CP-SAT. Its variable p is true when placement p is used."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from ortools.sat.python.cp_model import CpModel, LinearExpr
 
 from packsat.encoders.cover.layout import Layout
-from packsat.encoders.cover.model import CoverModel, Ints
+from packsat.encoders.cover.model import CoverModel, Flags, Ints
 from packsat.encoders.formulas.constraints import Variables
 from packsat.encoders.formulas.encodings import Encoding
 from packsat.models.budget import NO_LIMIT, Budget
@@ -25,6 +26,8 @@ def to_cpsat(model: CoverModel, encoding: Encoding, budget: Budget = NO_LIMIT) -
             problem.add_at_most_one(literals)
         else:
             problem.add_sum_between(literals, least, most)
+    if model.exclusions is not None:
+        problem.add_exclusions(model.exclusions)
     problem.new_bool_vars(variables.count, budget)  # last, since a formulation may ask for helpers
     return problem.cp_model
 
@@ -52,6 +55,16 @@ class _BulkModel:
 
     def add_at_most_one(self, literals: Ints) -> None:
         self._proto.constraints.add().at_most_one.literals.extend(_references(literals))
+
+    def add_exclusions(self, exclusions: Flags) -> None:
+        """For each variable, one constraint: if it is true, then all those in its row are false."""
+        variables, others = np.nonzero(exclusions)
+        negated, ends = (-1 - others).tolist(), np.cumsum(np.bincount(variables)).tolist()
+        for variable, (start, end) in enumerate(pairwise([0, *ends])):
+            if start < end:
+                constraint = self._proto.constraints.add()
+                constraint.enforcement_literal.append(variable)
+                constraint.bool_and.literals.extend(negated[start:end])
 
     def add_sum_between(self, literals: Ints, least: int, most: int) -> None:
         """A negated variable x adds 1 - x to the sum, so its 1 moves into the bounds."""

@@ -43,7 +43,13 @@ def solve(
     status = SolverThread(solver, problem, callback).status(budget)
     if status == cp_model.MODEL_INVALID:
         raise InternalError(f"CP-SAT refused the model: {problem.validate() or solver.solution_info()}")
-    budget.record({"conflicts": solver.num_conflicts, "decisions": solver.num_branches})
+    budget.record(
+        {
+            "conflicts": solver.num_conflicts,
+            "decisions": solver.num_branches,
+            "solver seconds": solver.wall_time,
+        }
+    )
     has_solution = status in (cp_model.OPTIMAL, cp_model.FEASIBLE)
     return Outcome(
         values=list(solver.response_proto.solution) if has_solution else None,

@@ -1,5 +1,6 @@
 """PySAT's solvers, wrapped so that all of them behave alike: to search on a budget, or to write a proof."""
 
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -31,6 +32,7 @@ class Session:
         self._placement_count = cnf.placement_count
         self._has_empty_clause = False  # not every solver takes one
         self._all_clauses: list[Clause] = []  # kept only for a solver that must start again for each answer
+        self._seconds = 0.0
         self._start()
         for literals, most in cnf.native:
             self._solver.add_atmost(literals, most)
@@ -49,6 +51,7 @@ class Session:
 
     def __exit__(self, *_: object) -> None:
         self._solver.delete()
+        self._budget.record({"solver seconds": self._seconds})
 
     def add_clause(self, clause: Clause) -> None:
         self._add_clauses([clause])
@@ -64,7 +67,9 @@ class Session:
         at_once = min(_MOST_CONFLICTS_AT_ONCE, 50 + _CONFLICTS_TIMES_VARIABLES // (1 + self._placement_count))
         while most_conflicts > 0:
             self._budget.check()
+            started = time.perf_counter()
             answer = self._solve_for(at_once)
+            self._seconds += time.perf_counter() - started
             self._record({None: "searching", False: "unsatisfiable", True: "satisfiable"}[answer])
             if answer is not None:
                 return answer

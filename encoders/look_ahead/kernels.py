@@ -1,0 +1,137 @@
+"""Probing and looking ahead, on sets of placements that have one bit for each.
+
+`columns[i]` holds the placements of item i. The first `needed` items take exactly one placement; the others
+are kinds that take at most `most[i]`. `clashes[p]` holds the placements that cannot be true beside p. A
+placement is chosen by dropping all that clashes with it, which leaves it alone on its cells.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from packsat.encoders.compiling import inlined, kernel
+
+Words = NDArray[np.int64]
+
+DEAD, SETTLED = -2, -1  # in place of an item to branch on
+FORCED, COMMON, TRIAL, SCRATCH_ROWS = range(4)  # the rows of `scratch`
+
+_MOST_TO_PROBE = 24  # hardly any placement clashes with all those of an item that has more
+
+
+@kernel
+def fill_tables(starts: Words, items: Words, most: Words, columns: Words, clashes: Words) -> None:
+    """Placement p has `items[starts[p]:starts[p + 1]]`. Two clash if they share one that takes only one."""
+    for placement in range(len(clashes)):
+        for item in items[starts[placement] : starts[placement + 1]]:
+            columns[item, placement >> 6] |= 1 << (placement & 63)
+    for placement in range(len(clashes)):
+        row = clashes[placement]
+        for item in items[starts[placement] : starts[placement + 1]]:
+            if most[item] == 1:
+                for word in range(len(row)):
+                    row[word] |= columns[item, word]
+        row[placement >> 6] &= ~(1 << (placement & 63))
+
+
+@kernel
+def probe(columns: Words, clashes: Words, most: Words, needed: int, live: Words, scratch: Words) -> int:
+    """Drops each placement that clashes with all those of a needed item, until nothing changes.
+
+    Gives the item with the fewest placements above one. `scratch[FORCED]` gets those that are alone.
+    """
+    forced, common = scratch[FORCED], scratch[COMMON]
+    has_changed, scarcest = True, SETTLED
+    while has_changed:
+        has_changed, scarcest, fewest = False, SETTLED, len(clashes) + 1
+        forced[:] = 0
+        for item in range(needed):
+            column = columns[item]
+            count = _count_common(column, live)
+            if count == 0:
+                return DEAD
+            if count == 1:
+                for word in range(len(live)):
+                    forced[word] |= column[word] & live[word]
+            elif count < fewest:
+                scarcest, fewest = item, count
+            if count <= _MOST_TO_PROBE and _clash_with_all(column, clashes, live, common):
+                has_changed = True
+                for word in range(len(live)):
+                    live[word] &= ~common[word]
+        for item in range(needed, 0 if has_changed else len(columns)):
+            used = _count_common(columns[item], forced)
+            if used > most[item]:
+                return DEAD
+            if used == most[item] and _count_common(columns[item], live) > used:
+                has_changed = True
+                for word in range(len(live)):
+                    live[word] &= forced[word] | ~columns[item, word]
+    return scarcest
+
+
+@kernel
+def look_ahead(
+    columns: Words,
+    clashes: Words,
+    most: Words,
+    needed: int,
+    live: Words,
+    scratch: Words,
+    first: int,
+    end: int,
+) -> None:
+    """Assumes each of these placements, and probes. It is dropped if that fails; else what falls clashes."""
+    trial = scratch[TRIAL]
+    for assumed in range(first, end):
+        own_word, own_bit = assumed >> 6, 1 << (assumed & 63)
+        if not live[own_word] & own_bit:
+            continue
+        row = clashes[assumed]
+        for word in range(len(live)):
+            trial[word] = live[word] & ~row[word]
+        if probe(columns, clashes, most, needed, trial, scratch) == DEAD:
+            live[own_word] &= ~own_bit
+            continue
+        for word in range(len(live)):
+            fallen = live[word] & ~trial[word] & ~row[word]
+            row[word] |= fallen
+            while fallen:
+                clashes[64 * word + trailing_zeros(fallen), own_word] |= own_bit
+                fallen &= fallen - 1
+
+
+@inlined
+def _clash_with_all(column: Words, clashes: Words, live: Words, common: Words) -> bool:
+    """Whether any live placement clashes with all the live ones of the column. They are put in `common`."""
+    source = live
+    for at in range(len(live)):
+        bits = column[at] & live[at]
+        while bits:
+            row, remaining = clashes[64 * at + trailing_zeros(bits)], 0
+            for word in range(len(live)):
+                common[word] = source[word] & row[word]
+                remaining |= common[word]
+            if not remaining:
+                return False
+            source, bits = common, bits & bits - 1
+    return True
+
+
+@inlined
+def _count_common(first: Words, second: Words) -> int:
+    count = 0
+    for word in range(len(first)):
+        count += _count_ones(first[word] & second[word])
+    return count
+
+
+def _typed_count_ones(_: Any, word: Any) -> Any:
+    return types.int64(types.int64), lambda context, builder, signature, values: builder.ctpop(values[0])
+
+
+_count_ones = intrinsic(_typed_count_ones)
