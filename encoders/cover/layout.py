@@ -107,6 +107,6 @@ def _assembled(
     kind_of = np.array([kind for kind, _ in orientations], np.int32)[orientation_of]
     least, most = np.array(bounds, np.int32).T.copy()
     budget.check()
-    model = CoverModel(len(numbering.keys), starts, cells, kind_of, least, most).reordered(order)
+    model = CoverModel(len(numbering.keys), starts, cells, kind_of, least, most).only(order)
     budget.check()
     return Layout(puzzle, board, model, numbering, tuple(orientations), orientation_of[order], origins[order])

@@ -8,7 +8,7 @@ one-cell kind "gap", so every cell is covered in every solution. Cells and kinds
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -122,14 +122,27 @@ class CoverModel:
             row[: len(solution)] = solution
         return rows
 
-    def reordered(self, order: Ints) -> "CoverModel":
-        """The same model, whose placement p is the old `order[p]`."""
-        if np.array_equal(order, np.arange(self.placement_count)):
+    def only(self, placements: Ints) -> "CoverModel":
+        """The model with just these placements: its placement p is the old `placements[p]`."""
+        if np.array_equal(placements, np.arange(self.placement_count)):
             return self
-        starts = starts_of(self.sizes[order])
-        shifts = np.repeat(self.starts[order] - starts[:-1], self.sizes[order])
-        cells = self.cells[shifts + np.arange(len(self.cells), dtype=np.int32)]
-        return CoverModel(self.cell_count, starts, cells, self.kind_of[order], self.least, self.most)
+        starts = starts_of(self.sizes[placements])
+        shifts = np.repeat(self.starts[placements] - starts[:-1], self.sizes[placements])
+        cells = self.cells[shifts + np.arange(len(shifts), dtype=np.int32)]
+        return CoverModel(self.cell_count, starts, cells, self.kind_of[placements], self.least, self.most)
+
+    def after(self, laid: "CoverModel") -> "CoverModel":
+        """Less the cells and copies that the placements of `laid` take. None of its own may touch those."""
+        is_free = np.ones(self.cell_count, np.bool_)
+        is_free[laid.cells] = False
+        used = np.bincount(laid.kind_of, minlength=self.kind_count).astype(np.int32)
+        return replace(
+            self,
+            cell_count=self.cell_count - len(laid.cells),
+            cells=(np.cumsum(is_free, dtype=np.int32) - 1)[self.cells],
+            least=np.maximum(self.least - used, 0),
+            most=np.where(self.most == UNLIMITED, self.most, self.most - used),
+        )
 
     def assuming(self, chosen: Sequence[int], banned: Sequence[int] = ()) -> tuple["CoverModel", Ints]:
         """The smaller model that remains when these placements are true and false, respectively.
@@ -138,26 +151,14 @@ class CoverModel:
         """
         if not chosen and not banned:
             return self, np.arange(self.placement_count, dtype=np.int32)
+        laid = self.only(np.array(chosen, np.int32))
         covered = np.zeros(self.cell_count, np.bool_)
-        used = np.zeros(self.kind_count, np.int32)
-        for placement in chosen:
-            covered[self.cells_of(placement)] = True
-            used[self.kind_of[placement]] += 1
-        most = np.where(self.most == UNLIMITED, self.most, self.most - used)
-        live = (most > 0)[self.kind_of]
+        covered[laid.cells] = True
+        live = (self.most > np.bincount(laid.kind_of, minlength=self.kind_count))[self.kind_of]
         live[self.owners[covered[self.cells]]] = False
         live[list(banned)] = False
         kept = np.flatnonzero(live).astype(np.int32)
-        renumbered = np.cumsum(~covered, dtype=np.int32) - 1
-        rest = CoverModel(
-            cell_count=self.cell_count - int(covered.sum()),
-            starts=starts_of(self.sizes[kept]),
-            cells=renumbered[self.cells[np.repeat(live, self.sizes)]],
-            kind_of=self.kind_of[kept],
-            least=np.maximum(self.least - used, 0),
-            most=most,
-        )
-        return rest, kept
+        return self.only(kept).after(laid), kept
 
 
 def starts_of(sizes: NDArray[np.integer]) -> Ints:

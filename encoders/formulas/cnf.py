@@ -7,6 +7,7 @@ say the latter is (not a or not b) for each pair. `cardinality` has the ways tha
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
@@ -60,15 +61,17 @@ class Cnf:
         if self._exclusions is None:
             return _each_pair_once(groups)
         # There are many thousands of small cubes, so their pairs are worked out as a matrix.
-        count, others = self.placement_count, []
-        members = np.zeros((len(groups), count), np.float32)
-        for row, group in zip(members, groups, strict=True):
-            if group.min() > 0 and group.max() <= count:
-                row[group - 1] = 1
+        clashes, others = self._exclusions.copy(), []
+        for group in groups:
+            if group.min() > 0 and group.max() <= self.placement_count:
+                members = np.zeros(self.placement_count, np.bool_)
+                members[group - 1] = True
+                clashes[members] |= members
             else:
                 others.append(group)
-        pairs = np.argwhere(self._exclusions | np.triu(members.T @ members > 0, 1))
-        return chain((-1 - pairs).tolist(), _each_pair_once(others))
+        firsts, seconds = np.triu(clashes, 1).nonzero()
+        pairs: Iterable[Any] = zip((-1 - firsts).tolist(), (-1 - seconds).tolist(), strict=True)
+        return chain(pairs, _each_pair_once(others))  # tuples are far quicker to make than lists
 
     def _add_at_least(self, literals: Ints, least: int) -> None:
         if least == 1:

@@ -18,60 +18,69 @@ from packsat.encoders.compiling import inlined, kernel
 Words = NDArray[np.int64]
 
 DEAD, SETTLED = -2, -1  # in place of an item to branch on
-FORCED, COMMON, TRIAL, SCRATCH_ROWS = range(4)  # the rows of `scratch`
+FORCED, COMMON, TRIAL, COUNTS, SCRATCH_ROWS = range(5)  # the rows of `scratch`
 
+_DROPS_PER_PROBE = 8  # what is dropped takes others with it, which then need not be assumed
 _MOST_TO_PROBE = 24  # hardly any placement clashes with all those of an item that has more
 
 
 @kernel
-def fill_tables(starts: Words, items: Words, most: Words, columns: Words, clashes: Words) -> None:
-    """Placement p has `items[starts[p]:starts[p + 1]]`. Two clash if they share one that takes only one."""
-    for placement in range(len(clashes)):
+def fill_tables(
+    starts: Words, items: Words, members: Words, most: Words, columns: Words, clashes: Words
+) -> None:
+    """Numbers the `members` from 0. Placement p of the model has `items[starts[p]:starts[p + 1]]`."""
+    for number, placement in enumerate(members):
         for item in items[starts[placement] : starts[placement + 1]]:
-            columns[item, placement >> 6] |= 1 << (placement & 63)
-    for placement in range(len(clashes)):
-        row = clashes[placement]
+            columns[item, number >> 6] |= 1 << (number & 63)
+    for number, placement in enumerate(members):
+        row = clashes[number]
         for item in items[starts[placement] : starts[placement + 1]]:
             if most[item] == 1:
                 for word in range(len(row)):
                     row[word] |= columns[item, word]
-        row[placement >> 6] &= ~(1 << (placement & 63))
+        row[number >> 6] &= ~(1 << (number & 63))
 
 
 @kernel
-def probe(columns: Words, clashes: Words, most: Words, needed: int, live: Words, scratch: Words) -> int:
+def probe(
+    columns: Words, clashes: Words, most: Words, needed: int, live: Words, scratch: Words
+) -> tuple[int, int]:
     """Drops each placement that clashes with all those of a needed item, until nothing changes.
 
-    Gives the item with the fewest placements above one. `scratch[FORCED]` gets those that are alone.
+    Gives the item with the fewest placements above one, and the number of placements that are undecided.
+    `scratch[FORCED]` gets those that are alone on an item.
     """
-    forced, common = scratch[FORCED], scratch[COMMON]
+    forced, common, counts = scratch[FORCED], scratch[COMMON], scratch[COUNTS]
+    counts[:needed] = 0
     has_changed, scarcest = True, SETTLED
     while has_changed:
         has_changed, scarcest, fewest = False, SETTLED, len(clashes) + 1
-        forced[:] = 0
+        for word in range(len(live)):
+            forced[word] = 0
         for item in range(needed):
             column = columns[item]
             count = _count_common(column, live)
             if count == 0:
-                return DEAD
+                return DEAD, 0
             if count == 1:
                 for word in range(len(live)):
                     forced[word] |= column[word] & live[word]
             elif count < fewest:
                 scarcest, fewest = item, count
-            if count <= _MOST_TO_PROBE and _clash_with_all(column, clashes, live, common):
+            is_news, counts[item] = count != counts[item], count
+            if is_news and count <= _MOST_TO_PROBE and _clash_with_all(column, clashes, live, common):
                 has_changed = True
                 for word in range(len(live)):
                     live[word] &= ~common[word]
         for item in range(needed, 0 if has_changed else len(columns)):
             used = _count_common(columns[item], forced)
             if used > most[item]:
-                return DEAD
+                return DEAD, 0
             if used == most[item] and _count_common(columns[item], live) > used:
                 has_changed = True
                 for word in range(len(live)):
                     live[word] &= forced[word] | ~columns[item, word]
-    return scarcest
+    return scarcest, _count_common(live, live) - _count_common(live, forced)
 
 
 @kernel
@@ -84,9 +93,12 @@ def look_ahead(
     scratch: Words,
     first: int,
     end: int,
-) -> None:
-    """Assumes each of these placements, and probes. It is dropped if that fails; else what falls clashes."""
-    trial = scratch[TRIAL]
+) -> bool:
+    """Assumes each of these placements, and probes. It is dropped if that fails; else what falls clashes.
+
+    False if it turns out that there is no solution.
+    """
+    trial, dropped = scratch[TRIAL, : len(live)], 0
     for assumed in range(first, end):
         own_word, own_bit = assumed >> 6, 1 << (assumed & 63)
         if not live[own_word] & own_bit:
@@ -94,8 +106,14 @@ def look_ahead(
         row = clashes[assumed]
         for word in range(len(live)):
             trial[word] = live[word] & ~row[word]
-        if probe(columns, clashes, most, needed, trial, scratch) == DEAD:
+        if probe(columns, clashes, most, needed, trial, scratch)[0] == DEAD:
             live[own_word] &= ~own_bit
+            dropped += 1
+            if (
+                dropped % _DROPS_PER_PROBE == 0
+                and probe(columns, clashes, most, needed, live, scratch)[0] == DEAD
+            ):
+                return False
             continue
         for word in range(len(live)):
             fallen = live[word] & ~trial[word] & ~row[word]
@@ -103,6 +121,25 @@ def look_ahead(
             while fallen:
                 clashes[64 * word + trailing_zeros(fallen), own_word] |= own_bit
                 fallen &= fallen - 1
+    return True
+
+
+@kernel
+def list_scarcest_first(columns: Words, unlisted: Words, order: Words) -> None:
+    """Lists the placements item by item, next the item with the fewest that are not yet listed."""
+    listed = 0
+    while listed < len(order):
+        scarcest, fewest = 0, len(order) + 1
+        for item in range(len(columns)):
+            count = _count_common(columns[item], unlisted)
+            if 0 < count < fewest:
+                scarcest, fewest = item, count
+        for word in range(len(unlisted)):
+            bits = columns[scarcest, word] & unlisted[word]
+            unlisted[word] ^= bits
+            while bits:
+                order[listed] = 64 * word + trailing_zeros(bits)
+                listed, bits = listed + 1, bits & bits - 1
 
 
 @inlined

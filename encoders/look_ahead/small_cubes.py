@@ -16,7 +16,8 @@ from packsat.encoders.look_ahead.kernels import Words
 from packsat.models.budget import Budget
 
 _ROUNDS = 2  # the second uses the clauses of the first
-_ASSUMED_PER_CALL = 128
+_ASSUMED_PER_CALL = 512
+_WORD_GROUP = 256  # bits; a set has whole vectors
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,44 +39,76 @@ class SmallCube:
     kept: Ints
 
 
+class _Tables:
+    """Some placements of a model, numbered anew, in the form that the kernels take."""
+
+    def __init__(self, columns: Words, clashes: Words, most: Words, needed: int) -> None:
+        self.columns, self.clashes, self.needed = columns, clashes, needed
+        self._scratch = np.empty((kernels.SCRATCH_ROWS, max(columns.shape)), np.int64)
+        self._arguments = columns, clashes, most, needed
+
+    def root(self) -> Branch | None:
+        return self.probed(np.bitwise_or.reduce(self.columns, axis=0))
+
+    def probed(self, live: Words) -> Branch | None:
+        item, size = kernels.probe(*self._arguments, live, self._scratch)
+        if item == kernels.DEAD:
+            return None
+        return Branch(live, self._scratch[kernels.FORCED, : len(live)].copy(), size, item)
+
+    def looked_ahead(self, budget: Budget) -> Branch | None:
+        """The root, less the placements that fail. The new clauses are added to `clashes`."""
+        live, count = np.bitwise_or.reduce(self.columns, axis=0), len(self.clashes)
+        for first in budget.each([*range(0, count, _ASSUMED_PER_CALL)] * _ROUNDS):
+            end = min(first + _ASSUMED_PER_CALL, count)
+            if not kernels.look_ahead(*self._arguments, live, self._scratch, first, end):
+                return None
+        return self.probed(live)
+
+
 class Prober:
     """The tree of one model, which branches on the scarcest item and probes at each node."""
 
     def __init__(self, model: CoverModel) -> None:
-        self.model = model
+        self._model = model
         is_single = (model.least == 1) & (model.most == 1)
         kinds = np.argsort(~is_single, kind="stable")  # those that need exactly one placement come first
-        item_of_kind = np.argsort(kinds) + model.cell_count
-        starts = model.starts + np.arange(len(model.starts))
-        items = np.insert(model.cells.astype(np.int64), model.starts[1:], item_of_kind[model.kind_of])
-        most = np.concatenate([np.ones(model.cell_count, np.int64), model.most[kinds]])
-        words = (model.placement_count // 256 + 1) * 4  # whole vectors
-        self._columns = np.zeros((len(most), words), np.int64)
-        self._clashes = np.zeros((model.placement_count, words), np.int64)
-        kernels.fill_tables(starts, items, most, self._columns, self._clashes)
-        self._tables = self._columns, self._clashes, most, model.cell_count + int(is_single.sum())
-        self._scratch = np.zeros((kernels.SCRATCH_ROWS, words), np.int64)
-        self._everything = np.bitwise_or.reduce(self._columns, axis=0)
+        self._item_of = (np.argsort(kinds) + model.cell_count)[model.kind_of]  # each placement's kind
+        self._starts = model.starts + np.arange(len(model.starts))
+        self._items = np.insert(model.cells.astype(np.int64), model.starts[1:], self._item_of)
+        self._most = np.concatenate([np.ones(model.cell_count, np.int64), model.most[kinds]])
+        columns, clashes = self._filled(np.arange(model.placement_count), self._most)
+        self._tables = _Tables(columns, clashes, self._most, model.cell_count + int(is_single.sum()))
 
     def root(self) -> Branch | None:
-        return self._probed(self._everything.copy())
+        return self._tables.root()
 
     def children(self, branch: Branch) -> Iterator[tuple[int, Branch]]:
         """Each placement of the branch's item that survives probing, and what it leaves."""
-        for placement in self._members(branch.live & self._columns[branch.item]).tolist():
-            if (child := self._probed(branch.live & ~self._clashes[placement])) is not None:
+        tables = self._tables
+        for placement in _members(branch.live & tables.columns[branch.item]).tolist():
+            if (child := tables.probed(branch.live & ~tables.clashes[placement])) is not None:
                 yield placement, child
 
     def small_cube(self, branch: Branch, budget: Budget) -> SmallCube | None:
         """None if looking ahead shows that the branch has no solution."""
-        cut = self._left_by(branch)
-        rest = Prober(cut.model)._looked_ahead(budget)  # anew, since narrower sets are far faster
-        budget.record(
-            {"placements dropped": len(cut.kept) - (len(rest.kept) + len(rest.chosen) if rest else 0)}
-        )
-        if rest is None:
+        chosen, members = _members(branch.forced), _members(branch.live & ~branch.forced)
+        tables = self._narrowed(members, chosen)
+        plain_clashes = tables.clashes.copy()
+        if (rest := tables.looked_ahead(budget)) is None:
+            budget.record({"placements dropped": branch.size})
             return None
-        return SmallCube(cut.chosen + cut.kept[rest.chosen].tolist(), rest.model, cut.kept[rest.kept])
+        order = np.empty(rest.size, np.int64)
+        kernels.list_scarcest_first(tables.columns[: tables.needed], rest.live & ~rest.forced, order)
+        exclusions = np.triu(_flags(tables.clashes[order] & ~plain_clashes[order])[:, order])
+        forced, kept = members[_members(rest.forced)], members[order].astype(np.int32)
+        dropped = branch.size - rest.size - len(forced)
+        budget.record(
+            {"placements dropped": dropped, "look-ahead clauses": int(np.count_nonzero(exclusions))}
+        )
+        all_chosen = [*chosen.tolist(), *forced.tolist()]
+        model = self._model.only(kept).after(self._model.only(np.array(all_chosen, np.int32)))
+        return SmallCube(all_chosen, replace(model, exclusions=exclusions), kept)
 
     def in_tree_order(self, branch: Branch, solutions: Sequence[list[int]]) -> list[list[int]]:
         """The solutions under a branch, in the order in which the smallest cubes would give them."""
@@ -85,57 +118,27 @@ class Prober:
             if len(group) < 2:
                 ordered += group
                 continue
-            parts = [
-                (child, [each for each in group if placement in each])
-                for placement, child in self.children(branch)
-            ]
-            waiting += reversed(parts)
+            for placement, child in reversed(list(self.children(branch))):
+                waiting.append((child, [each for each in group if placement in each]))
         return ordered
 
-    def _looked_ahead(self, budget: Budget) -> SmallCube | None:
-        plain_clashes, count = self._clashes.copy(), self.model.placement_count
-        branch = self.root()
-        for _ in range(_ROUNDS):
-            for first in budget.each(range(0, count, _ASSUMED_PER_CALL)):
-                if branch is None:
-                    return None
-                end = min(first + _ASSUMED_PER_CALL, count)
-                kernels.look_ahead(*self._tables, branch.live, self._scratch, first, end)
-                branch = self._probed(branch.live)
-        if branch is None:
-            return None
-        cube = self._left_by(branch)
-        order = _scarcest_first(cube.model)
-        kept = cube.kept[order]
-        exclusions = np.triu(_flags(self._clashes[kept] & ~plain_clashes[kept])[:, kept])
-        budget.record({"look-ahead clauses": int(np.count_nonzero(exclusions))})
-        return SmallCube(cube.chosen, replace(cube.model.reordered(order), exclusions=exclusions), kept)
+    def _narrowed(self, members: Words, chosen: Words) -> _Tables:
+        """Without the placements that are decided and the items that they close, probing is far faster."""
+        most = self._most - np.bincount(self._item_of[chosen], minlength=len(self._most))
+        columns, clashes = self._filled(members, most)
+        is_open = np.count_nonzero(columns, axis=1) > 0
+        return _Tables(columns[is_open], clashes, most[is_open], int(is_open[: self._tables.needed].sum()))
 
-    def _probed(self, live: Words) -> Branch | None:
-        item = kernels.probe(*self._tables, live, self._scratch)
-        if item == kernels.DEAD:
-            return None
-        forced = self._scratch[kernels.FORCED].copy()
-        return Branch(live, forced, int(np.count_nonzero(_flags(live & ~forced))), item)
+    def _filled(self, members: Words, most: Words) -> tuple[Words, Words]:
+        words = (len(members) // _WORD_GROUP + 1) * _WORD_GROUP // 64
+        columns, clashes = np.zeros((len(most), words), np.int64), np.zeros((len(members), words), np.int64)
+        kernels.fill_tables(self._starts, self._items, members, most, columns, clashes)
+        return columns, clashes
 
-    def _left_by(self, branch: Branch) -> SmallCube:
-        chosen = self._members(branch.forced).tolist()
-        return SmallCube(chosen, *self.model.assuming(chosen, self._members(~branch.live).tolist()))
 
-    def _members(self, placements: Words) -> Words:
-        return np.flatnonzero(_flags(placements)[: self.model.placement_count])
+def _members(placements: Words) -> Words:
+    return _flags(placements).nonzero()[0]
 
 
 def _flags(words: Words) -> Flags:
     return np.unpackbits(words.view(np.uint8), axis=-1, bitorder="little").view(np.bool_)
-
-
-def _scarcest_first(model: CoverModel) -> Ints:
-    """An order for the solver: cell by cell, next the one with the fewest placements not yet listed."""
-    on_cell = np.zeros((model.cell_count, model.placement_count), np.bool_)
-    on_cell[model.cells, model.owners] = True
-    order = [np.empty(0, np.intp)]
-    while (counts := on_cell.sum(axis=1)).any():
-        order.append(np.flatnonzero(on_cell[np.where(counts, counts, model.placement_count + 1).argmin()]))
-        on_cell[:, order[-1]] = False
-    return np.concatenate(order).astype(np.int32)

@@ -53,7 +53,7 @@ class Conquest:
         from packsat.encoders.look_ahead.small_cubes import Prober
 
         order = enumeration_order(model, self._seed)
-        prober = Prober(model.reordered(order))
+        prober = Prober(model.only(order))
         started, stats = self._budget.seconds_used, self._budget.stats
         try:
             for branch in self._small_branches(prober):

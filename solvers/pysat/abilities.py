@@ -23,7 +23,7 @@ class SatSolver:
 # Without bumping, restarts and inprocessing, CaDiCaL fills the cells in order, and still learns clauses.
 _OFF = ["bump", "chrono", "inprocessing", "lucky", "minimize", "rephase", "restart", "score", "shrink"]
 _IN_ORDER = {**dict.fromkeys([*_OFF, "stabilize", "walk"], 0), "forcephase": 1, "reverse": 1}
-_KEEPING_THE_TRAIL = {**_IN_ORDER, "ilb": 1, "otfs": 0}
+_KEEPING_THE_TRAIL = {**_IN_ORDER, "ilb": 1, "otfs": 0, "eagersubsume": 0}
 
 SAT_SOLVERS = {
     "cadical103": SatSolver(phases=False, proofs=True),

@@ -18,7 +18,7 @@ _DIVE_CONFLICTS = 3000
 
 def find_all(model: CoverModel, settings: Settings, budget: Budget, solutions: Solutions) -> None:
     order = enumeration_order(model, settings.seed)  # variable v stands for the placement order[v - 1]
-    cnf = Cnf(model.reordered(order), settings.encoding)
+    cnf = Cnf(model.only(order), settings.encoding)
     with Session(cnf, settings, budget) as solver:
         budget.record(solver.size)
         while solver.solve():
@@ -33,7 +33,7 @@ def find_one(model: CoverModel, settings: Settings, budget: Budget) -> Sequence[
     """One bad early choice can cost hours, so each attempt starts afresh, in another order."""
     for number, (in_order, most_conflicts) in enumerate(_attempts(settings)):
         order = shuffled_order(model, [settings.seed, number])
-        cnf = Cnf(model.reordered(order), settings.encoding)
+        cnf = Cnf(model.only(order), settings.encoding)
         with Session(cnf, settings, budget, in_order) as solver, suppress(GaveUpError):
             if number == 0:
                 budget.record(solver.size)

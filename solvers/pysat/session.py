@@ -17,7 +17,7 @@ from packsat.solvers.backend import Settings, log_line
 from packsat.solvers.pysat.abilities import DEFAULT_SOLVER, abilities_of
 
 _EMPTY_CLAUSE = "0"  # as a line of a proof
-_CLAUSES_AT_ONCE = 20_000
+_CLAUSES_AT_ONCE = 500  # more at once would set off Python's garbage collector
 _MOST_CONFLICTS_AT_ONCE = 1000
 _CONFLICTS_TIMES_VARIABLES = 4_000_000  # between checks; a conflict takes longer in a larger formula
 
