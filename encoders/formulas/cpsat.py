@@ -16,7 +16,8 @@ _VARIABLES_AT_ONCE = 50_000
 
 
 def to_cpsat(model: CoverModel, encoding: Encoding, budget: Budget = NO_LIMIT) -> CpModel:
-    problem, variables = _BulkModel(), Variables(model.placement_count)
+    problem = _BulkModel(CpModel() if model.exclusions is None else _WithoutOldNames())
+    variables = Variables(model.placement_count)
     for literals, least, most in budget.each(encoding.formulation(model, variables)):
         if least > min(most, len(literals)):
             problem.add_contradiction()
@@ -32,14 +33,21 @@ def to_cpsat(model: CoverModel, encoding: Encoding, budget: Budget = NO_LIMIT) -
     return problem.cp_model
 
 
+class _WithoutOldNames(CpModel):
+    """Adding aliases such as `AddExactlyOne` to each new model takes a tenth of a count in small cubes."""
+
+    def _add_pre_pep8_methods(self) -> None:
+        pass
+
+
 class _BulkModel:
     """Does what `CpModel`'s own methods do, but for arrays of literals that are numbered as in DIMACS.
 
     It writes straight into the model's proto, which is four times as fast as an object for each variable.
     """
 
-    def __init__(self) -> None:
-        self.cp_model = CpModel()
+    def __init__(self, cp_model: CpModel) -> None:
+        self.cp_model = cp_model
         self._proto = self.cp_model.proto
 
     def new_bool_vars(self, count: int, budget: Budget) -> None:

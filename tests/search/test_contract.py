@@ -35,6 +35,16 @@ def test_cut_into_tiny_cubes(backend, seed, tune, monkeypatch):
     assert_agrees_with_brute_force(seed, seed % 4 > 0, backend=backend, threads=3, seed=seed)
 
 
+@pytest.mark.parametrize("backend", [name for name, each in BACKENDS.items() if each.looks_ahead])
+@pytest.mark.parametrize(
+    "seed", [*range(20), *(pytest.param(seed, marks=pytest.mark.slow) for seed in [*range(20, 48), 65])]
+)
+def test_looking_ahead_in_tiny_cubes(backend, seed, tune):
+    """The other tests here are too small to look ahead."""
+    tune(seconds_worth_looking_ahead=0, small_cube_size=[1, 8, 1000][seed % 3])
+    assert_agrees_with_brute_force(seed, seed % 10 < 9, backend=backend, seed=seed % 2)
+
+
 @pytest.mark.slow
 @every_backend
 @pytest.mark.parametrize("seed", range(1000, 1060))
