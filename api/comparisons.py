@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from itertools import product
+from typing import Literal
 
 from packsat.formats.loading import Source
 from packsat.models.arguments import checked, require_suitable
@@ -11,7 +12,7 @@ from packsat.models.errors import InputError, InternalError, require_choice
 from packsat.models.lattice import UpTo
 from packsat.models.puzzle import Puzzle
 from packsat.puzzles import load
-from packsat.search.comparison.set_ups import set_ups_of
+from packsat.search.comparison.set_ups import look_aheads_of, set_ups_of
 from packsat.search.comparison.table import Comparison
 from packsat.search.comparison.trial import Trial, measured
 from packsat.search.options import Options
@@ -34,19 +35,22 @@ def compare(
     up_to: UpTo = "mirror",
     symmetry: bool = True,
     cubes: bool = True,
+    look_ahead: bool | Literal["both"] = False,
     on_trial: Callable[[Trial], object] | None = None,
 ) -> Comparison:
     """Runs each set-up on each puzzle and seed, one after another, each in a process with one thread.
 
     The set-ups are all pairings that work of the back ends, encodings and SAT solvers; "all" names each of
     them. The time limit is for each task. If two answers contradict each other, it raises InternalError.
+    The SAT back ends count without looking ahead, unless `look_ahead` is True or "both".
     """
     options = Options(time_limit=time_limit, up_to=up_to, symmetry=symmetry, cubes=cubes)
     set_ups = set_ups_of(_listed(backends), _listed(encodings), _listed(sat_solvers))
     seeds, tasks = _seeds(seeds, options), _tasks(_listed(tasks))
     trials = []
-    for (name, puzzle), set_up, seed in product(_named(puzzles).items(), set_ups, seeds):
-        trials.append(measured(Trial(name, *set_up, seed), puzzle, tasks, options))
+    ways = [(set_up, each) for set_up in set_ups for each in look_aheads_of(set_up, look_ahead, options)]
+    for (name, puzzle), (set_up, looks_ahead), seed in product(_named(puzzles).items(), ways, seeds):
+        trials.append(measured(Trial(name, *set_up, seed, look_ahead=looks_ahead), puzzle, tasks, options))
         if on_trial is not None:
             on_trial(trials[-1])
     comparison = Comparison(trials)

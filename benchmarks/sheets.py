@@ -63,7 +63,8 @@ def main() -> None:
             for turn in ("none", "any"):
                 times = [seconds_for(size, pieces, turn, Path(scratch, "sheet.toml")) for pieces in PIECES]
                 solved = f"{sum(seconds < SECONDS for seconds in times)} of {len(times)}"
-                rows.append([f"{size[0]}×{size[1]}", f"`{turn}`", solved, f"{median(times):.1f}"])
+                middle = f"{median(times):.1f}".replace("inf", f"over {SECONDS}")
+                rows.append([f"{size[0]}×{size[1]}", f"`{turn}`", solved, middle])
     publish("optimising.md", "sheets", ["Sheet", "Turning", f"Solved in {SECONDS} s", "Median, s"], rows)
 
 

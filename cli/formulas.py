@@ -82,6 +82,11 @@ def comparison_options(
     up_to: UpToOption = "mirror",
     symmetry: SymmetryOption = True,
     cubes: CubesOption = True,
+    look_ahead: Annotated[bool, typer.Option("--look-ahead", help="Count with look-ahead.")] = False,
+    no_look_ahead: Annotated[
+        bool,
+        typer.Option("--no-look-ahead", help="Count without it (the default). Give both to compare them."),
+    ] = False,
 ) -> dict[str, Any]:
     lists = {"backends": backend, "encodings": encoding, "sat_solvers": sat_solver, "tasks": task}
     split = {
@@ -89,7 +94,12 @@ def comparison_options(
         for key, texts in lists.items()
         if texts
     }
-    return dict(split, seeds=seeds, time_limit=time_limit, up_to=up_to, symmetry=symmetry, cubes=cubes)
+    switches = {
+        "symmetry": symmetry,
+        "cubes": cubes,
+        "look_ahead": "both" if look_ahead and no_look_ahead else look_ahead,
+    }
+    return {**split, **switches, "seeds": seeds, "time_limit": time_limit, "up_to": up_to}
 
 
 @taking(load=puzzle_options, options=comparison_options)

@@ -53,12 +53,13 @@ _RULES_BY_NAMES = {
     "problem": _one_of("a whole number", SupportsIndex),
     "seeds": _Rule("a whole number or a list", lambda value: _is_whole(value) or isinstance(value, Iterable)),
     "time_limit unit clearance": _Rule("a number", _is_number),
-    "symmetry cubes look_ahead precheck solver_log buildable solid partial colour tunnels gzip": _Rule(
+    "symmetry cubes precheck solver_log buildable solid partial colour tunnels gzip": _Rule(
         "True or False", lambda value: value is None or _is_number(value)
     ),
     "cpsat_params": _Rule("a mapping of names to values", _is_table),
     "on_solution on_trial at_most_one formulation": _Rule("a function", callable),
     "progress": _Rule("a function", lambda value: callable(value) or value is False),
+    "look_ahead": _Rule("True or False", lambda value: _is_number(value) or value == "both"),
     "client": _Rule("a Dask client or an address", lambda it: isinstance(it, str) or hasattr(it, "submit")),
 }
 # A name means the same in every function that takes it.

@@ -44,6 +44,9 @@ class Budget:
             return True
         return self._whole is not None and self._whole.is_spent
 
+    def lift_deadline(self) -> None:
+        self._deadline = inf
+
     def stop(self) -> None:
         """Makes the next `check` fail, in every thread."""
         self._stopped = True

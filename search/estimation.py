@@ -21,6 +21,7 @@ from packsat.search.running.job import JobCube
 from packsat.search.running.ledger import Ledger
 
 _SECONDS = 4.0
+_LEAST_PLANNING_SECONDS = 10  # a short limit is meant for the probes, and should still give an estimate
 _POPULATION = 16
 _FEWEST_ROUNDS = 4
 _SHORT_COUNT_SECONDS = 1.0
@@ -33,10 +34,15 @@ def estimated(puzzle: Puzzle, options: Options) -> Estimate:
         up_to=options.up_to, seed=options.seed, symmetry=options.symmetry, precheck=options.precheck
     )
     own = Search(puzzle, replace(options, time_limit=None, cubes=True), "count")
-    fastest = Search(puzzle, plain, "count")
+    planning_seconds = None if options.time_limit is None else max(seconds, _LEAST_PLANNING_SECONDS)
+    fastest = Search(puzzle, replace(plain, time_limit=planning_seconds), "count")
     plans = plans_of(fastest, "count")
+    looks_short = sum(plan.seconds for plan in plans) < _SHORT_COUNT_SECONDS or all(
+        plan.frontier_jobs() for plan in plans
+    )
+    fastest.budget.lift_deadline()  # the probes have a limit of their own
     threads = options.thread_count
-    exact = _exact_count(puzzle, plans, replace(plain, threads=threads, time_limit=seconds))
+    exact = _exact_count(puzzle, replace(plain, threads=threads, time_limit=seconds)) if looks_short else None
     if exact is None:
         counts, times = _probe(plans, options.seed, seconds)
     else:
@@ -52,10 +58,7 @@ def _certain(value: float) -> Interval:
     return Interval(float(value), float(value), float(value))
 
 
-def _exact_count(puzzle: Puzzle, plans: Sequence[Plan], options: Options) -> Count | None:
-    seconds = sum(plan.seconds for plan in plans)
-    if seconds >= _SHORT_COUNT_SECONDS and not all(plan.frontier_jobs() for plan in plans):
-        return None
+def _exact_count(puzzle: Puzzle, options: Options) -> Count | None:
     counted = Enumeration(Search(puzzle, options, "count")).count()
     return counted if counted.complete else None
 

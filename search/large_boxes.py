@@ -25,7 +25,7 @@ LARGE_PIECE = 20  # cells for each piece, above which intervals are faster than 
 _FEW_SLABS = 200
 _MANY_CELLS = 2000
 _WORK_ON_LARGE_PIECES = 1.0  # in CP-SAT's deterministic seconds
-_SKYLINE_NODES_PER_WORK = 4e7
+_SKYLINE_WAYS_PER_WORK = 1.5e9  # a node looks at each way in which a kind may lie
 _MOST_SKYLINE_COPIES = 500
 _MOST_SKYLINE_WORK_ON_SHORT_SIDES = 5  # then the cover model's exhaustive search gets its turn
 
@@ -96,7 +96,9 @@ class BoxBoard:
         has_its_turn = work <= _MOST_SKYLINE_WORK_ON_SHORT_SIDES or suits_intervals(problem)
         if not (is_flat_tiling and is_hard and has_its_turn):
             raise GaveUpError
-        return self._packing(self._skyline.find(work * _SKYLINE_NODES_PER_WORK, self._search.budget))
+        ways = sum(len(stock.sizes) for stock in problem.stocks)
+        nodes = work * _SKYLINE_WAYS_PER_WORK / (10 + ways)
+        return self._packing(self._skyline.find(nodes, self._search.budget))
 
     def by_intervals(self, work: float) -> Packing | None:
         from packsat.encoders.boxes.intervals import IntervalModel

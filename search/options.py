@@ -72,6 +72,8 @@ class Options:
             raise InputError(f"threads must be from 1 to {_MOST_THREADS}, not {self.threads}")
         if self.time_limit is not None and not self.time_limit >= 0:
             raise InputError(f"the time limit must be a number of seconds, not {self.time_limit}")
+        if isinstance(self.look_ahead, str):
+            raise ArgumentError("look_ahead must be True or False; only compare takes both")
         if self.seed < 0:
             raise InputError(f"the seed must be 0 or more, not {self.seed}")
 

@@ -19,7 +19,7 @@ class Finder:
     method: Method
     backend: str | None = None  # None: the back end that the options lead to
     brief: bool = False  # it gives up soon; an exhaustive search does not start unless it looks short
-    work: float = inf  # for skyline and intervals: about a tenth of the seconds, counted without a clock
+    work: float = inf  # in CP-SAT's deterministic seconds; the skyline gets a like amount of nodes
 
     @property
     def is_hand_over(self) -> bool:
@@ -27,7 +27,7 @@ class Finder:
 
 
 def _turns(*works: float) -> list[Finder]:
-    """Either can be far the faster, so they take turns."""
+    """The skyline and the intervals take turns, since on a given puzzle either may be far the faster."""
     return [
         finder for work in works for finder in (Finder("skyline", work=work), Finder("intervals", work=work))
     ]

@@ -95,7 +95,8 @@ def _advice(search: Search, board: Board) -> str:
     if sum(use.least * use.volume for use in uses) > room:
         return ""
     if most_volume(uses, room) + gaps.most < room:
-        return "; to let any cell stay empty, try --gaps"
+        may_help = quick_reason(puzzle, replace(board, gaps=True)) is None
+        return "; to let any cell stay empty, try --gaps" if may_help else ""
     placed = [piece for piece in puzzle.pieces if piece.at is not None]
     roomy = replace(board, gaps=True)
     for kind in puzzle.kinds[:_MOST_KINDS_TRIED_ALONE]:

@@ -50,3 +50,12 @@ def _pairings(backend: Backend, encodings: list[str], solvers: list[str]) -> Ite
                     Options(backend.name, encoding=encoding, sat_solver=solver), "find"
                 )
                 yield backend.name, encoding, settings.sat_solver
+
+
+def look_aheads_of(set_up: SetUp, wanted: bool | str, options: Options) -> list[bool]:
+    """Whether each of a set-up's runs looks ahead."""
+    if wanted and not options.cubes:
+        raise InputError("look-ahead works on cubes, so it does not go with --no-cubes")
+    if not (wanted and BACKENDS[set_up[0]].looks_ahead):
+        return [False]
+    return [False, True] if wanted == "both" else [True]

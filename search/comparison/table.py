@@ -41,7 +41,7 @@ class Comparison:
 
     def table(self) -> str:
         """In Markdown, with the median over the seeds. A time-out counts as longer than any time."""
-        groups = _grouped(self.trials, ("puzzle", "backend", "encoding", "sat_solver"))
+        groups = _grouped(self.trials, ("puzzle", "backend", "encoding", "sat_solver", "look_ahead"))
         rows = [[*_NAMES, *_FIGURES], *map(_summary, groups)]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         # A colon at the end of the rule makes Markdown align the figures to the right.
@@ -98,7 +98,8 @@ def _grouped(trials: Iterable[Trial], keys: Sequence[str]) -> list[list[Trial]]:
 
 def _summary(trials: list[Trial]) -> list[str]:
     first = trials[0]
-    names = [first.puzzle, first.backend, first.encoding or "-", first.sat_solver or "-"]
+    encoding = f"{first.encoding} + look-ahead" if first.look_ahead else first.encoding
+    names = [first.puzzle, first.backend, encoding or "-", first.sat_solver or "-"]
     return [
         *("".join(c if c.isprintable() else " " for c in name).replace("|", "\\|") for name in names),
         *(_median(trials, name) for name in ("variables", "clauses")),

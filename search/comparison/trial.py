@@ -49,10 +49,12 @@ class Trial:
     at_least: int | None = None  # what a count had reached at its time-out
     conflicts: int | None = None  # of the count if there was one, else of the first packing
     peak_mb: float | None = None
+    look_ahead: bool = False
 
     @property
     def set_up(self) -> str:
-        return " ".join(name for name in (self.backend, self.encoding, self.sat_solver) if name)
+        names = self.backend, self.encoding, self.sat_solver, "look-ahead" if self.look_ahead else None
+        return " ".join(name for name in names if name)
 
 
 def measured(trial: Trial, puzzle: Puzzle, tasks: Sequence[str], options: Options) -> Trial:
@@ -65,6 +67,7 @@ def measured(trial: Trial, puzzle: Puzzle, tasks: Sequence[str], options: Option
         seed=trial.seed,
         threads=1,
         precheck=False,
+        look_ahead=trial.look_ahead,
     )
     encoding = ENCODINGS[trial.encoding] if trial.encoding else None
     left = ["build", *tasks]
@@ -107,6 +110,7 @@ def _warm_up(options: Options, encoding: Encoding | None) -> None:
     """Imports, and the compiled search's first load, belong to no puzzle."""
     if encoding is not None:
         ENCODINGS[str(options.encoding)] = encoding  # the user may have registered it in the parent
+    TUNING.seconds_worth_looking_ahead = 0  # a trial that is said to look ahead does so on any puzzle
     unlimited = replace(options, time_limit=None)
     if encoding and encoding.only_finds:
         _first(puzzle_in("1 2  1 2"), unlimited)

@@ -138,3 +138,7 @@ def test_a_piece_that_fits_nowhere_may_fit_turned_over():
 def test_gaps_are_suggested_for_too_few_pieces(box, is_suggested):
     reason = packsat.solve(packsat.load(packsat.loads("3 2  2 2"), box=box)).reason
     assert ("volumes differ" in reason, "--gaps" in reason) == (True, is_suggested)
+
+
+def test_gaps_are_not_suggested_for_a_piece_that_fits_nowhere():
+    assert "--gaps" not in packsat.solve(packsat.load(packsat.loads("1 5"), box="4x4")).reason
