@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _FIRST_SIZE = 24.0  # so small that no cube has very many solutions
 _SOLVER_SHARE = 0.5
-_LEAST_STEP = 0.002  # by which a typical cube changes the size, as a share of it
+_LEAST_STEP = 0.0001  # by which a typical cube changes the size, as a share of it
 
 
 class CubeSize:
@@ -31,13 +31,14 @@ class CubeSize:
         self._usual_seconds = 0.0
 
     def correct(self, seconds: float, solver_seconds: float, most: int) -> None:
+        """The steps get ever smaller, since a size that is a tenth too large can triple the time."""
         self._cubes += 1
-        self._usual_seconds += (seconds - self._usual_seconds) / min(self._cubes, 50)
+        self._usual_seconds += (seconds - self._usual_seconds) / (1 + self._cubes // 4)
         lacking = (_SOLVER_SHARE * seconds - solver_seconds) / max(self._usual_seconds, 1e-6)
-        step = max(_LEAST_STEP, min(0.2, 4 / self._cubes))
-        self.value = max(
-            _FIRST_SIZE, min(self.value * exp(max(-0.2, min(step * lacking, 0.1))), max(most, self.value))
-        )
+        step = max(_LEAST_STEP, min(0.2, 4 / self._cubes, 1000 / self._cubes**2))
+        factor = exp(max(-0.2, min(step * lacking, 0.1)))
+        if factor < 1 or self.value < most:  # no cube is larger than the model that it is cut from
+            self.value = max(_FIRST_SIZE, self.value * factor)
 
 
 class Conquest:
