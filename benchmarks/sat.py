@@ -3,6 +3,8 @@
 python benchmarks/sat.py
 """
 
+import os
+import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,14 +13,12 @@ from statistics import median
 
 from ortools.sat.python import cp_model
 from pysat.solvers import Solver
-from timing import publish
+from timing import PACKSAT, publish, timed
 
 import packsat
-from packsat.models.progress import duration_text
 
 BACKENDS = ["cpsat", "pysat", "bitset"]
 BASELINE_SECONDS = 30
-PROBING_SECONDS = 45
 TO_FIND = [
     "soma",
     "pentominoes-6x10",
@@ -68,12 +68,14 @@ def pysat_baseline(puzzle: str) -> tuple[int, float]:
 
 
 def counting(backend: str, baseline: Callable[[str], tuple[int, float]]) -> list[object]:
-    with stopwatch() as seconds:
-        total, tuned = int(packsat.count("pentominoes-6x10", backend=backend, threads=1)), seconds()
+    times = []
+    for look_ahead in (True, True, False):  # the first run loads the compiled code
+        with stopwatch() as seconds:
+            total = int(packsat.count("pentominoes-6x10", backend=backend, threads=1, look_ahead=look_ahead))
+            times.append(seconds())
     found, spent = baseline("pentominoes-6x10")
-    whole = spent * total / found
-    basis = f"{whole:.0f}, extrapolated from {found} packings in {spent:.0f}"
-    return [f"`{backend}`", total, f"{tuned:.1f}", basis, f"{whole / tuned:.1f}"]
+    basis = f"{spent * total / found:.0f}, extrapolated from {found} packings in {spent:.0f}"
+    return [f"`{backend}`", total, f"{times[1]:.1f}", f"{times[2]:.1f}", basis]
 
 
 def finding(name: str) -> list[object]:
@@ -86,21 +88,23 @@ def finding(name: str) -> list[object]:
     return [f"`{name}`", *map(cell, BACKENDS)]
 
 
-def ct_estimate(backend: str) -> list[object]:
-    seconds = 4 if backend == "bitset" else PROBING_SECONDS
-    guess = packsat.estimate("ct", backend=backend, threads=1, time_limit=seconds).seconds
-    spread = f"{duration_text(guess.low)} to {duration_text(guess.high)}"
-    return [f"`{backend}`", duration_text(guess.value), spread]
+def whole_ct(backend: str) -> list[object]:
+    before = os.times().children_user + os.times().children_system
+    run = timed([PACKSAT, "count", "ct", "--backend", backend, "--threads", 1, "--stats"])
+    seconds = os.times().children_user + os.times().children_system - before
+    stats = dict(re.findall(r"^(solver|look-ahead) seconds: (\S+)$", run.errors, re.MULTILINE))
+    share = float(stats["solver"]) / sum(map(float, stats.values()))
+    return [f"`{backend}`", run.output.strip(), f"{seconds:.0f}", f"{share:.0%}", f"{run.megabytes:.0f}"]
 
 
 def main() -> None:
-    header = ["Back end", "Count", "Seconds", "Baseline, seconds", "Times as fast"]
+    header = ["Back end", "Count", "Seconds", "With `--no-look-ahead`", "Baseline"]
     rows = [counting("cpsat", cpsat_baseline), counting("pysat", pysat_baseline)]
     publish("encodings.md", "counting", header, rows)
     header = ["Puzzle", *(f"`{backend}`" for backend in BACKENDS)]
     publish("encodings.md", "finding", header, [finding(name) for name in TO_FIND])
-    header = ["Back end", "Estimated time", "Range"]
-    publish("encodings.md", "ct", header, [ct_estimate(backend) for backend in BACKENDS])
+    header = ["Back end", "Count", "Seconds", "In the solver", "Peak MB"]
+    publish("encodings.md", "ct", header, [whole_ct("cpsat"), whole_ct("pysat")])
 
 
 if __name__ == "__main__":

@@ -84,3 +84,10 @@ def test_nothing_listens_without_a_cluster():
     packsat.count("ct", backend="pysat", threads=2, time_limit=3, progress=look)
     assert listening
     assert not any(listening)
+
+
+@pytest.mark.slow
+def test_workers_look_ahead(cluster, tune):
+    tune(seconds_worth_looking_ahead=0, nodes_per_cube=500)
+    result = packsat.count("soma", backend="cpsat", client=cluster.address)
+    assert (int(result), result.stats["small cubes"] > 0) == (240, True)
