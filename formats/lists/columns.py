@@ -20,8 +20,10 @@ _ROLES = {
     "thickness": f"{_WHICH}(thickness|thick|thk|t|dicke|starke|epaisseur|espesor)",
     "size": f"{_WHICH}(size|dimensions?)",
     "quantity": f"{_THING}?(quantity|qty|qnty|q|count|copies|amount|demand|pcs|pieces)(required|needed)?"
-    f"|(no|number)(off|of{_THING}s|ofcopies)|anzahl|menge|stuck|stk|quantite|qte|cantidad",
+    f"|(no|number)(off|of{_THING}s|ofcopies)"
+    "|anzahl|anz|menge|stue?ck(zahl)?|stc?k(zahl)?|quantite|qte|nbre|cantidad|cant",
     "number": "#|n|no|nr|num|number",  # of copies, or of the row
+    "unit": "units?|uom|(mass)?einheit|unite|unidad",
     "name": f"{_THING}?(name|label)|nom|nombre",
     "description": f"{_THING}?(description|desc)|title|designation|bezeichnung",
     "id": f"{_THING}(id|no|number|#)?|id|ref|reference|teil",

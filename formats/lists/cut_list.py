@@ -19,6 +19,8 @@ _TOTAL = re.compile(
     r"((sub|grand)[ -]?)?totals?( area| parts| pieces)?:?|(sum|summe|gesamt):?", re.IGNORECASE
 )
 _UNIT_AFTER_NUMBER = re.compile(rf"(?<=[\d¼-¾⅐-⅞]) ?({UNIT})\.?$", re.IGNORECASE)
+_TIMES = re.compile(r"( ?(?<!p)[xX×*] ?)")
+_UNIT_IN_FULL = re.compile(r"\w*met(er|re)|feet|foot|yard|yd|zoll")
 _NO_SIDE = re.compile(rf"[:-]*|[(\[]?({UNIT})[)\]]?", re.IGNORECASE)
 _TIMES_AROUND_QUANTITY = re.compile(r"^[x×] ?(?=\d)|(?<=\d) ?([x×]|pcs?\.?|off)$", re.IGNORECASE)
 
@@ -33,7 +35,7 @@ class _Chosen:
 
     def written_sides(self, row: Row) -> list[str]:
         if len(self.sides) == 1:
-            return [part.strip() for part in re.split("(?<!p)[xX×*]", row.under(self.sides[0]))]
+            return _TIMES.split(row.under(self.sides[0]))[::2]
         return [row.under(column) for column in self.sides]
 
     def bare_sides(self, row: Row) -> list[str]:
@@ -50,7 +52,8 @@ def read_cut_list(table: Table) -> Draft:
     pieces = gather(_pieces(rows, chosen))
     if not pieces:
         raise InputError("there are no pieces: no row has sides and a quantity above 0")
-    _require_one_unit(table, chosen)
+    _require_one_unit(table, rows, chosen)
+    _mention_sections(table, rows)
     _mention_skipped_columns(table.columns, rows, chosen)
     _mention_unmarked_total(pieces, rows[-1], chosen)
     return Draft(pieces, rectangles=True, any_box=True)
@@ -84,11 +87,18 @@ def _quantity_column(columns: Sequence[Column], rows: Sequence[Row]) -> Column |
         return named[0]
     for column in having(columns, "number"):
         cells = [row.under(column) for row in rows]
-        if not any(cells == [str(first + index) for index in range(len(cells))] for first in (0, 1)):
-            notices.warning(
-                "The column %s is read as the quantity. If it numbers the rows, call it id.", column.title
+        numbers = [int(cell) for cell in cells if re.fullmatch(r"\d{1,30}", cell)]
+        if any(numbers == list(range(first, first + len(rows))) for first in (0, 1)):
+            continue
+        if len(numbers) > 1 and all(before < after for before, after in pairwise(numbers)):
+            raise InputError(
+                f"the column {column.title} can be read in two ways: its numbers rise, so they may be "
+                "quantities or number the rows; call it quantity or id"
             )
-            return column
+        notices.warning(
+            "The column %s is read as the quantity. If it numbers the rows, call it id.", column.title
+        )
+        return column
     return None
 
 
@@ -143,6 +153,8 @@ def _sides(row: Row, rows: Sequence[Row], chosen: _Chosen) -> tuple[int, ...]:
         raise InputError(
             f"a size has two or three sides, such as 2x3, not {shown(row.under(chosen.sides[0]))}"
         )
+    if len(chosen.sides) == 1 and len(written) == 3:
+        lengths.require_plain_cuboid(_TIMES.split(row.under(chosen.sides[0])))
     return tuple(lengths.side(side, chain.from_iterable(map(chosen.bare_sides, rows))) for side in written)
 
 
@@ -155,18 +167,50 @@ def _copies(row: Row, column: Column | None) -> int:
     return lengths.quantity(_TIMES_AROUND_QUANTITY.sub("", row.under(column)))
 
 
-def _require_one_unit(table: Table, chosen: _Chosen) -> None:
-    """Units are never converted, so all that are given must agree."""
+def _require_one_unit(table: Table, rows: Sequence[Row], chosen: _Chosen) -> None:
+    """Units are never converted, so all must agree. A side without one takes the header's."""
     given = [(table.header, column.unit) for column in chosen.sides]
-    cells = ((row, side) for row in table.rows for side in chosen.written_sides(row))
-    given += [
-        (row, unit_in(side))
-        for row, side in cells
-        if _UNIT_AFTER_NUMBER.search(side) or _NO_SIDE.fullmatch(side)
-    ]
-    for (_, before), (row, unit) in pairwise(pair for pair in given if pair[1]):
+    for row in table.rows:
+        given += [(row, unit_in(side)) for side in chosen.written_sides(row) if _NO_SIDE.fullmatch(side)]
+    header_has_unit = any(unit for _, unit in given)
+    in_rows = [(row, unit) for row in rows for unit in _units(row, table, chosen)]
+    named = [pair for pair in given + in_rows if pair[1]]
+    for (_, before), (row, unit) in pairwise(named):
         if unit != before:
             raise InputError(f"{row.place}: mixed units: {unit} comes after {before}; give all sides in one")
+    if named and not header_has_unit and (bare := next((row for row, unit in in_rows if not unit), None)):
+        row, unit = named[0]
+        raise InputError(
+            f"{bare.place}: a side has no unit, but one on {row.place} is in {unit}; units are not "
+            "converted, so give all sides in one, and name it in the header or after every side"
+        )
+
+
+def _units(row: Row, table: Table, chosen: _Chosen) -> list[str]:
+    """The units of a row's sides, with an empty one for each side that has none."""
+    units = [unit_in(side) if _UNIT_AFTER_NUMBER.search(side) else "" for side in chosen.written_sides(row)]
+    if len(chosen.sides) == 1 and not any(units[:-1]):  # 400x600 mm
+        units = units[-1:]
+    for column in having(table.columns, "unit"):
+        cell = row.under(column).casefold()
+        in_full = _UNIT_IN_FULL.match(cell)
+        if unit := in_full[0] if in_full else unit_in(cell):  # it may also be 'pcs'
+            units = [*filter(None, units), unit]
+    return units
+
+
+def _mention_sections(table: Table, rows: Sequence[Row]) -> None:
+    """Cutting programs export their stock sheets below the parts, under the same columns."""
+    parts = {row.number for row in rows}
+    for row in table.rows:
+        is_between = rows[0].number < row.number < rows[-1].number and row.number not in parts
+        if is_between and not all(map(_NO_SIDE.fullmatch, row.cells)):
+            notices.warning(
+                "The rows below line %d are read as pieces too, like those above it. "
+                "If some are stock sheets, take them out, and give the sheet with --box.",
+                row.number,
+            )
+            return
 
 
 def _mention_skipped_columns(columns: Sequence[Column], rows: Sequence[Row], chosen: _Chosen) -> None:

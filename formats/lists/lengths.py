@@ -2,13 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import lcm
 
 from packsat.formats import values
 from packsat.models import limits
-from packsat.models.errors import InputError, shown
+from packsat.models.errors import InputError, notices, shown
+
+USE_HEADER = "name the columns in a header, such as 'name,width,height,quantity'"
 
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?P<mark>[ '\u2019.,])\d{3}((?P=mark)\d{3})*((?!(?P=mark))[.,]\d+)?")
 _GROUPED_OR_DECIMAL = re.compile(r"([1-9]\d{0,2})[.,](\d{3})")
@@ -28,6 +30,26 @@ def side(written: str, all_sides: Iterable[str]) -> int:
 
 def quantity(written: str) -> int:
     return values.whole(_whole_or_text(written), "a quantity", 0, limits.COPIES)
+
+
+def require_plain_cuboid(parts: Sequence[str]) -> None:
+    """`parts` are three numbers and the signs between them. In '2x 4x2' the odd x may mean 'times'."""
+    first, left, middle, right, last = parts
+    written, left, right = shown("".join(parts)), left.lower(), right.lower()
+    if left.replace("×", "x") != right.replace("×", "x"):
+        leads = left[1:] == " " or right in ("x", "×")
+        copies, size = (first, f"{middle}x{last}") if leads else (last, f"{first}x{middle}")
+        raise InputError(
+            f"{written} can be read in two ways: as {copies[:20]} copies of {size[:40]} "
+            f"or as a cuboid; for a quantity, {USE_HEADER}; write a cuboid as 1x2x3"
+        )
+    if left != right:
+        notices.warning("%s is read as a cuboid. For a quantity, %s.", written, USE_HEADER)
+
+
+def is_grouped(written: str) -> bool:
+    """Whether it is one number with its thousands set apart."""
+    return bool(_GROUPED.fullmatch(written))
 
 
 def scaling_advice(all_sides: Iterable[str]) -> str:

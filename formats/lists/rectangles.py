@@ -9,6 +9,7 @@ from packsat.formats import values
 from packsat.formats.draft import Draft, gather
 from packsat.formats.lists import lengths
 from packsat.formats.lists.columns import SIDES, having, read_columns
+from packsat.formats.lists.lengths import USE_HEADER
 from packsat.formats.lists.table import COMMENT, MOST_LINES, mention_title
 from packsat.models import limits
 from packsat.models.errors import InputError, notices, shown, within
@@ -25,7 +26,6 @@ _TWO_DECIMALS = re.compile(r'"?(\d+)(?:,(\d+))?"?(?: ?[;|×] ?| |(?<="), ?|, ?(?
 _THREE_JOINED = re.compile(r"(?<!\d)(\d++)( ?[x×*] ?)(\d++)( ?[x×*] ?)(\d++)(?! ?[x×*])", re.IGNORECASE)
 _SPACED_THOUSANDS = re.compile(r"[1-9]\d? \d{3}")
 _THOUSANDS = re.compile(r"(?<!\d)[1-9][ ,']\d{3}(?!\d)")
-_USE_HEADER = "name the columns in a header, such as 'name,width,height,quantity'"
 _USE_WIDTH = "take it out, and give a width with 'fit --width N' or a sheet with --box"
 
 
@@ -55,7 +55,7 @@ def read_rectangles(text: str) -> Draft:
     lines = _without_tally(_number_lines(text))
     if not lines:
         drawn = text.strip() and not text.strip("#. \n")
-        plain = f"write two sides for each, such as '2 3', or {_USE_HEADER}"
+        plain = f"write two sides for each, such as '2 3', or {USE_HEADER}"
         advice = "a plain picture goes to --board" if drawn else plain
         raise InputError(f"there are no pieces: {advice}")
     pieces = gather(Piece(Box(values.as_cell(sides, z=1))) for sides in _alike(_boxes(lines)))
@@ -79,34 +79,23 @@ def _lines(text: str) -> Iterator[Line]:
     for number, written in enumerate(text.split("\n"), 1):
         line = " ".join(written.split())
         with within(f"line {number}"):
-            _refuse_quantity_or_side(line)
+            for match in _THREE_JOINED.finditer(line):
+                lengths.require_plain_cuboid(match.groups())
             _refuse_spaced_thousands(written)
             words = _WORD.findall(_without_decimal_commas(_TIMES.sub("×", line), text))
         if words:
             yield Line(number, line, [word.split("×") for word in words])
 
 
-def _refuse_quantity_or_side(line: str) -> None:
-    """In '2x 4x2' and '4x2 x2' one x is written unlike the other, as if it meant 'times'."""
-    for match in _THREE_JOINED.finditer(line):
-        first, left, middle, right, last = match.groups()
-        if left.lower() != right.lower():
-            leads = left[1:] == " " or right.lower() == "x"
-            copies, size = (first, f"{middle}x{last}") if leads else (last, f"{first}x{middle}")
-            raise InputError(
-                f"{shown(match[0])} can be read in two ways: as {copies[:20]} copies of {size[:40]} "
-                f"or as a cuboid; for a quantity, {_USE_HEADER}; write a cuboid as 1x2x3"
-            )
-
-
 def _refuse_spaced_thousands(line: str) -> None:
     """In '1 400;500' the semicolon separates two sides, so the space hardly does."""
     cells = [cell.strip(' "') for cell in re.split(r"[;,|\t]", line)]
-    spaced = next(filter(_SPACED_THOUSANDS.fullmatch, cells), None)
-    if spaced and any(map(str.isdigit, cells)):
+    spaced = list(filter(_SPACED_THOUSANDS.fullmatch, cells))
+    pair_up = (len(_NUMBER.findall(line)) - len(spaced)) % 2 == 0  # if the spaces are within numbers
+    if spaced and pair_up and any(map(str.isdigit, cells)):
         raise InputError(
-            f"{spaced!r} can be read in two ways: as {spaced.replace(' ', '')} or as two sides; "
-            f"leave the space out, or {_USE_HEADER}"
+            f"{spaced[0]!r} can be read in two ways: as {spaced[0].replace(' ', '')} or as two sides; "
+            f"leave the space out, or {USE_HEADER}"
         )
 
 
@@ -139,7 +128,7 @@ def _check_headings(headings: list[Line], rows: list[Line]) -> None:
     if columns > 2 and len(rows) > 1 and all(len(row.groups) == columns for row in rows):
         raise InputError(
             f"{headings[-1].place}: the rows below can be read in two ways: as a table of {columns} columns "
-            f"or as sides in pairs; {_USE_HEADER}, or write one piece to a line, such as 2x3"
+            f"or as sides in pairs; {USE_HEADER}, or write one piece to a line, such as 2x3"
         )
     if having(read_columns([headings[-1].text]), *SIDES) and all(len(row.words) == 1 for row in rows):
         notices.warning("Line %d names only one side, so sides are paired across lines.", headings[-1].number)
@@ -190,7 +179,7 @@ def _sides(group: list[str], line: Line, lines: list[Line]) -> tuple[int, ...]:
 
 def _side(word: str, lines: list[Line]) -> int:
     if word.isalpha():
-        raise InputError(f"a side must be a whole number, not {shown(word)}; for names, {_USE_HEADER}")
+        raise InputError(f"a side must be a whole number, not {shown(word)}; for names, {USE_HEADER}")
     return lengths.side(word, (other for line in lines for other in line.words))
 
 
@@ -209,7 +198,7 @@ def _odd(lines: list[Line]) -> InputError:
     line = odd[-1] if len(odd) == len(lines) else (odd or lines)[0]
     advice = ""
     if len(line.words) > 2:
-        advice = f"; for a quantity or a row number, {_USE_HEADER}; write a cuboid as 1x2x3"
+        advice = f"; for a quantity or a row number, {USE_HEADER}; write a cuboid as 1x2x3"
     elif line is lines[0]:
         advice = f"; if this is a sheet's width, {_USE_WIDTH}"
     return InputError(
@@ -221,7 +210,7 @@ def _mention_other_readings(lines: list[Line]) -> None:
     """Sides always pair up in order, even where the lines suggest something else."""
     if doubt := _doubt(lines):
         notices.warning(
-            f"%s If some numbers are quantities or row numbers, {_USE_HEADER}. "
+            f"%s If some numbers are quantities or row numbers, {USE_HEADER}. "
             f"If a sheet's width or the number of pieces comes first, {_USE_WIDTH}. "
             "A cuboid is written 1x2x3.",
             doubt,

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 
+from packsat.formats.lists import lengths
 from packsat.formats.lists.columns import SIDES, Column, having, read_columns
 from packsat.models import limits
 from packsat.models.errors import InputError, notices, shown
@@ -17,6 +18,9 @@ MOST_LINES = 10 * limits.PIECES
 
 _SEPARATORS = "\t;|, "
 _LIST_PUNCTUATION = re.compile(r"[()\[\];|]|^'|,$|\d ?[xX×*]")
+_BARE_NUMBERS = re.compile(r"""[\d\s.,;|xX×*"'()\[\]]+""")
+_JOINED = re.compile(r"\d ?[xX×*] ?\d")
+_SPACED = re.compile(r"\d,? \d")
 _MOST_TITLES, _LONGEST_HEADER = 100, 5000
 
 
@@ -51,6 +55,19 @@ class Table:
     def has_only_two_sides(self) -> bool:
         return len(having(self.columns, *SIDES)) == sum(map(bool, self.header.cells)) == 2
 
+    @property
+    def number_rows(self) -> list[Row]:
+        return [row for row in self.rows if row.has_digits]
+
+    @property
+    def has_only_numbers(self) -> bool:
+        return all(_BARE_NUMBERS.fullmatch(COMMENT.sub("", " ".join(row.cells))) for row in self.number_rows)
+
+    @property
+    def is_full_grid(self) -> bool:
+        """Three columns or more, and a cell for each in every row."""
+        return all(len(row.cells) == len(self.columns) > 2 for row in self.number_rows)
+
     def has_stray_cells(self, row: Row) -> bool:
         last = max(column.index for column in self.columns if column.heading)
         return any(row.cells[last + 1 :])
@@ -64,11 +81,23 @@ def find_table(text: str) -> Table | None:
             lines = text.split("\n")
             rows = list(_rows(lines, number, separator, columns))
             table = _with_second_header_row(Table(number, columns, rows))
-            if _rows_follow_header(table):
+            if not table.number_rows:
+                _refuse_commented_rows(lines, number, separator)
+                continue
+            if separator == " " and _is_sentence(table):
+                continue
+            if _rows_follow_header(table) and not _is_bare_list(table, separator):
                 _mention_skipped(lines, number, separator)
                 return table
             if any(map(table.has_stray_cells, table.rows)):
                 notices.warning("Line %d is taken as a title: the rows below have more cells.", number)
+                return None
+            if having(columns, "quantity") and _rows_follow_header(table):
+                notices.warning(
+                    "Line %d is taken as a title, so all numbers are sides. For a quantity, %s.",
+                    number,
+                    lengths.USE_HEADER,
+                )
                 return None
     return None
 
@@ -106,13 +135,25 @@ def _is_header(columns: list[Column], separator: str) -> bool:
     """A quantity without two sides will do, since to read it as a side would be wrong."""
     known = [column for column in columns if column.role]
     sides, quantities = having(known, *SIDES), having(known, "quantity")
-    if separator == " ":  # a title may well mention a width and a height
-        return known == columns and bool(sides) and len(sides + quantities) > 1
+    if separator == " ":
+        return bool(sides) and len(sides + quantities) > 1
     if len(columns) < 2 or any(column.heading[:1].isdigit() for column in columns):  # such as 'Count, 12'
         return False
     if len(known) == 1:
         return bool(quantities) and quantities[0].heading.casefold() != "pieces"
     return bool(sides or quantities or having(known, "size"))
+
+
+def _is_sentence(table: Table) -> bool:
+    """A title may well mention a width and a height, so with other words in it the rows must fit closely."""
+    known = [column for column in table.columns if column.role]
+    if known == table.columns:
+        return False
+    first_fits = all(table.rows[0].under(column)[:1].isdigit() for column in having(known, *SIDES))
+    if not first_fits or any(len(row.cells) <= known[-1].index for row in table.number_rows):
+        return True
+    is_cut_list = table.is_full_grid and len(table.number_rows) > 1 and having(known, "quantity")
+    return table.has_only_numbers and not is_cut_list
 
 
 def _with_second_header_row(table: Table) -> Table:
@@ -161,7 +202,7 @@ def _without_comment(cells: list[str], columns: list[Column]) -> list[str]:
 
 def _rows_follow_header(table: Table) -> bool:
     """Words such as 'width, height' may also be the title of sides in any arrangement of lines."""
-    rows = [row for row in table.rows if row.has_digits]
+    rows = table.number_rows
     needed = max([1, *(column.index for column in having(table.columns, *SIDES, "size"))])
     reaching = [row for row in rows if len(row.cells) > needed]
     if not reaching or not table.has_only_two_sides:
@@ -170,14 +211,48 @@ def _rows_follow_header(table: Table) -> bool:
     return reaching == rows and not is_list
 
 
+def _is_bare_list(table: Table, separator: str) -> bool:
+    """True if there are only numbers below the header, and they do not suit its columns."""
+    if not table.has_only_numbers:
+        return False
+    rows, sides = table.number_rows, having(table.columns, *SIDES)
+    cells = [cell for row in rows for cell in row.cells if cell]
+    numeric = having(table.columns, *SIDES, "quantity")
+    if any(_JOINED.search(row.under(column)) for row in rows for column in numeric):
+        return True
+    if len(sides) < 2:
+        has_sizes = having(table.columns, "size") and any(map(_JOINED.search, cells))
+        return not has_sizes and not table.is_full_grid
+    if len(cells) == len(rows) or all(map(table.has_stray_cells, rows)):
+        return True
+    # Those who set thousands apart with a space do not put commas between cells.
+    spaced = list(filter(_SPACED.search, cells))
+    are_pairs = not all(map(lengths.is_grouped, spaced)) or (separator == "," and spaced == cells)
+    return are_pairs and (table.has_only_two_sides or spaced == cells)
+
+
+def _commented_rows(lines: Sequence[str], header: int, separator: str) -> Iterator[int]:
+    """The numbers of the comment lines that look like rows."""
+    like_row = r"^\s*#\S+\s+\d" if separator == " " else rf'[{separator}][ "]*\d'
+    below = enumerate(lines[header:], header + 1)
+    return (number for number, line in below if _is_comment(line) and re.search(like_row, line))
+
+
+def _refuse_commented_rows(lines: Sequence[str], header: int, separator: str) -> None:
+    if number := next(_commented_rows(lines, header, separator), None):
+        raise InputError(
+            f"line {number}: there are no pieces, as every row begins with # and so is a comment; "
+            'leave the # out, or quote the name, as in "#1"'
+        )
+
+
 def _mention_skipped(lines: Sequence[str], header: int, separator: str) -> None:
     """Titles and comments that could be taken for pieces."""
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(lines[: header - 1], 1):
         if not _is_comment(line):
-            if number < header:
-                mention_title(number, line)
-        elif number > header and separator != " " and re.search(rf'[{separator}][ "]*\d', line):
-            notices.warning("Line %d is taken as a comment. Quote a name that begins with #.", number)
+            mention_title(number, line)
+    for number in _commented_rows(lines, header, separator):
+        notices.warning("Line %d is taken as a comment. Quote a name that begins with #.", number)
 
 
 def mention_title(number: int, line: str) -> None:

@@ -12,6 +12,19 @@ def sizes(puzzle):
     return [piece.shape.size for piece in puzzle.pieces]
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("width height depth\n1x2x3 2x2x2 1x1x1", [(1, 2, 3), (2, 2, 2), (1, 1, 1)]),
+        ("1×2x3", [(1, 2, 3)]),
+        ("10 100,5,6", [(10, 100, 1), (5, 6, 1)]),
+        ("w,h\n10 100, 20 200", [(10, 100, 1), (20, 200, 1)]),
+    ],
+)
+def test_lists_that_only_resemble_other_forms(text, expected):
+    assert sizes(loads(text)) == expected
+
+
 def test_the_example():
     puzzle = load(Path(__file__).parents[2] / "examples" / "rect.txt")
     assert sizes(puzzle) == [(2, 2, 1), (2, 3, 1), (4, 2, 1)]
@@ -48,6 +61,10 @@ def test_the_example():
         "width height\n2, 2\n2, 3\n4, 2",
         "(width, height)\n(2, 2)\n(2, 3)\n(4, 2)",
         "w,h\n3\n2,2\n2,3\n4,2",
+        "w,h\n2 2,\n2 3,\n4 2,",
+        "w,h\n2 2, 2 3\n4 2,",
+        "name,size\n2,2\n2,3\n4,2",
+        "Width and height\n2 2 2 3\n4 2",
         "w x h\n2 x 2\n2 x 3\n4 x 2",
         "Piece size\n2 2\n2 3\n4 2",
         "Pieces, unsorted\n2,2\n2,3\n4,2",
@@ -73,6 +90,7 @@ def test_lenient_forms(text, caplog):
         ("w,h\n2,2,2,3\n4,2", "the rows below have more cells"),
         ("w,h\nby hand\n2,2\n2,3\n4,2", "has no sides"),
         ("2,\n2,\n2,\n3,\n4,\n2,", "paired across lines"),
+        ("My pieces, count\n2,2\n2,3\n4,2", "so all numbers are sides"),
         ("Width\n2\n2\n2\n3\n4\n2", "names only one side"),
     ],
 )
