@@ -134,13 +134,14 @@ def _cell_faults(board: Board, pieces: Sequence[PlacedPiece]) -> Iterator[str]:
 
 
 def _box_faults(board: Board, pieces: Sequence[PlacedPiece]) -> Iterator[str]:
-    """Plain boxes may be too large to check cell by cell, so this sweeps over them from left to right."""
+    """Plain boxes may be too large to check cell by cell, so this sweeps along the board's longest axis."""
+    axis = board.shape.size.index(max(board.shape.size))
     in_reach: list[PlacedPiece] = []
-    for piece in sorted(pieces, key=lambda piece: piece.shape.origin):
+    for piece in sorted(pieces, key=lambda piece: (piece.shape.origin[axis], piece.shape.origin)):
         if _shared_volume(piece.shape, board.shape) != piece.shape.volume:
             yield f"piece {piece.name!r} is off the board"
-        left = piece.shape.origin[0]
-        in_reach = [other for other in in_reach if other.shape.origin[0] + other.shape.size[0] > left]
+        front = piece.shape.origin[axis]
+        in_reach = [other for other in in_reach if other.shape.origin[axis] + other.shape.size[axis] > front]
         for other in in_reach:
             if _shared_volume(piece.shape, other.shape):
                 yield f"pieces {other.name!r} and {piece.name!r} overlap"

@@ -11,6 +11,10 @@ import packsat
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.records.bulk import BulkLines
 from packsat.decoders.rendering import Renderer
+from packsat.models import verifier
+from packsat.models.board import Board
+from packsat.models.packing import PlacedPiece
+from packsat.models.shape import Box
 from packsat.search.context import Search
 from packsat.search.enumeration import Enumeration
 from packsat.search.options import Options
@@ -119,6 +123,19 @@ def test_faults_of_rectangles(tmp_path, origin, size, fault):
 )
 def test_unreadable_packings(text):
     assert_refused(run("check", "soma", "-", stdin=text), "standard input")
+
+
+@pytest.mark.parametrize("axis", range(3))
+def test_a_long_strip_is_swept_along_its_length(axis, monkeypatch):
+    def cell(along, across):
+        return tuple(along if each == axis else across for each in range(3))
+
+    board = Board(Box(cell(100, 1)), False)
+    pieces = [PlacedPiece(str(step), Box((1, 1, 1)).at(cell(step, 0))) for step in [*range(100), 50]]
+    calls, shared = [], verifier._shared_volume
+    monkeypatch.setattr(verifier, "_shared_volume", lambda *pair: calls.append(pair) or shared(*pair))
+    assert list(verifier._box_faults(board, pieces)) == ["pieces '50' and '50' overlap"]
+    assert len(calls) < 200
 
 
 def test_the_batch_verifier_rejects_any_one_changed_placement():
