@@ -32,6 +32,11 @@ def _is_whole(value: Any) -> bool:
     return _is_number(value) and value % 1 == 0
 
 
+def _is_nothing(value: object) -> bool:
+    """None, False, 0 and what is empty all switch an option off."""
+    return value is None or (isinstance(value, int | float | str | tuple | list | dict) and not value)
+
+
 def _is_table(value: object) -> bool:
     if isinstance(value, Collection) and not isinstance(value, Mapping):
         return all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in value)
@@ -54,15 +59,17 @@ _RULES_BY_NAMES = {
     "seeds": _Rule("a whole number or a list", lambda value: _is_whole(value) or isinstance(value, Iterable)),
     "time_limit unit clearance": _Rule("a number", _is_number),
     "symmetry cubes look_ahead precheck solver_log buildable solid partial colour tunnels gzip": _Rule(
-        "True or False", lambda value: value is None or _is_number(value)
+        "True or False", lambda value: _is_nothing(value) or _is_number(value)
     ),
-    "cpsat_params": _Rule("a mapping of names to values", _is_table),
+    "cpsat_params": _Rule("a mapping of names to values", lambda it: _is_nothing(it) or _is_table(it)),
     "on_solution on_trial at_most_one formulation": _Rule("a function", callable),
-    "progress": _Rule("a function", lambda value: callable(value) or value is False),
+    "progress": _Rule("a function", lambda value: callable(value) or _is_nothing(value)),
     "client": _Rule("a Dask client or an address", lambda it: isinstance(it, str) or hasattr(it, "submit")),
 }
 # A name means the same in every function that takes it.
 _RULES = {name: rule for names, rule in _RULES_BY_NAMES.items() for name in names.split()}
+# Few formats read these, so a caller may well have no value for them.
+_DEFAULT_IF_NONE = ("unit", "clearance")
 
 
 def require_suitable(name: str, value: object, default: object = ...) -> None:
@@ -80,6 +87,9 @@ def checked(function: Callable[Arguments, Returned]) -> Callable[Arguments, Retu
 
     @wraps(function)
     def call(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Returned:
+        for name in _DEFAULT_IF_NONE:
+            if name in parameters and keywords.get(name) is None:
+                keywords.pop(name, None)
         for name, value in [*zip(positional, arguments, strict=False), *keywords.items()]:
             if name in parameters:
                 require_suitable(name, value, parameters[name].default)

@@ -128,7 +128,7 @@ def _settings(options: Options, backend: Backend, task: Task) -> Settings:
         is_timed=options.time_limit is not None,
         encoding=encoding,
         sat_solver=options.sat_solver,
-        cpsat_params=dict(options.cpsat_params),
+        cpsat_params=dict(options.cpsat_params or {}),
         solver_log=options.solver_log,
     )
 
