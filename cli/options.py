@@ -179,7 +179,7 @@ def search_options(
     symmetry: SymmetryOption = True,
     cubes: CubesOption = True,
     look_ahead: Annotated[
-        bool, typer.Option(help="cpsat, pysat: count in small cubes with extra clauses.")
+        bool, typer.Option(help="cpsat, pysat: count or list in small cubes with extra clauses.")
     ] = True,
     precheck: Annotated[bool, typer.Option(help="Look for a simple proof of no packing first.")] = True,
     encoding: EncodingOption = None,

@@ -24,7 +24,7 @@ from packsat.search.context import Search
 from packsat.search.running.job import Job
 from packsat.solvers.backend import Forecast, Task
 
-_GAIN_OF_LOOKING_AHEAD = 12
+_GAIN_OF_LOOKING_AHEAD = 6  # about 15 where packings are rare, and 2 where they abound
 
 # The words of checkpoint format 1 for what a job does with each cube.
 _STORED_TASKS = {"count": b"count", "list": b"list"}
@@ -45,9 +45,9 @@ class Plan:
         if self.task != "find" and self.forecast is not None:
             settings = replace(settings, strategy=self.forecast.strategy)
         if self._looks_ahead:
-            settings = replace(settings, looks_ahead=True, small_cube_size=TUNING.small_cube_size)
-            if self._options.encoding is None and settings.encoding.formats == ENCODINGS["pairwise"].formats:
-                settings = replace(settings, encoding=ENCODINGS["pairwise"])  # the best for small cubes
+            best = ENCODINGS[str(self._backend.small_cube_encoding)]
+            encoding = best if self._options.encoding is None else settings.encoding
+            settings = replace(settings, small_cube_encoding=encoding, fixed_cube_size=TUNING.small_cube_size)
         classes = Classes(self._model, self.actions, self._options.up_to)
         return Job(self.task, self._model, classes, self._backend, settings)
 
@@ -83,7 +83,7 @@ class Plan:
 
     @property
     def _looks_ahead(self) -> bool:
-        is_wanted = self._backend.looks_ahead and self._options.look_ahead and self._options.cubes
+        is_wanted = self._backend.small_cube_encoding and self._options.look_ahead and self._options.cubes
         if self.task == "find" or not is_wanted or self.forecast is None:
             return False
         return self.forecast.seconds >= TUNING.seconds_worth_looking_ahead

@@ -30,8 +30,8 @@ class Settings:
     brief: bool = False  # `find_one` should give up early, because another back end is waiting
     strategy: str = ""  # from the back end's own forecast
     frontier_rows: float = 0  # if not 0, count on a frontier, and give up after so many rows
-    looks_ahead: bool = False  # the model is cut into small cubes with extra clauses
-    small_cube_size: int | None = None  # None: chosen by timing them
+    small_cube_encoding: Encoding | None = None  # None: no small cubes, and no looking ahead
+    fixed_cube_size: int | None = None  # None: small cubes get their size by being timed
     encoding: Encoding = field(default_factory=Encoding)
     sat_solver: str | None = None
     cpsat_params: Mapping[str, object] = field(default_factory=dict)
@@ -87,7 +87,7 @@ class Backend:
     cubes_per_probe: int = 1  # in one round of an estimate
     holds_gil: bool = False  # if so, several workers must be processes
     optimises: bool = False  # it also takes CP-SAT models with integers, intervals and an objective
-    looks_ahead: bool = False  # it takes the clauses of `CoverModel.exclusions`
+    small_cube_encoding: str | None = None  # its best for looking ahead; None if it takes no extra clauses
     proves: bool = False  # it writes DRAT proofs
 
     def load(self) -> Searcher:

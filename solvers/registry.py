@@ -15,7 +15,7 @@ _DECLARED = (
         nodes_per_cube=1e4,
         options=("cpsat_params", "solver_log"),
         optimises=True,
-        looks_ahead=True,
+        small_cube_encoding="exactly-one",
     ),
     PySat(
         "pysat",
@@ -26,7 +26,7 @@ _DECLARED = (
         nodes_per_cube=3e4,
         options=("sat_solver", "solver_log"),
         holds_gil=True,
-        looks_ahead=True,
+        small_cube_encoding="pairwise",
         proves=True,
     ),
     Bitset(

@@ -126,6 +126,7 @@ class CoverModel:
         """The model with just these placements: its placement p is the old `placements[p]`."""
         if np.array_equal(placements, np.arange(self.placement_count)):
             return self
+        assert self.exclusions is None, "the clauses of a look ahead would be lost"
         starts = starts_of(self.sizes[placements])
         shifts = np.repeat(self.starts[placements] - starts[:-1], self.sizes[placements])
         cells = self.cells[shifts + np.arange(len(shifts), dtype=np.int32)]

@@ -56,6 +56,6 @@ def look_aheads_of(set_up: SetUp, wanted: bool | str, options: Options) -> list[
     """Whether each of a set-up's runs looks ahead."""
     if wanted and not options.cubes:
         raise InputError("look-ahead works on cubes, so it does not go with --no-cubes")
-    if not (wanted and BACKENDS[set_up[0]].looks_ahead):
+    if not (wanted and BACKENDS[set_up[0]].small_cube_encoding):
         return [False]
     return [False, True] if wanted == "both" else [True]

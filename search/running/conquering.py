@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import exp
+from operator import sub
 from typing import TYPE_CHECKING
 
 from packsat.encoders.cover.model import CoverModel, Rows
+from packsat.encoders.formulas.constraints import direct
 from packsat.models.budget import Budget
 from packsat.solvers.backend import Searcher, Settings, Solutions
 from packsat.solvers.ordering import enumeration_order
@@ -13,40 +15,49 @@ from packsat.solvers.ordering import enumeration_order
 if TYPE_CHECKING:
     from packsat.encoders.look_ahead.small_cubes import Branch, Prober
 
-_FIRST_SIZE = 24.0  # so small that no cube has very many solutions
 _SOLVER_SHARE = 0.5
-_LEAST_STEP = 0.0001  # by which a typical cube changes the size, as a share of it
+_FIRST_SIZE = 24.0  # so small that no cube has very many solutions
+_LARGEST_SIZE = 3000  # the pairs of more placements would take too much memory
+_MOST_GROWTH, _MOST_SHRINKING = 0.1, 0.2  # after one cube, as logarithms
+_CONFLICTS_PER_SOLUTION = 0.5  # reporting a solution takes about as long as so many conflicts
+_LEAST_SHARE_OF_SEARCH = 0.1
 
 
-class CubeSize:
-    """The most undecided placements in a small cube. Each cube that is timed corrects it for the next.
+class CubeSizer:
+    """Chooses the most undecided placements of a small cube, by timing those before it.
 
     Smaller cubes are quicker down to a point, but they take the search away from the solver. So the size
     settles where the solver has half of the time.
     """
 
     def __init__(self) -> None:
-        self.value = _FIRST_SIZE
+        self.size = _FIRST_SIZE
         self._cubes = 0
-        self._usual_seconds = 0.0
+        self._usual_seconds = 0.0  # a running mean that forgets the early, tiny cubes
 
     def correct(self, seconds: float, solver_seconds: float, most: int) -> None:
-        """The steps get ever smaller, since a size that is a tenth too large can triple the time."""
+        """Raises the size, up to about `most`, if the solver had less than its share; else lowers it."""
         self._cubes += 1
         self._usual_seconds += (seconds - self._usual_seconds) / (1 + self._cubes // 4)
         lacking = (_SOLVER_SHARE * seconds - solver_seconds) / max(self._usual_seconds, 1e-6)
-        step = max(_LEAST_STEP, min(0.2, 4 / self._cubes, 1000 / self._cubes**2))
-        factor = exp(max(-0.2, min(step * lacking, 0.1)))
-        if factor < 1 or self.value < most:  # no cube is larger than the model that it is cut from
-            self.value = max(_FIRST_SIZE, self.value * factor)
+        change = max(-_MOST_SHRINKING, min(self._step * lacking, _MOST_GROWTH))
+        if change < 0 or self.size < min(most, _LARGEST_SIZE):
+            self.size = max(_FIRST_SIZE, self.size * exp(change))
+
+    @property
+    def _step(self) -> float:
+        """Large at first, and then ever smaller: a size that is a tenth too large can triple the time."""
+        return max(0.0001, min(0.2, 4 / self._cubes, 1000 / self._cubes**2))
 
 
 class Conquest:
     """One model's enumeration. The order of its solutions does not depend on the size of the small cubes."""
 
-    def __init__(self, searcher: Searcher, settings: Settings, size: CubeSize, budget: Budget) -> None:
-        self._searcher, self._size, self._whole_budget = searcher, size, budget
-        self._seed, self._settings = settings.seed, replace(settings, seed=0)
+    def __init__(self, searcher: Searcher, settings: Settings, sizer: CubeSizer, budget: Budget) -> None:
+        self._searcher, self._sizer, self._whole_budget = searcher, sizer, budget
+        self._seed = settings.seed
+        # The seed shuffles the whole model. A small cube has its own order, which the solver must keep.
+        self._settings = replace(settings, seed=0, encoding=settings.small_cube_encoding or settings.encoding)
         self._budget = budget.part()
         self._budget.stats = {}  # passed on once at the end, since that may be a message to another process
 
@@ -55,50 +66,51 @@ class Conquest:
 
         order = enumeration_order(model, self._seed)
         prober = Prober(model.only(order))
-        started, stats = self._budget.seconds_used, self._budget.stats
+        before = self._spent()
         try:
             for branch in self._small_branches(prober):
-                solving_before, conflicts_before = stats.get("solver seconds", 0), stats.get("conflicts", 0)
                 found = self._solved(prober, branch, solutions.only_counted)
-                rows = (
-                    None
-                    if solutions.only_counted
-                    else model.rows([order[each].tolist() for each in found.lists])
-                )
-                seconds, solving = (
-                    self._budget.seconds_used - started,
-                    stats.get("solver seconds", 0) - solving_before,
-                )
-                self._budget.record({"small cubes": 1, "look-ahead seconds": seconds - solving})
-                # No cube size spares the solver the time that it spends on the solutions themselves.
-                conflicts = stats.get("conflicts", 0) - conflicts_before
-                searching = max(0.1, (1 + conflicts) / (1 + conflicts + found.number / 2))
-                self._size.correct(
-                    seconds - solving * (1 - searching), solving * searching, model.placement_count
-                )
+                self._account(before, found.number, model)
                 if found.number:
-                    solutions.add_many(found.number, rows)
-                started = self._budget.seconds_used
+                    lists = [order[each].tolist() for each in found.lists]
+                    solutions.add_many(found.number, None if found.only_counted else model.rows(lists))
+                before = self._spent()  # waiting for the user to take the solutions is no work
         finally:
-            self._whole_budget.record(stats)
+            self._whole_budget.record(self._budget.stats)
 
     def _small_branches(self, prober: "Prober") -> Iterator["Branch"]:
         waiting = [root] if (root := prober.root()) else []
         while waiting:
             self._budget.check()
             branch = waiting.pop()
-            if branch.size <= (self._settings.small_cube_size or self._size.value):
+            if branch.size <= (self._settings.fixed_cube_size or self._sizer.size):
                 yield branch
             else:
                 waiting += reversed([child for _, child in prober.children(branch)])
 
     def _solved(self, prober: "Prober", branch: "Branch", only_counted: bool) -> "_Found":
-        found = _Found(only_counted)
+        found, settings = _Found(only_counted), self._settings
         if (cube := prober.small_cube(branch, self._budget)) is not None:
-            self._searcher.find_all(cube.model, self._settings, self._budget, found)
+            if not cube.model.cell_count:  # a user's formulation may not expect an empty model
+                settings = replace(settings, encoding=replace(settings.encoding, formulation=direct))
+            self._searcher.find_all(cube.model, settings, self._budget, found)
             whole = [cube.chosen + cube.kept[each].tolist() for each in found.lists]
             found.lists = prober.in_tree_order(branch, whole)
         return found
+
+    def _spent(self) -> tuple[float, float, float]:
+        """So far: all seconds, those in the solver, and its conflicts."""
+        stats = self._budget.stats
+        return self._budget.seconds_used, stats.get("solver seconds", 0), stats.get("conflicts", 0)
+
+    def _account(self, before: tuple[float, float, float], solutions: int, model: CoverModel) -> None:
+        """Records one small cube, and corrects the size by it."""
+        seconds, solving, conflicts = map(sub, self._spent(), before)
+        self._budget.record({"small cubes": 1, "look-ahead seconds": seconds - solving})
+        # No cube size spares the solver the time that it spends on the solutions themselves.
+        share_of_search = (1 + conflicts) / (1 + conflicts + solutions * _CONFLICTS_PER_SOLUTION)
+        searching = solving * max(_LEAST_SHARE_OF_SEARCH, share_of_search)
+        self._sizer.correct(seconds - solving + searching, searching, model.placement_count)
 
 
 class _Found:

@@ -9,10 +9,9 @@ from packsat.encoders.cover.model import CoverModel, Ints, Rows
 from packsat.encoders.cubes.tree import Cube
 from packsat.encoders.symmetry.classes import Classes, Mean
 from packsat.models.budget import Budget
-from packsat.search.running.conquering import Conquest, CubeSize
+from packsat.models.tuning import TUNING
+from packsat.search.running.conquering import Conquest, CubeSizer
 from packsat.solvers.backend import Backend, Settings, Task
-
-_MOST_TO_LOOK_AHEAD = 16_000  # placements; their table of clashes then has 32 MB
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,16 +43,14 @@ class Job:
     classes: Classes | Mean
     backend: Backend
     settings: Settings
-    small_cube_size: CubeSize = field(default_factory=CubeSize)  # each process learns its own
+    sizer: CubeSizer = field(default_factory=CubeSizer)  # each process learns its own
 
     def perform(self, cube: Cube, budget: Budget, send: Send) -> None:
         """Gives the back end the model that the cube leaves, and sends reports on what it finds."""
         rest, kept = self.model.assuming(cube.chosen, cube.banned)
         reporter = _Reporter(self, cube, rest, kept, send)
-        if self.settings.looks_ahead and rest.placement_count <= _MOST_TO_LOOK_AHEAD:
-            Conquest(self.backend.load(), self.settings, self.small_cube_size, budget).find_all(
-                rest, reporter
-            )
+        if self.settings.small_cube_encoding and rest.placement_count <= TUNING.most_to_look_ahead:
+            Conquest(self.backend.load(), self.settings, self.sizer, budget).find_all(rest, reporter)
         elif self.task != "find":
             self.backend.load().find_all(rest, self.settings, budget, reporter)
         elif (placements := self.backend.load().find_one(rest, self.settings, budget)) is not None:

@@ -8,7 +8,8 @@ import pytest
 from running import run
 
 import packsat
-from packsat.search.running.conquering import CubeSize
+from packsat.encoders.formulas.encodings import ENCODINGS
+from packsat.search.running.conquering import CubeSizer
 
 both_backends = pytest.mark.parametrize("backend", ["cpsat", "pysat"])
 
@@ -68,11 +69,11 @@ def test_a_checkpoint_resumes_with_or_without_it(forced, tune, tmp_path):
 
 
 def test_the_size_settles_where_the_solver_has_half_of_the_time():
-    size = CubeSize()
+    sizer = CubeSizer()
     for _ in range(2000):
-        solving = (size.value / 700) ** 6
-        size.correct(1 + solving, solving, most=5000)
-    assert size.value == pytest.approx(700, rel=0.02)
+        solving = (sizer.size / 700) ** 6
+        sizer.correct(1 + solving, solving, most=5000)
+    assert sizer.size == pytest.approx(700, rel=0.02)
 
 
 def test_a_small_job_imports_no_compiler():
@@ -91,3 +92,20 @@ def test_a_comparison_can_run_both_ways():
         ("bitset", False, 79),
     ]
     assert trials[1].conflicts < trials[0].conflicts
+
+
+def test_a_cube_that_is_too_large_keeps_the_compact_encoding(forced, tune):
+    tune(most_to_look_ahead=0)
+    ahead, plain = (packsat.count("soma-bathtub", backend="pysat", look_ahead=on) for on in (True, False))
+    assert ahead.stats["clauses"] == plain.stats["clauses"]
+
+
+def test_an_own_formulation_gets_no_empty_model(forced, tune, monkeypatch):
+    def formulation(model, new_variable):
+        assert model.cell_count
+        return [(each.placements + 1, each.least, each.most) for each in model.constraints()]
+
+    tune(small_cube_size=1)
+    monkeypatch.setitem(ENCODINGS, "own", None)  # so that it is removed afterwards
+    packsat.register_encoding("own", formulation=formulation)
+    assert packsat.count("slothouber-graatsma", encoding="own").count == 1

@@ -35,7 +35,7 @@ def test_cut_into_tiny_cubes(backend, seed, tune, monkeypatch):
     assert_agrees_with_brute_force(seed, seed % 4 > 0, backend=backend, threads=3, seed=seed)
 
 
-@pytest.mark.parametrize("backend", [name for name, each in BACKENDS.items() if each.looks_ahead])
+@pytest.mark.parametrize("backend", [name for name, each in BACKENDS.items() if each.small_cube_encoding])
 @pytest.mark.parametrize(
     "seed", [*range(12), *(pytest.param(seed, marks=pytest.mark.slow) for seed in [*range(12, 48), 65])]
 )
