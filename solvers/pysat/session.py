@@ -56,7 +56,7 @@ class Session:
     def add_clause(self, clause: Clause) -> None:
         self._add_clauses([clause])
 
-    def solve(self, most_conflicts: float = inf) -> bool:
+    def solve(self, most_conflicts: float = inf, assumptions: Sequence[int] = ()) -> bool:
         """Whether the formula is satisfiable. Raises GaveUpError if so many conflicts did not tell."""
         if self._has_empty_clause:
             return False
@@ -68,7 +68,7 @@ class Session:
         while most_conflicts > 0:
             self._budget.check()
             started = time.perf_counter()
-            answer = self._solve_for(at_once)
+            answer = self._solve_for(at_once, assumptions)
             self._seconds += time.perf_counter() - started
             self._record({None: "searching", False: "unsatisfiable", True: "satisfiable"}[answer])
             if answer is not None:
@@ -95,11 +95,11 @@ class Session:
         else:
             self._all_clauses += clauses
 
-    def _solve_for(self, conflicts: int) -> bool | None:
+    def _solve_for(self, conflicts: int, assumptions: Sequence[int]) -> bool | None:
         if not self._abilities.pauses:
-            return bool(self._solver.solve())
+            return bool(self._solver.solve(assumptions))
         self._solver.conf_budget(conflicts)
-        answer: bool | None = self._solver.solve_limited()
+        answer: bool | None = self._solver.solve_limited(assumptions)
         return answer
 
     def _record(self, state: str) -> None:
