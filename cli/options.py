@@ -14,6 +14,7 @@ import typer
 from packsat.cli.exits import say
 from packsat.formats.files import require_apart
 from packsat.models.errors import InputError, notices, warn_of_idle
+from packsat.models.lattice import CONVENTIONS
 from packsat.models.puzzle import Puzzle
 
 if TYPE_CHECKING:
@@ -123,12 +124,6 @@ def standard_input() -> str:
     return "-"
 
 
-CONVENTIONS = {
-    "none": "with no symmetry removed",
-    "rotation": "up to rotation",
-    "mirror": "up to rotation and reflection",
-}
-
 UpToOption = Annotated[
     str, typer.Option(metavar="none|rotation|mirror", help="Which packings count as the same.")
 ]
@@ -162,6 +157,9 @@ class SearchFlags:
             say(f"backend: {result.backend}")
             for name, value in {"seconds": result.seconds, **result.stats}.items():
                 say(f"{name}: {round(value, 3)}")
+            if saved := result.stats.get("cells saved by compression"):
+                cells, why = result.stats["cells"], "the board is cut only where a piece can begin or end"
+                say(f"The cells are compressed, {cells + saved} into {cells}: {why}.")
 
 
 def effort(result: "Finished") -> str:

@@ -11,6 +11,11 @@ from typing import Literal
 Cell = tuple[int, int, int]
 # The convention of a count: which symmetric packings count as one.
 UpTo = Literal["none", "rotation", "mirror"]
+CONVENTIONS = {
+    "none": "with no symmetry removed",
+    "rotation": "up to rotation",
+    "mirror": "up to rotation and reflection",
+}
 
 ORIGIN: Cell = (0, 0, 0)
 DIRECTIONS: tuple[Cell, ...] = ((1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1))

@@ -7,6 +7,7 @@ from typing import Unpack
 
 from packsat.encoders.boxes.sheets import boards_for
 from packsat.encoders.cover.layout import Layout, lay_out
+from packsat.encoders.cover.sums import free_volume
 from packsat.models.board import Board
 from packsat.models.budget import Budget
 from packsat.models.errors import InternalError
@@ -61,6 +62,8 @@ class Search:
     def layout(self, board: Board) -> Layout:
         layout = lay_out(self.puzzle, board, self.budget)
         self.budget.record({"cells": layout.model.cell_count, "placements": layout.model.placement_count})
+        if saved := free_volume(self.puzzle, board) - layout.model.cell_count:
+            self.budget.record({"cells saved by compression": saved})
         return layout
 
     def verified(self, packing: Packing, partial: bool = False) -> Packing:
