@@ -3,7 +3,8 @@
 import io
 import os
 from collections.abc import Iterable
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Literal, Unpack, overload
 
@@ -20,16 +21,20 @@ from packsat.formats.files import compressing_by_name, require_apart
 from packsat.formats.loading import Source
 from packsat.models.arguments import checked
 from packsat.models.errors import ArgumentError, InputError, require_choice
+from packsat.models.lattice import UpTo
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.verifier import Verifier
 from packsat.puzzles import load
 from packsat.search.context import Search
 from packsat.search.options import Options, OptionValues
-from packsat.search.results import Result
+from packsat.search.results import Count, Result
+from packsat.solvers.backend import Task
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel, CpSolver, CpSolverSolutionCallback, IntVar
+
+    from packsat.search.enumeration import Enumeration, Packings
 
 
 class Formula:
@@ -39,6 +44,7 @@ class Formula:
         self.puzzle = puzzle
         self.encoding = encoding
         self._joined = Joined.of(puzzle)
+        self._symmetry = symmetry
         self._banned = self._joined.symmetric_placements() if symmetry else []
         self._header = export.header_lines(self._joined, puzzle.title, encoding, len(self._banned))
 
@@ -46,6 +52,21 @@ class Formula:
     def placements(self) -> list[Placement]:
         """What the first variables mean: each has `variable`, `piece`, `cells` and `shape`."""
         return list(export.placements_of(self._joined))
+
+    @checked
+    def packings(self, *, up_to: UpTo = "mirror", time_limit: float | None = None) -> "Packings":
+        """Of each class that has a member which satisfies the formula as it now stands, one such member.
+
+        With a CP-SAT objective, only the best packings satisfy it.
+        """
+        from packsat.search.enumeration import Packings
+
+        return Packings(self._enumeration(self._options(up_to, time_limit), "list"))
+
+    @checked
+    def count(self, *, up_to: UpTo = "mirror", time_limit: float | None = None) -> Count:
+        """The number of `packings`."""
+        return self._enumeration(self._options(up_to, time_limit), "count").count()
 
     def write(self, file: str | os.PathLike[str] | BinaryIO) -> None:
         """Writes the formula, with whatever was added to it. A name that ends in .gz is compressed."""
@@ -61,6 +82,20 @@ class Formula:
         stream = io.BytesIO()
         self._write(stream)
         return stream.getvalue().decode()
+
+    def _options(self, up_to: UpTo, time_limit: float | None) -> Options:
+        if self._symmetry:
+            raise InputError(
+                "with symmetry=True a formula lacks packings that an added constraint may need: "
+                "to count or list, encode without it, and let up_to merge the symmetric ones"
+            )
+        return Options(up_to=up_to, time_limit=time_limit)
+
+    def _enumeration(self, options: Options, task: Task) -> "Enumeration":
+        """Nothing can be added to a dlx formula, so its packings are the puzzle's."""
+        from packsat.search.enumeration import Enumeration
+
+        return Enumeration(Search(self.puzzle, options, task))
 
     def _write(self, file: BinaryIO) -> None:
         export.write_dlx(file, self._joined, self._header, self._banned)
@@ -94,11 +129,11 @@ class CnfFormula(Formula):
         if self._live is None:
             from pysat.formula import CNF, CNFPlus
 
-            source = self._source()
-            live = CNFPlus() if source.native else CNF()
+            source, is_native = self._source(), encoding_named(self.encoding).at_most_one == "native"
+            live = CNFPlus() if is_native else CNF()
             live.clauses = list(source.clauses)
             live.nv = source.variables.count
-            if source.native:
+            if is_native:
                 live.atmosts = [list(constraint) for constraint in source.native]
             self._live = live
         return self._live
@@ -108,6 +143,14 @@ class CnfFormula(Formula):
         if model is None:
             raise InputError("there is no model to decode: the solver found none")
         return self._packing(model)
+
+    def _enumeration(self, options: Options, task: Task) -> "Enumeration":
+        from packsat.search.side_constraints.blocking import CopiedCnf, find_classes
+        from packsat.search.side_constraints.enumeration import FormulaEnumeration
+
+        search = Search(self.puzzle, replace(options, backend="pysat", encoding=self.encoding), task)
+        find = partial(find_classes, CopiedCnf(self.cnf, len(self.projection)))
+        return FormulaEnumeration(search, self._joined, find, self._packing)
 
     def _source(self) -> Cnf:
         return Cnf(self._joined.model, encoding_named(self.encoding), self._banned)
@@ -132,6 +175,8 @@ class CpSatFormula(Formula):
         from packsat.encoders.formulas.cpsat import to_cpsat
 
         model = to_cpsat(self._joined.model, encoding_named(self.encoding))
+        for variable, name in zip(model.proto.variables, export.variable_names(self._joined), strict=False):
+            variable.name = name
         if self._banned:
             model.add(sum(map(model.get_bool_var_from_proto_index, self._banned)) == 0)
         return model
@@ -146,6 +191,14 @@ class CpSatFormula(Formula):
         if len(values) < self._joined.model.placement_count:
             raise InputError("there is no solution to decode: the solver found none")
         return self._packing(variable for variable, value in enumerate(values, 1) if value)
+
+    def _enumeration(self, options: Options, task: Task) -> "Enumeration":
+        from packsat.search.side_constraints.callback import copy_to_enumerate, find_classes
+        from packsat.search.side_constraints.enumeration import FormulaEnumeration
+
+        search = Search(self.puzzle, replace(options, backend="cpsat"), task)
+        find = partial(find_classes, copy_to_enumerate(self.model))
+        return FormulaEnumeration(search, self._joined, find, self._packing)
 
     def _write(self, file: BinaryIO) -> None:
         export.write_cpsat(file, self._joined, self._header, str(self.model.proto))

@@ -6,7 +6,7 @@ from enum import Enum
 from typing import Literal
 
 from packsat.models.digits import digits, repr_in_full
-from packsat.models.lattice import UpTo
+from packsat.models.lattice import CONVENTIONS, UpTo
 from packsat.models.packing import Packing
 
 Status = Literal["found", "none", "unknown"]
@@ -33,6 +33,15 @@ class Result:
     def __bool__(self) -> bool:
         return self.packing is not None
 
+    def _repr_svg_(self) -> str | None:
+        return None if self.packing is None else self.packing._repr_svg_()
+
+    def _repr_html_(self) -> str | None:
+        """A notebook prefers this to the picture, so a packing has none."""
+        if self.packing is not None:
+            return None
+        return _paragraph("None" if self.status == "none" else "Not known", f"({self.reason})")
+
 
 @dataclass(frozen=True)
 class Count:
@@ -51,6 +60,12 @@ class Count:
         if not self.complete:
             raise ValueError(f"the count was stopped early; there are at least {digits(self.count)} packings")
         return self.count
+
+    def _repr_html_(self) -> str:
+        number = f"{digits(self.count)} packing{'' if self.count == 1 else 's'}"
+        if self.complete:
+            return _paragraph(number, CONVENTIONS[self.up_to])
+        return _paragraph(f"At least {number}", f"{CONVENTIONS[self.up_to]} (the count was stopped early)")
 
 
 @dataclass(frozen=True)
@@ -72,6 +87,14 @@ class Optimum:
     @property
     def proved(self) -> bool:
         return self.value == self.bound
+
+    def _repr_html_(self) -> str:
+        measure = "area" if self.objective == "volume" and len(self.packing.size) == 2 else self.objective
+        doubt = f"(not proved optimal: the bound is {self.bound}; {self.reason})"
+        verdict = "(proved optimal)" if self.proved else doubt
+        return _paragraph(f"{measure.capitalize()}: {self.value}", verdict) + (
+            self.packing._repr_svg_() or ""
+        )
 
 
 @dataclass(frozen=True)
@@ -95,3 +118,11 @@ class Estimate:
     exact: int | None = None
 
     __repr__ = repr_in_full
+
+
+def _paragraph(answer: str, remark: str) -> str:
+    """For a notebook. A reason may quote the user's names, which must be read neither as HTML nor as TeX."""
+    from html import escape
+
+    style = 'class="tex2jax_ignore mathjax_ignore"'
+    return f"<p {style}><b>{escape(answer)}</b> {escape(remark)}</p>"

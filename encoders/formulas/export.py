@@ -13,7 +13,7 @@ from packsat.encoders.formulas.constraints import Variables
 from packsat.encoders.formulas.joining import Joined
 from packsat.models.errors import InputError
 from packsat.models.lattice import Cell
-from packsat.models.shape import Box, Shape
+from packsat.models.shape import Box, Shape, colour_map
 
 _PROJECTED_PER_LINE = 20
 
@@ -37,6 +37,35 @@ def placements_of(joined: Joined) -> Iterator[Placement]:
         names = [*(kind.pieces[0].name for kind in layout.puzzle.kinds), None]  # last comes the gap
         for at, kind in enumerate(layout.model.kind_of.tolist()):
             yield Placement(offset + at + 1, names[kind], layout.shape_of(at), layout.board.size)
+
+
+def variable_names(joined: Joined) -> Iterator[str]:
+    """For the placements, and then for the selectors of the sheets."""
+    several = len(joined.layouts) > 1
+    yield from (_name_of(placement, several) for placement in placements_of(joined))
+    if several:
+        yield from (f"sheet {_size_text(layout.board.size)}" for layout in joined.layouts)
+
+
+def _name_of(placement: Placement, with_sheet: bool) -> str:
+    """Such as "V3 on (0,0) (0,1) (1,0)", or for a box "I as 5x1 at (0,2)"."""
+    shape, axes = placement.shape, len(placement.sheet)
+
+    def point(cell: Cell) -> str:
+        return f"({','.join(map(str, cell[:axes]))})"
+
+    if placement.piece is None:
+        return f"gap at {point(shape.origin)}"
+    if isinstance(shape, Box):
+        place = f"as {_size_text(shape.size[:axes])} at {point(shape.origin)}"
+    else:
+        colours = {cell: f":{colour}" for cell, colour in colour_map(shape).items()}
+        place = "on " + " ".join(point(cell) + colours.get(cell, "") for cell in shape.cells)
+    return f"{placement.piece} {place}" + (f" in {_size_text(placement.sheet)}" if with_sheet else "")
+
+
+def _size_text(size: Sequence[int]) -> str:
+    return "x".join(map(str, size))
 
 
 def header_lines(joined: Joined, title: str, encoding: str, banned: int) -> list[str]:

@@ -15,7 +15,12 @@ from packsat.encoders.cubes.tree import Tree
 from packsat.encoders.symmetry.actions import actions_on
 from packsat.encoders.symmetry.breaking import one_cube
 from packsat.models import limits
+from packsat.models.board import Board
+from packsat.models.budget import Budget
+from packsat.models.lattice import UpTo, merges
 from packsat.models.puzzle import Puzzle
+
+Solution = tuple[int, ...]  # the true placements of a joined model, in rising order
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +58,13 @@ class Joined:
                 found.setdefault(placement - self.offsets[-1], [])
         return found
 
+    def solution(self, board: Board, row: Iterable[int]) -> Solution:
+        """From a padded row of placements, as the layout of this board numbers them."""
+        sheet = [layout.board for layout in self.layouts].index(board)
+        first, end = self.offsets[sheet : sheet + 2]
+        selector = [self.offsets[-1] + sheet] if len(self.layouts) > 1 else []
+        return (*sorted(first + each for each in row if first + each < end), *selector)
+
     def symmetric_placements(self) -> list[int]:
         """Placements that can be ruled out, since every packing has a symmetric one that avoids them."""
         return [
@@ -61,6 +73,33 @@ class Joined:
             if Tree.can_hold(layout.model)
             for placement in one_cube(Tree(layout.model), list(actions_on(layout))).banned
         ]
+
+
+class Images:
+    """What the motions of a convention make of a solution of a joined model."""
+
+    def __init__(self, joined: Joined, up_to: UpTo, budget: Budget) -> None:
+        self.placement_count = joined.model.placement_count
+        self._offsets = joined.offsets
+        # For each layout, a row for each motion with the image of each placement, or -1.
+        self._tables = [
+            np.array([each.placements for each in actions_on(layout, budget) if merges(up_to, each.motion)])
+            for layout in joined.layouts
+        ]
+
+    def of(self, placements: Solution) -> set[Solution]:
+        """The members of its class.
+
+        With ranges, some images may use a piece too often. They cover each cell once all the same, so they
+        are part of no other solution, and it does no harm to rule them out.
+        """
+        own = [each for each in placements if each < self._offsets[-1]]
+        sheets = {bisect_right(self._offsets, each) - 1 for each in own}
+        if len(sheets) != 1 or not len(self._tables[sheet := sheets.pop()]):
+            return {placements}  # it is empty, or no packing at all, which decoding will tell
+        offset, selector = self._offsets[sheet], placements[len(own) :]
+        images = np.sort(self._tables[sheet][:, np.array(own) - offset], axis=1)
+        return {(*image, *selector) for image in (images[images[:, 0] >= 0] + offset).tolist()}
 
 
 def _with_selectors(models: Sequence[CoverModel]) -> CoverModel:

@@ -1,0 +1,74 @@
+"""The packings of the user's clauses: solve, block the solution and its images, and solve again."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import partial
+from numbers import Integral
+from typing import Any
+
+from packsat.encoders.formulas.cardinality import Clause
+from packsat.encoders.formulas.cnf import Cnf
+from packsat.encoders.formulas.constraints import Variables
+from packsat.encoders.formulas.joining import Images, Solution
+from packsat.models.budget import Budget
+from packsat.models.errors import InputError, shown
+from packsat.search.running.job import Send
+from packsat.search.side_constraints.sifting import sift
+from packsat.solvers.backend import Settings
+from packsat.solvers.pysat.session import Session
+
+
+def find_classes(
+    cnf: Cnf,
+    settings: Settings,
+    images: Images,
+    candidates: list[Solution] | None,
+    budget: Budget,
+    send: Send,
+) -> None:
+    with Session(cnf, settings, budget) as solver:
+        budget.record(solver.size)
+        if candidates is None:
+            _block_each_class(solver, images, send)
+        else:
+            sift(candidates, partial(_satisfying, solver), images, send)
+
+
+def _block_each_class(solver: Session, images: Images, send: Send) -> None:
+    while solver.solve():
+        solution = tuple(variable - 1 for variable in solver.true_placement_variables())
+        send(solution)
+        for image in images.of(solution):
+            solver.add_clause([-placement - 1 for placement in image])
+
+
+def _satisfying(solver: Session, candidates: list[Solution]) -> list[Solution]:
+    return [each for each in candidates if solver.solve(assumptions=[placement + 1 for placement in each])]
+
+
+class CopiedCnf(Cnf):
+    """A checked copy of PySAT's `CNF` or `CNFPlus`, since a bad literal can crash a solver.
+
+    The helpers are numbered anew, as a solver takes memory for every number up to the highest.
+    """
+
+    def __init__(self, live: Any, placement_count: int) -> None:
+        self.placement_count = placement_count
+        self.variables = Variables(placement_count)
+        self._numbers = defaultdict(self.variables, {each: each for each in range(1, placement_count + 1)})
+        self.clauses = iter([self._literals(clause) for clause in live.clauses])
+        self.native = [self._at_most(constraint) for constraint in getattr(live, "atmosts", [])]
+
+    def _at_most(self, constraint: Sequence[Any]) -> tuple[Clause, int]:
+        if len(constraint) != 2 or not isinstance(constraint[1], Integral):
+            raise InputError(f"an at-most constraint must be [literals, bound], not {shown(constraint)}")
+        literals = self._literals(constraint[0])
+        return literals, max(-1, min(int(constraint[1]), len(literals)))
+
+    def _literals(self, literals: Iterable[Any]) -> Clause:
+        copied = []
+        for literal in literals:
+            if not isinstance(literal, int | Integral) or literal == 0:
+                raise InputError(f"the formula has {shown(literal)}, which is no literal: they count from 1")
+            copied.append(self._numbers[abs(int(literal))] * (1 if int(literal) > 0 else -1))
+        return copied

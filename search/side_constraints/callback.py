@@ -1,0 +1,138 @@
+"""The packings of the user's CP-SAT model: take each solution in a callback, and pass on the new classes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from ortools.sat.python import cp_model
+
+from packsat.encoders.formulas.joining import Images, Solution
+from packsat.models.budget import Budget
+from packsat.models.errors import InputError, InternalError
+from packsat.search.running.job import Send
+from packsat.search.side_constraints.sifting import sift
+from packsat.solvers.backend import Settings
+from packsat.solvers.cpsat.driver import Outcome, solve
+from packsat.solvers.cpsat.tactics import IN_ORDER, LEAN, WITH_BOUNDS
+
+_REPEATS_WORTH_A_RESTART = 50  # and one more for each conflict, whose work a restart throws away
+
+
+def copy_to_enumerate(model: cp_model.CpModel) -> cp_model.CpModel:
+    """A copy with the same solutions, without the user's advice on how to search."""
+    if fault := model.validate():
+        raise InputError(f"CP-SAT refuses the model: {fault.splitlines()[0]}")
+    if model.proto.has_floating_point_objective():
+        raise InputError("ties in a floating-point objective are not exact: give it whole coefficients")
+    copy = model.clone()
+    copy.proto.constraints.add().bool_and.literals.extend(list(model.proto.assumptions))
+    copy.proto.assumptions.clear()
+    copy.proto.clear_solution_hint()
+    copy.proto.search_strategy.clear()
+    return copy
+
+
+def find_classes(
+    problem: cp_model.CpModel,
+    settings: Settings,
+    images: Images,
+    candidates: list[Solution] | None,
+    budget: Budget,
+    send: Send,
+) -> None:
+    proto = problem.proto
+    budget.record({"variables": len(proto.variables), "constraints": len(proto.constraints)})
+    if proto.has_objective():
+        _hold_to_optimum(problem, settings, budget)
+
+    def satisfying(batch: list[Solution]) -> list[Solution]:
+        found: list[Solution] = []
+        _enumerate(_held_to_one_of(batch, problem), settings, images, budget, found.append)
+        return found
+
+    if candidates is None:
+        _branch_on(problem, range(images.placement_count))
+        _enumerate(problem, settings, images, budget, send)
+    else:
+        sift(candidates, satisfying, images, send)
+
+
+def _held_to_one_of(solutions: list[Solution], problem: cp_model.CpModel) -> cp_model.CpModel:
+    """A copy with a boolean for each of the solutions, which makes its placements true."""
+    held = problem.clone()
+    picks = [held.new_bool_var("") for _ in solutions]
+    held.add_exactly_one(picks)
+    for pick, solution in zip(picks, solutions, strict=True):
+        implication = held.proto.constraints.add()
+        implication.enforcement_literal.append(pick.index)
+        implication.bool_and.literals.extend(solution)
+    _branch_on(held, [pick.index for pick in picks])
+    return held
+
+
+def _branch_on(problem: cp_model.CpModel, variables: Sequence[int]) -> None:
+    strategy = problem.proto.search_strategy.add()
+    strategy.variables.extend(variables)
+    strategy.domain_reduction_strategy = cp_model.SELECT_MAX_VALUE
+
+
+def _enumerate(
+    problem: cp_model.CpModel, settings: Settings, images: Images, budget: Budget, send: Send
+) -> None:
+    # One worker only: with several, CP-SAT loses solutions and still reports success.
+    parameters = {**IN_ORDER, "enumerate_all_solutions": True, "num_workers": 1}
+    while True:
+        callback = _NewClasses(images, send)
+        outcome = solve(problem, settings, parameters, budget, callback)
+        if not callback.has_stopped:
+            _require_complete(outcome, budget)
+            return
+        for image in (image for listed in budget.each(callback.listed) for image in images.of(listed)):
+            problem.proto.constraints.add().bool_or.literals.extend([-placement - 1 for placement in image])
+
+
+def _hold_to_optimum(problem: cp_model.CpModel, settings: Settings, budget: Budget) -> None:
+    """Replaces the objective by the constraint that it has its best value."""
+    parameters = {**LEAN, **WITH_BOUNDS, "cut_level": 0, "num_workers": 1}
+    outcome = solve(problem, settings, parameters, budget)
+    _require_complete(outcome, budget)
+    if outcome.values is None:
+        problem.add_bool_or([])
+    else:
+        variables, weights = list(problem.proto.objective.vars), list(problem.proto.objective.coeffs)
+        best = sum(outcome.values[each] * weight for each, weight in zip(variables, weights, strict=True))
+        terms = [problem.get_int_var_from_proto_index(each) for each in variables]
+        problem.add(cp_model.LinearExpr.weighted_sum(terms, weights) == best)
+    problem.proto.clear_objective()
+
+
+def _require_complete(outcome: Outcome, budget: Budget) -> None:
+    if not outcome.is_complete:
+        budget.check()
+        raise InternalError("CP-SAT ended before its search was complete")
+
+
+class _NewClasses(cp_model.CpSolverSolutionCallback):
+    """CP-SAT meets a packing once for each value of the helpers that it leaves free, which may be billions.
+
+    So when one packing keeps coming, this stops the search, to be started again without those `listed`.
+    """
+
+    def __init__(self, images: Images, send: Send) -> None:
+        super().__init__()
+        self._images, self._send = images, send
+        self._latest: Solution | None = None
+        self._repeats = 0
+        self.listed: set[Solution] = set()
+        self.has_stopped = False
+
+    def on_solution_callback(self) -> None:
+        values = np.fromiter(self.response_proto.solution, np.int64, self._images.placement_count)
+        placements = tuple(np.flatnonzero(values).tolist())
+        self._repeats = self._repeats + 1 if placements == self._latest else 0
+        self._latest = placements
+        if self._repeats > _REPEATS_WORTH_A_RESTART + self.num_conflicts:
+            self.has_stopped = True
+            self.stop_search()
+        elif not self._repeats and self.listed.isdisjoint(self._images.of(placements)):
+            self.listed.add(placements)
+            self._send(placements)

@@ -1,0 +1,70 @@
+"""The user's constraints need not be symmetric, and may link any placements.
+
+So one solver searches the whole formula with no symmetry broken, unless `sifting` has candidates for it.
+The first member of a class that it meets is listed, and the images of that member are then left out.
+"""
+
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing, nullcontext
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from packsat.encoders.cubes.tree import Cube
+from packsat.encoders.formulas.joining import Images, Joined, Solution
+from packsat.models.budget import Budget
+from packsat.models.packing import Packing
+from packsat.search.context import Search
+from packsat.search.enumeration import Enumeration
+from packsat.search.results import Count
+from packsat.search.running import threads
+from packsat.search.running.job import JobCube, Report, Send
+from packsat.search.running.process import Child
+from packsat.search.side_constraints.sifting import candidates_for
+from packsat.solvers.backend import Settings
+
+# Sends one solution of each class. If it gets candidates, it need look at no others.
+FindClasses = Callable[[Settings, Images, list[Solution] | None, Budget, Send], None]
+
+
+class FormulaEnumeration(Enumeration):
+    """`decode` makes a verified packing of the true variables."""
+
+    def __init__(
+        self, search: Search, joined: Joined, find: FindClasses, decode: Callable[[Iterable[int]], Packing]
+    ) -> None:
+        super().__init__(search)
+        self._joined, self._find, self._decode = joined, find, decode
+
+    def count(self, checkpoint: Path | None = None) -> Count:
+        """The length of the list, since only a packing itself tells whether its class is new."""
+        return self.count_with(lambda _: None)
+
+    def packings(self) -> Generator[Packing, None, None]:
+        search = self.search
+        images = Images(self._joined, search.options.up_to, search.budget)
+        find = partial(self._find, search.settings, images, candidates_for(search, self._joined))
+        run = _in_process if search.backend.needs_process(search.settings) else _in_thread
+        with closing(run(find, search.budget)) as solutions:
+            for placements in solutions:
+                yield self._decode(placement + 1 for placement in placements)
+
+
+def _in_process(find: Callable[[Budget, Send], None], budget: Budget) -> Generator[list[int], None, None]:
+    with Child(lambda _, own_budget, send: find(own_budget, send)) as child:
+        yield from child.ask(None, budget)
+
+
+def _in_thread(find: Callable[[Budget, Send], None], budget: Budget) -> Generator[list[int], None, None]:
+    """The whole search is the one cube of a run, which stops the solver when this generator is closed."""
+
+    def perform(_: JobCube, own_budget: Budget, send: Send) -> None:
+        find(own_budget, lambda placements: send(Report(rows=np.array([placements], np.int32))))
+        send(Report(is_last=True))
+
+    whole = [JobCube(0, Cube())]
+    with closing(threads.run(whole, lambda: nullcontext(perform), 1, budget, ordered=True)) as events:
+        for _, report in filter(None, events):
+            if report.rows is not None:
+                yield from report.rows.tolist()
