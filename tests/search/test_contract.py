@@ -37,7 +37,7 @@ def test_cut_into_tiny_cubes(backend, seed, tune, monkeypatch):
 
 @pytest.mark.parametrize("backend", [name for name, each in BACKENDS.items() if each.looks_ahead])
 @pytest.mark.parametrize(
-    "seed", [*range(20), *(pytest.param(seed, marks=pytest.mark.slow) for seed in [*range(20, 48), 65])]
+    "seed", [*range(12), *(pytest.param(seed, marks=pytest.mark.slow) for seed in [*range(12, 48), 65])]
 )
 def test_looking_ahead_in_tiny_cubes(backend, seed, tune):
     """The other tests here are too small to look ahead."""
