@@ -14,6 +14,7 @@ class Tuning:
     fewest_nodes_for_processes: float = 3e4  # a smaller search ends before worker processes have started
     seconds_worth_looking_ahead: float = 1.5  # a shorter search would not repay loading the compiled code
     most_to_look_ahead: int = 16_000  # placements of a cube; their table of clashes then has 32 MB
+    seconds_for_tight_formulas: float = 0.7  # a formula's count first searches it directly for so long
     small_cube_size: int | None = None  # None: chosen by timing the cubes
 
     # Looking for one packing

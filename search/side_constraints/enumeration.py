@@ -5,7 +5,7 @@ The first member of a class that it meets is listed, and the images of that memb
 """
 
 from collections.abc import Callable, Generator, Iterable
-from contextlib import closing, nullcontext
+from contextlib import closing, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 
@@ -14,7 +14,9 @@ import numpy as np
 from packsat.encoders.cubes.tree import Cube
 from packsat.encoders.formulas.joining import Images, Joined, Solution
 from packsat.models.budget import Budget
+from packsat.models.errors import TimeLimitError
 from packsat.models.packing import Packing
+from packsat.models.tuning import TUNING
 from packsat.search.context import Search
 from packsat.search.enumeration import Enumeration
 from packsat.search.results import Count
@@ -39,14 +41,21 @@ class FormulaEnumeration(Enumeration):
 
     def count(self, checkpoint: Path | None = None) -> Count:
         """The length of the list, since only a packing itself tells whether its class is new."""
+        with suppress(TimeLimitError):  # tight constraints are settled before any candidates could be listed
+            solutions = self._solutions(None, self.search.budget.part(TUNING.seconds_for_tight_formulas))
+            return self.counted(sum(1 for _ in solutions), complete=True)
         return self.count_with(lambda _: None)
 
     def packings(self) -> Generator[Packing, None, None]:
+        yield from self._solutions(candidates_for(self.search, self._joined), self.search.budget)
+
+    def _solutions(self, candidates: list[Solution] | None, budget: Budget) -> Generator[Packing, None, None]:
         search = self.search
-        images = Images(self._joined, search.options.up_to, search.budget)
-        find = partial(self._find, search.settings, images, candidates_for(search, self._joined))
+        find = partial(
+            self._find, search.settings, Images(self._joined, search.options.up_to, budget), candidates
+        )
         run = _in_process if search.backend.needs_process(search.settings) else _in_thread
-        with closing(run(find, search.budget)) as solutions:
+        with closing(run(find, budget)) as solutions:
             for placements in solutions:
                 yield self._decode(placement + 1 for placement in placements)
 

@@ -32,9 +32,11 @@ TWINS = {
 
 
 @pytest.fixture(params=["sifted", "searched"])
-def both_paths(request, monkeypatch):
+def both_paths(request, monkeypatch, tune):
     if request.param == "searched":
         monkeypatch.setattr(sifting, "MOST_NODES", -1)
+    else:
+        tune(seconds_for_tight_formulas=0)
 
 
 def allow_one(formula, way, chosen):
@@ -179,3 +181,12 @@ def test_refusals(monkeypatch):
     monkeypatch.setattr(sifting, "MOST_CLASSES", 0)
     with pytest.raises(packsat.InputError, match="no packing"):
         formula.count()
+
+
+def test_a_tight_formula_is_counted_without_listing_the_whole_puzzle(monkeypatch, tune):
+    tune(seconds_for_tight_formulas=100)
+    monkeypatch.setattr("packsat.search.side_constraints.enumeration.candidates_for", None)
+    formula = packsat.encode("soma")
+    pinned = {(piece.name, piece.cells) for piece in packsat.solve("soma", backend="pysat").packing.pieces}
+    formula.cnf.extend([[each.variable] for each in formula.placements if (each.piece, each.cells) in pinned])
+    assert int(formula.count()) == 1
