@@ -2,15 +2,14 @@
 
 from dataclasses import replace
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
 import packsat
 from packsat.encoders.cover.layout import lay_out
 from packsat.encoders.cubes.tree import Cube, Tree
-from packsat.encoders.symmetry.classes import Classes
 from packsat.models.budget import Budget
-from packsat.search.running.job import Job
 from packsat.solvers.backend import Settings
 from packsat.solvers.registry import BACKENDS
 
@@ -32,7 +31,11 @@ def test_random_small_cubes_have_the_same_solutions():
 
 
 def _solutions(backend, model):
-    reports = []
-    job = Job("list", model, Classes(model, [], "none"), backend, Settings())
-    job.perform(Cube(), Budget(), reports.append)
-    return sorted(sorted(row) for each in reports if each.rows is not None for row in each.rows.tolist())
+    found = []
+    solutions = SimpleNamespace(
+        only_counted=False,
+        add=found.append,
+        add_many=lambda _, rows: found.extend([] if rows is None else rows.tolist()),
+    )
+    backend.load().find_all(model, Settings(), Budget(), solutions)
+    return sorted(sorted(each for each in row if each < model.placement_count) for row in found)
