@@ -160,7 +160,7 @@ class CnfFormula(Formula):
             raise InputError("DIMACS has only clauses, so it cannot hold the native encoding")
         if self._live is None:
             source = self._source()
-            clauses, variables = source.clauses, source.variables
+            clauses, variables = iter(source.clauses), source.variables
         else:
             highest = max((abs(literal) for clause in self._live.clauses for literal in clause), default=0)
             clauses, variables = iter(self._live.clauses), Variables(max(highest, self._live.nv))

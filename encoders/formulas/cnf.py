@@ -41,7 +41,7 @@ class Cnf:
                 self._add_at_least(literals, least)
                 self._add_at_most(literals, most)
         self._require_few_clauses()
-        self.clauses = self._clauses()
+        self.clauses: Iterable[Clause] = self._clauses()
 
     def _clauses(self) -> Iterator[Clause]:
         for literals in self._at_least_one:

@@ -56,7 +56,7 @@ class CopiedCnf(Cnf):
         self.placement_count = placement_count
         self.variables = Variables(placement_count)
         self._numbers = defaultdict(self.variables, {each: each for each in range(1, placement_count + 1)})
-        self.clauses = iter([self._literals(clause) for clause in live.clauses])
+        self.clauses = [self._literals(clause) for clause in live.clauses]  # a count may read them twice
         self.native = [self._at_most(constraint) for constraint in getattr(live, "atmosts", [])]
 
     def _at_most(self, constraint: Sequence[Any]) -> tuple[Clause, int]:

@@ -39,6 +39,7 @@ def find_classes(
     budget: Budget,
     send: Send,
 ) -> None:
+    problem = problem.clone()  # the search adds to it, and a count may search twice
     proto = problem.proto
     budget.record({"variables": len(proto.variables), "constraints": len(proto.constraints)})
     if proto.has_objective():

@@ -27,6 +27,7 @@ from packsat.search.side_constraints.sifting import candidates_for
 from packsat.solvers.backend import Settings
 
 # Sends one solution of each class. If it gets candidates, it need look at no others.
+# It may be called again after a time-out, so it must leave its formula as it was.
 FindClasses = Callable[[Settings, Images, list[Solution] | None, Budget, Send], None]
 
 

@@ -36,8 +36,8 @@ class Session:
         self._start()
         for literals, most in cnf.native:
             self._solver.add_atmost(literals, most)
-        clause_count = len(cnf.native)
-        while not self._has_empty_clause and (clauses := list(islice(cnf.clauses, _CLAUSES_AT_ONCE))):
+        clause_count, unread = len(cnf.native), iter(cnf.clauses)
+        while not self._has_empty_clause and (clauses := list(islice(unread, _CLAUSES_AT_ONCE))):
             budget.check()
             self._add_clauses(clauses)
             clause_count += len(clauses)

@@ -12,6 +12,7 @@ from sat_samples import SEVERAL_SHEETS, THREE_RECTANGLES, dominoes
 
 import packsat
 from packsat.search.side_constraints import sifting
+from packsat.search.side_constraints.enumeration import FormulaEnumeration
 
 CONVENTIONS = ("none", "rotation", "mirror")
 WAYS = {
@@ -190,3 +191,23 @@ def test_a_tight_formula_is_counted_without_listing_the_whole_puzzle(monkeypatch
     pinned = {(piece.name, piece.cells) for piece in packsat.solve("soma", backend="pysat").packing.pieces}
     formula.cnf.extend([[each.variable] for each in formula.placements if (each.piece, each.cells) in pinned])
     assert int(formula.count()) == 1
+
+
+@pytest.mark.parametrize("format", ["dimacs", "cpsat"])
+def test_a_count_keeps_the_constraints_after_its_direct_try_runs_out(format, monkeypatch, tune):
+    def run_out_once(*_, **__):
+        monkeypatch.undo()
+        raise packsat.TimeLimitError
+
+    formula = packsat.encode(
+        packsat.loads("[board]\nbox = [4, 2]\n[[pieces]]\nbox = [2, 1]\ncount = 4"), format
+    )
+    (upright,) = [each for each in formula.placements if each.cells == ((0, 0, 0), (0, 1, 0))]
+    if format == "dimacs":
+        formula.cnf.append([upright.variable])
+    else:
+        formula.model.add(formula.variables[upright.variable - 1] == 1)
+        formula.model.new_int_var(0, 10**6, "free")  # makes the search block what it has listed
+    tune(seconds_for_tight_formulas=100)
+    monkeypatch.setattr(FormulaEnumeration, "counted", run_out_once)
+    assert int(formula.count(up_to="none")) == 3
