@@ -53,6 +53,7 @@ class _ShortestStrip:
         area = sum(kind.least * kind.volume for kind in self._puzzle.kinds)
         by_area = divided_up(area, width // across * across * self._step) * self._step
         self._least_length = max(by_area, longest)
+        self._tightest = self._problem(self._least_length)
         self._descent = Descent(
             self.search, self._cost, self._packing(self._roomy, in_a_row(self._roomy, axis=1))
         )
@@ -77,7 +78,7 @@ class _ShortestStrip:
         self._descent.offer_guesses((self._packing(self._roomy, spots) for spots in fills if spots), "greedy")
 
     def try_gluing(self) -> None:
-        problem = self._problem(self._least_length)
+        problem = self._tightest
         if self._is_boxes and problem.is_exact:
             blocks = glued(problem, self.search.budget)
             self._descent.offer_guesses(map(partial(self._packing, problem), blocks), "gluing")
@@ -88,13 +89,9 @@ class _ShortestStrip:
             self._length_by_length()
         elif finder.method == "intervals":
             self._by_intervals(finder.work)
-        elif self._descent.floor == 0 and self._is_perfect_possible:
+        elif self._descent.floor == 0 and self._tightest.is_exact:
             self._perfect.try_search(finder)
             self._descent.take_answer(self._perfect, cost=0)
-
-    @cached_property
-    def _is_perfect_possible(self) -> bool:
-        return self._problem(self._least_length).is_exact
 
     @cached_property
     def _perfect(self) -> OnePacking:

@@ -1,18 +1,15 @@
 """The packings of the user's CP-SAT model: take each solution in a callback, and pass on the new classes."""
 
-from collections.abc import Sequence
-
-import numpy as np
 from ortools.sat.python import cp_model
 
 from packsat.encoders.formulas.joining import Images, Solution
 from packsat.models.budget import Budget
-from packsat.models.errors import InputError, InternalError
+from packsat.models.errors import InputError
 from packsat.search.running.job import Send
 from packsat.search.side_constraints.sifting import sift
 from packsat.solvers.backend import Settings
-from packsat.solvers.cpsat.driver import Outcome, solve
-from packsat.solvers.cpsat.tactics import IN_ORDER, LEAN, WITH_BOUNDS
+from packsat.solvers.cpsat.driver import branch_in_order, require_complete, solve, true_placements
+from packsat.solvers.cpsat.tactics import LEAN, TO_ENUMERATE, WITH_BOUNDS
 
 _REPEATS_WORTH_A_RESTART = 50  # and one more for each conflict, whose work a restart throws away
 
@@ -51,7 +48,7 @@ def find_classes(
         return found
 
     if candidates is None:
-        _branch_on(problem, range(images.placement_count))
+        branch_in_order(problem, range(images.placement_count))
         _enumerate(problem, settings, images, budget, send)
     else:
         sift(candidates, satisfying, images, send)
@@ -66,26 +63,18 @@ def _held_to_one_of(solutions: list[Solution], problem: cp_model.CpModel) -> cp_
         implication = held.proto.constraints.add()
         implication.enforcement_literal.append(pick.index)
         implication.bool_and.literals.extend(solution)
-    _branch_on(held, [pick.index for pick in picks])
+    branch_in_order(held, [pick.index for pick in picks])
     return held
-
-
-def _branch_on(problem: cp_model.CpModel, variables: Sequence[int]) -> None:
-    strategy = problem.proto.search_strategy.add()
-    strategy.variables.extend(variables)
-    strategy.domain_reduction_strategy = cp_model.SELECT_MAX_VALUE
 
 
 def _enumerate(
     problem: cp_model.CpModel, settings: Settings, images: Images, budget: Budget, send: Send
 ) -> None:
-    # One worker only: with several, CP-SAT loses solutions and still reports success.
-    parameters = {**IN_ORDER, "enumerate_all_solutions": True, "num_workers": 1}
     while True:
         callback = _NewClasses(images, send)
-        outcome = solve(problem, settings, parameters, budget, callback)
+        outcome = solve(problem, settings, TO_ENUMERATE, budget, callback)
         if not callback.has_stopped:
-            _require_complete(outcome, budget)
+            require_complete(outcome, budget)
             return
         for image in (image for listed in budget.each(callback.listed) for image in images.of(listed)):
             problem.proto.constraints.add().bool_or.literals.extend([-placement - 1 for placement in image])
@@ -95,7 +84,7 @@ def _hold_to_optimum(problem: cp_model.CpModel, settings: Settings, budget: Budg
     """Replaces the objective by the constraint that it has its best value."""
     parameters = {**LEAN, **WITH_BOUNDS, "cut_level": 0, "num_workers": 1}
     outcome = solve(problem, settings, parameters, budget)
-    _require_complete(outcome, budget)
+    require_complete(outcome, budget)
     if outcome.values is None:
         problem.add_bool_or([])
     else:
@@ -104,12 +93,6 @@ def _hold_to_optimum(problem: cp_model.CpModel, settings: Settings, budget: Budg
         terms = [problem.get_int_var_from_proto_index(each) for each in variables]
         problem.add(cp_model.LinearExpr.weighted_sum(terms, weights) == best)
     problem.proto.clear_objective()
-
-
-def _require_complete(outcome: Outcome, budget: Budget) -> None:
-    if not outcome.is_complete:
-        budget.check()
-        raise InternalError("CP-SAT ended before its search was complete")
 
 
 class _NewClasses(cp_model.CpSolverSolutionCallback):
@@ -127,8 +110,7 @@ class _NewClasses(cp_model.CpSolverSolutionCallback):
         self.has_stopped = False
 
     def on_solution_callback(self) -> None:
-        values = np.fromiter(self.response_proto.solution, np.int64, self._images.placement_count)
-        placements = tuple(np.flatnonzero(values).tolist())
+        placements = true_placements(self.response_proto.solution, self._images.placement_count)
         self._repeats = self._repeats + 1 if placements == self._latest else 0
         self._latest = placements
         if self._repeats > _REPEATS_WORTH_A_RESTART + self.num_conflicts:

@@ -1,20 +1,19 @@
 """Searching with CP-SAT: build the model, solve it, and take each solution in a callback."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import numpy as np
 from ortools.sat.python import cp_model
 
-from packsat.encoders.cover.model import CoverModel, Ints
+from packsat.encoders.cover.model import CoverModel
 from packsat.encoders.formulas.cpsat import to_cpsat
 from packsat.models.budget import Budget, GaveUpError
-from packsat.models.errors import InternalError, TimeLimitError
+from packsat.models.errors import TimeLimitError
 from packsat.models.tuning import TUNING
 from packsat.solvers.backend import Settings, Solutions
 from packsat.solvers.cpsat.abilities import LIMITS, ONLY_TO_FIND
-from packsat.solvers.cpsat.driver import solve
-from packsat.solvers.cpsat.tactics import IN_ORDER, LEAN, Parameters
+from packsat.solvers.cpsat.driver import branch_in_order, require_complete, solve, true_placements
+from packsat.solvers.cpsat.tactics import IN_ORDER, LEAN, TO_ENUMERATE, Parameters
 from packsat.solvers.ordering import enumeration_order, shuffled_order
 
 _DIVES = 3
@@ -23,15 +22,9 @@ _DIVE_CONFLICTS = 2000
 
 def find_all(model: CoverModel, settings: Settings, budget: Budget, solutions: Solutions) -> None:
     problem = _built(model, settings, budget)
-    _branch_in_order(problem, enumeration_order(model, settings.seed))
-    # One worker only: with several, CP-SAT loses solutions and still reports success.
-    parameters = {**IN_ORDER, "enumerate_all_solutions": True, "num_workers": 1}
-    outcome = solve(
-        problem, _safe_to_enumerate(settings), parameters, budget, _Callback(problem, model, solutions)
-    )
-    if not outcome.is_complete:
-        budget.check()
-        raise InternalError("CP-SAT ended before its search was complete")
+    branch_in_order(problem, enumeration_order(model, settings.seed).tolist())
+    callback = _Callback(problem, model, solutions)
+    require_complete(solve(problem, _safe_to_enumerate(settings), TO_ENUMERATE, budget, callback), budget)
 
 
 class _Callback(cp_model.CpSolverSolutionCallback):
@@ -46,7 +39,7 @@ class _Callback(cp_model.CpSolverSolutionCallback):
         if self._solutions.only_counted and not self._has_helpers:
             self._solutions.add_many(1)  # reading the values would take a fifth of the time
             return
-        used = _true_placements(self.response_proto.solution, self._model)
+        used = true_placements(self.response_proto.solution, self._model.placement_count)
         if used not in self._seen:
             self._solutions.add(used)
         if self._has_helpers:
@@ -60,10 +53,10 @@ def find_one(model: CoverModel, settings: Settings, budget: Budget) -> Sequence[
     attempts = [{**LEAN, "num_workers": settings.threads}] if is_limited else _attempts(settings)
     for number, parameters in enumerate(attempts):
         order = shuffled_order(model, [settings.seed, number])
-        _branch_in_order(problem, order if is_limited or "search_branching" in parameters else None)
+        branch_in_order(problem, order.tolist() if is_limited or "search_branching" in parameters else None)
         outcome = solve(problem, replace(settings, seed=settings.seed + number), parameters, budget)
         if outcome.values is not None:
-            return _true_placements(outcome.values, model)
+            return true_placements(outcome.values, model.placement_count)
         if outcome.is_infeasible:
             return None
         budget.check()
@@ -95,17 +88,3 @@ def _built(model: CoverModel, settings: Settings, budget: Budget) -> cp_model.Cp
     problem = to_cpsat(model, settings.encoding, budget)
     budget.record({"variables": len(problem.proto.variables), "constraints": len(problem.proto.constraints)})
     return problem
-
-
-def _branch_in_order(problem: cp_model.CpModel, order: Ints | None) -> None:
-    """Makes a fixed search try these placements in turn, true first."""
-    strategies = problem.proto.search_strategy
-    strategies.clear()
-    if order is not None:
-        strategy = strategies.add()
-        strategy.variables.extend(order.tolist())
-        strategy.domain_reduction_strategy = cp_model.SELECT_MAX_VALUE
-
-
-def _true_placements(values: Iterable[int], model: CoverModel) -> tuple[int, ...]:
-    return tuple(np.flatnonzero(np.fromiter(values, np.int64, model.placement_count)).tolist())

@@ -1,11 +1,12 @@
 """Running CP-SAT so that a budget or Ctrl-C can stop it. Every model goes through `solve`."""
 
 import atexit
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from math import ceil, inf
 from threading import Event, Thread
 
+import numpy as np
 from ortools.sat.python import cp_model
 
 from packsat.models.budget import SOLVER_THREAD, Budget
@@ -73,6 +74,26 @@ def solve_integer_model(
     if work < inf:
         parameters["max_deterministic_time"] = work
     return solve(problem, settings, parameters, budget, _EachSolution(on_solution) if on_solution else None)
+
+
+def branch_in_order(problem: cp_model.CpModel, variables: Sequence[int] | None) -> None:
+    """Makes a fixed search try these in turn, true first. None leaves the order to CP-SAT."""
+    strategies = problem.proto.search_strategy
+    strategies.clear()
+    if variables is not None:
+        strategy = strategies.add()
+        strategy.variables.extend(variables)
+        strategy.domain_reduction_strategy = cp_model.SELECT_MAX_VALUE
+
+
+def true_placements(values: Iterable[int], placement_count: int) -> tuple[int, ...]:
+    return tuple(np.flatnonzero(np.fromiter(values, np.int64, placement_count)).tolist())
+
+
+def require_complete(outcome: Outcome, budget: Budget) -> None:
+    if not outcome.is_complete:
+        budget.check()
+        raise InternalError("CP-SAT ended before its search was complete")
 
 
 def require_more_work_helps(outcome: Outcome, work: float, budget: Budget) -> None:
