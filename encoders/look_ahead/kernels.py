@@ -5,17 +5,10 @@ are kinds that take at most `most[i]`. `clashes[p]` holds the placements that ca
 placement is chosen by dropping all that clashes with it, which leaves it alone on its cells.
 """
 
-from typing import Any
-
-import numpy as np
-from numba import types
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.extending import intrinsic
-from numpy.typing import NDArray
 
-from packsat.encoders.compiling import inlined, kernel
-
-Words = NDArray[np.int64]
+from packsat.models.native.compiling import inlined, kernel
+from packsat.models.native.words import Words, count_ones
 
 DEAD, SETTLED = -2, -1  # in place of an item to branch on
 FORCED, COMMON, TRIAL, COUNTS, SCRATCH_ROWS = range(5)  # the rows of `scratch`
@@ -163,12 +156,5 @@ def _clash_with_all(column: Words, clashes: Words, live: Words, common: Words) -
 def _count_common(first: Words, second: Words) -> int:
     count = 0
     for word in range(len(first)):
-        count += _count_ones(first[word] & second[word])
+        count += count_ones(first[word] & second[word])
     return count
-
-
-def _typed_count_ones(_: Any, word: Any) -> Any:
-    return types.int64(types.int64), lambda context, builder, signature, values: builder.ctpop(values[0])
-
-
-_count_ones = intrinsic(_typed_count_ones)

@@ -12,8 +12,8 @@ import numpy as np
 
 from packsat.encoders.cover.model import CoverModel, Flags, Ints
 from packsat.encoders.look_ahead import kernels
-from packsat.encoders.look_ahead.kernels import Words
 from packsat.models.budget import Budget
+from packsat.models.native.words import Words
 
 _ROUNDS = 2  # the second uses the clauses of the first
 _ASSUMED_PER_CALL = 512

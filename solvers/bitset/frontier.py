@@ -6,12 +6,12 @@ A row of the frontier is a state followed by that number, in digits of 62 bits, 
 
 import numpy as np
 
-from packsat.encoders.compiling import inlined, kernel
 from packsat.encoders.cover.model import CoverModel
 from packsat.models.budget import Budget, GaveUpError
+from packsat.models.native.compiling import inlined, kernel
+from packsat.models.native.words import Words, peek, poke
 from packsat.models.tuning import TUNING
 from packsat.solvers.backend import Solutions
-from packsat.solvers.bitset.lanes import Words, peek, poke
 from packsat.solvers.bitset.window import Windows, add_pattern, fits, move_on, windows_of
 
 _DIGIT_BITS = 62

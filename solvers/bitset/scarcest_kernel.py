@@ -5,19 +5,9 @@ say how many more placements each item needs and takes. The items that need one 
 `needed`, and `slots` says where each stands; so undoing a step restores only their number.
 """
 
-from packsat.encoders.compiling import inlined, kernel
-from packsat.solvers.bitset.lanes import (
-    Lanes,
-    Words,
-    load,
-    lowest_bit,
-    nonzero_lanes,
-    peek,
-    poke,
-    splat,
-    store,
-    without,
-)
+from packsat.models.native.compiling import inlined, kernel
+from packsat.models.native.words import Words, lowest_bit, peek, poke
+from packsat.solvers.bitset.lanes import Lanes, load, nonzero_lanes, splat, store, without
 from packsat.solvers.bitset.tables import (
     CLASHES,
     COLUMNS,

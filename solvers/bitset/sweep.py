@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from packsat.encoders.compiling import kernel
 from packsat.encoders.cover.model import CoverModel, Ints
+from packsat.models.native.compiling import kernel
+from packsat.models.native.words import Words, lowest_bit, peek, poke
 from packsat.models.tuning import TUNING
-from packsat.solvers.bitset.lanes import Words, lowest_bit, peek, poke
 from packsat.solvers.bitset.row_buffer import RowBuffer
 from packsat.solvers.bitset.window import Windows, add_pattern, fits, has_enough, move_on, windows_of
 

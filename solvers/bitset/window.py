@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from packsat.encoders.compiling import inlined
 from packsat.encoders.cover.model import UNLIMITED, CoverModel, Ints, starts_of
 from packsat.models import limits
-from packsat.solvers.bitset.lanes import Words, peek, poke, shift_in
+from packsat.models.native.compiling import inlined
+from packsat.models.native.words import Words, peek, poke
+from packsat.solvers.bitset.lanes import shift_in
 
 _MOST_PATTERN_WORDS = 2**26
 

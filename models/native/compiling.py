@@ -1,7 +1,7 @@
 """Numba's settings for the kernels, their machine code on disk, and the notice of their one-time compile.
 
-A kernel may use functions and constants only from its own folder. Other values must come as arguments,
-because a change elsewhere does not lead to a new compile.
+A kernel may use functions and constants only from its own folder and from this one. Other values must come as
+arguments, because a change elsewhere does not lead to a new compile.
 """
 
 import hashlib
@@ -98,7 +98,8 @@ def _none_on_failure(method: Callable[..., Any]) -> Callable[..., Any]:
 
 @cache
 def _digest_of_sources(folder: Path) -> str:
-    sources = [Path(__file__), *sorted(folder.glob("[!.]*.py"))]  # an editor's hidden files are no sources
+    # An editor's hidden files are no sources.
+    sources = [path for each in (Path(__file__).parent, folder) for path in sorted(each.glob("[!.]*.py"))]
     return hashlib.sha256(b"\0".join(path.read_bytes() for path in sources)).hexdigest()
 
 
