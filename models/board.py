@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from packsat.models.lattice import Cell
-from packsat.models.shape import Shape, colour_map
+from packsat.models.lattice import SIDES, Cell, add, subtract
+from packsat.models.shape import Box, Shape, colour_map
 
 
 @dataclass(frozen=True)
@@ -13,6 +13,8 @@ class Board:
     or a number for at most so many, which must be among the `optional` ones if there are such.
 
     `fits` lists the pairs (piece colour, board colour) that may meet; None means equal colours.
+
+    With an `opening`, the board lies in a real box. It names a side, or lists the cells that the walls lack.
     """
 
     shape: Shape
@@ -21,6 +23,7 @@ class Board:
     gaps: int | bool | None = None
     fits: frozenset[tuple[str, str]] | None = None
     labels: tuple[tuple[str, Cell], ...] = ()
+    opening: str | frozenset[Cell] | None = None
     # Python takes True for 1, so without this field "any gaps" and "one gap" would be the same board.
     _gaps_are_unlimited: bool = field(init=False, repr=False)
 
@@ -45,6 +48,19 @@ class Board:
     @cached_property
     def colours(self) -> dict[Cell, str]:
         return colour_map(self.shape)
+
+    @cached_property
+    def walls(self) -> frozenset[Cell]:
+        """The board's bounding box grown by one cell on every side, less the board and the opening."""
+        if self.opening is None:
+            return frozenset()
+        outer = Box(add(self.shape.size, (2, 2, 2)), subtract(self.shape.origin, (1, 1, 1)))
+        solid = frozenset(outer.cells).difference(self.shape.cells)
+        if not isinstance(self.opening, str):
+            return solid - self.opening
+        axis, sign = SIDES[self.opening]
+        layer = outer.origin[axis] + (outer.size[axis] - 1 if sign > 0 else 0)
+        return frozenset(cell for cell in solid if cell[axis] != layer)
 
     def is_optional(self, cell: Cell) -> bool:
         return self.all_optional or cell in self.optional

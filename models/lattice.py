@@ -19,6 +19,8 @@ CONVENTIONS = {
 
 ORIGIN: Cell = (0, 0, 0)
 DIRECTIONS: tuple[Cell, ...] = ((1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1))
+# Each side of a box lies at one end of an axis.
+SIDES = {"top": (2, 1), "front": (1, -1), "right": (0, 1), "left": (0, -1), "back": (1, 1), "bottom": (2, -1)}
 
 
 def add(cell: Cell, step: Cell) -> Cell:

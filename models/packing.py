@@ -21,12 +21,31 @@ class PlacedPiece:
 
 
 @dataclass(frozen=True)
+class Move:
+    """Some pieces slide together, along one axis. The walls and the placed pieces never move.
+
+    With `remove` they slide away for ever in the direction of `by`, and the two parts never meet again.
+    """
+
+    pieces: tuple[int, ...]  # positions in the packing's list
+    by: Cell
+    remove: bool = False
+
+
+@dataclass(frozen=True)
 class Packing(Drawable):
-    """`board` is the puzzle's own, or the sheet that was chosen for a puzzle without one."""
+    """`board` is the puzzle's own, or the sheet that was chosen for a puzzle without one.
+
+    A packing that is known to be buildable has the `moves` that take it apart, and their `level`.
+    The pieces at the positions `given` came with the question, and are in before the first step.
+    """
 
     puzzle: Puzzle = field(repr=False, compare=False)
     board: Board = field(repr=False)
     pieces: tuple[PlacedPiece, ...]
+    moves: tuple[Move, ...] | None = field(default=None, repr=False, compare=False)
+    level: tuple[int, ...] | None = field(default=None, repr=False, compare=False)
+    given: tuple[int, ...] = field(default=(), repr=False, compare=False)
 
     @property
     def size(self) -> tuple[int, ...]:

@@ -14,7 +14,10 @@ _TURNS = {"any": ROTATIONS, "upright": FLAT_ROTATIONS, "none": (IDENTITY,)}
 
 @dataclass(frozen=True)
 class Piece:
-    """A shape that is used from `least` to `most` times (None: no limit), or lies `at` given cells."""
+    """A shape that is used from `least` to `most` times (None: no limit), or lies `at` given cells.
+
+    Pieces of one `group` need not come apart from each other.
+    """
 
     shape: Shape
     name: str = ""
@@ -23,6 +26,7 @@ class Piece:
     turn: Turn = "any"
     at: frozenset[Cell] | None = None
     distinct: bool = False
+    group: str = ""
 
     def orientations(self, flat: bool) -> tuple[Shape, ...]:
         """The different ways it may lie, each at the origin, starting with the one that is drawn."""

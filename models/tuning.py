@@ -34,6 +34,9 @@ class Tuning:
     frontier_rows: float | None = None  # how many a frontier count may handle; None: by the forecast
     most_frontier_bytes: int = 400_000_000  # for one frontier; two are held at a time
 
+    # Taking apart
+    most_state_bytes: int = 150_000_000  # for one thread; past this, the answer is "not known"
+
     # Long runs
     seconds_between_updates: float = 0.1
     seconds_between_saves: float = 0.5
