@@ -10,6 +10,7 @@ from dataclasses import dataclass
 class Tuning:
     # Planning
     most_tree_bits: int = 2**30  # a larger model is searched whole, since probing it would take too long
+    share_left_by_simplifying: float = 0.8  # a model that would keep more of its size is left as it is
     nodes_per_cube: float | None = None  # None: what the back end asks for
     fewest_nodes_for_processes: float = 3e4  # a smaller search ends before worker processes have started
     seconds_worth_looking_ahead: float = 1.5  # a shorter search would not repay loading the compiled code
@@ -27,10 +28,12 @@ class Tuning:
     short_search_seconds: float = 30  # about what CP-SAT's longer attempts take
 
     # The bitset back end
-    bitset_strategy: str | None = None  # "scarcest" or "sweep"; None: the cheaper
+    bitset_strategy: str | None = None  # "scarcest", "sliced" or "sweep"; None: the cheapest
     most_table_bits: int = 2**30
     words_per_call: int = 4_000_000  # a kernel returns after reading these, in some hundredths of a second
     scarce_percent: int = 7  # the kernel looks ahead on items that have this share of the live placements
+    crowd: int = 6  # the bit-sliced search scores a state exactly if its rough choice has so many placements
+    most_items_for_rough: int = 56  # and at once if its parent has more free items than this
     frontier_rows: float | None = None  # how many a frontier count may handle; None: by the forecast
     most_frontier_bytes: int = 400_000_000  # for one frontier; two are held at a time
 

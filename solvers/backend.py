@@ -71,6 +71,7 @@ class Forecast:
     tree: Tree
     profile: Profile
     seconds: float
+    cube_scale: float = 1  # the strategy wants cubes of so many times the back end's usual size
 
 
 @dataclass(frozen=True)

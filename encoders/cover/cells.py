@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import prod
 
 import numpy as np
@@ -12,9 +12,12 @@ from packsat.encoders.cover.model import Flags, Ints
 from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.lattice import Cell, Motion, add
+from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Shape
 
 Points = NDArray[np.int64]  # a point in each row
+
+_SMALL_BOARD = 256  # cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +76,8 @@ def indices_in(ordered: NDArray[np.int64], keys: NDArray[np.int64]) -> Ints:
     """Where each key stands in a sorted array, or -1."""
     if not len(ordered):
         return np.full(keys.shape, -1, np.int32)
-    at = np.searchsorted(ordered, keys).clip(max=len(ordered) - 1)
+    at = np.searchsorted(ordered, keys)
+    np.minimum(at, len(ordered) - 1, out=at)
     return np.where(ordered[at] == keys, at, -1).astype(np.int32)
 
 
@@ -82,6 +86,17 @@ def _strides(size: Cell) -> NDArray[np.int64]:
     strides = np.ones(3, np.int64)
     strides[middle], strides[long] = size[short], size[short] * size[middle]
     return strides
+
+
+def unit_cells(puzzle: Puzzle, board: Board) -> "UnitCells":
+    """Designers try thousands of sets of pieces on one board, so small boards are remembered."""
+    taken = frozenset(cell for _, shape in puzzle.placed for cell in shape.cells)
+    return _remembered(board, taken) if board.shape.volume <= _SMALL_BOARD else UnitCells(board, taken)
+
+
+@lru_cache(maxsize=16)
+def _remembered(board: Board, taken: frozenset[Cell]) -> "UnitCells":
+    return _RememberingCells(board, taken)
 
 
 class UnitCells:
@@ -138,3 +153,11 @@ class UnitCells:
                 [self._board.accepts(colour, other) for other in under], np.bool_
             )
         return self._accepted[colour]
+
+
+class _RememberingCells(UnitCells):
+    def positions(self, shape: Shape) -> Positions:
+        return _remembered_positions(self, shape)
+
+
+_remembered_positions = lru_cache(maxsize=4096)(UnitCells.positions)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from packsat.encoders.cover.cells import CellNumbering, Points, Positions, UnitCells
+from packsat.encoders.cover.cells import CellNumbering, Points, Positions, UnitCells, unit_cells
 from packsat.encoders.cover.model import UNLIMITED, CoverModel, Ints, starts_of
 from packsat.encoders.cover.slabs import Slabs
 from packsat.encoders.cover.sums import Use, declared_uses, free_volume, tightened
@@ -58,7 +58,7 @@ def lay_out(puzzle: Puzzle, board: Board, budget: Budget = NO_LIMIT) -> Layout:
         cells = Slabs(board.shape, copies, budget)
         positions = [cells.positions(kind, shape) for kind, shape in budget.each(orientations)]
     else:
-        cells = UnitCells(board, {cell for _, shape in puzzle.placed for cell in shape.cells})
+        cells = unit_cells(puzzle, board)
         cells.require_room_for([shape for _, shape in orientations])
         positions = [cells.positions(shape) for _, shape in budget.each(orientations)]
         if gap_use.most > 0:

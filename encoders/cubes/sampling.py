@@ -15,6 +15,7 @@ import numpy as np
 from packsat.encoders.cubes.tree import Cube, Node, Tree
 
 _POPULATION = 16
+_FEW_PLACEMENTS, _FEW_LEVELS, _FEW_NODES = 1000, 10, 10_000
 _MOST_BITS_READ = 2 * 10**9  # bounds the time spent on a large model
 _CANDIDATES = 6  # children looked at, for each one that is kept
 _FAVOUR = 2  # the chance of being kept grows with this power of the live placements
@@ -67,24 +68,35 @@ def thinned(level: list[Sample], population: int, random: Random) -> list[Sample
 
 @dataclass(frozen=True)
 class Profile:
-    """For each level, its estimated number of nodes, their mean number of live placements and mean bulk."""
+    """For each level, its estimated number of nodes, and their mean live placements, open items and bulk."""
 
     widths: list[float]
     lives: list[float]
+    opens: list[float]
     bulks: list[float]
 
     @classmethod
     def of(cls, tree: Tree, cubes: Sequence[Cube]) -> "Profile":
+        """A small model first gets a mere glance, since probing it well may take longer than its search."""
+        if tree.root.live.bit_count() <= _FEW_PLACEMENTS and tree.model.depth <= _FEW_LEVELS:
+            glance = cls._probed(tree, cubes, 1)
+            if glance.nodes <= _FEW_NODES:
+                return glance
+        return cls._probed(tree, cubes, _POPULATION)
+
+    @classmethod
+    def _probed(cls, tree: Tree, cubes: Sequence[Cube], population: int) -> "Profile":
         bits_per_node = (tree.items_read + 8 * _CANDIDATES) * (tree.model.placement_count + 2000)
-        population = max(1, min(_POPULATION, _MOST_BITS_READ // (bits_per_node * (1 + tree.model.depth))))
-        widths, lives, bulks = [], [], []
+        population = max(1, min(population, _MOST_BITS_READ // (bits_per_node * (1 + tree.model.depth))))
+        widths, lives, opens, bulks = [], [], [], []
         for level in descend(tree, cubes, population, Random(0)):
             widths.append(sum(each.weight for each in level))
             lives.append(sum(each.weight * each.node.live.bit_count() for each in level) / widths[-1])
+            opens.append(sum(each.weight * len(each.node.open_items) for each in level) / widths[-1])
             bulks.append(sum(each.weight * tree.bulk(each.node) for each in level) / widths[-1])
             if widths[-1] >= _VAST or len(widths) * bits_per_node > 8 * _MOST_BITS_READ:
                 break
-        return cls(widths, lives, bulks)
+        return cls(widths, lives, opens, bulks)
 
     @property
     def nodes(self) -> float:

@@ -1,5 +1,7 @@
 """Cubes, and the top of the search tree, which is walked in plain Python to cut it into cubes."""
 
+from bisect import bisect_left
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass
 from math import log, log1p
@@ -61,10 +63,20 @@ class Tree:
         """About how many items one step looks at."""
         return 8 if self._in_cell_order else len(self.root.open_items)
 
+    @property
+    def open_cell_count(self) -> int:
+        """At the root. Simplifying may have left fewer than the model has."""
+        return bisect_left(self.root.open_items, self.model.cell_count)
+
     def in_cell_order(self) -> "Tree":
         """The tree that branches on the first empty cell instead."""
         tree = copy(self)
         tree._in_cell_order = True
+        return tree
+
+    def rooted_at(self, root: Node) -> "Tree":
+        tree = copy(self)
+        tree.root = root
         return tree
 
     @staticmethod
@@ -72,30 +84,47 @@ class Tree:
         return (model.cell_count + model.kind_count) * model.placement_count <= TUNING.most_tree_bits
 
     def node_of(self, cube: Cube) -> Node:
-        live = self.root.live & ~self._mask(np.array(cube.banned, np.int32))
-        node = Node(live, self.root.open_items, ())
+        node = self.without(self.root, cube.banned)
         for placement in cube.chosen:
             node = self.after(node, placement)
         return node
 
+    def without(self, node: Node, placements: Sequence[int]) -> Node:
+        return Node(node.live & ~self._mask(np.array(placements, np.int32)), node.open_items, node.used)
+
     def after(self, node: Node, placement: int) -> Node:
         self._budget.check()  # every walk of the tree passes here
+        used = (*node.used, int(self.model.kind_of[placement]))
+        closed = self._closed_by(placement, copies=used.count(used[-1]))
+        open_items = tuple([item for item in node.open_items if item not in closed])
+        return Node(node.live & ~self._on_any(closed), open_items, used)
+
+    def clashes(self, placement: int) -> int:
+        """A bit for each placement that cannot be true with this one, and for itself."""
+        return self._on_any(self._closed_by(placement, copies=1))
+
+    def _closed_by(self, placement: int, copies: int) -> set[int]:
+        """Its cells, and its kind if that takes no more than so many copies."""
         model = self.model
-        kind = int(model.kind_of[placement])
-        used = (*node.used, kind)
-        closed = set(model.cells_of(placement).tolist())
-        if used.count(kind) == model.most[kind]:
+        closed, kind = set(model.cells_of(placement).tolist()), int(model.kind_of[placement])
+        if copies == model.most[kind]:
             closed.add(model.cell_count + kind)
-        clashes = 0
-        for item in closed:
-            clashes |= self._masks[item]
-        return Node(
-            node.live & ~clashes, tuple([item for item in node.open_items if item not in closed]), used
-        )
+        return closed
+
+    def _on_any(self, items: set[int]) -> int:
+        placements = 0
+        for item in items:
+            placements |= self._masks[item]
+        return placements
+
+    def live_placements(self, node: Node) -> list[int]:
+        return self._listed(node.live)
 
     def placements(self, node: Node, item: int) -> list[int]:
-        bits = (node.live & self._masks[item]).to_bytes(self.model.placement_count // 8 + 1, "little")
-        return np.unpackbits(np.frombuffer(bits, np.uint8), bitorder="little").nonzero()[0].tolist()
+        return self._listed(self.placements_bits(node, item))
+
+    def placements_bits(self, node: Node, item: int) -> int:
+        return node.live & self._masks[item]
 
     def placement_count(self, node: Node, item: int) -> int:
         return (node.live & self._masks[item]).bit_count()
@@ -120,6 +149,10 @@ class Tree:
 
     def _placement_counts(self, node: Node) -> list[int]:
         return [(node.live & self._masks[item]).bit_count() for item in node.open_items]
+
+    def _listed(self, placements: int) -> list[int]:
+        bits = placements.to_bytes(self.model.placement_count // 8 + 1, "little")
+        return np.unpackbits(np.frombuffer(bits, np.uint8), bitorder="little").nonzero()[0].tolist()
 
     def _mask(self, placements: Ints) -> int:
         flags = np.zeros(self.model.placement_count, np.bool_)

@@ -1,13 +1,14 @@
 """Symmetry breaking: of each set of symmetric packings, search only one or a few.
 
 An anchor is an item that needs exactly one placement, such as the X pentomino. The motions of the board
-sort its placements into orbits, and only the lowest placement of each orbit is tried. If that placement is
-itself symmetric, the motions that keep it are broken with another anchor. Symmetric packings that are still
-found several times are sorted out in `classes`.
+sort its placements into orbits, and only the lowest placement of each orbit is tried. Those that are
+themselves symmetric get a cube for each sort of symmetry, which is then broken with another anchor.
+Symmetric packings that are still found several times are sorted out in `classes`.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -15,7 +16,6 @@ from packsat.encoders.cubes.tree import Cube, Node, Tree
 from packsat.encoders.symmetry.actions import Action
 
 _MOST_ANCHORS = 3
-_MOST_HELD = 12  # symmetric placements of one anchor; more would be a poor choice to branch on
 _ITEMS_WEIGHED = 24
 
 
@@ -62,27 +62,30 @@ class _Breaker:
             return
         loose = tuple(index for index in cube.rivals if index not in keepers)
         cube = replace(cube, anchors=(*cube.anchors, anchor))
-        by_size: dict[int, list[int]] = {}
-        for placement, orbit_size in self.orbits(node, anchor, keepers).items():
-            by_size.setdefault(orbit_size, []).append(placement)
-        for orbit_size, placements in sorted(by_size.items()):
-            part = replace(cube, multiplicity=cube.multiplicity * orbit_size)
-            fixers = self._fixers(placements, keepers)
-            if not fixers or len(placements) > _MOST_HELD:
+        for (orbit_size, fixers), placements in self._by_symmetry(node, anchor, keepers).items():
+            part = replace(cube, multiplicity=cube.multiplicity * orbit_size, rivals=(*loose, *fixers))
+            if len(placements) == 1:
+                part, rest = (
+                    replace(part, chosen=(*cube.chosen, *placements)),
+                    self._tree.after(node, *placements),
+                )
+            else:
                 # Banning the others, instead of choosing each, lets the search place it when it suits.
-                banned = tuple(sorted(set(self._tree.placements(node, anchor)).difference(placements)))
-                yield replace(part, banned=banned, rivals=(*loose, *fixers))
-                continue
-            for placement in placements:
-                fixers = self._fixers([placement], keepers)
-                held = replace(part, chosen=(*cube.chosen, placement), rivals=(*loose, *fixers))
-                yield from self.cubes(held, self._tree.after(node, placement), fixers)
+                others = sorted(set(self._tree.placements(node, anchor)).difference(placements))
+                part, rest = replace(part, banned=(*cube.banned, *others)), self._tree.without(node, others)
+            yield from self.cubes(part, rest, list(fixers))
 
-    def _fixers(self, placements: list[int], keepers: list[int]) -> list[int]:
-        """The actions that map one of the placements to itself."""
-        return [
-            index for index in keepers if (self._actions[index].placements[placements] == placements).any()
-        ]
+    def _by_symmetry(
+        self, node: Node, anchor: int, keepers: list[int]
+    ) -> dict[tuple[int, tuple[int, ...]], list[int]]:
+        """The lowest placement of each orbit, filed under the orbit's size and the actions that keep it."""
+        orbits = self.orbits(node, anchor, keepers)
+        lowest = np.array(list(orbits), np.int32)
+        keeps = np.stack([self._actions[index].placements[lowest] == lowest for index in keepers], axis=1)
+        filed: dict[tuple[int, tuple[int, ...]], list[int]] = {}
+        for (placement, orbit_size), kept in zip(orbits.items(), keeps.tolist(), strict=True):
+            filed.setdefault((orbit_size, tuple(compress(keepers, kept))), []).append(placement)
+        return dict(sorted(filed.items()))
 
     def best_anchor(self, node: Node, group: list[int]) -> tuple[int, list[int]]:
         """The item that leaves least to search, and the actions that keep it: none if no item helps."""

@@ -10,6 +10,7 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 Words = NDArray[np.int64]
+Shorts = NDArray[np.uint16]
 Value = Any  # an LLVM value
 Builder = Any
 
@@ -23,7 +24,9 @@ def instruction(result: Any, *arguments: Any) -> Callable[[Callable[..., Value]]
     def decorate(write: Callable[..., Value]) -> Any:
         def generate(context: Any, builder: Builder, signature: Any, values: list[Value]) -> Value:
             plain = [
-                context.make_array(kind)(context, builder, value).data if kind == WORD_ARRAY else value
+                context.make_array(kind)(context, builder, value).data
+                if isinstance(kind, types.Array)
+                else value
                 for kind, value in zip(arguments, values, strict=True)
             ]
             value = write(builder, *plain)
@@ -42,6 +45,17 @@ def peek(builder: Builder, array: Value, index: Value) -> Value:
     return builder.load(builder.gep(array, [index]))
 
 
+@instruction(WORD, types.uint16[::1], WORD)
+def peek_short(builder: Builder, array: Value, index: Value) -> Value:
+    return builder.zext(builder.load(builder.gep(array, [index])), index.type)
+
+
+@instruction(WORD, WORD_ARRAY, WORD)
+def peek_singly(builder: Builder, array: Value, index: Value) -> Value:
+    """Like `peek`, but the compiler keeps its loop scalar. Vector gathers are slow on most processors."""
+    return builder.load_atomic(builder.gep(array, [index]), "unordered", align=8)
+
+
 @instruction(types.none, WORD_ARRAY, WORD, WORD)
 def poke(builder: Builder, array: Value, index: Value, value: Value) -> None:
     builder.store(value, builder.gep(array, [index]))
@@ -56,3 +70,31 @@ def count_ones(builder: Builder, word: Value) -> Value:
 def lowest_bit(builder: Builder, word: Value) -> Value:
     """The position of the lowest set bit; 64 if there is none."""
     return builder.cttz(word, ir.IntType(1)(0))
+
+
+@instruction(WORD, WORD)
+def highest_bit(builder: Builder, word: Value) -> Value:
+    """The position of the highest set bit; -1 if there is none."""
+    return builder.sub(word.type(63), builder.ctlz(word, ir.IntType(1)(0)))
+
+
+@instruction(WORD, WORD, WORD, WORD)
+def shift_in(builder: Builder, high: Value, low: Value, bits: Value) -> Value:
+    """The low word of a pair that is shifted right by 1 to 63 bits."""
+    return builder.or_(builder.lshr(low, bits), builder.shl(high, builder.sub(bits.type(64), bits)))
+
+
+def aligned(size: int) -> Words:
+    """An array, not cleared, that starts on a cache line, so that no vector in it straddles two."""
+    memory = np.empty(size + 8, np.int64)
+    start = -memory.ctypes.data // 8 % 8
+    return memory[start : start + size]
+
+
+@instruction(types.none, WORD_ARRAY, WORD)
+def prefetch(builder: Builder, array: Value, index: Value) -> None:
+    """Asks for a word to be brought into the nearest cache. The index may lie outside the array."""
+    address, number = builder.bitcast(builder.gep(array, [index]), ir.IntType(8).as_pointer()), ir.IntType(32)
+    signature = ir.FunctionType(ir.VoidType(), [address.type, number, number, number])
+    function = builder.module.declare_intrinsic("llvm.prefetch", [address.type], signature)
+    builder.call(function, [address, number(1), number(3), number(1)])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from packsat.encoders.boxes.problem import box_problem, fits_within, only_boxes
-from packsat.encoders.cover.cells import Positions, UnitCells, translation_count
+from packsat.encoders.cover.cells import Positions, translation_count, unit_cells
 from packsat.encoders.cover.sums import Use, declared_uses, free_volume, most_volume, tightened
 from packsat.models import limits
 from packsat.models.board import Board
@@ -92,7 +92,7 @@ def _coverings(puzzle: Puzzle, board: Board) -> int:
 def _cell_reason(
     puzzle: Puzzle, board: Board, declared: Sequence[Use], uses: Sequence[Use], budget: Budget
 ) -> str | None:
-    cells = UnitCells(board, {cell for _, shape in puzzle.placed for cell in shape.cells})
+    cells = unit_cells(puzzle, board)
     positions = [
         [cells.positions(shape) for shape in budget.each(kind.orientations) if use.most]
         for kind, use in zip(puzzle.kinds, declared, strict=False)

@@ -4,7 +4,10 @@ The times are rough. A wrong one makes a search slower, and never changes its re
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import inf, log2
+
+import numpy as np
 
 from packsat.encoders.cover.model import UNLIMITED, CoverModel
 from packsat.encoders.cubes.sampling import Profile
@@ -13,6 +16,10 @@ from packsat.models.tuning import TUNING
 from packsat.solvers.backend import Backend, Forecast
 
 _SECONDS_WORTH_CHOOSING = 0.3
+_SECONDS_WORTH_SLICING = 0.15
+_GAIN_OF_SLICES = 4
+_MOST_SLICED_ITEMS, _MOST_SLICED_PLACEMENTS = 192, 12_000
+_FEW_ITEMS, _FEW_ITEMS_OF_ONE_KIND = 60, 30
 _HOPELESS_SECONDS = 1e4
 _LARGE_BOARD = 256  # cells
 _NARROW_STATE_BITS = 40
@@ -27,9 +34,12 @@ class Bitset(Backend):
 
     def forecast(self, tree: Tree, roots: Sequence[Cube]) -> Forecast:
         if TUNING.bitset_strategy is not None:
-            return {"scarcest": _scarcest, "sweep": _sweep}[TUNING.bitset_strategy](tree, roots)
+            forced = _sweep(tree, roots) if TUNING.bitset_strategy == "sweep" else _scarcest(tree, roots)
+            return _sliced(forced) if TUNING.bitset_strategy == "sliced" else forced
         scarcest = _scarcest(tree, roots)
-        if scarcest.seconds < _SECONDS_WORTH_CHOOSING or not is_large(tree.model):
+        if scarcest.seconds >= _SECONDS_WORTH_SLICING and _suits_slices(tree, scarcest.profile):
+            return _sliced(scarcest)
+        if scarcest.seconds < _SECONDS_WORTH_CHOOSING or tree.open_cell_count <= _LARGE_BOARD:
             return scarcest
         return min(scarcest, _sweep(tree, roots), key=lambda forecast: forecast.seconds)
 
@@ -60,12 +70,31 @@ def _scarcest(tree: Tree, roots: Sequence[Cube]) -> Forecast:
     """A node reads each item's live placements, but looking ahead spares most nodes."""
     profile = Profile.of(tree, roots)
     words = sum(width * (4 + live / 64) for width, live in zip(profile.widths, profile.lives, strict=True))
-    return Forecast("scarcest", tree, profile, words * (20 + tree.model.cell_count) / 3e9)
+    return Forecast("scarcest", tree, profile, words * (20 + tree.open_cell_count) / 3e9)
+
+
+def _suits_slices(tree: Tree, profile: Profile) -> bool:
+    """Slices win where most nodes have few items left. Higher up, looking ahead spares more than they gain.
+
+    It spares most in a tiling by one shape, where a single bad pocket dooms a branch long before its end.
+    """
+    open_items = sum(width * items for width, items in zip(profile.widths, profile.opens, strict=True))
+    has_one_kind = np.count_nonzero(tree.model.most) == 1
+    return (
+        tree.open_cell_count + tree.model.kind_count <= _MOST_SLICED_ITEMS
+        and tree.root.live.bit_count() <= _MOST_SLICED_PLACEMENTS
+        and open_items <= (_FEW_ITEMS_OF_ONE_KIND if has_one_kind else _FEW_ITEMS) * profile.nodes
+    )
+
+
+def _sliced(scarcest: Forecast) -> Forecast:
+    """It walks much the same tree, but needs larger cubes to fill its blocks."""
+    return replace(scarcest, strategy="sliced", seconds=scarcest.seconds / _GAIN_OF_SLICES, cube_scale=6)
 
 
 def _sweep(tree: Tree, roots: Sequence[Cube]) -> Forecast:
     """A node tries each placement that starts on its cell."""
-    model, tree = tree.model, tree.in_cell_order()
+    tree = tree.in_cell_order()
     profile = Profile.of(tree, roots)
-    nanoseconds_per_node = 20 + 2 * model.placement_count / max(model.cell_count, 1)
+    nanoseconds_per_node = 20 + 2 * tree.root.live.bit_count() / max(tree.open_cell_count, 1)
     return Forecast("sweep", tree, profile, profile.nodes * nanoseconds_per_node / 1e9)

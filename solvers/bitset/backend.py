@@ -1,6 +1,6 @@
 """The bitset back end: compiled searches that are specialised to the cover model."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -21,7 +21,7 @@ def find_all(model: CoverModel, settings: Settings, budget: Budget, solutions: S
     order = _hard_pieces_first(
         model, np.random.default_rng(settings.seed) if keep and settings.seed else None
     )
-    for found, rows in _depth_first(model, order, keep, settings.strategy == "sweep", budget):
+    for found, rows in _depth_first(model, order, keep, settings.strategy, budget):
         solutions.add_many(found, rows)
 
 
@@ -29,9 +29,9 @@ def find_one(model: CoverModel, settings: Settings, budget: Budget) -> Sequence[
     """Ever longer searches in fresh random orders, since one bad early choice can cost hours."""
     for attempt in range(TUNING.bitset_restarts):
         order = _hard_pieces_first(model, np.random.default_rng([settings.seed, attempt]))
-        in_cell_order = attempt % 4 == 2 and is_large(model)  # on a large board, every fourth is a sweep
+        strategy = "sweep" if attempt % 4 == 2 and is_large(model) else "scarcest"
         most_calls = 2 + attempt // 8  # of the kernel, so that the attempts slowly get longer
-        for calls, (_, rows) in enumerate(_depth_first(model, order, True, in_cell_order, budget), 1):
+        for calls, (_, rows) in enumerate(_depth_first(model, order, True, strategy, budget), 1):
             if rows is not None:
                 return [placement for placement in rows[0].tolist() if placement < model.placement_count]
             if calls == most_calls:
@@ -42,17 +42,28 @@ def find_one(model: CoverModel, settings: Settings, budget: Budget) -> Sequence[
 
 
 def _depth_first(
-    model: CoverModel, order: Ints, keep: bool, in_cell_order: bool, budget: Budget
+    model: CoverModel, order: Ints, keep: bool, strategy: str, budget: Budget
 ) -> Iterator[tuple[int, Rows | None]]:
     """For each call of a kernel, the number of solutions that it found, and with `keep` their rows."""
     if model.cell_count:
-        strategy = sweep if in_cell_order or not fits_tables(model) else scarcest
         buffer = RowBuffer(model, keep)
-        for found, nodes in budget.each(strategy.search(model, order, buffer)):
+        for found, nodes in budget.each(_search(model, strategy)(model, order, buffer)):
             budget.record({"nodes": nodes})
             yield found, buffer.take(found)
     elif not model.least.any():
         yield 1, model.rows([[]])
+
+
+def _search(
+    model: CoverModel, strategy: str
+) -> Callable[[CoverModel, Ints, RowBuffer], Iterator[tuple[int, int]]]:
+    if strategy == "sweep" or not fits_tables(model):
+        return sweep.search
+    if strategy == "sliced":
+        from packsat.solvers.bitset.sliced.search import search  # short searches need not wait for the import
+
+        return search
+    return scarcest.search
 
 
 def _hard_pieces_first(model: CoverModel, random: "np.random.Generator | None") -> Ints:

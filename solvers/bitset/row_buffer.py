@@ -13,8 +13,15 @@ class RowBuffer:
     def __init__(self, model: CoverModel, keep: bool) -> None:
         self._model = model
         self.width = model.depth + 2
-        row_count = _ENTRIES // self.width + 1 if keep else 0
-        self._rows = np.full((row_count, self.width), model.placement_count, np.int64)
+        self._allocate(_ENTRIES // self.width + 1 if keep else 0)
+
+    def reserve(self, row_count: int) -> None:
+        """For a kernel that may write so many more rows at once."""
+        if len(self._rows):
+            self._allocate(len(self._rows) + row_count)
+
+    def _allocate(self, row_count: int) -> None:
+        self._rows = np.full((row_count, self.width), self._model.placement_count, np.int64)
         self.entries = self._rows.ravel()
 
     def take(self, found: int) -> Rows | None:

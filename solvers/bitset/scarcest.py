@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from packsat.encoders.cover.model import CoverModel, Ints
-from packsat.models.native.words import Words
+from packsat.models.native.words import aligned
 from packsat.models.tuning import TUNING
 from packsat.solvers.bitset import scarcest_kernel as kernel
 from packsat.solvers.bitset.row_buffer import RowBuffer
@@ -15,7 +15,7 @@ from packsat.solvers.bitset.tables import HEADER, MOST_WORDS_WITH_CLASHES, WORDS
 def search(model: CoverModel, order: Ints, buffer: RowBuffer) -> Iterator[tuple[int, int]]:
     """Tries placements in the given order. After each call of the kernel, gives its solutions and nodes."""
     live_size, tables_size = _memory_sizes(model)
-    memory = _aligned(live_size + tables_size)
+    memory = aligned(live_size + tables_size)
     memory[live_size + WORDS] = 0
     memory[live_size + HEADER : live_size + HEADER + len(order)] = order
     starts = model.starts + np.arange(len(model.starts))
@@ -44,8 +44,3 @@ def _memory_sizes(model: CoverModel) -> tuple[int, int]:
         )
         words = words // 6 * 4
     return live_size, tables_size
-
-
-def _aligned(size: int) -> Words:
-    memory = np.empty(size + 8, np.int64)
-    return memory[-memory.ctypes.data // 8 % 8 :]

@@ -6,8 +6,8 @@ say how many more placements each item needs and takes. The items that need one 
 """
 
 from packsat.models.native.compiling import inlined, kernel
+from packsat.models.native.lanes import Lanes, load, nonzero_lanes, splat, store
 from packsat.models.native.words import Words, lowest_bit, peek, poke
-from packsat.solvers.bitset.lanes import Lanes, load, nonzero_lanes, splat, store, without
 from packsat.solvers.bitset.tables import (
     CLASHES,
     COLUMNS,
@@ -159,8 +159,8 @@ def _drop_spoilers(memory: Words, words: int, clashes: int, column: int, live: i
     rows = ROWS_PER_WORD * words
     for low in range(0, words, 8):
         high = low + 4 if low + 4 < words else low  # in the narrowest table, the compiler sees one half twice
-        spoilers = without(load(memory, live + low), load(memory, column + low))
-        more = without(load(memory, live + high), load(memory, column + high))
+        spoilers = load(memory, live + low) & ~load(memory, column + low)
+        more = load(memory, live + high) & ~load(memory, column + high)
         for at in range(0, words, 4):
             # Taking a bit from four words at a time leaves one loop exit to mispredict instead of four.
             a = peek(memory, column + at) & peek(memory, live + at)
@@ -181,10 +181,7 @@ def _drop_spoilers(memory: Words, words: int, clashes: int, column: int, live: i
                     break
             if words > 8 and not nonzero_lanes(spoilers | more):
                 break
-        kept, more_kept = (
-            without(load(memory, live + low), spoilers),
-            without(load(memory, live + high), more),
-        )
+        kept, more_kept = load(memory, live + low) & ~spoilers, load(memory, live + high) & ~more
         store(memory, live + low, kept)
         store(memory, live + high, more_kept)
 
@@ -238,7 +235,7 @@ def _place(
     used_up = splat(-(peek(most, kind) == 1))
     for at in range(0, words, 4):
         gone = load(memory, row + at) | load(memory, columns + kind * words + at) & used_up
-        store(memory, live + words + at, without(load(memory, live + at), gone))
+        store(memory, live + words + at, load(memory, live + at) & ~gone)
     for entry in range(first, last + (peek(least, kind) == 1)):
         item, count = peek(items, entry), count - 1
         slot, other = peek(slots, item), peek(needed, count)

@@ -6,8 +6,8 @@ the set of its placements. A small table also has a row of clashes for each plac
 """
 
 from packsat.models.native.compiling import inlined
+from packsat.models.native.lanes import load, splat, store
 from packsat.models.native.words import Words, count_ones, lowest_bit, peek, poke
-from packsat.solvers.bitset.lanes import load, splat, store
 
 # A table's header: its width, and the offsets of its parts. Its placements' own numbers follow the header.
 WORDS, COLUMNS, CLASHES, NEXT_TABLE, HEADER = range(5)

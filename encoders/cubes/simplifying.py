@@ -1,0 +1,117 @@
+"""Makes a model smaller before it is searched. Puzzles with large pieces, such as burrs, shrink tenfold.
+
+A placement is dropped if it fails at once: it leaves some cell, or some piece that must be used, without a
+placement. Cells that are then covered by the same placements say the same, so one of them stands for all.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from packsat.encoders.cover.model import CoverModel, Ints, starts_of
+from packsat.encoders.cubes.tree import Cube, Node, Tree
+from packsat.models.budget import Budget
+from packsat.models.tuning import TUNING
+
+_MOST_CACHED_BITS = 2**29  # of clashes; on a larger model they are worked out each time
+_MOST_BITS_READ = 5 * 10**10  # about a second; what is dropped by then is still rightly dropped
+
+
+@dataclass(frozen=True, eq=False)
+class Simplified:
+    """A model with the same solutions as the whole one. Cubes go on naming the whole one's placements."""
+
+    model: CoverModel
+    kept: Ints  # for each of its placements, the number in the whole model; rising
+
+    @classmethod
+    def not_at_all(cls, model: CoverModel) -> "Simplified":
+        return cls(model, np.arange(model.placement_count, dtype=np.int32))
+
+    @classmethod
+    def at_root(cls, tree: Tree) -> "Simplified":
+        """Just the placements that are live at the root, on just the cells that are open there."""
+        kept = np.array(tree.live_placements(tree.root), np.int32)
+        cells = tree.root.open_items[: tree.open_cell_count]
+        return cls(_on_cells(tree.model.only(kept), cells), kept)
+
+    def under(self, cube: Cube) -> tuple[CoverModel, Ints] | None:
+        """What the cube leaves, as `CoverModel.assuming` gives it. None if it chooses a dropped placement."""
+        chosen = self._numbers_of(cube.chosen)
+        if len(chosen) < len(cube.chosen):
+            return None
+        rest, kept = self.model.assuming(chosen, self._numbers_of(cube.banned))
+        return rest, self.kept[kept]
+
+    def _numbers_of(self, placements: Sequence[int]) -> list[int]:
+        return [self._numbers[each] for each in placements if each in self._numbers]
+
+    @cached_property
+    def _numbers(self) -> dict[int, int]:
+        return {whole: own for own, whole in enumerate(self.kept.tolist())}
+
+
+def simplified(tree: Tree, budget: Budget) -> Tree:
+    """The tree with a simpler root; or this very one, if so little would go that no search would notice."""
+    live = _Prober(tree, budget).survivors()
+    model, root = tree.model, replace(tree.root, live=live)
+    first_cells = {tree.placements_bits(root, cell): cell for cell in reversed(range(model.cell_count))}
+    size_before, size_after = len(model.cells), sum(bits.bit_count() for bits in first_cells)
+    if size_after > TUNING.share_left_by_simplifying * size_before:
+        return tree
+    items = (*sorted(first_cells.values()), *root.open_items[model.cell_count :])
+    return tree.rooted_at(Node(live, items, ()))
+
+
+class _Prober:
+    def __init__(self, tree: Tree, budget: Budget) -> None:
+        self._tree, self._budget = tree, budget
+        model = tree.model
+        self._needed = [*range(model.cell_count), *(np.flatnonzero(model.least) + model.cell_count).tolist()]
+        self._clashes: dict[int, int] = {}
+        self._bits_left = _MOST_BITS_READ
+
+    def survivors(self) -> int:
+        """One drop may lead to others, so it goes over the items until a round drops nothing."""
+        node, before = self._tree.root, None
+        while node.live != before:
+            before = node.live
+            for item in self._budget.each(self._needed):
+                if self._bits_left < 0:
+                    return node.live
+                if spoilers := self._spoilers(node, item):
+                    node = replace(node, live=node.live & ~spoilers)
+        return node.live
+
+    def _spoilers(self, node: Node, item: int) -> int:
+        """The other placements that clash with all those of the item."""
+        own = self._tree.placements_bits(node, item)
+        spoilers = node.live & ~own
+        from_the_top = True
+        while own and spoilers:
+            # Placements from the two ends have least in common, so mostly a few show that nothing spoils all.
+            placement = (own if from_the_top else own & -own).bit_length() - 1
+            own, from_the_top = own ^ 1 << placement, not from_the_top
+            spoilers &= self._clashes_of(placement)
+        return spoilers
+
+    def _clashes_of(self, placement: int) -> int:
+        model = self._tree.model
+        self._bits_left -= 8 * model.placement_count + 20_000
+        if (clashes := self._clashes.get(placement)) is None:
+            clashes = self._tree.clashes(placement)
+            self._bits_left -= int(model.sizes[placement]) * (model.placement_count + 2000)
+            if len(self._clashes) * model.placement_count < _MOST_CACHED_BITS:
+                self._clashes[placement] = clashes
+        return clashes
+
+
+def _on_cells(model: CoverModel, cells: Sequence[int]) -> CoverModel:
+    numbers = np.full(model.cell_count, -1, np.int32)
+    numbers[list(cells)] = np.arange(len(cells))
+    renumbered = numbers[model.cells]
+    stays = renumbered >= 0
+    sizes = np.bincount(model.owners[stays], minlength=model.placement_count)
+    return replace(model, cell_count=len(cells), starts=starts_of(sizes), cells=renumbered[stays])

@@ -1,0 +1,118 @@
+"""Vectors of 64-bit words for the kernels. `Lanes` has four words, and `Wide` has eight.
+
+They take the operators & | ^ ~ + - << and >>, lane by lane. LLVM turns them into the widest instructions
+that the processor has: a `Wide` is one register with AVX-512, two with AVX2, and else four.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core.registry import cpu_target
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+from packsat.models.native.words import WORD, WORD_ARRAY, Builder, Value, instruction
+
+# In annotations. The compiled type of both is `_Vector`.
+Lanes = Any
+Wide = Any
+
+_I32, _I64 = ir.IntType(32), ir.IntType(64)
+
+
+class _Vector(types.Type):  # type: ignore[misc]
+    def __init__(self, count: int) -> None:
+        super().__init__(name=f"Vector of {count} words")
+        self.count = count
+
+
+@register_model(_Vector)
+class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, vector: _Vector) -> None:
+        super().__init__(manager, vector, ir.VectorType(_I64, vector.count))
+
+
+def _instructions_for(count: int) -> list[Callable[..., Any]]:
+    vector, words = _Vector(count), ir.VectorType(_I64, count)
+
+    def address(builder: Builder, array: Value, index: Value) -> Value:
+        return builder.bitcast(builder.gep(array, [index]), words.as_pointer())
+
+    @instruction(vector, WORD_ARRAY, WORD)
+    def load(builder: Builder, array: Value, index: Value) -> Value:
+        return builder.load(address(builder, array, index), align=8)
+
+    @instruction(types.none, WORD_ARRAY, WORD, vector)
+    def store(builder: Builder, array: Value, index: Value, lanes: Value) -> None:
+        builder.store(lanes, address(builder, array, index), align=8)
+
+    @instruction(vector, WORD)
+    def splat(builder: Builder, word: Value) -> Value:
+        """The word in every lane."""
+        first = builder.insert_element(words(ir.Undefined), word, _I32(0))
+        return builder.shuffle_vector(first, first, ir.VectorType(_I32, count)(None))
+
+    @instruction(WORD, vector)
+    def nonzero_lanes(builder: Builder, lanes: Value) -> Value:
+        """A bit for each lane that is not zero."""
+        flags = builder.icmp_unsigned("!=", lanes, words(None))
+        return builder.zext(builder.bitcast(flags, ir.IntType(count)), _I64)
+
+    return [load, store, splat, nonzero_lanes]
+
+
+load, store, splat, nonzero_lanes = _instructions_for(4)
+load_wide, store_wide, splat_wide, nonzero_wide_lanes = _instructions_for(8)
+
+_WIDE = _Vector(8)
+
+
+@instruction(_WIDE, _WIDE)
+def lowest_bits(builder: Builder, lanes: Value) -> Value:
+    """For each lane, the position of its lowest set bit; 64 if there is none."""
+    signature = ir.FunctionType(lanes.type, [lanes.type, ir.IntType(1)])
+    function = builder.module.declare_intrinsic("llvm.cttz.v8i64", fnty=signature)
+    return builder.call(function, [lanes, ir.IntType(1)(0)])
+
+
+@instruction(_WIDE, _WIDE, _WIDE, _WIDE)
+def majority(builder: Builder, a: Value, b: Value, c: Value) -> Value:
+    """The bits that at least two of the three have."""
+    if "+avx512f" not in cpu_target.target_context.codegen().magic_tuple()[-1]:
+        differing = builder.xor(a, b)
+        return builder.xor(a, builder.and_(differing, builder.xor(a, c)))
+    # AVX-512 has one instruction for any truth table, but LLVM would use two or three for this one.
+    signature = ir.FunctionType(a.type, [a.type, a.type, a.type, _I32])
+    function = builder.module.declare_intrinsic("llvm.x86.avx512.pternlog.q.512", fnty=signature)
+    return builder.call(function, [a, b, c, _I32(0b11101000)])
+
+
+def _define(function: Callable[..., Any], method: str, operands: int = 2) -> None:
+    """Makes a Python operator stand for a method of LLVM's builder."""
+
+    def binary_type(first: Any, second: Any) -> Any:
+        return first if isinstance(first, _Vector) and first == second else None
+
+    def unary_type(only: Any) -> Any:
+        return binary_type(only, only)
+
+    type_callable(function)(lambda _: binary_type if operands == 2 else unary_type)
+    lower_builtin(function, *[_Vector] * operands)(
+        lambda _, builder, signature, values: getattr(builder, method)(*values)
+    )
+
+
+for _plain, _in_place, _method in (
+    (operator.and_, operator.iand, "and_"),
+    (operator.or_, operator.ior, "or_"),
+    (operator.xor, operator.ixor, "xor"),
+    (operator.add, operator.iadd, "add"),
+    (operator.sub, operator.isub, "sub"),
+    (operator.lshift, operator.ilshift, "shl"),
+    (operator.rshift, operator.irshift, "lshr"),
+):
+    _define(_plain, _method)
+    _define(_in_place, _method)
+_define(operator.invert, "not_", operands=1)

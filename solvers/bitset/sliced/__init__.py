@@ -1,0 +1,1 @@
+"""The bit-sliced search. `kernel.py` explains it."""

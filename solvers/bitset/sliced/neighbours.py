@@ -1,0 +1,49 @@
+"""Which cells touch, worked out from the placements, since the cover model has no geometry."""
+
+import numpy as np
+
+from packsat.encoders.cover.model import Flags
+from packsat.models.native.compiling import inlined, kernel
+from packsat.models.native.words import Words, count_ones, peek, poke
+
+
+def neighbours(covers: Flags) -> Flags:
+    """For each cell a few others, such that each of its placements covers one of them as well.
+
+    `covers[c, p]` says whether placement p covers cell c, and is False for placements of one cell.
+    For connected pieces these come out as the true neighbours, or nearly, on any grid.
+    """
+    cell_count, placement_count = covers.shape
+    packed = np.packbits(np.pad(covers, ((0, 0), (0, 64 - placement_count % 64))), axis=1)
+    columns = np.ascontiguousarray(packed).view(np.int64)
+    near = np.zeros((cell_count, cell_count), np.int64)
+    _pick_greedily(columns.ravel(), cell_count, np.empty(columns.shape[1], np.int64), near.ravel())
+    return np.asarray((near | near.T) > 0)
+
+
+@kernel
+def _pick_greedily(columns: Words, cell_count: int, left: Words, near: Words) -> None:
+    """Each cell takes, again and again, the other cell that most of its remaining placements cover."""
+    words = len(left)
+    for cell in range(cell_count):
+        for word in range(words):
+            poke(left, word, peek(columns, cell * words + word))
+        while True:
+            best, most = 0, 0
+            for other in range(cell_count):
+                shared = _count_common(left, columns, other * words)
+                if shared > most and other != cell:
+                    best, most = other, shared
+            if not most:
+                break
+            poke(near, cell * cell_count + best, 1)
+            for word in range(words):
+                poke(left, word, peek(left, word) & ~peek(columns, best * words + word))
+
+
+@inlined
+def _count_common(left: Words, columns: Words, column: int) -> int:
+    count = 0
+    for word in range(len(left)):
+        count += count_ones(peek(left, word) & peek(columns, column + word))
+    return count

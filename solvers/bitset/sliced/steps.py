@@ -1,0 +1,275 @@
+"""What the bit-sliced search does to one block of states. `kernel.py` puts these steps together."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from packsat.models.native.compiling import inlined
+from packsat.models.native.lanes import (
+    Wide,
+    load_wide,
+    lowest_bits,
+    nonzero_wide_lanes,
+    splat_wide,
+    store_wide,
+)
+from packsat.models.native.words import (
+    Words,
+    aligned,
+    count_ones,
+    lowest_bit,
+    peek,
+    peek_short,
+    peek_singly,
+    poke,
+    prefetch,
+)
+from packsat.solvers.bitset.sliced.slices import (
+    LARGEST,
+    SLICE,
+    STATES,
+    chosen,
+    constant,
+    is_at_least,
+    is_zero,
+    sum_of,
+    transpose,
+)
+from packsat.solvers.bitset.sliced.tables import (
+    DEAD,
+    FIRST_ITEM,
+    PER_TRAIL_WORD,
+    TRAIL_BITS,
+    Groups,
+    Scoring,
+    Tables,
+)
+from packsat.solvers.bitset.sliced.trays import Trays, next_position
+
+_FITTED_AT_ONCE = 4
+# Loops over set bits take this many at a time, present or not, since their ends cannot be predicted.
+_WORDS_AT_ONCE, _CHILDREN_AT_ONCE = 8, 2
+
+
+class Block(NamedTuple):
+    position: int
+    size: int  # its number of states
+    level: int  # the number of placements in each
+    words: int  # that each has in use
+
+
+class Scratch(NamedTuple):
+    free: Words  # a slice for each bit of the item words, and one that is always empty
+    fitting: Words  # a slice for each group at hand: the states that it fits
+    in_a_row: Words  # the positions of slice 0, 1, 2 and so on
+    marks: Words  # a slice for each mark; a state's first mark says where it goes
+    turned: Words  # a word for each state
+    positions: Words  # another
+    nonzero: Words  # positions of words in `fitting`
+    children: Words  # each is `STATES` times a placement's place in its item's list, plus the parent
+
+
+def scratch_for(tables: Tables, longest_list: int) -> Scratch:
+    groups = max(len(each.members) // each.width for each in (tables.exact.groups, tables.rough.groups))
+    free = aligned(tables.item_words * STATES + SLICE)
+    solved = FIRST_ITEM + len(tables.item_slices)
+    marks = aligned((solved // 64 + 1) * STATES)
+    free[:] = marks[:] = 0
+    marks[SLICE * solved : SLICE * (solved + 1)] = -1  # the fate of a state that gets no other mark
+    return Scratch(
+        free=free,
+        fitting=aligned(SLICE * max(groups, longest_list)),
+        in_a_row=SLICE * np.arange(longest_list),
+        marks=marks,
+        turned=aligned(STATES),
+        positions=aligned(STATES),
+        nonzero=aligned(SLICE * longest_list + _WORDS_AT_ONCE),
+        children=aligned(STATES * longest_list + _CHILDREN_AT_ONCE),
+    )
+
+
+@inlined
+def slice_up(scratch: Scratch, trays: Trays, block: Block, bits: int) -> None:
+    """Fills `free`. The rest of a block that is not full becomes states in which nothing is free."""
+    for word in range((bits + 63) >> 6):
+        start = block.position + word * STATES
+        for state in range(start + block.size, start + STATES):
+            poke(trays.words, state, 0)
+        transpose(trays.words, start, scratch.free, word * STATES, bits - 64 * word)
+
+
+@inlined
+def fit(scratch: Scratch, groups: Groups, first: int, count: int) -> None:
+    """Fills `fitting` for so many groups, which is a multiple of four."""
+    free, members, width = scratch.free, groups.members, groups.width
+    for at in range(0, count, _FITTED_AT_ONCE):
+        fits_a = fits_b = fits_c = fits_d = splat_wide(-1)
+        start = (first + at) * width
+        for member in range(start, start + width):
+            fits_a &= load_wide(free, peek_short(members, member))
+            fits_b &= load_wide(free, peek_short(members, member + width))
+            fits_c &= load_wide(free, peek_short(members, member + 2 * width))
+            fits_d &= load_wide(free, peek_short(members, member + 3 * width))
+        store_wide(scratch.fitting, SLICE * at, fits_a)
+        store_wide(scratch.fitting, SLICE * (at + 1), fits_b)
+        store_wide(scratch.fitting, SLICE * (at + 2), fits_c)
+        store_wide(scratch.fitting, SLICE * (at + 3), fits_d)
+
+
+@inlined
+def mark_scarcest(scratch: Scratch, tables: Tables, scoring: Scoring) -> None:
+    """Going backwards, marks each item in the states where no later one has a lower score.
+
+    So a state's first mark is on its scarcest item. `fitting` must have all the groups.
+    """
+    rated = len(scoring.starts) - 1
+    lowest = constant(LARGEST)
+    for item in range(len(tables.item_slices) - 1, -1, -1):
+        marked = load_wide(scratch.free, peek(tables.item_slices, item)) if item < rated else splat_wide(0)
+        if nonzero_wide_lanes(marked):
+            first, end = peek(scoring.starts, item), peek(scoring.starts, item + 1)
+            score = sum_of(scratch.fitting, scoring.lists, first, end)
+            marked &= is_at_least(lowest, score)
+            lowest = chosen(marked, score, lowest)
+        store_wide(scratch.marks, SLICE * (FIRST_ITEM + item), marked)
+    store_wide(scratch.marks, SLICE * DEAD, is_zero(lowest))
+
+
+@inlined
+def deal(scratch: Scratch, trays: Trays, block: Block, first_tray: int) -> None:
+    """Puts each state into the tray of its first mark."""
+    positions = scratch.positions  # each state's first mark, and then its place in that tray
+    for word in range(len(scratch.marks) // STATES - 1, -1, -1):
+        transpose(scratch.marks, word * STATES, scratch.turned, 0, 64)
+        for at in range(0, STATES, SLICE):
+            first = lowest_bits(load_wide(scratch.turned, at))
+            has_none = splat_wide(0) - (first >> splat_wide(6))
+            store_wide(positions, at, first + (load_wide(positions, at) & has_none))
+    for state in range(block.size):
+        tray = first_tray + peek(positions, state)
+        position = next_position(trays, tray)
+        poke(trays.ends, tray, position + 1)
+        poke(positions, state, position)
+        _copy(trays, block.position + state, position)
+    for offset in range(STATES, block.words * STATES, STATES):
+        for state in range(block.size):
+            _copy(trays, block.position + state + offset, peek_singly(positions, state) + offset)
+
+
+@inlined
+def _copy(trays: Trays, source: int, target: int) -> None:
+    prefetch(trays.words, target + 16)  # the processor cannot foresee so many streams of writes
+    poke(trays.words, target, peek(trays.words, source))
+
+
+@inlined
+def crowded_states(scratch: Scratch, placement_count: int, crowd: int) -> Wide:
+    """Those that at least so many of the placements in `fitting` fit."""
+    return is_at_least(sum_of(scratch.fitting, scratch.in_a_row, 0, placement_count), constant(crowd))
+
+
+@inlined
+def move(scratch: Scratch, trays: Trays, block: Block, states: Wide, tray: int) -> None:
+    store_wide(scratch.turned, 0, states)
+    for lane in range(SLICE):
+        bits = peek(scratch.turned, lane)
+        while bits:
+            state, position = block.position + SLICE * lowest_bit(bits) + lane, next_position(trays, tray)
+            poke(trays.ends, tray, position + 1)
+            for offset in range(0, block.words * STATES, STATES):
+                poke(trays.words, position + offset, peek_singly(trays.words, state + offset))
+            bits &= bits - 1
+
+
+@inlined
+def list_children(scratch: Scratch, placement_count: int, left_out: Wide) -> int:
+    """Fills `children` from the set bits of `fitting`, and returns their number."""
+    waiting, count = _list_nonzero_words(scratch, placement_count, left_out), 0
+    while waiting:
+        kept = 0
+        for at in range(waiting):
+            word = peek(scratch.nonzero, at)
+            bits = peek(scratch.fitting, word)
+            placement, lane, taken = word >> 3, word & 7, min(count_ones(bits), _CHILDREN_AT_ONCE)
+            for ahead in range(_CHILDREN_AT_ONCE):
+                poke(scratch.children, count + ahead, STATES * placement + lane + SLICE * lowest_bit(bits))
+                bits &= bits - 1
+            count += taken
+            poke(scratch.fitting, word, bits)
+            poke(scratch.nonzero, kept, word)
+            kept += bits != 0  # a word with bits left waits for the next round
+        waiting = kept
+    return count
+
+
+@inlined
+def _list_nonzero_words(scratch: Scratch, placement_count: int, left_out: Wide) -> int:
+    count = 0
+    for start in range(0, SLICE * placement_count, 64):
+        nonzero = 0
+        for at in range(0, 64, SLICE):
+            states = load_wide(scratch.fitting, start + at) & ~left_out
+            store_wide(scratch.fitting, start + at, states)
+            nonzero |= nonzero_wide_lanes(states) << at
+        end = count + count_ones(nonzero)
+        while nonzero:
+            for ahead in range(_WORDS_AT_ONCE):
+                poke(scratch.nonzero, count + ahead, start + lowest_bit(nonzero))
+                nonzero &= nonzero - 1
+            count += _WORDS_AT_ONCE
+        count = end
+    return count
+
+
+@inlined
+def make_children(
+    scratch: Scratch, tables: Tables, trays: Trays, block: Block, first: int, count: int, tray: int
+) -> None:
+    """Appends the listed children to the tray. Their item's list starts at `first`."""
+    level, done = block.level, 0
+    while done < count:
+        position = next_position(trays, tray)
+        end = min(count, done + STATES - (position & STATES - 1))
+        for word in range(tables.item_words):
+            parents, target = block.position + word * STATES, position + word * STATES - done
+            patterns = word * len(tables.exact.lists) + first
+            for at in range(done, end):
+                child = peek_singly(scratch.children, at)
+                parent = peek(trays.words, parents + (child & STATES - 1))
+                poke(trays.words, target + at, parent - peek(tables.patterns, patterns + (child >> 9)))
+        for word in range(trail_words_on(tables, level + 1)):
+            offset = (tables.item_words + word) * STATES
+            shift = TRAIL_BITS * (level % PER_TRAIL_WORD)
+            inherited = -1 if word < level // PER_TRAIL_WORD else (1 << shift) - 1
+            for at in range(done, end):
+                child = peek_singly(scratch.children, at)
+                parent = peek(trays.words, block.position + offset + (child & STATES - 1))
+                own = peek(tables.exact.lists, first + (child >> 9)) >> 3 << shift
+                poke(trays.words, position + offset - done + at, parent & inherited | own & ~inherited)
+        poke(trays.ends, tray, position + end - done)
+        done = end
+
+
+@inlined
+def trail_words_on(tables: Tables, level: int) -> int:
+    """How many of them a state with so many placements uses."""
+    return min(tables.trail_words, (level + PER_TRAIL_WORD - 1) // PER_TRAIL_WORD)
+
+
+@inlined
+def collect(tables: Tables, trays: Trays, block: Block, rows: Words, row_size: int, found: int) -> int:
+    """Adds to the solutions those states without a free cell that have enough copies of each kind."""
+    for state in range(block.position, block.position + block.size):
+        lacking = 0
+        for word in range(tables.item_words):
+            counters = peek_singly(trays.words, state + word * STATES) - peek(tables.leeway, word)
+            lacking |= counters & peek(tables.required, word)
+        if not lacking:
+            for step in range(block.level if len(rows) else 0):
+                trail = peek_singly(
+                    trays.words, state + (tables.item_words + step // PER_TRAIL_WORD) * STATES
+                )
+                placement = trail >> TRAIL_BITS * (step % PER_TRAIL_WORD) & (1 << TRAIL_BITS) - 1
+                poke(rows, found * row_size + step, placement)
+            found += 1
+    return found

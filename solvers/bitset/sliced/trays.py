@@ -1,0 +1,106 @@
+"""Where the states wait for their turn.
+
+A tray fills a block of 512 states, which then joins the stack of full blocks. A block has the first word of
+all its states, then the second, and so on. It is known by its position in `Trays.words`.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from packsat.models.native.compiling import inlined
+from packsat.models.native.words import Words, aligned, peek, peek_singly, poke
+from packsat.solvers.bitset.sliced.slices import STATES
+
+_FULL, _SPARE, _TAKEN = range(3)  # in `Trays.counts`: the heights of the two stacks, and the blocks so far
+_TURNS_PER_LATEST = 128
+_FEWEST_WORDS = 2**19  # to save growing; memory that is never written to costs nothing
+
+
+class Trays(NamedTuple):
+    """They are numbered so that a state only ever goes on to a later tray."""
+
+    words: Words
+    ends: Words  # for each tray, the position after its last state; 0 if it has no block
+    full: Words  # a stack of pairs: a block, and the tray that filled it
+    spare: Words  # a stack of the blocks that are not in use
+    counts: Words
+
+
+def trays_with(root: Words, tray: int, tray_count: int) -> Trays:
+    """One block, which holds one state."""
+    words, ends = aligned(STATES * len(root)), np.zeros(tray_count, np.int64)
+    words[::STATES], ends[tray] = root, 1
+    return Trays(words, ends, np.zeros(2, np.int64), np.zeros(1, np.int64), np.zeros(3, np.int64))
+
+
+def with_spares(trays: Trays, wanted: int) -> Trays:
+    """The same states, with at least so many blocks to spare."""
+    old_count, spare = len(trays.spare), trays.spare[: trays.counts[_SPARE]]
+    if len(spare) >= wanted:
+        return trays
+    block_size = len(trays.words) // old_count
+    count = max(old_count * 3 // 2 + 2 * wanted, _FEWEST_WORDS // block_size)
+    added = block_size * np.arange(count - 1, old_count - 1, -1)
+    trays.counts[_SPARE] += len(added)
+    words, full = _grown(trays.words, count * block_size), _grown(trays.full, 2 * count)
+    return Trays(words, trays.ends, full, _grown(np.append(added, spare), count), trays.counts)
+
+
+def _grown(old: Words, size: int) -> Words:
+    new = aligned(size)
+    new[: len(old)] = old
+    return new
+
+
+@inlined
+def spare_count(trays: Trays) -> int:
+    return int(peek(trays.counts, _SPARE))
+
+
+@inlined
+def next_position(trays: Trays, tray: int) -> int:
+    """Where the tray's next state goes. The caller puts it there, and moves the tray's end on."""
+    end = peek(trays.ends, tray)
+    if end & STATES - 1:
+        return int(end)
+    if end:
+        height = peek(trays.counts, _FULL)
+        poke(trays.full, height, end - STATES)
+        poke(trays.full, height + 1, tray)
+        poke(trays.counts, _FULL, height + 2)
+    height = peek(trays.counts, _SPARE) - 1
+    poke(trays.counts, _SPARE, height)
+    return int(peek(trays.spare, height))
+
+
+@inlined
+def take_block(trays: Trays) -> tuple[int, int, int]:
+    """The block to work on next, its tray, and its number of states, which is 0 when the search is over.
+
+    The newest full block goes first, so the search is depth first and few blocks wait. With none full, the
+    earliest tray goes, whose states help to fill the later ones. Now and then the latest tray goes although
+    it is not full, or rare packings would all wait for the end of the search.
+    """
+    taken, height = peek(trays.counts, _TAKEN) + 1, peek(trays.counts, _FULL)
+    poke(trays.counts, _TAKEN, taken)
+    takes_latest = taken % _TURNS_PER_LATEST == 0
+    tray_count = len(trays.ends)
+    for step in range(tray_count if takes_latest or not height else 0):
+        tray = tray_count - 1 - step if takes_latest else step
+        end = peek_singly(trays.ends, tray)
+        if end:
+            poke(trays.ends, tray, 0)
+            block = end - 1 & -STATES
+            return block, tray, end - block
+    if not height:
+        return 0, 0, 0
+    poke(trays.counts, _FULL, height - 2)
+    return peek(trays.full, height - 2), peek(trays.full, height - 1), STATES
+
+
+@inlined
+def give_back(trays: Trays, block: int) -> None:
+    height = peek(trays.counts, _SPARE)
+    poke(trays.spare, height, block)
+    poke(trays.counts, _SPARE, height + 1)
