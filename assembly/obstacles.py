@@ -1,9 +1,9 @@
-"""Which pieces stand in the way of which: for a slide along an axis, and for the eye.
+"""Which pieces stand in the way of which, for a slide along an axis.
 
 A set of pieces is an integer with one bit for each.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
@@ -42,21 +42,3 @@ def _columns(shapes: Sequence[Shape], axis: int) -> Iterable[list[int]]:
             for line in product(*across):
                 columns[line].append((start, index))
     return ([index for _, index in sorted(column)] for column in columns.values())
-
-
-class Sight:
-    """How much of each piece the others hide. A line of sight lists the pieces it meets, nearest first."""
-
-    def __init__(self, lines: Iterable[Sequence[int]]) -> None:
-        # For each piece and set of pieces: on how many lines exactly that set lies in front of the piece.
-        self._in_front: defaultdict[int, Counter[int]] = defaultdict(Counter)
-        for line in lines:
-            nearer = 0
-            for piece in dict.fromkeys(line):
-                self._in_front[piece][nearer] += 1
-                nearer |= 1 << piece
-
-    def hidden_share(self, piece: int, present: int) -> float:
-        in_front = self._in_front[piece]
-        hidden = sum(lines for nearer, lines in in_front.items() if nearer & present)
-        return hidden / in_front.total() if hidden else 0

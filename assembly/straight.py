@@ -4,24 +4,36 @@ The search takes the packing apart and reverses the result. Taking a piece out n
 so any free piece will do and no choice needs undoing: if an order exists, this finds one.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from math import prod
 
-from packsat.assembly.obstacles import Sight, blockers, members
+from packsat.assembly.obstacles import blockers, members
+from packsat.assembly.sight import Sight
+from packsat.models import limits
+from packsat.models.board import Board
 from packsat.models.errors import InputError, NoAssemblyOrderError
-from packsat.models.lattice import Cell
-from packsat.models.packing import Packing
+from packsat.models.lattice import SIDES, Cell
+from packsat.models.packing import Move, Packing
+from packsat.models.shape import Shape, shape_of
 
 
 @dataclass(frozen=True)
 class Way:
-    """A side through which a piece comes in: it lies along `axis`, at the end that `sign` gives."""
+    """A side through which a piece comes in, and the words for that."""
 
     side: str
-    axis: int
-    sign: int
     source: str
     heading: str
+
+    @property
+    def axis(self) -> int:
+        return SIDES[self.side][0]
+
+    @property
+    def sign(self) -> int:
+        return SIDES[self.side][1]
 
     @property
     def outward(self) -> Cell:
@@ -35,18 +47,19 @@ class Way:
 
 # The best comes first: gravity helps from above, and the front and the right are in view.
 WAYS = (
-    Way("top", 2, 1, "from above", "down (-z)"),
-    Way("front", 1, -1, "from the front", "back (+y)"),
-    Way("right", 0, 1, "from the right", "left (-x)"),
-    Way("left", 0, -1, "from the left", "right (+x)"),
-    Way("back", 1, 1, "from the back", "forward (-y)"),
-    Way("bottom", 2, -1, "from below", "up (+z)"),
+    Way("top", "from above", "down (-z)"),
+    Way("front", "from the front", "back (+y)"),
+    Way("right", "from the right", "left (-x)"),
+    Way("left", "from the left", "right (+x)"),
+    Way("back", "from the back", "forward (-y)"),
+    Way("bottom", "from below", "up (+z)"),
 )
-SIDES = tuple(way.side for way in WAYS)
 
 
 @dataclass(frozen=True)
-class Move:
+class Insertion:
+    """One piece goes to its place by one straight slide."""
+
     piece: int  # an index into the packing's pieces
     way: Way
 
@@ -63,32 +76,44 @@ def has_order(packing: Packing, open: str | None = None) -> bool:
     return not pile.stuck(pile.loose)
 
 
-def assembly_order(
-    packing: Packing, open: str | None, titles: Sequence[str], sight_lines: Iterable[Sequence[int]]
-) -> list[Move]:
-    """A move for each piece that the puzzle does not place itself.
-
-    The order avoids hiding a piece along `sight_lines`. If there is no order, the error uses `titles`.
-    """
+def assembly_order(packing: Packing, open: str | None, titles: Sequence[str]) -> list[Insertion]:
+    """An insertion for each piece that is not in from the start. The error for no order uses `titles`."""
     pile = _Pile(packing, open)
     if stuck := pile.stuck(pile.loose):
         raise NoAssemblyOrderError(_explanation(pile, stuck, titles))
-    sight = Sight(sight_lines)
-    moves, remaining = [], pile.loose
-    while remaining:
-        moves.append(_best_last_move(pile, remaining, sight))
-        remaining &= ~(1 << moves[-1].piece)
-    return moves[::-1]
+    return _last_to_first(pile, Sight(packing))[::-1]
+
+
+def straight_moves(packing: Packing, open: str | None = None) -> tuple[Move, ...] | None:
+    """The assembly order backwards, as removals of single pieces. None if there is no such order."""
+    pile = _Pile(packing, open)
+    if pile.stuck(pile.loose):
+        return None
+    order = _last_to_first(pile, Sight(packing))
+    if not pile.fixed:  # the last piece has nothing left to be removed from
+        order = order[:-1]
+    return tuple(Move((each.piece,), each.way.outward, remove=True) for each in order)
 
 
 def already_placed(packing: Packing) -> list[int]:
-    """The indices of the pieces that lie on the board from the start."""
-    return [
+    """The indices of the pieces that lie on the board from the start: placed ones, then given ones."""
+    placed = [
         index
         for name, shape in packing.puzzle.placed
         for index, piece in enumerate(packing.pieces)
         if (piece.name, piece.shape.size) == (name, shape.size) and piece.cells == shape.cells
     ]
+    return list(dict.fromkeys([*placed, *packing.given]))
+
+
+@lru_cache(maxsize=8)
+def walls_of(board: Board) -> Shape | None:
+    """The real box around a board with an opening, as one shape."""
+    if board.opening is None:
+        return None
+    outer_volume = prod(side + 2 for side in board.shape.size)
+    limits.require_within(outer_volume, limits.CELLS, "cells in a box with an opening")
+    return shape_of(board.walls) if board.walls else None
 
 
 class _Pile:
@@ -98,8 +123,12 @@ class _Pile:
         self.shapes = [piece.shape for piece in packing.pieces]
         self.fixed = sum(1 << index for index in already_placed(packing))
         self.loose = ((1 << len(self.shapes)) - 1) & ~self.fixed
-        # Flat pieces are laid in from above, unless `open` names another side.
-        self.ways = ways_through(open)[:1] if packing.board.flat else ways_through(open)
+        self.ways = ways_through(open)
+        if packing.board.opening is not None and (walls := walls_of(packing.board)):
+            self.fixed |= 1 << len(self.shapes)  # the walls come after the pieces
+            self.shapes.append(walls)
+        elif packing.board.flat:  # flat pieces are laid in from above, unless `open` names another side
+            self.ways = self.ways[:1]
         by_axis = {axis: blockers(self.shapes, axis) for axis in {way.axis for way in self.ways}}
         self.blockers = {way: by_axis[way.axis][way.sign] for way in self.ways}
 
@@ -126,24 +155,33 @@ class _Pile:
         return bool(reached & ((1 << piece) | self.fixed))
 
 
-def _best_last_move(pile: _Pile, remaining: int, sight: Sight) -> Move:
+def _last_to_first(pile: _Pile, sight: Sight) -> list[Insertion]:
+    """The order avoids putting a piece in where it cannot be seen."""
+    order, remaining = [], pile.loose
+    while remaining:
+        order.append(_best_last(pile, remaining, sight))
+        remaining &= ~(1 << order[-1].piece)
+    return order
+
+
+def _best_last(pile: _Pile, remaining: int, sight: Sight) -> Insertion:
     present = remaining | pile.fixed
 
-    def free_moves(way: Way) -> list[Move]:
+    def free_along(way: Way) -> list[Insertion]:
         ahead = pile.blockers[way]
-        return [Move(piece, way) for piece in members(remaining) if not ahead[piece] & present]
+        return [Insertion(piece, way) for piece in members(remaining) if not ahead[piece] & present]
 
-    def awkwardness(move: Move) -> tuple[bool, float, int, int, int, int]:
+    def awkwardness(last: Insertion) -> tuple[bool, float, int, int, int, int]:
         """Among equals, the piece that is highest, then nearest, then furthest right goes in last."""
-        x, y, z = pile.shapes[move.piece].origin
-        hidden = sight.hidden_share(move.piece, present)
-        return move.way.side == "bottom", hidden, WAYS.index(move.way), -z, y, -x
+        x, y, z = pile.shapes[last.piece].origin
+        hidden = sight.hidden_share(last.piece, present)
+        return last.way.side == "bottom", hidden, WAYS.index(last.way), -z, y, -x
 
-    if best := free_moves(pile.ways[0]):
+    if best := free_along(pile.ways[0]):
         return min(best, key=awkwardness)
-    # Spend a sideways move on a piece that needs one, so that the others can still go in from above.
-    others = sorted((move for way in pile.ways[1:] for move in free_moves(way)), key=awkwardness)
-    return next((move for move in others if pile.needs_another_way(move.piece, present)), others[0])
+    # Spend a sideways slide on a piece that needs one, so that the others can still go in from above.
+    others = sorted((last for way in pile.ways[1:] for last in free_along(way)), key=awkwardness)
+    return next((last for last in others if pile.needs_another_way(last.piece, present)), others[0])
 
 
 def _explanation(pile: _Pile, stuck: int, titles: Sequence[str]) -> str:
@@ -163,8 +201,14 @@ def _how_blocked(pile: _Pile, piece: int, stuck: int, titles: Sequence[str]) -> 
     sources: dict[str, list[str]] = {}
     for way, ahead in pile.blockers.items():
         others = members(ahead[piece] & (stuck | pile.fixed))
-        names = (f"the placed {titles[at]}" if pile.fixed & (1 << at) else titles[at] for at in others)
+        names = (_obstacle_name(pile, other, titles) for other in others)
         sources.setdefault(" and ".join(names), []).append(way.source)
     if len(sources) == 1 and len(pile.ways) > 1:
         return f"on every side by {next(iter(sources))}"
     return ", ".join(f"{' and '.join(sides)} by {names}" for names, sides in sources.items())
+
+
+def _obstacle_name(pile: _Pile, obstacle: int, titles: Sequence[str]) -> str:
+    if obstacle == len(titles):
+        return "the walls"
+    return f"the placed {titles[obstacle]}" if pile.fixed & (1 << obstacle) else titles[obstacle]

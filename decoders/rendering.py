@@ -55,6 +55,8 @@ class Renderer:
 
     def can_build(self, packing: Packing) -> bool:
         """False if an assembly order is asked for and the packing has none."""
+        if packing.moves is not None and self.style.open is None:
+            return True
         return not self.wants_order or has_order(packing, self.style.open)
 
     def advice(self, subject: Packing | Puzzle) -> str | None:

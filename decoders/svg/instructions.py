@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import ceil, hypot
 from xml.etree.ElementTree import Element
 
-from packsat.assembly.straight import Move, Way, already_placed
+from packsat.assembly.straight import Insertion, Way, already_placed
 from packsat.decoders.drawing.colours import WHITE, mixed
 from packsat.decoders.drawing.limits import refuse_above
 from packsat.decoders.drawing.sight import visible_order
@@ -62,7 +62,7 @@ def _scale(packing: Packing) -> float:
     return min(scale_for(width, _PANEL_WIDTH - 2 * _PADDING), scale_for(height + tallest, room))
 
 
-def _step_figures(whole: Scene, built: Sequence[Item], move: Move, flat: bool) -> Iterator[Figure]:
+def _step_figures(whole: Scene, built: Sequence[Item], move: Insertion, flat: bool) -> Iterator[Figure]:
     item = whole.items[move.piece]
     yield caption(f"Piece {item.title} goes in {move.way.source}", letters=42)
     yield _above_its_place(whole, item, flat)

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import groupby, product
 
+from packsat.assembly.sight import CUBE_DEPTH, CUBE_HEIGHT, CUBE_WIDTH, Pixel, pixel_of
 from packsat.decoders.drawing.colours import Colour
-from packsat.decoders.drawing.sight import CUBE_DEPTH, CUBE_HEIGHT, CUBE_WIDTH, Pixel, pixel_of
 from packsat.decoders.drawing.surfaces import FRONT, RIGHT, SEEN_NORMALS, TOP, exposed_faces, merges_with
 from packsat.models.lattice import ORIGIN, Cell, add
 from packsat.models.shape import Shape

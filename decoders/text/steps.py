@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from packsat.assembly.sight import pixel_of
 from packsat.assembly.straight import already_placed
 from packsat.decoders.drawing.captions import cells_text, piece_titles
 from packsat.decoders.drawing.limits import refuse_above, refuse_many_cells
-from packsat.decoders.drawing.sight import pixel_of, visible_order
+from packsat.decoders.drawing.sight import visible_order
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.text.canvas import draw_items, picture_area
 from packsat.decoders.text.iso import draw_packing as draw_whole, labelled_items, paragraphs

@@ -1,0 +1,58 @@
+"""The line of sight of all still pictures, and which pieces hide which along it.
+
+An assembly order is easiest to follow if each place can be seen when its piece goes in.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from packsat.models.lattice import Cell
+from packsat.models.packing import Packing
+
+Pixel = tuple[int, int]  # the row (downwards) and column of a character
+
+CUBE_WIDTH, CUBE_DEPTH, CUBE_HEIGHT = 5, 2, 4  # in pixels; a step back goes as far right as up
+
+# The pixels inside the front, top and right faces of the cube at the origin.
+_CUBE_PIXELS = [
+    *((-up, across) for up in range(1, CUBE_HEIGHT) for across in range(1, CUBE_WIDTH)),
+    *((-CUBE_HEIGHT - 1, across + 1) for across in range(1, CUBE_WIDTH)),
+    *((-up - 1, CUBE_WIDTH + 1) for up in range(1, CUBE_HEIGHT)),
+]
+_MOST_SIGHTED_CELLS = 5000  # lines of sight cost by the cell, and only refine an order that is sound anyway
+
+
+def pixel_of(corner: Cell) -> Pixel:
+    x, y, z = corner
+    return -CUBE_HEIGHT * z - CUBE_DEPTH * y, CUBE_WIDTH * x + CUBE_DEPTH * y
+
+
+class Sight:
+    """How much of each piece the others hide. A set of pieces is an integer with one bit for each."""
+
+    def __init__(self, packing: Packing) -> None:
+        # For each piece and set of pieces: on how many lines exactly that set lies in front of the piece.
+        self._in_front: defaultdict[int, Counter[int]] = defaultdict(Counter)
+        for line in _sight_lines(packing):
+            nearer = 0
+            for piece in dict.fromkeys(line):
+                self._in_front[piece][nearer] += 1
+                nearer |= 1 << piece
+
+    def hidden_share(self, piece: int, present: int) -> float:
+        in_front = self._in_front[piece]
+        hidden = sum(lines for nearer, lines in in_front.items() if nearer & present)
+        return hidden / in_front.total() if hidden else 0
+
+
+def _sight_lines(packing: Packing) -> Iterator[list[int]]:
+    """The pieces behind each pixel, nearest first."""
+    if sum(piece.shape.volume for piece in packing.pieces) > _MOST_SIGHTED_CELLS:
+        return
+    owners = {cell: index for index, piece in enumerate(packing.pieces) for cell in piece.cells}
+    lines: defaultdict[Pixel, list[int]] = defaultdict(list)
+    for cell in sorted(owners, key=lambda cell: (cell[1], -cell[2], -cell[0])):
+        top, left = pixel_of(cell)
+        for row, column in _CUBE_PIXELS:
+            lines[top + row, left + column].append(owners[cell])
+    yield from lines.values()
