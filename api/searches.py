@@ -18,6 +18,7 @@ from packsat.search.context import Search
 from packsat.search.enumeration import Enumeration, Packings
 from packsat.search.options import Options, OptionValues
 from packsat.search.results import Count, Estimate, Optimum, Result
+from packsat.solvers.backend import Task
 
 if TYPE_CHECKING:
     from packsat.decoders.rendering import Renderer
@@ -35,8 +36,9 @@ def solve(
 ) -> Result:
     """Finds one packing, or proves that there is none.
 
-    It completes the partial packing `start`, if given. With `buildable` it takes only a packing that has an
-    assembly order, and with `open` only one whose pieces all go in through that side.
+    It completes the partial packing `start`, if given. With `buildable` it takes only a packing that comes
+    apart by slides, if it can one with a straight order, and gives it its `moves` and `level`. With `open`
+    it takes only one whose pieces each go in by one straight slide from that side.
 
     >>> solve("soma", backend="bitset").status
     'found'
@@ -53,18 +55,20 @@ def packings(
     puzzle: Source,
     *,
     start: Packing | None = None,
+    buildable: bool = False,
     progress: ProgressCallback | None = None,
     client: object = None,
     **options: Unpack[OptionValues],
 ) -> Packings:
     """One packing of each class, in the same order on any number of threads.
 
-    With `start`, those that complete this partial packing.
+    With `start`, those that complete this partial packing. With `buildable`, those that come apart by slides,
+    each with its `moves` and `level`.
 
     >>> len(list(packings("pentominoes-3x20", up_to="rotation")))
     4
     """
-    search = Search(load(puzzle), _to_enumerate(options, client), "list", start)
+    search = Search(load(puzzle), _to_enumerate(options, client), "list", start, bool(buildable))
     return Packings(Enumeration(search, progress or None, client))
 
 
@@ -72,13 +76,14 @@ def packings(
 def count(
     puzzle: Source,
     *,
+    buildable: bool = False,
     on_solution: Callable[[Packing], object] | None = None,
     progress: ProgressCallback | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
     client: object = None,
     **options: Unpack[OptionValues],
 ) -> Count:
-    """Counts the packings.
+    """Counts the packings; with `buildable`, only those that come apart by slides.
 
     `on_solution` is called with each, and may return STOP. `progress` is called with a Progress a few times
     a second; without it, a notebook shows a bar. Both run in the caller's thread. A count resumes from its
@@ -89,7 +94,8 @@ def count(
     """
     if on_solution is not None and checkpoint is not None:
         raise InputError("on_solution cannot be combined with a checkpoint")
-    search = Search(load(puzzle), _to_enumerate(options, client), "count" if on_solution is None else "list")
+    task: Task = "count" if on_solution is None else "list"
+    search = Search(load(puzzle), _to_enumerate(options, client), task, buildable=bool(buildable))
     enumeration = Enumeration(search, progress or progress_bar(), client)
     if on_solution is not None:
         return enumeration.count_with(on_solution)
@@ -97,11 +103,12 @@ def count(
 
 
 @checked
-def estimate(puzzle: Source, **options: Unpack[OptionValues]) -> Estimate:
+def estimate(puzzle: Source, *, buildable: bool = False, **options: Unpack[OptionValues]) -> Estimate:
     """Guesses the count and its time, from `time_limit` seconds of probing; by default four."""
     from packsat.search.estimation import estimated
 
-    return estimated(load(puzzle), Options.of(options).without("cubes", "an estimate samples the cubes"))
+    sampled = Options.of(options).without("cubes", "an estimate samples the cubes")
+    return estimated(load(puzzle), sampled, bool(buildable))
 
 
 @checked
@@ -163,6 +170,7 @@ def listing_of(
     limit: int | None,
     *,
     start: Packing | None = None,
+    buildable: bool = False,
     progress: ProgressCallback | None = None,
     client: object = None,
     **options: Unpack[OptionValues],
@@ -170,7 +178,7 @@ def listing_of(
     """For the command line: `packings` as pictures, which is far faster for codes and JSON."""
     from packsat.search.listing import Listing
 
-    search = Search(puzzle, _to_enumerate(options, client), "list", start)
+    search = Search(puzzle, _to_enumerate(options, client), "list", start, buildable)
     return Listing(Enumeration(search, progress, client), renderer, limit)
 
 

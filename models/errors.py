@@ -30,12 +30,26 @@ class TimeLimitError(TimeoutError):
         super().__init__(message)
 
 
+class UndecidedError(TimeLimitError):
+    """The search for slides reached its bound in memory. Like a time limit, that proves nothing."""
+
+    def __init__(self, packings: int) -> None:
+        self.packings = packings
+        subject = "1 packing has" if packings == 1 else f"{packings} packings have"
+        super().__init__(
+            f"{subject} too many states to tell, within the memory bound, whether slides will do"
+        )
+
+    def __reduce__(self) -> tuple[type, tuple[int]]:
+        return UndecidedError, (self.packings,)
+
+
 class InternalError(RuntimeError):
     """packsat caught itself in a fault, such as a packing that fails the verifier."""
 
 
 class NoAssemblyOrderError(Exception):
-    """A packing cannot be built by sliding in one piece at a time. The message says which pieces block."""
+    """A packing cannot be built, and so has no steps. The message says what was tried."""
 
 
 @contextmanager

@@ -39,7 +39,9 @@ class Completion:
         """A packing of the rest, as one of the whole puzzle."""
         start = len(self._puzzle.placed)
         pieces = (*packing.pieces[:start], *self._given, *packing.pieces[start + len(self._given) :])
-        return Packing(self._puzzle, packing.board, pieces)
+        return Packing(
+            self._puzzle, packing.board, pieces, given=tuple(range(start, start + len(self._given)))
+        )
 
 
 def _left_of(kind: Kind, used: Counter[str]) -> list[Piece]:

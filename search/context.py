@@ -5,6 +5,8 @@ from copy import copy
 from dataclasses import replace
 from typing import Unpack
 
+from packsat.assembly.bodies import always_comes_apart
+from packsat.assembly.disassembler import Disassembler
 from packsat.encoders.boxes.sheets import boards_for
 from packsat.encoders.cover.layout import Layout, lay_out
 from packsat.encoders.cover.sums import free_volume
@@ -18,29 +20,40 @@ from packsat.search.completion import Completion
 from packsat.search.options import Options, OptionValues, choose_backend
 from packsat.search.reasons.precheck import quick_reason
 from packsat.search.results import Result, Status
+from packsat.search.running.sieve import Sieve
 from packsat.solvers.backend import Task
 
 
 class Search:
     """Raises InputError on creation if the options cannot work together, and starts the clock.
 
-    With a partial packing to `start` from, `puzzle` is the smaller puzzle that remains.
+    With a partial packing to `start` from, `puzzle` is the smaller puzzle that remains of the one `asked`.
+    With `buildable`, it lists and counts only the packings that can be built, and gives them their moves.
     """
 
-    def __init__(self, puzzle: Puzzle, options: Options, task: Task, start: Packing | None = None) -> None:
+    def __init__(
+        self,
+        puzzle: Puzzle,
+        options: Options,
+        task: Task,
+        start: Packing | None = None,
+        buildable: bool = False,
+    ) -> None:
         self.budget = Budget(options.time_limit)
         self.options = options
         self.backend, self.settings = choose_backend(options, task)
         self.answered_by = self.backend.name  # under `auto`, a heuristic or another back end may take over
         self.completion = None if start is None else Completion(puzzle, start)
         self.puzzle = puzzle if self.completion is None else self.completion.rest
-        self._asked = puzzle
+        self.asked = puzzle
+        self.buildable = buildable
+        self._disassembler = Disassembler()
         self._verifier: Verifier | None = None  # made for the first packing, since a count needs none
 
     def for_puzzle(self, puzzle: Puzzle, budget: Budget | None = None) -> "Search":
         """A search in the service of this one: for another puzzle, on the same budget unless one is given."""
         other = copy(self)
-        other.puzzle = other._asked = puzzle
+        other.puzzle = other.asked = puzzle
         other.budget, other.completion, other._verifier = budget or self.budget, None, None
         other.answered_by = self.backend.name
         return other
@@ -52,6 +65,17 @@ class Search:
         other.backend, other.settings = choose_backend(other.options, task)
         other.answered_by = other.backend.name
         return other
+
+    def only_buildable(self) -> "Search":
+        """A list of the packings that can be built. Any will do, so all symmetries are broken."""
+        other = self.with_options("list", up_to="mirror")
+        other.buildable = True
+        return other
+
+    def sieve(self, layout: Layout) -> Sieve | None:
+        """None if every packing is wanted."""
+        is_needed = self.buildable and not always_comes_apart(self.puzzle)
+        return Sieve(layout, self.asked, self.completion) if is_needed else None
 
     def boards(self) -> Iterator[Board]:
         """The puzzle's board or its possible sheets, less those that plainly have no packing."""
@@ -70,10 +94,18 @@ class Search:
         """Each packing that a search makes passes through here, and gets back the pieces of `start`."""
         if self.completion is not None:
             packing = self.completion.restored(packing)
-        self._verifier = self._verifier or Verifier(self._asked)
+        self._verifier = self._verifier or Verifier(self.asked)
         if fault := self._verifier.first_fault(packing, partial):
             raise InternalError(f"{self.answered_by} gave a wrong packing: {fault}")
-        return packing
+        if not self.buildable:
+            return packing
+        if (built := self.with_moves(packing)) is None:
+            raise InternalError("a packing was taken for buildable, but it does not come apart")
+        return built
+
+    def with_moves(self, packing: Packing) -> Packing | None:
+        """None if it cannot be built. Raises UndecidedError if it has too many states to tell."""
+        return self._disassembler.with_moves(packing, self.budget)
 
     def result(self, status: Status, packing: Packing | None = None, reason: str = "") -> Result:
         budget = self.budget

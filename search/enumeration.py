@@ -10,7 +10,7 @@ from packsat.decoders.answers import Decoder
 from packsat.encoders.cover.model import Rows
 from packsat.encoders.cubes.tree import Cube
 from packsat.models.budget import GaveUpError
-from packsat.models.errors import InternalError, TimeLimitError, notices
+from packsat.models.errors import InternalError, TimeLimitError, UndecidedError, notices
 from packsat.models.packing import Packing
 from packsat.models.progress import Progress, ProgressCallback, duration_text
 from packsat.models.tuning import TUNING
@@ -47,26 +47,29 @@ class Enumeration:
                 total = self._executor.total(
                     self._jobs(plans_of(self.search, "count"), ledger, "count"), ledger
                 )
-            except TimeLimitError:
-                return self.counted(self.found_so_far, complete=False)
+                self._require_decided()
+            except TimeLimitError as error:
+                return self.counted(self.found_so_far, complete=False, reason=str(error))
         if total.denominator != 1:
             raise InternalError(f"the shares of the packings add up to {total}, which is no whole number")
         return self.counted(total.numerator, complete=True)
 
     def count_with(self, on_solution: Callable[[Packing], object]) -> Count:
         """Calls back with each packing, until that returns STOP. The callback's own errors pass through."""
+        reason = ""
         with Packings(self) as packings:
             while True:
                 try:
                     packing = next(packings)
-                except (StopIteration, TimeLimitError):
+                except (StopIteration, TimeLimitError) as ending:
+                    reason = str(ending)
                     break
                 if on_solution(packing) is STOP:
                     break
-        return self.counted(packings.found, packings.complete)
+        return self.counted(packings.found, packings.complete, reason)
 
     def packings(self) -> Generator[Packing, None, None]:
-        """One of each class. It raises TimeLimitError at the time limit."""
+        """One of each class. It raises TimeLimitError at the time limit, or last if any was undecided."""
         with closing(self.batches(Ledger())) as batches:
             for decoder, rows in batches:
                 yield from self.decoded(decoder, rows)
@@ -78,14 +81,19 @@ class Enumeration:
         with closing(self._executor.rows(self._jobs(plans, ledger, purpose), ledger)) as batches:
             for job, rows in batches:
                 yield decoders[job], rows
+        self._require_decided()
 
     def decoded(self, decoder: Decoder, rows: Rows) -> Iterator[Packing]:
         return (self.search.verified(decoder.packing(row)) for row in self.search.budget.each(rows.tolist()))
 
+    def _require_decided(self) -> None:
+        if undecided := self._executor.tracker.undecided:
+            raise UndecidedError(undecided)
+
     def _jobs(self, plans: Sequence[Plan], ledger: Ledger, purpose: str) -> list[Job]:
         """Also fills the ledger with their cubes, unless it has them from an earlier run."""
         search = self.search
-        if not ledger.resume(lambda: fingerprint(search.puzzle, search.options.up_to, plans, purpose)):
+        if not ledger.resume(lambda: fingerprint(search, plans, purpose)):
             cubes: list[JobCube] = []
             shares = {}
             for job, plan in enumerate(plans):
@@ -130,7 +138,7 @@ class Enumeration:
         if self._progress is not None:
             self._progress(progress)
 
-    def counted(self, number: int, complete: bool) -> Count:
+    def counted(self, number: int, complete: bool, reason: str = "") -> Count:
         search, budget = self.search, self.search.budget
         return Count(
             number,
@@ -139,6 +147,7 @@ class Enumeration:
             search.answered_by,
             budget.seconds_used,
             dict(budget.stats),
+            reason,
         )
 
 

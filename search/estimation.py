@@ -1,6 +1,7 @@
 """Estimating a count and its running time, by searching random cubes to the end."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from math import inf, sqrt
 from random import Random
@@ -8,7 +9,7 @@ from statistics import fmean, stdev
 
 from packsat.encoders.cubes.sampling import Sample, descend, thinned
 from packsat.models.budget import Budget
-from packsat.models.errors import TimeLimitError
+from packsat.models.errors import TimeLimitError, UndecidedError
 from packsat.models.limits import TooLargeError
 from packsat.models.puzzle import Puzzle
 from packsat.search.context import Search
@@ -27,22 +28,23 @@ _FEWEST_ROUNDS = 4
 _SHORT_COUNT_SECONDS = 1.0
 
 
-def estimated(puzzle: Puzzle, options: Options) -> Estimate:
+def estimated(puzzle: Puzzle, options: Options, buildable: bool = False) -> Estimate:
     """The number is probed on the fastest back end. One that the user names is probed too, for its time."""
     seconds = _SECONDS if options.time_limit is None else options.time_limit
     plain = Options(
         up_to=options.up_to, seed=options.seed, symmetry=options.symmetry, precheck=options.precheck
     )
-    own = Search(puzzle, replace(options, time_limit=None, cubes=True), "count")
+    own = Search(puzzle, replace(options, time_limit=None, cubes=True), "count", buildable=buildable)
     planning_seconds = None if options.time_limit is None else max(seconds, _LEAST_PLANNING_SECONDS)
-    fastest = Search(puzzle, replace(plain, time_limit=planning_seconds), "count")
+    fastest = Search(puzzle, replace(plain, time_limit=planning_seconds), "count", buildable=buildable)
     plans = plans_of(fastest, "count")
     looks_short = sum(plan.seconds for plan in plans) < _SHORT_COUNT_SECONDS or all(
         plan.frontier_jobs() for plan in plans
     )
     fastest.budget.lift_deadline()  # the probes have a limit of their own
     threads = options.thread_count
-    exact = _exact_count(puzzle, replace(plain, threads=threads, time_limit=seconds)) if looks_short else None
+    brief = replace(plain, threads=threads, time_limit=seconds)
+    exact = _exact_count(Search(puzzle, brief, "count", buildable=buildable)) if looks_short else None
     if exact is None:
         counts, times = _probe(plans, options.seed, seconds)
     else:
@@ -58,8 +60,8 @@ def _certain(value: float) -> Interval:
     return Interval(float(value), float(value), float(value))
 
 
-def _exact_count(puzzle: Puzzle, options: Options) -> Count | None:
-    counted = Enumeration(Search(puzzle, options, "count")).count()
+def _exact_count(search: Search) -> Count | None:
+    counted = Enumeration(search).count()
     return counted if counted.complete else None
 
 
@@ -67,7 +69,8 @@ def _probe(plans: Sequence[Plan], seed: int, seconds: float) -> tuple[Interval, 
     """Each round gives an unbiased guess of the count and of the time."""
     random = Random(seed)
     if plans:  # one tiny cube loads the solver, which is not to be timed
-        _searched(plans[0], _samples(plans[0], 1, 1, random)[-1:], Budget())
+        with suppress(UndecidedError):
+            _searched(plans[0], _samples(plans[0], 1, 1, random)[-1:], Budget())
     rounds: list[tuple[float, float]] = []
     probing, cut_short = Budget(seconds), False
     while not cut_short and (not probing.is_spent or len(rounds) < _FEWEST_ROUNDS):
@@ -75,7 +78,9 @@ def _probe(plans: Sequence[Plan], seed: int, seconds: float) -> tuple[Interval, 
         try:
             parts = [_round(plan, random, overtime) for plan in plans]
             rounds.append((sum(count for count, _ in parts), sum(took for _, took in parts)))
-        except TimeLimitError:  # a cube was far larger than expected, so no upper bound is known
+        except (
+            TimeLimitError
+        ):  # a cube was far larger than expected, or undecided, so no upper bound is known
             cut_short = True
     counts, times = _interval([count for count, _ in rounds]), _interval([took for _, took in rounds])
     return (replace(counts, high=inf), replace(times, high=inf)) if cut_short else (counts, times)
@@ -106,7 +111,10 @@ def _searched(plan: Plan, samples: Sequence[Sample], budget: Budget) -> tuple[fl
     count = seconds = 0.0
     for sample in samples:
         started = budget.seconds_used
-        share = Executor(budget, threads=1).total([plan.job], Ledger([JobCube(0, sample.cube)]))
+        executor = Executor(budget, threads=1)
+        share = executor.total([plan.job], Ledger([JobCube(0, sample.cube)]))
+        if executor.tracker.undecided:
+            raise UndecidedError(executor.tracker.undecided)
         count += sample.weight * float(share)
         seconds += sample.weight * (budget.seconds_used - started)
     return count, seconds

@@ -9,6 +9,7 @@ from math import inf
 
 import numpy as np
 
+from packsat.assembly.groups import kind_marks
 from packsat.encoders.cover.layout import Layout
 from packsat.encoders.cubes.splitting import split
 from packsat.encoders.cubes.tree import Cube, Tree
@@ -16,7 +17,7 @@ from packsat.encoders.formulas.encodings import ENCODINGS
 from packsat.encoders.symmetry.actions import Action, actions_on
 from packsat.encoders.symmetry.breaking import one_cube, symmetry_cubes, unbroken_cube
 from packsat.encoders.symmetry.classes import Classes, Mean, kept_by
-from packsat.models.lattice import UpTo, merges
+from packsat.models.lattice import merges
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Shape
 from packsat.models.tuning import TUNING
@@ -38,6 +39,7 @@ class Plan:
         self._search, self._options, self._backend = search, search.options, search.backend
         # Without cubes, solutions have no common multiplicity. They are then listed, and the list counted.
         self.task: Task = "list" if task == "count" and not search.options.cubes else task
+        self._accept = search.sieve(layout)
 
     @cached_property
     def job(self) -> Job:
@@ -49,7 +51,7 @@ class Plan:
             encoding = best if self._options.encoding is None else settings.encoding
             settings = replace(settings, small_cube_encoding=encoding, fixed_cube_size=TUNING.small_cube_size)
         classes = Classes(self._model, self.actions, self._options.up_to)
-        return Job(self.task, self._model, classes, self._backend, settings)
+        return Job(self.task, self._model, classes, self._backend, settings, self._accept)
 
     @cached_property
     def actions(self) -> list[Action]:
@@ -57,7 +59,8 @@ class Plan:
 
         A count may use every symmetry of the board, because it multiplies by what it skips.
         """
-        actions = actions_on(self.layout, self._search.budget)
+        marks = kind_marks(self._search.asked) if self._search.buildable else None
+        actions = actions_on(self.layout, self._search.budget, marks)
         return [each for each in actions if self.task != "list" or merges(self._options.up_to, each.motion)]
 
     @cached_property
@@ -101,7 +104,7 @@ class Plan:
         There are none if the back end cannot count so, or if that is not worth a try.
         """
         merging = [each for each in self.actions if merges(self._options.up_to, each.motion)]
-        if self.task != "count" or not all(each.total for each in merging):
+        if self.task != "count" or self._accept or not all(each.total for each in merging):
             return []
         if not (rows := self._backend.frontier_rows(self._model, self.forecast)):
             return []
@@ -118,15 +121,15 @@ def plans_of(search: Search, task: Task) -> list[Plan]:
     return [Plan(search, search.layout(board), task) for board in search.boards()]
 
 
-def fingerprint(puzzle: Puzzle, up_to: UpTo, plans: Sequence[Plan], purpose: str) -> dict[str, str]:
+def fingerprint(search: Search, plans: Sequence[Plan], purpose: str) -> dict[str, str]:
     """What a checkpoint must have in common with a search to resume it.
 
     Stored checkpoints depend on every key and value. A key also ends the message "it belongs to another".
     """
     return {
-        "puzzle": _digest(json.dumps(_description(puzzle)).encode()),
-        "convention": up_to,
-        "command or format": purpose,
+        "puzzle": _digest(json.dumps(_description(search.puzzle) + _building(search)).encode()),
+        "convention": search.options.up_to,
+        "command or format": f"buildable {purpose}" if search.buildable else purpose,
         "choice of options": _digest(b"".join(map(_numbering, plans))),
     }
 
@@ -146,6 +149,17 @@ def _description(puzzle: Puzzle) -> list[object]:
         fits = None if board.fits is None else sorted(board.fits)
         description += [_shape(board.shape), board.flat, sorted(board.optional), board.gaps, fits]
     return description
+
+
+def _building(search: Search) -> list[object]:
+    """Empty for a puzzle without walls and groups, as it is in the checkpoints from before those."""
+    opening = search.puzzle.board and search.puzzle.board.opening
+    groups = [piece.group for piece in search.asked.pieces]
+    # BurrTools numbers its groups. Its files had checkpoints before these were read, and must keep them.
+    has_groups = any(group and (search.buildable or not group.isdigit()) for group in groups)
+    if opening is None and not has_groups:
+        return []
+    return [sorted(opening) if isinstance(opening, frozenset) else opening, groups]
 
 
 def _shape(shape: Shape) -> list[object]:

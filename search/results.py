@@ -45,7 +45,7 @@ class Result:
 
 @dataclass(frozen=True)
 class Count:
-    """Unless it is `complete`, `count` is only a lower bound, and `int()` refuses it."""
+    """Unless it is `complete`, `count` is only a lower bound, `int()` refuses it, and `reason` says why."""
 
     count: int
     up_to: UpTo
@@ -53,6 +53,7 @@ class Count:
     backend: str
     seconds: float
     stats: Mapping[str, float] = field(default_factory=dict, repr=False)
+    reason: str = field(default="", repr=False)
 
     __repr__ = repr_in_full
 

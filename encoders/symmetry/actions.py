@@ -1,6 +1,6 @@
 """Which motions map the board onto itself, and what they do to cells, kinds and placements."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -32,7 +32,7 @@ class Action:
 
 
 def _board_motions(board: Board, outlines: frozenset[frozenset[Cell]], budget: Budget) -> list[Motion]:
-    """The motions that keep the board, its optional cells and colours, and the outlines of placed pieces."""
+    """The motions that keep the board, its optional cells, colours and walls, and placed pieces' outlines."""
     shape = board.shape
     optional = frozenset() if board.all_optional else board.optional
 
@@ -45,16 +45,22 @@ def _board_motions(board: Board, outlines: frozenset[frozenset[Cell]], budget: B
             motion.move_size(shape.size) == shape.size
             and (isinstance(shape, Box) or shape.moved(motion).at(shape.origin) == shape)
             and move(optional) == optional
+            and move(board.walls) == board.walls
             and frozenset(map(move, outlines)) == outlines
         )
 
     return [motion for motion in budget.each(FLAT_MOTIONS if board.flat else MOTIONS) if keeps(motion)]
 
 
-def actions_on(layout: Layout, budget: Budget = NO_LIMIT) -> Iterator[Action]:
-    """The board's motions that may map some packing to a packing, the identity first."""
+def actions_on(
+    layout: Layout, budget: Budget = NO_LIMIT, marks: Sequence[Hashable] | None = None
+) -> Iterator[Action]:
+    """The board's motions that may map some packing to a packing, the identity first.
+
+    If the kinds have `marks`, a kind is mapped only to one with the same mark.
+    """
     model = layout.model
-    shapes = _Shapes(layout, budget)
+    shapes = _Shapes(layout, budget, marks or [None] * layout.gap_kind)
     keys = _keys(model, layout.orientation_of, model.cells)
     order = np.argsort(keys).astype(np.int32)
     outlines = frozenset(frozenset(shape.cells) for _, shape in layout.puzzle.placed)
@@ -74,8 +80,9 @@ def actions_on(layout: Layout, budget: Budget = NO_LIMIT) -> Iterator[Action]:
 class _Shapes:
     """Gives a number to every image of every kind's shape, so that moving an orientation is a look-up."""
 
-    def __init__(self, layout: Layout, budget: Budget) -> None:
-        kinds = [(kind.orientations, kind.rank) for kind in layout.puzzle.kinds] + [((GAP,), -1)]
+    def __init__(self, layout: Layout, budget: Budget, marks: Sequence[Hashable]) -> None:
+        marked = zip(layout.puzzle.kinds, marks, strict=True)
+        kinds = [(kind.orientations, (kind.rank, mark)) for kind, mark in marked] + [((GAP,), (-1, None))]
         motions = FLAT_MOTIONS if layout.board.flat else MOTIONS
         numbers: dict[Shape, int] = {}
         self._variants: list[list[int]] = []  # for each kind, the shape that each motion makes of its first
@@ -102,7 +109,7 @@ class _Shapes:
         orientations = [self._orientations.get(key, -1) for key in moved]
         return np.array(kinds, np.int32), np.array(orientations, np.int32)
 
-    def _kind_keys(self, then: Sequence[int]) -> Iterator[tuple[frozenset[int], int]]:
+    def _kind_keys(self, then: Sequence[int]) -> Iterator[tuple[frozenset[int], Hashable]]:
         for variants, made_by, rank in zip(self._variants, self._made_by, self._ranks, strict=True):
             yield frozenset(variants[then[motion]] for motion in made_by), rank
 

@@ -115,7 +115,7 @@ def _pieces(problem: Element, pool: _Pool) -> Iterator[Piece]:
             shape = pool.piece_shape(index)
             name = values.name(pool.elements[index].get("name", "")) or f"S{index + 1}"
             least, most = _copies(entry)
-        yield Piece(shape, name, least, most, distinct=True)
+        yield Piece(shape, name, least, most, distinct=True, group=entry.get("group", ""))
 
 
 def _copies(entry: Element) -> tuple[int, int]:

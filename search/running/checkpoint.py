@@ -41,6 +41,7 @@ class Checkpoint(Ledger):
         self._fingerprint: Mapping[str, str] = {}
         self._unsaved: list[int] = []
         self._mark = ""
+        self._is_frozen = False
         self._saved_at = time.monotonic()
         if path.is_file() and 0 < path.stat().st_size < _SMALLEST_DATABASE:
             raise self._refusal("it is not a checkpoint, or it is damaged")
@@ -82,9 +83,15 @@ class Checkpoint(Ledger):
             self._write({**self._fingerprint, "cubes": str(len(cubes))}, range(len(cubes)))
 
     def finish(self, index: int, share: Fraction) -> None:
+        if self._is_frozen:
+            return
         # In one statement, so that an interrupt cannot leave a finished cube with the mark of the one before.
         mark = self._output.mark() if self._output else ""
         self.shares[index], self._mark, self._unsaved = share, mark, [*self._unsaved, index]
+
+    def leave_open(self, index: int) -> None:
+        """A list resumes from one point of its file, so the cubes after this one must be searched again too."""
+        self._is_frozen = self._output is not None
 
     def keep_up(self) -> None:
         if time.monotonic() - self._saved_at > TUNING.seconds_between_saves:

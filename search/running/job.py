@@ -5,13 +5,15 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from packsat.encoders.cover.model import CoverModel, Ints, Rows
+from packsat.encoders.cover.model import CoverModel, Flags, Ints, Rows
 from packsat.encoders.cubes.tree import Cube
 from packsat.encoders.symmetry.classes import Classes, Mean
 from packsat.models.budget import Budget
 from packsat.models.tuning import TUNING
 from packsat.search.running.conquering import Conquest, CubeSizer
 from packsat.solvers.backend import Backend, Settings, Task
+
+LEFT_OUT = "packings left out"  # the statistic of those that `accept` turned down
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +24,7 @@ class Report:
     rows: Rows | None = None  # solutions of the whole model
     advance: float = 0  # so much of the cube's weight is done
     is_last: bool = False
+    undecided: int = 0  # in the last: solutions that `accept` could not judge, which leave the cube unsettled
 
     @property
     def size(self) -> int:
@@ -30,6 +33,9 @@ class Report:
 
 
 Send = Callable[[Any], None]
+# Which solutions are wanted, and how many of the others could not be judged. It must pickle, may be called
+# by several threads at once, and must judge alike all solutions that an action of the plan maps to each other.
+Accept = Callable[[Rows, Budget], tuple[Flags, int]]
 # The position of a cube and one of its reports. None comes now and then while there is nothing to report.
 Events = Generator[tuple[int, Report] | None, None, None]
 
@@ -43,19 +49,20 @@ class Job:
     classes: Classes | Mean
     backend: Backend
     settings: Settings
+    accept: Accept | None = None
     sizer: CubeSizer = field(default_factory=CubeSizer)  # each process learns its own
 
     def perform(self, cube: Cube, budget: Budget, send: Send) -> None:
         """Gives the back end the model that the cube leaves, and sends reports on what it finds."""
         rest, kept = self.model.assuming(cube.chosen, cube.banned)
-        reporter = _Reporter(self, cube, rest, kept, send)
+        reporter = _Reporter(self, cube, rest, kept, budget, send)
         if self.settings.small_cube_encoding and rest.placement_count <= TUNING.most_to_look_ahead:
             Conquest(self.backend.load(), self.settings, self.sizer, budget).find_all(rest, reporter)
         elif self.task != "find":
             self.backend.load().find_all(rest, self.settings, budget, reporter)
         elif (placements := self.backend.load().find_one(rest, self.settings, budget)) is not None:
             reporter.add(placements)
-        send(Report(is_last=True))
+        send(Report(is_last=True, undecided=reporter.undecided))
 
 
 @dataclass(frozen=True)
@@ -67,9 +74,13 @@ class JobCube:
 class _Reporter:
     """Turns the solutions under a cube into shares of the count, or into one member of each class."""
 
-    def __init__(self, job: Job, cube: Cube, rest: CoverModel, kept: Ints, send: Send) -> None:
+    def __init__(
+        self, job: Job, cube: Cube, rest: CoverModel, kept: Ints, budget: Budget, send: Send
+    ) -> None:
         self._job, self._cube, self._rest, self._kept, self._send = job, cube, rest, kept, send
-        self.only_counted = job.task == "count" and not job.classes.needs_solutions(cube)
+        self._budget = budget
+        self.only_counted = job.task == "count" and not (job.accept or job.classes.needs_solutions(cube))
+        self.undecided = 0
 
     def add(self, placements: Sequence[int]) -> None:
         self.add_many(1, None if self.only_counted else self._rest.rows([placements]))
@@ -81,11 +92,20 @@ class _Reporter:
             return
         rows = cube.completed(self._job.model, self._kept, rows)
         if task == "count":
-            self._send(Report(classes.share_of_solutions(cube, rows)))
+            self._send(Report(classes.share_of_solutions(cube, self._accepted(rows))))
             return
         if task == "list":
-            rows = classes.representatives(cube, rows)
+            rows = self._accepted(classes.representatives(cube, rows))
         self._send(Report(Fraction(len(rows)), rows))
 
     def advance(self, weight: float) -> None:
         self._send(Report(advance=weight))
+
+    def _accepted(self, rows: Rows) -> Rows:
+        if self._job.accept is None or not len(rows):
+            return rows
+        wanted, undecided = self._job.accept(rows, self._budget)
+        self.undecided += undecided
+        if self._job.task == "list":  # a count meets some classes more than once, and skips images
+            self._budget.record({LEFT_OUT: len(rows) - int(wanted.sum()) - undecided})
+        return rows[wanted]

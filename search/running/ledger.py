@@ -28,6 +28,9 @@ class Ledger:
     def finish(self, index: int, share: Fraction) -> None:
         self.shares[index] = share
 
+    def leave_open(self, index: int) -> None:
+        """The cube was searched but not settled, so a later run must search it again."""
+
     def keep_up(self) -> None:
         """Called often during the run."""
 
@@ -46,6 +49,7 @@ class Tracker:
         self._done = self._done_before = sum(ledger.cubes[index].cube.weight for index in ledger.shares)
         self._finished_cubes = 0
         self._first_report: float | None = None  # the pace is measured from here, which leaves out a compile
+        self.undecided = 0
         self.share = sum(ledger.shares.values(), Fraction())
 
     @property
@@ -63,7 +67,12 @@ class Tracker:
         if report.is_last:
             self._done += self._ledger.cubes[index].cube.weight - self._advanced.pop(index, 0)
             self._finished_cubes += 1
-            self._ledger.finish(index, self._open.pop(index, Fraction()))
+            share = self._open.pop(index, Fraction())
+            self.undecided += report.undecided
+            if report.undecided:
+                self._ledger.leave_open(index)
+            else:
+                self._ledger.finish(index, share)
 
     def progress(self, seconds: float) -> Progress:
         if len(self._ledger.shares) == len(self._ledger.cubes):

@@ -1,0 +1,47 @@
+"""A packing as the rigid bodies that slides move: the fixed body, and each loose piece."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from packsat.assembly.groups import sure_groups
+from packsat.assembly.straight import already_placed, walls_of
+from packsat.models.board import Board
+from packsat.models.packing import Packing
+from packsat.models.puzzle import Puzzle
+from packsat.models.shape import Box, Shape, shape_of
+
+
+@dataclass(frozen=True)
+class Body:
+    shape: Shape
+    pieces: tuple[int, ...]  # positions in the packing's list
+    group: str = ""  # only if it is in that group whichever copy it is
+    is_fixed: bool = False
+
+
+def bodies_of(packing: Packing) -> list[Body]:
+    fixed, groups = already_placed(packing), sure_groups(packing.puzzle)
+    shape = fixed_shape(packing.board, tuple(packing.pieces[at].shape for at in fixed))
+    loose = [
+        Body(piece.shape, (at,), groups[piece.name])
+        for at, piece in enumerate(packing.pieces)
+        if at not in fixed
+    ]
+    return loose if shape is None else [Body(shape, tuple(fixed), is_fixed=True), *loose]
+
+
+@lru_cache(maxsize=8)
+def fixed_shape(board: Board, placed: tuple[Shape, ...]) -> Shape | None:
+    """The walls and the placed pieces, as one shape. None if there are neither."""
+    walls = walls_of(board)
+    shapes = placed if walls is None else (walls, *placed)
+    return shape_of(cell for shape in shapes for cell in shape.cells) if shapes else None
+
+
+def always_comes_apart(puzzle: Puzzle) -> bool:
+    """Whether the pieces of any packing can be lifted out one by one, so that nothing need be searched."""
+    opening = puzzle.board and puzzle.board.opening
+    if puzzle.flat:
+        return opening in (None, "top")
+    # No box lies above the one whose bottom is highest.
+    return opening is None and all(isinstance(each.shape, Box) and each.at is None for each in puzzle.pieces)

@@ -1,0 +1,65 @@
+"""Whether one packing can be built, and by which moves: a straight order if it has one, else slides."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from packsat.assembly.bodies import bodies_of
+from packsat.assembly.groups import named_for_groups, sharing_out
+from packsat.assembly.straight import straight_moves
+from packsat.models.budget import Budget
+from packsat.models.errors import InternalError, UndecidedError
+from packsat.models.packing import Move, Packing
+from packsat.models.replay import first_fault_in_moves
+
+if TYPE_CHECKING:
+    from packsat.assembly.slides.workspace import ShapeTable
+
+NOT_TRIED = "Twists and turns were not tried"  # the second line of every "no"
+
+
+class Disassembler:
+    """Shares its tables between the packings that it is given. Each thread needs its own."""
+
+    def __init__(self) -> None:
+        self._table: ShapeTable | None = None
+
+    @property
+    def table(self) -> "ShapeTable":
+        """Asking for it loads the compiled search, which a straight order does without."""
+        from packsat.assembly.slides.workspace import ShapeTable
+
+        self._table = self._table or ShapeTable()
+        return self._table
+
+    def with_moves(self, packing: Packing, budget: Budget) -> Packing | None:
+        """None if no slides take it apart. Raises UndecidedError if there are too many states to tell."""
+        return with_straight_moves(packing) or self.with_slides(packing, budget)
+
+    def with_slides(self, packing: Packing, budget: Budget) -> Packing | None:
+        from packsat.assembly.slides.moves import take_apart
+
+        result = take_apart(bodies_of(packing), self.table, budget)
+        has_walls = packing.board.opening is not None
+        if has_walls and any(body.is_fixed for part in result.stuck for body in part):
+            return None  # the walls are in no group
+        parts = [[piece for body in part for piece in body.pieces] for part in result.stuck]
+        if parts:
+            if (groups := sharing_out(packing, parts, budget)) is None:
+                return None
+            packing = named_for_groups(packing, parts, groups)
+        if result.undecided:
+            raise UndecidedError(1)
+        return _replayed(packing, tuple(result.moves), result.level)
+
+
+def with_straight_moves(packing: Packing, open: str | None = None) -> Packing | None:
+    moves = straight_moves(packing, open)
+    return None if moves is None else _replayed(packing, moves, (1,) if moves else ())
+
+
+def _replayed(packing: Packing, moves: tuple[Move, ...], level: tuple[int, ...]) -> Packing:
+    """All moves pass through here, and through a checker that shares no code with the searches."""
+    packing = replace(packing, moves=moves, level=level)
+    if fault := first_fault_in_moves(packing):
+        raise InternalError(f"the moves that were found are wrong: {fault}")
+    return packing

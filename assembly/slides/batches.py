@@ -1,0 +1,107 @@
+"""Decides for many packings in one call whether they come apart, without keeping their moves."""
+
+from typing import NamedTuple
+
+from packsat.assembly.slides.pairs import Pairs, Shapes, ways_lacking, ways_of
+from packsat.assembly.slides.splitting import (
+    FULL,
+    LEAVING,
+    PAUSED,
+    SPLIT,
+    STORED,
+    STUCK,
+    Bodies,
+    Memory,
+    find_split,
+)
+from packsat.models.native.compiling import inlined, kernel
+from packsat.models.native.words import Words, lowest_bit, peek, poke
+
+# A body on offer. Bodies with the same group, unless that is 0, need not come apart.
+SHAPE, PLACE, GROUP, OFFER = range(4)
+# The position: which packing is in hand, how many bodies it has, and where its next part starts.
+PACKING, COUNT, START, POSITION = range(4)
+
+
+class Batch(NamedTuple):
+    offers: Words
+    starts: Words  # packing p has the offers `chosen[starts[p]:starts[p + 1]]`
+    chosen: Words
+    outcomes: Words  # for each packing: SPLIT if it comes apart, else STUCK or FULL
+    position: Words
+    members: Words  # the bodies of the packing in hand, one part after another
+    ends: Words  # for the start of each part, its end
+    groups: Words
+
+
+@inlined
+def _take_packing(batch: Batch, bodies: Bodies, packing: int) -> None:
+    start, before = peek(batch.starts, packing), peek(batch.position, COUNT)
+    count = peek(batch.starts, packing + 1) - start
+    # Neighbours in a list share most pieces. But only pairs within one part have been kept up to date.
+    is_stale = count != before or peek(batch.ends, 0) != before
+    for body in range(count):
+        offer = OFFER * peek(batch.chosen, start + body)
+        poke(bodies.shapes, body, peek(batch.offers, offer + SHAPE))
+        poke(bodies.places, body, peek(batch.offers, offer + PLACE))
+        poke(batch.groups, body, peek(batch.offers, offer + GROUP))
+        poke(batch.members, body, body)
+        if is_stale:
+            poke(bodies.measured_shapes, body, -1)
+    poke(batch.outcomes, packing, SPLIT)
+    poke(batch.ends, 0, count)
+    poke(batch.position, PACKING, packing)
+    poke(batch.position, COUNT, count)
+    poke(batch.position, START, 0)
+
+
+@inlined
+def _may_stay_together(groups: Words, members: Words) -> bool:
+    group = peek(groups, peek(members, 0))
+    for index in range(1, len(members)):
+        if not group or peek(groups, peek(members, index)) != group:
+            return False
+    return True
+
+
+@inlined
+def _separate(sets: Words, width: int, members: Words) -> int:
+    """Puts the members that leave before the others, and returns their number."""
+    way, leaving = lowest_bit(ways_lacking(sets, LEAVING * width, width)), 0
+    for index in range(len(members)):
+        body = peek(members, index)
+        if ways_of(sets, LEAVING * width, body) >> way & 1:
+            poke(members, index, peek(members, leaving))
+            poke(members, leaving, body)
+            leaving += 1
+    return leaving
+
+
+@kernel
+def decide(shapes: Shapes, pairs: Pairs, bodies: Bodies, memory: Memory, batch: Batch) -> bool:
+    """False if it has paused. Any split will do: what takes the whole apart also takes each part apart."""
+    position = batch.position
+    while True:
+        packing, start = peek(position, PACKING), peek(position, START)
+        if start == peek(position, COUNT):
+            if packing + 1 == len(batch.outcomes):
+                return True
+            _take_packing(batch, bodies, packing + 1)
+            continue
+        end = peek(batch.ends, start)
+        members = batch.members[start:end]
+        if _may_stay_together(batch.groups, members):
+            poke(position, START, end)
+            continue
+        outcome = find_split(shapes, pairs, bodies, memory, members)
+        if outcome == PAUSED:
+            return False
+        poke(memory.counters, STORED, 0)
+        if outcome == SPLIT:
+            middle = start + _separate(memory.sets, pairs.width, members)
+            poke(batch.ends, start, middle)
+            poke(batch.ends, middle, end)
+        else:
+            # After FULL, another part may still prove that the packing is stuck.
+            poke(batch.outcomes, packing, FULL if outcome == FULL else STUCK)
+            poke(position, START, end if outcome == FULL else peek(position, COUNT))

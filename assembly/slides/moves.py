@@ -1,0 +1,113 @@
+"""Takes one packing apart as far as it goes, and words the result as moves and a level."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import compress, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from packsat.assembly.bodies import Body
+from packsat.assembly.slides import splitting
+from packsat.assembly.slides.pairs import FIELD
+from packsat.assembly.slides.workspace import ShapeTable, Workspace
+from packsat.assembly.straight import WAYS, Way
+from packsat.models.budget import Budget
+from packsat.models.native.words import Words
+from packsat.models.packing import Move
+
+Part = list[int]  # positions in the list of bodies
+
+
+@dataclass
+class Disassembly:
+    """What is `stuck` cannot be split by any slides. What is `undecided` has too many states to tell."""
+
+    moves: list[Move] = field(default_factory=list)
+    level: tuple[int, ...] = ()
+    stuck: list[list[Body]] = field(default_factory=list)
+    undecided: bool = False
+
+
+def take_apart(bodies: Sequence[Body], table: ShapeTable, budget: Budget) -> Disassembly:
+    """Depth first: a split, then the part that stayed, then the part that left."""
+    shapes = np.array([table.number(body.shape) for body in bodies], np.int64)
+    if not table.can_search(shapes, np.array([len(bodies)]))[0]:
+        return Disassembly(undecided=True)
+    space = Workspace(table, len(bodies), budget)
+    space.lay(shapes, [body.shape.origin for body in bodies])
+    result, splits, waiting = Disassembly(), [], [list(range(len(bodies)))]
+    while waiting:
+        part = waiting.pop()
+        members = [bodies[at] for at in part]
+        if len(part) == 1 or _is_one_group(members):
+            result.stuck += [members] if len(part) > 1 else []
+        elif (outcome := space.find_split(part)) == splitting.SPLIT:
+            path = space.path(part)
+            result.moves += (_slide(members, after - before) for before, after in pairwise(path))
+            leaves, way = _best_removal(members, space.blocking(part))
+            result.moves.append(Move(_pieces(members, leaves), way.outward, remove=True))
+            splits.append((set(part), len(path)))
+            waiting += [list(compress(part, leaves)), list(compress(part, ~leaves))]
+        elif outcome == splitting.STUCK:
+            result.stuck.append(members)
+        else:
+            result.undecided = True
+    result.level = _level(splits)
+    return result
+
+
+def _is_one_group(members: Sequence[Body]) -> bool:
+    return bool(members[0].group) and all(body.group == members[0].group for body in members)
+
+
+def _pieces(members: Sequence[Body], chosen: NDArray[np.bool_]) -> tuple[int, ...]:
+    return tuple(sorted(piece for body in compress(members, chosen) for piece in body.pieces))
+
+
+def _weight(members: Sequence[Body], chosen: NDArray[np.bool_]) -> tuple[bool, int, int]:
+    """The heavier side of a move is the one that stands still."""
+    side = list(compress(members, chosen))
+    return any(body.is_fixed for body in side), len(side), sum(body.shape.volume for body in side)
+
+
+def _slide(members: Sequence[Body], shifts: Words) -> Move:
+    """From the change in each member's place, which is either nothing or one and the same step."""
+    moved = shifts != 0
+    step = int(shifts[moved][0])
+    if _weight(members, moved) > _weight(members, ~moved):
+        moved, step = ~moved, -step
+    along = (abs(step).bit_length() - 1) // FIELD
+    x, y, z = (step >> FIELD * axis if axis == along else 0 for axis in range(3))
+    return Move(_pieces(members, moved), (x, y, z))
+
+
+def _best_removal(members: Sequence[Body], blocking: NDArray[np.uint8]) -> tuple[NDArray[np.bool_], Way]:
+    """The fewest loose bodies that can leave, by the handiest way."""
+    loose = np.array([not body.is_fixed for body in members])
+    if not (choices := _removals(blocking, loose, most=1)):
+        for via in range(len(members)):  # a body takes along whatever those in its way take along
+            blocking = blocking | blocking[:, via, None] & blocking[via]
+        choices = _removals(blocking, loose, most=len(members) - 1)
+    return min(choices, key=lambda choice: _weight(members, choice[0])[1])
+
+
+def _removals(
+    takes_along: NDArray[np.uint8], loose: NDArray[np.bool_], most: int
+) -> list[tuple[NDArray[np.bool_], Way]]:
+    """For each way, the smallest set of at most so many loose bodies that one of them takes along."""
+    removals = []
+    for way in WAYS:
+        sets = takes_along & (1 << way.axis + (0 if way.sign > 0 else 3)) != 0
+        sizes = np.where((sets & ~loose).any(axis=1), most + 1, sets.sum(axis=1))
+        if sizes.min() <= most:
+            removals.append((sets[sizes.argmin()], way))
+    return removals
+
+
+def _level(splits: Sequence[tuple[set[int], int]]) -> tuple[int, ...]:
+    """The moves of each split. As in BurrTools, a branch in which every split takes one move is left out."""
+    hard = [part for part, moves in splits if moves > 1]
+    return tuple(
+        moves for at, (part, moves) in enumerate(splits) if at == 0 or any(each <= part for each in hard)
+    )

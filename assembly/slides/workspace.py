@@ -1,0 +1,171 @@
+"""Sets up the arrays of the kernels, and calls them within a budget."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from packsat.assembly.slides import batches, splitting
+from packsat.assembly.slides.pairs import BOX, ENTRY, EVERY_WAY, FIELD, Pairs, Shapes
+from packsat.assembly.slides.splitting import Bodies, Memory
+from packsat.models.budget import Budget
+from packsat.models.lattice import ORIGIN, Cell
+from packsat.models.native.words import Words
+from packsat.models.shape import Box, Shape
+from packsat.models.tuning import TUNING
+
+Flags = NDArray[np.bool_]
+
+_STRIDES = np.array([1 << FIELD * axis for axis in range(3)])  # a cell times these is its place
+_CACHE_ENTRIES = 2**17
+# Past these, a packing is not searched: one state would take too long, or an offset would not fit its field.
+_MOST_BODIES = 1000
+_MOST_BOXES = 20_000
+_MOST_LENGTH = 2 ** (FIELD - 3)  # of all bodies together
+
+
+class ShapeTable:
+    """Numbers the shapes, and remembers the gaps between them. Each thread needs its own."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[Shape, int] = {}
+        self._boxes: list[Words] = []
+        self._shapes = Shapes(_zeros(1), _zeros(0), _zeros(_CACHE_ENTRIES * ENTRY))
+        self._loads: list[tuple[int, int, int]] = []  # what each shape adds to the three limits
+        self._heaviest: tuple[int, ...] = (0, 0, 0)
+
+    def number(self, shape: Shape) -> int:
+        """The same for all places of a shape."""
+        if shape not in self._numbers:
+            plain = shape.at(ORIGIN)
+            if plain not in self._numbers:
+                self._numbers[plain] = len(self._boxes)
+                self._boxes.append(np.array(_boxes_of(plain), np.int64).ravel())
+                self._loads.append((1, len(self._boxes[-1]) // BOX, max(shape.size)))
+                self._heaviest = tuple(map(max, self._heaviest, self._loads[-1]))
+            self._numbers[shape] = self._numbers[plain]
+        return self._numbers[shape]
+
+    def can_search(self, shapes: Words, counts: Words) -> Flags:
+        """Which packings are within the limits. Each has so many bodies, whose shapes follow each other."""
+        limits, most_bodies = (_MOST_BODIES, _MOST_BOXES, _MOST_LENGTH), int(counts.max())
+        if all(load * most_bodies <= limit for load, limit in zip(self._heaviest, limits, strict=True)):
+            return np.ones(len(counts), np.bool_)
+        totals = np.vstack([_zeros(3), np.cumsum(np.array(self._loads)[shapes], axis=0)])
+        return np.asarray((np.diff(totals[_starts(counts)], axis=0) <= limits).all(axis=1))
+
+    def arrays(self) -> Shapes:
+        if len(self._shapes.starts) <= len(self._boxes):
+            starts = _starts(np.array([len(boxes) for boxes in self._boxes]))
+            self._shapes = Shapes(starts, np.concatenate(self._boxes), self._shapes.cache)
+        return self._shapes
+
+
+class Workspace:
+    """Memory for packings of up to `count` bodies. Its pages cost nothing until states are written to them."""
+
+    def __init__(self, table: ShapeTable, count: int, budget: Budget, most_bytes: int | None = None) -> None:
+        self._budget = budget
+        width = max(1, (count + 7) // 8)
+        size = 8 * width
+        self._pairs = Pairs(width, _zeros(size * size), _zeros(size * width), _zeros(size * width))
+        self._bodies = Bodies(_zeros(size), _zeros(size), _zeros(size) - 1, _zeros(size), _zeros(size))
+        words = (TUNING.most_state_bytes if most_bytes is None else most_bytes) // 8
+        slots = 1 << max(words // 4, 64).bit_length() - 1
+        states = max(words - slots, 2 * (splitting.PLACES + size))
+        self._memory = Memory(
+            _zeros(splitting.COUNTERS),
+            _zeros((splitting.STACK + size + 2) * width),
+            np.empty(states, np.int64),
+            np.empty(slots, np.int64),
+        )
+        self._arrays = table.arrays(), self._pairs, self._bodies, self._memory
+
+    def decide(self, offers: Words, starts: Words, chosen: Words) -> Words:
+        """The outcome for each packing of a batch."""
+        size, outcomes = len(self._bodies.shapes), _zeros(len(starts) - 1)
+        position = _zeros(batches.POSITION)
+        position[batches.PACKING] = -1
+        batch = batches.Batch(
+            offers, starts, chosen, outcomes, position, _zeros(size), _zeros(size), _zeros(size)
+        )
+        self._allow_work()
+        while not batches.decide(*self._arrays, batch):
+            self._allow_work()
+        self._budget.record({"slide states": int(self._memory.counters[splitting.ALL_VISITED])})
+        return outcomes
+
+    def lay(self, shapes: Words, origins: Sequence[Cell]) -> None:
+        """Starts on one packing."""
+        self._bodies.shapes[: len(shapes)] = shapes
+        self._bodies.places[: len(shapes)] = np.array(origins) @ _STRIDES
+
+    def find_split(self, part: Sequence[int]) -> int:
+        self._memory.counters[splitting.STORED] = 0
+        outcome = splitting.PAUSED
+        while outcome == splitting.PAUSED:
+            self._allow_work()
+            outcome = splitting.find_split(*self._arrays, np.array(part, np.int64))
+        return outcome
+
+    def path(self, part: Sequence[int]) -> list[Words]:
+        """After a split was found: the members' places at the start, and after each move."""
+        size, numbers = splitting.PLACES + len(part), [int(self._memory.counters[splitting.VISITED])]
+        while numbers[-1]:
+            numbers.append(int(self._memory.states[numbers[-1] * size + splitting.PARENT]))
+        return [self._memory.states[at * size + splitting.PLACES : (at + 1) * size] for at in numbers[::-1]]
+
+    def blocking(self, part: Sequence[int]) -> NDArray[np.uint8]:
+        """After a split was found: for each two members, the directions in which the first meets the second."""
+        rows = self._pairs.blocking.astype("<i8").view(np.uint8).reshape(8 * self._pairs.width, -1)
+        return rows[np.ix_(part, part)] | np.eye(len(part), dtype=np.uint8) * np.uint8(EVERY_WAY)
+
+    def _allow_work(self) -> None:
+        self._budget.check()
+        self._memory.counters[splitting.WORK] = TUNING.words_per_call
+
+
+def offers_of(shapes: ArrayLike, origins: ArrayLike, groups: ArrayLike) -> Words:
+    """A row for each body that packings may be made of."""
+    return np.column_stack([shapes, np.asarray(origins) @ _STRIDES, groups]).astype(np.int64)
+
+
+def decide_all(
+    table: ShapeTable, offers: Words, chosen: Words, counts: Words, budget: Budget, most_bytes: int | None
+) -> tuple[Flags, Flags, Flags]:
+    """Each packing has so many of the `chosen` offers. Which come apart, are stuck, and are too large?"""
+    fits = table.can_search(offers[chosen, batches.SHAPE], counts)
+    if not fits.all():
+        chosen, counts = chosen[np.repeat(fits, counts)], counts * fits
+    space = Workspace(table, int(counts.max()), budget, most_bytes)
+    outcomes = space.decide(offers.ravel(), _starts(counts), chosen)
+    return fits & (outcomes == splitting.SPLIT), outcomes == splitting.STUCK, ~fits
+
+
+def _starts(counts: Words) -> Words:
+    return np.concatenate([_zeros(1), np.cumsum(counts, dtype=np.int64)])
+
+
+def _zeros(count: int) -> Words:
+    return np.zeros(count, np.int64)
+
+
+def _boxes_of(shape: Shape) -> list[tuple[int, ...]]:
+    """The low and high corners of few boxes that make up a shape at the origin."""
+    if isinstance(shape, Box):
+        return [(*ORIGIN, *shape.size)]
+    boxes: list[tuple[int, ...]] = [(x, y, z, x + 1, y + 1, z + 1) for x, y, z in shape.cells]
+    for axis in sorted(range(3), key=lambda axis: -shape.size[axis]):
+        boxes = _joined(boxes, axis)
+    return boxes
+
+
+def _joined(boxes: Iterable[tuple[int, ...]], axis: int) -> list[tuple[int, ...]]:
+    """Joins the boxes that have the same cross-section, and follow each other along the axis."""
+    high = axis + 3
+    ending_at: dict[tuple[int, ...], int] = {}  # for a cross-section and where it ends, where it begins
+    for box in sorted(boxes, key=lambda box: box[axis]):
+        section = (*box[:axis], 0, *box[axis + 1 : high])
+        begin = ending_at.pop((*section, box[axis], *box[high + 1 :]), box[axis])
+        ending_at[*section, *box[high:]] = begin
+    return [(*box[:axis], begin, *box[axis + 1 :]) for box, begin in ending_at.items()]

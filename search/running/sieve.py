@@ -1,0 +1,122 @@
+"""Tells which solutions of a cover model can be built. A job takes it to the workers, as its `accept`."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from packsat.assembly.bodies import fixed_shape
+from packsat.assembly.disassembler import Disassembler
+from packsat.assembly.groups import kind_marks
+from packsat.assembly.straight import has_order
+from packsat.decoders.answers import Decoder
+from packsat.encoders.cover.layout import Layout
+from packsat.encoders.cover.model import Flags, Rows
+from packsat.models.budget import Budget
+from packsat.models.errors import UndecidedError
+from packsat.models.packing import Packing
+from packsat.models.puzzle import Puzzle
+from packsat.search.completion import Completion
+
+_MOST_WITHOUT_KERNEL = 20  # so many packings are tried for a straight order before Numba is loaded
+
+
+@dataclass
+class _Tools:
+    """What one thread works with, and keeps from one cube to the next."""
+
+    decoder: Decoder
+    disassembler: Disassembler = field(default_factory=Disassembler)
+    offers: NDArray[np.int64] | None = None  # a row for each placement, and last one for the fixed body
+    tried: int = 0
+
+
+class Sieve:
+    """`puzzle` is the whole one. With a `completion`, the layout is of what remains of it."""
+
+    def __init__(self, layout: Layout, puzzle: Puzzle, completion: Completion | None) -> None:
+        self._layout, self._completion = layout, completion
+        self._marks = kind_marks(puzzle)
+        # The kernel knows only groups that hold all copies of loose kinds. Others need a second look.
+        has_split_kinds = any(isinstance(mark, int) for mark in self._marks)
+        may_hold_fixed = bool(layout.puzzle.placed) and any(piece.group for piece in puzzle.pieces)
+        self._stuck_is_final = not (has_split_kinds or may_hold_fixed)
+        self._is_piece = np.append(layout.model.kind_of != layout.gap_kind, False)  # the last is the padding
+        self._idle: list[_Tools] = []
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_idle": []}
+
+    def __call__(self, rows: Rows, budget: Budget) -> tuple[Flags, int]:
+        """Which rows can be built, and of how many of the others that is not known."""
+        tools = self._borrowed_tools()
+        try:
+            return self._sifted(tools, rows, budget)
+        finally:
+            self._idle.append(tools)
+
+    def may_be_straight(self, rows: Rows, budget: Budget) -> Flags:
+        """A quick test that all packings with a straight order pass: it has no room for states."""
+        tools = self._borrowed_tools()
+        apart, _, too_large = self._outcomes(tools, rows, budget, most_bytes=0)
+        self._idle.append(tools)
+        return apart | too_large
+
+    def _borrowed_tools(self) -> _Tools:
+        try:
+            return self._idle.pop()
+        except IndexError:
+            return _Tools(Decoder(self._layout))
+
+    def _sifted(self, tools: _Tools, rows: Rows, budget: Budget) -> tuple[Flags, int]:
+        tools.tried += len(rows)
+        is_early = tools.offers is None and tools.tried <= _MOST_WITHOUT_KERNEL
+        if is_early and all(has_order(self._packing(tools, row)) for row in budget.each(rows)):
+            return np.ones(len(rows), np.bool_), 0
+        apart, stuck, too_large = self._outcomes(tools, rows, budget)
+        undecided = ~(apart | stuck)
+        second_look = too_large if self._stuck_is_final else too_large | stuck
+        for at in budget.each(np.flatnonzero(second_look).tolist()):
+            try:
+                apart[at] = bool(tools.disassembler.with_moves(self._packing(tools, rows[at]), budget))
+                undecided[at] = False
+            except UndecidedError:
+                undecided[at] = True
+        return apart, int(undecided.sum())
+
+    def _packing(self, tools: _Tools, row: Rows) -> Packing:
+        packing = tools.decoder.packing(row.tolist())
+        return packing if self._completion is None else self._completion.restored(packing)
+
+    def _outcomes(
+        self, tools: _Tools, rows: Rows, budget: Budget, most_bytes: int | None = None
+    ) -> tuple[Flags, Flags, Flags]:
+        """By the kernel: the rows that come apart, those that are stuck, and those that it cannot take."""
+        from packsat.assembly.slides.workspace import decide_all
+
+        if tools.offers is None:
+            tools.offers = self._offers(tools, budget)
+        is_body = self._is_piece[rows]
+        if len(tools.offers) > len(self._is_piece) - 1:  # every packing begins with the fixed body
+            rows = np.insert(rows, 0, len(tools.offers) - 1, axis=1)
+            is_body = np.insert(is_body, 0, True, axis=1)
+        table, counts = tools.disassembler.table, is_body.sum(axis=1)
+        return decide_all(table, tools.offers, rows[is_body].astype(np.int64), counts, budget, most_bytes)
+
+    def _offers(self, tools: _Tools, budget: Budget) -> NDArray[np.int64]:
+        from packsat.assembly.slides.workspace import offers_of
+
+        layout, table = self._layout, tools.disassembler.table
+        shapes = np.zeros(len(layout.orientations), np.int64)
+        for at in budget.each(np.flatnonzero(np.bincount(layout.orientation_of)).tolist()):
+            shapes[at] = table.number(layout.orientations[at][1])
+        groups = [
+            self._marks.index(mark) + 1 if mark and isinstance(mark, str) else 0 for mark in self._marks
+        ]
+        offers = offers_of(
+            shapes[layout.orientation_of], layout.origins, np.array([*groups, 0])[layout.model.kind_of]
+        )
+        if fixed := fixed_shape(layout.board, tuple(shape for _, shape in layout.puzzle.placed)):
+            return np.vstack([offers, offers_of([table.number(fixed)], [fixed.origin], [0])])
+        return offers
