@@ -1,4 +1,7 @@
-"""Decides for many packings in one call whether they come apart, without keeping their moves."""
+"""Decides for many packings in one call whether they come apart, without keeping their moves.
+
+The same kernel finds a single split for a caller that wants the moves: a second one would double the compile.
+"""
 
 from typing import NamedTuple
 
@@ -32,6 +35,7 @@ class Batch(NamedTuple):
     members: Words  # the bodies of the packing in hand, one part after another
     ends: Words  # for the start of each part, its end
     groups: Words
+    stops_early: bool  # after the search of one part, which leaves its states to be read
 
 
 @inlined
@@ -78,14 +82,17 @@ def _separate(sets: Words, width: int, members: Words) -> int:
 
 
 @kernel
-def decide(shapes: Shapes, pairs: Pairs, bodies: Bodies, memory: Memory, batch: Batch) -> bool:
-    """False if it has paused. Any split will do: what takes the whole apart also takes each part apart."""
+def decide(shapes: Shapes, pairs: Pairs, bodies: Bodies, memory: Memory, batch: Batch) -> int:
+    """Returns PAUSED if it must be called again, and with `stops_early` the outcome of the one search.
+
+    Any split will do, since moves can be undone, and those that take the whole apart take each part apart.
+    """
     position = batch.position
     while True:
         packing, start = peek(position, PACKING), peek(position, START)
         if start == peek(position, COUNT):
             if packing + 1 == len(batch.outcomes):
-                return True
+                return SPLIT
             _take_packing(batch, bodies, packing + 1)
             continue
         end = peek(batch.ends, start)
@@ -94,8 +101,8 @@ def decide(shapes: Shapes, pairs: Pairs, bodies: Bodies, memory: Memory, batch: 
             poke(position, START, end)
             continue
         outcome = find_split(shapes, pairs, bodies, memory, members)
-        if outcome == PAUSED:
-            return False
+        if outcome == PAUSED or batch.stops_early:
+            return outcome
         poke(memory.counters, STORED, 0)
         if outcome == SPLIT:
             middle = start + _separate(memory.sets, pairs.width, members)

@@ -105,7 +105,8 @@ def _relate(sets: Words, width: int, body: int, other: int, ahead: int, behind: 
 def measure(shapes: Shapes, pairs: Pairs, body: int, other: int, first: int, second: int, offset: int) -> int:
     """Updates two bodies, which have the shapes `first` and `second`. Returns the work that this took."""
     cache, width, key, work = shapes.cache, pairs.width, (first + 1) << 32 | second, 1
-    entry = ((key * STIR ^ offset) * STIR >> 40) * ENTRY & (len(cache) - 1)
+    mixed = (key + offset * STIR) * STIR
+    entry = ((mixed ^ mixed >> 32) * STIR >> 40) * ENTRY & (len(cache) - 1)
     if peek(cache, entry) != key or peek(cache, entry + 1) != offset:
         poke(cache, entry, key)
         poke(cache, entry + 1, offset)

@@ -5,7 +5,10 @@ changes nothing. A move slides any set of members by any distance. Only the thre
 tried, because sliding a set one way is the same as sliding the rest the other way.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, cast
+
+import numba
 
 from packsat.assembly.slides.pairs import (
     EACH_BYTE,
@@ -22,7 +25,7 @@ from packsat.assembly.slides.pairs import (
     ways_lacking,
     ways_of,
 )
-from packsat.models.native.compiling import inlined, kernel
+from packsat.models.native.compiling import Function, inlined
 from packsat.models.native.words import Words, lowest_bit, peek, poke
 
 # The outcomes. FULL means that no split was found, but that some states did not fit into memory.
@@ -36,6 +39,9 @@ OUTSIDERS, LEAVING, PUSHED, STACK = range(1, 5)
 
 _FIRST_SLOTS = 32  # most searches end after a few states, so the hash table starts small
 _WORK_PER_MEMBER = 16  # of one visit, where comparing two boxes is 1
+
+# An `inlined` function is also compiled by itself, with all that it calls. This spares that for a large one.
+_pasted = cast(Callable[[Function], Function], numba.njit(inline="always"))
 
 
 class Bodies(NamedTuple):
@@ -236,7 +242,7 @@ def _store_slides(pairs: Pairs, memory: Memory, members: Words, axis: int, scrat
     return work
 
 
-@kernel
+@_pasted
 def find_split(shapes: Shapes, pairs: Pairs, bodies: Bodies, memory: Memory, members: Words) -> int:
     """After SPLIT, VISITED is the number of the state, and the set LEAVING has all that the first member
     would take along for ever. When memory is full, the stored states are still visited: a split among them

@@ -83,17 +83,10 @@ class Workspace:
 
     def decide(self, offers: Words, starts: Words, chosen: Words) -> Words:
         """The outcome for each packing of a batch."""
-        size, outcomes = len(self._bodies.shapes), _zeros(len(starts) - 1)
-        position = _zeros(batches.POSITION)
-        position[batches.PACKING] = -1
-        batch = batches.Batch(
-            offers, starts, chosen, outcomes, position, _zeros(size), _zeros(size), _zeros(size)
-        )
-        self._allow_work()
-        while not batches.decide(*self._arrays, batch):
-            self._allow_work()
-        self._budget.record({"slide states": int(self._memory.counters[splitting.ALL_VISITED])})
-        return outcomes
+        batch = self._batch(offers, starts, chosen, stops_early=False)
+        batch.position[batches.PACKING] = -1
+        self._run(batch)
+        return batch.outcomes
 
     def lay(self, shapes: Words, origins: Sequence[Cell]) -> None:
         """Starts on one packing."""
@@ -101,12 +94,11 @@ class Workspace:
         self._bodies.places[: len(shapes)] = np.array(origins) @ _STRIDES
 
     def find_split(self, part: Sequence[int]) -> int:
-        self._memory.counters[splitting.STORED] = 0
-        outcome = splitting.PAUSED
-        while outcome == splitting.PAUSED:
-            self._allow_work()
-            outcome = splitting.find_split(*self._arrays, np.array(part, np.int64))
-        return outcome
+        """The outcome of the search of one part, which starts where its last split left it."""
+        batch = self._batch(_zeros(0), _zeros(2), _zeros(0), stops_early=True)
+        batch.members[: len(part)] = part
+        batch.position[batches.COUNT] = batch.ends[0] = len(part)
+        return self._run(batch)
 
     def path(self, part: Sequence[int]) -> list[Words]:
         """After a split was found: the members' places at the start, and after each move."""
@@ -120,9 +112,20 @@ class Workspace:
         rows = self._pairs.blocking.astype("<i8").view(np.uint8).reshape(8 * self._pairs.width, -1)
         return rows[np.ix_(part, part)] | np.eye(len(part), dtype=np.uint8) * np.uint8(EVERY_WAY)
 
-    def _allow_work(self) -> None:
-        self._budget.check()
-        self._memory.counters[splitting.WORK] = TUNING.words_per_call
+    def _batch(self, offers: Words, starts: Words, chosen: Words, stops_early: bool) -> batches.Batch:
+        outcomes, position = _zeros(len(starts) - 1), _zeros(batches.POSITION)
+        members, ends, groups = (np.zeros_like(self._bodies.shapes) for _ in range(3))
+        return batches.Batch(offers, starts, chosen, outcomes, position, members, ends, groups, stops_early)
+
+    def _run(self, batch: batches.Batch) -> int:
+        counters, outcome = self._memory.counters, splitting.PAUSED
+        counters[:] = 0
+        while outcome == splitting.PAUSED:
+            self._budget.check()
+            counters[splitting.WORK] = TUNING.words_per_call
+            outcome = batches.decide(*self._arrays, batch)
+        self._budget.record({"slide states": int(counters[splitting.ALL_VISITED])})
+        return outcome
 
 
 def offers_of(shapes: ArrayLike, origins: ArrayLike, groups: ArrayLike) -> Words:

@@ -40,6 +40,7 @@ class Classes:
         self._merging = {
             index: action for index, action in enumerate(actions) if merges(up_to, action.motion)
         }
+        self.merges_every_action = len(self._merging) == len(actions)
         self._total_count = sum(action.total for action in self._merging.values())
         self._idle_count = sum(not moves_something(action) for action in self._merging.values())
 

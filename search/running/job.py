@@ -91,12 +91,13 @@ class _Reporter:
             self._send(Report(classes.share_of_number(cube, number)))
             return
         rows = cube.completed(self._job.model, self._kept, rows)
-        if task == "count":
+        # Judging is dear, so a count that may take just one member of each class does that, as a list does.
+        if task == "count" and not (self._job.accept and classes.merges_every_action):
             self._send(Report(classes.share_of_solutions(cube, self._accepted(rows))))
             return
-        if task == "list":
+        if task != "find":
             rows = self._accepted(classes.representatives(cube, rows))
-        self._send(Report(Fraction(len(rows)), rows))
+        self._send(Report(Fraction(len(rows)), None if task == "count" else rows))
 
     def advance(self, weight: float) -> None:
         self._send(Report(advance=weight))
@@ -106,6 +107,6 @@ class _Reporter:
             return rows
         wanted, undecided = self._job.accept(rows, self._budget)
         self.undecided += undecided
-        if self._job.task == "list":  # a count meets some classes more than once, and skips images
+        if self._job.task == "list":  # a count may meet a class more than once, and skips images
             self._budget.record({LEFT_OUT: len(rows) - int(wanted.sum()) - undecided})
         return rows[wanted]
