@@ -34,7 +34,8 @@ def first_fault_in_moves(packing: Packing) -> str | None:
 
 def _faults(packing: Packing) -> Iterator[str]:
     """Each check relies on those before it, so only the first fault may be taken."""
-    yield from _position_faults('"given"', packing.given, len(packing.pieces))
+    if packing.given:
+        yield from _position_faults('"given"', packing.given, len(packing.pieces))
     if packing.moves is None:
         if packing.level is not None:
             yield "it has a level, but no moves"

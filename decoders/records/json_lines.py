@@ -11,7 +11,7 @@ from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.errors import InputError, within
 from packsat.models.lattice import Cell
-from packsat.models.packing import Packing, PlacedPiece
+from packsat.models.packing import Move, Packing, PlacedPiece
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Polyform, Shape, shape_of
 
@@ -19,7 +19,19 @@ from packsat.models.shape import Box, Polyform, Shape, shape_of
 def draw_packing(packing: Packing, style: Style) -> str:
     axes, as_boxes = len(packing.size), packing.puzzle.rectangles
     pieces = ", ".join([piece_text(piece, axes, as_boxes) for piece in packing.pieces])
-    return f"{prefix(packing.board)}{pieces}]}}\n"
+    return f"{prefix(packing.board)}{pieces}]{_moves_text(packing)}}}\n"
+
+
+def _moves_text(packing: Packing) -> str:
+    """The keys that say how the packing comes apart, each after a comma."""
+    if packing.moves is None:
+        return ""
+    moves = [
+        {"pieces": move.pieces, "by": move.by, **({"remove": True} if move.remove else {})}
+        for move in packing.moves
+    ]
+    keys = {"given": packing.given or None, "level": packing.level, "moves": moves}
+    return "".join(f', "{key}": {json.dumps(value)}' for key, value in keys.items() if value is not None)
 
 
 def prefix(board: Board) -> str:
@@ -83,7 +95,34 @@ def _packing(value: Any, puzzle: Puzzle) -> Packing:
         raise InputError('a packing is an object with "size" and a list of "pieces"')
     sheet = Board(_box(value["size"], [0, 0]), flat=len(value["size"]) == 2)
     board = puzzle.board if puzzle.board is not None and puzzle.board.size == sheet.size else sheet
-    return Packing(puzzle, board, tuple(map(_piece, value["pieces"])))
+    pieces = tuple(map(_piece, value["pieces"]))
+    moves = tuple(_moves(value["moves"])) if "moves" in value else None
+    level = _numbers(value, "level") if "level" in value else None
+    given = _numbers(value, "given") if "given" in value else ()
+    return Packing(puzzle, board, pieces, moves, level, given)
+
+
+def _moves(values: Any) -> Iterator[Move]:
+    if not isinstance(values, list):
+        raise InputError('"moves" must be a list')
+    for number, value in enumerate(values, 1):
+        with within(f"move {number}"):
+            yield _move(value)
+
+
+def _move(value: Any) -> Move:
+    if not isinstance(value, dict) or value.keys() - {"remove"} != {"pieces", "by"}:
+        raise InputError('a move is an object with "pieces", "by" and perhaps "remove", and no other key')
+    remove = value.get("remove", False)
+    if not isinstance(remove, bool):
+        raise InputError('"remove" must be true or false')
+    return Move(_numbers(value, "pieces"), _triple(value["by"], 0), remove)
+
+
+def _numbers(value: dict[str, Any], key: str) -> tuple[int, ...]:
+    if not _is_list_of(int, value[key]):
+        raise InputError(f'"{key}" must be a list of whole numbers')
+    return tuple(value[key])
 
 
 def _piece(value: Any) -> PlacedPiece:

@@ -9,6 +9,7 @@ import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from packsat.decoders.records import code, json_lines
 from packsat.models.errors import InputError
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
+from packsat.models.replay import first_fault_in_moves
 from packsat.models.verifier import Verifier
 
 File = str | os.PathLike[str]
@@ -31,7 +33,10 @@ def examined(puzzle: Puzzle, file: File, partial: bool = False) -> Iterator[tupl
     name = "standard input" if file == "-" else os.fspath(file)
     try:
         for place, packing in _unverified(puzzle, file):
-            yield f"{name}: {place}", packing, verifier.first_fault(packing, partial)
+            if partial:  # someone may have deleted pieces from a saved packing, and left its moves
+                packing = replace(packing, moves=None, level=None, given=())
+            fault = verifier.first_fault(packing, partial) or first_fault_in_moves(packing)
+            yield f"{name}: {place}", packing, fault
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     except (UnicodeError, gzip.BadGzipFile, EOFError, zlib.error):
