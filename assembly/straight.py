@@ -13,7 +13,7 @@ from packsat.assembly.obstacles import blockers, members
 from packsat.assembly.sight import Sight
 from packsat.models import limits
 from packsat.models.board import Board
-from packsat.models.errors import InputError, NoAssemblyOrderError
+from packsat.models.errors import InputError
 from packsat.models.lattice import SIDES, Cell
 from packsat.models.packing import Move, Packing
 from packsat.models.shape import Shape, shape_of
@@ -57,7 +57,7 @@ WAYS = (
 
 
 @dataclass(frozen=True)
-class Insertion:
+class _Insertion:
     """One piece goes to its place by one straight slide."""
 
     piece: int  # an index into the packing's pieces
@@ -76,12 +76,11 @@ def has_order(packing: Packing, open: str | None = None) -> bool:
     return not pile.stuck(pile.loose)
 
 
-def assembly_order(packing: Packing, open: str | None, titles: Sequence[str]) -> list[Insertion]:
-    """An insertion for each piece that is not in from the start. The error for no order uses `titles`."""
+def why_no_order(packing: Packing, open: str | None, titles: Sequence[str]) -> str:
+    """Which pieces block each other, by their `titles`. Empty if there is an order."""
     pile = _Pile(packing, open)
-    if stuck := pile.stuck(pile.loose):
-        raise NoAssemblyOrderError(_explanation(pile, stuck, titles))
-    return _last_to_first(pile, Sight(packing))[::-1]
+    stuck = pile.stuck(pile.loose)
+    return _explanation(pile, stuck, titles) if stuck else ""
 
 
 def straight_moves(packing: Packing, open: str | None = None) -> tuple[Move, ...] | None:
@@ -155,7 +154,7 @@ class _Pile:
         return bool(reached & ((1 << piece) | self.fixed))
 
 
-def _last_to_first(pile: _Pile, sight: Sight) -> list[Insertion]:
+def _last_to_first(pile: _Pile, sight: Sight) -> list[_Insertion]:
     """The order avoids putting a piece in where it cannot be seen."""
     order, remaining = [], pile.loose
     while remaining:
@@ -164,14 +163,14 @@ def _last_to_first(pile: _Pile, sight: Sight) -> list[Insertion]:
     return order
 
 
-def _best_last(pile: _Pile, remaining: int, sight: Sight) -> Insertion:
+def _best_last(pile: _Pile, remaining: int, sight: Sight) -> _Insertion:
     present = remaining | pile.fixed
 
-    def free_along(way: Way) -> list[Insertion]:
+    def free_along(way: Way) -> list[_Insertion]:
         ahead = pile.blockers[way]
-        return [Insertion(piece, way) for piece in members(remaining) if not ahead[piece] & present]
+        return [_Insertion(piece, way) for piece in members(remaining) if not ahead[piece] & present]
 
-    def awkwardness(last: Insertion) -> tuple[bool, float, int, int, int, int]:
+    def awkwardness(last: _Insertion) -> tuple[bool, float, int, int, int, int]:
         """Among equals, the piece that is highest, then nearest, then furthest right goes in last."""
         x, y, z = pile.shapes[last.piece].origin
         hidden = sight.hidden_share(last.piece, present)

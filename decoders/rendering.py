@@ -4,13 +4,14 @@ import gzip
 from dataclasses import dataclass
 from pathlib import Path
 
-from packsat.assembly.straight import has_order, ways_through
-from packsat.decoders.drawing.sight import visible_order
+from packsat.assembly.straight import has_order, ways_through, why_no_order
+from packsat.decoders.drawing.captions import piece_titles
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.registry import FORMATS, Format
-from packsat.models.errors import InputError, NoAssemblyOrderError, import_extra, require_choice, warn_of_idle
+from packsat.models.errors import InputError, import_extra, require_choice, warn_of_idle
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
+from packsat.models.replay import first_fault_in_moves
 
 _FLAGS = {"open": "--open", "tunnels": "--no-tunnels", "unit": "--unit", "clearance": "--clearance"}
 
@@ -50,11 +51,13 @@ class Renderer:
         if function is None:
             fitting = ", ".join(name for name, format in FORMATS.items() if format.puzzle_function)
             raise InputError(f"the {self.name} format is for packings; a puzzle can be shown as {fitting}")
+        if isinstance(subject, Packing) and (fault := first_fault_in_moves(subject)):
+            raise InputError(f"the packing's moves are wrong: {fault}")
         content: str | bytes = self.format.call(function, subject, self.style)
         return compressed(content) if self.gzip else content
 
     def can_build(self, packing: Packing) -> bool:
-        """False if an assembly order is asked for and the packing has none."""
+        """False if steps are asked for and cannot be given. `--open` allows only a straight order."""
         if packing.moves is not None and self.style.open is None:
             return True
         return not self.wants_order or has_order(packing, self.style.open)
@@ -88,12 +91,8 @@ class Renderer:
 
 
 def blockers_text(packing: Packing, open: str | None) -> str:
-    """Why the packing has no assembly order; empty if it has one."""
-    try:
-        visible_order(packing, open)
-    except NoAssemblyOrderError as error:
-        return str(error)
-    return ""
+    """Why the packing has no straight order; empty if it has one."""
+    return why_no_order(packing, open, piece_titles(packing))
 
 
 def _default_format(puzzle: Puzzle) -> str:

@@ -89,7 +89,7 @@ def _is_size(name: str, shape: Shape) -> bool:
 def gap_notes(packing: Packing) -> list[str]:
     """One line that counts the empty cells, or no line if there are none."""
     gaps = packing.board.shape.volume - sum(piece.shape.volume for piece in packing.pieces)
-    return [f"{_counted(gaps, 'cell')} left empty"] if gaps else []
+    return [f"{counted(gaps, 'cell')} left empty"] if gaps else []
 
 
 def entry_heading(piece: Piece) -> str:
@@ -99,7 +99,7 @@ def entry_heading(piece: Piece) -> str:
     elif piece.most is None:
         use = f"{piece.least} or more" if piece.least else "any number"
     else:
-        use = _counted(piece.most, "piece") if piece.least == piece.most else f"{piece.least} to {piece.most}"
+        use = counted(piece.most, "piece") if piece.least == piece.most else f"{piece.least} to {piece.most}"
     return f"{printable(piece.name)}: {use}"
 
 
@@ -107,7 +107,7 @@ def board_heading(puzzle: Puzzle) -> str:
     board, pieces = puzzle.board, puzzle.pieces
     if board is None:
         return f"Board: any rectangle of area {sum(piece.shape.volume * piece.least for piece in pieces)}"
-    heading = f"Board: {size_text(board.shape.size, board.flat)}, {_counted(board.shape.volume, 'cell')}"
+    heading = f"Board: {size_text(board.shape.size, board.flat)}, {counted(board.shape.volume, 'cell')}"
     return f"{heading}, of which {board.most_gaps} may stay empty" if board.most_gaps else heading
 
 
@@ -117,7 +117,7 @@ def size_list(puzzle: Puzzle) -> str:
     for piece in puzzle.pieces:
         size = size_text(piece.shape.size, puzzle.flat)
         if not isinstance(piece.shape, Box):
-            size = f"{_counted(piece.shape.volume, 'cell')} within {size}"
+            size = f"{counted(piece.shape.volume, 'cell')} within {size}"
         lines.append(entry_heading(piece) + ("" if _is_size(piece.name, piece.shape) else f", {size}"))
     return "\n".join([*lines, board_heading(puzzle), "Too big to draw in text: use --format svg.\n"])
 
@@ -138,5 +138,5 @@ def cells_text(shape: Shape, flat: bool) -> str:
     return " ".join(cell_text(cell, flat) for cell in shape.cells)
 
 
-def _counted(amount: int, noun: str) -> str:
+def counted(amount: int, noun: str) -> str:
     return f"{amount} {noun}" if amount == 1 else f"{amount} {noun}s"

@@ -14,6 +14,7 @@ Colour = tuple[int, int, int]
 BLACK: Colour = (0, 0, 0)
 WHITE: Colour = (255, 255, 255)
 BOARD_GREY: Colour = (226, 226, 222)
+WALL_GREY: Colour = (150, 150, 150)
 
 _GOLDEN_TURN = (5**0.5 - 1) / 2  # steps of this size keep any run of hues far apart
 _LIGHTNESS = (0.62, 0.76, 0.52)

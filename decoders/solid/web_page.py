@@ -4,17 +4,26 @@ This module computes the data, and fills it into `web_page.html` along with `web
 """
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from importlib.resources import files
 from string import Template
 from typing import Any
 
-from packsat.decoders.drawing import surfaces
+from packsat.assembly.straight import walls_of
+from packsat.decoders.drawing import step_captions, surfaces
+from packsat.decoders.drawing.assembly import Assembly, assembly_of, most_steps
 from packsat.decoders.drawing.captions import board_heading, gap_notes, piece_titles, printable
-from packsat.decoders.drawing.colours import BOARD_GREY, WHITE, Colour, paints_of, piece_colour, tinted
+from packsat.decoders.drawing.colours import (
+    BOARD_GREY,
+    WALL_GREY,
+    WHITE,
+    Colour,
+    paints_of,
+    piece_colour,
+    tinted,
+)
 from packsat.decoders.drawing.limits import refuse_above
-from packsat.decoders.drawing.sight import visible_order
 from packsat.decoders.drawing.spread import spread_pieces
 from packsat.decoders.drawing.style import Style
 from packsat.models.board import Board
@@ -26,27 +35,57 @@ from packsat.models.shape import Box, Shape, bounding_box, colour_map, cuts_of, 
 
 _MOST_PIECES = 1000
 _MOST_CELLS = 20_000
+_MOST_PIECES_OVER_ALL_STEPS = _MOST_PIECES**2
 _MOST_RULED_CELLS = 200  # a larger box is drawn without the lines between its cubes
 
 Body = dict[str, Any]  # one piece or the board, as the script reads it
 
 
 def draw_packing(packing: Packing, style: Style) -> str:
-    shapes = [piece.shape for piece in packing.pieces]
-    _refuse_large(shapes, packing.board)
+    shapes, walls = [piece.shape for piece in packing.pieces], walls_of(packing.board)
+    _refuse_large(shapes, packing.board, walls)
+    drawn = len(shapes) * most_steps(packing)
+    refuse_above(_MOST_PIECES_OVER_ALL_STEPS, drawn, "pieces over all steps", "html", "use --format json")
     titles, paints = piece_titles(packing), paints_of(packing.puzzle)
     notes = [f"{note}." for note in gap_notes(packing)]
     try:
-        order = visible_order(packing, style.open)
+        assembly = assembly_of(packing, style.open)
     except NoAssemblyOrderError as error:
-        order = []
+        assembly = Assembly({}, [], walls)
         notes.append(f"This packing has {error}.")
-    steps = [
-        {"piece": move.piece, "text": f"piece {titles[move.piece]} goes in {move.way.text}"} for move in order
-    ]
-    bodies = [_piece_body(shape, titles[index], index, paints) for index, shape in enumerate(shapes)]
-    data = {"pieces": bodies, "steps": steps, "outline": _body(packing.board.shape, "", WHITE, {})["edges"]}
-    return _page(packing.puzzle, data, bounding_box([packing.board.shape]), notes)
+    data = {
+        "pieces": [_piece_body(shape, titles[index], index, paints) for index, shape in enumerate(shapes)],
+        "steps": list(_steps(assembly, shapes, titles)),
+        "outline": _body(packing.board.shape, "", WHITE, {})["edges"] if assembly.is_plain else [],
+    }
+    if walls:
+        data["walls"] = _body(walls, "The box", WALL_GREY, {})
+        notes.append(f"{step_captions.box_sentence(packing.board)}.")
+    return _page(packing.puzzle, data, _frame(packing.board, assembly), notes)
+
+
+def _steps(assembly: Assembly, homes: Sequence[Shape], titles: Sequence[str]) -> Iterator[dict[str, Any]]:
+    """`shifts` says how far each moved piece then is from its place in the packing.
+
+    `part` is 0 for the main assembly, and another number for each one that is built apart.
+    """
+    parts: dict[tuple[int, ...], int] = {(): 0}
+    for number, step in enumerate(assembly.steps, 1):
+        heading = step_captions.heading(number, assembly, titles)
+        sentence = step_captions.sentence(step, titles)
+        yield {
+            "pieces": list(step.moving),
+            "shifts": [subtract(shape.origin, homes[at].origin) for at, shape in step.moving.items()],
+            "part": parts.setdefault(step.sub_assembly, len(parts)),
+            "from": step.way.outward if step.way and not assembly.is_plain else None,
+            "text": f"{heading}: {sentence[0].lower()}{sentence[1:]}",
+        }
+
+
+def _frame(board: Board, assembly: Assembly) -> Box:
+    """The space that holds every step."""
+    shapes = [board.shape, *(shape for step in assembly.steps for shape in step.moving.values())]
+    return bounding_box([*shapes, assembly.walls] if assembly.walls else shapes)
 
 
 def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
@@ -65,9 +104,11 @@ def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
     return _page(puzzle, {"pieces": bodies, "steps": [], "outline": []}, bounding_box(shapes), notes)
 
 
-def _refuse_large(shapes: Sequence[Shape], board: Board | None) -> None:
+def _refuse_large(shapes: Sequence[Shape], board: Board | None, walls: Shape | None = None) -> None:
     refuse_above(_MOST_PIECES, len(shapes), "pieces", "html", "use --format svg")
     cells = sum(shape.volume for shape in shapes if not isinstance(shape, Box))
+    if walls:
+        cells += walls.volume
     if board and (board.optional or not isinstance(board.shape, Box)):
         cells += board.shape.volume
     refuse_above(_MOST_CELLS, cells, "cells", "html")

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import pairwise
 
 from packsat.decoders.drawing import captions
 from packsat.decoders.drawing.colours import BOARD_GREY, Colour, paints_of, piece_colour
@@ -11,13 +10,13 @@ from packsat.decoders.drawing.style import Style
 from packsat.decoders.svg.figure import Figure, caption, document, in_rows, padded, paint_dot, stacked
 from packsat.decoders.svg.oblique_view import oblique_extent, oblique_view
 from packsat.decoders.svg.scene import Item, Scene, packing_scene, scale_for
-from packsat.decoders.svg.top_view import label_size, top_view
+from packsat.decoders.svg.top_view import label_size, layer_heights, layer_views, top_view
 from packsat.models.board import Board
 from packsat.models.lattice import Cell
 from packsat.models.packing import Packing
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
-from packsat.models.shape import Box, bounding_box, cuts_of
+from packsat.models.shape import Box, bounding_box
 
 _WIDTH = 760
 _LARGEST_LAYER = 360
@@ -55,15 +54,8 @@ def _scale(size: Cell, flat: bool) -> float:
 
 
 def _layers(scene: Scene, board: Board) -> Figure:
-    """A top view of each layer. A run of equal layers is drawn once."""
     scene = replace(scene, scale=min(scene.scale, _LARGEST_LAYER / max(scene.frame.size[:2])))
-    shapes = [board.shape, *(item.shape for item in scene.items)]
-    heights = sorted({*cuts_of(shapes)[2], *(z + up for _, _, z in board.optional for up in (0, 1))})
-    layers: list[Figure] = []
-    for low, high in pairwise(heights):
-        name = f"z = {low}" if high == low + 1 else f"z = {low} to {high - 1}"
-        layers.append(stacked([caption(name if layers else f"{name} (bottom)"), top_view(scene, low)], 4))
-    return in_rows(layers, _WIDTH)
+    return in_rows(layer_views(scene, layer_heights(scene, board)), _WIDTH)
 
 
 def _notes(packing: Packing, scene: Scene) -> Iterator[str]:

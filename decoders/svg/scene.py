@@ -1,10 +1,10 @@
 """What a view shows: coloured shapes on a board, at some scale."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from packsat.decoders.drawing.captions import part_label, piece_labels, piece_titles
-from packsat.decoders.drawing.colours import Colour, paints_of, piece_colour
+from packsat.decoders.drawing.colours import WHITE, Colour, mixed, paints_of, piece_colour
 from packsat.models.board import Board
 from packsat.models.packing import Packing
 from packsat.models.shape import Box, Shape, bounding_box
@@ -53,3 +53,14 @@ def packing_scene(packing: Packing, scale: float) -> Scene:
     ]
     frame = bounding_box([packing.board.shape])
     return Scene(items, frame, scale, paints_of(packing.puzzle), packing.board, finished=True)
+
+
+def step_scene(whole: Scene, resting: Mapping[int, Shape], moving: Mapping[int, Shape]) -> Scene:
+    """Some of a packing's pieces, where they are at one step: the resting ones pale, then the moving ones."""
+    items = [_pale(whole.items[at], shape) for at, shape in resting.items()]
+    items += [replace(whole.items[at], shape=shape) for at, shape in moving.items()]
+    return replace(whole, items=items, finished=False)
+
+
+def _pale(item: Item, shape: Shape) -> Item:
+    return replace(item, shape=shape, colour=mixed(item.colour, WHITE, 0.82))

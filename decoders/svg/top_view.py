@@ -1,17 +1,27 @@
 """One layer of a scene, seen from above, as an SVG figure."""
 
-from collections.abc import Iterable, Iterator
-from itertools import product
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise, product
 from xml.etree.ElementTree import Element
 
 from packsat.decoders.drawing.colours import BLACK, BOARD_GREY, Colour, hex_code, ink_on, mixed
 from packsat.decoders.drawing.surfaces import TOP, outline_edges
 from packsat.decoders.svg import figure
-from packsat.decoders.svg.figure import INK, Figure, Point, element, paint_dot, path_data, strokes
+from packsat.decoders.svg.figure import (
+    INK,
+    Figure,
+    Point,
+    caption,
+    element,
+    paint_dot,
+    path_data,
+    stacked,
+    strokes,
+)
 from packsat.decoders.svg.scene import Item, Scene
 from packsat.models.board import Board
 from packsat.models.lattice import Cell, connected_parts
-from packsat.models.shape import Box, Shape, Span, colour_map, spans_of
+from packsat.models.shape import Box, Shape, Span, colour_map, cuts_of, spans_of
 
 _LARGEST_FONT = 15
 
@@ -24,6 +34,20 @@ def top_view(scene: Scene, z: int) -> Figure:
         nodes += layer.marks_on_top(scene.board)
     width, depth, _ = scene.frame.size
     return Figure(width * scene.scale, depth * scene.scale, nodes)
+
+
+def layer_heights(scene: Scene, board: Board) -> list[int]:
+    """The heights at which the top view may change. A run of equal layers lies between two of them."""
+    shapes = [board.shape, *(item.shape for item in scene.items)]
+    return sorted({*cuts_of(shapes)[2], *(z + up for _, _, z in board.optional for up in (0, 1))})
+
+
+def layer_views(scene: Scene, heights: Sequence[int], font_size: float = 13) -> Iterator[Figure]:
+    """A top view of each run of equal layers, under its name."""
+    for low, high in pairwise(heights):
+        name = f"z = {low}" if high == low + 1 else f"z = {low} to {high - 1}"
+        heading = caption(f"{name} (bottom)" if low == heights[0] else name, font_size)
+        yield stacked([heading, top_view(scene, low)], 4)
 
 
 def label_size(label: str, size: Cell, scale: float) -> float:

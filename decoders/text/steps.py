@@ -1,48 +1,107 @@
 """Assembly instructions in isometric ASCII."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from packsat.assembly.sight import pixel_of
-from packsat.assembly.straight import already_placed
-from packsat.decoders.drawing.captions import cells_text, piece_titles
+from packsat.decoders.drawing import step_captions
+from packsat.decoders.drawing.assembly import Assembly, Step, assembly_of, most_steps
+from packsat.decoders.drawing.captions import cells_text, piece_labels, piece_titles
 from packsat.decoders.drawing.limits import refuse_above, refuse_many_cells
-from packsat.decoders.drawing.sight import visible_order
 from packsat.decoders.drawing.style import Style
-from packsat.decoders.text.canvas import draw_items, picture_area
+from packsat.decoders.text.canvas import TextItem, draw_items, picture_area
 from packsat.decoders.text.iso import draw_packing as draw_whole, labelled_items, paragraphs
+from packsat.decoders.text.layer_plan import MOST_CELL_WIDTH, layer_plan
 from packsat.models.packing import Packing
-from packsat.models.shape import bounding_box
+from packsat.models.shape import Shape, bounding_box
 
 _MOST_CHARACTERS = 10_000_000
 _MOST_DRAWN_CELLS = 1_000_000
+_SHADE, _MOVED, _WALL = "\\", "*", "#"
+
+Paragraph = list[str]
 
 
 def draw_packing(packing: Packing, style: Style) -> str:
-    """Each piece alone, above the assembly so far with that piece shaded; then the whole."""
+    """What goes in, above the assembly after the step with the moved pieces shaded; then the whole."""
     _refuse_large(packing)
-    order = visible_order(packing, style.open)
-    items, titles, flat = labelled_items(packing, style), piece_titles(packing), packing.board.flat
-    left = min((pixel_of(cell)[1] for piece in packing.pieces for cell in piece.cells), default=0)
-    placed = already_placed(packing)
-    built = [items[index] for index in placed]
-    parts = [[f"Already in place: {titles[i]} at {cells_text(items[i].shape, flat)}" for i in placed]]
-    for number, move in enumerate(order, 1):
-        item = items[move.piece]
-        heading = [
-            f"Step {number} of {len(order)}",
-            f"Piece {titles[move.piece]} goes in {move.way.text}",
-            f"Cells: {cells_text(item.shape, flat)}",
-        ]
-        alone = draw_items([replace(item, label="")], left)
-        parts += [heading, alone, draw_items([*built, replace(item, label="", fill="\\")], left)]
-        built.append(item)
+    assembly = assembly_of(packing, style.open)
+    if not assembly.is_plain:
+        _refuse_large_frames(assembly)
+    writer = _Writer(packing, assembly, style)
+    parts = list(writer.preface())
+    for number, step in enumerate(assembly.steps, 1):
+        parts += writer.step(number, step)
     return paragraphs([*parts, ["Finished"], draw_whole(packing, style).splitlines()])
+
+
+class _Writer:
+    def __init__(self, packing: Packing, assembly: Assembly, style: Style) -> None:
+        self._assembly = assembly
+        self._board = packing.board
+        self._items = labelled_items(packing, style)
+        self._labels, self._titles = piece_labels(packing), piece_titles(packing)
+        self._flat = packing.board.flat and assembly.is_plain  # a slide may lift a flat piece
+        moved = (shape for step in assembly.steps for shape in step.moving.values())
+        shapes = [*assembly.already_in.values(), *moved]
+        self._left = min((pixel_of(cell)[1] for shape in shapes for cell in shape.cells), default=0)
+
+    def preface(self) -> Iterator[Paragraph]:
+        if not self._assembly.is_plain:
+            yield [
+                *step_captions.HOW_TO_HOLD,
+                f"The pieces that have just moved are shaded, and have a {_MOVED} in the plan of the layers.",
+            ]
+        if walls := self._assembly.walls:
+            note = f"Its walls are {_WALL} in the plans, and are left out of the steps' pictures."
+            yield [f"{step_captions.box_sentence(self._board)}.", note]
+            yield draw_items([TextItem(walls)])
+            yield layer_plan([(_WALL, walls)])
+        yield [
+            f"Already in place: {self._titles[at]} at {cells_text(shape, self._flat)}"
+            for at, shape in self._assembly.already_in.items()
+        ]
+
+    def step(self, number: int, step: Step) -> Iterator[Paragraph]:
+        heading = step_captions.heading(number, self._assembly, self._titles)
+        yield [heading, step_captions.sentence(step, self._titles), *self._cell_lines(step)]
+        moving = self._items_at(step.moving)
+        if len(moving) == 1:  # several need their labels to be told apart
+            moving = [replace(moving[0], label="")]
+        if step.way and step.distance is None:
+            yield draw_items(moving, self._left)
+        shaded = [replace(item, fill=_SHADE) for item in moving]
+        yield draw_items([*self._items_at(step.resting), *shaded], self._left)
+        if not self._assembly.is_plain:
+            yield self._plan(step)
+
+    def _cell_lines(self, step: Step) -> Iterator[str]:
+        for at, shape in step.moving.items():
+            whose = f" of {self._labels[at]}" if len(step.moving) > 1 else ""
+            yield f"Cells{whose}: {cells_text(shape, self._flat)}"
+
+    def _items_at(self, shapes: Mapping[int, Shape]) -> Sequence[TextItem]:
+        return [replace(self._items[at], shape=shape) for at, shape in shapes.items()]
+
+    def _plan(self, step: Step) -> Paragraph:
+        marked = [(self._labels[at], shape) for at, shape in step.resting.items()]
+        marked += [(self._labels[at] + _MOVED, shape) for at, shape in step.moving.items()]
+        return layer_plan([*marked, (_WALL, step.walls)] if step.walls else marked)
 
 
 def _refuse_large(packing: Packing) -> None:
     shapes = [piece.shape for piece in packing.pieces]
     refuse_many_cells(shapes, "steps")
-    cells = len(shapes) * sum(shape.volume for shape in shapes)
+    cells = most_steps(packing) * sum(shape.volume for shape in shapes)
     refuse_above(_MOST_DRAWN_CELLS, cells, "cells over all steps", "steps")
     characters = len(shapes) * picture_area(bounding_box(shapes).size)
+    refuse_above(_MOST_CHARACTERS, characters, "characters", "steps")
+
+
+def _refuse_large_frames(assembly: Assembly) -> None:
+    """Slides and walls reach beyond the packing, so these pictures are measured one by one."""
+    frames = [step.frame for step in assembly.steps]
+    if assembly.walls:
+        frames.append(bounding_box([assembly.walls]))
+    characters = sum(picture_area(frame.size) + MOST_CELL_WIDTH * frame.volume for frame in frames)
     refuse_above(_MOST_CHARACTERS, characters, "characters", "steps")

@@ -4,8 +4,7 @@ import pytest
 from picture_samples import chain_links, clamp, large_boxes, packing_of, random_packing
 from step_replay import DOWN, MOVES, ReplayError, collision, replay
 
-from packsat.assembly.straight import has_order
-from packsat.decoders.drawing.sight import visible_order
+from packsat.assembly.straight import has_order, straight_moves
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.text import iso, steps
 from packsat.models.errors import InputError, NoAssemblyOrderError
@@ -82,7 +81,9 @@ def test_an_interlocked_packing_names_only_the_pieces_that_block():
     with pytest.raises(NoAssemblyOrderError) as caught:
         steps.draw_packing(chain_links(), Style())
     expected = "no assembly order: A is blocked on every side by B; B is blocked on every side by A"
-    assert str(caught.value) == expected
+    assert str(caught.value).startswith(f"{expected}. ")
+    assert "by one straight slide each" in str(caught.value)
+    assert "--buildable" in str(caught.value)
 
 
 def test_a_box_that_is_open_at_the_top_forbids_a_sideways_slide():
@@ -106,8 +107,8 @@ def test_flat_pieces_are_laid_in_from_above_even_inside_a_ring():
 
 
 def test_large_boxes_are_ordered_without_their_cells():
-    order = visible_order(large_boxes(), "top")
-    assert (len(order), order[0].piece) == (4, 0)
+    moves = straight_moves(large_boxes(), "top")
+    assert sorted(move.pieces for move in moves) == [(1,), (2,), (3,)]  # the bottom slab is left
 
 
 def test_an_unknown_side_is_refused():

@@ -1,0 +1,54 @@
+"""A real box around an oblique view, drawn so that it hides no piece.
+
+Only the inner surface of the walls is drawn: solid behind the pieces, and as glass before them.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from xml.etree.ElementTree import Element
+
+from packsat.decoders.drawing import surfaces
+from packsat.decoders.drawing.colours import BLACK, BOARD_GREY, hex_code, mixed
+from packsat.decoders.drawing.surfaces import SEEN_NORMALS, Face
+from packsat.decoders.svg.figure import Figure, element, path_data, strokes
+from packsat.decoders.svg.oblique_view import oblique_point
+from packsat.decoders.svg.scene import Scene
+from packsat.models.lattice import add
+from packsat.models.shape import Shape
+
+_OPENING_BLUE = "#0060d0"
+_FAR_WALL_SHADES = (0.12, 0.0, 0.2)  # across x, y and z
+
+
+class GlassBox:
+    def __init__(self, inside: Shape, walls: Shape) -> None:
+        faces = list(surfaces.exposed_faces(inside.cells, frozenset(inside.cells)))
+        self._open = [face for face in faces if add(*face) not in walls]
+        self._near = [face for face in faces if add(*face) in walls and face[1] in SEEN_NORMALS]
+        self._far = [face for face in faces if add(*face) in walls and face[1] not in SEEN_NORMALS]
+
+    def around(self, view: Figure, scene: Scene) -> Figure:
+        """The rim of the opening is blue."""
+        glass = element("path", d=_areas(self._near, scene), fill="#607080", fill_opacity=0.1)
+        before = [glass, _rim(self._near, scene, 1, "#607080"), _rim(self._open, scene, 2.5, _OPENING_BLUE)]
+        return replace(view, elements=[*self._far_walls(scene), *view.elements, *before])
+
+    def _far_walls(self, scene: Scene) -> Iterator[Element]:
+        for axis, shade in enumerate(_FAR_WALL_SHADES):
+            data = _areas([face for face in self._far if face[1][axis]], scene)
+            fill = hex_code(mixed(BOARD_GREY, BLACK, shade))
+            yield element("path", d=data, fill=fill, stroke="#999999", stroke_width=0.6)
+
+
+def _areas(faces: Sequence[Face], scene: Scene) -> str:
+    quads = ([oblique_point(scene, corner) for corner in surfaces.corners_of(face)] for face in faces)
+    return path_data(quads, closed=True)
+
+
+def _rim(faces: Sequence[Face], scene: Scene, width: float, colour: str) -> Element:
+    """The outline of the faces that lie in each plane."""
+    edges = []
+    for normal in dict.fromkeys(normal for _, normal in faces):
+        cells = {cell: 0 for cell, facing in faces if facing == normal}
+        edges += [edge for cell in cells for edge in surfaces.outline_edges((cell, normal), cells)]
+    return strokes(([oblique_point(scene, end) for end in edge] for edge in edges), width, colour)
