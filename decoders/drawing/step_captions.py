@@ -10,7 +10,7 @@ from packsat.models.lattice import SIDES
 HOW_TO_HOLD = (
     "Keep everything turned as it is drawn: right is +x, back (away from you) is +y, and up is +z.",
     "Move only the pieces that a step names, and only as far as it shows. Hold the others still.",
-    "A plan shows each layer from above, with its front row at the bottom.",
+    "A plan shows the layers after the step, from above and lowest first. Their front is at the bottom.",
 )
 
 

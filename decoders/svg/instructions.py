@@ -8,7 +8,7 @@ from packsat.decoders.drawing import step_captions
 from packsat.decoders.drawing.assembly import Assembly, Step, assembly_of, most_steps
 from packsat.decoders.drawing.limits import refuse_above
 from packsat.decoders.drawing.style import Style
-from packsat.decoders.svg.arrows import with_arrows
+from packsat.decoders.svg.arrows import with_pushing_arrow
 from packsat.decoders.svg.figure import Figure, caption, document, element, stacked
 from packsat.decoders.svg.oblique_view import block_count, oblique_extent, oblique_point, oblique_view
 from packsat.decoders.svg.scene import Item, Scene, packing_scene, scale_for, step_scene
@@ -74,7 +74,7 @@ def _step_figures(whole: Scene, step: Step, flat: bool) -> Iterator[Figure]:
     yield _above_its_place(whole, scene.items[-1], flat)
     view = _view(scene, flat)
     if not flat and step.way and step.way.side != "top":  # the usual way needs no arrow
-        view = with_arrows(view, scene, step.moving.values(), step.way)
+        view = with_pushing_arrow(view, scene, scene.items[-1].shape, step.way)
     yield view
 
 

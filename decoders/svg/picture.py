@@ -10,7 +10,7 @@ from packsat.decoders.drawing.style import Style
 from packsat.decoders.svg.figure import Figure, caption, document, in_rows, padded, paint_dot, stacked
 from packsat.decoders.svg.oblique_view import oblique_extent, oblique_view
 from packsat.decoders.svg.scene import Item, Scene, packing_scene, scale_for
-from packsat.decoders.svg.top_view import label_size, layer_heights, layer_views, top_view
+from packsat.decoders.svg.top_view import label_size, layer_runs, top_view
 from packsat.models.board import Board
 from packsat.models.lattice import Cell
 from packsat.models.packing import Packing
@@ -54,8 +54,12 @@ def _scale(size: Cell, flat: bool) -> float:
 
 
 def _layers(scene: Scene, board: Board) -> Figure:
+    """A top view of each layer. A run of equal layers is drawn once."""
     scene = replace(scene, scale=min(scene.scale, _LARGEST_LAYER / max(scene.frame.size[:2])))
-    return in_rows(layer_views(scene, layer_heights(scene, board)), _WIDTH)
+    layers: list[Figure] = []
+    for name, z in layer_runs(scene, board):
+        layers.append(stacked([caption(name if layers else f"{name} (bottom)"), top_view(scene, z)], 4))
+    return in_rows(layers, _WIDTH)
 
 
 def _notes(packing: Packing, scene: Scene) -> Iterator[str]:

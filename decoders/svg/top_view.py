@@ -1,6 +1,6 @@
 """One layer of a scene, seen from above, as an SVG figure."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import pairwise, product
 from xml.etree.ElementTree import Element
 
@@ -11,11 +11,9 @@ from packsat.decoders.svg.figure import (
     INK,
     Figure,
     Point,
-    caption,
     element,
     paint_dot,
     path_data,
-    stacked,
     strokes,
 )
 from packsat.decoders.svg.scene import Item, Scene
@@ -36,18 +34,14 @@ def top_view(scene: Scene, z: int) -> Figure:
     return Figure(width * scene.scale, depth * scene.scale, nodes)
 
 
-def layer_heights(scene: Scene, board: Board) -> list[int]:
-    """The heights at which the top view may change. A run of equal layers lies between two of them."""
+def layer_runs(scene: Scene, board: Board) -> list[tuple[str, int]]:
+    """The name and the lowest height of each run of equal layers, from the bottom."""
     shapes = [board.shape, *(item.shape for item in scene.items)]
-    return sorted({*cuts_of(shapes)[2], *(z + up for _, _, z in board.optional for up in (0, 1))})
-
-
-def layer_views(scene: Scene, heights: Sequence[int], font_size: float = 13) -> Iterator[Figure]:
-    """A top view of each run of equal layers, under its name."""
-    for low, high in pairwise(heights):
-        name = f"z = {low}" if high == low + 1 else f"z = {low} to {high - 1}"
-        heading = caption(f"{name} (bottom)" if low == heights[0] else name, font_size)
-        yield stacked([heading, top_view(scene, low)], 4)
+    heights = sorted({*cuts_of(shapes)[2], *(z + up for _, _, z in board.optional for up in (0, 1))})
+    return [
+        (f"z = {low}" if high == low + 1 else f"z = {low} to {high - 1}", low)
+        for low, high in pairwise(heights)
+    ]
 
 
 def label_size(label: str, size: Cell, scale: float) -> float:

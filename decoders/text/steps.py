@@ -70,7 +70,7 @@ class _Writer:
             moving = [replace(moving[0], label="")]
         if step.way and step.distance is None:
             yield draw_items(moving, self._left)
-        shaded = [replace(item, fill=_SHADE) for item in moving]
+        shaded = [replace(item, fill=_SHADE) for item in moving] if step.way else moving
         yield draw_items([*self._items_at(step.resting), *shaded], self._left)
         if not self._assembly.is_plain:
             yield self._plan(step)
