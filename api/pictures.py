@@ -4,13 +4,17 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from packsat.assembly.bodies import always_comes_apart, has_overhang
+from packsat.assembly.disassembler import NOT_TRIED, Disassembler
+from packsat.assembly.straight import has_order
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.records.reading import File, examined
 from packsat.decoders.rendering import Renderer
 from packsat.formats.files import write_atomically
 from packsat.formats.loading import Source
 from packsat.models.arguments import checked
-from packsat.models.errors import InputError
+from packsat.models.budget import Budget
+from packsat.models.errors import InputError, NoAssemblyOrderError, TimeLimitError, notices
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.verifier import Verifier
@@ -45,10 +49,39 @@ def render(
     puzzle = subject.puzzle if isinstance(subject, Packing) else subject
     draw = Renderer.choose(puzzle, format, path, gzip, Style(colour, open, tunnels, unit, clearance))
     draw.warn_of_idle_options(shows_packing=isinstance(subject, Packing))
+    if isinstance(subject, Packing):
+        warn_of_walls(puzzle, open)
+        subject = with_steps(subject, draw, Budget())
     content = draw(subject)
     if path is not None:
         write_atomically(path, content)
     return content
+
+
+def with_steps(packing: Packing, renderer: Renderer, budget: Budget) -> Packing:
+    """Gives a packing its slides, if the format shows how to build it and there is no straight order."""
+    shows_slides = "open" in renderer.format.options and renderer.style.open is None
+    is_plainly_straight = always_comes_apart(packing.puzzle) and not packing.given
+    if not shows_slides or packing.moves is not None or is_plainly_straight or has_order(packing):
+        return packing
+    try:
+        built = Disassembler().with_slides(packing, budget)
+    except TimeLimitError as error:
+        if renderer.format.needs_order:
+            raise
+        notices.warning("It is not known whether this packing can be built: %s.", error)
+        return packing
+    if built is None and renderer.format.needs_order:
+        raise NoAssemblyOrderError(f"this packing cannot be built by slides along the axes.\n{NOT_TRIED}")
+    return built or packing
+
+
+def warn_of_walls(puzzle: Puzzle, open: str | None) -> None:
+    if open is not None and puzzle.board is not None and has_overhang(puzzle.board, open):
+        notices.warning(
+            "--open knows no walls, so pieces may pass through them. "
+            "For a real box, give the board an 'opening' and use --buildable."
+        )
 
 
 @checked

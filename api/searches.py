@@ -47,7 +47,10 @@ def solve(
     from packsat.search.verdict import verdict
 
     ways_through(open)  # refuses an unknown side
-    return verdict(Search(load(puzzle), _to_find(options), "find", start), buildable, open)
+    search = Search(load(puzzle), _to_find(options), "find", start)
+    if buildable and open is not None and search.puzzle.board and search.puzzle.board.opening is not None:
+        raise InputError("open knows no walls, so on a board with an opening it does not go with buildable")
+    return verdict(search, buildable, open)
 
 
 @checked
@@ -176,17 +179,24 @@ def listing_of(
     **options: Unpack[OptionValues],
 ) -> "Listing":
     """For the command line: `packings` as pictures, which is far faster for codes and JSON."""
+    from packsat.assembly.bodies import always_comes_apart
     from packsat.search.listing import Listing
 
+    shows_slides = renderer.format.needs_order and renderer.style.open is None
+    if shows_slides and (start is not None or not always_comes_apart(puzzle)):
+        buildable = True
     search = Search(puzzle, _to_enumerate(options, client), "list", start, buildable)
     return Listing(Enumeration(search, progress, client), renderer, limit)
 
 
-def why_none(puzzle: Puzzle, start: Packing | None, **options: Unpack[OptionValues]) -> str:
+def why_none(puzzle: Puzzle, start: Packing | None, buildable: bool, **options: Unpack[OptionValues]) -> str:
     """For the command line: the reason that `solve` would give, after a list has come out empty."""
+    from packsat.search.building import NONE_BY_SLIDES
+    from packsat.search.one_packing import find_packing
     from packsat.search.verdict import explain
 
-    return explain(Search(puzzle, Options.of(options), "find", start))
+    search = Search(puzzle, Options.of(options), "find", start)
+    return NONE_BY_SLIDES if buildable and find_packing(search) else explain(search)
 
 
 def _to_find(values: OptionValues) -> Options:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from packsat.assembly.groups import sure_groups
 from packsat.assembly.straight import already_placed, walls_of
 from packsat.models.board import Board
+from packsat.models.lattice import SIDES, add
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Shape, shape_of
@@ -36,6 +37,18 @@ def fixed_shape(board: Board, placed: tuple[Shape, ...]) -> Shape | None:
     walls = walls_of(board)
     shapes = placed if walls is None else (walls, *placed)
     return shape_of(cell for shape in shapes for cell in shape.cells) if shapes else None
+
+
+def has_overhang(board: Board, side: str) -> bool:
+    """Whether the box around the board would have a wall between some cell and that side."""
+    shape, (axis, sign) = board.shape, SIDES[side]
+    if board.opening not in (None, side):
+        return True
+    if isinstance(shape, Box):
+        return False
+    last = shape.origin[axis] + (shape.size[axis] - 1 if sign > 0 else 0)
+    x, y, z = (sign if each == axis else 0 for each in range(3))
+    return any(cell[axis] != last and add(cell, (x, y, z)) not in shape for cell in shape.cells)
 
 
 def always_comes_apart(puzzle: Puzzle) -> bool:

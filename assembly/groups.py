@@ -42,7 +42,7 @@ def sure_groups(puzzle: Puzzle) -> dict[str, str]:
 
 
 def sharing_out(packing: Packing, parts: Sequence[Sequence[int]], budget: Budget) -> list[str] | None:
-    """A group for each stuck part, such that no group gives more copies than it holds. None if none will do."""
+    """A group for each stuck part, with no group giving more copies than it holds; or None."""
     kinds = _kinds_in(packing)
     needs = [Counter(kinds[at] for at in part) for part in parts]
     attempts: list[tuple[list[str], dict[str, Copies]]] = [([], _allowances(packing.puzzle))]

@@ -10,16 +10,18 @@ import typer
 import packsat
 from packsat.cli.exits import Exit, leave
 from packsat.cli.options import (
+    BuildableOption,
     Loader,
     PuzzleArgument,
     SearchFlags,
     packings_text,
     puzzle_options,
     search_options,
+    stopped_text,
     taking,
 )
 from packsat.cli.progress import LongRunFlags, how_to_resume, long_run_options, progress_display
-from packsat.models.errors import InputError, warn_of_idle
+from packsat.models.errors import InputError, notices, warn_of_idle
 from packsat.models.progress import duration_text, rounded
 from packsat.models.puzzle import Puzzle
 
@@ -29,6 +31,7 @@ def count(
     puzzle: PuzzleArgument = None,
     *,
     load: Loader,
+    buildable: BuildableOption = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as a JSON object.")] = False,
     estimate: Annotated[
         bool, typer.Option("--estimate", help="Guess the count and its time from a few seconds of probing.")
@@ -41,25 +44,28 @@ def count(
     Example: packsat count soma --up-to rotation
     """
     if not estimate:
-        _count(load(puzzle), as_json, flags, long_run)
+        _count(load(puzzle), buildable, as_json, flags, long_run)
     elif long_run.checkpoint or long_run.scheduler:
         raise InputError("--estimate cannot be combined with --checkpoint or --scheduler")
     else:
         if flags.stats:
             warn_of_idle("--stats", "an estimate has no statistics")
-        guess = packsat.estimate(load(puzzle), **flags.options)
-        print(_estimate_json(guess) if as_json else _estimate_text(guess, flags))
+        guess = packsat.estimate(load(puzzle), buildable=buildable, **flags.options)
+        print(_estimate_json(guess) if as_json else _estimate_text(guess, buildable, flags))
 
 
-def _count(puzzle: Puzzle, as_json: bool, flags: SearchFlags, long_run: LongRunFlags) -> None:
+def _count(
+    puzzle: Puzzle, buildable: bool, as_json: bool, flags: SearchFlags, long_run: LongRunFlags
+) -> None:
     def partial(found: int) -> str:
-        least = f"{packings_text(found)} {flags.convention}"
+        least = f"{packings_text(found, buildable)} {flags.convention}"
         return f"The count is partial: at least {least}.{how_to_resume(long_run)}"
 
     with progress_display(silent=flags.quiet) as display:
         try:
             result = packsat.count(
                 puzzle,
+                buildable=buildable,
                 progress=display,
                 checkpoint=long_run.checkpoint,
                 client=long_run.scheduler,
@@ -73,24 +79,27 @@ def _count(puzzle: Puzzle, as_json: bool, flags: SearchFlags, long_run: LongRunF
         print(json.dumps({**fields, "seconds": round(result.seconds, 3)}), flush=True)
     elif result.complete:
         print(result.count, flush=True)
-    flags.report(result, f"Counted {flags.convention}" if result.complete else None)
+    which = "those that come apart by slides, " if buildable else ""
+    flags.report(result, f"Counted {which}{flags.convention}" if result.complete else None)
+    if buildable and result.complete and not result.count:
+        notices.warning("Twists and turns were not tried.")
     if not result.complete:
-        leave(Exit.STOPPED_EARLY, f"Stopped early at the time limit. {partial(result.count)}")
+        leave(Exit.STOPPED_EARLY, f"Stopped early {stopped_text(result.reason)}. {partial(result.count)}")
 
 
-def _estimate_text(guess: "packsat.Estimate", flags: SearchFlags) -> str:
+def _estimate_text(guess: "packsat.Estimate", buildable: bool, flags: SearchFlags) -> str:
     count, seconds = guess.count, guess.seconds
+    noun = "buildable packing" if buildable else "packing"
     if guess.exact is not None:
-        packings = (
-            f"there was time to count them all: exactly {packings_text(guess.exact)} {flags.convention}"
-        )
+        number = packings_text(guess.exact, buildable)
+        packings = f"there was time to count them all: exactly {number} {flags.convention}"
     elif not count.value:
         packings = (
-            "the probes met no packing, so the number is not known; this is no proof that there is none"
+            f"the probes met no {noun}, so the number is not known; this is no proof that there is none"
         )
     else:
         bounds = f"{rounded(count.low)} {'or more' if count.high == inf else f'to {rounded(count.high)}'}"
-        packings = f"about {rounded(count.value)} packings {flags.convention} ({bounds})"
+        packings = f"about {rounded(count.value)} {noun}s {flags.convention} ({bounds})"
     longest = "or more" if seconds.high == inf else f"to {duration_text(seconds.high)}"
     spread = "" if seconds.low == seconds.high else f" ({duration_text(seconds.low)} {longest})"
     cores = "1 core" if guess.threads == 1 else f"{guess.threads} cores"

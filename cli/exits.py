@@ -14,7 +14,13 @@ import typer
 
 from packsat.cli.streams import OutputError, guarded_streams
 from packsat.models.budget import SOLVER_THREAD
-from packsat.models.errors import InputError, InternalError, NoAssemblyOrderError, TimeLimitError
+from packsat.models.errors import (
+    InputError,
+    InternalError,
+    NoAssemblyOrderError,
+    TimeLimitError,
+    UndecidedError,
+)
 
 
 class Exit(IntEnum):
@@ -89,6 +95,8 @@ def _explained(error: Exception) -> tuple[Exit, str]:
             return Exit.BAD_INPUT, f"Error: {error}"
         case NoAssemblyOrderError():
             return Exit.PROVED_NO, sentence(str(error))
+        case UndecidedError():
+            return Exit.STOPPED_EARLY, f"The answer is not known: {error}."
         case TimeLimitError():
             return Exit.STOPPED_EARLY, f"Stopped early: {error}."
         case InternalError():

@@ -19,6 +19,7 @@ from packsat.cli.options import (
 )
 from packsat.cli.output import Output, Writer, output_options
 from packsat.formats.files import require_apart
+from packsat.models.budget import Budget
 from packsat.models.puzzle import Puzzle
 
 if TYPE_CHECKING:
@@ -49,6 +50,7 @@ def fit(
     require_apart([output.path], [source, pieces])
     loose = loose_pieces(source, pieces, solid)
     writer = output.writer(loose)
+    writer.budget = Budget(flags.options["time_limit"])
     text = _box_text if width is None else _strip_text
     _show(partial(packsat.fit, loose, width=width, **flags.options), text, writer, flags)
 

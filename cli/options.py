@@ -13,7 +13,7 @@ import typer
 
 from packsat.cli.exits import say
 from packsat.formats.files import require_apart
-from packsat.models.errors import InputError, notices, warn_of_idle
+from packsat.models.errors import InputError, TimeLimitError, notices, warn_of_idle
 from packsat.models.lattice import CONVENTIONS
 from packsat.models.puzzle import Puzzle
 
@@ -127,6 +127,9 @@ def standard_input() -> str:
 UpToOption = Annotated[
     str, typer.Option(metavar="none|rotation|mirror", help="Which packings count as the same.")
 ]
+BuildableOption = Annotated[
+    bool, typer.Option("--buildable", help="Only packings that come apart by slides of pieces and groups.")
+]
 SymmetryOption = Annotated[bool, typer.Option(help="Search only one of each set of symmetric packings.")]
 CubesOption = Annotated[bool, typer.Option(help="Cut the search into parts.")]
 EncodingOption = Annotated[
@@ -219,5 +222,10 @@ def _key_and_value(text: str) -> tuple[str, str]:
     return key.strip(), value.strip()
 
 
-def packings_text(number: int) -> str:
-    return "1 packing" if number == 1 else f"{number} packings"
+def packings_text(number: int, buildable: bool = False) -> str:
+    return f"{number} {'buildable ' if buildable else ''}packing{'' if number == 1 else 's'}"
+
+
+def stopped_text(reason: str) -> str:
+    """Why a count or a list is partial."""
+    return "at the time limit" if reason == str(TimeLimitError()) else f"as {reason}"

@@ -14,6 +14,7 @@ import typer
 from packsat.cli.exits import say
 from packsat.cli.streams import reader_has_left
 from packsat.formats.files import compressing, replacing, require_writable, write_atomically
+from packsat.models.budget import Budget
 from packsat.models.errors import InputError, notices
 from packsat.models.limits import TooLargeError
 from packsat.models.packing import Packing
@@ -38,6 +39,7 @@ class Output:
         """Finds whatever is wrong with the options or the file, before the search."""
         from packsat.decoders.drawing.style import Style
         from packsat.decoders.rendering import Renderer
+        from packsat.pictures import warn_of_walls
 
         terminal = self.path is None and sys.stdout.isatty()
         colour = terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
@@ -47,6 +49,8 @@ class Output:
         if self.path is not None:
             require_writable(self.path)
         renderer.warn_of_idle_options(shows_packing, search_reads_open)
+        if shows_packing:
+            warn_of_walls(puzzle, renderer.style.open)
         return Writer(renderer, self.path, may_change_format=self.format is None and self.path is None)
 
 
@@ -63,7 +67,8 @@ def output_options(
     ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here.")] = None,
     open: Annotated[
-        str | None, typer.Option(metavar="SIDE", help="The box is open only at the top, front, left...")
+        str | None,
+        typer.Option(metavar="SIDE", help="Each piece slides straight in from the top, front, left..."),
     ] = None,
     tunnels: Annotated[bool, typer.Option(help="VRML: square tunnels through each cube.")] = True,
     gzip: Annotated[bool, typer.Option("--gzip", help="Compress the output.")] = False,
@@ -85,9 +90,15 @@ class Writer:
         self.renderer = renderer
         self.path = path
         self.written = 0
+        self.budget = Budget()  # for finding the slides of a packing that comes without them
+
+    def with_steps(self, packing: Packing) -> Packing:
+        from packsat.pictures import with_steps
+
+        return with_steps(packing, self.renderer, self.budget)
 
     def write_one(self, subject: Packing | Puzzle) -> None:
-        content = self.renderer(subject)
+        content = self.renderer(self.with_steps(subject) if isinstance(subject, Packing) else subject)
         if self.path is None:
             sys.stdout.buffer.write(_as_bytes(content))
             sys.stdout.buffer.flush()
@@ -112,7 +123,7 @@ class Writer:
             self._write_numbered(iter(packings), limited)
         else:
             draw = replace(self.renderer, gzip=False)
-            self.write_stream([str(draw(packing))] for packing in packings)
+            self.write_stream([str(draw(self.with_steps(packing)))] for packing in packings)
 
     def write_stream(self, batches: Iterable[Sequence[str]]) -> None:
         separator = self.renderer.format.separator or ""
@@ -145,7 +156,7 @@ class Writer:
                 )
             packings = iter(gathered)
         for number, packing in enumerate(packings, 1):
-            write_atomically(numbered(self.path, number), self.renderer(packing))
+            write_atomically(numbered(self.path, number), self.renderer(self.with_steps(packing)))
             self._note(packing)
 
     def _note(self, subject: Packing | Puzzle) -> None:

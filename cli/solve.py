@@ -1,7 +1,8 @@
 """The `solve` command: one packing, a proof that there is none, or a list of all."""
 
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -12,6 +13,7 @@ import packsat
 from packsat.cli.exits import Exit, leave, say, sentence
 from packsat.cli.fit import solve_best
 from packsat.cli.options import (
+    BuildableOption,
     Loader,
     PuzzleArgument,
     SearchFlags,
@@ -19,18 +21,29 @@ from packsat.cli.options import (
     packings_text,
     puzzle_options,
     search_options,
+    stopped_text,
     taking,
 )
 from packsat.cli.output import LimitOption, Output, Writer, output_options
 from packsat.cli.progress import LongRunFlags, how_to_resume, long_run_options, progress_display
 from packsat.cli.streams import reader_has_left
 from packsat.formats.files import require_apart
-from packsat.models.errors import InputError, warn_of_idle
+from packsat.models.budget import Budget
+from packsat.models.errors import InputError, NoAssemblyOrderError, TimeLimitError, warn_of_idle
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 
 if TYPE_CHECKING:
     from packsat.search.listing import Listing
+
+
+@dataclass(frozen=True)
+class _Question:
+    """Which packings are wanted."""
+
+    puzzle: Puzzle
+    start: Packing | None
+    buildable: bool
 
 
 @taking(load=puzzle_options, output=output_options, flags=search_options, long_run=long_run_options)
@@ -43,6 +56,7 @@ def solve(
     unique: Annotated[
         bool, typer.Option("--unique", help="Say whether there is exactly one packing.")
     ] = False,
+    buildable: BuildableOption = False,
     from_: Annotated[
         Path | None, typer.Option("--from", metavar="FILE", help="Complete the partial packing in this file.")
     ] = None,
@@ -66,6 +80,8 @@ def solve(
         {"--all" if all_ else "--limit": many, "--unique": unique, "--maximize": maximize, "--proof": proof}
     )
     _at_most_one({"--from": from_, "--maximize": maximize, "--proof": proof})
+    _at_most_one({"--buildable": buildable, "--maximize": maximize, "--proof": proof})
+    _at_most_one({"--buildable": buildable, "--open": output.style["open"]})
     if long_run.checkpoint and not (all_ and output.path and limit is None):
         raise InputError("--checkpoint needs --all and --output, and no --limit")
     if long_run.scheduler and not (many or unique):
@@ -75,17 +91,18 @@ def solve(
     require_apart([output.path], [from_])
     loaded = load(puzzle, output.path, *_proof_files(proof))
     writer = output.writer(loaded, search_reads_open=maximize is None)
-    start = None if from_ is None else _partial_packing(loaded, from_)
+    writer.budget = Budget(flags.options["time_limit"])
+    question = _Question(loaded, None if from_ is None else _partial_packing(loaded, from_), buildable)
     if maximize is not None:
         solve_best(loaded, maximize, writer, flags)
     elif proof:
         _solve_with_proof(loaded, proof, writer, flags)
     elif unique:
-        _solve_unique(loaded, start, writer, flags, long_run)
+        _solve_unique(question, writer, flags, long_run)
     elif many:
-        _solve_many(loaded, start, limit, writer, flags, long_run)
+        _solve_many(question, limit, writer, flags, long_run)
     else:
-        _solve_one(loaded, start, writer, flags)
+        _solve_one(question, writer, flags)
 
 
 def _at_most_one(options: dict[str, object]) -> None:
@@ -109,12 +126,20 @@ def _partial_packing(puzzle: Puzzle, file: Path) -> Packing:
     return first
 
 
-def _solve_one(puzzle: Puzzle, start: Packing | None, writer: Writer, flags: SearchFlags) -> None:
-    renderer = writer.renderer
+def _solve_one(question: _Question, writer: Writer, flags: SearchFlags) -> None:
+    side = writer.renderer.style.open
+    buildable = question.buildable or (writer.renderer.format.needs_order and side is None)
     result = packsat.solve(
-        puzzle, start=start, buildable=renderer.format.needs_order, open=renderer.style.open, **flags.options
+        question.puzzle, start=question.start, buildable=buildable, open=side, **flags.options
     )
-    _conclude(result, "Found a packing", sentence(result.reason), writer, flags)
+    level = _level_text([result.packing]) if question.buildable and result.packing else ""
+    _conclude(result, f"Found a packing{level}", sentence(result.reason), writer, flags)
+
+
+def _level_text(packings: list[Packing]) -> str:
+    """Nothing for a packing that needs no move, such as one of a single piece."""
+    levels = [".".join(map(str, packing.level)) for packing in packings if packing.level]
+    return f", of level {' and '.join(levels)}" if levels else ""
 
 
 def _solve_with_proof(puzzle: Puzzle, proof_path: Path, writer: Writer, flags: SearchFlags) -> None:
@@ -140,37 +165,49 @@ def _conclude(
         leave(Exit.STOPPED_EARLY, f"Stopped early, so the answer is not known: {result.reason}.")
 
 
-def _solve_unique(
-    puzzle: Puzzle, start: Packing | None, writer: Writer, flags: SearchFlags, long_run: LongRunFlags
-) -> None:
+def _solve_unique(question: _Question, writer: Writer, flags: SearchFlags, long_run: LongRunFlags) -> None:
     with (
         progress_display(silent=flags.quiet) as display,
         packsat.packings(
-            puzzle, start=start, progress=display, client=long_run.scheduler, **flags.options
+            question.puzzle,
+            start=question.start,
+            buildable=question.buildable,
+            progress=display,
+            client=long_run.scheduler,
+            **flags.options,
         ) as search,
     ):
         found = list(islice(search, 2))
-    shown = [packing for packing in found if writer.renderer.can_build(packing)]
+    shown = _showable(found, writer)
     if len(shown) == 2 and writer.renderer.format.separator is not None:
         writer.write_many(shown, limited=True)
     elif shown:
         writer.write_found(shown[0])
     flags.report(search)
     if not found:
-        leave(Exit.PROVED_NO, f"Not unique. {_why_none(puzzle, start, flags)}")
-    verdict = (
-        "Unique: there is exactly one packing" if len(found) == 1 else "Not unique: there are two or more"
-    )
-    say(f"{verdict} {flags.convention} {effort(search)}")
+        leave(Exit.PROVED_NO, f"Not unique. {_why_none(question, question.buildable, flags)}")
+    if len(found) == 1:
+        verdict = f"Unique: there is exactly one {'buildable ' if question.buildable else ''}packing"
+    else:
+        verdict = f"Not unique: there are two or more{' buildable packings' if question.buildable else ''}"
+    say(f"{verdict} {flags.convention}{_level_text(found)} {effort(search)}")
     if not shown:
         writer.write_one(found[0])  # which says what blocks
     if len(found) > 1:
         raise SystemExit(Exit.PROVED_NO)
 
 
+def _showable(packings: list[Packing], writer: Writer) -> list[Packing]:
+    """Those that have steps, if the format needs them."""
+    shown: list[Packing] = []
+    for packing in packings:
+        with suppress(NoAssemblyOrderError, TimeLimitError):
+            shown += filter(writer.renderer.can_build, [writer.with_steps(packing)])
+    return shown
+
+
 def _solve_many(
-    puzzle: Puzzle,
-    start: Packing | None,
+    question: _Question,
     limit: int | None,
     writer: Writer,
     flags: SearchFlags,
@@ -181,10 +218,11 @@ def _solve_many(
     # A bar would be torn up by packings that go to the same terminal.
     with progress_display(silent=flags.quiet or (writer.path is None and sys.stdout.isatty())) as display:
         listing = listing_of(
-            puzzle,
+            question.puzzle,
             writer.renderer,
             limit,
-            start=start,
+            start=question.start,
+            buildable=question.buildable,
             progress=display,
             client=long_run.scheduler,
             **flags.options,
@@ -200,12 +238,12 @@ def _solve_many(
             raise
     if reader_has_left():
         return
-    _report(listing, flags, long_run)
+    _report(listing, question.buildable, flags, long_run)
     if not listing.given:
         reason = (
-            "None of them can be built as it lies."
+            "None of them can be built as it lies, by one straight slide each. Try --buildable instead."
             if listing.enumeration.found_so_far
-            else _why_none(puzzle, start, flags)
+            else _why_none(question, listing.enumeration.search.buildable, flags)
         )
         leave(Exit.PROVED_NO, reason)
 
@@ -224,18 +262,18 @@ def _write(listing: "Listing", limit: int | None, writer: Writer, long_run: Long
                 writer.write_one(packing)
 
 
-def _report(listing: "Listing", flags: SearchFlags, long_run: LongRunFlags) -> None:
-    listed = f"{packings_text(listing.given)} {flags.convention}"
-    if listing.skipped:
+def _report(listing: "Listing", buildable: bool, flags: SearchFlags, long_run: LongRunFlags) -> None:
+    listed = f"{packings_text(listing.given, buildable)} {flags.convention}"
+    if listing.skipped and not buildable:
         say(f"Left out {packings_text(listing.skipped)} that cannot be built: {listing.first_refusal}.")
     summary = f"Listed {listed}; {'there are no more' if listing.complete else 'stopped at the limit'}"
-    flags.report(listing.result(), summary if listing.given and not listing.timed_out else None)
-    if listing.timed_out:
-        message = f"Stopped at the time limit: the list of {listed} is partial.{how_to_resume(long_run)}"
-        leave(Exit.STOPPED_EARLY, message)
+    flags.report(listing.result(), summary if listing.given and not listing.why_partial else None)
+    if listing.why_partial:
+        partial = f"the list of {listed} is partial.{how_to_resume(long_run)}"
+        leave(Exit.STOPPED_EARLY, f"Stopped {stopped_text(listing.why_partial)}: {partial}")
 
 
-def _why_none(puzzle: Puzzle, start: Packing | None, flags: SearchFlags) -> str:
+def _why_none(question: _Question, buildable: bool, flags: SearchFlags) -> str:
     from packsat.searches import why_none
 
-    return sentence(why_none(puzzle, start, **flags.options))
+    return sentence(why_none(question.puzzle, question.start, buildable, **flags.options))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.errors import InputError, nearest, notices
-from packsat.models.lattice import Cell
+from packsat.models.lattice import Cell, add, subtract
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Polyform, Shape
@@ -49,6 +49,8 @@ class Draft:
         if self.board and not all(isinstance(piece.shape, Box) for piece in self.pieces):
             # Only boxes can be packed without going through the board's cells.
             limits.require_within(self.board.shape.volume, limits.CELLS, "cells on the board")
+        if self.board and self.board.opening is not None:
+            _require_sound_opening(self.board)
         pieces, board = _with_one_spelling(self.pieces, self.board) if self.board else (self.pieces, None)
         puzzle = Puzzle(pieces, board, self.title, self.rectangles)
         for piece in puzzle.pieces:
@@ -80,6 +82,16 @@ def gather(pieces: Iterable[Piece]) -> tuple[Piece, ...]:
 def colour_names(shapes: Sequence[Shape]) -> list[str]:
     """In order of appearance."""
     return list(dict.fromkeys(colour for shape in shapes for colour in shape.colours if colour))
+
+
+def _require_sound_opening(board: Board) -> None:
+    outer = Box(add(board.shape.size, (2, 2, 2)), subtract(board.shape.origin, (1, 1, 1)))
+    limits.require_within(outer.volume, limits.CELLS, "cells in a box with an opening")
+    for cell in sorted(board.opening) if isinstance(board.opening, frozenset) else ():
+        if cell in board.shape or cell not in outer:
+            low, high = list(outer.origin), list(add(board.shape.origin, board.shape.size))
+            where = "it is on the board" if cell in board.shape else f"the box runs from {low} to {high}"
+            raise InputError(f"opening: cell {list(cell)} is not in the wall: {where}")
 
 
 def _fault(piece: Piece, board: Board | None) -> str | None:

@@ -66,12 +66,6 @@ class Search:
         other.answered_by = other.backend.name
         return other
 
-    def only_buildable(self) -> "Search":
-        """A list of the packings that can be built. Any will do, so all symmetries are broken."""
-        other = self.with_options("list", up_to="mirror")
-        other.buildable = True
-        return other
-
     def sieve(self, layout: Layout) -> Sieve | None:
         """None if every packing is wanted."""
         is_needed = self.buildable and not always_comes_apart(self.puzzle)

@@ -17,6 +17,7 @@ from packsat.search.enumeration import Enumeration
 from packsat.search.plan import list_purpose
 from packsat.search.results import Count
 from packsat.search.running.checkpoint import Checkpoint
+from packsat.search.running.job import LEFT_OUT
 from packsat.search.running.ledger import Ledger
 from packsat.search.running.partial_file import PartialFile
 
@@ -33,7 +34,10 @@ class Listing:
         self._bulk: dict[Decoder, BulkLines | None] = {}
         self.given = self.skipped = 0
         self.first_refusal = ""
-        self.complete = self.timed_out = False
+        self.complete = False
+        self.why_partial = (
+            ""  # the time limit, or packings of which it is not known whether they can be built
+        )
 
     def result(self) -> Count:
         return self.enumeration.counted(self.given, self.complete)
@@ -78,8 +82,10 @@ class Listing:
                     if self.given == self._limit:
                         return
             self.complete = True
-        except TimeLimitError:
-            self.timed_out = True
+            if stuck := int(self.enumeration.search.budget.stats.get(LEFT_OUT, 0)):
+                self.skipped, self.first_refusal = stuck, "no slides will do"
+        except TimeLimitError as error:
+            self.why_partial = str(error)
 
     def _packings_of(self, decoder: Decoder, rows: Rows) -> Iterator[list[Packing]]:
         for packing in self.enumeration.decoded(decoder, rows):
@@ -101,8 +107,9 @@ class Listing:
 
     def _bulk_for(self, decoder: Decoder) -> BulkLines | None:
         if decoder not in self._bulk:
-            name = self._renderer.name
-            plain = self.enumeration.search.completion is None and not self._renderer.wants_order
+            name, search = self._renderer.name, self.enumeration.search
+            shows_moves = self._renderer.wants_order or (search.buildable and name != "code")
+            plain = search.completion is None and not shows_moves
             serves = plain and BulkLines.serves(decoder.layout, name)
             self._bulk[decoder] = BulkLines(decoder.layout, name) if serves else None
         return self._bulk[decoder]

@@ -49,7 +49,8 @@ def field(word: int, axis: int) -> int:
 @inlined
 def ways_of(sets: Words, start: int, body: int) -> int:
     """The byte of a body, in the set that begins at `start`."""
-    return (peek(sets, start + (body >> 3)) >> 8 * (body & 7)) & EVERY_WAY
+    word: int = peek(sets, start + (body >> 3))
+    return (word >> 8 * (body & 7)) & EVERY_WAY
 
 
 @inlined

@@ -205,7 +205,8 @@ def _undecided_body(sets: Words, start: int, width: int, axis: int) -> int:
         ways = peek(sets, start + word) >> axis
         undecided = ~(ways | ways >> 3) & EACH_BYTE
         if undecided:
-            return 8 * word + (lowest_bit(undecided) >> 3)
+            body: int = 8 * word + (lowest_bit(undecided) >> 3)
+            return body
     return -1
 
 
@@ -213,8 +214,8 @@ def _undecided_body(sets: Words, start: int, width: int, axis: int) -> int:
 def _store_slides(pairs: Pairs, memory: Memory, members: Words, axis: int, scratch: Words) -> int:
     """Stores all states that one move along the axis leads to, and returns the work that this took.
 
-    Each body goes either forwards or, as seen from those that do, backwards. Either choice decides the same for
-    all that it pushes. No choice can fail, so each way to decide all bodies is a set that can slide.
+    Each body goes either forwards or, as seen from those that do, backwards. All that it pushes go the
+    same way. No choice can fail, so each way to decide all bodies is a set that can slide.
     """
     sets, width, work = memory.sets, pairs.width, 0
     forwards, backwards, bottom = 1 << axis, 8 << axis, STACK * width

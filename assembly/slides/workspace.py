@@ -17,7 +17,7 @@ from packsat.models.tuning import TUNING
 Flags = NDArray[np.bool_]
 
 _STRIDES = np.array([1 << FIELD * axis for axis in range(3)])  # a cell times these is its place
-_CACHE_ENTRIES = 2**17
+_CACHE_ENTRIES = 2**16
 # Past these, a packing is not searched: one state would take too long, or an offset would not fit its field.
 _MOST_BODIES = 1000
 _MOST_BOXES = 20_000
@@ -62,7 +62,7 @@ class ShapeTable:
 
 
 class Workspace:
-    """Memory for packings of up to `count` bodies. Its pages cost nothing until states are written to them."""
+    """Memory for packings of up to `count` bodies. A page costs nothing until a state is put in it."""
 
     def __init__(self, table: ShapeTable, count: int, budget: Budget, most_bytes: int | None = None) -> None:
         self._budget = budget
@@ -108,7 +108,7 @@ class Workspace:
         return [self._memory.states[at * size + splitting.PLACES : (at + 1) * size] for at in numbers[::-1]]
 
     def blocking(self, part: Sequence[int]) -> NDArray[np.uint8]:
-        """After a split was found: for each two members, the directions in which the first meets the second."""
+        """After a split was found: for each two members, the ways in which the first meets the second."""
         rows = self._pairs.blocking.astype("<i8").view(np.uint8).reshape(8 * self._pairs.width, -1)
         return rows[np.ix_(part, part)] | np.eye(len(part), dtype=np.uint8) * np.uint8(EVERY_WAY)
 

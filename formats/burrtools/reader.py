@@ -1,6 +1,8 @@
 """Reads one problem of a BurrTools file, so that its packings are BurrTools' assemblies."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
@@ -10,7 +12,7 @@ from packsat.formats.draft import Draft, gather, require_piece_cells
 from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.errors import InputError, shown, within
-from packsat.models.lattice import ORIGIN
+from packsat.models.lattice import MIRROR, ORIGIN
 from packsat.models.piece import Piece
 from packsat.models.shape import Shape
 
@@ -29,12 +31,13 @@ def read_burrtools(text: str, problem: int | None) -> Draft:
     element = problems[chosen - 1]
     pool = _Pool(root)
     with within(f"problem {chosen}"):
-        pieces = gather(_pieces(element, pool))
+        entries = gather(_pieces(element, pool))
+        pieces, all_groups_read = _in_groups(entries, element.findall("shapes/shape"))
         if not pieces:
             raise InputError("there are no pieces")
         board = _board(element, pool, pieces)
         title = values.name(element.get("name", ""))
-    notice = _notice(root, element)
+    notice = _notice(root, element, all_groups_read)
     if problem is None and len(problems) > 1:
         notice = f"This is problem {chosen} of {len(problems)}; --problem picks another. {notice}"
     return Draft(pieces, board, title, notice=notice)
@@ -115,7 +118,50 @@ def _pieces(problem: Element, pool: _Pool) -> Iterator[Piece]:
             shape = pool.piece_shape(index)
             name = values.name(pool.elements[index].get("name", "")) or f"S{index + 1}"
             least, most = _copies(entry)
-        yield Piece(shape, name, least, most, distinct=True, group=entry.get("group", ""))
+        yield Piece(shape, name, least, most, distinct=True)
+
+
+def _in_groups(pieces: Sequence[Piece], entries: Sequence[Element]) -> tuple[tuple[Piece, ...], bool]:
+    """The pieces with their groups, and whether all groups could be read."""
+    grouped, all_read = [], True
+    for piece, entry in zip(pieces, entries, strict=True):
+        shares = _shares(entry, piece.most or 0)
+        if len(shares) == 1 and shares.total() == piece.most:
+            grouped.append(replace(piece, group=next(iter(shares))))
+        elif shares and shares.total() <= (piece.most or 0) and not _has_relative(piece, pieces):
+            grouped += _split(piece, shares)
+        else:
+            grouped.append(piece)
+            all_read = all_read and not shares
+    return gather(grouped), all_read
+
+
+def _shares(entry: Element, most: int) -> Counter[str]:
+    """How many copies each group may hold. Group 0 is none."""
+    shares: Counter[str] = Counter()
+    for share in entry.findall("group") or [entry]:
+        copies = most if share is entry else attribute(share, "count", _UNSIGNED)
+        if group := attribute(share, "group", _UNSIGNED, default=0):
+            shares[str(group)] = min(copies, most)
+    return +shares
+
+
+def _has_relative(piece: Piece, pieces: Sequence[Piece]) -> bool:
+    """Whether another entry has its shape or the mirror image, and is told apart only by being `distinct`."""
+    hands = {
+        *piece.orientations(flat=False),
+        *(shape.moved(MIRROR) for shape in piece.orientations(flat=False)),
+    }
+    return sum(other.shape in hands for other in pieces) > 1
+
+
+def _split(piece: Piece, shares: Counter[str]) -> Iterator[Piece]:
+    """An entry for each group, and one for the copies in none. Not being distinct, they stay one kind."""
+    needed = piece.least
+    for group, most in [*shares.items(), ("", (piece.most or 0) - shares.total())]:
+        if most:
+            yield replace(piece, least=min(needed, most), most=most, distinct=False, group=group)
+            needed -= min(needed, most)
 
 
 def _copies(entry: Element) -> tuple[int, int]:
@@ -146,11 +192,12 @@ def _pair(pair: Element) -> tuple[str, str]:
     return str(attribute(pair, "piece", _UNSIGNED) + 1), str(attribute(pair, "result", _UNSIGNED) + 1)
 
 
-def _notice(root: Element, problem: Element) -> str:
+def _notice(root: Element, problem: Element, all_groups_read: bool) -> str:
     extras = {
         "saved solutions": problem.find("solutions/solution") is not None,
-        "groups": bool(problem.findall("shapes/shape[@group]") or problem.findall("shapes/shape/group")),
+        "groups that share copies of a shape (so --buildable may miss packings)": not all_groups_read,
         "the comment": bool((root.findtext("comment") or "").strip()),
     }
     unread = ", ".join(name for name, present in extras.items() if present)
-    return "Whether an assembly comes apart is not tested." + (f" Not read: {unread}." if unread else "")
+    scope = "Without --buildable, whether an assembly comes apart is not tested."
+    return f"{scope} Not read: {unread}." if unread else scope

@@ -1,6 +1,7 @@
 """Restates a puzzle within the rules that BurrTools has, and says what that changes."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
@@ -11,9 +12,10 @@ from packsat.models.kind import Kind
 from packsat.models.lattice import MIRROR, ORIGIN
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
-from packsat.models.shape import Shape
+from packsat.models.shape import Shape, shape_of
 
 _MOST_COPIES = 2**16 - 1  # BurrTools keeps 16 bits of a count
+_WALL, _INSIDE = " wall", " inside"  # colours that no file can name
 
 
 def free_board(puzzle: Puzzle, board: Board) -> Board:
@@ -35,6 +37,43 @@ def entries(puzzle: Puzzle, board: Board) -> list[Piece]:
     ]
 
 
+def group_shares(puzzle: Puzzle, board: Board) -> list[Counter[int]]:
+    """For each kind, how many of its copies each group holds. The groups are numbered from 1."""
+    names = list(dict.fromkeys(piece.group for kind in puzzle.kinds for piece in kind.pieces if piece.group))
+    shares: list[Counter[int]] = [Counter() for _ in puzzle.kinds]
+    for kind, share in zip(puzzle.kinds, shares, strict=True):
+        for piece in kind.pieces:
+            if piece.group:
+                share[names.index(piece.group) + 1] += (
+                    _most(kind, board) if piece.most is None else piece.most
+                )
+    return shares
+
+
+def boxed(whole: Board, free: Board, pieces: Sequence[Piece]) -> tuple[Piece, Board]:
+    """The walls and the placed pieces as one piece, and the board that has room for it too.
+
+    The box might also fit turned, so it gets a colour that fits only its own cells.
+    """
+    solid = sorted(whole.walls.union(whole.shape.cells).difference(free.shape.cells))
+    inside = {cell: free.colours.get(cell, _INSIDE) for cell in free.shape.cells}
+    colours = inside | dict.fromkeys(solid, _WALL)
+    fits = {
+        (own, under)
+        for own in colour_names([piece.shape for piece in pieces])
+        for under in set(inside.values())
+        if under == _INSIDE or free.accepts(own, under)
+    }
+    board = Board(
+        shape_of(colours, colours.values()),
+        flat=False,
+        optional=frozenset(filter(free.is_optional, inside)),
+        gaps=None if free.gaps is True else free.gaps,
+        fits=frozenset({*fits, (_WALL, _WALL)}),
+    )
+    return Piece(shape_of(solid, [_WALL] * len(solid)), "Box"), board
+
+
 def losses(puzzle: Puzzle, board: Board) -> Iterator[str]:
     """A phrase for each thing that the file does not keep."""
     yield from _piece_losses(puzzle)
@@ -54,15 +93,21 @@ def _piece_losses(puzzle: Puzzle) -> Iterator[str]:
     if restricted := [kind.pieces[0] for kind in puzzle.kinds if _has_fewer_turns(kind, puzzle.flat)]:
         yield f"'turn' of {_listed(restricted)}: BurrTools turns pieces in every way, so counts can differ"
     if placed := [piece for piece in puzzle.pieces if piece.at is not None]:
-        yield f"'at' of {_listed(placed)}: their cells are cut out of the board, so counts can differ"
+        has_box = puzzle.board is not None and puzzle.board.opening is not None
+        fate = "they become a part of the box" if has_box else "their cells are cut out of the board"
+        yield f"'at' of {_listed(placed)}: {fate}, so counts can differ"
     if renamed := [p for kind in puzzle.kinds for p in kind.pieces if p.name != kind.pieces[0].name]:
         yield f"the names of {_listed(renamed)}: copies of one piece share the first one's name"
+    if any(piece.group and not piece.group.isdigit() for piece in puzzle.pieces):
+        yield "group names: they become numbers"
     if _twins_can_change(puzzle):
         yield "which mirror twins are 'distinct': BurrTools pairs them in order, so counts can differ"
 
 
 def _board_losses(puzzle: Puzzle, board: Board) -> Iterator[str]:
-    if board.flat:
+    if board.opening is not None:
+        yield "'opening': the box becomes a piece, which two colours hold in place"
+    elif board.flat:
         yield "a flat board: it becomes one solid layer, so turning it over counts as a rotation"
     if board.labels:
         yield "the labels of the board's cells"

@@ -3,6 +3,7 @@
 import colorsys
 import gzip
 import re
+from collections import Counter
 from collections.abc import Sequence
 from math import prod
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
@@ -29,17 +30,27 @@ def write_burrtools(puzzle: Puzzle) -> tuple[bytes, list[str]]:
         raise InputError("BurrTools needs a board: give one with --box")
     if not puzzle.kinds:
         raise InputError("BurrTools needs a piece that is not placed yet")
-    board = rules.free_board(puzzle, puzzle.board)
-    pieces = rules.entries(puzzle, board)
+    board = free = rules.free_board(puzzle, puzzle.board)
+    pieces, shares = rules.entries(puzzle, free), rules.group_shares(puzzle, free)
+    box = None
+    if puzzle.board.walls:
+        box, board = rules.boxed(puzzle.board, free, pieces)
+        pieces, shares = [*pieces, box], [*shares, Counter()]
     shapes = [*(piece.shape for piece in pieces), board.shape]
     limits.require_within(sum(prod(shape.size) for shape in shapes), limits.CELLS, "voxels")
     colours = {name: number for number, name in enumerate(sorted(colour_names(shapes), key=_natural), 1)}
     limits.require_within(len(colours), _MOST_COLOURS, "colours for BurrTools")
     root = _document(pieces, board, colours, puzzle.title)
+    for entry, piece, share in zip(
+        root.findall("problems/problem/shapes/shape"), pieces, shares, strict=True
+    ):
+        _add_groups(entry, share, piece.most or 0)
+    if box is not None:  # BurrTools keeps the heaviest piece still
+        root.findall("shapes/voxel")[len(pieces) - 1].set("weight", "2")
     indent(root)
     # BurrTools keeps only the low byte of a character reference, but passes raw UTF-8 through.
     content = b'<?xml version="1.0"?>\n' + tostring(root, encoding="unicode").encode() + b"\n"
-    return gzip.compress(content, mtime=0), list(rules.losses(puzzle, board))
+    return gzip.compress(content, mtime=0), list(rules.losses(puzzle, free))
 
 
 def _document(pieces: Sequence[Piece], board: Board, colours: dict[str, int], title: str) -> Element:
@@ -73,6 +84,15 @@ def _entry(index: int, piece: Piece) -> Element:
     if piece.least == piece.most:
         return Element("shape", id=str(index), count=str(piece.least))
     return Element("shape", id=str(index), min=str(piece.least), max=str(piece.most))
+
+
+def _add_groups(entry: Element, shares: Counter[int], most: int) -> None:
+    if len(shares) == 1 and shares.total() >= most:
+        entry.set("group", str(next(iter(shares))))
+    else:
+        entry.extend(
+            Element("group", group=str(group), count=str(min(n, most))) for group, n in shares.items()
+        )
 
 
 def _voxels(shape: Shape, name: str, colours: dict[str, int], board: Board | None = None) -> Element:

@@ -11,7 +11,7 @@ from packsat.formats.toml.tables import KEYS, SHAPE_KEYS, Table
 from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.errors import InputError, shown
-from packsat.models.lattice import ORIGIN, Cell
+from packsat.models.lattice import ORIGIN, SIDES, Cell
 from packsat.models.piece import Piece, Turn
 from packsat.models.shape import Box, Shape, shape_of
 
@@ -22,8 +22,11 @@ def read_board_section(content: object) -> Board | None:
     """None stands for box = "any": any box that the pieces fill."""
     table = Table(content, "[board]")
     if "box" in table and values.is_word(table["box"], "any"):
+        table.refuse(["opening"], 'needs a board of a given size, and does not go with box = "any"')
         table.refuse([key for key in KEYS["[board]"] if key != "box"], 'does not go with box = "any"')
         return None
+    if "opening" in table and not any(key in table for key in SHAPE_KEYS):
+        raise InputError(f"'opening' needs a board: add one of {', '.join(SHAPE_KEYS)}")
     outline = _outline(table)
     optional = table.get("optional", lambda value: _optional(value, outline), frozenset[Cell]())
     return Board(
@@ -33,6 +36,7 @@ def read_board_section(content: object) -> Board | None:
         gaps=table.get("gaps", read_gaps, None),
         fits=table.get("fits", _fits, None),
         labels=table.get("labels", lambda value: _labels(value, outline), ()),
+        opening=table.get("opening", lambda value: _opening(value, outline), None),
     )
 
 
@@ -47,13 +51,27 @@ def read_gaps(value: object) -> int | bool | None:
 
 
 def _optional(value: object, outline: Outline) -> frozenset[Cell]:
-    cells, flat = values.cell_list(value)
-    if cells and flat and outline.shape.size[2] > 1:
-        raise InputError("mixed dimensions: the board has layers, so each cell needs three coordinates")
+    cells, flat = _cells_near(value, outline)
     for cell in cells:
         if cell not in outline.shape:
             raise InputError(f"cell {list(cell[: 2 if flat else 3])} is not on the board")
     return frozenset(cells)
+
+
+def _opening(value: object, outline: Outline) -> str | frozenset[Cell]:
+    """Whether its cells lie in the wall is checked later, since --block may change the board."""
+    if isinstance(value, str):
+        return values.choice(value, "side", SIDES)
+    cells, _ = _cells_near(values.items(value, 'a side, such as "top", or a list of cells'), outline)
+    return frozenset(cells)
+
+
+def _cells_near(value: object, outline: Outline) -> tuple[list[Cell], bool]:
+    """Cells on or beside the board, and whether they are written with two coordinates."""
+    cells, flat = values.cell_list(value)
+    if cells and flat and outline.shape.size[2] > 1:
+        raise InputError("mixed dimensions: the board has layers, so each cell needs three coordinates")
+    return cells, flat
 
 
 def _fits(value: object) -> frozenset[tuple[str, str]]:
@@ -112,6 +130,7 @@ def _with_rules(table: Table, piece: Piece, outline: Outline) -> Piece:
         turn=table.get("turn", _turn, piece.turn),
         at=table.get("at", _at, None),
         distinct=table.get("distinct", values.flag, False),
+        group=table.get("group", values.name, piece.group),
     )
 
 

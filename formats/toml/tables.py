@@ -12,10 +12,10 @@ Value = TypeVar("Value")
 Default = TypeVar("Default")
 
 SHAPE_KEYS = ("box", "picture", "cells")
-_PIECE_RULES = ("name", "colours", "count", "turn", "at", "distinct")
+_PIECE_RULES = ("name", "colours", "count", "turn", "at", "distinct", "group")
 KEYS = {
     "the top of the file": ("title", "board", "pieces"),
-    "[board]": (*SHAPE_KEYS, "colours", "labels", "optional", "gaps", "fits"),
+    "[board]": (*SHAPE_KEYS, "colours", "labels", "optional", "gaps", "fits", "opening"),
     "[[pieces]]": (*SHAPE_KEYS, "set", "letters", "without", *_PIECE_RULES),
 }
 _SPELLINGS = {"colors": "colours"}

@@ -43,6 +43,8 @@ def _board_lines(board: Board | None) -> Iterator[str]:
         yield _line("gaps", board.gaps)
     if board.fits is not None:
         yield _line("fits", sorted(board.fits))
+    if board.opening is not None:  # with three coordinates, since it may lie above a flat board
+        yield _line("opening", board.opening if isinstance(board.opening, str) else sorted(board.opening))
 
 
 def _piece_lines(piece: Piece, flat: bool) -> Iterator[str]:
@@ -57,6 +59,8 @@ def _piece_lines(piece: Piece, flat: bool) -> Iterator[str]:
         yield _cells_line("at", sorted(piece.at), flat)
     if piece.distinct:
         yield _line("distinct", True)
+    if piece.group:
+        yield _line("group", piece.group)
 
 
 def _count(piece: Piece) -> object:

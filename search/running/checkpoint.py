@@ -90,7 +90,7 @@ class Checkpoint(Ledger):
         self.shares[index], self._mark, self._unsaved = share, mark, [*self._unsaved, index]
 
     def leave_open(self, index: int) -> None:
-        """A list resumes from one point of its file, so the cubes after this one must be searched again too."""
+        """A list resumes from one point of its file, so all later cubes must be searched again too."""
         self._is_frozen = self._output is not None
 
     def keep_up(self) -> None:
