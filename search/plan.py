@@ -26,6 +26,8 @@ from packsat.search.running.job import Job
 from packsat.solvers.backend import Forecast, Task
 
 _GAIN_OF_LOOKING_AHEAD = 6  # about 15 where packings are rare, and 2 where they abound
+# Judging the packings may take far longer than finding them, so even a small search is cut for the threads.
+_FEWEST_JUDGED_CUBES, _TINY_CUBE = 16, 500
 
 # The words of checkpoint format 1 for what a job does with each cube.
 _STORED_TASKS = {"count": b"count", "list": b"list"}
@@ -96,6 +98,10 @@ class Plan:
         if self.task == "find" or not self._options.cubes or self.forecast is None:
             return self.roots
         nodes_per_cube = TUNING.nodes_per_cube or self._backend.nodes_per_cube
+        if self._accept:
+            nodes_per_cube = min(
+                nodes_per_cube, max(self.forecast.profile.nodes / _FEWEST_JUDGED_CUBES, _TINY_CUBE)
+            )
         return split(self.forecast.tree, self.roots, self.forecast.profile, nodes_per_cube)
 
     def frontier_jobs(self) -> list[Job]:

@@ -150,7 +150,7 @@ class BruteForce:
                     kind: (frozenset(at_origin(moved(s, matrix)) for s in kind[0]), kind[1])
                     for kind in self.bounds
                 }
-                yield image, kinds
+                yield image, kinds, matrix
 
     def classes(self, up_to):
         """For each packing, the set of the packings that count as the same."""
@@ -163,7 +163,7 @@ class BruteForce:
                         (kinds[kind], frozenset((image[c], colour) for c, colour in cells))
                         for kind, cells in packing
                     )
-                    for image, kinds in symmetries
+                    for image, kinds, _ in symmetries
                 )
                 same = frozenset(self.packings.intersection(images))
                 classes |= dict.fromkeys(same, same)

@@ -40,6 +40,7 @@ class Classes:
         self._merging = {
             index: action for index, action in enumerate(actions) if merges(up_to, action.motion)
         }
+        self._bounds: dict[Action, list[tuple[Flags, int, int]]] = {}
         self.merges_every_action = len(self._merging) == len(actions)
         self._total_count = sum(action.total for action in self._merging.values())
         self._idle_count = sum(not moves_something(action) for action in self._merging.values())
@@ -75,13 +76,16 @@ class Classes:
         ranks = self._ranks(cube.anchors)
         own = np.sort(ranks[rows], axis=1)
         for action in rivals:
-            images = action.placements[rows]
-            other = np.sort(ranks[images], axis=1)
+            images = action.placements.take(rows)
+            other = np.sort(ranks.take(images), axis=1)
             differ_at = np.arange(len(rows)), (other != own).argmax(axis=1)
             beaten = other[differ_at] < own[differ_at]
-            if not action.total:
-                beaten &= self._are_packings(action, rows, images)
-            rows, own = rows[~beaten], own[~beaten]
+            if not action.total and beaten.any():
+                beaten[beaten] = self._are_packings(action, rows[beaten], images[beaten])
+            if beaten.any():
+                rows, own = rows[~beaten], own[~beaten]
+            if not len(rows):
+                break
         return rows
 
     def _rivals(self, cube: Cube) -> list[Action]:
@@ -95,15 +99,23 @@ class Classes:
         return (levels * count + np.arange(count)).astype(np.int32)
 
     def _are_packings(self, action: Action, rows: Rows, images: Rows) -> Flags:
-        model = self._model
-        item_images = action.items[model.cell_count :]
-        least, most = image_bounds(model, np.where(item_images >= 0, item_images - model.cell_count, -1))
-        kinds = np.append(model.kind_of, -1)[rows]
         valid: Flags = np.all(images >= 0, axis=1)
-        for kind in np.flatnonzero((least > model.least) | (most < model.most)):
-            used = (kinds == kind).sum(axis=1)
-            valid &= (least[kind] <= used) & (used <= most[kind])
+        for is_of_kind, least, most in self._tighter_bounds(action):
+            used = is_of_kind.take(rows).sum(axis=1)
+            valid &= (least <= used) & (used <= most)
         return valid
+
+    def _tighter_bounds(self, action: Action) -> list[tuple[Flags, int, int]]:
+        """The placements of each kind whose image allows fewer numbers of copies, and those numbers."""
+        if action not in self._bounds:
+            model = self._model
+            item_images = action.items[model.cell_count :]
+            has_image = item_images >= 0  # the other kinds' placements have no image either
+            least, most = image_bounds(model, np.where(has_image, item_images - model.cell_count, -1))
+            tighter = np.flatnonzero(has_image & ((least > model.least) | (most < model.most)))
+            kinds = np.append(model.kind_of, -1)
+            self._bounds[action] = [(kinds == kind, least[kind], most[kind]) for kind in tighter]
+        return self._bounds[action]
 
 
 @dataclass(frozen=True, eq=False)

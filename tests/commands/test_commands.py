@@ -140,7 +140,7 @@ def test_steps_are_offered_only_where_they_can_be_done():
     Path("linked.toml").write_text(LINKED)
     for mode in [], ["--all"]:
         result = run("solve", "linked.toml", "--backend", "bitset", "-f", "steps", *mode)
-        assert (result.exit_code, result.stdout, "blocked" in result.stderr) == (1, "", True)
+        assert (result.exit_code, result.stdout, "by slides" in result.stderr) == (1, "", True)
     saved = run("solve", "linked.toml", "-f", "json", "--backend", "bitset").stdout
     assert run("draw", "linked.toml", "-", "-f", "steps", stdin=saved).exit_code == 1
 

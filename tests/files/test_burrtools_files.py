@@ -83,7 +83,8 @@ def test_problems_and_notices(tmp_path, caplog):
     assert "problem 1 of 2" in caplog.messages[0]
     assert "comes apart is not tested" in caplog.messages[0]
     assert load(path, problem=2).title == "Second"
-    assert "Not read: groups, the comment" in caplog.messages[-1]
+    assert "Not read: the comment" in caplog.messages[-1]
+    assert load(path, problem=2).pieces[0].group == "1"
     assert "there is no problem 3: the file has 2" in refusal(load, path, problem=3)
     assert "there is no problem 0" in refusal(load, path, problem=0)
     assert "--problem is for BurrTools files" in refusal(load, "soma", problem=1)

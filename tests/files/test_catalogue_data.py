@@ -14,7 +14,7 @@ def test_every_puzzle_has_its_entry():
 def test_the_pieces_fill_the_board(entry):
     puzzle = load(entry.name)
     spare = puzzle.board.shape.volume - sum(kind.least * kind.volume for kind in puzzle.kinds)
-    assert spare == {"calendar": 2, "calendar-any-two": 2, "six-piece-burr-level-5": 7}.get(entry.name, 0)
+    assert spare == {"calendar": 2, "calendar-any-two": 2, "six-piece-burr-level-5": 8}.get(entry.name, 0)
     assert list(entry.counts.values()) == sorted(entry.counts.values(), reverse=True)
 
 
