@@ -28,7 +28,7 @@ def sentence(step: Step, titles: Sequence[str], brief: bool = False) -> str:
     if step.way is None:
         if is_one:
             return f"Start with piece {names}, turned as shown"
-        return f"Start with pieces {names}, which stay together, turned as shown"
+        return f"Start with pieces {names}, which stay together, arranged as shown"
     if step.distance is None:
         subject = f"Piece {names} goes in" if is_one else f"Pieces {names} go in together"
         return f"{subject} {step.way.source if brief else step.way.text}"

@@ -57,7 +57,8 @@ function arrow(piece, shift, from) {
   const tip = AXES.map((at) => end.reduce((sum, point) => sum + point[at], 0) / end.length + shift[at]);
   const behind = (share) => AXES.map((at) => tip[at] + share * arrowLength * from[at]);
   const barb = (across, side) => behind(0.35).map((at, a) => at + (a === across ? side * arrowLength : 0));
-  const barbs = AXES.filter((at) => at !== axis).flatMap((across) => [barb(across, 0.18), barb(across, -0.18)]);
+  const otherAxes = AXES.filter((at) => at !== axis);
+  const barbs = otherAxes.flatMap((across) => [barb(across, 0.18), barb(across, -0.18)]);
   return [behind(1), ...barbs].map((start) => [start, tip]);
 }
 
@@ -86,12 +87,14 @@ function traces(current) {
 // Fixed ranges keep the picture still while pieces come and go.
 function layout() {
   const longest = Math.max(...data.size, 1);
-  const sides = data.size.map((side) => side * (1 + apart.valueAsNumber) + 0.04 * longest + 2 * arrowLength);
+  const core = data.size.map((side) => side * (1 + apart.valueAsNumber) + 0.04 * longest);
+  const unit = 1.9 / Math.hypot(...core);
+  const sides = core.map((side) => side + 2 * arrowLength);
   const [xaxis, yaxis, zaxis] = AXES.map((axis) => ({
     visible: false, showspikes: false,
     range: [data.middle[axis] - sides[axis] / 2, data.middle[axis] + sides[axis] / 2],
   }));
-  const [x, y, z] = sides.map((side) => (1.9 * side) / Math.hypot(...sides));
+  const [x, y, z] = sides.map((side) => side * unit);
   const eye = data.size[2] === 1 ? { x: 0, y: -0.9, z: 2 } : { x: 1.15, y: -1.6, z: 1.15 };
   const scene = { xaxis, yaxis, zaxis, aspectmode: "manual", aspectratio: { x, y, z }, camera: { eye } };
   return { scene, showlegend: false, margin: { l: 0, r: 0, t: 0, b: 0 }, uirevision: "keep the camera" };

@@ -12,6 +12,7 @@ from packsat.models.shape import Box, bounding_box
 SMALL_FONT = 10
 _GAP, _NAME_GAP = 6, 2
 _LARGEST_SCALE = 20.0
+_FULL_DETAIL_SCALE, _LEAST_DETAILED_SCALE = 12.0, 4.0
 
 
 def layer_plan(scene: Scene, width: float, height: float) -> Figure:
@@ -27,9 +28,17 @@ def layer_plan(scene: Scene, width: float, height: float) -> Figure:
         return _scale_to_fit(frame, width / columns - _GAP, max(down, SMALL_FONT))
 
     scale = max(map(scale_in, range(1, max(int(width // (widest_name + _GAP)), 1) + 1)))
-    layers = [stacked([name, top_view(replace(scene, scale=scale), z)], _NAME_GAP) for name, z in names]
+    layers = [stacked([name, _layer(scene, z, scale)], _NAME_GAP) for name, z in names]
     widest = max(layer.width for layer in layers)
     return in_rows((replace(layer, width=widest) for layer in layers), width, _GAP)
+
+
+def _layer(scene: Scene, z: int, scale: float) -> Figure:
+    """A reader must count cells here, so a small layer is drawn large enough to be ruled, and then shrunk."""
+    if not _LEAST_DETAILED_SCALE <= scale < _FULL_DETAIL_SCALE:
+        return top_view(replace(scene, scale=scale), z)
+    view, zoom = top_view(replace(scene, scale=_FULL_DETAIL_SCALE), z), scale / _FULL_DETAIL_SCALE
+    return Figure(view.width * zoom, view.height * zoom, [view.at(0, 0, zoom)])
 
 
 def _scale_to_fit(frame: Box, width: float, height: float) -> float:
