@@ -34,12 +34,12 @@ class ReplayError(AssertionError):
 
 def replay(text):
     """The moves of the text. Raises ReplayError if a step is missing or cannot be done."""
-    filled = {cell for place in _GIVEN.findall(text) for cell in _cells(place)}
+    filled = {cell for place in _GIVEN.findall(text) for cell in cells_in(place)}
     found = _STEP.findall(text)
     headings = re.findall(r"^Step \d+ of \d+$", text, re.MULTILINE)
     if headings != [f"Step {number + 1} of {len(found)}" for number in range(len(found))]:
         raise ReplayError(f"{len(found)} steps can be read, under the headings {headings}")
-    moves = [Move(piece, MOVES[way], _cells(place)) for _, _, piece, way, place in found]
+    moves = [Move(piece, MOVES[way], cells_in(place)) for _, _, piece, way, place in found]
     for number, move in enumerate(moves, 1):
         if hit := collision(move.cells, move.direction, filled):
             raise ReplayError(f"step {number}: piece {move.piece} hits the cube at {hit}")
@@ -58,7 +58,7 @@ def collision(cells, direction, filled):
     return None
 
 
-def _cells(place):
+def cells_in(place):
     listed = [(*map(int, cell.split(",")), 0)[:3] for cell in re.findall(r"\(([-\d,]+)\)", place)]
     if " to " in place:
         return frozenset(product(*(range(low, high + 1) for low, high in zip(*listed, strict=True))))

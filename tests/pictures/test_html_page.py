@@ -2,6 +2,7 @@ import json
 import os
 
 import pytest
+from move_samples import drawer, hook_and_cage
 from picture_samples import (
     HOSTILE_NAMES,
     chain_links,
@@ -100,6 +101,33 @@ def test_an_interlocked_packing_says_so_and_has_no_step_control(visit):
     assert "no assembly order: A is blocked" in _text(page, "notes")
     assert not page.find_element(By.ID, "step").is_displayed()
     assert len(_meshes(page)) == 3
+
+
+def _lowest(mesh):
+    return tuple(min(mesh[axis]) for axis in "xyz")
+
+
+@pytest.mark.slow
+def test_the_page_follows_slides_in_a_glass_box(visit):
+    page = visit(html.draw_packing(drawer(), Style()))
+    page.find_element(By.ID, "step").send_keys(Keys.HOME)
+    key, box = _meshes(page)
+    assert (_lowest(key), box["text"]) == ((0, 0, 0), "The box")
+    assert box["opacity"] < 0.3
+    page.find_element(By.ID, "step").send_keys(Keys.ARROW_RIGHT)
+    assert _text(page, "caption") == "Step 2 of 2: piece K slides 1 cell right (+x)"
+    page.find_elements(By.CSS_SELECTOR, "#pieces input")[-1].click()
+    assert [_lowest(mesh) for mesh in _meshes(page)] == [(1, 0, 0)]
+
+
+@pytest.mark.slow
+def test_the_page_shows_a_sub_assembly_alone_until_it_goes_in(visit):
+    page = visit(html.draw_packing(hook_and_cage(), Style()))
+    seen = []
+    for key in [Keys.HOME, *[Keys.ARROW_RIGHT] * 4]:
+        page.find_element(By.ID, "step").send_keys(key)
+        seen.append("".join(mesh["text"] for mesh in _meshes(page)))
+    assert seen == ["AB", "C", "CT", "ABCT", "ABCT"]
 
 
 def test_a_puzzle_shows_its_pieces_and_board_with_their_colours(visit):
