@@ -49,7 +49,8 @@ def field(word: int, axis: int) -> int:
 @inlined
 def ways_of(sets: Words, start: int, body: int) -> int:
     """The byte of a body, in the set that begins at `start`."""
-    return (peek(sets, start + (body >> 3)) >> 8 * (body & 7)) & EVERY_WAY
+    word: int = peek(sets, start + (body >> 3))
+    return (word >> 8 * (body & 7)) & EVERY_WAY
 
 
 @inlined
@@ -105,7 +106,8 @@ def _relate(sets: Words, width: int, body: int, other: int, ahead: int, behind: 
 def measure(shapes: Shapes, pairs: Pairs, body: int, other: int, first: int, second: int, offset: int) -> int:
     """Updates two bodies, which have the shapes `first` and `second`. Returns the work that this took."""
     cache, width, key, work = shapes.cache, pairs.width, (first + 1) << 32 | second, 1
-    entry = ((key * STIR ^ offset) * STIR >> 40) * ENTRY & (len(cache) - 1)
+    mixed = (key + offset * STIR) * STIR
+    entry = ((mixed ^ mixed >> 32) * STIR >> 40) * ENTRY & (len(cache) - 1)
     if peek(cache, entry) != key or peek(cache, entry + 1) != offset:
         poke(cache, entry, key)
         poke(cache, entry + 1, offset)
