@@ -10,7 +10,7 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-from packsat.assembly.straight import walls_of
+from packsat.assembly.straight import walls_of, why_no_order
 from packsat.decoders.drawing import step_captions, surfaces
 from packsat.decoders.drawing.assembly import Assembly, assembly_of, most_steps
 from packsat.decoders.drawing.captions import board_heading, gap_notes, piece_titles, printable
@@ -50,9 +50,10 @@ def draw_packing(packing: Packing, style: Style) -> str:
     notes = [f"{note}." for note in gap_notes(packing)]
     try:
         assembly = assembly_of(packing, style.open)
-    except NoAssemblyOrderError as error:
+    except NoAssemblyOrderError:
         assembly = Assembly({}, [], walls)
-        notes.append(f"This packing has {error}.")
+        blockage = why_no_order(packing, style.open, titles)
+        notes.append(f"By one straight slide each, this packing has {blockage}.")
     data = {
         "pieces": [_piece_body(shape, titles[index], index, paints) for index, shape in enumerate(shapes)],
         "steps": list(_steps(assembly, shapes, titles)),

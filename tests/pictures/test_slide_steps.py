@@ -111,7 +111,7 @@ def test_moves_make_a_packing_buildable_but_not_through_one_side():
     assert Renderer("steps", Style(), False).can_build(burr())
     assert not Renderer("steps", Style(open="top"), False).can_build(burr())
     with pytest.raises(NoAssemblyOrderError, match=r"one straight slide each.*--buildable"):
-        packsat.render(replace(burr(), moves=None, level=None), "steps")
+        Renderer("steps", Style(), False)(replace(burr(), moves=None, level=None))
 
 
 def test_given_pieces_get_no_step_and_stand_in_the_way():
