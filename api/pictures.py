@@ -77,7 +77,8 @@ def with_steps(packing: Packing, renderer: Renderer, budget: Budget) -> Packing:
 
 
 def warn_of_walls(puzzle: Puzzle, open: str | None) -> None:
-    if open is not None and puzzle.board is not None and has_overhang(puzzle.board, open):
+    board = puzzle.board
+    if open is not None and board is not None and board.opening is None and has_overhang(board, open):
         notices.warning(
             "--open knows no walls, so pieces may pass through them. "
             "For a real box, give the board an 'opening' and use --buildable."

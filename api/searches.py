@@ -47,10 +47,7 @@ def solve(
     from packsat.search.verdict import verdict
 
     ways_through(open)  # refuses an unknown side
-    search = Search(load(puzzle), _to_find(options), "find", start)
-    if buildable and open is not None and search.puzzle.board and search.puzzle.board.opening is not None:
-        raise InputError("open knows no walls, so on a board with an opening it does not go with buildable")
-    return verdict(search, buildable, open)
+    return verdict(Search(load(puzzle), _to_find(options), "find", start), buildable, open)
 
 
 @checked

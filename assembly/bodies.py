@@ -40,10 +40,8 @@ def fixed_shape(board: Board, placed: tuple[Shape, ...]) -> Shape | None:
 
 
 def has_overhang(board: Board, side: str) -> bool:
-    """Whether the box around the board would have a wall between some cell and that side."""
+    """Whether a box around the board would have a wall between some cell and that side."""
     shape, (axis, sign) = board.shape, SIDES[side]
-    if board.opening not in (None, side):
-        return True
     if isinstance(shape, Box):
         return False
     last = shape.origin[axis] + (shape.size[axis] - 1 if sign > 0 else 0)

@@ -73,20 +73,24 @@ class Classes:
         rivals = self._rivals(cube)
         if not rivals or not rows.size:
             return rows
-        ranks = self._ranks(cube.anchors)
-        own = np.sort(ranks[rows], axis=1)
+        ranks, left = self._ranks(cube.anchors), np.arange(len(rows))
+        # With gaps, most columns are nothing but padding.
+        width = 1 + np.flatnonzero(rows.min(axis=0) < self._model.placement_count).max(initial=0)
+        used = np.ascontiguousarray(rows[:, :width])
+        own = np.sort(ranks.take(used), axis=1)
         for action in rivals:
-            images = action.placements.take(rows)
+            images = action.placements.take(used)
             other = np.sort(ranks.take(images), axis=1)
-            differ_at = np.arange(len(rows)), (other != own).argmax(axis=1)
-            beaten = other[differ_at] < own[differ_at]
+            differ_at = (other != own).argmax(axis=1) + np.arange(0, own.size, own.shape[1])
+            beaten = other.take(differ_at) < own.take(differ_at)
             if not action.total and beaten.any():
-                beaten[beaten] = self._are_packings(action, rows[beaten], images[beaten])
+                beaten[beaten] = self._are_packings(action, used[beaten], images[beaten])
             if beaten.any():
-                rows, own = rows[~beaten], own[~beaten]
-            if not len(rows):
+                kept = np.flatnonzero(~beaten)
+                left, used, own = left.take(kept), used.take(kept, axis=0), own.take(kept, axis=0)
+            if not len(left):
                 break
-        return rows
+        return rows[left]
 
     def _rivals(self, cube: Cube) -> list[Action]:
         return [self._merging[index] for index in cube.rivals if index in self._merging]

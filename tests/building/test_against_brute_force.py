@@ -4,11 +4,12 @@ import json
 
 import pytest
 from random_puzzles import to_toml
-from slide_brute_force import built_puzzle
+from slide_brute_force import built_puzzle, first_split, stuck_parts
 
 import packsat
 from packsat.assembly.straight import has_order
 
+BURR = "six-piece-burr-level-5"
 CONVENTIONS = ("none", "rotation", "mirror")
 
 
@@ -42,6 +43,16 @@ def test_first_numbers(seed):
     # Pieces that are all in one group need no move, whether or not they could be split.
     is_grouped = any(piece.group for piece in puzzle.pieces)
     assert all(level == builder.levels[key] or (is_grouped and not level) for key, level in levels.items())
+
+
+@pytest.mark.slow
+def test_a_burr_of_a_higher_level():
+    def bodies(packing):
+        return tuple(frozenset(piece.cells) for piece in packing.pieces)
+
+    free = [each for each in packsat.packings(BURR) if not stuck_parts(bodies(each), each.pieces)]
+    (built,) = packsat.packings(BURR, buildable=True)
+    assert (free, built.level[0]) == ([built], first_split(bodies(built))[0])
 
 
 @seeds(2, 120)

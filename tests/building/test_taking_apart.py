@@ -111,6 +111,24 @@ def test_groups(groups, count):
         assert [groups[int(name[1])] for name in linked] == ["a", "a"]
 
 
+@pytest.mark.parametrize("grouped", ["L", "R"])
+def test_a_mirror_image_need_not_come_apart(grouped):
+    """A plain ring links either of two mirror twins, and shares a group with only one of them."""
+    left = [*RING, [0, 0, 0], [-1, 0, 0]]
+    right, links = [[9 - x, y, z] for x, y, z in left], [*LINK, *([9 - x, y, z] for x, y, z in LINK)]
+    puzzle = puzzle_of(
+        {"cells": left + right + links, "optional": links},
+        {"name": "X", "cells": LINK, "group": "a"},
+        *(
+            {"name": name, "cells": cells, "group": "a" * (name == grouped)}
+            for name, cells in [("L", left), ("R", right)]
+        ),
+    )
+    assert [packsat.count(puzzle, up_to=each).count for each in ("none", "mirror")] == [2, 1]
+    assert [buildable(puzzle, up_to=each) for each in ("none", "rotation", "mirror")] == [1, 1, 1]
+    assert len(list(packsat.packings(puzzle, buildable=True))) == 1
+
+
 def test_given_pieces_stand_in_the_way_as_placed_ones_do():
     puzzle = tunnel()
     for x, status in (2, "found"), (0, "none"):
