@@ -1,4 +1,4 @@
-"""Counts the buildable packings of BurrTools files with packsat and burrTxt, and writes the table in the docs.
+"""Counts the buildable packings of BurrTools files with packsat and burrTxt, for the docs.
 
 python benchmarks/taking_apart.py [--limit SECONDS] BURRTXT FILE...
 """

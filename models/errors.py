@@ -31,7 +31,7 @@ class TimeLimitError(TimeoutError):
 
 
 class UndecidedError(TimeLimitError):
-    """The search for slides reached its bound in memory. Like a time limit, that proves nothing."""
+    """The search for slides reached a bound on its memory. Like a time limit, that proves nothing."""
 
     def __init__(self, packings: int) -> None:
         self.packings = packings

@@ -8,15 +8,13 @@ from typing import NamedTuple
 from packsat.assembly.slides.pairs import Pairs, Shapes, ways_lacking, ways_of
 from packsat.assembly.slides.splitting import (
     FULL,
-    LEAVING,
     PAUSED,
     SPLIT,
-    STORED,
     STUCK,
     Bodies,
-    Memory,
     find_split,
 )
+from packsat.assembly.slides.states import LEAVING, STORED, Memory
 from packsat.models.native.compiling import inlined, kernel
 from packsat.models.native.words import Words, lowest_bit, peek, poke
 

@@ -18,6 +18,8 @@ from packsat.models.packing import Move
 
 Part = list[int]  # positions in the list of bodies
 
+_MOST_STATES_FOR_LATER_SPLITS = 30_000
+
 
 @dataclass
 class Disassembly:
@@ -42,7 +44,7 @@ def take_apart(bodies: Sequence[Body], table: ShapeTable, budget: Budget) -> Dis
         members = [bodies[at] for at in part]
         if len(part) == 1 or _is_one_group(members):
             result.stuck += [members] if len(part) > 1 else []
-        elif (outcome := space.find_split(part)) == splitting.SPLIT:
+        elif (outcome := _find_split(space, part, is_first=len(part) == len(bodies))) == splitting.SPLIT:
             path = space.path(part)
             result.moves += (_slide(members, after - before) for before, after in pairwise(path))
             leaves, way = _best_removal(members, space.blocking(part))
@@ -55,6 +57,14 @@ def take_apart(bodies: Sequence[Body], table: ShapeTable, budget: Budget) -> Dis
             result.undecided = True
     result.level = _level(splits)
     return result
+
+
+def _find_split(space: Workspace, part: Part, is_first: bool) -> int:
+    """Only the first split must be the shortest. A later one is too, unless that takes many states."""
+    if is_first:
+        return space.find_split(part, shortest=True)
+    outcome = space.find_split(part, shortest=True, most_states=_MOST_STATES_FOR_LATER_SPLITS)
+    return space.find_split(part, shortest=False) if outcome == splitting.FULL else outcome
 
 
 def _is_one_group(members: Sequence[Body]) -> bool:

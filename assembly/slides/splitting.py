@@ -1,8 +1,11 @@
-"""The breadth-first search for the fewest moves after which a part can be split.
+"""The breadth-first search for the moves after which a part can be split.
 
 A state gives each member of the part a place. The first member keeps its place, since shifting everything
 changes nothing. A move slides any set of members by any distance. Only the three positive directions are
 tried, because sliding a set one way is the same as sliding the rest the other way.
+
+Loose pieces make very many sets. So unless IS_SHORTEST is set, a move is one member with all that it pushes.
+Those moves reach the same states, though perhaps in more steps.
 """
 
 from collections.abc import Callable
@@ -15,7 +18,6 @@ from packsat.assembly.slides.pairs import (
     EVERY_WAY,
     FIELD,
     NEVER,
-    STIR,
     Pairs,
     Shapes,
     field,
@@ -25,17 +27,28 @@ from packsat.assembly.slides.pairs import (
     ways_lacking,
     ways_of,
 )
+from packsat.assembly.slides.states import (
+    ALL_VISITED,
+    IS_SHORTEST,
+    LEAVING,
+    OUTSIDERS,
+    OVERFLOWED,
+    PARENT,
+    PLACES,
+    PUSHED,
+    STACK,
+    STORED,
+    VISITED,
+    WORK,
+    Memory,
+    clear_slots,
+    keep_if_new,
+)
 from packsat.models.native.compiling import Function, inlined
 from packsat.models.native.words import Words, lowest_bit, peek, poke
 
 # The outcomes. FULL means that no split was found, but that some states did not fit into memory.
 SPLIT, STUCK, FULL, PAUSED = range(4)
-# The counters. A search begins anew if STORED is 0, and pauses when WORK has fallen below 0.
-STORED, VISITED, SLOT_MASK, OVERFLOWED, WORK, ALL_VISITED, COUNTERS = range(7)
-# A stored state is the number of the one that it was reached from, its hash, and then the places.
-PARENT, HASH, PLACES = range(3)
-# The sets after the scratch one: the bodies outside the part, two results of `push`, and a stack.
-OUTSIDERS, LEAVING, PUSHED, STACK = range(1, 5)
 
 _FIRST_SLOTS = 32  # most searches end after a few states, so the hash table starts small
 _WORK_PER_MEMBER = 16  # of one visit, where comparing two boxes is 1
@@ -53,61 +66,7 @@ class Bodies(NamedTuple):
     scratch: Words
 
 
-class Memory(NamedTuple):
-    counters: Words
-    sets: Words
-    states: Words  # in the order in which they were found, which makes them the queue too
-    slots: Words  # a hash table of the states' numbers, with -1 for none
-
-
-@inlined
-def _are_equal(states: Words, one: int, other: int, size: int) -> bool:
-    """The hash comes first, so most states differ at once. Equal hashes alone are not trusted."""
-    for at in range(HASH, size):  # noqa: SIM110 (Numba has no `all`)
-        if peek(states, one + at) != peek(states, other + at):
-            return False
-    return True
-
-
-@inlined
-def _enter(memory: Memory, number: int, size: int) -> bool:
-    """Puts a state into the hash table, unless an equal one is there."""
-    states, mask, own = memory.states, peek(memory.counters, SLOT_MASK), number * size
-    slot = peek(states, own + HASH) >> 32 & mask
-    while peek(memory.slots, slot) >= 0:
-        if _are_equal(states, own, peek(memory.slots, slot) * size, size):
-            return False
-        slot = (slot + 1) & mask
-    poke(memory.slots, slot, number)
-    return True
-
-
-@inlined
-def _clear_slots(memory: Memory, count: int) -> None:
-    poke(memory.counters, SLOT_MASK, count - 1)
-    for slot in range(count):
-        poke(memory.slots, slot, -1)
-
-
-@inlined
-def _keep_if_new(memory: Memory, size: int) -> None:
-    """The state has been written after the last stored one."""
-    counters, number, digest = memory.counters, peek(memory.counters, STORED), 0
-    for at in range(number * size + PLACES, (number + 1) * size):
-        digest = (digest ^ digest >> 29 ^ peek(memory.states, at)) * STIR
-    poke(memory.states, number * size + HASH, (digest ^ digest >> 29) * STIR)
-    if not _enter(memory, number, size):
-        return
-    if (number + 2) * size > len(memory.states) or 2 * (number + 1) >= len(memory.slots):
-        poke(counters, OVERFLOWED, 1)
-    poke(counters, STORED, number + 1)
-    if 2 * number > peek(counters, SLOT_MASK):
-        _clear_slots(memory, 2 * (peek(counters, SLOT_MASK) + 1))
-        for each in range(number + 1):
-            _enter(memory, each, size)
-
-
-@inlined
+@_pasted
 def _begin(bodies: Bodies, memory: Memory, members: Words, width: int) -> None:
     """Outsiders count as members of every set from the start, so that nothing is pushed through them."""
     for word in range(width):
@@ -117,8 +76,8 @@ def _begin(bodies: Bodies, memory: Memory, members: Words, width: int) -> None:
         poke(memory.states, PLACES + index, peek(bodies.places, peek(members, index)))
     poke(memory.counters, VISITED, 0)
     poke(memory.counters, OVERFLOWED, 0)
-    _clear_slots(memory, _FIRST_SLOTS)
-    _keep_if_new(memory, PLACES + len(members))
+    clear_slots(memory, _FIRST_SLOTS)
+    keep_if_new(memory, PLACES + len(members))
 
 
 @inlined
@@ -132,7 +91,7 @@ def _usual_shift(bodies: Bodies, members: Words, places: Words) -> int:
     return usual
 
 
-@inlined
+@_pasted
 def _measure_changes(shapes: Shapes, pairs: Pairs, bodies: Bodies, members: Words, places: Words) -> int:
     """Brings the tables of pairs up to date, and returns the work that this took."""
     shift, count, work = _usual_shift(bodies, members, places), len(members), 0
@@ -195,7 +154,7 @@ def _store_slide(memory: Memory, start: int, members: Words, axis: int, distance
             new + PLACES + index,
             peek(memory.states, old + index) + (moves - first_moves) * step,
         )
-    _keep_if_new(memory, size)
+    keep_if_new(memory, size)
 
 
 @inlined
@@ -211,28 +170,51 @@ def _undecided_body(sets: Words, start: int, width: int, axis: int) -> int:
 
 
 @inlined
+def _stack_all_sets(sets: Words, width: int, axis: int) -> int:
+    """The first member goes forwards or backwards, with all that it pushes. Returns the top of the stack."""
+    for word in range(width):
+        pushed, outsiders = peek(sets, PUSHED * width + word), peek(sets, OUTSIDERS * width + word)
+        poke(sets, STACK * width + word, pushed & EACH_BYTE << axis | outsiders)
+        poke(sets, (STACK + 1) * width + word, pushed & EACH_BYTE << axis + 3 | outsiders)
+    return (STACK + 1) * width
+
+
+@_pasted
+def _stack_least_sets(pairs: Pairs, sets: Words, members: Words, axis: int) -> int:
+    """One member goes either way with only those that it pushes, unless the first is among them."""
+    width = pairs.width
+    top = (STACK - 1) * width
+    for choice in range(2 * len(members)):
+        body, way, against = peek(members, choice >> 1), axis + 3 * (choice & 1), axis + 3 * (~choice & 1)
+        if not ways_of(sets, PUSHED * width, body) >> against & 1:
+            top += width
+            for word in range(width):
+                poke(sets, top + word, peek(sets, OUTSIDERS * width + word))
+            push(pairs.touching, width, sets, top, body, 1 << way)
+            for word in range(top, top + width):
+                poke(sets, word, peek(sets, word) | (~peek(sets, word) >> way & EACH_BYTE) << against)
+    return top
+
+
+@_pasted
 def _store_slides(pairs: Pairs, memory: Memory, members: Words, axis: int, scratch: Words) -> int:
-    """Stores all states that one move along the axis leads to, and returns the work that this took.
+    """Stores the states that one move along the axis leads to, and returns the work that this took.
 
     Each body goes either forwards or, as seen from those that do, backwards. All that it pushes go the
     same way. No choice can fail, so each way to decide all bodies is a set that can slide.
     """
     sets, width, work = memory.sets, pairs.width, 0
-    forwards, backwards, bottom = 1 << axis, 8 << axis, STACK * width
-    for word in range(width):  # what the first member pushes is known already
-        pushed, outsiders = peek(sets, PUSHED * width + word), peek(sets, OUTSIDERS * width + word)
-        poke(sets, bottom + word, pushed & forwards * EACH_BYTE | outsiders)
-        poke(sets, bottom + width + word, pushed & backwards * EACH_BYTE | outsiders)
-    top = bottom + width
-    while top >= bottom and not peek(memory.counters, OVERFLOWED):
+    if peek(memory.counters, IS_SHORTEST):
+        top = _stack_all_sets(sets, width, axis)
+    else:
+        top = _stack_least_sets(pairs, sets, members, axis)
+    while top >= STACK * width and not peek(memory.counters, OVERFLOWED):
         body = _undecided_body(sets, top, width, axis)
         if body >= 0:
             for word in range(width):
                 poke(sets, top + width + word, peek(sets, top + word))
             for choice in range(2):
-                push(
-                    pairs.touching, width, sets, top + choice * width, body, forwards if choice else backwards
-                )
+                push(pairs.touching, width, sets, top + choice * width, body, 8 << axis >> 3 * choice)
             top += width
             continue
         for distance in range(1, _free_distance(pairs, sets, top, members, axis, scratch) + 1):
@@ -245,9 +227,9 @@ def _store_slides(pairs: Pairs, memory: Memory, members: Words, axis: int, scrat
 
 @_pasted
 def find_split(shapes: Shapes, pairs: Pairs, bodies: Bodies, memory: Memory, members: Words) -> int:
-    """After SPLIT, VISITED is the number of the state, and the set LEAVING has all that the first member
-    would take along for ever. When memory is full, the stored states are still visited: a split among them
-    is as short as any.
+    """After SPLIT, VISITED numbers the state, and LEAVING has all that the first member takes along for ever.
+
+    When memory is full, the stored states are still visited: a split among them is as short as any.
     """
     counters, width, first, size = memory.counters, pairs.width, peek(members, 0), PLACES + len(members)
     if not peek(counters, STORED):
@@ -266,7 +248,7 @@ def find_split(shapes: Shapes, pairs: Pairs, bodies: Bodies, memory: Memory, mem
                 poke(bodies.places, peek(members, index), peek(places, index))
             return SPLIT
         for axis in range(3):
-            if (free | free >> 3) >> axis & 1:
+            if (free | free >> 3) >> axis & 1 and not peek(counters, OVERFLOWED):
                 work = _store_slides(pairs, memory, members, axis, bodies.scratch)
                 poke(counters, WORK, peek(counters, WORK) - work)
         poke(counters, VISITED, visited + 1)

@@ -1,13 +1,15 @@
 """Sets up the arrays of the kernels, and calls them within a budget."""
 
 from collections.abc import Iterable, Sequence
+from math import inf
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from packsat.assembly.slides import batches, splitting
+from packsat.assembly.slides import batches, splitting, states
 from packsat.assembly.slides.pairs import BOX, ENTRY, EVERY_WAY, FIELD, Pairs, Shapes
-from packsat.assembly.slides.splitting import Bodies, Memory
+from packsat.assembly.slides.splitting import Bodies
+from packsat.assembly.slides.states import Memory
 from packsat.models.budget import Budget
 from packsat.models.lattice import ORIGIN, Cell
 from packsat.models.native.words import Words
@@ -72,11 +74,11 @@ class Workspace:
         self._bodies = Bodies(_zeros(size), _zeros(size), _zeros(size) - 1, _zeros(size), _zeros(size))
         words = (TUNING.most_state_bytes if most_bytes is None else most_bytes) // 8
         slots = 1 << max(words // 4, 64).bit_length() - 1
-        states = max(words - slots, 2 * (splitting.PLACES + size))
+        room = max(words - slots, 2 * (states.PLACES + size))
         self._memory = Memory(
-            _zeros(splitting.COUNTERS),
-            _zeros((splitting.STACK + size + 2) * width),
-            np.empty(states, np.int64),
+            _zeros(states.COUNTERS),
+            _zeros((states.STACK + 2 * size + 2) * width),
+            np.empty(room, np.int64),
             np.empty(slots, np.int64),
         )
         self._arrays = table.arrays(), self._pairs, self._bodies, self._memory
@@ -85,7 +87,7 @@ class Workspace:
         """The outcome for each packing of a batch."""
         batch = self._batch(offers, starts, chosen, stops_early=False)
         batch.position[batches.PACKING] = -1
-        self._run(batch)
+        self._run(batch, shortest=False)
         return batch.outcomes
 
     def lay(self, shapes: Words, origins: Sequence[Cell]) -> None:
@@ -93,19 +95,19 @@ class Workspace:
         self._bodies.shapes[: len(shapes)] = shapes
         self._bodies.places[: len(shapes)] = np.array(origins) @ _STRIDES
 
-    def find_split(self, part: Sequence[int]) -> int:
+    def find_split(self, part: Sequence[int], shortest: bool, most_states: float = inf) -> int:
         """The outcome of the search of one part, which starts where its last split left it."""
         batch = self._batch(_zeros(0), _zeros(2), _zeros(0), stops_early=True)
         batch.members[: len(part)] = part
         batch.position[batches.COUNT] = batch.ends[0] = len(part)
-        return self._run(batch)
+        return self._run(batch, shortest, most_states)
 
     def path(self, part: Sequence[int]) -> list[Words]:
         """After a split was found: the members' places at the start, and after each move."""
-        size, numbers = splitting.PLACES + len(part), [int(self._memory.counters[splitting.VISITED])]
+        size, numbers = states.PLACES + len(part), [int(self._memory.counters[states.VISITED])]
         while numbers[-1]:
-            numbers.append(int(self._memory.states[numbers[-1] * size + splitting.PARENT]))
-        return [self._memory.states[at * size + splitting.PLACES : (at + 1) * size] for at in numbers[::-1]]
+            numbers.append(int(self._memory.states[numbers[-1] * size + states.PARENT]))
+        return [self._memory.states[at * size + states.PLACES : (at + 1) * size] for at in numbers[::-1]]
 
     def blocking(self, part: Sequence[int]) -> NDArray[np.uint8]:
         """After a split was found: for each two members, the ways in which the first meets the second."""
@@ -117,14 +119,16 @@ class Workspace:
         members, ends, groups = (np.zeros_like(self._bodies.shapes) for _ in range(3))
         return batches.Batch(offers, starts, chosen, outcomes, position, members, ends, groups, stops_early)
 
-    def _run(self, batch: batches.Batch) -> int:
+    def _run(self, batch: batches.Batch, shortest: bool, most_states: float = inf) -> int:
         counters, outcome = self._memory.counters, splitting.PAUSED
         counters[:] = 0
+        counters[states.IS_SHORTEST] = shortest
+        counters[states.MOST_STATES] = min(most_states, len(self._memory.slots) // 2)
         while outcome == splitting.PAUSED:
             self._budget.check()
-            counters[splitting.WORK] = TUNING.words_per_call
+            counters[states.WORK] = TUNING.words_per_call
             outcome = batches.decide(*self._arrays, batch)
-        self._budget.record({"slide states": int(counters[splitting.ALL_VISITED])})
+        self._budget.record({"slide states": int(counters[states.ALL_VISITED])})
         return outcome
 
 

@@ -24,7 +24,7 @@ class Report:
     rows: Rows | None = None  # solutions of the whole model
     advance: float = 0  # so much of the cube's weight is done
     is_last: bool = False
-    undecided: int = 0  # in the last: solutions that `accept` could not judge; they leave the cube open
+    undecided: int = 0  # in the last: solutions that `accept` could not judge
 
     @property
     def size(self) -> int:

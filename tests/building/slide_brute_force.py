@@ -1,4 +1,4 @@
-"""Slides by the manual's definition, cell by cell, and seeded puzzles to try them on. It imports no packsat."""
+"""Slides by the manual's definition, cell by cell, and seeded puzzles to try them on."""
 
 from functools import cache
 from itertools import combinations, product
@@ -102,7 +102,7 @@ class Builder(BruteForce):
         parts = stuck_parts(bodies, kinds)
         groups = {group for slots in self.slots.values() for group in slots} - {""}
         if any(self._hold(parts, choice) for choice in product(groups, repeat=len(parts))):
-            self.levels[packing] = (len(bodies) > 1 and first_split(bodies) or [0])[0]
+            self.levels[packing] = ((len(bodies) > 1 and first_split(bodies)) or [0])[0]
 
     def _hold(self, parts, groups):
         needs = [(kind, group) for part, group in zip(parts, groups, strict=True) for kind in part]
