@@ -176,12 +176,8 @@ def listing_of(
     **options: Unpack[OptionValues],
 ) -> "Listing":
     """For the command line: `packings` as pictures, which is far faster for codes and JSON."""
-    from packsat.assembly.bodies import always_comes_apart
     from packsat.search.listing import Listing
 
-    shows_slides = renderer.format.needs_order and renderer.style.open is None
-    if shows_slides and (start is not None or not always_comes_apart(puzzle)):
-        buildable = True
     search = Search(puzzle, _to_enumerate(options, client), "list", start, buildable)
     return Listing(Enumeration(search, progress, client), renderer, limit)
 

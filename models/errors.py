@@ -36,7 +36,7 @@ class UndecidedError(TimeLimitError):
     def __init__(self, packings: int) -> None:
         self.packings = packings
         subject = "1 packing has" if packings == 1 else f"{packings} packings have"
-        super().__init__(f"{subject} more states than the search for slides can hold")
+        super().__init__(f"{subject} more states or pieces than the search for slides can hold")
 
     def __reduce__(self) -> tuple[type, tuple[int]]:
         return UndecidedError, (self.packings,)

@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
+from packsat.assembly.bodies import always_comes_apart
 from packsat.decoders.answers import Decoder
 from packsat.decoders.records.bulk import BulkLines
 from packsat.decoders.rendering import Renderer, blockers_text, compressed
@@ -31,6 +32,11 @@ class Listing:
         self.enumeration = enumeration
         self._renderer = renderer
         self._limit = limit
+        self._purpose = list_purpose(renderer.name, renderer.style.open, renderer.gzip)
+        search = enumeration.search
+        self._asked_for_buildable = search.buildable
+        if renderer.format.needs_order and renderer.style.open is None:
+            search.buildable |= not always_comes_apart(search.puzzle)
         self._bulk: dict[Decoder, BulkLines | None] = {}
         self.given = self.skipped = 0
         self.first_refusal = ""
@@ -58,6 +64,8 @@ class Listing:
                 f"--checkpoint needs a format that goes into one file, which {self._renderer.name} does not"
             )
         with closing(PartialFile(path, checkpoint)) as file, closing(Checkpoint(checkpoint, file)) as ledger:
+            if ledger.has_purpose(self._purpose):  # a list that began with only straight orders goes on so
+                self.enumeration.search.buildable = self._asked_for_buildable
             with closing(self.pictures(ledger)) as batches:
                 for pictures in batches:
                     text = (separator if file.packings else "") + separator.join(pictures)
@@ -70,10 +78,8 @@ class Listing:
     def _up_to_the_limit(
         self, show: Callable[[Decoder, Rows], Iterator[Sequence[Shown]]], ledger: Ledger
     ) -> Generator[Sequence[Shown], None, None]:
-        renderer = self._renderer
-        purpose = list_purpose(renderer.name, renderer.style.open, renderer.gzip)
         try:
-            with closing(self.enumeration.batches(ledger, purpose)) as batches:
+            with closing(self.enumeration.batches(ledger, self._purpose)) as batches:
                 for shown in chain.from_iterable(show(decoder, rows) for decoder, rows in batches):
                     if self._limit is not None:
                         shown = shown[: self._limit - self.given]

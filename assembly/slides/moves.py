@@ -15,6 +15,7 @@ from packsat.assembly.straight import WAYS, Way
 from packsat.models.budget import Budget
 from packsat.models.native.words import Words
 from packsat.models.packing import Move
+from packsat.models.shape import bounding_box
 
 Part = list[int]  # positions in the list of bodies
 
@@ -34,7 +35,8 @@ class Disassembly:
 def take_apart(bodies: Sequence[Body], table: ShapeTable, budget: Budget) -> Disassembly:
     """Depth first: a split, then the part that stayed, then the part that left."""
     shapes = np.array([table.number(body.shape) for body in bodies], np.int64)
-    if not table.can_search(shapes, np.array([len(bodies)]))[0]:
+    is_far_flung = max(bounding_box(body.shape for body in bodies).size) >= 1 << FIELD - 1
+    if is_far_flung or not table.can_search(shapes, np.array([len(bodies)]))[0]:
         return Disassembly(undecided=True)
     space = Workspace(table, len(bodies), budget)
     space.lay(shapes, [body.shape.origin for body in bodies])

@@ -9,7 +9,7 @@ import json
 import sqlite3
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 from pathlib import Path
 
@@ -54,6 +54,14 @@ class Checkpoint(Ledger):
         except InputError:
             self._database.close()
             raise
+
+    def has_purpose(self, purpose: str) -> bool:
+        """Whether an earlier run was for this. What is wrong with the file is left for `resume` to say."""
+        with suppress(sqlite3.Error, UnicodeDecodeError):
+            return ("command or format", purpose) in self._database.execute(
+                "SELECT key, value FROM meta"
+            ).fetchall()
+        return False
 
     def resume(self, fingerprint: Callable[[], Mapping[str, str]]) -> bool:
         self._fingerprint = fingerprint()

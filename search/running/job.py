@@ -34,7 +34,7 @@ class Report:
 
 Send = Callable[[Any], None]
 # Which solutions are wanted, and how many of the others could not be judged. It must pickle, may be called
-# by several threads at once, and must judge alike all solutions that an action of the plan maps to each other.
+# by several threads at once, and must judge alike the solutions that the plan's actions map to each other.
 Accept = Callable[[Rows, Budget], tuple[Flags, int]]
 # The position of a cube and one of its reports. None comes now and then while there is nothing to report.
 Events = Generator[tuple[int, Report] | None, None, None]
