@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
+from packsat.assembly.bodies import always_comes_apart
 from packsat.decoders.answers import Decoder
 from packsat.decoders.records.bulk import BulkLines
 from packsat.decoders.rendering import Renderer, blockers_text, compressed
@@ -17,6 +18,7 @@ from packsat.search.enumeration import Enumeration
 from packsat.search.plan import list_purpose
 from packsat.search.results import Count
 from packsat.search.running.checkpoint import Checkpoint
+from packsat.search.running.job import LEFT_OUT
 from packsat.search.running.ledger import Ledger
 from packsat.search.running.partial_file import PartialFile
 
@@ -30,10 +32,18 @@ class Listing:
         self.enumeration = enumeration
         self._renderer = renderer
         self._limit = limit
+        self._purpose = list_purpose(renderer.name, renderer.style.open, renderer.gzip)
+        search = enumeration.search
+        self._asked_for_buildable = search.buildable
+        if renderer.format.needs_order and renderer.style.open is None:
+            search.buildable |= not always_comes_apart(search.puzzle)
         self._bulk: dict[Decoder, BulkLines | None] = {}
         self.given = self.skipped = 0
         self.first_refusal = ""
-        self.complete = self.timed_out = False
+        self.complete = False
+        self.why_partial = (
+            ""  # the time limit, or packings of which it is not known whether they can be built
+        )
 
     def result(self) -> Count:
         return self.enumeration.counted(self.given, self.complete)
@@ -54,6 +64,8 @@ class Listing:
                 f"--checkpoint needs a format that goes into one file, which {self._renderer.name} does not"
             )
         with closing(PartialFile(path, checkpoint)) as file, closing(Checkpoint(checkpoint, file)) as ledger:
+            if ledger.has_purpose(self._purpose):  # a list that began with only straight orders goes on so
+                self.enumeration.search.buildable = self._asked_for_buildable
             with closing(self.pictures(ledger)) as batches:
                 for pictures in batches:
                     text = (separator if file.packings else "") + separator.join(pictures)
@@ -66,10 +78,8 @@ class Listing:
     def _up_to_the_limit(
         self, show: Callable[[Decoder, Rows], Iterator[Sequence[Shown]]], ledger: Ledger
     ) -> Generator[Sequence[Shown], None, None]:
-        renderer = self._renderer
-        purpose = list_purpose(renderer.name, renderer.style.open, renderer.gzip)
         try:
-            with closing(self.enumeration.batches(ledger, purpose)) as batches:
+            with closing(self.enumeration.batches(ledger, self._purpose)) as batches:
                 for shown in chain.from_iterable(show(decoder, rows) for decoder, rows in batches):
                     if self._limit is not None:
                         shown = shown[: self._limit - self.given]
@@ -78,8 +88,10 @@ class Listing:
                     if self.given == self._limit:
                         return
             self.complete = True
-        except TimeLimitError:
-            self.timed_out = True
+            if stuck := int(self.enumeration.search.budget.stats.get(LEFT_OUT, 0)):
+                self.skipped, self.first_refusal = stuck, "no slides will do"
+        except TimeLimitError as error:
+            self.why_partial = str(error)
 
     def _packings_of(self, decoder: Decoder, rows: Rows) -> Iterator[list[Packing]]:
         for packing in self.enumeration.decoded(decoder, rows):
@@ -101,8 +113,9 @@ class Listing:
 
     def _bulk_for(self, decoder: Decoder) -> BulkLines | None:
         if decoder not in self._bulk:
-            name = self._renderer.name
-            plain = self.enumeration.search.completion is None and not self._renderer.wants_order
+            name, search = self._renderer.name, self.enumeration.search
+            shows_moves = self._renderer.wants_order or (search.buildable and name != "code")
+            plain = search.completion is None and not shows_moves
             serves = plain and BulkLines.serves(decoder.layout, name)
             self._bulk[decoder] = BulkLines(decoder.layout, name) if serves else None
         return self._bulk[decoder]

@@ -9,7 +9,7 @@ import json
 import sqlite3
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 from pathlib import Path
 
@@ -41,6 +41,7 @@ class Checkpoint(Ledger):
         self._fingerprint: Mapping[str, str] = {}
         self._unsaved: list[int] = []
         self._mark = ""
+        self._is_frozen = False
         self._saved_at = time.monotonic()
         if path.is_file() and 0 < path.stat().st_size < _SMALLEST_DATABASE:
             raise self._refusal("it is not a checkpoint, or it is damaged")
@@ -53,6 +54,14 @@ class Checkpoint(Ledger):
         except InputError:
             self._database.close()
             raise
+
+    def has_purpose(self, purpose: str) -> bool:
+        """Whether an earlier run was for this. What is wrong with the file is left for `resume` to say."""
+        with suppress(sqlite3.Error, UnicodeDecodeError):
+            return ("command or format", purpose) in self._database.execute(
+                "SELECT key, value FROM meta"
+            ).fetchall()
+        return False
 
     def resume(self, fingerprint: Callable[[], Mapping[str, str]]) -> bool:
         self._fingerprint = fingerprint()
@@ -82,9 +91,15 @@ class Checkpoint(Ledger):
             self._write({**self._fingerprint, "cubes": str(len(cubes))}, range(len(cubes)))
 
     def finish(self, index: int, share: Fraction) -> None:
+        if self._is_frozen:
+            return
         # In one statement, so that an interrupt cannot leave a finished cube with the mark of the one before.
         mark = self._output.mark() if self._output else ""
         self.shares[index], self._mark, self._unsaved = share, mark, [*self._unsaved, index]
+
+    def leave_open(self, index: int) -> None:
+        """A list resumes from one point of its file, so all later cubes must be searched again too."""
+        self._is_frozen = self._output is not None
 
     def keep_up(self) -> None:
         if time.monotonic() - self._saved_at > TUNING.seconds_between_saves:

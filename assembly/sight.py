@@ -1,10 +1,11 @@
-"""The line of sight of the still pictures, and the assembly order that is easiest to follow along it."""
+"""The line of sight of all still pictures, and which pieces hide which along it.
 
-from collections import defaultdict
+An assembly order is easiest to follow if each place can be seen when its piece goes in.
+"""
+
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from packsat.assembly.straight import Move, assembly_order
-from packsat.decoders.drawing.captions import piece_titles
 from packsat.models.lattice import Cell
 from packsat.models.packing import Packing
 
@@ -26,8 +27,22 @@ def pixel_of(corner: Cell) -> Pixel:
     return -CUBE_HEIGHT * z - CUBE_DEPTH * y, CUBE_WIDTH * x + CUBE_DEPTH * y
 
 
-def visible_order(packing: Packing, open: str | None) -> list[Move]:
-    return assembly_order(packing, open, piece_titles(packing), _sight_lines(packing))
+class Sight:
+    """How much of each piece the others hide. A set of pieces is an integer with one bit for each."""
+
+    def __init__(self, packing: Packing) -> None:
+        # For each piece and set of pieces: on how many lines exactly that set lies in front of the piece.
+        self._in_front: defaultdict[int, Counter[int]] = defaultdict(Counter)
+        for line in _sight_lines(packing):
+            nearer = 0
+            for piece in dict.fromkeys(line):
+                self._in_front[piece][nearer] += 1
+                nearer |= 1 << piece
+
+    def hidden_share(self, piece: int, present: int) -> float:
+        in_front = self._in_front[piece]
+        hidden = sum(lines for nearer, lines in in_front.items() if nearer & present)
+        return hidden / in_front.total() if hidden else 0
 
 
 def _sight_lines(packing: Packing) -> Iterator[list[int]]:
