@@ -74,7 +74,7 @@ def with_polycube(name: str, program: Path, folder: Path, limit: float) -> Outco
 
 def with_xcover(name: str, folder: Path, limit: float) -> Outcome:
     """It gets the cover model with one piece held. Its solutions are sorted into classes off the clock."""
-    options = Options("bitset", CASES[name].up_to, cubes=False)  # type: ignore[arg-type]
+    options = Options("bitset", CASES[name].up_to, cubes=False, precheck=False)  # type: ignore[arg-type]
     (plan,) = plans_of(Search(load(name), options, "list"), "list")
     (cube,), whole = plan.roots, plan.layout.model
     model, kept = whole.assuming(cube.chosen, cube.banned)

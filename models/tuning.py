@@ -10,6 +10,7 @@ from dataclasses import dataclass
 class Tuning:
     # Planning
     most_tree_bits: int = 2**30  # a larger model is searched whole, since probing it would take too long
+    most_placements_if_small: int = 1000  # a small model is not simplified, and barely probed
     share_left_by_simplifying: float = 0.8  # a model that would keep more of its size is left as it is
     nodes_per_cube: float | None = None  # None: what the back end asks for
     fewest_nodes_for_processes: float = 3e4  # a smaller search ends before worker processes have started

@@ -87,10 +87,9 @@ def _probe(plans: Sequence[Plan], seed: int, seconds: float) -> tuple[Interval, 
 
 
 def _round(plan: Plan, random: Random, budget: Budget) -> tuple[float, float]:
-    backend = plan.job.backend
-    return _searched(
-        plan, _samples(plan, backend.nodes_per_cube / 2, backend.cubes_per_probe, random), budget
-    )
+    backend, scale = plan.job.backend, plan.forecast.cube_scale if plan.forecast else 1
+    samples = _samples(plan, scale * backend.nodes_per_cube / 2, backend.cubes_per_probe, random)
+    return _searched(plan, samples, budget)
 
 
 def _samples(plan: Plan, nodes: float, number: int, random: Random) -> list[Sample]:

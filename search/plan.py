@@ -11,6 +11,7 @@ import numpy as np
 
 from packsat.assembly.groups import kind_marks
 from packsat.encoders.cover.layout import Layout
+from packsat.encoders.cubes.simplifying import Simplified, simplified_tree
 from packsat.encoders.cubes.splitting import split
 from packsat.encoders.cubes.tree import Cube, Tree
 from packsat.encoders.formulas.encodings import ENCODINGS
@@ -53,7 +54,8 @@ class Plan:
             encoding = best if self._options.encoding is None else settings.encoding
             settings = replace(settings, small_cube_encoding=encoding, fixed_cube_size=TUNING.small_cube_size)
         classes = Classes(self._model, self.actions, self._options.up_to)
-        return Job(self.task, self._model, classes, self._backend, settings, self._accept)
+        simplified = Simplified.at_root(self._simplified_tree) if self._simplified_tree else None
+        return Job(self.task, self._model, classes, self._backend, settings, self._accept, simplified)
 
     @cached_property
     def actions(self) -> list[Action]:
@@ -97,7 +99,7 @@ class Plan:
         """The roots, cut into parts of a size that suits the back end."""
         if self.task == "find" or not self._options.cubes or self.forecast is None:
             return self.roots
-        nodes_per_cube = TUNING.nodes_per_cube or self._backend.nodes_per_cube
+        nodes_per_cube = TUNING.nodes_per_cube or self._backend.nodes_per_cube * self.forecast.cube_scale
         if self._accept:
             nodes_per_cube = min(
                 nodes_per_cube, max(self.forecast.profile.nodes / _FEWEST_JUDGED_CUBES, _TINY_CUBE)
@@ -118,8 +120,19 @@ class Plan:
         models = [self._model, *(kept_by(self._model, each, self._search.budget) for each in merging[1:])]
         return [Job("count", model, Mean(len(merging)), self._backend, settings) for model in models]
 
-    @cached_property
+    @property
     def _tree(self) -> Tree | None:
+        return self._simplified_tree or self._whole_tree
+
+    @cached_property
+    def _simplified_tree(self) -> Tree | None:
+        """Simplifying may refute the puzzle, so a user who leaves every no to the solver gets none."""
+        if self._whole_tree is None or not self._options.precheck:
+            return None
+        return simplified_tree(self._whole_tree, self._search.budget)
+
+    @cached_property
+    def _whole_tree(self) -> Tree | None:
         return Tree(self._model, self._search.budget) if Tree.can_hold(self._model) else None
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from math import prod
 
 import numpy as np
 from numpy.typing import NDArray
@@ -69,10 +68,11 @@ class Positions:
 
 def translation_count(size: Cell, room: Cell) -> int:
     """In how many places a box of this size lies within the room."""
-    return prod(max(0, length - side + 1) for length, side in zip(room, size, strict=True))
+    x, y, z = room[0] - size[0] + 1, room[1] - size[1] + 1, room[2] - size[2] + 1
+    return x * y * z if x > 0 and y > 0 and z > 0 else 0
 
 
-def indices_in(ordered: NDArray[np.int64], keys: NDArray[np.int64]) -> Ints:
+def indices_in(ordered: NDArray[np.integer], keys: NDArray[np.integer]) -> Ints:
     """Where each key stands in a sorted array, or -1."""
     if not len(ordered):
         return np.full(keys.shape, -1, np.int32)

@@ -15,7 +15,7 @@ import numpy as np
 from packsat.encoders.cubes.tree import Cube, Node, Tree
 
 _POPULATION = 16
-_FEW_PLACEMENTS, _FEW_LEVELS, _FEW_NODES = 1000, 10, 10_000
+_FEW_NODES = 10_000
 _MOST_BITS_READ = 2 * 10**9  # bounds the time spent on a large model
 _CANDIDATES = 6  # children looked at, for each one that is kept
 _FAVOUR = 2  # the chance of being kept grows with this power of the live placements
@@ -78,7 +78,7 @@ class Profile:
     @classmethod
     def of(cls, tree: Tree, cubes: Sequence[Cube]) -> "Profile":
         """A small model first gets a mere glance, since probing it well may take longer than its search."""
-        if tree.root.live.bit_count() <= _FEW_PLACEMENTS and tree.model.depth <= _FEW_LEVELS:
+        if tree.is_small:
             glance = cls._probed(tree, cubes, 1)
             if glance.nodes <= _FEW_NODES:
                 return glance

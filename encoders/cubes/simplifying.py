@@ -6,12 +6,12 @@ placement. Cells that are then covered by the same placements say the same, so o
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
+from packsat.encoders.cover.cells import indices_in
 from packsat.encoders.cover.model import CoverModel, Ints, starts_of
-from packsat.encoders.cubes.tree import Cube, Node, Tree
+from packsat.encoders.cubes.tree import Node, Tree
 from packsat.models.budget import Budget
 from packsat.models.tuning import TUNING
 
@@ -27,40 +27,35 @@ class Simplified:
     kept: Ints  # for each of its placements, the number in the whole model; rising
 
     @classmethod
-    def not_at_all(cls, model: CoverModel) -> "Simplified":
-        return cls(model, np.arange(model.placement_count, dtype=np.int32))
-
-    @classmethod
     def at_root(cls, tree: Tree) -> "Simplified":
         """Just the placements that are live at the root, on just the cells that are open there."""
         kept = np.array(tree.live_placements(tree.root), np.int32)
         cells = tree.root.open_items[: tree.open_cell_count]
         return cls(_on_cells(tree.model.only(kept), cells), kept)
 
-    def under(self, cube: Cube) -> tuple[CoverModel, Ints] | None:
-        """What the cube leaves, as `CoverModel.assuming` gives it. None if it chooses a dropped placement."""
-        chosen = self._numbers_of(cube.chosen)
-        if len(chosen) < len(cube.chosen):
+    def assuming(self, chosen: Sequence[int], banned: Sequence[int]) -> tuple[CoverModel, Ints] | None:
+        """As in `CoverModel`. None if a dropped placement is chosen, as a stored cube may have it."""
+        numbers = self._numbers_of(chosen)
+        if len(numbers) < len(chosen):
             return None
-        rest, kept = self.model.assuming(chosen, self._numbers_of(cube.banned))
+        rest, kept = self.model.assuming(numbers, self._numbers_of(banned))
         return rest, self.kept[kept]
 
     def _numbers_of(self, placements: Sequence[int]) -> list[int]:
-        return [self._numbers[each] for each in placements if each in self._numbers]
-
-    @cached_property
-    def _numbers(self) -> dict[int, int]:
-        return {whole: own for own, whole in enumerate(self.kept.tolist())}
+        numbers = indices_in(self.kept, np.array(placements, np.int32))
+        return [number for number in numbers.tolist() if number >= 0]
 
 
-def simplified(tree: Tree, budget: Budget) -> Tree:
-    """The tree with a simpler root; or this very one, if so little would go that no search would notice."""
+def simplified_tree(tree: Tree, budget: Budget) -> Tree | None:
+    """The tree with a simpler root. None if so little would go that no search would notice."""
+    if tree.is_small:
+        return None
     live = _Prober(tree, budget).survivors()
     model, root = tree.model, replace(tree.root, live=live)
     first_cells = {tree.placements_bits(root, cell): cell for cell in reversed(range(model.cell_count))}
     size_before, size_after = len(model.cells), sum(bits.bit_count() for bits in first_cells)
     if size_after > TUNING.share_left_by_simplifying * size_before:
-        return tree
+        return None
     items = (*sorted(first_cells.values()), *root.open_items[model.cell_count :])
     return tree.rooted_at(Node(live, items, ()))
 

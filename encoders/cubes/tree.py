@@ -13,6 +13,7 @@ from packsat.models.budget import NO_LIMIT, Budget
 from packsat.models.tuning import TUNING
 
 _MOST_BITS_FOR_BULK = 2**21  # beyond this, the live placements stand in for the items' own counts
+_FEW_LEVELS = 10
 _WEIGHT_OF_SCARCEST = 9  # fitted to the times of cubes
 
 
@@ -62,6 +63,13 @@ class Tree:
     def items_read(self) -> int:
         """About how many items one step looks at."""
         return 8 if self._in_cell_order else len(self.root.open_items)
+
+    @property
+    def is_small(self) -> bool:
+        """Such a search mostly takes a millisecond or so, and its planning should take no longer."""
+        return (
+            self.root.live.bit_count() <= TUNING.most_placements_if_small and self.model.depth <= _FEW_LEVELS
+        )
 
     @property
     def open_cell_count(self) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +12,10 @@ from packsat.encoders.cover.layout import GAP, Layout
 from packsat.encoders.cover.model import CoverModel, Ints
 from packsat.models.board import Board
 from packsat.models.budget import NO_LIMIT, Budget
-from packsat.models.lattice import FLAT_MOTIONS, MOTIONS, Cell, Motion, add, subtract
+from packsat.models.lattice import FLAT_MOTIONS, IDENTITY, MOTIONS, Cell, Motion, add, subtract
 from packsat.models.shape import Box, Shape
+
+_SMALL_PIECE = 32  # cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,11 @@ class Action:
     items: Ints
     placements: Ints
     total: bool
+
+    @cached_property
+    def moves_something(self) -> bool:
+        """False for the identity, and for a motion that acts like it, such as flipping a single layer."""
+        return not self.total or bool((self.placements != np.arange(len(self.placements))).any())
 
 
 def _board_motions(board: Board, outlines: frozenset[frozenset[Cell]], budget: Budget) -> list[Motion]:
@@ -49,7 +56,7 @@ def _board_motions(board: Board, outlines: frozenset[frozenset[Cell]], budget: B
             and frozenset(map(move, outlines)) == outlines
         )
 
-    return [motion for motion in budget.each(FLAT_MOTIONS if board.flat else MOTIONS) if keeps(motion)]
+    return [motion for motion in budget.each(_motions(board.flat)) if keeps(motion)]
 
 
 def actions_on(
@@ -61,20 +68,48 @@ def actions_on(
     """
     model = layout.model
     shapes = _Shapes(layout, budget, marks or [None] * layout.gap_kind)
-    keys = _keys(model, layout.orientation_of, model.cells)
-    order = np.argsort(keys).astype(np.int32)
+    index = _Index(_keys(model, layout.orientation_of, model.cells))
     outlines = frozenset(frozenset(shape.cells) for _, shape in layout.puzzle.placed)
+    totals = _Totals(layout.board.flat)
     for motion in budget.each(_board_motions(layout.board, outlines, budget)):
+        if (product := totals.product_for(motion)) is not None:
+            yield product
+            continue
         kind_images, orientation_images = shapes.images(motion)
         if not _may_keep_bounds(model, kind_images):
             continue
         cell_images = layout.numbering.images(motion)
         moved = _keys(model, orientation_images[layout.orientation_of], cell_images[model.cells])
-        found = indices_in(keys[order], moved)
-        placements = np.append(np.where(found >= 0, order[found], -1), model.placement_count).astype(np.int32)
+        found = index.positions(moved)
+        placements = np.append(found, np.int32(model.placement_count))
         items = np.append(cell_images, np.where(kind_images >= 0, kind_images + model.cell_count, -1))
         total = bool((found >= 0).all()) and _keeps_bounds(model, kind_images)
-        yield Action(motion, items, placements, total)
+        yield totals.noted(Action(motion, items, placements, total))
+
+
+class _Totals:
+    """The total actions so far. Two in a row make a third, far more cheaply than by moving each placement."""
+
+    def __init__(self, flat: bool) -> None:
+        self._flat = flat
+        self._numbers = _numbers(flat)
+        self._actions: list[Action] = []
+        self._action_numbers: list[int] = []
+
+    def noted(self, action: Action) -> Action:
+        if action.total:
+            self._actions.append(action)
+            self._action_numbers.append(self._numbers[action.motion])
+        return action
+
+    def product_for(self, motion: Motion) -> Action | None:
+        for second in self._actions[1:]:
+            products = _products(second.motion, self._flat)[self._action_numbers].tolist()
+            if self._numbers[motion] in products:
+                first = self._actions[products.index(self._numbers[motion])]
+                items = np.where(first.items >= 0, second.items[first.items], -1)
+                return self.noted(Action(motion, items, second.placements[first.placements], True))
+        return None
 
 
 class _Shapes:
@@ -83,42 +118,82 @@ class _Shapes:
     def __init__(self, layout: Layout, budget: Budget, marks: Sequence[Hashable]) -> None:
         marked = zip(layout.puzzle.kinds, marks, strict=True)
         kinds = [(kind.orientations, (kind.rank, mark)) for kind, mark in marked] + [((GAP,), (-1, None))]
-        motions = FLAT_MOTIONS if layout.board.flat else MOTIONS
-        numbers: dict[Shape, int] = {}
-        self._variants: list[list[int]] = []  # for each kind, the shape that each motion makes of its first
-        self._made_by: list[list[int]] = []  # for each kind, a motion that makes each of its orientations
-        for orientations, _ in budget.each(kinds):
-            moved = [shape.moved(motion) for shape in orientations[:1] for motion in motions]
-            self._variants.append([numbers.setdefault(shape, len(numbers)) for shape in moved])
-            self._made_by.append([self._variants[-1].index(numbers[shape]) for shape in orientations])
         self._flat = layout.board.flat
         self._ranks = [rank for _, rank in kinds]
-        self._kinds = {key: index for index, key in enumerate(self._kind_keys(range(len(motions))))}
-        self._orientations = {
-            (kind, numbers[shape]): at for at, (kind, shape) in enumerate(layout.orientations)
-        }
+        numbers: dict[Shape, int] = {}
+        # For each kind: the shape that each motion makes of its first, and a motion for each orientation.
+        self._variants, self._made_by = np.full((2, len(kinds), len(_motions(self._flat))), -1)
+        for kind, (orientations, _) in enumerate(budget.each(kinds)):
+            if orientations:
+                variants = [
+                    numbers.setdefault(each, len(numbers)) for each in _moved(orientations[0], self._flat)
+                ]
+                self._variants[kind] = variants
+                self._made_by[kind, : len(orientations)] = [
+                    variants.index(numbers[each]) for each in orientations
+                ]
+        self._kinds = {key: kind for kind, key in enumerate(self._kind_keys(_products(IDENTITY, self._flat)))}
+        self._shape_count = len(numbers)
+        self._kind_of = np.array([kind for kind, _ in layout.orientations], np.intp)
+        shapes = np.array([numbers[shape] for _, shape in layout.orientations], np.intp)
+        self._motion_of = (self._variants[self._kind_of] == shapes[:, None]).argmax(axis=1)
+        self._orientations = _Index(self._kind_of * self._shape_count + shapes)
 
     def images(self, motion: Motion) -> tuple[Ints, Ints]:
         """The image of each kind and of each of the layout's orientations, or -1."""
         then = _products(motion, self._flat)
-        kinds = [self._kinds.get(key, -1) for key in self._kind_keys(then)]
-        moved = (
-            (kinds[kind], self._variants[kind][then[self._variants[kind].index(shape)]])
-            for kind, shape in self._orientations
+        kinds = np.array([self._kinds.get(key, -1) for key in self._kind_keys(then)], np.int32)
+        shapes = self._variants[self._kind_of, then[self._motion_of]]
+        return kinds, self._orientations.positions(
+            kinds[self._kind_of].astype(np.intp) * self._shape_count + shapes
         )
-        orientations = [self._orientations.get(key, -1) for key in moved]
-        return np.array(kinds, np.int32), np.array(orientations, np.int32)
 
-    def _kind_keys(self, then: Sequence[int]) -> Iterator[tuple[frozenset[int], Hashable]]:
-        for variants, made_by, rank in zip(self._variants, self._made_by, self._ranks, strict=True):
-            yield frozenset(variants[then[motion]] for motion in made_by), rank
+    def _kind_keys(self, then: NDArray[np.intp]) -> Iterator[tuple[bytes, Hashable]]:
+        """What tells the kinds apart: their sets of orientations, here after a motion, and their ranks."""
+        shapes = self._variants[np.arange(len(self._ranks))[:, None], then[self._made_by]]
+        shapes[self._made_by < 0] = -1
+        shapes.sort(axis=1)
+        return zip(map(np.ndarray.tobytes, shapes), self._ranks, strict=True)
+
+
+class _Index:
+    """Finds keys among some that all differ."""
+
+    def __init__(self, keys: NDArray[np.integer]) -> None:
+        order = np.argsort(keys)
+        self._ordered, self._positions = keys[order], np.append(order, -1).astype(np.int32)
+
+    def positions(self, keys: NDArray[np.integer]) -> Ints:
+        """-1 for a key that is not among them."""
+        return self._positions[indices_in(self._ordered, keys)]
+
+
+def _motions(flat: bool) -> Sequence[Motion]:
+    return FLAT_MOTIONS if flat else MOTIONS
 
 
 @cache
-def _products(motion: Motion, flat: bool) -> list[int]:
+def _numbers(flat: bool) -> dict[Motion, int]:
+    return {motion: number for number, motion in enumerate(_motions(flat))}
+
+
+def _moved(shape: Shape, flat: bool) -> tuple[Shape, ...]:
+    """What each motion makes of the shape. Puzzles share small pieces, so those are remembered."""
+    return (_remembered_images if shape.volume <= _SMALL_PIECE else _images)(shape, flat)
+
+
+def _images(shape: Shape, flat: bool) -> tuple[Shape, ...]:
+    return tuple(shape.moved(motion) for motion in _motions(flat))
+
+
+_remembered_images = lru_cache(maxsize=256)(_images)
+
+
+@cache
+def _products(motion: Motion, flat: bool) -> NDArray[np.intp]:
     """For each motion, the number of the one that does it first and then this `motion`."""
-    motions = FLAT_MOTIONS if flat else MOTIONS
-    return [motions.index(motion.after(first)) for first in motions]
+    numbers = _numbers(flat)
+    return np.array([numbers[motion.after(first)] for first in numbers])
 
 
 def image_bounds(model: CoverModel, kind_images: Ints) -> tuple[Ints, Ints]:

@@ -6,12 +6,14 @@ themselves symmetric get a cube for each sort of symmetry, which is then broken 
 Symmetric packings that are still found several times are sorted out in `classes`.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import compress
 
 import numpy as np
 
+from packsat.encoders.cover.model import Ints
 from packsat.encoders.cubes.tree import Cube, Node, Tree
 from packsat.encoders.symmetry.actions import Action
 
@@ -19,14 +21,9 @@ _MOST_ANCHORS = 3
 _ITEMS_WEIGHED = 24
 
 
-def moves_something(action: Action) -> bool:
-    """False for the identity, and for a motion that acts like it, such as flipping a single layer."""
-    return not action.total or bool((action.placements != np.arange(len(action.placements))).any())
-
-
 def unbroken_cube(actions: Sequence[Action]) -> Cube:
     """The whole search, with every symmetry left to be settled packing by packing."""
-    return Cube(rivals=tuple(index for index, action in enumerate(actions) if moves_something(action)))
+    return Cube(rivals=tuple(index for index, action in enumerate(actions) if action.moves_something))
 
 
 def symmetry_cubes(tree: Tree, actions: Sequence[Action]) -> list[Cube]:
@@ -53,6 +50,7 @@ class _Breaker:
     def __init__(self, tree: Tree, actions: Sequence[Action]) -> None:
         self._tree = tree
         self._actions = actions
+        self._item_images = np.array([action.items for action in actions])
 
     def cubes(self, cube: Cube, node: Node, group: list[int]) -> Iterator[Cube]:
         """`group` has the actions still to be broken: they keep the anchors and placements so far."""
@@ -81,7 +79,7 @@ class _Breaker:
         """The lowest placement of each orbit, filed under the orbit's size and the actions that keep it."""
         orbits = self.orbits(node, anchor, keepers)
         lowest = np.array(list(orbits), np.int32)
-        keeps = np.stack([self._actions[index].placements[lowest] == lowest for index in keepers], axis=1)
+        keeps = (self._images(lowest, keepers) == lowest).T
         filed: dict[tuple[int, tuple[int, ...]], list[int]] = {}
         for (placement, orbit_size), kept in zip(orbits.items(), keeps.tolist(), strict=True):
             filed.setdefault((orbit_size, tuple(compress(keepers, kept))), []).append(placement)
@@ -92,7 +90,7 @@ class _Breaker:
         if not group or not node.open_items:
             return 0, []
         items = np.array(node.open_items)
-        keeps = np.stack([self._actions[index].items[items] == items for index in group], axis=1)
+        keeps = (self._item_images[np.ix_(group, items)] == items).T
         kept_by = keeps.sum(axis=1)
         likely = sorted(
             np.flatnonzero(kept_by).tolist(),
@@ -112,6 +110,9 @@ class _Breaker:
     def orbits(self, node: Node, anchor: int, keepers: list[int]) -> dict[int, int]:
         """The lowest placement of each orbit, and the orbit's size."""
         live = np.array(self._tree.placements(node, anchor), np.int32)
-        lowest = np.min([live, *(self._actions[index].placements[live] for index in keepers)], axis=0)
-        placements, sizes = np.unique(lowest, return_counts=True)
-        return dict(zip(placements.tolist(), sizes.tolist(), strict=True))
+        lowest = np.minimum(live, self._images(live, keepers).min(axis=0))
+        return dict(sorted(Counter(lowest.tolist()).items()))
+
+    def _images(self, placements: Ints, actions: list[int]) -> Ints:
+        """A row for each action."""
+        return np.array([self._actions[index].placements.take(placements) for index in actions])

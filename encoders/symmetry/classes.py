@@ -14,7 +14,6 @@ import numpy as np
 from packsat.encoders.cover.model import CoverModel, Flags, Ints, Rows, starts_of
 from packsat.encoders.cubes.tree import Cube
 from packsat.encoders.symmetry.actions import Action, image_bounds
-from packsat.encoders.symmetry.breaking import moves_something
 from packsat.models.budget import Budget
 from packsat.models.lattice import UpTo, merges
 
@@ -43,7 +42,7 @@ class Classes:
         self._bounds: dict[Action, list[tuple[Flags, int, int]]] = {}
         self.merges_every_action = len(self._merging) == len(actions)
         self._total_count = sum(action.total for action in self._merging.values())
-        self._idle_count = sum(not moves_something(action) for action in self._merging.values())
+        self._idle_count = sum(not action.moves_something for action in self._merging.values())
 
     def needs_solutions(self, cube: Cube) -> bool:
         """False if the mere number of the cube's solutions gives its share of the count."""

@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from importlib.resources import files
 from typing import get_args
 
@@ -46,6 +47,11 @@ def catalogue_entries() -> list[Entry]:
 
 
 def data_names(folder: str) -> list[str]:
+    return list(_listed(folder))
+
+
+@cache
+def _listed(folder: str) -> list[str]:
     names = (entry.name for entry in (_DATA / folder).iterdir())
     return sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml"))
 

@@ -7,6 +7,7 @@ nothing wherever they lie, so the argument also holds when their number is open.
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import compress, pairwise
 from math import gcd
 
 import numpy as np
@@ -39,13 +40,17 @@ def find_imbalance(
     points: Points, kinds: Sequence[tuple[Use, Sequence[Positions]]], colourings: Iterator[Colouring]
 ) -> Imbalance | None:
     """`points` are the cells to cover, and each kind has its bounds and placements. Gaps are a kind too."""
-    placed = [(use, _joined(positions)) for use, positions in kinds if use.most and positions]
-    placed = [(use, each) for use, each in placed if len(each[0])]
+    placed = [(use, ways) for use, ways in kinds if use.most and any(len(way.sizes) for way in ways)]
+    starts, cells = _joined([way for _, ways in placed for way in ways])
+    # Each kind has a stretch of numbers, one for each number of dark cells that it could cover.
+    stretches = starts_of(np.array([use.volume + 1 for use, _ in placed], np.int32)).tolist()
+    offsets = np.repeat(stretches[:-1], [sum(len(way.sizes) for way in ways) for _, ways in placed])
     for colouring in colourings:
         dark = colouring.is_dark(points).astype(np.int32)
+        occurs = np.bincount(np.add.reduceat(dark[cells], starts) + offsets).tolist() if placed else []
         options = [
-            (use, np.flatnonzero(np.bincount(np.add.reduceat(dark[cells], starts))).tolist())
-            for use, (starts, cells) in placed
+            (use, list(compress(range(end - start), occurs[start:end])))
+            for (use, _), (start, end) in zip(placed, pairwise(stretches), strict=True)
         ]
         total = int(dark.sum())
         if not _can_weigh(total * colouring.period - len(points), options, colouring.period):
@@ -88,8 +93,9 @@ def _on_lattice(axes: list[int], rest: int, points: Points) -> Flags:
 
 
 def _joined(positions: Sequence[Positions]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-    sizes = np.concatenate([each.sizes for each in positions])
-    return starts_of(sizes)[:-1], np.concatenate([each.cells for each in positions])
+    nothing = np.empty(0, np.int32)
+    sizes = np.concatenate([nothing, *(each.sizes for each in positions)])
+    return starts_of(sizes)[:-1], np.concatenate([nothing, *(each.cells for each in positions)])
 
 
 def _can_weigh(target: int, options: Sequence[tuple[Use, list[int]]], period: int) -> bool:

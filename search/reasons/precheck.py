@@ -117,8 +117,8 @@ def _cell_reason(
 
 def _unreached(cell_count: int, positions: Sequence[Positions]) -> Sequence[int]:
     reached = np.zeros(cell_count, np.bool_)
-    for each in positions:
-        reached[each.cells] = True
+    if positions:
+        reached[np.concatenate([each.cells for each in positions])] = True
     return np.flatnonzero(~reached).tolist()
 
 

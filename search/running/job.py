@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from packsat.encoders.cover.model import CoverModel, Flags, Ints, Rows
+from packsat.encoders.cubes.simplifying import Simplified
 from packsat.encoders.cubes.tree import Cube
 from packsat.encoders.symmetry.classes import Classes, Mean
 from packsat.models.budget import Budget
@@ -50,11 +51,15 @@ class Job:
     backend: Backend
     settings: Settings
     accept: Accept | None = None
+    simplified: Simplified | None = None  # if given, it is searched in place of the model
     sizer: CubeSizer = field(default_factory=CubeSizer)  # each process learns its own
 
     def perform(self, cube: Cube, budget: Budget, send: Send) -> None:
         """Gives the back end the model that the cube leaves, and sends reports on what it finds."""
-        rest, kept = self.model.assuming(cube.chosen, cube.banned)
+        if (left := (self.simplified or self.model).assuming(cube.chosen, cube.banned)) is None:
+            send(Report(is_last=True))
+            return
+        rest, kept = left
         reporter = _Reporter(self, cube, rest, kept, budget, send)
         if self.settings.small_cube_encoding and rest.placement_count <= TUNING.most_to_look_ahead:
             Conquest(self.backend.load(), self.settings, self.sizer, budget).find_all(rest, reporter)

@@ -23,7 +23,7 @@ STRATEGIES = {
     "sliced": {"bitset_strategy": "sliced"},
     "sliced, exact": {"bitset_strategy": "sliced", "most_items_for_rough": 0, "words_per_call": 0},
     "sliced, crowded": {"bitset_strategy": "sliced", "crowd": 2, "nodes_per_cube": 2},
-    "always simplified": {"share_left_by_simplifying": 1},
+    "always simplified": {"share_left_by_simplifying": 1, "most_placements_if_small": 0},
     "no tree": {"most_tree_bits": -1},
     "tiny steps": {"words_per_call": 4},
 }
