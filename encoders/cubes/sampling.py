@@ -15,7 +15,7 @@ import numpy as np
 from packsat.encoders.cubes.tree import Cube, Node, Tree
 
 _POPULATION = 16
-_FEW_NODES = 10_000
+_FEW_NODES, _NODES_WORTH_THREE_PROBES, _HOPELESS = 1e4, 2e7, 1e12
 _MOST_BITS_READ = 2 * 10**9  # bounds the time spent on a large model
 _CANDIDATES = 6  # children looked at, for each one that is kept
 _FAVOUR = 2  # the chance of being kept grows with this power of the live placements
@@ -82,19 +82,24 @@ class Profile:
             glance = cls._probed(tree, cubes, 1)
             if glance.nodes <= _FEW_NODES:
                 return glance
-        return cls._probed(tree, cubes, _POPULATION)
+        bits_per_path = _bits_per_node(tree) * (1 + tree.model.depth)
+        population = max(1, min(_POPULATION, _MOST_BITS_READ // bits_per_path))
+        first = cls._probed(tree, cubes, population)
+        if not (population == _POPULATION and _NODES_WORTH_THREE_PROBES < first.nodes < _HOPELESS):
+            return first
+        # One probe in ten is ten times too high, which would cut the search into needless cubes.
+        others = [cls._probed(tree, cubes, population, seed) for seed in (1, 2)]
+        return sorted([first, *others], key=lambda profile: profile.nodes)[1]
 
     @classmethod
-    def _probed(cls, tree: Tree, cubes: Sequence[Cube], population: int) -> "Profile":
-        bits_per_node = (tree.items_read + 8 * _CANDIDATES) * (tree.model.placement_count + 2000)
-        population = max(1, min(population, _MOST_BITS_READ // (bits_per_node * (1 + tree.model.depth))))
+    def _probed(cls, tree: Tree, cubes: Sequence[Cube], population: int, seed: int = 0) -> "Profile":
         widths, lives, opens, bulks = [], [], [], []
-        for level in descend(tree, cubes, population, Random(0)):
+        for level in descend(tree, cubes, population, Random(seed)):
             widths.append(sum(each.weight for each in level))
             lives.append(sum(each.weight * each.node.live.bit_count() for each in level) / widths[-1])
             opens.append(sum(each.weight * len(each.node.open_items) for each in level) / widths[-1])
             bulks.append(sum(each.weight * tree.bulk(each.node) for each in level) / widths[-1])
-            if widths[-1] >= _VAST or len(widths) * bits_per_node > 8 * _MOST_BITS_READ:
+            if widths[-1] >= _VAST or len(widths) * _bits_per_node(tree) > 8 * _MOST_BITS_READ:
                 break
         return cls(widths, lives, opens, bulks)
 
@@ -114,3 +119,8 @@ class Profile:
         beyond = np.maximum(np.subtract(bulks, known[-1, 0]), 0)
         sizes = np.exp(np.interp(bulks, known[:, 0], known[:, 1]) + np.minimum(slope * beyond, _MOST_BEYOND))
         return [float(size) for size in sizes * (self.nodes / sizes.sum())]
+
+
+def _bits_per_node(tree: Tree) -> int:
+    """About how many a probe reads for each node that it keeps."""
+    return (tree.items_read + 8 * _CANDIDATES) * (tree.model.placement_count + 2000)

@@ -50,6 +50,11 @@ def peek_short(builder: Builder, array: Value, index: Value) -> Value:
     return builder.zext(builder.load(builder.gep(array, [index])), index.type)
 
 
+@instruction(types.none, types.uint16[::1], WORD, WORD)
+def poke_short(builder: Builder, array: Value, index: Value, value: Value) -> None:
+    builder.store(builder.trunc(value, ir.IntType(16)), builder.gep(array, [index]))
+
+
 @instruction(WORD, WORD_ARRAY, WORD)
 def peek_singly(builder: Builder, array: Value, index: Value) -> Value:
     """Like `peek`, but the compiler keeps its loop scalar. Vector gathers are slow on most processors."""
@@ -59,6 +64,14 @@ def peek_singly(builder: Builder, array: Value, index: Value) -> Value:
 @instruction(types.none, WORD_ARRAY, WORD, WORD)
 def poke(builder: Builder, array: Value, index: Value, value: Value) -> None:
     builder.store(value, builder.gep(array, [index]))
+
+
+@instruction(types.none, WORD_ARRAY, WORD, WORD)
+def copy_two(builder: Builder, array: Value, source: Value, target: Value) -> None:
+    """Copies two neighbouring words of the array with one load and one store."""
+    pair = ir.VectorType(source.type, 2).as_pointer()
+    words = builder.load(builder.bitcast(builder.gep(array, [source]), pair), align=8)
+    builder.store(words, builder.bitcast(builder.gep(array, [target]), pair), align=8)
 
 
 @instruction(WORD, WORD)

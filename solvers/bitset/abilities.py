@@ -89,7 +89,7 @@ def _suits_slices(tree: Tree, profile: Profile) -> bool:
 
 def _sliced(scarcest: Forecast) -> Forecast:
     """It walks much the same tree, but needs larger cubes to fill its blocks."""
-    return replace(scarcest, strategy="sliced", seconds=scarcest.seconds / _GAIN_OF_SLICES, cube_scale=6)
+    return replace(scarcest, strategy="sliced", seconds=scarcest.seconds / _GAIN_OF_SLICES, cube_scale=10)
 
 
 def _sweep(tree: Tree, roots: Sequence[Cube]) -> Forecast:

@@ -36,7 +36,7 @@ from packsat.models.native.words import Words, count_ones, peek, peek_singly, pr
 from packsat.solvers.bitset.sliced import steps
 from packsat.solvers.bitset.sliced.slices import STATES
 from packsat.solvers.bitset.sliced.steps import Block, Scratch
-from packsat.solvers.bitset.sliced.tables import DEAD, FIRST_ITEM, Tables
+from packsat.solvers.bitset.sliced.tables import DEAD, FIRST_ITEM, PER_TRAIL, Tables
 from packsat.solvers.bitset.sliced.trays import Trays, give_back, spare_count, take_block
 
 # Each level has two stages. A stage has a tray for the states that it is to score, then one for each mark.
@@ -70,9 +70,10 @@ def advance(
             return True, found, nodes
         stage, mark = tray // rules.trays_per_stage, tray % rules.trays_per_stage - 1
         level = stage // STAGES
-        block = Block(position, count, level, tables.item_words + steps.trail_words_on(tables, level))
+        trails = min(tables.trails, (level + PER_TRAIL - 1) // PER_TRAIL)
+        block = Block(position, count, level, tables.item_words, trails)
         if mark != DEAD:
-            for later in range(position + STATES, position + block.words * STATES, 8):
+            for later in range(position + STATES, position + (block.item_words + 2 * trails) * STATES, 8):
                 prefetch(trays.words, later)
         if mark == _UNSCORED:
             _score(tables, scratch, trays, block, stage % STAGES == EXACT, tray + 1)

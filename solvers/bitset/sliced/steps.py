@@ -16,12 +16,14 @@ from packsat.models.native.lanes import (
 from packsat.models.native.words import (
     Words,
     aligned,
+    copy_two,
     count_ones,
     lowest_bit,
     peek,
     peek_short,
     peek_singly,
     poke,
+    poke_short,
     prefetch,
 )
 from packsat.solvers.bitset.sliced.slices import (
@@ -38,8 +40,7 @@ from packsat.solvers.bitset.sliced.slices import (
 from packsat.solvers.bitset.sliced.tables import (
     DEAD,
     FIRST_ITEM,
-    PER_TRAIL_WORD,
-    TRAIL_BITS,
+    PER_TRAIL,
     Groups,
     Scoring,
     Tables,
@@ -47,6 +48,7 @@ from packsat.solvers.bitset.sliced.tables import (
 from packsat.solvers.bitset.sliced.trays import Trays, next_position
 
 _FITTED_AT_ONCE = 4
+_WORDS_AHEAD = 16  # of a write, to prefetch: the processor cannot foresee so many streams of writes
 # Loops over set bits take this many at a time, present or not, since their ends cannot be predicted.
 _WORDS_AT_ONCE, _CHILDREN_AT_ONCE = 8, 2
 
@@ -55,7 +57,8 @@ class Block(NamedTuple):
     position: int
     size: int  # its number of states
     level: int  # the number of placements in each
-    words: int  # that each has in use
+    item_words: int
+    trails: int  # those in use on its level
 
 
 class Scratch(NamedTuple):
@@ -151,14 +154,25 @@ def deal(scratch: Scratch, trays: Trays, block: Block, first_tray: int) -> None:
         poke(trays.ends, tray, position + 1)
         poke(positions, state, position)
         _copy(trays, block.position + state, position)
-    for offset in range(STATES, block.words * STATES, STATES):
+    for offset in range(STATES, block.item_words * STATES, STATES):
         for state in range(block.size):
             _copy(trays, block.position + state + offset, peek_singly(positions, state) + offset)
+    for trail in range(block.trails):
+        for state in range(block.size):
+            target = _trail_at(block, peek_singly(positions, state), trail)
+            prefetch(trays.words, target + _WORDS_AHEAD)
+            copy_two(trays.words, _trail_at(block, block.position, trail) + 2 * state, target)
+
+
+@inlined
+def _trail_at(block: Block, state: int, trail: int) -> int:
+    """The position of a trail of any state, which need not be in this block."""
+    return state + (state & STATES - 1) + (block.item_words + 2 * trail) * STATES
 
 
 @inlined
 def _copy(trays: Trays, source: int, target: int) -> None:
-    prefetch(trays.words, target + 16)  # the processor cannot foresee so many streams of writes
+    prefetch(trays.words, target + _WORDS_AHEAD)
     poke(trays.words, target, peek(trays.words, source))
 
 
@@ -176,8 +190,10 @@ def move(scratch: Scratch, trays: Trays, block: Block, states: Wide, tray: int) 
         while bits:
             state, position = block.position + SLICE * lowest_bit(bits) + lane, next_position(trays, tray)
             poke(trays.ends, tray, position + 1)
-            for offset in range(0, block.words * STATES, STATES):
+            for offset in range(0, block.item_words * STATES, STATES):
                 poke(trays.words, position + offset, peek_singly(trays.words, state + offset))
+            for trail in range(block.trails):
+                copy_two(trays.words, _trail_at(block, state, trail), _trail_at(block, position, trail))
             bits &= bits - 1
 
 
@@ -237,23 +253,24 @@ def make_children(
                 child = peek_singly(scratch.children, at)
                 parent = peek(trays.words, parents + (child & STATES - 1))
                 poke(trays.words, target + at, parent - peek(tables.patterns, patterns + (child >> 9)))
-        for word in range(trail_words_on(tables, level + 1)):
-            offset = (tables.item_words + word) * STATES
-            shift = TRAIL_BITS * (level % PER_TRAIL_WORD)
-            inherited = -1 if word < level // PER_TRAIL_WORD else (1 << shift) - 1
+        for trail in range(block.trails):
+            parents, target = (
+                _trail_at(block, block.position, trail),
+                _trail_at(block, position, trail) - 2 * done,
+            )
             for at in range(done, end):
-                child = peek_singly(scratch.children, at)
-                parent = peek(trays.words, block.position + offset + (child & STATES - 1))
-                own = peek(tables.exact.lists, first + (child >> 9)) >> 3 << shift
-                poke(trays.words, position + offset - done + at, parent & inherited | own & ~inherited)
+                copy_two(
+                    trays.words,
+                    parents + 2 * (peek_singly(scratch.children, at) & STATES - 1),
+                    target + 2 * at,
+                )
+        if tables.trails:
+            target = 4 * _trail_at(block, position, level // PER_TRAIL) + level % PER_TRAIL - PER_TRAIL * done
+            for at in range(done, end):
+                placement = peek(tables.exact.lists, first + (peek_singly(scratch.children, at) >> 9)) >> 3
+                poke_short(trays.shorts, target + PER_TRAIL * at, placement)
         poke(trays.ends, tray, position + end - done)
         done = end
-
-
-@inlined
-def trail_words_on(tables: Tables, level: int) -> int:
-    """How many of them a state with so many placements uses."""
-    return min(tables.trail_words, (level + PER_TRAIL_WORD - 1) // PER_TRAIL_WORD)
 
 
 @inlined
@@ -266,10 +283,7 @@ def collect(tables: Tables, trays: Trays, block: Block, rows: Words, row_size: i
             lacking |= counters & peek(tables.required, word)
         if not lacking:
             for step in range(block.level if len(rows) else 0):
-                trail = peek_singly(
-                    trays.words, state + (tables.item_words + step // PER_TRAIL_WORD) * STATES
-                )
-                placement = trail >> TRAIL_BITS * (step % PER_TRAIL_WORD) & (1 << TRAIL_BITS) - 1
-                poke(rows, found * row_size + step, placement)
+                at = 4 * _trail_at(block, state, step // PER_TRAIL) + step % PER_TRAIL
+                poke(rows, found * row_size + step, peek_short(trays.shorts, at))
             found += 1
     return found

@@ -1,6 +1,6 @@
 """The cover model as the bit-sliced search reads it.
 
-A state is some item words and, if solutions are kept, some trail words, which list its placements.
+A state is some item words and, if solutions are kept, some trails, which list its placements in order.
 The item words have a bit for each free cell, and then a counter for each kind that has bounds. A counter's
 top bit is set while a copy is left, so for a single copy it is just that bit. A placement is a pattern of
 the same form, which is subtracted from a state.
@@ -16,8 +16,7 @@ from packsat.models.native.words import Shorts, Words
 from packsat.solvers.bitset.sliced.neighbours import neighbours
 from packsat.solvers.bitset.sliced.slices import SLICE, SUMMED_AT_ONCE
 
-TRAIL_BITS = 16  # for the number of one placement
-PER_TRAIL_WORD = 64 // TRAIL_BITS
+PER_TRAIL = 8  # placements; they have 16 bits each, so a trail is two words
 
 # The marks that choosing makes for a state: it is dead, it branches on item 0, 1 and so on, or it is solved.
 DEAD, FIRST_ITEM = 0, 1
@@ -46,7 +45,7 @@ class Tables(NamedTuple):
     """The items are those that the search may branch on: the cells, and some kinds of one copy."""
 
     item_words: int
-    trail_words: int
+    trails: int
     root: Words
     item_slices: Words  # for each item, the position of its bit's slice
     exact: Scoring  # its groups are the placements
@@ -61,7 +60,7 @@ class Tables(NamedTuple):
 def tables_of(model: CoverModel, order: Ints, keep: bool) -> Tables:
     """Each item tries its placements in the given order."""
     counters = _Counters(model)
-    trail_words = -(-model.depth // PER_TRAIL_WORD) if keep else 0
+    trails = -(-model.depth // PER_TRAIL) if keep else 0
     bits = _bits(model, counters)
     item_bits = np.concatenate([np.arange(model.cell_count), counters.top[_kinds_to_rate(model)]])
     covers = bits[order].T[item_bits]
@@ -69,8 +68,8 @@ def tables_of(model: CoverModel, order: Ints, keep: bool) -> Tables:
     patterns = np.packbits(bits, axis=1, bitorder="little").view("<i8")
     return Tables(
         counters.words,
-        trail_words,
-        np.pad(counters.as_words(counters.root), (0, trail_words)),
+        trails,
+        np.pad(counters.as_words(counters.root), (0, 2 * trails)),
         SLICE * item_bits,
         exact,
         _rough_scoring(model, counters, covers[: model.cell_count] & (model.sizes[order] > 1)),

@@ -9,18 +9,19 @@ from typing import NamedTuple
 import numpy as np
 
 from packsat.models.native.compiling import inlined
-from packsat.models.native.words import Words, aligned, peek, peek_singly, poke
+from packsat.models.native.words import Shorts, Words, aligned, peek, peek_singly, poke
 from packsat.solvers.bitset.sliced.slices import STATES
 
 _FULL, _SPARE, _TAKEN = range(3)  # in `Trays.counts`: the heights of the two stacks, and the blocks so far
 _TURNS_PER_LATEST = 128
-_FEWEST_WORDS = 2**19  # to save growing; memory that is never written to costs nothing
+_EXTRA_BLOCKS = 1000  # most searches never need more; memory that is not written to costs nothing
 
 
 class Trays(NamedTuple):
     """They are numbered so that a state only ever goes on to a later tray."""
 
     words: Words
+    shorts: Shorts  # the same memory
     ends: Words  # for each tray, the position after its last state; 0 if it has no block
     full: Words  # a stack of pairs: a block, and the tray that filled it
     spare: Words  # a stack of the blocks that are not in use
@@ -31,7 +32,7 @@ def trays_with(root: Words, tray: int, tray_count: int) -> Trays:
     """One block, which holds one state."""
     words, ends = aligned(STATES * len(root)), np.zeros(tray_count, np.int64)
     words[::STATES], ends[tray] = root, 1
-    return Trays(words, ends, np.zeros(2, np.int64), np.zeros(1, np.int64), np.zeros(3, np.int64))
+    return Trays(words, words.view(np.uint16), ends, *(np.zeros(size, np.int64) for size in (2, 1, 3)))
 
 
 def with_spares(trays: Trays, wanted: int) -> Trays:
@@ -40,11 +41,12 @@ def with_spares(trays: Trays, wanted: int) -> Trays:
     if len(spare) >= wanted:
         return trays
     block_size = len(trays.words) // old_count
-    count = max(old_count * 3 // 2 + 2 * wanted, _FEWEST_WORDS // block_size)
+    count = old_count * 3 // 2 + wanted + _EXTRA_BLOCKS
     added = block_size * np.arange(count - 1, old_count - 1, -1)
     trays.counts[_SPARE] += len(added)
     words, full = _grown(trays.words, count * block_size), _grown(trays.full, 2 * count)
-    return Trays(words, trays.ends, full, _grown(np.append(added, spare), count), trays.counts)
+    spare = _grown(np.append(added, spare), count)
+    return Trays(words, words.view(np.uint16), trays.ends, full, spare, trays.counts)
 
 
 def _grown(old: Words, size: int) -> Words:
