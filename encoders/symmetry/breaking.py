@@ -90,7 +90,7 @@ class _Breaker:
         if not group or not node.open_items:
             return 0, []
         items = np.array(node.open_items)
-        keeps = (self._item_images[np.ix_(group, items)] == items).T
+        keeps = (self._item_images[group][:, items] == items).T
         kept_by = keeps.sum(axis=1)
         likely = sorted(
             np.flatnonzero(kept_by).tolist(),

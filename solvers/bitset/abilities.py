@@ -5,7 +5,7 @@ The times are rough. A wrong one makes a search slower, and never changes its re
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import inf, log2
+from math import ceil, inf, log2
 
 import numpy as np
 
@@ -19,6 +19,7 @@ _SECONDS_WORTH_CHOOSING = 0.3
 _SECONDS_WORTH_SLICING = 0.15
 _GAIN_OF_SLICES = 4
 _MOST_SLICED_ITEMS, _MOST_SLICED_PLACEMENTS = 192, 12_000
+_MOST_TRAY_WORDS = 30_000
 _FEW_ITEMS, _FEW_ITEMS_OF_ONE_KIND = 60, 30
 _HOPELESS_SECONDS = 1e4
 _LARGE_BOARD = 256  # cells
@@ -60,6 +61,16 @@ class Bitset(Backend):
 
 def fits_tables(model: CoverModel) -> bool:
     return (model.cell_count + model.kind_count + 64) * model.placement_count <= TUNING.most_table_bits
+
+
+def fits_trays(model: CoverModel, keep: bool) -> bool:
+    """Whether the bit-sliced search stays within about 75 MB. It has trays for each level and item."""
+    items = model.cell_count + model.kind_count
+    state_words = ceil(items / 64) + keep * ceil(model.depth / 4)
+    return (
+        model.placement_count <= _MOST_SLICED_PLACEMENTS
+        and model.depth * items * state_words <= _MOST_TRAY_WORDS
+    )
 
 
 def is_large(model: CoverModel) -> bool:

@@ -9,7 +9,7 @@ from packsat.models.budget import Budget, GaveUpError
 from packsat.models.tuning import TUNING
 from packsat.solvers.backend import Settings, Solutions
 from packsat.solvers.bitset import frontier, scarcest, sweep
-from packsat.solvers.bitset.abilities import fits_tables, is_large
+from packsat.solvers.bitset.abilities import fits_tables, fits_trays, is_large
 from packsat.solvers.bitset.row_buffer import RowBuffer
 
 
@@ -47,7 +47,7 @@ def _depth_first(
     """For each call of a kernel, the number of solutions that it found, and with `keep` their rows."""
     if model.cell_count:
         buffer = RowBuffer(model, keep)
-        for found, nodes in budget.each(_search(model, strategy)(model, order, buffer)):
+        for found, nodes in budget.each(_search(model, strategy, keep)(model, order, buffer)):
             budget.record({"nodes": nodes})
             yield found, buffer.take(found)
     elif not model.least.any():
@@ -55,11 +55,11 @@ def _depth_first(
 
 
 def _search(
-    model: CoverModel, strategy: str
+    model: CoverModel, strategy: str, keep: bool
 ) -> Callable[[CoverModel, Ints, RowBuffer], Iterator[tuple[int, int]]]:
     if strategy == "sweep" or not fits_tables(model):
         return sweep.search
-    if strategy == "sliced":
+    if strategy == "sliced" and fits_trays(model, keep):
         from packsat.solvers.bitset.sliced.search import search  # short searches need not wait for the import
 
         return search

@@ -12,8 +12,10 @@ from running import run
 import packsat
 
 
-@pytest.fixture(autouse=True)
-def stored_files(in_scratch):
+@pytest.fixture(autouse=True, params=["as tuned", "simplified and sliced"])
+def stored_files(request, in_scratch, tune):
+    if request.param != "as tuned":  # stored cubes may choose placements that simplifying drops
+        tune(share_left_by_simplifying=1, most_placements_if_small=0, bitset_strategy="sliced")
     shutil.copytree(Path(__file__).with_name("checkpoints"), ".", dirs_exist_ok=True)
 
 

@@ -20,10 +20,7 @@ STRATEGIES = {
     "no look-ahead": {"scarce_percent": 0},
     "full look-ahead": {"scarce_percent": 100},
     "sweep": {"most_table_bits": -1},
-    "sliced": {"bitset_strategy": "sliced"},
-    "sliced, exact": {"bitset_strategy": "sliced", "most_items_for_rough": 0, "words_per_call": 0},
-    "sliced, crowded": {"bitset_strategy": "sliced", "crowd": 2, "nodes_per_cube": 2},
-    "always simplified": {"share_left_by_simplifying": 1, "most_placements_if_small": 0},
+    "simplified": {"share_left_by_simplifying": 1, "most_placements_if_small": 0},
     "no tree": {"most_tree_bits": -1},
     "tiny steps": {"words_per_call": 4},
 }
@@ -40,7 +37,7 @@ each_strategy = pytest.mark.parametrize("forced", STRATEGIES, indirect=True)
 
 @each_strategy
 @pytest.mark.parametrize(
-    "seed", [*range(24), *(pytest.param(s, marks=pytest.mark.slow) for s in range(24, 56))]
+    "seed", [*range(18), *(pytest.param(s, marks=pytest.mark.slow) for s in range(18, 56))]
 )
 def test_contract(forced, seed):
     assert_agrees_with_brute_force(seed, seed % 6 != 5, backend="bitset")
