@@ -87,8 +87,7 @@ def _probe(plans: Sequence[Plan], seed: int, seconds: float) -> tuple[Interval, 
 
 
 def _round(plan: Plan, random: Random, budget: Budget) -> tuple[float, float]:
-    backend, scale = plan.job.backend, plan.forecast.cube_scale if plan.forecast else 1
-    samples = _samples(plan, scale * backend.nodes_per_cube / 2, backend.cubes_per_probe, random)
+    samples = _samples(plan, plan.nodes_per_cube / 2, plan.job.backend.cubes_per_probe, random)
     return _searched(plan, samples, budget)
 
 

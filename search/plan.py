@@ -95,11 +95,17 @@ class Plan:
             return False
         return self.forecast.seconds >= TUNING.seconds_worth_looking_ahead
 
+    @property
+    def nodes_per_cube(self) -> float:
+        """So many are worth setting up a search for."""
+        own = None if self.forecast is None else self.forecast.nodes_per_cube
+        return own or self._backend.nodes_per_cube
+
     def cubes(self) -> list[Cube]:
         """The roots, cut into parts of a size that suits the back end."""
         if self.task == "find" or not self._options.cubes or self.forecast is None:
             return self.roots
-        nodes_per_cube = TUNING.nodes_per_cube or self._backend.nodes_per_cube * self.forecast.cube_scale
+        nodes_per_cube = TUNING.nodes_per_cube or self.nodes_per_cube
         if self._accept:
             nodes_per_cube = min(
                 nodes_per_cube, max(self.forecast.profile.nodes / _FEWEST_JUDGED_CUBES, _TINY_CUBE)

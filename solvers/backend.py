@@ -71,7 +71,7 @@ class Forecast:
     tree: Tree
     profile: Profile
     seconds: float
-    cube_scale: float = 1  # the strategy wants cubes of so many times the back end's usual size
+    nodes_per_cube: float | None = None  # None: what the back end declares
 
 
 @dataclass(frozen=True)

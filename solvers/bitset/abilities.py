@@ -4,7 +4,6 @@ The times are rough. A wrong one makes a search slower, and never changes its re
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from math import ceil, inf, log2
 
 import numpy as np
@@ -19,6 +18,7 @@ _SECONDS_WORTH_CHOOSING = 0.3
 _SECONDS_WORTH_SLICING = 0.15
 _GAIN_OF_SLICES = 4
 _MOST_SLICED_ITEMS, _MOST_SLICED_PLACEMENTS = 192, 12_000
+_SMALL_SLICED_CUBE, _LARGE_SLICED_CUBE = 1.5e5, 2e6  # nodes
 _MOST_TRAY_WORDS = 30_000
 _FEW_ITEMS, _FEW_ITEMS_OF_ONE_KIND = 60, 30
 _HOPELESS_SECONDS = 1e4
@@ -99,8 +99,15 @@ def _suits_slices(tree: Tree, profile: Profile) -> bool:
 
 
 def _sliced(scarcest: Forecast) -> Forecast:
-    """It walks much the same tree, but needs larger cubes to fill its blocks."""
-    return replace(scarcest, strategy="sliced", seconds=scarcest.seconds / _GAIN_OF_SLICES, cube_scale=10)
+    """It walks much the same tree, but needs large cubes to fill its blocks.
+
+    Smaller ones still pay if that brings their states down to a single word, which is a third faster.
+    """
+    profile = scarcest.profile
+    sizes = (profile.nodes_below(level) for level, items in enumerate(profile.opens) if items <= 64)
+    size = next(sizes, 0)
+    nodes_per_cube = size if _SMALL_SLICED_CUBE <= size < _LARGE_SLICED_CUBE else _LARGE_SLICED_CUBE
+    return Forecast("sliced", scarcest.tree, profile, scarcest.seconds / _GAIN_OF_SLICES, nodes_per_cube)
 
 
 def _sweep(tree: Tree, roots: Sequence[Cube]) -> Forecast:

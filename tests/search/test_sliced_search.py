@@ -114,11 +114,14 @@ def test_it_is_chosen_where_it_wins(name, strategy):
 def test_the_neighbours_of_an_inner_cell_are_found_without_geometry():
     puzzle = packsat.load("pentominoes-6x10")
     layout = lay_out(puzzle, puzzle.board)
-    covers = np.zeros((60, layout.model.placement_count), np.bool_)
-    covers[layout.model.cells, layout.model.owners] = True
     points = layout.numbering.points
     centre = points.tolist().index([side // 2 for side in puzzle.board.shape.size])
-    assert np.abs(points[neighbours(covers)[centre]] - points[centre]).sum(axis=1).tolist() == [1, 1, 1, 1]
+    assert np.abs(points[neighbours(layout.model)[centre]] - points[centre]).sum(axis=1).tolist() == [
+        1,
+        1,
+        1,
+        1,
+    ]
 
 
 @pytest.mark.slow

@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from packsat.encoders.cover.model import Flags
+from packsat.encoders.cover.model import CoverModel, Flags
 from packsat.models.native.compiling import inlined, kernel
 from packsat.models.native.words import Words, count_ones, peek, poke
 
 
-def neighbours(covers: Flags) -> Flags:
-    """For each cell a few others, such that each of its placements covers one of them as well.
+def neighbours(model: CoverModel) -> Flags:
+    """For each cell a few others, such that each of its placements covers one of them, or no other cell.
 
-    `covers[c, p]` says whether placement p covers cell c, and is False for placements of one cell.
     For connected pieces these come out as the true neighbours, or nearly, on any grid.
     """
-    cell_count, placement_count = covers.shape
-    packed = np.packbits(np.pad(covers, ((0, 0), (0, 64 - placement_count % 64))), axis=1)
-    columns = np.ascontiguousarray(packed).view(np.int64)
+    cell_count = model.cell_count
+    covers = np.zeros((cell_count, (model.placement_count // 64 + 1) * 64), np.bool_)
+    covers[model.cells, model.owners] = True
+    columns = np.packbits(covers, axis=1).view(np.int64)
     near = np.zeros((cell_count, cell_count), np.int64)
     _pick_greedily(columns.ravel(), cell_count, np.empty(columns.shape[1], np.int64), near.ravel())
     return np.asarray((near | near.T) > 0)

@@ -1,5 +1,6 @@
 """Sets up and drives the bit-sliced search."""
 
+import threading
 from collections.abc import Iterator
 
 import numpy as np
@@ -15,6 +16,9 @@ from packsat.solvers.bitset.sliced.trays import trays_with, with_spares
 
 _WORDS_PER_BLOCK = 2000  # what a block costs, as a number of words that the scarcest search reads
 
+# A worker keeps its trays' memory for the next cube, since fresh pages take longer than a small search.
+_THREAD = threading.local()
+
 
 def search(model: CoverModel, order: Ints, buffer: RowBuffer) -> Iterator[tuple[int, int]]:
     """After each call of the kernel, gives the number of its solutions and nodes."""
@@ -22,13 +26,15 @@ def search(model: CoverModel, order: Ints, buffer: RowBuffer) -> Iterator[tuple[
     tables = tables_of(model, order, keep=len(buffer.entries) > 0)
     longest_list = int(np.diff(tables.exact.starts).max())
     rules, scratch = _rules(tables, longest_list), scratch_for(tables, longest_list)
-    stage_count = kernel.STAGES * (model.depth + 1)
-    trays = trays_with(tables.root, kernel.EXACT * rules.trays_per_stage, stage_count * rules.trays_per_stage)
+    tray_count = kernel.STAGES * (model.depth + 1) * rules.trays_per_stage
+    memory = vars(_THREAD).pop("memory", np.empty(0, np.int64))
+    trays = trays_with(tables.root, kernel.EXACT * rules.trays_per_stage, tray_count, memory)
     is_over = False
     while not is_over:
-        trays = with_spares(trays, rules.most_new_blocks)
+        trays = with_spares(trays, rules.most_new_blocks, len(tables.root))
         is_over, found, nodes = kernel.advance(tables, scratch, trays, rules, buffer.entries, buffer.width)
         yield found, nodes
+    _THREAD.memory = trays.words
 
 
 def _rules(tables: Tables, longest_list: int) -> kernel.Rules:

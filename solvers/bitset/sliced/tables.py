@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from packsat.encoders.cover.model import CoverModel, Flags, Ints, starts_of
+from packsat.encoders.cover.model import CoverModel, Ints, starts_of
+from packsat.models.native.compiling import kernel
 from packsat.models.native.words import Shorts, Words
 from packsat.solvers.bitset.sliced.neighbours import neighbours
 from packsat.solvers.bitset.sliced.slices import SLICE, SUMMED_AT_ONCE
@@ -61,23 +62,57 @@ def tables_of(model: CoverModel, order: Ints, keep: bool) -> Tables:
     """Each item tries its placements in the given order."""
     counters = _Counters(model)
     trails = -(-model.depth // PER_TRAIL) if keep else 0
-    bits = _bits(model, counters)
-    item_bits = np.concatenate([np.arange(model.cell_count), counters.top[_kinds_to_rate(model)]])
-    covers = bits[order].T[item_bits]
-    exact = _scoring(_members(model, counters), covers, order, counters)
-    patterns = np.packbits(bits, axis=1, bitorder="little").view("<i8")
-    return Tables(
+    kinds = _kinds_to_rate(model)
+    item_slices = SLICE * np.concatenate([np.arange(model.cell_count), counters.top[kinds]])
+    placements = _groups(_members(model, counters), counters)
+    on_cells = np.bincount(model.cells, minlength=model.cell_count)
+    starts = _padded_starts(
+        np.append(on_cells, np.bincount(model.kind_of, minlength=model.kind_count)[kinds])
+    )
+    entries, width = int(starts[-1]), max(placements.width - 1, 1)
+    tables = Tables(
         counters.words,
         trails,
         np.pad(counters.as_words(counters.root), (0, 2 * trails)),
-        SLICE * item_bits,
-        exact,
-        _rough_scoring(model, counters, covers[: model.cell_count] & (model.sizes[order] > 1)),
-        _listed(exact, item_bits),
-        patterns.T.take(exact.lists // SLICE, axis=1).ravel(),
+        item_slices,
+        Scoring(placements, starts, np.full(entries, SLICE * model.placement_count)),
+        _rough_scoring(model, counters),
+        Groups(width, np.full(entries * width, placements.members[-1]), placements.bits_read),
+        np.zeros(counters.words * entries, np.int64),
         counters.as_words(counters.leeway),
         counters.as_words(counters.required),
     )
+    ends = np.full(64 * counters.words, -1)
+    ends[item_slices // SLICE] = starts[:-1]
+    _fill_lists(tables, order, model.starts, model.cells, model.kind_of, counters.low, counters.top, ends)
+    return tables
+
+
+@kernel
+def _fill_lists(
+    tables: Tables, order: Ints, starts: Ints, cells: Ints, kind_of: Ints, low: Words, top: Words, ends: Words
+) -> None:
+    """Enters each placement in the lists of its items. `ends` says where each bit's list goes on, or -1."""
+    members, width = tables.exact.groups.members, tables.exact.groups.width
+    for placement in order:
+        first, end, kind = starts[placement], starts[placement + 1], kind_of[placement]
+        for place in range(first, end + 1):
+            bit = cells[place] if place < end else top[kind]
+            if bit < 0 or ends[bit] < 0:
+                continue
+            entry = ends[bit]
+            ends[bit] += 1
+            tables.exact.lists[entry] = SLICE * placement
+            # A state that branches on an item has that item free, so the last member can take its place.
+            for at in range(tables.listed.width):
+                member = members[placement * width + at]
+                last = members[placement * width + width - 1]
+                tables.listed.members[entry * tables.listed.width + at] = (
+                    last if member == SLICE * bit else member
+                )
+            for at in range(first, end + (low[kind] >= 0)):
+                taken = cells[at] if at < end else low[kind]
+                tables.patterns[(taken >> 6) * len(tables.exact.lists) + entry] |= 1 << (taken & 63)
 
 
 class _Counters:
@@ -115,15 +150,6 @@ def _kinds_to_rate(model: CoverModel) -> NDArray[np.intp]:
     return kinds[np.argsort(choices, kind="stable")[:room]]
 
 
-def _bits(model: CoverModel, counters: _Counters) -> Flags:
-    """The pattern of each placement, and an empty one for the group that pads."""
-    bits = np.zeros((model.placement_count + 1, 64 * counters.words), np.bool_)
-    bits[model.owners, model.cells] = True
-    counted = np.flatnonzero(counters.low[model.kind_of] >= 0)
-    bits[counted, counters.low[model.kind_of[counted]]] = True
-    return bits
-
-
 def _members(model: CoverModel, counters: _Counters) -> Words:
     """A placement needs its cells, and a copy of its kind."""
     places = np.minimum(np.arange(model.sizes.max(initial=1)), model.sizes[:, None] - 1)
@@ -134,39 +160,31 @@ def _members(model: CoverModel, counters: _Counters) -> Words:
     return np.column_stack([cells, np.where(tops >= 0, tops, cells[:, 0])])
 
 
-def _rough_scoring(model: CoverModel, counters: _Counters, covers: Flags) -> Scoring:
+def _rough_scoring(model: CoverModel, counters: _Counters) -> Scoring:
     """A cell's groups are the pairs with one of its neighbours in them, and its placements of one cell.
 
     Each placement on the cell contains one of these. So if none fits, the state is dead.
     """
-    near = neighbours(covers)
+    near = neighbours(model)
     first, second = np.nonzero(np.triu(near))
     small = np.flatnonzero(model.sizes == 1)
     cells, tops = model.cells[model.starts[small]], counters.top[model.kind_of[small]]
     members = np.column_stack([np.append(first, cells), np.append(second, np.where(tops >= 0, tops, cells))])
-    owns = np.hstack([near[:, first] | near[:, second], np.arange(model.cell_count)[:, None] == cells])
-    return _scoring(members, owns, np.arange(len(members), dtype=np.int32), counters)
-
-
-def _scoring(members: Words, owns: Flags, order: Ints, counters: _Counters) -> Scoring:
-    """`owns[i, n]` says whether item i has the group `order[n]`."""
-    never_free = 64 * counters.words
-    items, places = np.divmod(np.flatnonzero(owns), max(len(order), 1))
-    counts = np.bincount(items, minlength=len(owns))
-    starts = starts_of(-(-counts // SUMMED_AT_ONCE) * SUMMED_AT_ONCE).astype(np.int64)
+    is_listed = np.hstack([near[:, first] | near[:, second], np.arange(model.cell_count)[:, None] == cells])
+    (owners, groups), lengths = np.nonzero(is_listed), is_listed.sum(axis=1)
+    starts = _padded_starts(lengths)
     lists = np.full(starts[-1], len(members))
-    lists[np.arange(len(items)) + (starts - starts_of(counts))[items]] = order[places]
-    width = members.shape[1]
-    padded = np.append(members, [never_free] * width * (SUMMED_AT_ONCE - len(members) % SUMMED_AT_ONCE))
+    lists[np.arange(len(groups)) + (starts - starts_of(lengths))[owners]] = groups
+    return Scoring(_groups(members, counters), starts, SLICE * lists)
+
+
+def _groups(members: Words, counters: _Counters) -> Groups:
+    """From a row of bits for each, with at least one more group as padding."""
+    (count, width), never_free = members.shape, 64 * counters.words
+    padded = np.append(members, [never_free] * width * (SUMMED_AT_ONCE - count % SUMMED_AT_ONCE))
     bits_read = max(int(members.max(initial=0)) + 1, counters.cell_count)
-    return Scoring(Groups(width, (SLICE * padded).astype(np.uint16), bits_read), starts, SLICE * lists)
+    return Groups(width, (SLICE * padded).astype(np.uint16), bits_read)
 
 
-def _listed(exact: Scoring, item_bits: Words) -> Groups:
-    """A state that branches on an item has that item free, so the last member can take its place."""
-    width, members, bits_read = exact.groups
-    listed = members.reshape(-1, width).take(exact.lists // SLICE, axis=0)
-    if width > 1:
-        own = np.repeat((SLICE * item_bits).astype(np.uint16), np.diff(exact.starts))
-        listed = np.where(listed[:, :-1] == own[:, None], listed[:, -1:], listed[:, :-1])
-    return Groups(listed.shape[1], listed.ravel(), bits_read)
+def _padded_starts(lengths: NDArray[np.integer]) -> Words:
+    return starts_of(-(-lengths // SUMMED_AT_ONCE) * SUMMED_AT_ONCE).astype(np.int64)

@@ -28,25 +28,31 @@ class Trays(NamedTuple):
     counts: Words
 
 
-def trays_with(root: Words, tray: int, tray_count: int) -> Trays:
-    """One block, which holds one state."""
-    words, ends = aligned(STATES * len(root)), np.zeros(tray_count, np.int64)
-    words[::STATES], ends[tray] = root, 1
-    return Trays(words, words.view(np.uint16), ends, *(np.zeros(size, np.int64) for size in (2, 1, 3)))
+def trays_with(root: Words, tray: int, tray_count: int, memory: Words) -> Trays:
+    """Empty but for one state. The blocks lie in `memory`, as far as it goes."""
+    block_size = STATES * len(root)
+    words = memory if len(memory) >= block_size else aligned(block_size)
+    ends = np.zeros(tray_count, np.int64)
+    words[:block_size:STATES], ends[tray] = root, 1
+    first = Trays(words, words.view(np.uint16), ends, *(np.zeros(size, np.int64) for size in (2, 1, 3)))
+    return _in_memory(first, words, block_size)
 
 
-def with_spares(trays: Trays, wanted: int) -> Trays:
+def with_spares(trays: Trays, wanted: int, state_words: int) -> Trays:
     """The same states, with at least so many blocks to spare."""
-    old_count, spare = len(trays.spare), trays.spare[: trays.counts[_SPARE]]
-    if len(spare) >= wanted:
+    if trays.counts[_SPARE] >= wanted:
         return trays
-    block_size = len(trays.words) // old_count
-    count = old_count * 3 // 2 + wanted + _EXTRA_BLOCKS
-    added = block_size * np.arange(count - 1, old_count - 1, -1)
+    count, block_size = len(trays.spare) * 3 // 2 + wanted + _EXTRA_BLOCKS, STATES * state_words
+    return _in_memory(trays, _grown(trays.words, count * block_size), block_size)
+
+
+def _in_memory(trays: Trays, words: Words, block_size: int) -> Trays:
+    """`words` begins with the blocks so far. The rest of it becomes spare blocks, to be taken last."""
+    count = len(words) // block_size
+    added = block_size * np.arange(count - 1, len(trays.spare) - 1, -1)
+    spare = _grown(np.append(added, trays.spare[: trays.counts[_SPARE]]), count)
     trays.counts[_SPARE] += len(added)
-    words, full = _grown(trays.words, count * block_size), _grown(trays.full, 2 * count)
-    spare = _grown(np.append(added, spare), count)
-    return Trays(words, words.view(np.uint16), trays.ends, full, spare, trays.counts)
+    return Trays(words, words.view(np.uint16), trays.ends, _grown(trays.full, 2 * count), spare, trays.counts)
 
 
 def _grown(old: Words, size: int) -> Words:
