@@ -28,6 +28,10 @@ SHORT = [
     "count y-pentominoes-15x15 --threads 1",
     "count y-pentacubes-5x5x5 --threads 1",
 ]
+REPEATED = """
+import statistics, timeit, packsat
+print(statistics.median(timeit.repeat(lambda: packsat.count("soma"), number=1, repeat=200)))
+"""
 BUILD = """
 import resource, sys, time, packsat
 from packsat.encoders.cover.layout import lay_out
@@ -52,9 +56,28 @@ def row(command: str, run: Run, note: str = "") -> list[object]:
     ]
 
 
-def cold_start(folder: Path) -> list[object]:
-    run = timed([PACKSAT, "count", "soma"], environment={"NUMBA_CACHE_DIR": str(folder)})
-    return row("count soma", run, "the first run ever, with its compile")
+def cold_start(folder: Path, name: str, search: str) -> list[object]:
+    run = timed([PACKSAT, "count", name], environment={"NUMBA_CACHE_DIR": str(folder / name)})
+    return row(f"count {name}", run, f"a first run ever, which compiles the {search} search")
+
+
+def narrower_vectors() -> list[list[object]]:
+    """Numba is told to compile for older processors. This needs an x86 one with AVX2."""
+    rows = []
+    for processor, vectors in ("haswell", "AVX2"), ("x86-64", "SSE2"):
+        settings = {"NUMBA_CPU_NAME": processor, "NUMBA_CPU_FEATURES": ""}
+        runs = [
+            timed([PACKSAT, "count", name, "--threads", 1], environment=settings) for name in ("bedlam", "ct")
+        ]
+        rows.append(
+            row("count ct --threads 1", runs[-1], f"compiled for {vectors}")
+        )  # the first run compiled
+    return rows
+
+
+def counts_in_one_process() -> list[object]:
+    seconds = float(timed([sys.executable, "-c", REPEATED]).output)
+    return ['`packsat.count("soma")`', f"{seconds:.3f}", "", "the median of 200 calls in one process"]
 
 
 def the_ct_puzzle(folder: Path) -> list[list[object]]:
@@ -102,13 +125,14 @@ def model_building() -> list[list[object]]:
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        rows = [cold_start(folder)]
+        rows = [cold_start(folder, "soma", "scarcest"), cold_start(folder, "bedlam", "bit-sliced")]
         packsat("count", "dominoes-8x8")  # warms the caches
         packsat("count", "soma")
+        packsat("count", "bedlam")
         for command in SHORT:
             arguments = [ROOT / word if "/" in word else word for word in command.split()]
             rows.append(row(command, packsat(*arguments, repeats=3)))
-        rows += the_ct_puzzle(folder)
+        rows += [*the_ct_puzzle(folder), *narrower_vectors(), counts_in_one_process()]
     publish("benchmarks.md", "commands", ["Command", "Seconds", "Peak MB", "Result"], rows)
     publish(
         "benchmarks.md", "schedule", ["Workers", "Cubes", "Longest cube, s", "Speed-up"], simulated_threads()

@@ -74,7 +74,7 @@ def on_two_dask_workers() -> packsat.Count:
 
 
 def seconds_to_stop(backend: str, sent: signal.Signals) -> str:
-    arguments = [PACKSAT, "count", "ct", "--backend", backend, "--threads", "2", "--quiet"]
+    arguments = [PACKSAT, "count", "one-sided-9x10", "--backend", backend, "--threads", "2", "--quiet"]
     with subprocess.Popen(arguments, stderr=subprocess.DEVNULL) as process:
         time.sleep(3)
         started = time.perf_counter()
@@ -84,8 +84,8 @@ def seconds_to_stop(backend: str, sent: signal.Signals) -> str:
 
 
 def main() -> None:
-    command("count", "soma")
-    packsat.count("soma")
+    command("count", "bedlam")
+    packsat.count("bedlam")
     header = ["Puzzle", "Asked at", "Time left ÷ true", "Estimated count ÷ true, three seeds"]
     publish("long-runs.md", "forecasts", header, [forecasts(name) for name in PUZZLES])
     with tempfile.TemporaryDirectory() as scratch:

@@ -109,6 +109,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         packsat("count", "soma")  # both warm their caches of compiled code
+        packsat("count", "bedlam")
         with_xcover("pentominoes-6x10", folder, arguments.limit)
         for name in arguments.puzzles:
             outcomes = {"packsat": with_packsat(name)}

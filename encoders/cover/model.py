@@ -76,6 +76,11 @@ class CoverModel:
     def kind_count(self) -> int:
         return len(self.least)
 
+    @property
+    def has_spares(self) -> bool:
+        """Whether some kind that has placements may be used more often than it must."""
+        return bool((self.most > self.least)[self.kind_of].any())
+
     @cached_property
     def sizes(self) -> Ints:
         """The number of cells of each placement."""

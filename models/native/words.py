@@ -85,12 +85,6 @@ def lowest_bit(builder: Builder, word: Value) -> Value:
     return builder.cttz(word, ir.IntType(1)(0))
 
 
-@instruction(WORD, WORD)
-def highest_bit(builder: Builder, word: Value) -> Value:
-    """The position of the highest set bit; -1 if there is none."""
-    return builder.sub(word.type(63), builder.ctlz(word, ir.IntType(1)(0)))
-
-
 @instruction(WORD, WORD, WORD, WORD)
 def shift_in(builder: Builder, high: Value, low: Value, bits: Value) -> Value:
     """The low word of a pair that is shifted right by 1 to 63 bits."""

@@ -48,6 +48,8 @@ class Bitset(Backend):
         if TUNING.frontier_rows is not None:
             return TUNING.frontier_rows
         seconds = inf if forecast is None else forecast.seconds
+        if forecast is not None and forecast.strategy == "sliced":
+            seconds *= _GAIN_OF_SLICES  # a frontier that succeeds gains far more, so it is tried no less
         # With many different pieces, few partial packings leave the same sub-problem.
         is_varied = (model.most == 1).sum() > _FEW_SINGLE_PIECES
         state_bits = model.span + sum(log2(most + 1) for most in model.most.tolist() if most < UNLIMITED)
@@ -64,7 +66,10 @@ def fits_tables(model: CoverModel) -> bool:
 
 
 def fits_trays(model: CoverModel, keep: bool) -> bool:
-    """Whether the bit-sliced search stays within about 75 MB. It has trays for each level and item."""
+    """Whether the bit-sliced search has room. It has trays for each level and item.
+
+    Most of them stay empty: at this bound, the trays of a dozen puzzles took at most 75 MB.
+    """
     items = model.cell_count + model.kind_count
     state_words = ceil(items / 64) + keep * ceil(model.depth / 4)
     return (
@@ -87,12 +92,16 @@ def _scarcest(tree: Tree, roots: Sequence[Cube]) -> Forecast:
 def _suits_slices(tree: Tree, profile: Profile) -> bool:
     """Slices win where most nodes have few items left. Higher up, looking ahead spares more than they gain.
 
-    It spares most in a tiling by one shape, where a single bad pocket dooms a branch long before its end.
+    It spares most in a tiling by one shape, where a single bad pocket dooms a branch long before its end,
+    and where spare pieces may take the room that a needed one must have.
     """
     open_items = sum(width * items for width, items in zip(profile.widths, profile.opens, strict=True))
-    has_one_kind = np.count_nonzero(tree.model.most) == 1
+    model = tree.model
+    has_one_kind = np.count_nonzero(model.most) == 1
+    needs_pieces = ((model.least > 0)[model.kind_of] & (model.sizes > 1)).any()
     return (
-        tree.open_cell_count + tree.model.kind_count <= _MOST_SLICED_ITEMS
+        not (needs_pieces and model.has_spares)
+        and tree.open_cell_count + model.kind_count <= _MOST_SLICED_ITEMS
         and tree.root.live.bit_count() <= _MOST_SLICED_PLACEMENTS
         and open_items <= (_FEW_ITEMS_OF_ONE_KIND if has_one_kind else _FEW_ITEMS) * profile.nodes
     )

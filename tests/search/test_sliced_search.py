@@ -77,10 +77,33 @@ def test_cells_and_counters_around_the_word_sizes(length, tune):
 
 def test_a_list_is_the_plain_one_in_another_order_on_any_number_of_threads(tune):
     """Its 18 pieces need two words of items and three trails."""
+    tune(bitset_strategy="scarcest")
+    plain = codes("one-sided-3x30")
     tune(bitset_strategy="sliced")
     listed = codes("one-sided-3x30", threads=1)
-    assert len(set(listed)) == 46
+    assert (len(listed), sorted(listed)) == (46, sorted(plain))
     assert codes("one-sided-3x30", threads=2) == listed
+
+
+@pytest.mark.parametrize("copies", ["1", "2", "[1, 2]", "[2, 3]"])
+def test_a_needed_piece_without_room_ends_the_branch(copies, tune):
+    """The bars could fill the board in very many ways that leave no room for the large pieces."""
+    bars = "".join(f"[[pieces]]\nbox = [{length}, 1]\ncount = 'any'\n" for length in (2, 3))
+    puzzle = packsat.loads(f"[board]\nbox = [5, 6]\n{bars}[[pieces]]\nbox = [3, 4]\ncount = {copies}")
+    results = []
+    for strategy in "scarcest", "sliced":
+        tune(bitset_strategy=strategy, frontier_rows=0, share_left_by_simplifying=0)
+        results.append(packsat.count(puzzle, up_to="none", symmetry=False))
+    plain, sliced = results
+    assert sliced.count == plain.count > 0
+    assert sliced.stats["nodes"] < 2 * plain.stats["nodes"]
+
+
+def test_a_tiling_that_suits_the_frontier_is_not_enumerated():
+    puzzle = packsat.loads("[board]\nbox = [7, 12]\n[[pieces]]\ncells = [[0, 0], [1, 0], [0, 1]]\ncount = 28")
+    stats = packsat.count(puzzle).stats
+    assert "states" in stats
+    assert "nodes" not in stats
 
 
 def test_the_seed_changes_the_order(tune):
@@ -109,6 +132,13 @@ def test_a_list_without_end_starts_soon(tune):
 def test_it_is_chosen_where_it_wins(name, strategy):
     (plan,) = plans_of(Search(packsat.load(name), Options(), "count"), "count")
     assert plan.forecast.strategy == strategy
+
+
+def test_it_is_not_chosen_where_spare_pieces_crowd_out_needed_ones():
+    spares = "[[pieces]]\nset = 'pentominoes'\ncount = [0, 1]\n[[pieces]]\nbox = [2, 1]\ncount = 'any'"
+    puzzle = packsat.loads(f"[board]\nbox = [6, 7]\n{spares}\n[[pieces]]\nbox = [3, 4]\ncount = 2")
+    (plan,) = plans_of(Search(puzzle, Options(), "count"), "count")
+    assert plan.forecast.strategy == "scarcest"
 
 
 def test_the_neighbours_of_an_inner_cell_are_found_without_geometry():

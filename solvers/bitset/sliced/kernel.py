@@ -36,7 +36,7 @@ from packsat.models.native.words import Words, count_ones, peek, peek_singly, pr
 from packsat.solvers.bitset.sliced import steps
 from packsat.solvers.bitset.sliced.slices import STATES
 from packsat.solvers.bitset.sliced.steps import Block, Scratch
-from packsat.solvers.bitset.sliced.tables import DEAD, FIRST_ITEM, PER_TRAIL, Tables
+from packsat.solvers.bitset.sliced.tables import DEAD, FILLED, FIRST_ITEM, PER_TRAIL, TRAIL_WORDS, Tables
 from packsat.solvers.bitset.sliced.trays import Trays, give_back, spare_count, take_block
 
 # Each level has two stages. A stage has a tray for the states that it is to score, then one for each mark.
@@ -60,7 +60,6 @@ def advance(
 
     Returns whether the search is over, and the numbers of solutions and of nodes.
     """
-    solved = FIRST_ITEM + len(tables.item_slices)
     found = nodes = 0
     for _ in range(rules.blocks_per_call):
         if spare_count(trays) < rules.most_new_blocks or 0 < len(rows) < (found + STATES) * row_size:
@@ -73,11 +72,13 @@ def advance(
         trails = min(tables.trails, (level + PER_TRAIL - 1) // PER_TRAIL)
         block = Block(position, count, level, tables.item_words, trails)
         if mark != DEAD:
-            for later in range(position + STATES, position + (block.item_words + 2 * trails) * STATES, 8):
+            for later in range(
+                position + STATES, position + (block.item_words + TRAIL_WORDS * trails) * STATES, 8
+            ):
                 prefetch(trays.words, later)
         if mark == _UNSCORED:
             _score(tables, scratch, trays, block, stage % STAGES == EXACT, tray + 1)
-        elif mark == solved:
+        elif mark == FILLED:
             found = steps.collect(tables, trays, block, rows, row_size, found)
         elif mark != DEAD:
             nodes += _branch(tables, scratch, trays, rules, block, stage, mark - FIRST_ITEM)
@@ -94,8 +95,8 @@ def _score(
     groups = scoring.groups
     steps.slice_up(scratch, trays, block, groups.bits_read)
     steps.fit(scratch, groups, 0, len(groups.members) // groups.width)
-    steps.mark_scarcest(scratch, tables, scoring)
-    steps.deal(scratch, trays, block, first_tray)
+    mark_count = steps.mark_scarcest(scratch, tables, scoring)
+    steps.deal(scratch, trays, block, mark_count, first_tray)
 
 
 @inlined

@@ -11,10 +11,11 @@ from packsat.solvers.bitset.row_buffer import RowBuffer
 from packsat.solvers.bitset.sliced import kernel
 from packsat.solvers.bitset.sliced.slices import STATES
 from packsat.solvers.bitset.sliced.steps import scratch_for
-from packsat.solvers.bitset.sliced.tables import OTHER_MARKS, Tables, tables_of
+from packsat.solvers.bitset.sliced.tables import FIRST_ITEM, Tables, tables_of
 from packsat.solvers.bitset.sliced.trays import trays_with, with_spares
 
 _WORDS_PER_BLOCK = 2000  # what a block costs, as a number of words that the scarcest search reads
+_FEW_FILLERS = 4  # small pieces or gaps; so few are soon used up
 
 # A worker keeps its trays' memory for the next cube, since fresh pages take longer than a small search.
 _THREAD = threading.local()
@@ -25,7 +26,7 @@ def search(model: CoverModel, order: Ints, buffer: RowBuffer) -> Iterator[tuple[
     buffer.reserve(STATES)
     tables = tables_of(model, order, keep=len(buffer.entries) > 0)
     longest_list = int(np.diff(tables.exact.starts).max())
-    rules, scratch = _rules(tables, longest_list), scratch_for(tables, longest_list)
+    rules, scratch = _rules(model, tables, longest_list), scratch_for(tables, longest_list)
     tray_count = kernel.STAGES * (model.depth + 1) * rules.trays_per_stage
     memory = vars(_THREAD).pop("memory", np.empty(0, np.int64))
     trays = trays_with(tables.root, kernel.EXACT * rules.trays_per_stage, tray_count, memory)
@@ -37,13 +38,25 @@ def search(model: CoverModel, order: Ints, buffer: RowBuffer) -> Iterator[tuple[
     _THREAD.memory = trays.words
 
 
-def _rules(tables: Tables, longest_list: int) -> kernel.Rules:
-    trays_per_stage = 1 + len(tables.item_slices) + OTHER_MARKS
+def _rules(model: CoverModel, tables: Tables, longest_list: int) -> kernel.Rules:
+    trays_per_stage = 1 + FIRST_ITEM + tables.branching_items
     return kernel.Rules(
         trays_per_stage,
         # Each placement of an item may give a block of children, and each tray of a stage may need a block.
         most_new_blocks=max(longest_list + 2, trays_per_stage),
         blocks_per_call=1 + TUNING.words_per_call // _WORDS_PER_BLOCK,
         crowd=TUNING.crowd,
-        most_items_for_rough=TUNING.most_items_for_rough,
+        most_items_for_rough=0 if _has_fillers(model) else TUNING.most_items_for_rough,
     )
+
+
+def _has_fillers(model: CoverModel) -> bool:
+    """Whether spare pieces, or many small ones, can go on filling a board where a needed piece has no room.
+
+    A rough score sees only the cells, so it would not notice.
+    """
+    sizes, is_needed = model.sizes, (model.least > 0)[model.kind_of]
+    if not is_needed.any():
+        return False
+    is_small = 2 * sizes <= sizes[is_needed].max()
+    return bool(model.has_spares or model.most[np.unique(model.kind_of[is_small])].sum() > _FEW_FILLERS)

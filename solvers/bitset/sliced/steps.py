@@ -39,8 +39,10 @@ from packsat.solvers.bitset.sliced.slices import (
 )
 from packsat.solvers.bitset.sliced.tables import (
     DEAD,
+    FILLED,
     FIRST_ITEM,
     PER_TRAIL,
+    TRAIL_WORDS,
     Groups,
     Scoring,
     Tables,
@@ -48,6 +50,7 @@ from packsat.solvers.bitset.sliced.tables import (
 from packsat.solvers.bitset.sliced.trays import Trays, next_position
 
 _FITTED_AT_ONCE = 4
+_SHORTS_PER_WORD = 4
 _WORDS_AHEAD = 16  # of a write, to prefetch: the processor cannot foresee so many streams of writes
 # Loops over set bits take this many at a time, present or not, since their ends cannot be predicted.
 _WORDS_AT_ONCE, _CHILDREN_AT_ONCE = 8, 2
@@ -75,10 +78,8 @@ class Scratch(NamedTuple):
 def scratch_for(tables: Tables, longest_list: int) -> Scratch:
     groups = max(len(each.members) // each.width for each in (tables.exact.groups, tables.rough.groups))
     free = aligned(tables.item_words * STATES + SLICE)
-    solved = FIRST_ITEM + len(tables.item_slices)
-    marks = aligned((solved // 64 + 1) * STATES)
+    marks = aligned(-(-(FIRST_ITEM + tables.branching_items) // 64) * STATES)
     free[:] = marks[:] = 0
-    marks[SLICE * solved : SLICE * (solved + 1)] = -1  # the fate of a state that gets no other mark
     return Scratch(
         free=free,
         fitting=aligned(SLICE * max(groups, longest_list)),
@@ -120,29 +121,36 @@ def fit(scratch: Scratch, groups: Groups, first: int, count: int) -> None:
 
 
 @inlined
-def mark_scarcest(scratch: Scratch, tables: Tables, scoring: Scoring) -> None:
+def mark_scarcest(scratch: Scratch, tables: Tables, scoring: Scoring) -> int:
     """Going backwards, marks each item in the states where no later one has a lower score.
 
     So a state's first mark is on its scarcest item. `fitting` must have all the groups.
+    Returns the number of marks in use.
     """
-    rated = len(scoring.starts) - 1
-    lowest = constant(LARGEST)
-    for item in range(len(tables.item_slices) - 1, -1, -1):
-        marked = load_wide(scratch.free, peek(tables.item_slices, item)) if item < rated else splat_wide(0)
+    scored = len(scoring.starts) - 1
+    lowest, dead, branching = constant(LARGEST), splat_wide(0), splat_wide(0)
+    for item in range(scored - 1, -1, -1):
+        marked = load_wide(scratch.free, peek(tables.item_slices, item))
         if nonzero_wide_lanes(marked):
             first, end = peek(scoring.starts, item), peek(scoring.starts, item + 1)
             score = sum_of(scratch.fitting, scoring.lists, first, end)
-            marked &= is_at_least(lowest, score)
-            lowest = chosen(marked, score, lowest)
-        store_wide(scratch.marks, SLICE * (FIRST_ITEM + item), marked)
-    store_wide(scratch.marks, SLICE * DEAD, is_zero(lowest))
+            if item < tables.branching_items:
+                marked &= is_at_least(lowest, score)
+                lowest, branching = chosen(marked, score, lowest), branching | marked
+            else:
+                dead |= marked & is_zero(score)
+        if item < tables.branching_items:
+            store_wide(scratch.marks, SLICE * (FIRST_ITEM + item), marked)
+    store_wide(scratch.marks, SLICE * DEAD, dead | is_zero(lowest))
+    store_wide(scratch.marks, SLICE * FILLED, ~branching)
+    return FIRST_ITEM + min(scored, tables.branching_items)
 
 
 @inlined
-def deal(scratch: Scratch, trays: Trays, block: Block, first_tray: int) -> None:
+def deal(scratch: Scratch, trays: Trays, block: Block, mark_count: int, first_tray: int) -> None:
     """Puts each state into the tray of its first mark."""
     positions = scratch.positions  # each state's first mark, and then its place in that tray
-    for word in range(len(scratch.marks) // STATES - 1, -1, -1):
+    for word in range((mark_count - 1) // 64, -1, -1):
         transpose(scratch.marks, word * STATES, scratch.turned, 0, 64)
         for at in range(0, STATES, SLICE):
             first = lowest_bits(load_wide(scratch.turned, at))
@@ -161,13 +169,20 @@ def deal(scratch: Scratch, trays: Trays, block: Block, first_tray: int) -> None:
         for state in range(block.size):
             target = _trail_at(block, peek_singly(positions, state), trail)
             prefetch(trays.words, target + _WORDS_AHEAD)
-            copy_two(trays.words, _trail_at(block, block.position, trail) + 2 * state, target)
+            copy_two(trays.words, _trail_at(block, block.position, trail) + TRAIL_WORDS * state, target)
 
 
 @inlined
 def _trail_at(block: Block, state: int, trail: int) -> int:
     """The position of a trail of any state, which need not be in this block."""
-    return state + (state & STATES - 1) + (block.item_words + 2 * trail) * STATES
+    start, number = state & -STATES, state & STATES - 1
+    return start + block.item_words * STATES + TRAIL_WORDS * (trail * STATES + number)
+
+
+@inlined
+def _step_at(block: Block, state: int, step: int) -> int:
+    """Where a state's trails have its placement of this level, as a position in `Trays.shorts`."""
+    return _trail_at(block, state, step // PER_TRAIL) * _SHORTS_PER_WORD + step % PER_TRAIL
 
 
 @inlined
@@ -206,7 +221,7 @@ def list_children(scratch: Scratch, placement_count: int, left_out: Wide) -> int
         for at in range(waiting):
             word = peek(scratch.nonzero, at)
             bits = peek(scratch.fitting, word)
-            placement, lane, taken = word >> 3, word & 7, min(count_ones(bits), _CHILDREN_AT_ONCE)
+            placement, lane, taken = word // SLICE, word % SLICE, min(count_ones(bits), _CHILDREN_AT_ONCE)
             for ahead in range(_CHILDREN_AT_ONCE):
                 poke(scratch.children, count + ahead, STATES * placement + lane + SLICE * lowest_bit(bits))
                 bits &= bits - 1
@@ -242,33 +257,27 @@ def make_children(
     scratch: Scratch, tables: Tables, trays: Trays, block: Block, first: int, count: int, tray: int
 ) -> None:
     """Appends the listed children to the tray. Their item's list starts at `first`."""
-    level, done = block.level, 0
+    children, done = scratch.children, 0
     while done < count:
         position = next_position(trays, tray)
-        end = min(count, done + STATES - (position & STATES - 1))
+        end = min(count, done + STATES - position % STATES)
         for word in range(tables.item_words):
             parents, target = block.position + word * STATES, position + word * STATES - done
             patterns = word * len(tables.exact.lists) + first
             for at in range(done, end):
-                child = peek_singly(scratch.children, at)
-                parent = peek(trays.words, parents + (child & STATES - 1))
-                poke(trays.words, target + at, parent - peek(tables.patterns, patterns + (child >> 9)))
+                child = peek_singly(children, at)
+                entry, parent = child // STATES, child % STATES
+                state = peek(trays.words, parents + parent) - peek(tables.patterns, patterns + entry)
+                poke(trays.words, target + at, state)
         for trail in range(block.trails):
-            parents, target = (
-                _trail_at(block, block.position, trail),
-                _trail_at(block, position, trail) - 2 * done,
-            )
+            parents, target = _trail_at(block, block.position, trail), _trail_at(block, position, trail)
             for at in range(done, end):
-                copy_two(
-                    trays.words,
-                    parents + 2 * (peek_singly(scratch.children, at) & STATES - 1),
-                    target + 2 * at,
-                )
-        if tables.trails:
-            target = 4 * _trail_at(block, position, level // PER_TRAIL) + level % PER_TRAIL - PER_TRAIL * done
-            for at in range(done, end):
-                placement = peek(tables.exact.lists, first + (peek_singly(scratch.children, at) >> 9)) >> 3
-                poke_short(trays.shorts, target + PER_TRAIL * at, placement)
+                parent = peek_singly(children, at) % STATES
+                copy_two(trays.words, parents + TRAIL_WORDS * parent, target + TRAIL_WORDS * (at - done))
+        target = _step_at(block, position, block.level)
+        for at in range(done, end if tables.trails else done):
+            placement = peek(tables.exact.lists, first + peek_singly(children, at) // STATES) // SLICE
+            poke_short(trays.shorts, target + PER_TRAIL * (at - done), placement)
         poke(trays.ends, tray, position + end - done)
         done = end
 
@@ -279,11 +288,9 @@ def collect(tables: Tables, trays: Trays, block: Block, rows: Words, row_size: i
     for state in range(block.position, block.position + block.size):
         lacking = 0
         for word in range(tables.item_words):
-            counters = peek_singly(trays.words, state + word * STATES) - peek(tables.leeway, word)
-            lacking |= counters & peek(tables.required, word)
+            lacking |= peek_singly(trays.words, state + word * STATES) & peek(tables.needed, word)
         if not lacking:
             for step in range(block.level if len(rows) else 0):
-                at = 4 * _trail_at(block, state, step // PER_TRAIL) + step % PER_TRAIL
-                poke(rows, found * row_size + step, peek_short(trays.shorts, at))
+                poke(rows, found * row_size + step, peek_short(trays.shorts, _step_at(block, state, step)))
             found += 1
     return found

@@ -1,9 +1,9 @@
 """The cover model as the bit-sliced search reads it.
 
 A state is some item words and, if solutions are kept, some trails, which list its placements in order.
-The item words have a bit for each free cell, and then a counter for each kind that has bounds. A counter's
-top bit is set while a copy is left, so for a single copy it is just that bit. A placement is a pattern of
-the same form, which is subtracted from a state.
+The item words have a bit for each free cell, and then counters: of the copies of a kind that are left, and of
+those that are still needed. A counter's top bit is set until it has run down, so for a single copy it is just
+that bit. A placement is a pattern of the same form, which is subtracted from a state.
 """
 
 from typing import NamedTuple
@@ -17,13 +17,10 @@ from packsat.models.native.words import Shorts, Words
 from packsat.solvers.bitset.sliced.neighbours import neighbours
 from packsat.solvers.bitset.sliced.slices import SLICE, SUMMED_AT_ONCE
 
-PER_TRAIL = 8  # placements; they have 16 bits each, so a trail is two words
+PER_TRAIL, TRAIL_WORDS = 8, 2  # a trail has eight placements, of 16 bits each
 
-# The marks that choosing makes for a state: it is dead, it branches on item 0, 1 and so on, or it is solved.
-DEAD, FIRST_ITEM = 0, 1
-OTHER_MARKS = 2
-
-_FEWEST_KINDS_RATED = 2
+# The marks that scoring gives a state: it is dead, has no free cell, or branches on item 0, 1 and so on.
+DEAD, FILLED, FIRST_ITEM = range(3)
 
 
 class Groups(NamedTuple):
@@ -43,28 +40,32 @@ class Scoring(NamedTuple):
 
 
 class Tables(NamedTuple):
-    """The items are those that the search may branch on: the cells, and some kinds of one copy."""
+    """The items are the cells, the kinds that need just one copy, and last the other kinds that are needed.
+
+    The search does not branch on those last, since it would meet their copies in every order.
+    """
 
     item_words: int
     trails: int
     root: Words
     item_slices: Words  # for each item, the position of its bit's slice
+    branching_items: int
     exact: Scoring  # its groups are the placements
     rough: Scoring  # its groups are pairs of neighbouring cells
     # These two have an entry for each of `exact.lists`, so that one item's placements lie side by side.
     listed: Groups
     patterns: Words  # the first word of each, then the second word of each, and so on
-    leeway: Words  # with this subtracted, a counter keeps its top bit only if its kind was used too little
-    required: Words  # the top bits of the kinds that must be used
+    needed: Words  # the top bits of the counters of needed copies
 
 
 def tables_of(model: CoverModel, order: Ints, keep: bool) -> Tables:
     """Each item tries its placements in the given order."""
     counters = _Counters(model)
     trails = -(-model.depth // PER_TRAIL) if keep else 0
-    kinds = _kinds_to_rate(model)
-    item_slices = SLICE * np.concatenate([np.arange(model.cell_count), counters.top[kinds]])
-    placements = _groups(_members(model, counters), counters)
+    is_single = (model.least == 1) & (model.most == 1)
+    kinds = np.append(np.flatnonzero(is_single), np.flatnonzero((model.least > 0) & ~is_single))
+    item_slices = SLICE * np.concatenate([np.arange(model.cell_count), counters.needed_bit[kinds]])
+    placements = _groups(_members(model, counters), counters)._replace(bits_read=counters.bit_count)
     on_cells = np.bincount(model.cells, minlength=model.cell_count)
     starts = _padded_starts(
         np.append(on_cells, np.bincount(model.kind_of, minlength=model.kind_count)[kinds])
@@ -73,31 +74,40 @@ def tables_of(model: CoverModel, order: Ints, keep: bool) -> Tables:
     tables = Tables(
         counters.words,
         trails,
-        np.pad(counters.as_words(counters.root), (0, 2 * trails)),
+        np.pad(counters.as_words(counters.root), (0, TRAIL_WORDS * trails)),
         item_slices,
+        model.cell_count + int(is_single.sum()),
         Scoring(placements, starts, np.full(entries, SLICE * model.placement_count)),
         _rough_scoring(model, counters),
         Groups(width, np.full(entries * width, placements.members[-1]), placements.bits_read),
         np.zeros(counters.words * entries, np.int64),
-        counters.as_words(counters.leeway),
-        counters.as_words(counters.required),
+        counters.as_words(sum(1 << bit for bit in counters.needed_bit[kinds].tolist())),
     )
     ends = np.full(64 * counters.words, -1)
     ends[item_slices // SLICE] = starts[:-1]
-    _fill_lists(tables, order, model.starts, model.cells, model.kind_of, counters.low, counters.top, ends)
+    _fill_lists(
+        tables, order, model.starts, model.cells, model.kind_of, counters.needed_bit, counters.steps, ends
+    )
     return tables
 
 
 @kernel
 def _fill_lists(
-    tables: Tables, order: Ints, starts: Ints, cells: Ints, kind_of: Ints, low: Words, top: Words, ends: Words
+    tables: Tables,
+    order: Ints,
+    starts: Ints,
+    cells: Ints,
+    kind_of: Ints,
+    needed_bit: Words,
+    steps: Words,
+    ends: Words,
 ) -> None:
     """Enters each placement in the lists of its items. `ends` says where each bit's list goes on, or -1."""
     members, width = tables.exact.groups.members, tables.exact.groups.width
     for placement in order:
         first, end, kind = starts[placement], starts[placement + 1], kind_of[placement]
         for place in range(first, end + 1):
-            bit = cells[place] if place < end else top[kind]
+            bit = cells[place] if place < end else needed_bit[kind]
             if bit < 0 or ends[bit] < 0:
                 continue
             entry = ends[bit]
@@ -110,51 +120,55 @@ def _fill_lists(
                 tables.listed.members[entry * tables.listed.width + at] = (
                     last if member == SLICE * bit else member
                 )
-            for at in range(first, end + (low[kind] >= 0)):
-                taken = cells[at] if at < end else low[kind]
-                tables.patterns[(taken >> 6) * len(tables.exact.lists) + entry] |= 1 << (taken & 63)
+            for word in range(tables.item_words):
+                tables.patterns[word * len(tables.exact.lists) + entry] = steps[kind, word]
+            for cell in cells[first:end]:
+                tables.patterns[cell // 64 * len(tables.exact.lists) + entry] |= 1 << cell % 64
 
 
 class _Counters:
-    """Where each kind's counter lies: its `low` and its `top` bit, or -1 if it has none."""
+    """For each kind, `left_bit` and `needed_bit` are the top bits of its counters, or -1 where it has none.
+
+    A kind with a fixed number of copies has one counter for both. `steps` has what a copy subtracts.
+    """
 
     def __init__(self, model: CoverModel) -> None:
-        self.cell_count = model.cell_count
-        self.low, self.top = np.full((2, model.kind_count), -1)
-        self.root, self.leeway, self.required = 2**model.cell_count - 1, 0, 0
+        self.cell_count = self.bit_count = model.cell_count
+        self.root = 2**model.cell_count - 1
+        self.left_bit, self.needed_bit = np.full((2, model.kind_count), -1)
+        steps = [0] * model.kind_count
         is_offered = np.bincount(model.kind_of, minlength=model.kind_count) > 0
-        at = model.cell_count
-        for kind in np.flatnonzero((model.least > 0) | (is_offered & (model.most < model.depth))).tolist():
-            least = int(model.least[kind])
-            most = max(least, min(int(model.most[kind]), model.depth))
-            width = (most - 1).bit_length()  # of the bits below the top
-            if at % 64 + width >= 64:  # a subtraction does not borrow from the next word
-                at += -at % 64
-            self.low[kind], self.top[kind] = at, at + width
-            self.root |= 2**width - 1 + most << at
-            if least:
-                self.leeway |= most - least << at
-                self.required |= 2**width << at
-            at += width + 1
-        self.words = -(-at // 64)
+        for kind in np.flatnonzero(is_offered | (model.least > 0)).tolist():
+            least, most = int(model.least[kind]), int(model.most[kind])
+            if most < model.depth or most == least:
+                steps[kind], self.left_bit[kind] = self._add(most, most)
+            if least == most > 0:
+                self.needed_bit[kind] = self.left_bit[kind]
+            elif least:
+                step, self.needed_bit[kind] = self._add(least, min(most, model.depth))
+                steps[kind] += step
+        self.words = -(-self.bit_count // 64)
+        self.steps = self.as_words(*steps).reshape(model.kind_count, self.words)
 
-    def as_words(self, number: int) -> Words:
-        return np.frombuffer(bytearray(number.to_bytes(8 * self.words, "little")), "<i8")
+    def _add(self, start: int, most_steps: int) -> tuple[int, int]:
+        """A counter whose top bit clears after `start` steps. Returns a step, and the top bit's position."""
+        width = max(start - 1, most_steps - start).bit_length()  # of the bits below the top
+        if self.bit_count % 64 + width >= 64:  # a subtraction does not borrow from the next word
+            self.bit_count += -self.bit_count % 64
+        low, self.bit_count = self.bit_count, self.bit_count + width + 1
+        self.root |= 2**width - 1 + start << low
+        return 1 << low, low + width
 
-
-def _kinds_to_rate(model: CoverModel) -> NDArray[np.intp]:
-    """The scarcest kinds of one copy, as many as need no further word of marks."""
-    kinds = np.flatnonzero((model.least == 1) & (model.most == 1))
-    room = -(model.cell_count + OTHER_MARKS + _FEWEST_KINDS_RATED) % 64 + _FEWEST_KINDS_RATED
-    choices = np.bincount(model.kind_of, minlength=model.kind_count)[kinds]
-    return kinds[np.argsort(choices, kind="stable")[:room]]
+    def as_words(self, *numbers: int) -> Words:
+        content = b"".join(number.to_bytes(8 * self.words, "little") for number in numbers)
+        return np.frombuffer(bytearray(content), "<i8")
 
 
 def _members(model: CoverModel, counters: _Counters) -> Words:
     """A placement needs its cells, and a copy of its kind."""
     places = np.minimum(np.arange(model.sizes.max(initial=1)), model.sizes[:, None] - 1)
     cells = model.cells[model.starts[:-1, None] + places]
-    tops = counters.top[model.kind_of]
+    tops = counters.left_bit[model.kind_of]
     if (tops < 0).all():
         return cells.astype(np.int64)
     return np.column_stack([cells, np.where(tops >= 0, tops, cells[:, 0])])
@@ -168,7 +182,7 @@ def _rough_scoring(model: CoverModel, counters: _Counters) -> Scoring:
     near = neighbours(model)
     first, second = np.nonzero(np.triu(near))
     small = np.flatnonzero(model.sizes == 1)
-    cells, tops = model.cells[model.starts[small]], counters.top[model.kind_of[small]]
+    cells, tops = model.cells[model.starts[small]], counters.left_bit[model.kind_of[small]]
     members = np.column_stack([np.append(first, cells), np.append(second, np.where(tops >= 0, tops, cells))])
     is_listed = np.hstack([near[:, first] | near[:, second], np.arange(model.cell_count)[:, None] == cells])
     (owners, groups), lengths = np.nonzero(is_listed), is_listed.sum(axis=1)

@@ -1,7 +1,8 @@
 """Where the states wait for their turn.
 
-A tray fills a block of 512 states, which then joins the stack of full blocks. A block has the first word of
-all its states, then the second, and so on. It is known by its position in `Trays.words`.
+A tray fills a block of 512 states, which then joins the stack of full blocks. A block has the first item word
+of all its states, then the second, and so on; after those come all first trails, two words each, and so on.
+A block is known by its position in `Trays.words`, and a state by that of its first word.
 """
 
 from typing import NamedTuple
