@@ -33,7 +33,7 @@ class Disassembler:
 
     def with_moves(self, packing: Packing, budget: Budget) -> Packing | None:
         """None if no slides take it apart. Raises UndecidedError if there are too many states to tell."""
-        return with_straight_moves(packing) or self.with_slides(packing, budget)
+        return with_straight_moves(packing, None, budget) or self.with_slides(packing, budget)
 
     def with_slides(self, packing: Packing, budget: Budget) -> Packing | None:
         from packsat.assembly.slides.moves import take_apart
@@ -49,17 +49,18 @@ class Disassembler:
             packing = named_for_groups(packing, parts, groups)
         if result.undecided:
             raise UndecidedError(1)
-        return _replayed(packing, tuple(result.moves), result.level)
+        return _replayed(packing, tuple(result.moves), result.level, budget)
 
 
-def with_straight_moves(packing: Packing, open: str | None = None) -> Packing | None:
-    moves = straight_moves(packing, open)
-    return None if moves is None else _replayed(packing, moves, (1,) if moves else ())
+def with_straight_moves(packing: Packing, open: str | None, budget: Budget) -> Packing | None:
+    """None if it has no straight order."""
+    moves = straight_moves(packing, open, budget)
+    return None if moves is None else _replayed(packing, moves, (1,) if moves else (), budget)
 
 
-def _replayed(packing: Packing, moves: tuple[Move, ...], level: tuple[int, ...]) -> Packing:
+def _replayed(packing: Packing, moves: tuple[Move, ...], level: tuple[int, ...], budget: Budget) -> Packing:
     """All moves pass through here, and through a checker that shares no code with the searches."""
     packing = replace(packing, moves=moves, level=level)
-    if fault := first_fault_in_moves(packing):
+    if fault := first_fault_in_moves(packing, budget):
         raise InternalError(f"the moves that were found are wrong: {fault}")
     return packing

@@ -33,11 +33,18 @@ class Sight:
     def __init__(self, packing: Packing) -> None:
         # For each piece and set of pieces: on how many lines exactly that set lies in front of the piece.
         self._in_front: defaultdict[int, Counter[int]] = defaultdict(Counter)
-        for line in _sight_lines(packing):
-            nearer = 0
-            for piece in dict.fromkeys(line):
-                self._in_front[piece][nearer] += 1
+        self._behind: defaultdict[int, int] = defaultdict(int)
+        for line, count in Counter(_sight_lines(packing)).items():
+            nearer, further = 0, sum(1 << piece for piece in line)
+            for piece in line:
+                further ^= 1 << piece
+                self._in_front[piece][nearer] += count
+                self._behind[piece] |= further
                 nearer |= 1 << piece
+
+    def hidden_by(self, piece: int) -> int:
+        """The pieces that lie behind it on some line."""
+        return self._behind[piece]
 
     def hidden_share(self, piece: int, present: int) -> float:
         in_front = self._in_front[piece]
@@ -45,7 +52,7 @@ class Sight:
         return hidden / in_front.total() if hidden else 0
 
 
-def _sight_lines(packing: Packing) -> Iterator[list[int]]:
+def _sight_lines(packing: Packing) -> Iterator[tuple[int, ...]]:
     """The pieces behind each pixel, nearest first."""
     if sum(piece.shape.volume for piece in packing.pieces) > _MOST_SIGHTED_CELLS:
         return
@@ -55,4 +62,4 @@ def _sight_lines(packing: Packing) -> Iterator[list[int]]:
         top, left = pixel_of(cell)
         for row, column in _CUBE_PIXELS:
             lines[top + row, left + column].append(owners[cell])
-    yield from lines.values()
+    yield from (tuple(dict.fromkeys(line)) for line in lines.values())

@@ -4,15 +4,18 @@ The search takes the packing apart and reverses the result. Taking a piece out n
 so any free piece will do and no choice needs undoing: if an order exists, this finds one.
 """
 
-from collections.abc import Sequence
+from bisect import bisect_left, insort
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from math import prod
+from typing import NamedTuple
 
 from packsat.assembly.obstacles import blockers, members
 from packsat.assembly.sight import Sight
 from packsat.models import limits
 from packsat.models.board import Board
+from packsat.models.budget import NO_LIMIT, Budget
 from packsat.models.errors import InputError
 from packsat.models.lattice import SIDES, Cell
 from packsat.models.packing import Move, Packing
@@ -56,14 +59,6 @@ WAYS = (
 )
 
 
-@dataclass(frozen=True)
-class _Insertion:
-    """One piece goes to its place by one straight slide."""
-
-    piece: int  # an index into the packing's pieces
-    way: Way
-
-
 def ways_through(open: str | None) -> Sequence[Way]:
     """The ways into a box that is open at this side only. None allows all."""
     if open is not None and open not in SIDES:
@@ -83,15 +78,15 @@ def why_no_order(packing: Packing, open: str | None, titles: Sequence[str]) -> s
     return _explanation(pile, stuck, titles) if stuck else ""
 
 
-def straight_moves(packing: Packing, open: str | None = None) -> tuple[Move, ...] | None:
+def straight_moves(
+    packing: Packing, open: str | None = None, budget: Budget = NO_LIMIT
+) -> tuple[Move, ...] | None:
     """The assembly order backwards, as removals of single pieces. None if there is no such order."""
     pile = _Pile(packing, open)
     if pile.stuck(pile.loose):
         return None
-    order = _last_to_first(pile, Sight(packing))
-    if not pile.fixed:  # the last piece has nothing left to be removed from
-        order = order[:-1]
-    return tuple(Move((each.piece,), each.way.outward, remove=True) for each in order)
+    moves = tuple(budget.each(_last_to_first(pile, Sight(packing))))
+    return moves if pile.fixed else moves[:-1]  # the last piece has nothing left to be removed from
 
 
 def already_placed(packing: Packing) -> list[int]:
@@ -130,6 +125,7 @@ class _Pile:
             self.ways = self.ways[:1]
         by_axis = {axis: blockers(self.shapes, axis) for axis in {way.axis for way in self.ways}}
         self.blockers = {way: by_axis[way.axis][way.sign] for way in self.ways}
+        self.blocked = {way: by_axis[way.axis][-way.sign] for way in self.ways}  # those that each one blocks
 
     def stuck(self, pieces: int) -> int:
         """What is left of these pieces after taking out free ones for as long as there are any."""
@@ -154,33 +150,71 @@ class _Pile:
         return bool(reached & ((1 << piece) | self.fixed))
 
 
-def _last_to_first(pile: _Pile, sight: Sight) -> list[_Insertion]:
+class _Choice(NamedTuple):
+    """A piece that is free along a way. Choices compare by these fields, and the least goes in last."""
+
+    is_from_below: bool
+    hidden_share: float
+    way: int  # an index into WAYS
+    place: tuple[int, int, int]  # the highest is the least, then the nearest, then the furthest right
+    piece: int
+
+
+class _Choices:
+    """The choices along some ways, while the pile shrinks.
+
+    Only the pieces behind one that has left are looked at again, which keeps thousands of pieces quick.
+    """
+
+    def __init__(self, pile: _Pile, sight: Sight, ways: Sequence[Way]) -> None:
+        self._pile, self._sight = pile, sight
+        self._ways = [(way, pile.blockers[way]) for way in ways]
+        self._sorted: list[_Choice] = []
+        self._of_piece: dict[int, list[_Choice]] = {}
+        self._stale = pile.loose
+
+    def best_first(self, present: int) -> Sequence[_Choice]:
+        for piece in members(self._stale & present & self._pile.loose):
+            self._withdraw(piece)
+            self._of_piece[piece] = [
+                self._choice(piece, way, present) for way, ahead in self._ways if not ahead[piece] & present
+            ]
+            for choice in self._of_piece[piece]:
+                insort(self._sorted, choice)
+        self._stale = 0
+        return self._sorted
+
+    def take_out(self, piece: int) -> None:
+        self._withdraw(piece)
+        self._stale |= self._sight.hidden_by(piece)
+        for way, _ in self._ways:
+            self._stale |= self._pile.blocked[way][piece]
+
+    def _withdraw(self, piece: int) -> None:
+        for choice in self._of_piece.pop(piece, ()):
+            del self._sorted[bisect_left(self._sorted, choice)]
+
+    def _choice(self, piece: int, way: Way, present: int) -> _Choice:
+        x, y, z = self._pile.shapes[piece].origin
+        hidden = self._sight.hidden_share(piece, present)
+        return _Choice(way.side == "bottom", hidden, WAYS.index(way), (-z, y, -x), piece)
+
+
+def _last_to_first(pile: _Pile, sight: Sight) -> Iterator[Move]:
     """The order avoids putting a piece in where it cannot be seen."""
-    order, remaining = [], pile.loose
-    while remaining:
-        order.append(_best_last(pile, remaining, sight))
-        remaining &= ~(1 << order[-1].piece)
-    return order
-
-
-def _best_last(pile: _Pile, remaining: int, sight: Sight) -> _Insertion:
-    present = remaining | pile.fixed
-
-    def free_along(way: Way) -> list[_Insertion]:
-        ahead = pile.blockers[way]
-        return [_Insertion(piece, way) for piece in members(remaining) if not ahead[piece] & present]
-
-    def awkwardness(last: _Insertion) -> tuple[bool, float, int, int, int, int]:
-        """Among equals, the piece that is highest, then nearest, then furthest right goes in last."""
-        x, y, z = pile.shapes[last.piece].origin
-        hidden = sight.hidden_share(last.piece, present)
-        return last.way.side == "bottom", hidden, WAYS.index(last.way), -z, y, -x
-
-    if best := free_along(pile.ways[0]):
-        return min(best, key=awkwardness)
-    # Spend a sideways slide on a piece that needs one, so that the others can still go in from above.
-    others = sorted((last for way in pile.ways[1:] for last in free_along(way)), key=awkwardness)
-    return next((last for last in others if pile.needs_another_way(last.piece, present)), others[0])
+    best_way, other_ways = _Choices(pile, sight, pile.ways[:1]), _Choices(pile, sight, pile.ways[1:])
+    present = pile.loose | pile.fixed
+    while present & pile.loose:
+        if choices := best_way.best_first(present):
+            last = choices[0]
+        else:
+            # Spend a sideways slide on a piece that needs one, so that the others can still go in from above.
+            choices = other_ways.best_first(present)
+            last = next((each for each in choices if pile.needs_another_way(each.piece, present)), choices[0])
+        yield Move((last.piece,), WAYS[last.way].outward, remove=True)
+        present &= ~(1 << last.piece)
+        best_way.take_out(last.piece)
+        other_ways.take_out(last.piece)
 
 
 def _explanation(pile: _Pile, stuck: int, titles: Sequence[str]) -> str:

@@ -1,38 +1,32 @@
 """Checks the moves of a packing by playing them.
 
-It reads only plain fields and works out the walls and all collisions in its own way, so that a fault in a
-search cannot hide a wrong move. The packing itself must have passed the verifier.
+It reads only plain fields and shares no geometry with the searches, so that a fault in one of them cannot
+hide a wrong move. The packing itself must have passed the verifier.
 """
 
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import product
-from math import inf, prod
+from math import inf
 
 from packsat.models import limits
-from packsat.models.board import Board
+from packsat.models.budget import NO_LIMIT, Budget
+from packsat.models.collisions import Point, Surroundings, solid_of, steps_to_overlap, walls_of
 from packsat.models.errors import shown
 from packsat.models.packing import Move, Packing
-from packsat.models.shape import Box, Shape
 from packsat.models.verifier import Verifier
 
-Point = tuple[int, ...]
 Copies = Counter[Hashable]  # how many pieces there are of each kind
 
-_WALLS = -1  # stands for the walls among the positions of the pieces
-_SIDES = ("left", "right", "front", "back", "bottom", "top")  # the low and the high end of x, y and z
 _MOST_SHARINGS = 20_000  # of stuck parts among groups; a real puzzle needs a handful
 
 
-def first_fault_in_moves(packing: Packing) -> str | None:
+def first_fault_in_moves(packing: Packing, budget: Budget = NO_LIMIT) -> str | None:
     """A sentence about the first thing that is wrong with the moves or their level, or None."""
-    return next(_faults(packing), None)
+    return next(_faults(packing, budget), None)
 
 
-def _faults(packing: Packing) -> Iterator[str]:
+def _faults(packing: Packing, budget: Budget) -> Iterator[str]:
     """Each check relies on those before it, so only the first fault may be taken."""
     if packing.given:
         yield from _position_faults('"given"', packing.given, len(packing.pieces))
@@ -41,7 +35,7 @@ def _faults(packing: Packing) -> Iterator[str]:
             yield "it has a level, but no moves"
         return
     table = _Table(packing)
-    for number, move in enumerate(packing.moves, 1):
+    for number, move in enumerate(budget.each(packing.moves), 1):
         yield from _position_faults(f"move {number}", move.pieces, len(packing.pieces))
         yield from (f"move {number} {fault}" for fault in table.faults_of(move))
         table.play(move)
@@ -58,65 +52,88 @@ def _position_faults(place: str, positions: Sequence[int], count: int) -> Iterat
         yield f"{place} names a piece twice"
 
 
+def _bits(positions: Iterable[int]) -> int:
+    return sum(1 << at for at in positions)
+
+
+def _positions(bits: int) -> Iterator[int]:
+    while bits:
+        yield (bits & -bits).bit_length() - 1
+        bits &= bits - 1
+
+
 @dataclass(eq=False)
 class _Part:
     """What has not come apart yet, and the slides that were made in it."""
 
-    members: set[int]
+    members: int  # one bit for each
     slides: int = 0
 
 
 class _Table:
-    """Where each piece is, and to which part it belongs, as the moves are played."""
+    """Where each piece is, and to which part it belongs, as the moves are played. The walls come last."""
 
     def __init__(self, packing: Packing) -> None:
         self._pieces = packing.pieces
-        self._solids = {at: _solid_of(piece.shape) for at, piece in enumerate(packing.pieces)}
+        self._solids = [solid_of(piece.shape) for piece in packing.pieces]
         self.placed = _placed_pieces(packing)
         self.fixed = {*self.placed, *packing.given}
-        if walls := _walls_of(packing.board):
-            self._solids[_WALLS] = walls
-            self.fixed.add(_WALLS)
-        self._shifts: dict[int, Point] = dict.fromkeys(self._solids, (0, 0, 0))
-        self.part_of = dict.fromkeys(self._solids, _Part(set(self._solids)))
+        if walls := walls_of(packing.board):
+            self.fixed.add(len(self._solids))
+            self._solids.append(walls)
+        count = len(self._solids)
+        self._surroundings = Surroundings(self._solids)
+        self._displaced = (
+            0  # a bit for each piece that has slid, since `Surroundings` knows only its first place
+        )
+        self._shifts: list[Point] = [(0, 0, 0)] * count
+        self._part_of = [_Part(_bits(range(count)))] * count
         self.splits: list[int] = []  # for each removal, the moves that it took
 
     def title(self, at: int) -> str:
-        return "the walls" if at == _WALLS else f"piece {at} ({shown(self._pieces[at].name)})"
+        return "the walls" if at == len(self._pieces) else f"piece {at} ({shown(self._pieces[at].name)})"
+
+    def parts(self) -> list[list[int]]:
+        return [list(_positions(part.members)) for part in dict.fromkeys(self._part_of)]
 
     def faults_of(self, move: Move) -> Iterator[str]:
         yield from _form_faults(move)
-        part = self.part_of[move.pieces[0]]
+        part = self._part_of[move.pieces[0]]
         for at in move.pieces:
             if at in self.fixed:
                 yield f"moves {self.title(at)}, which is fixed"
-            if at not in part.members:
+            if self._part_of[at] is not part:
                 yield f"moves {self.title(at)} with {self.title(move.pieces[0])}, but they have come apart"
-        others = sorted(part.members.difference(move.pieces))
+        others = part.members & ~_bits(move.pieces)
         if not others:
             yield "moves a whole part, and leaves nothing behind"
-        yield from self._collisions(move, others)
+        for mover in move.pieces:
+            yield from self._collisions(move, mover, others)
 
-    def _collisions(self, move: Move, others: Sequence[int]) -> Iterator[str]:
+    def _collisions(self, move: Move, mover: int, others: int) -> Iterator[str]:
         axis = next(axis for axis in range(3) if move.by[axis])
         sign = 1 if move.by[axis] > 0 else -1
         reach = inf if move.remove else abs(move.by[axis])
-        for mover, other in product(move.pieces, others):
+        ahead = self._surroundings.ahead_of(self._solids[mover], self._shifts[mover], axis, sign)
+        for other in _positions(others & (ahead | self._displaced)):
             shift = tuple(a - b for a, b in zip(self._shifts[mover], self._shifts[other], strict=True))
-            steps = _steps_to_overlap(self._solids[mover], shift, self._solids[other], axis, sign)
+            steps = steps_to_overlap(self._solids[mover], shift, self._solids[other], axis, sign)
             if steps is not None and steps <= reach:
                 cells = "1 cell" if steps == 1 else f"{steps} cells"
                 yield f"runs {self.title(mover)} into {self.title(other)} after {cells}"
 
     def play(self, move: Move) -> None:
-        part = self.part_of[move.pieces[0]]
+        part, movers = self._part_of[move.pieces[0]], _bits(move.pieces)
         if move.remove:
             self.splits.append(part.slides + 1)
             part.slides = 0
-            part.members.difference_update(move.pieces)
-            self.part_of.update(dict.fromkeys(move.pieces, _Part(set(move.pieces))))
+            part.members &= ~movers
+            removed = _Part(movers)
+            for at in move.pieces:
+                self._part_of[at] = removed
         else:
             part.slides += 1
+            self._displaced |= movers
             for at in move.pieces:
                 self._shifts[at] = tuple(a + b for a, b in zip(self._shifts[at], move.by, strict=True))
 
@@ -140,81 +157,9 @@ def _placed_pieces(packing: Packing) -> dict[int, frozenset[Point]]:
     return {at: place for at, place in cells.items() if place in places}
 
 
-class _Solid:
-    """Some cells, or a full box if `cells` is None. `low` and `high` are the corners of its bounding box."""
-
-    def __init__(self, low: Point, size: Point, cells: Iterable[Point] | None) -> None:
-        self.low, self.high = low, tuple(at + side - 1 for at, side in zip(low, size, strict=True))
-        self.cells = None if cells is None else tuple(cells)
-        self._lines: dict[tuple[int, int], dict[Point, list[int]]] = {}
-
-    def steps_from(self, cell: Point, axis: int, sign: int) -> int | None:
-        """How far a cell outside can go until it is inside. None if it never is."""
-        if self.cells is None:
-            return _steps_between_boxes(cell, cell, self, axis, sign)
-        line = self._lines_along(axis, sign).get((cell[axis - 1], cell[axis - 2]), ())
-        ahead = bisect_right(line, sign * cell[axis])
-        return line[ahead] - sign * cell[axis] if ahead < len(line) else None
-
-    def _lines_along(self, axis: int, sign: int) -> dict[Point, list[int]]:
-        """For each line along the axis, the cells on it as rising distances in that direction."""
-        if (axis, sign) not in self._lines:
-            lines = self._lines[axis, sign] = {}
-            for cell in sorted(self.cells or (), key=lambda cell: sign * cell[axis]):
-                lines.setdefault((cell[axis - 1], cell[axis - 2]), []).append(sign * cell[axis])
-        return self._lines[axis, sign]
-
-
-@lru_cache(maxsize=1 << 12)
-def _solid_of(shape: Shape) -> _Solid:
-    return _Solid(shape.origin, shape.size, None if isinstance(shape, Box) else shape.cells)
-
-
-@lru_cache(maxsize=8)
-def _walls_of(board: Board) -> _Solid | None:
-    if board.opening is None:
-        return None
-    low, size = board.shape.origin, board.shape.size
-    spans = [range(at - 1, at + side + 1) for at, side in zip(low, size, strict=True)]
-    limits.require_within(prod(map(len, spans)), limits.CELLS, "cells in a box with an opening")
-    absent: set[Point] = set(board.shape.cells)
-    if isinstance(board.opening, str):
-        axis, is_high = divmod(_SIDES.index(board.opening), 2)
-        layer = spans[axis][-1] if is_high else spans[axis][0]
-        absent.update(product(*spans[:axis], [layer], *spans[axis + 1 :]))
-    else:
-        absent.update(board.opening)
-    cells = [cell for cell in product(*spans) if cell not in absent]
-    return _Solid(tuple(span[0] for span in spans), tuple(map(len, spans)), cells) if cells else None
-
-
-def _steps_to_overlap(mover: _Solid, shift: Point, other: _Solid, axis: int, sign: int) -> int | None:
-    """After how many steps the mover, which has been shifted, first overlaps the other. None if never."""
-    dx, dy, dz = shift
-    low, high = ((x + dx, y + dy, z + dz) for x, y, z in (mover.low, mover.high))
-    steps = _steps_between_boxes(low, high, other, axis, sign)
-    if steps is None or (mover.cells is None and other.cells is None):
-        return steps
-    if mover.cells is None:  # a box may have too many cells, so the other's cells come towards it instead
-        return _steps_to_overlap(other, (-dx, -dy, -dz), mover, axis, -sign)
-    each = (other.steps_from((x + dx, y + dy, z + dz), axis, sign) for x, y, z in mover.cells)
-    return min((steps for steps in each if steps is not None), default=None)
-
-
-def _steps_between_boxes(low: Point, high: Point, other: _Solid, axis: int, sign: int) -> int | None:
-    """When the box from `low` to `high` meets the other's bounding box. None if it misses, or is past it."""
-    for across in axis - 1, axis - 2:
-        if high[across] < other.low[across] or other.high[across] < low[across]:
-            return None
-    if sign > 0:
-        return other.low[axis] - high[axis] if low[axis] <= other.high[axis] else None
-    return low[axis] - other.high[axis] if high[axis] >= other.low[axis] else None
-
-
 def _end_faults(packing: Packing, table: _Table) -> Iterator[str]:
     """Pieces may stay together only as the fixed body, or in a group."""
-    parts = (part.members for part in dict.fromkeys(table.part_of.values()))
-    stuck = [sorted(part) for part in parts if len(part) > 1 and not part <= table.fixed]
+    stuck = [part for part in table.parts() if len(part) > 1 and not table.fixed.issuperset(part)]
     if not stuck:
         return
     kind_of = {
@@ -226,7 +171,7 @@ def _end_faults(packing: Packing, table: _Table) -> Iterator[str]:
     for part, need in zip(stuck, needs, strict=True):
         if not any(need <= group for group in groups):
             loose = next(at for at in part if at not in table.fixed)
-            other = next(at for at in part if at != loose)
+            other = len(packing.pieces) if "walls" in need else next(at for at in part if at != loose)
             yield f"the moves end before {table.title(loose)} is apart from {table.title(other)}"
     if not _can_share(groups, needs):
         yield "the moves leave more pieces together than the groups hold"

@@ -41,11 +41,11 @@ def verdict(search: Search, buildable: bool = False, open: str | None = None) ->
             result = by_slides(search, packing) if open is None else through_one_side(search, packing, open)
         else:
             result = search.result("found", packing)
+        if buildable and result.packing is not None and result.packing.moves is None:
+            built = with_straight_moves(result.packing, open, search.budget)
+            result = replace(result, packing=built, seconds=search.budget.seconds_used)
     except TimeLimitError as error:
         return search.result("unknown", reason=str(error))
-    if buildable and result.packing is not None and result.packing.moves is None:
-        built = with_straight_moves(result.packing, open)
-        return replace(result, packing=built, seconds=search.budget.seconds_used)
     return result
 
 

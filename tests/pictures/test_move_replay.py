@@ -1,5 +1,6 @@
 """The checker of moves must accept sound ones, and name each kind of wrong one."""
 
+from collections import Counter
 from dataclasses import replace
 from itertools import product
 from random import Random
@@ -23,7 +24,12 @@ from move_samples import (
 )
 from picture_samples import chain_links, large_boxes, packing_of, random_packing
 
+from packsat.assembly.disassembler import with_straight_moves
+from packsat.assembly.sight import Sight
 from packsat.assembly.straight import has_order, straight_moves, why_no_order
+from packsat.models import replay
+from packsat.models.budget import Budget
+from packsat.models.errors import TimeLimitError
 from packsat.models.lattice import DIRECTIONS, SIDES
 from packsat.models.limits import TooLargeError
 from packsat.models.replay import first_fault_in_moves as fault_of
@@ -183,3 +189,35 @@ def test_collisions_agree_with_single_steps_on_random_slides():
             if not overlaps:
                 places, moves = after, [*moves, move]
     assert outcomes == {True, False}
+
+
+def _stack_of_cubes(side):
+    cells = product(range(side), repeat=3)
+    return packing_of({str(at): Box((1, 1, 1), cell) for at, cell in enumerate(cells)}, (side,) * 3)
+
+
+def test_the_work_on_a_straight_order_grows_in_step_with_the_pieces(monkeypatch):
+    calls = Counter()
+
+    def count_calls(owner, name):
+        function = getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda *values: calls.update([name]) or function(*values))
+
+    count_calls(Sight, "hidden_share")
+    count_calls(replay, "steps_to_overlap")
+    packing = _stack_of_cubes(9)
+    built = with_straight_moves(packing, None, Budget())
+    assert len(built.moves) == 728
+    assert max(calls.values()) < 10 * 729
+    # With so many pieces, the replay looks up their neighbours in runs.
+    for at in 0, 363, 727:
+        assert f"into piece {at + 1} " in fault_of(moved(packing, remove(UP, at)))
+
+
+def test_the_time_limit_ends_a_straight_order_and_a_replay():
+    spent = Budget()
+    spent.stop()
+    with pytest.raises(TimeLimitError):
+        straight_moves(_row(), None, spent)
+    with pytest.raises(TimeLimitError):
+        fault_of(burr(), spent)
