@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from packsat.assembly.bodies import always_comes_apart, has_overhang
@@ -17,6 +18,7 @@ from packsat.models.budget import Budget
 from packsat.models.errors import InputError, NoAssemblyOrderError, TimeLimitError, notices
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
+from packsat.models.replay import first_fault_in_moves
 from packsat.models.verifier import Verifier
 from packsat.puzzles import load
 
@@ -101,6 +103,10 @@ def read_packings(puzzle: Source, file: File, *, partial: bool = False) -> Itera
 def check(puzzle: Source, packings: Packing | File) -> list[str]:
     """The first fault of a packing, or of each faulty packing in a file; an empty list if all is sound."""
     if isinstance(packings, Packing):
-        fault = Verifier(load(puzzle)).first_fault(packings)
+        loaded = load(puzzle)
+        verifier = Verifier(loaded)
+        # The packing may come from another puzzle, whose walls and groups must not count.
+        packing = replace(packings, puzzle=loaded, board=verifier.board_for(packings))
+        fault = verifier.first_fault(packings) or first_fault_in_moves(packing)
         return [fault] if fault else []
     return [f"{place}: {fault}" for place, _, fault in examined(load(puzzle), packings) if fault]

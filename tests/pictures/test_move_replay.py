@@ -24,6 +24,7 @@ from move_samples import (
 )
 from picture_samples import chain_links, large_boxes, packing_of, random_packing
 
+import packsat
 from packsat.assembly.disassembler import with_straight_moves
 from packsat.assembly.sight import Sight
 from packsat.assembly.straight import has_order, straight_moves, why_no_order
@@ -189,6 +190,18 @@ def test_collisions_agree_with_single_steps_on_random_slides():
             if not overlaps:
                 places, moves = after, [*moves, move]
     assert outcomes == {True, False}
+
+
+def test_check_replays_the_moves_of_a_packing_in_the_puzzle_that_it_is_given():
+    packing = drawer()
+    assert packsat.check(packing.puzzle, packing) == []
+    (fault,) = packsat.check(packing.puzzle, moved(packing, remove(UP, 0)))
+    assert "into the walls" in fault
+    open_box = moved(boxed({"K": [(1, 0, 0)]}, (2, 1, 1), "top"), remove(UP, 0))
+    assert (packsat.check(open_box.puzzle, open_box), packsat.check(packing.puzzle, open_box)) == (
+        [],
+        [fault],
+    )
 
 
 def _stack_of_cubes(side):
