@@ -7,16 +7,10 @@ from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from packsat.assembly.straight import (
-    WAYS,
-    Way,
-    already_placed,
-    straight_moves,
-    walls_of,
-    ways_through,
-    why_no_order,
-)
+from packsat.assembly.disassembler import with_straight_moves
+from packsat.assembly.straight import WAYS, Way, already_placed, walls_of, ways_through, why_no_order
 from packsat.decoders.drawing.captions import piece_titles
+from packsat.models.budget import NO_LIMIT
 from packsat.models.errors import NoAssemblyOrderError
 from packsat.models.lattice import ORIGIN, Cell, add, subtract
 from packsat.models.packing import Move, Packing
@@ -90,14 +84,14 @@ def assembly_of(packing: Packing, open: str | None) -> Assembly:
 
 
 def _straight_moves(packing: Packing, open: str | None) -> Sequence[Move]:
-    moves = straight_moves(packing, open)
-    if moves is None:
+    built = with_straight_moves(packing, open, NO_LIMIT)
+    if built is None or built.moves is None:
         advice = "`solve --buildable`" if open is None else "`solve --buildable`, without --open,"
         raise NoAssemblyOrderError(
             f"{why_no_order(packing, open, piece_titles(packing))}. "
             f"So it cannot be built by one straight slide each; {advice} tries other slides"
         )
-    return moves
+    return built.moves
 
 
 _Building = Generator[Step, None, dict[int, Shape]]  # gives the steps, and returns what they have built

@@ -7,7 +7,7 @@ from step_replay import DOWN, MOVES, ReplayError, collision, replay
 from packsat.assembly.straight import has_order, straight_moves
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.text import iso, steps
-from packsat.models.errors import InputError, NoAssemblyOrderError
+from packsat.models.errors import InputError, InternalError, NoAssemblyOrderError
 from packsat.models.shape import Box
 
 INWARDS = {
@@ -109,6 +109,12 @@ def test_flat_pieces_are_laid_in_from_above_even_inside_a_ring():
 def test_large_boxes_are_ordered_without_their_cells():
     moves = straight_moves(large_boxes(), "top")
     assert sorted(move.pieces for move in moves) == [(1,), (2,), (3,)]  # the bottom slab is left
+
+
+def test_a_straight_order_is_replayed_before_it_is_shown(monkeypatch):
+    monkeypatch.setattr("packsat.assembly.straight.blockers", lambda shapes, axis: {1: [0, 0], -1: [0, 0]})
+    with pytest.raises(InternalError, match="runs piece"):
+        steps.draw_packing(clamp(), Style())
 
 
 def test_an_unknown_side_is_refused():
