@@ -84,7 +84,13 @@ class Enumeration:
         self._require_decided()
 
     def decoded(self, decoder: Decoder, rows: Rows) -> Iterator[Packing]:
-        return (self.search.verified(decoder.packing(row)) for row in self.search.budget.each(rows.tolist()))
+        for row in self.search.budget.each(rows.tolist()):
+            try:
+                packing = self.search.verified(decoder.packing(row))
+            except UndecidedError:  # finding the fewest moves takes more states than finding any
+                self._executor.tracker.add_undecided(1)
+            else:
+                yield packing
 
     def _require_decided(self) -> None:
         if undecided := self._executor.tracker.undecided:

@@ -97,7 +97,7 @@ class Checkpoint(Ledger):
         mark = self._output.mark() if self._output else ""
         self.shares[index], self._mark, self._unsaved = share, mark, [*self._unsaved, index]
 
-    def leave_open(self, index: int) -> None:
+    def leave_open(self) -> None:
         """A list resumes from one point of its file, so all later cubes must be searched again too."""
         self._is_frozen = self._output is not None
 

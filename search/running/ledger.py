@@ -28,8 +28,8 @@ class Ledger:
     def finish(self, index: int, share: Fraction) -> None:
         self.shares[index] = share
 
-    def leave_open(self, index: int) -> None:
-        """The cube was searched but not settled, so a later run must search it again."""
+    def leave_open(self) -> None:
+        """The cube in hand was searched but not settled, so a later run must search it again."""
 
     def keep_up(self) -> None:
         """Called often during the run."""
@@ -68,11 +68,14 @@ class Tracker:
             self._done += self._ledger.cubes[index].cube.weight - self._advanced.pop(index, 0)
             self._finished_cubes += 1
             share = self._open.pop(index, Fraction())
-            self.undecided += report.undecided
             if report.undecided:
-                self._ledger.leave_open(index)
+                self.add_undecided(report.undecided)
             else:
                 self._ledger.finish(index, share)
+
+    def add_undecided(self, packings: int) -> None:
+        self.undecided += packings
+        self._ledger.leave_open()
 
     def progress(self, seconds: float) -> Progress:
         if len(self._ledger.shares) == len(self._ledger.cubes):

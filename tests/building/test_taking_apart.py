@@ -13,6 +13,8 @@ from random_puzzles import to_toml
 from running import assert_refused, run
 
 import packsat
+from packsat.models.errors import UndecidedError
+from packsat.search.context import Search
 
 pytestmark = pytest.mark.usefixtures("in_scratch")
 
@@ -185,6 +187,23 @@ def test_past_the_memory_bound_the_answer_is_not_known(tune):
     for command in ["count"], ["solve", "--all"], ["solve", "--unique"]:
         result = run(*command, "puzzle.toml", "--buildable")
         assert (result.exit_code, result.stdout, "more states" in result.stderr) == (3, "", True)
+
+
+def test_a_list_goes_on_after_a_packing_whose_level_takes_too_many_states(monkeypatch):
+    tunnel(4, gaps=True, box=[5, 1, 1])
+    with_moves, seen = Search.with_moves, []
+
+    def failing_once(search, packing):
+        seen.append(packing)
+        if len(seen) == 1:
+            raise UndecidedError(1)
+        return with_moves(search, packing)
+
+    monkeypatch.setattr(Search, "with_moves", failing_once)
+    command = ["solve", "puzzle.toml", "--buildable", "--all", "-o", "all.json", "--checkpoint", "list.db"]
+    result = run(*command)
+    assert (result.exit_code, "list of 4 buildable packings" in result.stderr) == (3, True)
+    assert (run(*command).exit_code, len(Path("all.json").read_text().splitlines())) == (0, 5)
 
 
 def test_the_time_limit_ends_a_search_for_slides():
