@@ -1,7 +1,7 @@
 """Finding one packing or the best, listing all, counting them, and estimating their number."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
@@ -182,14 +182,21 @@ def listing_of(
     return Listing(Enumeration(search, progress, client), renderer, limit)
 
 
-def why_none(puzzle: Puzzle, start: Packing | None, buildable: bool, **options: Unpack[OptionValues]) -> str:
-    """For the command line: the reason that `solve` would give, after a list has come out empty."""
+def why_none(
+    puzzle: Puzzle, start: Packing | None, stats: Mapping[str, float] | None, **options: Unpack[OptionValues]
+) -> str:
+    """For the command line: the reason that `solve` would give, after a list has come out empty.
+
+    The list's `stats` tell whether it left out packings that cannot be built. Without them, this searches.
+    """
     from packsat.search.building import NONE_BY_SLIDES
     from packsat.search.one_packing import find_packing
+    from packsat.search.running.job import LEFT_OUT
     from packsat.search.verdict import explain
 
     search = Search(puzzle, Options.of(options), "find", start)
-    return NONE_BY_SLIDES if buildable and find_packing(search) else explain(search)
+    has_packings = find_packing(search) is not None if stats is None else stats.get(LEFT_OUT, 0) > 0
+    return NONE_BY_SLIDES if has_packings else explain(search)
 
 
 def _to_find(values: OptionValues) -> Options:

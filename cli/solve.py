@@ -1,6 +1,7 @@
 """The `solve` command: one packing, a proof that there is none, or a list of all."""
 
 import sys
+from collections.abc import Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -185,7 +186,7 @@ def _solve_unique(question: _Question, writer: Writer, flags: SearchFlags, long_
         writer.write_found(shown[0])
     flags.report(search)
     if not found:
-        leave(Exit.PROVED_NO, f"Not unique. {_why_none(question, question.buildable, flags)}")
+        leave(Exit.PROVED_NO, f"Not unique. {_why_none(question, search.stats, flags)}")
     if len(found) == 1:
         verdict = f"Unique: there is exactly one {'buildable ' if question.buildable else ''}packing"
     else:
@@ -239,13 +240,14 @@ def _solve_many(
     if reader_has_left():
         return
     _report(listing, question.buildable, flags, long_run)
-    if not listing.given:
-        reason = (
-            "None of them can be built as it lies, by one straight slide each. Try --buildable instead."
-            if listing.enumeration.found_so_far
-            else _why_none(question, listing.enumeration.search.buildable, flags)
-        )
-        leave(Exit.PROVED_NO, reason)
+    if listing.given:
+        return
+    if listing.enumeration.found_so_far:
+        advice = "Try --buildable instead."
+        leave(Exit.PROVED_NO, f"None of them can be built as it lies, by one straight slide each. {advice}")
+    # A checkpoint does not keep how many packings an earlier run left out.
+    stats = None if long_run.checkpoint and listing.enumeration.search.buildable else listing.result().stats
+    leave(Exit.PROVED_NO, _why_none(question, stats, flags))
 
 
 def _write(listing: "Listing", limit: int | None, writer: Writer, long_run: LongRunFlags) -> None:
@@ -273,7 +275,7 @@ def _report(listing: "Listing", buildable: bool, flags: SearchFlags, long_run: L
         leave(Exit.STOPPED_EARLY, f"Stopped {stopped_text(listing.why_partial)}: {partial}")
 
 
-def _why_none(question: _Question, buildable: bool, flags: SearchFlags) -> str:
+def _why_none(question: _Question, stats: Mapping[str, float] | None, flags: SearchFlags) -> str:
     from packsat.searches import why_none
 
-    return sentence(why_none(question.puzzle, question.start, buildable, **flags.options))
+    return sentence(why_none(question.puzzle, question.start, stats, **flags.options))

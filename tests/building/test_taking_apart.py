@@ -82,6 +82,15 @@ def test_a_no_says_what_was_not_tried():
     assert "no packing:" in run("solve", "mutilated-chessboard", "--buildable", "--all").stderr
 
 
+def test_an_empty_list_is_explained_without_a_second_search_unless_it_was_resumed(monkeypatch):
+    rings("", "")
+    command = ["solve", "puzzle.toml", "--backend", "bitset", "--buildable", "--all", "-o", "all.json"]
+    for _ in range(2):
+        assert "by slides" in run(*command, "--checkpoint", "list.db").stderr
+    monkeypatch.setattr("packsat.search.one_packing.find_packing", None)
+    assert "by slides" in run(*command).stderr
+
+
 def test_steps_fall_back_on_slides_also_for_a_saved_packing():
     assert run("solve", "six-piece-burr", "--backend", "bitset", "-o", "plain.json").exit_code == 0
     assert "moves" not in Path("plain.json").read_text()
