@@ -41,9 +41,7 @@ class Listing:
         self.given = self.skipped = 0
         self.first_refusal = ""
         self.complete = False
-        self.why_partial = (
-            ""  # the time limit, or packings of which it is not known whether they can be built
-        )
+        self.why_partial = ""  # the time limit, or packings with too many states
 
     def result(self) -> Count:
         return self.enumeration.counted(self.given, self.complete)

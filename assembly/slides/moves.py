@@ -24,7 +24,7 @@ _MOST_STATES_FOR_LATER_SPLITS = 30_000
 
 @dataclass
 class Disassembly:
-    """What is `stuck` cannot be split by any slides. What is `undecided` has too many states to tell."""
+    """A `stuck` part is all of one group, or no slides split it. With `undecided`, one has too many states."""
 
     moves: list[Move] = field(default_factory=list)
     level: tuple[int, ...] = ()
@@ -44,8 +44,10 @@ def take_apart(bodies: Sequence[Body], table: ShapeTable, budget: Budget) -> Dis
     while waiting:
         part = waiting.pop()
         members = [bodies[at] for at in part]
-        if len(part) == 1 or _is_one_group(members):
-            result.stuck += [members] if len(part) > 1 else []
+        if len(part) == 1:
+            continue
+        if _is_one_group(members):
+            result.stuck.append(members)
         elif (outcome := _find_split(space, part, is_first=len(part) == len(bodies))) == splitting.SPLIT:
             path = space.path(part)
             result.moves += (_slide(members, after - before) for before, after in pairwise(path))

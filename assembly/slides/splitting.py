@@ -184,14 +184,15 @@ def _stack_least_sets(pairs: Pairs, sets: Words, members: Words, axis: int) -> i
     """One member goes either way with only those that it pushes, unless the first is among them."""
     width = pairs.width
     top = (STACK - 1) * width
-    for choice in range(2 * len(members)):
-        body, way, against = peek(members, choice >> 1), axis + 3 * (choice & 1), axis + 3 * (~choice & 1)
+    for choice in range(2 * len(members)):  # each member forwards, and then backwards
+        body = peek(members, choice >> 1)
+        way, against = (axis + 3, axis) if choice & 1 else (axis, axis + 3)
         if not ways_of(sets, PUSHED * width, body) >> against & 1:
             top += width
             for word in range(width):
                 poke(sets, top + word, peek(sets, OUTSIDERS * width + word))
             push(pairs.touching, width, sets, top, body, 1 << way)
-            for word in range(top, top + width):
+            for word in range(top, top + width):  # all the others go the opposite way
                 poke(sets, word, peek(sets, word) | (~peek(sets, word) >> way & EACH_BYTE) << against)
     return top
 
@@ -213,8 +214,9 @@ def _store_slides(pairs: Pairs, memory: Memory, members: Words, axis: int, scrat
         if body >= 0:
             for word in range(width):
                 poke(sets, top + width + word, peek(sets, top + word))
-            for choice in range(2):
-                push(pairs.touching, width, sets, top + choice * width, body, 8 << axis >> 3 * choice)
+            for goes_forwards in range(2):
+                way = axis if goes_forwards else axis + 3
+                push(pairs.touching, width, sets, top + goes_forwards * width, body, 1 << way)
             top += width
             continue
         for distance in range(1, _free_distance(pairs, sets, top, members, axis, scratch) + 1):

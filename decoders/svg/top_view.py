@@ -7,15 +7,7 @@ from xml.etree.ElementTree import Element
 from packsat.decoders.drawing.colours import BLACK, BOARD_GREY, Colour, hex_code, ink_on, mixed
 from packsat.decoders.drawing.surfaces import TOP, outline_edges
 from packsat.decoders.svg import figure
-from packsat.decoders.svg.figure import (
-    INK,
-    Figure,
-    Point,
-    element,
-    paint_dot,
-    path_data,
-    strokes,
-)
+from packsat.decoders.svg.figure import INK, Figure, Point, element, paint_dot, path_data, strokes
 from packsat.decoders.svg.scene import Item, Scene
 from packsat.models.board import Board
 from packsat.models.lattice import Cell, connected_parts

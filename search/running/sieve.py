@@ -29,7 +29,7 @@ class _Tools:
     decoder: Decoder
     disassembler: Disassembler = field(default_factory=Disassembler)
     offers: NDArray[np.int64] | None = None  # a row for each placement, and last one for the fixed body
-    tried: int = 0
+    tried: int = 0  # packings so far
 
 
 class Sieve:
@@ -98,8 +98,9 @@ class Sieve:
         if tools.offers is None:
             tools.offers = self._offers(tools, budget)
         is_body = self._is_piece[rows]
-        if len(tools.offers) > len(self._is_piece) - 1:  # every packing begins with the fixed body
-            rows = np.insert(rows, 0, len(tools.offers) - 1, axis=1)
+        fixed_body = self._layout.model.placement_count  # its row among the offers, if there is one
+        if fixed_body < len(tools.offers):
+            rows = np.insert(rows, 0, fixed_body, axis=1)
             is_body = np.insert(is_body, 0, True, axis=1)
         table, counts = tools.disassembler.table, is_body.sum(axis=1)
         return decide_all(table, tools.offers, rows[is_body].astype(np.int64), counts, budget, most_bytes)
@@ -111,6 +112,7 @@ class Sieve:
         shapes = np.zeros(len(layout.orientations), np.int64)
         for at in budget.each(np.flatnonzero(np.bincount(layout.orientation_of)).tolist()):
             shapes[at] = table.number(layout.orientations[at][1])
+        # The kernel takes a number for each group, and 0 for none.
         groups = [
             self._marks.index(mark) + 1 if mark and isinstance(mark, str) else 0 for mark in self._marks
         ]
