@@ -24,7 +24,7 @@ _MOST_STATES_FOR_LATER_SPLITS = 30_000
 
 @dataclass
 class Disassembly:
-    """A `stuck` part is all of one group, or no slides split it. With `undecided`, one has too many states."""
+    """A `stuck` part is one group, or no slides split it. With `undecided`, a part has too many states."""
 
     moves: list[Move] = field(default_factory=list)
     level: tuple[int, ...] = ()
