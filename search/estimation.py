@@ -23,6 +23,7 @@ from packsat.search.running.ledger import Ledger
 
 _SECONDS = 4.0
 _LEAST_PLANNING_SECONDS = 10  # a short limit is meant for the probes, and should still give an estimate
+_MOST_LOADING_SECONDS = 30  # enough for a compile
 _POPULATION = 16
 _FEWEST_ROUNDS = 4
 _SHORT_COUNT_SECONDS = 1.0
@@ -69,8 +70,9 @@ def _probe(plans: Sequence[Plan], seed: int, seconds: float) -> tuple[Interval, 
     """Each round gives an unbiased guess of the count and of the time."""
     random = Random(seed)
     if plans:  # one tiny cube loads the solver, which is not to be timed
-        with suppress(UndecidedError):
-            _searched(plans[0], _samples(plans[0], 1, 1, random)[-1:], Budget())
+        with suppress(TimeLimitError):
+            loading = Budget(_MOST_LOADING_SECONDS)
+            _searched(plans[0], _samples(plans[0], 1, 1, random)[-1:], loading)
     rounds: list[tuple[float, float]] = []
     probing, cut_short = Budget(seconds), False
     while not cut_short and (not probing.is_spent or len(rounds) < _FEWEST_ROUNDS):
@@ -78,9 +80,7 @@ def _probe(plans: Sequence[Plan], seed: int, seconds: float) -> tuple[Interval, 
         try:
             parts = [_round(plan, random, overtime) for plan in plans]
             rounds.append((sum(count for count, _ in parts), sum(took for _, took in parts)))
-        except (
-            TimeLimitError
-        ):  # a cube was far larger than expected, or undecided, so no upper bound is known
+        except TimeLimitError:  # a cube was far larger than expected, or undecided: no upper bound is known
             cut_short = True
     counts, times = _interval([count for count, _ in rounds]), _interval([took for _, took in rounds])
     return (replace(counts, high=inf), replace(times, high=inf)) if cut_short else (counts, times)

@@ -19,6 +19,7 @@ from packsat.encoders.symmetry.actions import Action, actions_on
 from packsat.encoders.symmetry.breaking import one_cube, symmetry_cubes, unbroken_cube
 from packsat.encoders.symmetry.classes import Classes, Mean, kept_by
 from packsat.models.lattice import merges
+from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Shape
 from packsat.models.tuning import TUNING
@@ -167,7 +168,7 @@ def list_purpose(format: str, open: str | None, gzip: bool) -> str:
 def _description(puzzle: Puzzle) -> list[object]:
     pieces = [
         [p.name, _shape(p.shape), p.least, p.most, p.turn, sorted(p.at or ()), p.distinct]
-        for p in puzzle.pieces
+        for p in _unsplit(puzzle.pieces)
     ]
     description: list[object] = [pieces, puzzle.rectangles]
     if (board := puzzle.board) is not None:
@@ -176,15 +177,30 @@ def _description(puzzle: Puzzle) -> list[object]:
     return description
 
 
+def _unsplit(pieces: Sequence[Piece]) -> list[Piece]:
+    """A BurrTools entry is split where numbered groups share its copies. Older checkpoints have it whole."""
+    whole: list[Piece] = []
+    for piece in pieces:
+        last = whole[-1] if whole else None
+        if last and last.group.isdigit() and last.name == piece.name and last.most and piece.most:
+            whole[-1] = replace(
+                last, least=last.least + piece.least, most=last.most + piece.most, distinct=True
+            )
+        else:
+            whole.append(piece)
+    return whole
+
+
 def _building(search: Search) -> list[object]:
     """Empty for a puzzle without walls and groups, as it is in the checkpoints from before those."""
     opening = search.puzzle.board and search.puzzle.board.opening
     groups = [piece.group for piece in search.asked.pieces]
+    copies = [[piece.least, piece.most] for piece in search.asked.pieces]
     # BurrTools numbers its groups. Its files had checkpoints before these were read, and must keep them.
     has_groups = any(group and (search.buildable or not group.isdigit()) for group in groups)
     if opening is None and not has_groups:
         return []
-    return [sorted(opening) if isinstance(opening, frozenset) else opening, groups]
+    return [sorted(opening) if isinstance(opening, frozenset) else opening, groups, copies]
 
 
 def _shape(shape: Shape) -> list[object]:

@@ -43,6 +43,7 @@ def test_stored_checkpoints_of_format_1_still_resume():
         ("sheets.db", "sheets.txt", 1298),
         ("colours.db", "checkerboard-12", 11),
         ("one-cube.db", "soma --no-cubes", 240),
+        ("shared-groups.db", "shared-groups.xmpuzzle", 1),
         ("frontier.db", "dominoes-8x8", 1629189),
     ],
 )
