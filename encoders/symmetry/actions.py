@@ -92,23 +92,21 @@ class _Totals:
 
     def __init__(self, flat: bool) -> None:
         self._flat = flat
-        self._numbers = _numbers(flat)
-        self._actions: list[Action] = []
-        self._action_numbers: list[int] = []
+        self._by_number: dict[int, tuple[Action, list[int]]] = {}  # each with its motion's products
 
     def noted(self, action: Action) -> Action:
         if action.total:
-            self._actions.append(action)
-            self._action_numbers.append(self._numbers[action.motion])
+            products = _products(action.motion, self._flat).tolist()
+            self._by_number[products[0]] = action, products  # motion 0 is the identity
         return action
 
     def product_for(self, motion: Motion) -> Action | None:
-        for second in self._actions[1:]:
-            products = _products(second.motion, self._flat)[self._action_numbers].tolist()
-            if self._numbers[motion] in products:
-                first = self._actions[products.index(self._numbers[motion])]
-                items = np.where(first.items >= 0, second.items[first.items], -1)
-                return self.noted(Action(motion, items, second.placements[first.placements], True))
+        number = _numbers(self._flat)[motion]
+        for second, products in self._by_number.values():
+            if (known := self._by_number.get(products.index(number))) is not None:
+                first, _ = known
+                items = np.where(first.items >= 0, second.items.take(first.items), -1)
+                return self.noted(Action(motion, items, second.placements.take(first.placements), True))
         return None
 
 

@@ -47,7 +47,7 @@ def find_imbalance(
     offsets = np.repeat(stretches[:-1], [sum(len(way.sizes) for way in ways) for _, ways in placed])
     for colouring in colourings:
         dark = colouring.is_dark(points).astype(np.int32)
-        occurs = np.bincount(np.add.reduceat(dark[cells], starts) + offsets).tolist() if placed else []
+        occurs = np.bincount(np.add.reduceat(dark.take(cells), starts) + offsets).tolist() if placed else []
         options = [
             (use, list(compress(range(end - start), occurs[start:end])))
             for (use, _), (start, end) in zip(placed, pairwise(stretches), strict=True)
