@@ -8,7 +8,7 @@ placement is chosen by dropping all that clashes with it, which leaves it alone 
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from packsat.models.native.compiling import inlined, kernel
-from packsat.models.native.words import Words, count_ones
+from packsat.models.native.words import Words, count_shared
 
 DEAD, SETTLED = -2, -1  # in place of an item to branch on
 FORCED, COMMON, TRIAL, COUNTS, SCRATCH_ROWS = range(5)  # the rows of `scratch`
@@ -52,7 +52,7 @@ def probe(
             forced[word] = 0
         for item in range(needed):
             column = columns[item]
-            count = _count_common(column, live)
+            count = count_shared(column, live)
             if count == 0:
                 return DEAD, 0
             if count == 1:
@@ -66,14 +66,14 @@ def probe(
                 for word in range(len(live)):
                     live[word] &= ~common[word]
         for item in range(needed, 0 if has_changed else len(columns)):
-            used = _count_common(columns[item], forced)
+            used = count_shared(columns[item], forced)
             if used > most[item]:
                 return DEAD, 0
-            if used == most[item] and _count_common(columns[item], live) > used:
+            if used == most[item] and count_shared(columns[item], live) > used:
                 has_changed = True
                 for word in range(len(live)):
                     live[word] &= forced[word] | ~columns[item, word]
-    return scarcest, _count_common(live, live) - _count_common(live, forced)
+    return scarcest, count_shared(live, live) - count_shared(live, forced)
 
 
 @kernel
@@ -124,7 +124,7 @@ def list_scarcest_first(columns: Words, unlisted: Words, order: Words) -> None:
     while listed < len(order):
         scarcest, fewest = 0, len(order) + 1
         for item in range(len(columns)):
-            count = _count_common(columns[item], unlisted)
+            count = count_shared(columns[item], unlisted)
             if 0 < count < fewest:
                 scarcest, fewest = item, count
         for word in range(len(unlisted)):
@@ -150,11 +150,3 @@ def _clash_with_all(column: Words, clashes: Words, live: Words, common: Words) -
                 return False
             source, bits = common, bits & bits - 1
     return True
-
-
-@inlined
-def _count_common(first: Words, second: Words) -> int:
-    count = 0
-    for word in range(len(first)):
-        count += count_ones(first[word] & second[word])
-    return count

@@ -46,12 +46,8 @@ def catalogue_entries() -> list[Entry]:
     ]
 
 
-def data_names(folder: str) -> list[str]:
-    return list(_listed(folder))
-
-
 @cache
-def _listed(folder: str) -> list[str]:
+def data_names(folder: str) -> list[str]:
     names = (entry.name for entry in (_DATA / folder).iterdir())
     return sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml"))
 

@@ -9,6 +9,8 @@ from numba import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from packsat.models.native.compiling import inlined
+
 Words = NDArray[np.int64]
 Shorts = NDArray[np.uint16]
 Value = Any  # an LLVM value
@@ -89,6 +91,15 @@ def lowest_bit(builder: Builder, word: Value) -> Value:
 def shift_in(builder: Builder, high: Value, low: Value, bits: Value) -> Value:
     """The low word of a pair that is shifted right by 1 to 63 bits."""
     return builder.or_(builder.lshr(low, bits), builder.shl(high, builder.sub(bits.type(64), bits)))
+
+
+@inlined
+def count_shared(first: Words, second: Words) -> int:
+    """How many bits two sets of equal length have in common."""
+    count = 0
+    for word in range(len(first)):
+        count += count_ones(first[word] & second[word])
+    return count
 
 
 def aligned(size: int) -> Words:

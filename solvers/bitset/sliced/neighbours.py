@@ -3,8 +3,8 @@
 import numpy as np
 
 from packsat.encoders.cover.model import CoverModel, Flags
-from packsat.models.native.compiling import inlined, kernel
-from packsat.models.native.words import Words, count_ones, peek, poke
+from packsat.models.native.compiling import kernel
+from packsat.models.native.words import Words, count_shared, peek, poke
 
 
 def neighbours(model: CoverModel) -> Flags:
@@ -31,7 +31,7 @@ def _pick_greedily(columns: Words, cell_count: int, left: Words, near: Words) ->
         while True:
             best, most = 0, 0
             for other in range(cell_count):
-                shared = _count_common(left, columns, other * words)
+                shared = count_shared(left, columns[other * words : (other + 1) * words])
                 if shared > most and other != cell:
                     best, most = other, shared
             if not most:
@@ -39,11 +39,3 @@ def _pick_greedily(columns: Words, cell_count: int, left: Words, near: Words) ->
             poke(near, cell * cell_count + best, 1)
             for word in range(words):
                 poke(left, word, peek(left, word) & ~peek(columns, best * words + word))
-
-
-@inlined
-def _count_common(left: Words, columns: Words, column: int) -> int:
-    count = 0
-    for word in range(len(left)):
-        count += count_ones(peek(left, word) & peek(columns, column + word))
-    return count
