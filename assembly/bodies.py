@@ -6,7 +6,8 @@ from functools import lru_cache
 from packsat.assembly.groups import sure_groups
 from packsat.assembly.straight import already_placed, walls_of
 from packsat.models.board import Board
-from packsat.models.lattice import SIDES, add
+from packsat.models.cubic import SIDES, require_cubes
+from packsat.models.lattice import add
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Shape, shape_of
@@ -47,6 +48,11 @@ def has_overhang(board: Board, side: str) -> bool:
     last = shape.origin[axis] + (shape.size[axis] - 1 if sign > 0 else 0)
     x, y, z = (sign if each == axis else 0 for each in range(3))
     return any(cell[axis] != last and add(cell, (x, y, z)) not in shape for cell in shape.cells)
+
+
+def require_slides(puzzle: Puzzle, option: str) -> None:
+    instead = "leave it out, and see the pieces with --format svg or html"
+    require_cubes(puzzle.lattice, option, instead)
 
 
 def always_comes_apart(puzzle: Puzzle) -> bool:

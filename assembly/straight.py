@@ -16,8 +16,9 @@ from packsat.assembly.sight import Sight
 from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.budget import NO_LIMIT, Budget
+from packsat.models.cubic import SIDES
 from packsat.models.errors import InputError
-from packsat.models.lattice import SIDES, Cell
+from packsat.models.lattice import Cell
 from packsat.models.packing import Move, Packing
 from packsat.models.shape import Shape, shape_of
 

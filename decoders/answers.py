@@ -13,7 +13,7 @@ from packsat.models.board import Board
 from packsat.models.lattice import Cell, Motion, add, subtract
 from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.puzzle import Puzzle
-from packsat.models.shape import Shape
+from packsat.models.shape import Shape, shift_after
 
 
 class Decoder:
@@ -55,10 +55,10 @@ def packing_of(puzzle: Puzzle, board: Board, unit: Cell, spots: Sequence[Spot]) 
 def turned(packing: Packing, turn: Motion) -> tuple[PlacedPiece, ...]:
     """The pieces of a packing whose box, which is at the origin, is turned as a whole."""
 
+    shift = shift_after(packing.board.shape, turn)
+
     def moved(shape: Shape) -> Shape:
-        corners = shape.origin, subtract(add(shape.origin, shape.size), (1, 1, 1))
-        x, y, z = map(min, *(turn.move_cell(corner, packing.board.shape.size) for corner in corners))
-        return shape.moved(turn).at((x, y, z))
+        return shape.moved(turn).at(add(subtract(shape.anchor, shift_after(shape, turn)), shift))
 
     return tuple(PlacedPiece(piece.name, moved(piece.shape)) for piece in packing.pieces)
 

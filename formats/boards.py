@@ -36,7 +36,7 @@ def without_cells(board: Board, taken: Set[Cell]) -> Board:
     drop_limit = board.optional and not optional and board.gaps is not True
     return replace(
         board,
-        shape=shape_of(cells, (board.colours.get(cell, "") for cell in cells)),
+        shape=shape_of(cells, (board.colours.get(cell, "") for cell in cells), board.shape.lattice),
         optional=optional,
         gaps=None if drop_limit else board.gaps,
         labels=tuple((name, cell) for name, cell in board.labels if cell not in taken),

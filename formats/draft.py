@@ -9,7 +9,7 @@ from packsat.models.errors import InputError, nearest, notices
 from packsat.models.lattice import Cell, add, subtract
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
-from packsat.models.shape import Box, Polyform, Shape
+from packsat.models.shape import Box, Shape
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,7 @@ def _with_one_spelling(pieces: Sequence[Piece], board: Board) -> tuple[tuple[Pie
     def repainted(shape: Shape) -> Shape:
         if isinstance(shape, Box) or not shape.colours:
             return shape
-        return Polyform(shape.cells, tuple(map(spelled, shape.colours)))
+        return replace(shape, colours=tuple(map(spelled, shape.colours)))
 
     def spelled(name: str) -> str:
         return spellings.get(name.casefold(), name)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from packsat.models.lattice import SIDES, Cell, add, subtract
+from packsat.models.cubic import SIDES
+from packsat.models.lattice import Cell, add, subtract
 from packsat.models.shape import Box, Shape, colour_map
 
 

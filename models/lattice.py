@@ -1,14 +1,19 @@
-"""All that is special to the square and cubic lattice: cells, neighbours, motions and ways to count.
+"""The geometry of a grid: its cells, which of them touch, and the motions that map the grid onto itself.
 
 Coordinates are right-handed: x to the right, y away from you, z up. Flat things have z = 0.
+The grids themselves are in `grids.py`.
 """
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import combinations, permutations, product
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import product
+from math import isclose
 from typing import Literal
 
-Cell = tuple[int, int, int]
+Cell = tuple[int, int, int]  # the coordinates that users type and see
+Vector = tuple[float, float, float]  # in real space
+
 # The convention of a count: which symmetric packings count as one.
 UpTo = Literal["none", "rotation", "mirror"]
 CONVENTIONS = {
@@ -18,9 +23,6 @@ CONVENTIONS = {
 }
 
 ORIGIN: Cell = (0, 0, 0)
-DIRECTIONS: tuple[Cell, ...] = ((1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1))
-# Each side of a box lies at one end of an axis.
-SIDES = {"top": (2, 1), "front": (1, -1), "right": (0, 1), "left": (0, -1), "back": (1, 1), "bottom": (2, -1)}
 
 
 def add(cell: Cell, step: Cell) -> Cell:
@@ -31,73 +33,204 @@ def subtract(cell: Cell, step: Cell) -> Cell:
     return (cell[0] - step[0], cell[1] - step[1], cell[2] - step[2])
 
 
-def neighbours(cell: Cell) -> list[Cell]:
-    return [add(cell, step) for step in DIRECTIONS]
-
-
-def connected_parts(cells: Iterable[Cell]) -> Iterator[list[Cell]]:
-    """The groups of cells that touch. Each begins with whichever of its cells was given first."""
-    starts = list(cells)
-    unvisited = set(starts)
-    for start in starts:
-        if start in unvisited:
-            unvisited.remove(start)
-            part = [start]
-            for cell in part:  # the list grows as it is walked
-                touching = [other for other in neighbours(cell) if other in unvisited]
-                unvisited.difference_update(touching)
-                part += touching
-            yield part
+def low_corner(cells: Iterable[Cell]) -> Cell:
+    x, y, z = map(min, zip(*cells, strict=True))
+    return (x, y, z)
 
 
 @dataclass(frozen=True)
 class Motion:
-    """A rotation or reflection: new axis i is old axis `axes[i]`, reversed where `signs[i]` is -1."""
+    """A rotation or reflection about the origin, as a matrix that acts on the centres of cells."""
 
-    axes: Cell
-    signs: Cell
+    rows: tuple[Cell, Cell, Cell]
 
-    @property
+    @cached_property
     def is_rotation(self) -> bool:
-        """Each swap of two axes and each reversed axis is a reflection, and two reflections cancel."""
-        swaps = sum(first > second for first, second in combinations(self.axes, 2))
-        return (swaps + self.signs.count(-1)) % 2 == 0
+        return determinant(*self.rows) == 1
 
     @property
     def keeps_up(self) -> bool:
-        return self.axes[2] == 2 and self.signs[2] == 1
+        return self.rows[2] == (0, 0, 1)
 
     def after(self, first: "Motion") -> "Motion":
         """The motion that does `first` and then this one."""
-        a, b, c = (sign * first.signs[axis] for axis, sign in zip(self.axes, self.signs, strict=True))
-        return Motion(self.move_size(first.axes), (a, b, c))
+        x, y, z = zip(*self.move(zip(*first.rows, strict=True)), strict=True)
+        return Motion((x, y, z))
+
+    def move(self, points: Iterable[Cell]) -> list[Cell]:
+        (a, b, c), (d, e, f), (g, h, i) = self.rows
+        return [(a * x + b * y + c * z, d * x + e * y + f * z, g * x + h * y + i * z) for x, y, z in points]
 
     def move_size(self, size: Cell) -> Cell:
-        return (size[self.axes[0]], size[self.axes[1]], size[self.axes[2]])
-
-    def move_cell(self, cell: Cell, size: Cell) -> Cell:
-        """Where a cell of a box at the origin lands, when the moved box is put back at the origin."""
-        (a, b, c), (sign_a, sign_b, sign_c) = self.axes, self.signs
-        return (
-            cell[a] if sign_a > 0 else size[a] - 1 - cell[a],
-            cell[b] if sign_b > 0 else size[b] - 1 - cell[b],
-            cell[c] if sign_c > 0 else size[c] - 1 - cell[c],
-        )
+        """The sides of a box of cubes after the motion. The number of layers holds for prisms too."""
+        ((x, y, z),) = self.move([size])
+        return (abs(x), abs(y), abs(z))
 
 
-# The identity comes first. Orientation letters in stored codes follow this order, so it is fixed.
-MOTIONS = tuple(
-    Motion((a, b, c), (sign_a, sign_b, sign_c))
-    for a, b, c in permutations(range(3))
-    for sign_a, sign_b, sign_c in product((1, -1), repeat=3)
-)
-IDENTITY = MOTIONS[0]
-MIRROR = Motion((0, 1, 2), (-1, 1, 1))
-ROTATIONS = tuple(motion for motion in MOTIONS if motion.is_rotation)
-FLAT_MOTIONS = tuple(motion for motion in MOTIONS if motion.keeps_up)
-FLAT_ROTATIONS = tuple(motion for motion in FLAT_MOTIONS if motion.is_rotation)
+IDENTITY = Motion(((1, 0, 0), (0, 1, 0), (0, 0, 1)))
 
 
-def merges(up_to: UpTo, motion: Motion) -> bool:
-    """Whether the convention takes a packing and its image under the motion to be the same."""
-    return motion == IDENTITY or up_to == "mirror" or (up_to == "rotation" and motion.is_rotation)
+def determinant(first: Cell, second: Cell, third: Cell) -> int:
+    (a, b, c), (d, e, f), (g, h, i) = first, second, third
+    return a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g)
+
+
+@dataclass(frozen=True)
+class Centring:
+    """For a grid with cells of several sorts, such as triangles that point up and down.
+
+    A motion is no matrix on their coordinates, but it is one on their centres, counted in finer steps.
+    """
+
+    steps: int  # along one axis of the grid
+    centre_of: Callable[[Cell], Cell]
+    cell_at: Callable[[Cell], Cell]
+
+
+@dataclass(frozen=True)
+class Lattice:
+    """A grid. Its motions, its sorts of cell and their neighbours all follow from these few facts.
+
+    A translation goes by multiples of `period`, and the multiples along the `even_axes` have an even sum.
+    Any other shift would, for example, turn a triangle that points up into one that points down.
+    """
+
+    name: str  # the value of `grid` in a file
+    noun: str = field(compare=False, repr=False)  # for its cells, in a message
+    axes: tuple[Vector, Vector, Vector] = field(compare=False, repr=False)
+    touching: tuple[tuple[Cell, Cell], ...] = field(compare=False, repr=False)  # one pair of each sort
+    centring: Centring | None = field(default=None, compare=False, repr=False)
+    period: int = field(default=1, compare=False, repr=False)
+    even_axes: tuple[int, ...] = field(default=(), compare=False, repr=False)
+    stagger: Cell = field(default=(1, 0, 0), compare=False, repr=False)  # see `column`
+    layers: str = ""  # only for balls: "square" or "triangle", the pattern of one layer
+
+    @property
+    def is_cubic(self) -> bool:
+        return self.name == "square"
+
+    @property
+    def has_balls(self) -> bool:
+        return bool(self.layers)
+
+    @cached_property
+    def motions(self) -> tuple[Motion, ...]:
+        """The matrices that keep the axes' lengths and angles, the identity first.
+
+        Stored codes and checkpoints depend on the order.
+        """
+        steps = {(x, y, z): self._along_axes((x, y, z)) for x, y, z in product((1, 0, -1), repeat=3)}
+
+        def alike(first: Cell, second: Cell, one_axis: int, other_axis: int) -> bool:
+            wanted = _dot(self.axes[one_axis], self.axes[other_axis])
+            return isclose(_dot(steps[first], steps[second]), wanted, abs_tol=1e-9)
+
+        images = [[step for step in steps if alike(step, step, axis, axis)] for axis in range(3)]
+        motions = [
+            Motion(((x[0], y[0], z[0]), (x[1], y[1], z[1]), (x[2], y[2], z[2])))
+            for x, y, z in product(*images)
+            if alike(x, y, 0, 1) and alike(x, z, 0, 2) and alike(y, z, 1, 2)
+        ]
+        return tuple(sorted(motions, key=_rank, reverse=True))
+
+    @cached_property
+    def flat_motions(self) -> tuple[Motion, ...]:
+        """Those of a flat board, which keeps its upper side up."""
+        return tuple(motion for motion in self.motions if motion.keeps_up)
+
+    @cached_property
+    def mirror(self) -> Motion:
+        """One reflection: that which reverses the layers, if the grid has it."""
+        layers_reversed = Motion(((1, 0, 0), (0, 1, 0), (0, 0, -1)))
+        through_origin = Motion(((-1, 0, 0), (0, -1, 0), (0, 0, -1)))
+        return layers_reversed if layers_reversed in self.motions else through_origin
+
+    @cached_property
+    def rotations(self) -> tuple[Motion, ...]:
+        return tuple(motion for motion in self.motions if motion.is_rotation)
+
+    def centres(self, cells: Iterable[Cell]) -> Iterable[Cell]:
+        """The points on which motions act."""
+        return cells if self.centring is None else map(self.centring.centre_of, cells)
+
+    def moved(self, cells: Iterable[Cell], motion: Motion) -> list[Cell]:
+        centres = motion.move(self.centres(cells))
+        return centres if self.centring is None else list(map(self.centring.cell_at, centres))
+
+    def position(self, cell: Cell) -> Vector:
+        """Where the cell's centre lies in real space."""
+        (centre,) = self.centres([cell])
+        x, y, z = self._along_axes(centre)
+        steps = 1 if self.centring is None else self.centring.steps
+        return (x / steps, y / steps, z / steps)
+
+    def column(self, cell: Cell) -> int:
+        """Where the cell stands in its row of a text picture. Hexagons stand two columns apart."""
+        return self.stagger[0] * cell[0] + self.stagger[1] * cell[1] + self.stagger[2] * cell[2]
+
+    def rounded_down(self, point: Cell) -> Cell:
+        """A translation at or just below the point. Points that are a translation apart are rounded alike."""
+        if self.centring is None:
+            return point
+        periods = [coordinate // self.period for coordinate in point]
+        periods[0] -= sum(periods[axis] for axis in self.even_axes) % 2
+        return (periods[0] * self.period, periods[1] * self.period, periods[2] * self.period)
+
+    def is_translation(self, step: Cell) -> bool:
+        return self.rounded_down(step) == step
+
+    def normalised(self, cells: Sequence[Cell]) -> list[Cell]:
+        """The cells, in their order, translated as near to the origin as they go with none negative."""
+        dx, dy, dz = self.rounded_down(low_corner(cells))
+        return [(x - dx, y - dy, z - dz) for x, y, z in cells]
+
+    def sort_of(self, cell: Cell) -> Cell:
+        """The cell near the origin of which this one is a translation."""
+        return subtract(cell, self.rounded_down(cell))
+
+    @property
+    def sorts(self) -> list[Cell]:
+        return sorted(self._steps_to_neighbours)
+
+    def __contains__(self, point: Cell) -> bool:
+        """On BurrTools' finer grids, most points are no cells."""
+        return self.sort_of(point) in self._steps_to_neighbours
+
+    def neighbours(self, cell: Cell) -> list[Cell]:
+        return [add(cell, step) for step in self._steps_to_neighbours[self.sort_of(cell)]]
+
+    def connected_parts(self, cells: Iterable[Cell]) -> Iterator[list[Cell]]:
+        """The groups of cells that touch. Each begins with whichever of its cells was given first."""
+        starts = list(cells)
+        unvisited = set(starts)
+        for start in starts:
+            if start in unvisited:
+                unvisited.remove(start)
+                part = [start]
+                for cell in part:  # the list grows as it is walked
+                    touching = [other for other in self.neighbours(cell) if other in unvisited]
+                    unvisited.difference_update(touching)
+                    part += touching
+                yield part
+
+    @cached_property
+    def _steps_to_neighbours(self) -> dict[Cell, list[Cell]]:
+        steps: dict[Cell, dict[Cell, None]] = {}
+        for pair, motion in product(self.touching, self.motions):
+            first, second = self.moved(pair, motion)
+            for cell, other in (first, second), (second, first):
+                steps.setdefault(self.sort_of(cell), {})[subtract(other, cell)] = None
+        return {sort: list(each) for sort, each in steps.items()}
+
+    def _along_axes(self, point: Cell) -> Vector:
+        x, y, z = (_dot(point, components) for components in zip(*self.axes, strict=True))
+        return (x, y, z)
+
+
+def _dot(first: Sequence[float], second: Sequence[float]) -> float:
+    return first[0] * second[0] + first[1] * second[1] + first[2] * second[2]
+
+
+def _rank(motion: Motion) -> tuple[bool, list[int], Sequence[Cell]]:
+    """For cubes this orders the motions by how they permute the axes, and then by their signs."""
+    return motion == IDENTITY, [abs(entry) for row in motion.rows for entry in row], motion.rows

@@ -1,15 +1,14 @@
 """One entry of a puzzle's list of pieces."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from packsat.models.lattice import FLAT_ROTATIONS, IDENTITY, ROTATIONS, Cell
-from packsat.models.shape import Shape
+from packsat.models.lattice import IDENTITY, Cell, Motion
+from packsat.models.shape import Shape, rotations_of
 
 Turn = Literal["any", "upright", "none"]
-
-_TURNS = {"any": ROTATIONS, "upright": FLAT_ROTATIONS, "none": (IDENTITY,)}
 
 
 @dataclass(frozen=True)
@@ -35,5 +34,12 @@ class Piece:
 
 @lru_cache(maxsize=4096)
 def _orientations(shape: Shape, turn: Turn, flat: bool) -> tuple[Shape, ...]:
-    motions = [motion for motion in _TURNS[turn] if not flat or motion.move_size(shape.size)[2] == 1]
+    motions = [motion for motion in _turns(shape, turn) if not flat or motion.move_size(shape.size)[2] == 1]
     return tuple(dict.fromkeys(shape.moved(motion) for motion in motions))
+
+
+def _turns(shape: Shape, turn: Turn) -> Sequence[Motion]:
+    if turn == "none":
+        return [IDENTITY]
+    rotations = rotations_of(shape)
+    return rotations if turn == "any" else [motion for motion in rotations if motion.keeps_up]

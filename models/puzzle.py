@@ -7,8 +7,9 @@ from typing import Any, ClassVar
 
 from packsat.models.board import Board
 from packsat.models.errors import InputError
+from packsat.models.grids import SQUARE
 from packsat.models.kind import Kind, kinds_of, with_names
-from packsat.models.lattice import Cell
+from packsat.models.lattice import Cell, Lattice
 from packsat.models.piece import Piece
 from packsat.models.shape import Shape, colour_map, shape_of
 
@@ -42,6 +43,11 @@ class Puzzle(Drawable):
     def flat(self) -> bool:
         return self.board.flat if self.board else all(piece.shape.size[2] == 1 for piece in self.pieces)
 
+    @property
+    def lattice(self) -> Lattice:
+        """The board and all pieces have the same. A puzzle without a board is one of cubes."""
+        return self.board.shape.lattice if self.board else SQUARE
+
     @cached_property
     def kinds(self) -> tuple[Kind, ...]:
         return kinds_of(self.pieces, self.flat)
@@ -70,8 +76,8 @@ def _lying_at(piece: Piece, cells: frozenset[Cell], board: Board) -> Shape:
     """The piece, turned and moved so that it covers these cells."""
     if not all(cell in board.shape for cell in cells):
         raise InputError(f"piece {piece.name!r}: 'at' has a cell that is not on the board")
-    target = shape_of(cells)
-    shapes = [shape.at(target.origin) for shape in piece.orientations(board.flat)]
+    target = shape_of(cells, lattice=board.shape.lattice)
+    shapes = [shape.at(target.anchor) for shape in piece.orientations(board.flat)]
     shapes = [shape for shape in shapes if shape.volume == target.volume and shape.cells == target.cells]
     if not shapes:
         raise InputError(f"piece {piece.name!r}: 'at' is not this piece in any way it may be turned")

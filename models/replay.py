@@ -34,6 +34,8 @@ def _faults(packing: Packing, budget: Budget) -> Iterator[str]:
         if packing.level is not None:
             yield "it has a level, but no moves"
         return
+    if not packing.puzzle.lattice.is_cubic:
+        yield "it has moves, and those are for squares and cubes alone"
     table = _Table(packing)
     for number, move in enumerate(budget.each(packing.moves), 1):
         yield from _position_faults(f"move {number}", move.pieces, len(packing.pieces))

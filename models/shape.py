@@ -1,18 +1,32 @@
 """Shapes, and the geometry that works on any of them.
 
-A shape is a box or a set of cells, and both offer the same attributes. A box may hold billions of cells, so
-work on shapes can go by blocks instead: space is cut only where a shape begins or ends, and a block is what
-lies between neighbouring cuts. Blocks are numbered along each axis, as cells are.
+A shape is a box of cubes or a set of cells of any grid, and both offer the same attributes.
+
+A box may hold billions of cells, so work on cubes can go by blocks instead: space is cut only where a shape
+begins or ends, and a block is what lies between neighbouring cuts. Blocks are numbered along each axis, as
+cells are.
 """
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product, repeat
 from math import prod
+from typing import ClassVar
 
-from packsat.models.lattice import ORIGIN, Cell, Motion, add, subtract
+from packsat.models.grids import SPHERE, SPHERE_ON_TRIANGLES, SQUARE, restacked
+from packsat.models.lattice import (
+    IDENTITY,
+    ORIGIN,
+    Cell,
+    Lattice,
+    Motion,
+    add,
+    determinant,
+    low_corner,
+    subtract,
+)
 
 Span = tuple[Cell, Cell]  # the low and the high corner of a box
 Cuts = tuple[Sequence[int], ...]  # for each axis, the rising coordinates at which space is cut
@@ -20,10 +34,15 @@ Cuts = tuple[Sequence[int], ...]  # for each axis, the rising coordinates at whi
 
 @dataclass(frozen=True)
 class Box:
-    """A full, uncoloured box. Only `cells` costs more with longer sides."""
+    """A full, uncoloured box of cubes. Only `cells` costs more with longer sides."""
 
     size: Cell
     origin: Cell = ORIGIN
+    lattice: ClassVar[Lattice] = SQUARE
+
+    @property
+    def anchor(self) -> Cell:
+        return self.origin
 
     @property
     def volume(self) -> int:
@@ -41,8 +60,8 @@ class Box:
     def __contains__(self, cell: Cell) -> bool:
         return all(0 <= at < side for at, side in zip(subtract(cell, self.origin), self.size, strict=True))
 
-    def at(self, origin: Cell) -> "Box":
-        return Box(self.size, origin)
+    def at(self, anchor: Cell) -> "Box":
+        return Box(self.size, anchor)
 
     def moved(self, motion: Motion) -> "Box":
         return Box(motion.move_size(self.size))
@@ -54,6 +73,7 @@ class Polyform:
 
     cells: tuple[Cell, ...]
     colours: tuple[str, ...] = ()
+    lattice: Lattice = field(default=SQUARE, hash=False, repr=False)
 
     @property
     def volume(self) -> int:
@@ -62,8 +82,12 @@ class Polyform:
     @cached_property
     def origin(self) -> Cell:
         """The low corner of the bounding box."""
-        x, y, z = map(min, zip(*self.cells, strict=True))
-        return (x, y, z)
+        return low_corner(self.cells)
+
+    @property
+    def anchor(self) -> Cell:
+        """The translation that brought it here from the origin. On most grids that is its low corner."""
+        return self.lattice.rounded_down(self.origin)
 
     @cached_property
     def size(self) -> Cell:
@@ -77,26 +101,57 @@ class Polyform:
     def __contains__(self, cell: Cell) -> bool:
         return cell in self._members
 
-    def at(self, origin: Cell) -> "Polyform":
-        """The same shape with the low corner of its bounding box at `origin`."""
-        offset = subtract(origin, self.origin)
-        return Polyform(tuple(add(cell, offset) for cell in self.cells), self.colours)
+    def at(self, anchor: Cell) -> "Polyform":
+        """The same shape with another anchor, which must be a translation of its grid."""
+        offset = subtract(anchor, self.anchor)
+        return Polyform(tuple(add(cell, offset) for cell in self.cells), self.colours, self.lattice)
 
     def moved(self, motion: Motion) -> "Polyform":
         """The turned or mirrored shape, put back at the origin."""
-        cells = (motion.move_cell(subtract(cell, self.origin), self.size) for cell in self.cells)
-        return _sorted_polyform(cells, self.colours)
+        lattice = self.lattice
+        return _sorted_polyform(lattice.normalised(lattice.moved(self.cells, motion)), self.colours, lattice)
 
 
 Shape = Box | Polyform
 
 
-def shape_of(cells: Iterable[Cell], colours: Iterable[str] = ()) -> Shape:
-    """A Box if the cells make one, else a Polyform, so that equal shapes compare equal."""
-    polyform = _sorted_polyform(cells, tuple(colours))
-    if not polyform.colours and polyform.volume == prod(polyform.size):
+def shape_of(cells: Iterable[Cell], colours: Iterable[str] = (), lattice: Lattice = SQUARE) -> Shape:
+    """A Box if the cells are cubes that make one, else a Polyform, so that equal shapes compare equal."""
+    polyform = _sorted_polyform(cells, tuple(colours), lattice)
+    if lattice.is_cubic and not polyform.colours and polyform.volume == prod(polyform.size):
         return Box(polyform.size, polyform.origin)
     return polyform
+
+
+def rotations_of(shape: Shape) -> tuple[Motion, ...]:
+    """The motions that a hand can give to the shape.
+
+    Balls that lie in a plane are their own mirror image, so for them each reflection is a rotation too.
+    """
+    lattice = shape.lattice
+    return lattice.motions if lattice.has_balls and _are_in_a_plane(shape.cells) else lattice.rotations
+
+
+def shift_after(shape: Shape, motion: Motion) -> Cell:
+    """The translation that gives the moved cells of a shape its old anchor."""
+    lattice, last = shape.lattice, subtract(add(shape.origin, shape.size), (1, 1, 1))
+    outermost = (shape.origin, last) if isinstance(shape, Box) else shape.cells
+    return subtract(shape.anchor, lattice.rounded_down(low_corner(lattice.moved(outermost, motion))))
+
+
+def on_layers_of(lattice: Lattice, balls: Shape) -> Shape:
+    """The same balls at the origin, in the coordinates of square or of triangle layers."""
+    cells = balls.cells if balls.lattice == lattice else restacked(balls.cells, lattice)
+    return shape_of(lattice.normalised(cells), balls.colours, lattice)
+
+
+def with_fewest_layers(piece: Shape) -> Shape:
+    """For showing a piece: one of balls gets the sort of layers in which it is easiest to read."""
+    if not piece.lattice.has_balls:
+        return piece
+    return min(
+        (on_layers_of(each, piece) for each in (SPHERE, SPHERE_ON_TRIANGLES)), key=lambda it: it.size[2]
+    )
 
 
 def colour_map(shape: Shape) -> dict[Cell, str]:
@@ -138,7 +193,14 @@ def block_ranges(span: Span, cuts: Cuts) -> list[range]:
     ]
 
 
-def _sorted_polyform(cells: Iterable[Cell], colours: tuple[str, ...]) -> Polyform:
+def _sorted_polyform(cells: Iterable[Cell], colours: tuple[str, ...], lattice: Lattice) -> Polyform:
     pairs = sorted(zip(cells, colours or repeat(""), strict=False))
     sorted_cells, sorted_colours = zip(*pairs, strict=True)
-    return Polyform(sorted_cells, sorted_colours if any(colours) else ())
+    return Polyform(sorted_cells, sorted_colours if any(colours) else (), lattice)
+
+
+def _are_in_a_plane(cells: Sequence[Cell]) -> bool:
+    steps = [subtract(cell, cells[0]) for cell in cells[1:]]
+    across = (step for step in steps if any(determinant(steps[0], step, axis) for axis in IDENTITY.rows))
+    second = next(across, None)
+    return second is None or not any(determinant(steps[0], second, step) for step in steps)

@@ -5,7 +5,7 @@ so that a fault in the encoders cannot hide a wrong packing.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import repeat
 from math import prod
@@ -15,18 +15,10 @@ from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Shape
+from packsat.models.verifier_grids import GRIDS, Grid, Point, Turning, half_turn_of_plane, span_space
 
-Point = tuple[int, ...]
 # A shape without its position: the sides of a plain box, or else its coloured cells from the origin.
 Form = Point | frozenset[tuple[Point, str]]
-Turning = Callable[[Point], Point]
-
-# For each value of `turn`, the quarter turns that lead to all of a piece's orientations.
-_GENERATORS: dict[str, list[Turning]] = {
-    "none": [],
-    "upright": [lambda p: (-p[1], p[0], p[2])],
-    "any": [lambda p: (-p[1], p[0], p[2]), lambda p: (p[0], -p[2], p[1])],
-}
 
 
 class _Lack(str):
@@ -67,6 +59,8 @@ class Verifier:
         board = self.board_for(packing)
         if packing.board is not board and packing.size != board.size:
             yield f"its size is {list(packing.size)}, but the board's is {list(board.size)}"
+        if packing.puzzle.lattice != self._puzzle.lattice:
+            yield "it lies on another grid than the puzzle"
         if board.flat != self._puzzle.flat:
             yield f"its size {list(packing.size)} has the wrong number of sides"
         for piece in packing.pieces:
@@ -167,25 +161,33 @@ def _painted(shape: Shape) -> Iterator[tuple[Point, str]]:
 
 @lru_cache(maxsize=1 << 15)
 def _form(shape: Shape) -> Form:
-    return shape.size if isinstance(shape, Box) else _form_of_cells(list(_painted(shape)))
+    return shape.size if isinstance(shape, Box) else _form_of_cells(list(_painted(shape)), _grid_of(shape))
 
 
-def _form_of_cells(painted: list[tuple[Point, str]]) -> Form:
-    x0, y0, z0 = (min(cell[axis] for cell, _ in painted) for axis in range(3))
-    return frozenset(((x - x0, y - y0, z - z0), colour) for (x, y, z), colour in painted)
+def _grid_of(shape: Shape) -> Grid:
+    return GRIDS[shape.lattice.name, shape.lattice.layers]
 
 
-def _turned(form: Form, turning: Turning) -> Form:
+def _form_of_cells(painted: list[tuple[Point, str]], grid: Grid) -> Form:
+    dx, dy, dz = grid.homeward(tuple(min(cell[axis] for cell, _ in painted) for axis in range(3)))
+    return frozenset(((x + dx, y + dy, z + dz), colour) for (x, y, z), colour in painted)
+
+
+def _turned(form: Form, turning: Turning, grid: Grid) -> Form:
     if isinstance(form, tuple):
         return tuple(map(abs, turning(form)))
-    return _form_of_cells([(turning(cell), colour) for cell, colour in form])
+    return _form_of_cells([(turning(cell), colour) for cell, colour in form], grid)
 
 
 def _allowed_forms(piece: Piece, flat: bool) -> frozenset[Form]:
-    """Every form that the piece can reach by quarter turns."""
+    """Every form that the piece can reach by the turns that it may take."""
+    grid = _grid_of(piece.shape)
+    turnings = {"none": [], "upright": [grid.upright], "any": [grid.upright, grid.over]}[piece.turn]
+    if piece.turn == "any" and piece.shape.lattice.has_balls and not span_space(piece.shape.cells):
+        turnings.append(half_turn_of_plane)
     forms = [_form(piece.shape)]
     for form in forms:  # the list grows as it is walked
-        forms += {_turned(form, turning) for turning in _GENERATORS[piece.turn]}.difference(forms)
+        forms += {_turned(form, turning, grid) for turning in turnings}.difference(forms)
     return frozenset(form for form in forms if not flat or _is_one_layer(form))
 
 

@@ -5,7 +5,7 @@ from copy import copy
 from dataclasses import replace
 from typing import Unpack
 
-from packsat.assembly.bodies import always_comes_apart
+from packsat.assembly.bodies import always_comes_apart, require_slides
 from packsat.assembly.disassembler import Disassembler
 from packsat.encoders.boxes.sheets import boards_for
 from packsat.encoders.cover.layout import Layout, lay_out
@@ -39,6 +39,8 @@ class Search:
         start: Packing | None = None,
         buildable: bool = False,
     ) -> None:
+        if buildable:
+            require_slides(puzzle, "--buildable")
         self.budget = Budget(options.time_limit)
         self.options = options
         self.backend, self.settings = choose_backend(options, task)

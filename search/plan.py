@@ -18,7 +18,6 @@ from packsat.encoders.formulas.encodings import ENCODINGS
 from packsat.encoders.symmetry.actions import Action, actions_on
 from packsat.encoders.symmetry.breaking import one_cube, symmetry_cubes, unbroken_cube
 from packsat.encoders.symmetry.classes import Classes, Mean, kept_by
-from packsat.models.lattice import merges
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Shape
@@ -66,7 +65,7 @@ class Plan:
         """
         marks = kind_marks(self._search.asked) if self._search.buildable else None
         actions = actions_on(self.layout, self._search.budget, marks)
-        return [each for each in actions if self.task != "list" or merges(self._options.up_to, each.motion)]
+        return [each for each in actions if self.task != "list" or each.merges(self._options.up_to)]
 
     @cached_property
     def roots(self) -> list[Cube]:
@@ -118,7 +117,7 @@ class Plan:
 
         There are none if the back end cannot count so, or if that is not worth a try.
         """
-        merging = [each for each in self.actions if merges(self._options.up_to, each.motion)]
+        merging = [each for each in self.actions if each.merges(self._options.up_to)]
         if self.task != "count" or self._accept or not all(each.total for each in merging):
             return []
         if not (rows := self._backend.frontier_rows(self._model, self.forecast)):
@@ -174,6 +173,8 @@ def _description(puzzle: Puzzle) -> list[object]:
     if (board := puzzle.board) is not None:
         fits = None if board.fits is None else sorted(board.fits)
         description += [_shape(board.shape), board.flat, sorted(board.optional), board.gaps, fits]
+    if not puzzle.lattice.is_cubic:
+        description += [puzzle.lattice.name, puzzle.lattice.layers]
     return description
 
 

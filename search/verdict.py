@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from packsat.assembly.bodies import require_slides
 from packsat.assembly.disassembler import with_straight_moves
 from packsat.assembly.straight import has_order
 from packsat.encoders.boxes.sheets import boards_for
@@ -11,7 +12,6 @@ from packsat.encoders.cover.sums import declared_uses, free_volume, most_volume
 from packsat.models.board import Board
 from packsat.models.budget import Budget
 from packsat.models.errors import TimeLimitError
-from packsat.models.lattice import Motion
 from packsat.models.limits import TooLargeError
 from packsat.models.piece import Piece, Turn
 from packsat.models.puzzle import Puzzle
@@ -26,13 +26,14 @@ from packsat.search.results import Result
 _SECONDS_FOR_ALL = 6.0  # variants together
 _MOST_KINDS_TRIED_ALONE = 50
 _SECONDS_FOR_ONE = 1.5  # at least, while time is left
-_LAYERS_REVERSED = Motion((0, 1, 2), (1, 1, -1))
 _LAYERS_HINT = "which usually means that layers were typed in the wrong order (the bottom one comes first)"
 
 Variant = tuple[str, tuple[Piece, ...]]
 
 
 def verdict(search: Search, buildable: bool = False, open: str | None = None) -> Result:
+    if buildable or open is not None:
+        require_slides(search.puzzle, "--buildable" if buildable else "--open")
     try:
         packing = find_packing(search)
         if packing is None:
@@ -152,7 +153,7 @@ def _mirrored(puzzle: Puzzle) -> Iterator[Variant]:
 
 def _twin(piece: Piece) -> Piece | None:
     """Its mirror image, unless it can be turned into that."""
-    shape = piece.shape.moved(_LAYERS_REVERSED)
+    shape = piece.shape.moved(piece.shape.lattice.mirror)
     if piece.at is not None or shape in piece.orientations(flat=False):
         return None
     return replace(piece, shape=shape)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from packsat.decoders.drawing.assembly import Assembly, Step
 from packsat.decoders.drawing.captions import counted
 from packsat.models.board import Board
-from packsat.models.lattice import SIDES
+from packsat.models.cubic import SIDES
 
 HOW_TO_HOLD = (
     "Keep everything turned as it is drawn: right is +x, back (away from you) is +y, and up is +z.",

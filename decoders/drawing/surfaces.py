@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import product
 
-from packsat.models.lattice import DIRECTIONS, ORIGIN, Cell, add, subtract
+from packsat.models.cubic import DIRECTIONS
+from packsat.models.lattice import ORIGIN, Cell, add, subtract
 from packsat.models.shape import Box, Cuts, Shape, block_ranges, spans_of
 
 Edge = tuple[Cell, Cell]

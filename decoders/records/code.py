@@ -2,11 +2,12 @@
 
 Cells are taken with x running fastest, then y, then z. Each token covers the first cell that is still
 empty: with a piece, given by its number in the puzzle and the letter of its orientation, or with a gap.
+Only pieces of balls have so many orientations that capitals follow the 26 small letters.
 """
 
 import re
 from collections.abc import Iterable, Iterator
-from string import ascii_lowercase
+from string import ascii_letters
 
 from packsat.decoders.drawing.spread import puzzle_shapes
 from packsat.decoders.drawing.style import Style
@@ -21,7 +22,7 @@ from packsat.models.shape import Box, Shape
 GAP = "_"
 # A code, perhaps after its sheet. `ctpz -verbose` adds "#number" before it and "@..." after it.
 _LINE = re.compile(r"(?:#\d+\s+)?(?:(\d{1,10}(?:x\d{1,10}){1,2}):)?(\S+)(?:\s+@.*)?")
-_TOKEN = re.compile(r"(\d{1,9})([a-z])")
+_TOKEN = re.compile(r"(\d{1,9})([a-zA-Z])")
 
 
 def draw_packing(packing: Packing, style: Style) -> str:
@@ -45,7 +46,7 @@ def first_cell(shape: Shape) -> Cell:
 def token(puzzle: Puzzle, piece: PlacedPiece) -> str:
     number = puzzle.numbers[piece.name]
     orientations = puzzle.pieces[number - 1].orientations(puzzle.flat)
-    return f"{number}{ascii_lowercase[orientations.index(piece.shape.at((0, 0, 0)))]}"
+    return f"{number}{ascii_letters[orientations.index(piece.shape.at((0, 0, 0)))]}"
 
 
 def prefix(puzzle: Puzzle, board: Board) -> str:
@@ -71,7 +72,10 @@ def _packing(line: str, puzzle: Puzzle) -> Packing:
     pieces = []
     for text in match[2].split("."):
         name, shape = ("", Box((1, 1, 1))) if text == GAP else _oriented(text, puzzle)
-        shape = shape.at(subtract(filler.first_empty(), first_cell(shape)))
+        anchor = subtract(filler.first_empty(), first_cell(shape))
+        if not shape.lattice.is_translation(anchor):
+            raise InputError(f"{text!r} does not begin with the sort of cell that comes next on the board")
+        shape = shape.at(anchor)
         filler.cover(shape)
         if name:
             pieces.append(PlacedPiece(name, shape))
@@ -93,9 +97,9 @@ def _oriented(text: str, puzzle: Puzzle) -> tuple[str, Shape]:
         raise InputError(f"{text!r}: the puzzle's pieces are numbered 1 to {len(puzzle.pieces)}")
     piece = puzzle.pieces[int(match[1]) - 1]
     orientations = piece.orientations(puzzle.flat)
-    if ascii_lowercase.index(match[2]) >= len(orientations):
+    if ascii_letters.index(match[2]) >= len(orientations):
         raise InputError(f"{text!r}: piece {match[1]} has only {len(orientations)} orientations")
-    return piece.name, orientations[ascii_lowercase.index(match[2])]
+    return piece.name, orientations[ascii_letters.index(match[2])]
 
 
 class _CellFiller:

@@ -10,7 +10,7 @@ from packsat.decoders.drawing.style import Style
 from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.errors import InputError, within
-from packsat.models.lattice import Cell
+from packsat.models.lattice import Cell, Lattice
 from packsat.models.packing import Move, Packing, PlacedPiece
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Polyform, Shape, shape_of
@@ -95,7 +95,7 @@ def _packing(value: Any, puzzle: Puzzle) -> Packing:
         raise InputError('a packing is an object with "size" and a list of "pieces"')
     sheet = Board(_box(value["size"], [0, 0]), flat=len(value["size"]) == 2)
     board = puzzle.board if puzzle.board is not None and puzzle.board.size == sheet.size else sheet
-    pieces = tuple(map(_piece, value["pieces"]))
+    pieces = tuple(_piece(each, puzzle.lattice) for each in value["pieces"])
     moves = tuple(_moves(value["moves"])) if "moves" in value else None
     level = _numbers(value, "level") if "level" in value else None
     given = _numbers(value, "given") if "given" in value else ()
@@ -125,14 +125,14 @@ def _numbers(value: dict[str, Any], key: str) -> tuple[int, ...]:
     return tuple(value[key])
 
 
-def _piece(value: Any) -> PlacedPiece:
+def _piece(value: Any, lattice: Lattice) -> PlacedPiece:
     if not isinstance(value, dict) or not isinstance(value.get("name"), str):
         raise InputError('each piece is an object with a "name"')
     with within(f"piece {value['name']!r}"):
-        return PlacedPiece(value["name"], _shape(value))
+        return PlacedPiece(value["name"], _shape(value, lattice))
 
 
-def _shape(value: dict[str, Any]) -> Shape:
+def _shape(value: dict[str, Any], lattice: Lattice) -> Shape:
     if "cells" not in value and "origin" in value and "size" in value:
         return _box(value["size"], value["origin"])
     if not isinstance(value.get("cells"), list) or not value["cells"]:
@@ -142,8 +142,8 @@ def _shape(value: dict[str, Any]) -> Shape:
     if not _is_list_of(str, colours) or len(colours) != len(cells):
         raise InputError('"colours" needs one name for each cell')
     if len(set(cells)) < len(cells):
-        return Polyform(tuple(sorted(cells)))  # kept as it is, for the verifier to report
-    return shape_of(cells, colours)
+        return Polyform(tuple(sorted(cells)), (), lattice)  # kept as it is, for the verifier to report
+    return shape_of(cells, colours, lattice)
 
 
 def _box(size: Any, origin: Any) -> Box:

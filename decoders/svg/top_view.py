@@ -10,7 +10,8 @@ from packsat.decoders.svg import figure
 from packsat.decoders.svg.figure import INK, Figure, Point, element, paint_dot, path_data, strokes
 from packsat.decoders.svg.scene import Item, Scene
 from packsat.models.board import Board
-from packsat.models.lattice import Cell, connected_parts
+from packsat.models.grids import SQUARE
+from packsat.models.lattice import Cell
 from packsat.models.shape import Box, Shape, Span, colour_map, cuts_of, spans_of
 
 _LARGEST_FONT = 15
@@ -101,7 +102,7 @@ class _Layer:
         if isinstance(shape, Box):
             middles = [(shape.origin[0] + shape.size[0] / 2, shape.origin[1] + shape.size[1] / 2)]
         else:  # one layer of a piece often has several parts
-            middles = [_label_point(part) for part in connected_parts(self._in_layer(shape.cells))]
+            middles = [_label_point(part) for part in SQUARE.connected_parts(self._in_layer(shape.cells))]
         for middle in middles:
             yield figure.centred_text(item.label, self._point(*middle), size, ink_on(item.colour))
 

@@ -9,7 +9,8 @@ import numpy as np
 from packsat.encoders.boxes.problem import fits_within
 from packsat.encoders.cover.slabs import row_lengths
 from packsat.models.board import Board
-from packsat.models.lattice import FLAT_ROTATIONS, ROTATIONS, Cell, Motion
+from packsat.models.grids import SQUARE
+from packsat.models.lattice import Cell, Motion
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box
 
@@ -61,8 +62,9 @@ class Sheets:
         bound = [kind.orientations for kind in self._kinds if kind.pieces[0].turn != "any"]
         return [
             turn
-            for turn in (FLAT_ROTATIONS if self._flat else ROTATIONS)
-            if all(shape.moved(turn) in shapes for shapes in bound for shape in shapes)
+            for turn in SQUARE.rotations
+            if (turn.keeps_up or not self._flat)
+            and all(shape.moved(turn) in shapes for shapes in bound for shape in shapes)
         ]
 
     def _sizes_of(self, volume: int) -> Iterator[Cell]:

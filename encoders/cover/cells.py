@@ -10,13 +10,15 @@ from numpy.typing import NDArray
 from packsat.encoders.cover.model import Flags, Ints
 from packsat.models import limits
 from packsat.models.board import Board
-from packsat.models.lattice import Cell, Motion, add
+from packsat.models.grids import SQUARE
+from packsat.models.lattice import ORIGIN, Cell, Lattice, Motion, add
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Shape
 
 Points = NDArray[np.int64]  # a point in each row
 
 _SMALL_BOARD = 256  # cells
+_ORDERING = np.array([1, 2**21, 2**42])  # gives each centre of a board a different number
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,10 +30,13 @@ class CellNumbering:
 
     size: Cell
     keys: NDArray[np.int64]  # of the cells, rising; a key is the number that a point has in the full box
+    lattice: Lattice = SQUARE
+    origin: Cell = ORIGIN  # the cell at the box's low corner
 
     @classmethod
-    def of(cls, size: Cell, points: Points) -> "CellNumbering":
-        return cls(size, np.sort(points @ _strides(size)))
+    def of(cls, board: Shape, cells: Sequence[Cell]) -> "CellNumbering":
+        points = np.array(cells, np.int64).reshape(-1, 3) - board.origin
+        return cls(board.size, np.sort(points @ _strides(board.size)), board.lattice, board.origin)
 
     @classmethod
     def full(cls, size: Cell) -> "CellNumbering":
@@ -51,15 +56,29 @@ class CellNumbering:
         return indices_in(self.keys, keys)
 
     def images(self, motion: Motion) -> Ints:
-        """The cell that each cell goes to under a motion of the box."""
-        moved = self.points[:, motion.axes]
-        moved = np.where(np.array(motion.signs) > 0, moved, np.array(self.size) - 1 - moved)
-        return self.numbers(moved @ self.strides)
+        """The cell that each cell goes to, under a motion that maps them onto themselves after some shift.
+
+        A shift keeps the order of points, so the nth of the moved centres is the nth of the old ones.
+        """
+        images = np.empty(len(self.keys), np.int32)
+        images[np.argsort(self._centres @ (_ORDERING @ motion.rows))] = self._in_order
+        return images
+
+    @cached_property
+    def _centres(self) -> Points:
+        if self.lattice.centring is None:
+            return self.points
+        cells = [(x, y, z) for x, y, z in (self.points + self.origin).tolist()]
+        return np.array(list(self.lattice.centres(cells)), np.int64).reshape(-1, 3)
+
+    @cached_property
+    def _in_order(self) -> NDArray[np.intp]:
+        return np.argsort(self._centres @ _ORDERING)
 
 
 @dataclass(frozen=True, eq=False)
 class Positions:
-    """Everywhere one orientation can lie: low corners, and the cells of one placement after another."""
+    """Everywhere one orientation can lie: anchors, and the cells of one placement after another."""
 
     origins: Points
     sizes: Ints
@@ -79,6 +98,12 @@ def indices_in(ordered: NDArray[np.integer], keys: NDArray[np.integer]) -> Ints:
     at = np.searchsorted(ordered, keys)
     np.minimum(at, len(ordered) - 1, out=at)
     return np.where(ordered[at] == keys, at, -1).astype(np.int32)
+
+
+def _are_translations(steps: Points, lattice: Lattice) -> Flags:
+    periods, rests = np.divmod(steps, lattice.period)
+    allowed: Flags = ~rests.any(axis=1) & (periods[:, list(lattice.even_axes)].sum(axis=1) % 2 == 0)
+    return allowed
 
 
 def _strides(size: Cell) -> NDArray[np.int64]:
@@ -110,8 +135,8 @@ class UnitCells:
         if isinstance(board.shape, Box) and not taken:
             self.numbering = CellNumbering.full(board.shape.size)
         else:
-            free = np.array([cell for cell in board.shape.cells if cell not in taken], np.int64)
-            self.numbering = CellNumbering.of(board.shape.size, free.reshape(-1, 3) - self._origin)
+            free = [cell for cell in board.shape.cells if cell not in taken]
+            self.numbering = CellNumbering.of(board.shape, free)
 
     def require_room_for(self, orientations: Sequence[Shape]) -> None:
         counts = [
@@ -127,7 +152,10 @@ class UnitCells:
             return Positions(np.empty((0, 3), np.int64), np.empty(0, np.int32), np.empty(0, np.int32))
         offsets = np.array(shape.cells)
         origins = self.numbering.points - offsets[0]
-        origins = origins[((origins >= 0) & (origins + shape.size <= self.numbering.size)).all(axis=1)]
+        lows = origins + shape.origin
+        origins = origins[((lows >= 0) & (lows + shape.size <= self.numbering.size)).all(axis=1)]
+        if shape.lattice.centring is not None:
+            origins = origins[_are_translations(origins + self._origin, shape.lattice)]
         cells = self.numbering.numbers(
             (origins @ self.numbering.strides)[:, None] + offsets @ self.numbering.strides
         )

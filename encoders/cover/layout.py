@@ -13,12 +13,12 @@ from packsat.models.budget import NO_LIMIT, Budget
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Shape
 
-GAP = Box((1, 1, 1))
+GAP = Box((1, 1, 1))  # on every grid it stands for one cell of any sort
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """Placement p is `orientations[orientation_of[p]]` with its low corner at `origins[p]`.
+    """Placement p is `orientations[orientation_of[p]]` with its anchor at `origins[p]`.
 
     The model's kinds are those of the puzzle, followed by the gap.
     """

@@ -17,7 +17,7 @@ from packsat.encoders.symmetry.breaking import one_cube
 from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.budget import Budget
-from packsat.models.lattice import UpTo, merges
+from packsat.models.lattice import UpTo
 from packsat.models.puzzle import Puzzle
 
 Solution = tuple[int, ...]  # the true placements of a joined model, in rising order
@@ -83,7 +83,7 @@ class Images:
         self._offsets = joined.offsets
         # For each layout, a row for each motion with the image of each placement, or -1.
         self._tables = [
-            np.array([each.placements for each in actions_on(layout, budget) if merges(up_to, each.motion)])
+            np.array([each.placements for each in actions_on(layout, budget) if each.merges(up_to)])
             for layout in joined.layouts
         ]
 

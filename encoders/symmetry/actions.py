@@ -12,8 +12,8 @@ from packsat.encoders.cover.layout import GAP, Layout
 from packsat.encoders.cover.model import CoverModel, Ints
 from packsat.models.board import Board
 from packsat.models.budget import NO_LIMIT, Budget
-from packsat.models.lattice import FLAT_MOTIONS, IDENTITY, MOTIONS, Cell, Motion, add, subtract
-from packsat.models.shape import Box, Shape
+from packsat.models.lattice import IDENTITY, ORIGIN, Cell, Lattice, Motion, UpTo, add
+from packsat.models.shape import Shape, rotations_of, shift_after
 
 _SMALL_PIECE = 32  # cells
 
@@ -31,32 +31,44 @@ class Action:
     items: Ints
     placements: Ints
     total: bool
+    is_rotation: bool  # of the board, which for a plane of balls need not be one of space
 
     @cached_property
     def moves_something(self) -> bool:
         """False for the identity, and for a motion that acts like it, such as flipping a single layer."""
         return not self.total or bool((self.placements != np.arange(len(self.placements))).any())
 
+    def merges(self, up_to: UpTo) -> bool:
+        """Whether the convention takes a packing and its image to be the same."""
+        return self.motion == IDENTITY or up_to == "mirror" or (up_to == "rotation" and self.is_rotation)
+
 
 def _board_motions(board: Board, outlines: frozenset[frozenset[Cell]], budget: Budget) -> list[Motion]:
     """The motions that keep the board, its optional cells, colours and walls, and placed pieces' outlines."""
-    shape = board.shape
+    shape, at_origin, group = board.shape, board.shape.at(ORIGIN), _group_of(board)
     optional = frozenset() if board.all_optional else board.optional
 
     def keeps(motion: Motion) -> bool:
+        if shape.moved(motion) != at_origin:
+            return False
+        if not (optional or board.walls or outlines):
+            return True
+        shift = shift_after(shape, motion)
+
         def move(cells: frozenset[Cell]) -> frozenset[Cell]:
-            moved = (motion.move_cell(subtract(cell, shape.origin), shape.size) for cell in cells)
-            return frozenset(add(cell, shape.origin) for cell in moved)
+            return frozenset(add(cell, shift) for cell in shape.lattice.moved(cells, motion))
 
         return (
-            motion.move_size(shape.size) == shape.size
-            and (isinstance(shape, Box) or shape.moved(motion).at(shape.origin) == shape)
-            and move(optional) == optional
+            move(optional) == optional
             and move(board.walls) == board.walls
             and frozenset(map(move, outlines)) == outlines
         )
 
-    return [motion for motion in budget.each(_motions(board.flat)) if keeps(motion)]
+    def may_keep(motion: Motion) -> bool:
+        """Most motions of cubes fail this test, which is far cheaper than moving each cell."""
+        return not shape.lattice.is_cubic or motion.move_size(shape.size) == shape.size
+
+    return [motion for motion in budget.each(group.motions) if may_keep(motion) and keeps(motion)]
 
 
 def actions_on(
@@ -70,9 +82,9 @@ def actions_on(
     shapes = _Shapes(layout, budget, marks or [None] * layout.gap_kind)
     index = _Index(_keys(model, layout.orientation_of, model.cells))
     outlines = frozenset(frozenset(shape.cells) for _, shape in layout.puzzle.placed)
-    totals = _Totals(layout.board.flat)
+    totals, rotations = _Totals(_group_of(layout.board)), set(rotations_of(layout.board.shape))
     for motion in budget.each(_board_motions(layout.board, outlines, budget)):
-        if (product := totals.product_for(motion)) is not None:
+        if (product := totals.product_for(motion, motion in rotations)) is not None:
             yield product
             continue
         kind_images, orientation_images = shapes.images(motion)
@@ -84,29 +96,30 @@ def actions_on(
         placements = np.append(found, np.int32(model.placement_count))
         items = np.append(cell_images, np.where(kind_images >= 0, kind_images + model.cell_count, -1))
         total = bool((found >= 0).all()) and _keeps_bounds(model, kind_images)
-        yield totals.noted(Action(motion, items, placements, total))
+        yield totals.noted(Action(motion, items, placements, total, motion in rotations))
 
 
 class _Totals:
     """The total actions so far. Two in a row make a third, far more cheaply than by moving each placement."""
 
-    def __init__(self, flat: bool) -> None:
-        self._flat = flat
+    def __init__(self, group: "_Group") -> None:
+        self._group = group
         self._by_number: dict[int, tuple[Action, list[int]]] = {}  # each with its motion's products
 
     def noted(self, action: Action) -> Action:
         if action.total:
-            products = _products(action.motion, self._flat).tolist()
+            products = self._group.products(action.motion).tolist()
             self._by_number[products[0]] = action, products  # motion 0 is the identity
         return action
 
-    def product_for(self, motion: Motion) -> Action | None:
-        number = _numbers(self._flat)[motion]
+    def product_for(self, motion: Motion, is_rotation: bool) -> Action | None:
+        number = self._group.numbers[motion]
         for second, products in self._by_number.values():
             if (known := self._by_number.get(products.index(number))) is not None:
                 first, _ = known
                 items = np.where(first.items >= 0, second.items.take(first.items), -1)
-                return self.noted(Action(motion, items, second.placements.take(first.placements), True))
+                placements = second.placements.take(first.placements)
+                return self.noted(Action(motion, items, placements, True, is_rotation))
         return None
 
 
@@ -116,21 +129,19 @@ class _Shapes:
     def __init__(self, layout: Layout, budget: Budget, marks: Sequence[Hashable]) -> None:
         marked = zip(layout.puzzle.kinds, marks, strict=True)
         kinds = [(kind.orientations, (kind.rank, mark)) for kind, mark in marked] + [((GAP,), (-1, None))]
-        self._flat = layout.board.flat
+        self._group = group = _group_of(layout.board)
         self._ranks = [rank for _, rank in kinds]
         numbers: dict[Shape, int] = {}
         # For each kind: the shape that each motion makes of its first, and a motion for each orientation.
-        self._variants, self._made_by = np.full((2, len(kinds), len(_motions(self._flat))), -1)
+        self._variants, self._made_by = np.full((2, len(kinds), len(group.motions)), -1)
         for kind, (orientations, _) in enumerate(budget.each(kinds)):
             if orientations:
-                variants = [
-                    numbers.setdefault(each, len(numbers)) for each in _moved(orientations[0], self._flat)
-                ]
+                variants = [numbers.setdefault(each, len(numbers)) for each in _moved(orientations[0], group)]
                 self._variants[kind] = variants
                 self._made_by[kind, : len(orientations)] = [
                     variants.index(numbers[each]) for each in orientations
                 ]
-        self._kinds = {key: kind for kind, key in enumerate(self._kind_keys(_products(IDENTITY, self._flat)))}
+        self._kinds = {key: kind for kind, key in enumerate(self._kind_keys(group.products(IDENTITY)))}
         self._shape_count = len(numbers)
         self._kind_of = np.array([kind for kind, _ in layout.orientations], np.intp)
         shapes = np.array([numbers[shape] for _, shape in layout.orientations], np.intp)
@@ -139,7 +150,7 @@ class _Shapes:
 
     def images(self, motion: Motion) -> tuple[Ints, Ints]:
         """The image of each kind and of each of the layout's orientations, or -1."""
-        then = _products(motion, self._flat)
+        then = self._group.products(motion)
         kinds = np.array([self._kinds.get(key, -1) for key in self._kind_keys(then)], np.int32)
         shapes = self._variants[self._kind_of, then[self._motion_of]]
         return kinds, self._orientations.positions(
@@ -166,32 +177,40 @@ class _Index:
         return self._positions[indices_in(self._ordered, keys)]
 
 
-def _motions(flat: bool) -> Sequence[Motion]:
-    return FLAT_MOTIONS if flat else MOTIONS
+class _Group:
+    """The motions that a board of some grid could have, by number."""
+
+    def __init__(self, motions: Sequence[Motion]) -> None:
+        self.motions = motions
+        self.numbers = {motion: number for number, motion in enumerate(motions)}
+        self.products = cache(self._products)
+
+    def _products(self, motion: Motion) -> NDArray[np.intp]:
+        """For each motion, the number of the one that does it first and then this `motion`."""
+        return np.array([self.numbers[motion.after(first)] for first in self.motions])
+
+
+def _group_of(board: Board) -> _Group:
+    return _group(board.shape.lattice, board.flat)
 
 
 @cache
-def _numbers(flat: bool) -> dict[Motion, int]:
-    return {motion: number for number, motion in enumerate(_motions(flat))}
+def _group(lattice: Lattice, flat: bool) -> _Group:
+    return _Group(lattice.flat_motions if flat else lattice.motions)
 
 
-def _moved(shape: Shape, flat: bool) -> tuple[Shape, ...]:
+def _moved(shape: Shape, group: _Group) -> tuple[Shape, ...]:
     """What each motion makes of the shape. Puzzles share small pieces, so those are remembered."""
-    return (_remembered_images if shape.volume <= _SMALL_PIECE else _images)(shape, flat)
+    if shape == GAP:
+        return (GAP,) * len(group.motions)
+    return (_remembered_images if shape.volume <= _SMALL_PIECE else _images)(shape, group)
 
 
-def _images(shape: Shape, flat: bool) -> tuple[Shape, ...]:
-    return tuple(shape.moved(motion) for motion in _motions(flat))
+def _images(shape: Shape, group: _Group) -> tuple[Shape, ...]:
+    return tuple(shape.moved(motion) for motion in group.motions)
 
 
 _remembered_images = lru_cache(maxsize=256)(_images)
-
-
-@cache
-def _products(motion: Motion, flat: bool) -> NDArray[np.intp]:
-    """For each motion, the number of the one that does it first and then this `motion`."""
-    numbers = _numbers(flat)
-    return np.array([numbers[motion.after(first)] for first in numbers])
 
 
 def image_bounds(model: CoverModel, kind_images: Ints) -> tuple[Ints, Ints]:

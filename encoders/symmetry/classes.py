@@ -15,7 +15,7 @@ from packsat.encoders.cover.model import CoverModel, Flags, Ints, Rows, starts_o
 from packsat.encoders.cubes.tree import Cube
 from packsat.encoders.symmetry.actions import Action, image_bounds
 from packsat.models.budget import Budget
-from packsat.models.lattice import UpTo, merges
+from packsat.models.lattice import UpTo
 
 
 @dataclass(frozen=True)
@@ -36,9 +36,7 @@ class Classes:
 
     def __init__(self, model: CoverModel, actions: Sequence[Action], up_to: UpTo) -> None:
         self._model = model
-        self._merging = {
-            index: action for index, action in enumerate(actions) if merges(up_to, action.motion)
-        }
+        self._merging = {index: action for index, action in enumerate(actions) if action.merges(up_to)}
         self._bounds: dict[Action, list[tuple[Flags, int, int]]] = {}
         self.merges_every_action = len(self._merging) == len(actions)
         self._total_count = sum(action.total for action in self._merging.values())

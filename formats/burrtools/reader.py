@@ -11,8 +11,9 @@ from packsat.formats.burrtools.voxels import Voxels, attribute
 from packsat.formats.draft import Draft, gather, require_piece_cells
 from packsat.models import limits
 from packsat.models.board import Board
+from packsat.models.cubic import MIRROR
 from packsat.models.errors import InputError, shown, within
-from packsat.models.lattice import MIRROR, ORIGIN
+from packsat.models.lattice import ORIGIN
 from packsat.models.piece import Piece
 from packsat.models.shape import Shape
 

@@ -8,8 +8,9 @@ from itertools import chain
 from packsat.formats.boards import without_cells
 from packsat.formats.draft import colour_names
 from packsat.models.board import Board
+from packsat.models.cubic import MIRROR
 from packsat.models.kind import Kind
-from packsat.models.lattice import MIRROR, ORIGIN
+from packsat.models.lattice import ORIGIN
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Shape, shape_of

@@ -7,7 +7,8 @@ from packsat.formats.drawn.marks import BLANKS, Marks, character_marks
 from packsat.formats.drawn.shapes import read_picture
 from packsat.models import limits
 from packsat.models.errors import InputError, shown
-from packsat.models.lattice import ORIGIN, Cell, connected_parts
+from packsat.models.grids import SQUARE
+from packsat.models.lattice import ORIGIN, Cell
 from packsat.models.piece import Piece
 from packsat.models.shape import shape_of
 
@@ -43,7 +44,7 @@ def read_drawn_pieces(text: str, one_layer: bool) -> list[Piece]:
         )
     top_row_first = sorted(outline.shape.cells, key=lambda cell: (cell[2], -cell[1]))
     blocks = groupby(top_row_first, key=lambda cell: cell[2])
-    parts = [part for _, cells in blocks for part in connected_parts(list(cells))]
+    parts = [part for _, cells in blocks for part in SQUARE.connected_parts(list(cells))]
     limits.require_within(len(parts), limits.PIECES, "pieces")
     return [Piece(shape_of(part).at(ORIGIN)) for part in parts]
 
@@ -60,7 +61,7 @@ def _blanks(used: set[str]) -> str:
 def _require_one_piece(marks: Marks, letter: str, cells: list[Cell]) -> None:
     if len(letter) > 1 or not letter.isalnum():
         raise InputError(f"{marks.place(cells[0])}: {shown(letter)} is neither a letter nor none (.)")
-    parts = connected_parts(cells)
+    parts = SQUARE.connected_parts(cells)
     first, second = next(parts), next(parts, None)
     if second:
         raise InputError(

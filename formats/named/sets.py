@@ -10,7 +10,8 @@ from packsat.formats import values
 from packsat.formats.drawn.shapes import read_picture
 from packsat.formats.named.puzzles import data_names, data_text
 from packsat.formats.toml.reader import read_toml
-from packsat.models.lattice import MIRROR, ORIGIN, neighbours
+from packsat.models.cubic import MIRROR
+from packsat.models.lattice import ORIGIN
 from packsat.models.piece import Piece, Turn
 from packsat.models.shape import Box, Shape, shape_of
 
@@ -79,5 +80,5 @@ def _lying_down(shape: Shape, turn: Turn) -> Shape:
 
 
 def _grown(shape: Shape, flat: bool) -> Iterator[Shape]:
-    around = {other for cell in shape.cells for other in neighbours(cell) if other not in shape}
+    around = {other for cell in shape.cells for other in shape.lattice.neighbours(cell) if other not in shape}
     return (shape_of((*shape.cells, cell)).at(ORIGIN) for cell in around if not flat or cell[2] == 0)

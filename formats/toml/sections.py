@@ -10,8 +10,9 @@ from packsat.formats.drawn.shapes import CELL_MARKS, read_picture, read_words
 from packsat.formats.toml.tables import KEYS, SHAPE_KEYS, Table
 from packsat.models import limits
 from packsat.models.board import Board
+from packsat.models.cubic import SIDES
 from packsat.models.errors import InputError, shown
-from packsat.models.lattice import ORIGIN, SIDES, Cell
+from packsat.models.lattice import ORIGIN, Cell
 from packsat.models.piece import Piece, Turn
 from packsat.models.shape import Box, Shape, shape_of
 

@@ -13,6 +13,7 @@ from packsat.encoders.cover.layout import lay_out
 from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.budget import Budget
+from packsat.models.cubic import require_cubes
 from packsat.models.errors import InputError, TimeLimitError
 from packsat.models.lattice import Cell
 from packsat.models.packing import Packing
@@ -35,6 +36,7 @@ _SHARE_FOR_ROOMY_BOXES = 0.25
 
 def with_token_board(puzzle: Puzzle, solid: bool) -> Puzzle:
     """Its board of one cell only says whether the box is to be flat."""
+    require_cubes(puzzle.pieces[0].shape.lattice, "fit", "choose a board, and use solve --gaps or --maximize")
     if placed := next((piece for piece in puzzle.pieces if piece.at is not None), None):
         raise InputError(f"piece {placed.name!r} has 'at', but fit chooses the board: take that key out")
     if not any(piece.least for piece in puzzle.pieces):

@@ -16,6 +16,9 @@ from numpy.typing import NDArray
 from packsat.encoders.cover.cells import Points, Positions
 from packsat.encoders.cover.model import Flags, starts_of
 from packsat.encoders.cover.sums import Use, sums_up_to
+from packsat.models.grids import HEXAGON, TRIANGLE
+from packsat.models.lattice import Lattice
+from packsat.models.shape import Shape
 
 _LONGEST_PERIOD = 8
 
@@ -58,9 +61,26 @@ def find_imbalance(
     return None
 
 
-def colourings(size: Sequence[int], piece_sides: set[int]) -> Iterator[Colouring]:
-    """The usual ones for a board of this size, simplest first."""
-    axes = [axis for axis, side in enumerate(size) if side > 1]
+def colourings(board: Shape, piece_sides: set[int]) -> Iterator[Colouring]:
+    """The usual ones for this board, simplest first."""
+    axes = [axis for axis, side in enumerate(board.size) if side > 1]
+    return _of_cubes(axes, piece_sides) if board.lattice.is_cubic else _of_other_grids(axes, board.lattice)
+
+
+def _of_other_grids(axes: list[int], lattice: Lattice) -> Iterator[Colouring]:
+    if lattice == TRIANGLE:
+        yield Colouring("dark where a triangle points up", 2, partial(_on_diagonal, [0, 1], 2, 0))
+    elif lattice.centring is None:
+        for line in [[axis] for axis in axes] + ([axes] if len(axes) > 1 else []):
+            total = " + ".join("xyz"[axis] for axis in line)
+            yield Colouring(f"dark where {total} is even", 2, partial(_on_diagonal, line, 2, 0))
+    if lattice == HEXAGON:
+        for rest in range(3):
+            text = f"dark where x - y leaves {rest} on division by 3"
+            yield Colouring(text, 3, partial(_in_one_of_three_colours, rest))
+
+
+def _of_cubes(axes: list[int], piece_sides: set[int]) -> Iterator[Colouring]:
     yield Colouring("like a chessboard", 2, partial(_on_diagonal, axes, 2, 0))
     periods = sorted(side for side in piece_sides if 2 < side <= _LONGEST_PERIOD)
     for period in [2, *periods[:1]]:
@@ -80,6 +100,12 @@ def colourings(size: Sequence[int], piece_sides: set[int]) -> Iterator[Colouring
 
 def _on_diagonal(axes: list[int], period: int, rest: int, points: Points) -> Flags:
     dark: Flags = points[:, axes].sum(axis=1) % period == rest
+    return dark
+
+
+def _in_one_of_three_colours(rest: int, points: Points) -> Flags:
+    """No two hexagons that touch have the same colour."""
+    dark: Flags = (points[:, 0] - points[:, 1]) % 3 == rest
     return dark
 
 

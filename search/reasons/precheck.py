@@ -111,7 +111,7 @@ def _cell_reason(
         )
     sides = {side for piece in puzzle.pieces for side in piece.shape.size}
     kinds = list(zip(uses, [*positions, gaps], strict=True))
-    imbalance = find_imbalance(points, kinds, budget.each(colourings(board.shape.size, sides)))
+    imbalance = find_imbalance(points, kinds, budget.each(colourings(board.shape, sides)))
     return None if imbalance is None else _colouring_reason(imbalance, len(points), uses[-1].most > 0)
 
 

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from packsat.models.board import Board
-from packsat.models.lattice import neighbours
+from packsat.models.grids import SQUARE
 from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
@@ -45,7 +45,9 @@ def random_packing(seed, size, most_cells=5, connected=True, gaps=0):
         cells = [min(free)]
         free.remove(cells[0])
         while len(cells) < most_cells:
-            near = {other for cell in cells for other in neighbours(cell)} & free if connected else free
+            near = (
+                {other for cell in cells for other in SQUARE.neighbours(cell)} & free if connected else free
+            )
             if not near:
                 break
             cells.append(random.choice(sorted(near)))

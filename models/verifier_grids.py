@@ -1,0 +1,77 @@
+"""The verifier's own geometry: how a piece turns and shifts on each grid. No search may use it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+Point = tuple[int, ...]
+Turning = Callable[[Point], Point]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Repeating `upright` and `over` leads to all orientations."""
+
+    upright: Turning  # the least turn about the upward axis
+    over: Turning
+    # For the low corner of some cells, a shift that they may take, to a place that their translations share.
+    homeward: Turning = lambda low: (-low[0], -low[1], -low[2])
+
+
+def _turn_triangle(cell: Point) -> Point:
+    """A triangle lies in three strips, one along each side. A sixth of a turn makes each into the next."""
+    x, y, z = cell
+    rising, falling = (x - y) // 2, (x + y + 1) // 2
+    return (rising - y - 1, falling, z)
+
+
+def _tetra_octa_homeward(low: Point) -> Point:
+    """Neighbouring blocks are mirror images, so a shift goes by an even number of blocks."""
+    x, y, z = (each // 3 for each in low)
+    return (-3 * (x - (x + y + z) % 2), -3 * y, -3 * z)
+
+
+def _turn_voxel(cell: Point) -> Point:
+    return (-1 - cell[1], cell[0], cell[2])
+
+
+def _tip_voxel(cell: Point) -> Point:
+    return (cell[0], -1 - cell[2], cell[1])
+
+
+# By the grid's name and, for balls, their layers.
+GRIDS = {
+    ("square", ""): Grid(lambda p: (-p[1], p[0], p[2]), lambda p: (p[0], -p[2], p[1])),
+    ("hexagon", ""): Grid(lambda p: (-p[1], p[0] + p[1], p[2]), lambda p: (p[1], p[0], -p[2])),
+    ("triangle", ""): Grid(
+        _turn_triangle,
+        lambda p: (-p[0], p[1], -p[2]),
+        lambda low: ((low[0] + low[1]) % 2 - low[0], -low[1], -low[2]),
+    ),
+    ("sphere", "square"): Grid(
+        lambda p: (-p[1] - p[2], p[0], p[2]), lambda p: (p[1] + p[2], -p[0], p[0] - p[1])
+    ),
+    ("sphere", "triangle"): Grid(
+        lambda p: (-p[0] - p[1] - p[2], p[0], p[2]), lambda p: (-p[1], p[0] + p[1] + p[2], -p[0])
+    ),
+    ("rhombic", ""): Grid(_turn_voxel, _tip_voxel, lambda low: tuple(each % 5 - each for each in low)),
+    ("tetra-octa", ""): Grid(_turn_voxel, _tip_voxel, _tetra_octa_homeward),
+}
+
+
+def half_turn_of_plane(ball: Point) -> Point:
+    """For balls in a plane, this is half a turn within it. The stack as a whole may have no such turn."""
+    return (-ball[0], -ball[1], -ball[2])
+
+
+def span_space(balls: Iterable[Point]) -> bool:
+    """Whether they lie in no plane, by elimination on the steps from the first."""
+    first, *others = balls
+    steps = [[a - b for a, b in zip(ball, first, strict=True)] for ball in others]
+    for axis in range(3):
+        pivot = next((step for step in steps if step[axis]), None)
+        if pivot is None:
+            return False
+        steps = [
+            [a * pivot[axis] - b * step[axis] for a, b in zip(step, pivot, strict=True)] for step in steps
+        ]
+    return True
