@@ -19,12 +19,14 @@ _HOMES = {
     "formulas": ["encode", "prove", "register_encoding"],
     "pictures": ["check", "read_packings", "render"],
     "puzzles": ["catalogue", "convert", "load", "loads"],
-    "searches": ["count", "estimate", "fit", "maximize", "packings", "solve"],
+    "searches": ["count", "estimate", "fit", "hint", "maximize", "packings", "solve", "tally"],
     "models.errors": ["InputError", "InternalError", "NoAssemblyOrderError", "TimeLimitError"],
     "models.packing": ["Packing", "PlacedPiece"],
     "models.progress": ["Progress"],
     "models.puzzle": ["Puzzle"],
     "search.enumeration": ["Packings"],
+    "search.hints.hint": ["Hint"],
+    "search.tallies.table": ["Tally"],
     "search.results": ["STOP", "Count", "Estimate", "Optimum", "Result"],
 }
 
@@ -50,6 +52,7 @@ if TYPE_CHECKING:
         Optimum as Optimum,
         Result as Result,
     )
+    from packsat.search.tallies.table import Tally as Tally
     from packsat.searches import (
         count as count,
         estimate as estimate,
@@ -57,7 +60,9 @@ if TYPE_CHECKING:
         maximize as maximize,
         packings as packings,
         solve as solve,
+        tally as tally,
     )
+
 else:
     __all__ = sorted(name for names in _HOMES.values() for name in names)
 

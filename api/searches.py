@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from packsat.formats.loading import Source
 from packsat.models.arguments import checked
-from packsat.models.errors import InputError
+from packsat.models.errors import InputError, require_choice
 from packsat.models.packing import Packing
 from packsat.models.progress import ProgressCallback
 from packsat.models.puzzle import Puzzle
@@ -16,12 +16,15 @@ from packsat.notebook import progress_bar
 from packsat.puzzles import load
 from packsat.search.context import Search
 from packsat.search.enumeration import Enumeration, Packings
-from packsat.search.options import Options, OptionValues
+from packsat.search.options import Options, OptionValues, choose_backend
 from packsat.search.results import Count, Estimate, Optimum, Result
+from packsat.search.tallies.keys import BY
+from packsat.search.tallies.table import Tally
 from packsat.solvers.backend import Task
 
 if TYPE_CHECKING:
     from packsat.decoders.rendering import Renderer
+    from packsat.search.hints.hint import Hint
     from packsat.search.listing import Listing
 
 
@@ -76,6 +79,7 @@ def packings(
 def count(
     puzzle: Source,
     *,
+    start: Packing | None = None,
     buildable: bool = False,
     on_solution: Callable[[Packing], object] | None = None,
     progress: ProgressCallback | None = None,
@@ -83,7 +87,7 @@ def count(
     client: object = None,
     **options: Unpack[OptionValues],
 ) -> Count:
-    """Counts the packings; with `buildable`, only those that come apart by slides.
+    """Counts the packings, or those that complete `start`; with `buildable`, only those that come apart.
 
     `on_solution` is called with each, and may return STOP. `progress` is called with a Progress a few times
     a second; without it, a notebook shows a bar. Both run in the caller's thread. A count resumes from its
@@ -95,7 +99,7 @@ def count(
     if on_solution is not None and checkpoint is not None:
         raise InputError("on_solution cannot be combined with a checkpoint")
     task: Task = "count" if on_solution is None else "list"
-    search = Search(load(puzzle), _to_enumerate(options, client), task, buildable=bool(buildable))
+    search = Search(load(puzzle), _to_enumerate(options, client), task, start, bool(buildable))
     enumeration = Enumeration(search, progress or progress_bar(), client)
     if on_solution is not None:
         return enumeration.count_with(on_solution)
@@ -103,12 +107,60 @@ def count(
 
 
 @checked
-def estimate(puzzle: Source, *, buildable: bool = False, **options: Unpack[OptionValues]) -> Estimate:
+def tally(
+    puzzle: Source,
+    by: str,
+    *,
+    start: Packing | None = None,
+    buildable: bool = False,
+    progress: ProgressCallback | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+    client: object = None,
+    **options: Unpack[OptionValues],
+) -> Tally:
+    """Splits `count` into rows: by the "pieces" used, by the "gaps" left, or by the "level" of a packing.
+
+    A class whose members have different keys is filed under the least. A level implies `buildable`.
+
+    >>> tally("soma", "level").rows
+    {'1': 240}
+    """
+    require_choice("tally", by, BY)
+    chosen = _to_enumerate(options, client)
+    search = Search(load(puzzle), chosen, "count", start, bool(buildable) or by == "level", by)
+    enumeration = Enumeration(search, progress or progress_bar(), client)
+    return enumeration.tally(None if checkpoint is None else Path(checkpoint))
+
+
+@checked
+def estimate(
+    puzzle: Source, *, start: Packing | None = None, buildable: bool = False, **options: Unpack[OptionValues]
+) -> Estimate:
     """Guesses the count and its time, from `time_limit` seconds of probing; by default four."""
     from packsat.search.estimation import estimated
 
     sampled = Options.of(options).without("cubes", "an estimate samples the cubes")
-    return estimated(load(puzzle), sampled, bool(buildable))
+    return estimated(load(puzzle), sampled, start, bool(buildable))
+
+
+@checked
+def hint(puzzle: Source, *, start: Packing | None = None, **options: Unpack[OptionValues]) -> "Hint":
+    """One more piece for the partial packing `start`. From a dead end, first the fewest pieces to take back.
+
+    The piece is one that most completions have, if they can be counted in about a second, or in half of
+    the `time_limit`.
+
+    >>> hint("pentominoes-3x20").completions
+    8
+    """
+    from packsat.search.hints.hint import hint_for
+
+    loaded = load(puzzle)
+    if loaded.board is None:
+        raise InputError("a hint needs a board: give --box or --board")
+    chosen = Options.of(options).without("up_to", "a hint counts with no symmetry removed")
+    choose_backend(chosen, "list")  # refuses what can only find one packing
+    return hint_for(Search(loaded, chosen, "find", start or Packing(loaded, loaded.board, ())))
 
 
 @checked

@@ -26,6 +26,7 @@ from packsat.cli.options import (
     taking,
 )
 from packsat.cli.output import LimitOption, Output, Writer, output_options
+from packsat.cli.positions import FromOption, position_in
 from packsat.cli.progress import LongRunFlags, how_to_resume, long_run_options, progress_display
 from packsat.cli.streams import reader_has_left
 from packsat.formats.files import require_apart
@@ -58,9 +59,7 @@ def solve(
         bool, typer.Option("--unique", help="Say whether there is exactly one packing.")
     ] = False,
     buildable: BuildableOption = False,
-    from_: Annotated[
-        Path | None, typer.Option("--from", metavar="FILE", help="Complete the partial packing in this file.")
-    ] = None,
+    from_: FromOption = None,
     maximize: Annotated[
         str | None, typer.Option(metavar="cells|pieces", help="The best partial packing.")
     ] = None,
@@ -93,7 +92,7 @@ def solve(
     loaded = load(puzzle, output.path, *_proof_files(proof))
     writer = output.writer(loaded, search_reads_open=maximize is None)
     writer.budget = Budget(flags.options["time_limit"])
-    question = _Question(loaded, None if from_ is None else _partial_packing(loaded, from_), buildable)
+    question = _Question(loaded, position_in(from_, loaded), buildable)
     if maximize is not None:
         solve_best(loaded, maximize, writer, flags)
     elif proof:
@@ -118,13 +117,6 @@ def _proof_files(proof: Path | None) -> list[Path]:
     from packsat.formulas import formula_beside
 
     return [formula_beside(proof), proof]
-
-
-def _partial_packing(puzzle: Puzzle, file: Path) -> Packing:
-    first, *more = islice(packsat.read_packings(puzzle, file, partial=True), 2)
-    if more:
-        raise InputError(f"{file}: --from takes one partial packing, and this file holds several")
-    return first
 
 
 def _solve_one(question: _Question, writer: Writer, flags: SearchFlags) -> None:

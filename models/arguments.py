@@ -51,7 +51,7 @@ _RULES_BY_NAMES = {
     "text": _one_of("text or bytes", str, bytes, bytearray),
     "start": _one_of("a packing, such as one from read_packings(puzzle, file, partial=True)", Packing),
     "packings": _one_of("one packing or a path", Packing, str, PathLike),
-    "backend up_to encoding sat_solver format objective open name": _one_of("a name", str),
+    "backend up_to encoding sat_solver format objective open name by": _one_of("a name", str),
     "backends encodings sat_solvers tasks": _one_of("a name or a list of names", Iterable),
     "block": _Rule("a list of cells or labels", lambda value: isinstance(value, Iterable) or not value),
     "threads seed width": _Rule("a whole number", _is_whole),

@@ -27,6 +27,7 @@ class Tuning:
     fewest_skyline_copies: int = 12
     fewest_skyline_cells: int = 200
     short_search_seconds: float = 30  # about what CP-SAT's longer attempts take
+    seconds_to_count_completions: float = 1.0  # a hint does not start a count that looks longer
 
     # The bitset back end
     bitset_strategy: str | None = None  # "scarcest", "sliced" or "sweep"; None: the cheapest

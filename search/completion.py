@@ -21,14 +21,14 @@ class Completion:
         board = verifier.board_for(start)
         limits.require_within(board.shape.volume, limits.CELLS, "cells on a board to be completed")
         self._puzzle = puzzle
-        self._given = tuple(piece for piece in start.pieces if (piece.name, piece.cells) not in placed)
+        self.given = tuple(piece for piece in start.pieces if (piece.name, piece.cells) not in placed)
         taken = {cell for _, cells in placed for cell in cells}
-        if clash := next((piece for piece in self._given if not taken.isdisjoint(piece.cells)), None):
+        if clash := next((piece for piece in self.given if not taken.isdisjoint(piece.cells)), None):
             raise InputError(f"the partial packing has {clash.name!r} on a piece that the puzzle places")
-        used = Counter(piece.name for piece in self._given)
+        used = Counter(piece.name for piece in self.given)
         lying = [
             *(piece for piece in puzzle.pieces if piece.at is not None),
-            *(Piece(piece.shape, turn="none", at=frozenset(piece.cells)) for piece in self._given),
+            *(Piece(piece.shape, turn="none", at=frozenset(piece.cells)) for piece in self.given),
         ]
         loose = [piece for kind in puzzle.kinds for piece in _left_of(kind, used)]
         # Naming the pieces that lie can also rename their loose twins, which must keep the puzzle's names.
@@ -38,9 +38,9 @@ class Completion:
     def restored(self, packing: Packing) -> Packing:
         """A packing of the rest, as one of the whole puzzle."""
         start = len(self._puzzle.placed)
-        pieces = (*packing.pieces[:start], *self._given, *packing.pieces[start + len(self._given) :])
+        pieces = (*packing.pieces[:start], *self.given, *packing.pieces[start + len(self.given) :])
         return Packing(
-            self._puzzle, packing.board, pieces, given=tuple(range(start, start + len(self._given)))
+            self._puzzle, packing.board, pieces, given=tuple(range(start, start + len(self.given)))
         )
 
 

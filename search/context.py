@@ -21,6 +21,8 @@ from packsat.search.options import Options, OptionValues, choose_backend
 from packsat.search.reasons.precheck import quick_reason
 from packsat.search.results import Result, Status
 from packsat.search.running.sieve import Sieve
+from packsat.search.tallies.filing import Keys
+from packsat.search.tallies.keys import GapKeys, LevelKeys, PieceKeys
 from packsat.solvers.backend import Task
 
 
@@ -38,9 +40,10 @@ class Search:
         task: Task,
         start: Packing | None = None,
         buildable: bool = False,
+        tally_by: str | None = None,
     ) -> None:
         if buildable:
-            require_slides(puzzle, "--buildable")
+            require_slides(puzzle, "--by level" if tally_by == "level" else "--buildable")
         self.budget = Budget(options.time_limit)
         self.options = options
         self.backend, self.settings = choose_backend(options, task)
@@ -48,7 +51,7 @@ class Search:
         self.completion = None if start is None else Completion(puzzle, start)
         self.puzzle = puzzle if self.completion is None else self.completion.rest
         self.asked = puzzle
-        self.buildable = buildable
+        self.buildable, self.tally_by = buildable, tally_by
         self._disassembler = Disassembler()
         self._verifier: Verifier | None = None  # made for the first packing, since a count needs none
 
@@ -58,6 +61,13 @@ class Search:
         other.puzzle = other.asked = puzzle
         other.budget, other.completion, other._verifier = budget or self.budget, None, None
         other.answered_by = self.backend.name
+        return other
+
+    def starting_from(self, start: Packing) -> "Search":
+        """The same puzzle on the same budget, from another position."""
+        other = copy(self)
+        other.completion = Completion(self.asked, start)
+        other.puzzle = other.completion.rest
         return other
 
     def with_options(self, task: Task, **changes: Unpack[OptionValues]) -> "Search":
@@ -72,6 +82,17 @@ class Search:
         """None if every packing is wanted."""
         is_needed = self.buildable and not always_comes_apart(self.puzzle)
         return Sieve(layout, self.asked, self.completion) if is_needed else None
+
+    def keys(self, layout: Layout) -> Keys | None:
+        """What the count is split by, if it is a tally."""
+        if self.tally_by == "pieces":
+            given = () if self.completion is None else self.completion.given
+            return PieceKeys(
+                layout, [*(name for name, _ in self.asked.placed), *(each.name for each in given)]
+            )
+        if self.tally_by == "level":
+            return LevelKeys(Sieve(layout, self.asked, self.completion))
+        return GapKeys(layout) if self.tally_by == "gaps" else None
 
     def boards(self) -> Iterator[Board]:
         """The puzzle's board or its possible sheets, less those that plainly have no packing."""

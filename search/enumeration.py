@@ -21,6 +21,8 @@ from packsat.search.results import STOP, Count
 from packsat.search.running.executor import Executor
 from packsat.search.running.job import Job, JobCube
 from packsat.search.running.ledger import Ledger, Tracker
+from packsat.search.tallies.filing import Totals
+from packsat.search.tallies.table import Tally
 
 _SECONDS_WORTH_ADVICE = 120
 
@@ -42,17 +44,21 @@ class Enumeration:
         return self._executor.tracker.found
 
     def count(self, checkpoint: Path | None = None) -> Count:
-        with closing(_ledger_in(checkpoint)) as ledger:
+        by = self.search.tally_by
+        with closing(_ledger_in(checkpoint, is_tally=by is not None)) as ledger:
             try:
-                total = self._executor.total(
-                    self._jobs(plans_of(self.search, "count"), ledger, "count"), ledger
-                )
+                jobs = self._jobs(plans_of(self.search, "count"), ledger, f"count by {by}" if by else "count")
+                total = self._executor.total(jobs, ledger)
                 self._require_decided()
             except TimeLimitError as error:
                 return self.counted(self.found_so_far, complete=False, reason=str(error))
         if total.denominator != 1:
             raise InternalError(f"the shares of the packings add up to {total}, which is no whole number")
         return self.counted(total.numerator, complete=True)
+
+    def tally(self, checkpoint: Path | None = None) -> Tally:
+        whole = self.count(checkpoint)
+        return Tally.of(str(self.search.tally_by), self._executor.tracker.totals, whole)
 
     def count_with(self, on_solution: Callable[[Packing], object]) -> Count:
         """Calls back with each packing, until that returns STOP. The callback's own errors pass through."""
@@ -101,26 +107,30 @@ class Enumeration:
         search = self.search
         if not ledger.resume(lambda: fingerprint(search, plans, purpose)):
             cubes: list[JobCube] = []
-            shares = {}
+            done = {}
             for job, plan in enumerate(plans):
-                if (share := self._frontier_count(plan)) is None:
+                if (counted := self.on_frontier(plan)) is None:
                     cubes += [JobCube(job, cube) for cube in plan.cubes()]
                 else:  # the whole board goes down as one cube that is already done
-                    shares[len(cubes)] = share
+                    done[len(cubes)] = counted
                     cubes.append(JobCube(job, Cube()))
-            ledger.begin(cubes, shares)
+            ledger.begin(cubes)
+            for index, (share, totals) in done.items():
+                ledger.finish(index, share, totals)
         self._executor.tracker = Tracker(ledger)  # what is done counts, even if the time ends in planning
         if len(ledger.shares) == len(ledger.cubes):
             return []
         self._advice = self._faster_back_end(plans)
         return [plan.job for plan in plans]
 
-    def _frontier_count(self, plan: Plan) -> Fraction | None:
-        """The board's whole count, if it can be had without enumerating."""
+    def on_frontier(self, plan: Plan) -> tuple[Fraction, Totals] | None:
+        """The board's whole count and its tally, if it can be had without enumerating."""
         jobs = plan.frontier_jobs()
         cubes = [JobCube(index, Cube(weight=job.model.cell_count + 1)) for index, job in enumerate(jobs)]
         try:
-            return self._executor.total(jobs, Ledger(cubes)) if jobs else None
+            return (
+                (self._executor.total(jobs, Ledger(cubes)), self._executor.tracker.totals) if jobs else None
+            )
         except GaveUpError:
             return None
 
@@ -208,9 +218,9 @@ class Packings:
         self.close()
 
 
-def _ledger_in(checkpoint: Path | None) -> Ledger:
+def _ledger_in(checkpoint: Path | None, is_tally: bool) -> Ledger:
     if checkpoint is None:
         return Ledger()
     from packsat.search.running.checkpoint import Checkpoint
 
-    return Checkpoint(checkpoint)
+    return Checkpoint(checkpoint, is_tally=is_tally)

@@ -11,6 +11,7 @@ from packsat.encoders.cubes.sampling import Sample, descend, thinned
 from packsat.models.budget import Budget
 from packsat.models.errors import TimeLimitError, UndecidedError
 from packsat.models.limits import TooLargeError
+from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.search.context import Search
 from packsat.search.enumeration import Enumeration
@@ -29,15 +30,15 @@ _FEWEST_ROUNDS = 4
 _SHORT_COUNT_SECONDS = 1.0
 
 
-def estimated(puzzle: Puzzle, options: Options, buildable: bool = False) -> Estimate:
+def estimated(puzzle: Puzzle, options: Options, start: Packing | None, buildable: bool) -> Estimate:
     """The number is probed on the fastest back end. One that the user names is probed too, for its time."""
     seconds = _SECONDS if options.time_limit is None else options.time_limit
     plain = Options(
         up_to=options.up_to, seed=options.seed, symmetry=options.symmetry, precheck=options.precheck
     )
-    own = Search(puzzle, replace(options, time_limit=None, cubes=True), "count", buildable=buildable)
+    own = Search(puzzle, replace(options, time_limit=None, cubes=True), "count", start, buildable)
     planning_seconds = None if options.time_limit is None else max(seconds, _LEAST_PLANNING_SECONDS)
-    fastest = Search(puzzle, replace(plain, time_limit=planning_seconds), "count", buildable=buildable)
+    fastest = Search(puzzle, replace(plain, time_limit=planning_seconds), "count", start, buildable)
     plans = plans_of(fastest, "count")
     looks_short = sum(plan.seconds for plan in plans) < _SHORT_COUNT_SECONDS or all(
         plan.frontier_jobs() for plan in plans
@@ -45,7 +46,7 @@ def estimated(puzzle: Puzzle, options: Options, buildable: bool = False) -> Esti
     fastest.budget.lift_deadline()  # the probes have a limit of their own
     threads = options.thread_count
     brief = replace(plain, threads=threads, time_limit=seconds)
-    exact = _exact_count(Search(puzzle, brief, "count", buildable=buildable)) if looks_short else None
+    exact = _exact_count(Search(puzzle, brief, "count", start, buildable)) if looks_short else None
     if exact is None:
         counts, times = _probe(plans, options.seed, seconds)
     else:

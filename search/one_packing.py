@@ -1,5 +1,6 @@
 """Looking for any one packing, on each board that the puzzle may have."""
 
+from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from math import inf
@@ -19,14 +20,14 @@ from packsat.search.plan import Plan
 from packsat.search.running.executor import Executor
 from packsat.search.running.job import JobCube
 from packsat.search.running.ledger import Ledger
-from packsat.search.schedule import Finder, follow_schedule, may_use_intervals
+from packsat.search.schedule import SCHEDULE, Finder, follow_schedule, may_use_intervals
 from packsat.solvers.registry import BACKENDS
 
 
-def find_packing(search: Search) -> Packing | None:
+def find_packing(search: Search, schedule: Sequence[Finder] = SCHEDULE) -> Packing | None:
     """A verified packing, or None if there is none. It raises TimeLimitError at the time limit."""
     goal = OnePacking(search)
-    follow_schedule(goal)
+    follow_schedule(goal, schedule)
     if goal.is_open:
         raise InternalError("every finder gave up")
     return goal.packing

@@ -24,6 +24,7 @@ from packsat.models.shape import Box, Shape
 from packsat.models.tuning import TUNING
 from packsat.search.context import Search
 from packsat.search.running.job import Job
+from packsat.search.tallies.filing import Filing
 from packsat.solvers.backend import Forecast, Task
 
 _GAIN_OF_LOOKING_AHEAD = 6  # about 15 where packings are rare, and 2 where they abound
@@ -43,6 +44,7 @@ class Plan:
         # Without cubes, solutions have no common multiplicity. They are then listed, and the list counted.
         self.task: Task = "list" if task == "count" and not search.options.cubes else task
         self._accept = search.sieve(layout)
+        self._keys = search.keys(layout)
 
     @cached_property
     def job(self) -> Job:
@@ -55,7 +57,8 @@ class Plan:
             settings = replace(settings, small_cube_encoding=encoding, fixed_cube_size=TUNING.small_cube_size)
         classes = Classes(self._model, self.actions, self._options.up_to)
         simplified = Simplified.at_root(self._simplified_tree) if self._simplified_tree else None
-        return Job(self.task, self._model, classes, self._backend, settings, self._accept, simplified)
+        filing = self._filing(self.actions)
+        return Job(self.task, self._model, classes, self._backend, settings, self._accept, simplified, filing)
 
     @cached_property
     def actions(self) -> list[Action]:
@@ -118,13 +121,23 @@ class Plan:
         There are none if the back end cannot count so, or if that is not worth a try.
         """
         merging = [each for each in self.actions if each.merges(self._options.up_to)]
-        if self.task != "count" or self._accept or not all(each.total for each in merging):
+        tags = self._model.tags if self._keys is None else self._keys.placement_tags
+        if self.task != "count" or self._accept or tags is None or not all(each.total for each in merging):
             return []
         if not (rows := self._backend.frontier_rows(self._model, self.forecast)):
             return []
         settings = replace(self._search.settings, frontier_rows=rows)
-        models = [self._model, *(kept_by(self._model, each, self._search.budget) for each in merging[1:])]
-        return [Job("count", model, Mean(len(merging)), self._backend, settings) for model in models]
+        filing = self._filing(merging)
+        models = [
+            kept_by(self._model, each, tags, self._search.budget) if at or filing else self._model
+            for at, each in enumerate(merging)
+        ]
+        return [
+            Job("count", each, Mean(len(merging)), self._backend, settings, filing=filing) for each in models
+        ]
+
+    def _filing(self, actions: Sequence[Action]) -> Filing | None:
+        return None if self._keys is None else Filing(self._keys, actions, self._options.up_to)
 
     @property
     def _tree(self) -> Tree | None:
@@ -152,7 +165,9 @@ def fingerprint(search: Search, plans: Sequence[Plan], purpose: str) -> dict[str
     Stored checkpoints depend on every key and value. A key also ends the message "it belongs to another".
     """
     return {
-        "puzzle": _digest(json.dumps(_description(search.puzzle) + _building(search)).encode()),
+        "puzzle": _digest(
+            json.dumps(_description(search.puzzle) + _building(search) + _names(search)).encode()
+        ),
         "convention": search.options.up_to,
         "command or format": f"buildable {purpose}" if search.buildable else purpose,
         "choice of options": _digest(b"".join(map(_numbering, plans))),
@@ -202,6 +217,13 @@ def _building(search: Search) -> list[object]:
     if opening is None and not has_groups:
         return []
     return [sorted(opening) if isinstance(opening, frozenset) else opening, groups, copies]
+
+
+def _names(search: Search) -> list[object]:
+    """The words that a tally's keys are made of. No other search depends on them."""
+    labels = search.puzzle.board.labels if search.puzzle.board else ()
+    given = search.completion.given if search.completion else ()
+    return [labels, [piece.name for piece in given]] if search.tally_by else []
 
 
 def _shape(shape: Shape) -> list[object]:

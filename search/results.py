@@ -9,6 +9,8 @@ from packsat.models.digits import digits, repr_in_full
 from packsat.models.lattice import CONVENTIONS, UpTo
 from packsat.models.packing import Packing
 
+NO_TEX = 'class="tex2jax_ignore mathjax_ignore"'  # keeps a notebook from reading a name as a formula
+
 Status = Literal["found", "none", "unknown"]
 
 
@@ -40,7 +42,7 @@ class Result:
         """A notebook prefers this to the picture, so a packing has none."""
         if self.packing is not None:
             return None
-        return _paragraph("None" if self.status == "none" else "Not known", f"({self.reason})")
+        return paragraph("None" if self.status == "none" else "Not known", f"({self.reason})")
 
 
 @dataclass(frozen=True)
@@ -63,10 +65,8 @@ class Count:
         return self.count
 
     def _repr_html_(self) -> str:
-        number = f"{digits(self.count)} packing{'' if self.count == 1 else 's'}"
-        if self.complete:
-            return _paragraph(number, CONVENTIONS[self.up_to])
-        return _paragraph(f"At least {number}", f"{CONVENTIONS[self.up_to]} (the count was stopped early)")
+        doubt = "" if self.complete else " (the count was stopped early)"
+        return paragraph(amount_text(self.count, self.complete), CONVENTIONS[self.up_to] + doubt)
 
 
 @dataclass(frozen=True)
@@ -93,9 +93,7 @@ class Optimum:
         measure = "area" if self.objective == "volume" and len(self.packing.size) == 2 else self.objective
         doubt = f"(not proved optimal: the bound is {self.bound}; {self.reason})"
         verdict = "(proved optimal)" if self.proved else doubt
-        return _paragraph(f"{measure.capitalize()}: {self.value}", verdict) + (
-            self.packing._repr_svg_() or ""
-        )
+        return paragraph(f"{measure.capitalize()}: {self.value}", verdict) + (self.packing._repr_svg_() or "")
 
 
 @dataclass(frozen=True)
@@ -121,9 +119,12 @@ class Estimate:
     __repr__ = repr_in_full
 
 
-def _paragraph(answer: str, remark: str) -> str:
+def amount_text(count: int, complete: bool) -> str:
+    return f"{'' if complete else 'At least '}{digits(count)} packing{'' if count == 1 else 's'}"
+
+
+def paragraph(answer: str, remark: str) -> str:
     """For a notebook. A reason may quote the user's names, which must be read neither as HTML nor as TeX."""
     from html import escape
 
-    style = 'class="tex2jax_ignore mathjax_ignore"'
-    return f"<p {style}><b>{escape(answer)}</b> {escape(remark)}</p>"
+    return f"<p {NO_TEX}><b>{escape(answer)}</b> {escape(remark)}</p>"

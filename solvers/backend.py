@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Literal, Protocol, cast
 
-from packsat.encoders.cover.model import CoverModel, Rows
+from packsat.encoders.cover.model import CoverModel, Rows, Tag
 from packsat.encoders.cubes.sampling import Profile
 from packsat.encoders.cubes.tree import Cube, Tree
 from packsat.encoders.formulas.encodings import Encoding
@@ -46,8 +46,8 @@ class Solutions(Protocol):
     def add(self, placements: Sequence[int]) -> None:
         """One solution."""
 
-    def add_many(self, number: int, rows: Rows | None = None) -> None:
-        """Any number of them. Their rows may be left out if they are only counted."""
+    def add_many(self, number: int, rows: Rows | None = None, tag: Tag = ()) -> None:
+        """Any number of them. If they are only counted, their common tag stands in for their rows."""
 
     def advance(self, weight: float) -> None:
         """Tells the progress bar that so much of the cube's weight is done."""

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from packsat.assembly.bodies import Body
 from packsat.assembly.slides import splitting
 from packsat.assembly.slides.pairs import FIELD
-from packsat.assembly.slides.workspace import ShapeTable, Workspace
+from packsat.assembly.slides.workspace import ShapeTable, Workspace, places_of
 from packsat.assembly.straight import WAYS, Way
 from packsat.models.budget import Budget
 from packsat.models.native.words import Words
@@ -39,7 +39,7 @@ def take_apart(bodies: Sequence[Body], table: ShapeTable, budget: Budget) -> Dis
     if is_far_flung or not table.can_search(shapes, np.array([len(bodies)]))[0]:
         return Disassembly(undecided=True)
     space = Workspace(table, len(bodies), budget)
-    space.lay(shapes, [body.shape.origin for body in bodies])
+    space.lay(shapes, places_of([body.shape.origin for body in bodies]))
     result, splits, waiting = Disassembly(), [], [list(range(len(bodies)))]
     while waiting:
         part = waiting.pop()

@@ -11,7 +11,7 @@ from packsat.assembly.slides.pairs import BOX, ENTRY, EVERY_WAY, FIELD, Pairs, S
 from packsat.assembly.slides.splitting import Bodies
 from packsat.assembly.slides.states import Memory
 from packsat.models.budget import Budget
-from packsat.models.lattice import ORIGIN, Cell
+from packsat.models.lattice import ORIGIN
 from packsat.models.native.words import Words
 from packsat.models.shape import Box, Shape
 from packsat.models.tuning import TUNING
@@ -90,10 +90,11 @@ class Workspace:
         self._run(batch, shortest=False)
         return batch.outcomes
 
-    def lay(self, shapes: Words, origins: Sequence[Cell]) -> None:
+    def lay(self, shapes: Words, places: Words) -> None:
         """Starts on one packing."""
         self._bodies.shapes[: len(shapes)] = shapes
-        self._bodies.places[: len(shapes)] = np.array(origins) @ _STRIDES
+        self._bodies.places[: len(shapes)] = places
+        self._bodies.measured_shapes[:] = -1
 
     def find_split(self, part: Sequence[int], shortest: bool, most_states: float = inf) -> int:
         """The outcome of the search of one part, which starts where its last split left it."""
@@ -132,9 +133,13 @@ class Workspace:
         return outcome
 
 
+def places_of(origins: ArrayLike) -> Words:
+    return np.asarray(np.asarray(origins) @ _STRIDES)
+
+
 def offers_of(shapes: ArrayLike, origins: ArrayLike, groups: ArrayLike) -> Words:
     """A row for each body that packings may be made of."""
-    return np.column_stack([shapes, np.asarray(origins) @ _STRIDES, groups]).astype(np.int64)
+    return np.column_stack([shapes, places_of(origins), groups]).astype(np.int64)
 
 
 def decide_all(
@@ -149,7 +154,22 @@ def decide_all(
     return fits & (outcomes == splitting.SPLIT), outcomes == splitting.STUCK, ~fits
 
 
-def _starts(counts: Words) -> Words:
+def first_levels(table: ShapeTable, offers: Words, chosen: Words, counts: Words, budget: Budget) -> Words:
+    """For packings as in `decide_all`, the fewest moves to a first split. 0 where the kernel cannot tell."""
+    at_once, _, too_large = decide_all(table, offers, chosen, counts, budget, most_bytes=0)
+    space, starts = Workspace(table, int(counts.max()), budget), _starts(counts)
+    # Bodies that are all in groups may have been let through with no split at all.
+    ungrouped = np.diff(_starts(offers[chosen, batches.GROUP] == 0)[starts])
+    levels = (at_once & (counts > 1) & (ungrouped > 0)).astype(np.int64)
+    for at in np.flatnonzero(~(at_once | too_large)).tolist():
+        bodies, whole = offers[chosen[starts[at] : starts[at + 1]]], range(counts[at])
+        space.lay(bodies[:, batches.SHAPE], bodies[:, batches.PLACE])
+        if space.find_split(whole, shortest=True) == splitting.SPLIT:
+            levels[at] = len(space.path(whole))
+    return levels
+
+
+def _starts(counts: Words | Flags) -> Words:
     return np.concatenate([_zeros(1), np.cumsum(counts, dtype=np.int64)])
 
 

@@ -22,6 +22,10 @@ Flags = NDArray[np.bool_]
 # One solution in each row: its true placements, in any order, padded with the number of placements.
 Rows = NDArray[np.int32]
 
+# For a tally, each placement has a row of words. A solution's tag is their sum, and tells its key.
+Tags = NDArray[np.int64]
+Tag = tuple[int, ...]
+
 UNLIMITED = 2**30
 
 _SORTED_AT_ONCE = 2**21
@@ -95,6 +99,11 @@ class CoverModel:
     def copies(self) -> Ints:
         """How many copies of its kind each placement uses."""
         return np.ones(self.placement_count, np.int32)
+
+    @property
+    def tags(self) -> Tags:
+        """A count that does not enumerate keeps apart the solutions whose tags differ."""
+        return np.zeros((self.placement_count, 0), np.int64)
 
     @cached_property
     def span(self) -> int:

@@ -10,8 +10,9 @@ from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from packsat.encoders.cover.model import CoverModel, Flags, Ints, Rows, starts_of
+from packsat.encoders.cover.model import CoverModel, Flags, Ints, Rows, Tags, starts_of
 from packsat.encoders.cubes.tree import Cube
 from packsat.encoders.symmetry.actions import Action, image_bounds
 from packsat.models.budget import Budget
@@ -29,6 +30,25 @@ class Mean:
 
     def share_of_number(self, cube: Cube, solutions: int) -> Fraction:
         return Fraction(solutions, self.terms)
+
+
+@dataclass(frozen=True, eq=False)
+class Shares:
+    """Solution i stands for `multiplicity * fixing[i] / valid[i]` classes.
+
+    Its class has its images under the total actions, and under each other action whose flag is set.
+    """
+
+    multiplicity: int
+    fixing: NDArray[np.intp]  # the number of motions that map it to itself
+    valid: NDArray[np.intp]  # and to a packing
+    has_image: dict[Action, Flags]
+
+    @property
+    def total(self) -> Fraction:
+        sizes = set(self.valid.tolist())
+        shares = (Fraction(int(self.fixing[self.valid == size].sum()), size) for size in sizes)
+        return self.multiplicity * sum(shares, Fraction())
 
 
 class Classes:
@@ -49,21 +69,25 @@ class Classes:
     def share_of_number(self, cube: Cube, solutions: int) -> Fraction:
         return Fraction(solutions * cube.multiplicity * self._idle_count, self._total_count)
 
-    def share_of_solutions(self, cube: Cube, rows: Rows) -> Fraction:
-        """Each packing counts as one over the size of its class, so that each class counts as one.
-
-        That size is the number of motions that map it to a packing over the number that map it to itself.
-        """
-        rows = np.sort(rows, axis=1)
-        valid = np.full(len(rows), self._total_count)
-        fixing = np.full(len(rows), self._idle_count)
-        for action in self._rivals(cube):
-            images = action.placements[rows]
+    def shares(self, cube: Cube, rows: Rows) -> Shares:
+        """Each packing counts as one over the size of its class, so that each class counts as one."""
+        valid, fixing = np.full(len(rows), self._total_count), np.full(len(rows), self._idle_count)
+        has_image = {}
+        rivals = self._rivals(cube)
+        rows = np.sort(self._trimmed(rows), axis=1) if rivals else rows
+        for action in rivals:
+            images = action.placements.take(rows)
             fixing += (np.sort(images, axis=1) == rows).all(axis=1)
             if not action.total:
-                valid += self._are_packings(action, rows, images)
-        shares = (Fraction(int(fixing[valid == size].sum()), size) for size in set(valid.tolist()))
-        return cube.multiplicity * sum(shares, Fraction())
+                has_image[action] = self._are_packings(action, rows, images)
+                valid += has_image[action]
+        return Shares(cube.multiplicity, fixing, valid, has_image)
+
+    def whole_shares(self, rows: Rows) -> Shares:
+        """For solutions that each stand for their class."""
+        partial = (action for action in self._merging.values() if not action.total)
+        has_image = {each: self._are_packings(each, rows, each.placements.take(rows)) for each in partial}
+        return Shares(1, np.ones(len(rows), np.intp), np.ones(len(rows), np.intp), has_image)
 
     def representatives(self, cube: Cube, rows: Rows) -> Rows:
         """The solutions that come first in their class: by their anchors' placements, then by the rest."""
@@ -71,9 +95,7 @@ class Classes:
         if not rivals or not rows.size:
             return rows
         ranks, left = self._ranks(cube.anchors), np.arange(len(rows))
-        # With gaps, most columns are nothing but padding.
-        width = 1 + np.flatnonzero(rows.min(axis=0) < self._model.placement_count).max(initial=0)
-        used = np.ascontiguousarray(rows[:, :width])
+        used = self._trimmed(rows)
         own = np.sort(ranks.take(used), axis=1)
         for action in rivals:
             images = action.placements.take(used)
@@ -88,6 +110,12 @@ class Classes:
             if not len(left):
                 break
         return rows[left]
+
+    def _trimmed(self, rows: Rows) -> Rows:
+        """With gaps, most columns are nothing but padding."""
+        count = self._model.placement_count
+        width = 1 + np.flatnonzero(rows.min(axis=0, initial=count) < count).max(initial=0)
+        return np.ascontiguousarray(rows[:, :width])
 
     def _rivals(self, cube: Cube) -> list[Action]:
         return [self._merging[index] for index in cube.rivals if index in self._merging]
@@ -124,13 +152,18 @@ class OrbitModel(CoverModel):
     """Here one placement may use several copies of its kind, which only the frontier count allows for."""
 
     orbit_copies: Ints
+    orbit_tags: Tags
 
     @cached_property
     def copies(self) -> Ints:
         return self.orbit_copies
 
+    @property
+    def tags(self) -> Tags:
+        return self.orbit_tags
 
-def kept_by(model: CoverModel, action: Action, budget: Budget) -> OrbitModel:
+
+def kept_by(model: CoverModel, action: Action, tags: Tags, budget: Budget) -> OrbitModel:
     """The model of the solutions that a total action maps to themselves.
 
     They are made of whole orbits, so its cells, kinds and placements are orbits of the old ones.
@@ -149,7 +182,8 @@ def kept_by(model: CoverModel, action: Action, budget: Budget) -> OrbitModel:
         if cell_orbit_sizes[touched].sum() == orbit_sizes[placement] * model.sizes[placement]:
             placements.append(placement)
             cells.append(numbers[touched])
-    kinds = model.kind_of[placements]
+    kinds, orbit_tags = model.kind_of[placements], np.zeros_like(tags)
+    np.add.at(orbit_tags, leaders, tags)
     return OrbitModel(
         cell_count=int(numbers.max(initial=-1)) + 1,
         starts=starts_of(np.array([len(each) for each in cells], np.int32)),
@@ -158,6 +192,7 @@ def kept_by(model: CoverModel, action: Action, budget: Budget) -> OrbitModel:
         least=np.where(kind_leaders == np.arange(model.kind_count), model.least, 0),
         most=model.most,
         orbit_copies=orbit_sizes[placements] // kind_orbit_sizes[kinds],
+        orbit_tags=orbit_tags[placements],
     )
 
 

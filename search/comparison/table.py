@@ -1,7 +1,5 @@
 """The result of a comparison, as a table, CSV or DataFrame."""
 
-import csv
-import io
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass, fields
@@ -9,6 +7,7 @@ from math import inf
 from statistics import median_high
 from typing import TYPE_CHECKING, NamedTuple
 
+from packsat.formats.spreadsheets import csv_text
 from packsat.search.comparison.trial import Trial
 
 if TYPE_CHECKING:
@@ -34,10 +33,7 @@ class Comparison:
         return frame.astype(types | dict.fromkeys(["seed", "variables", "clauses", "conflicts"], "Int64"))
 
     def csv(self) -> str:
-        text = io.StringIO()
-        rows = [[_csv_cell(value) for value in astuple(trial)] for trial in self.trials]
-        csv.writer(text, lineterminator="\n").writerows([_COLUMNS, *rows])
-        return text.getvalue()
+        return csv_text([_COLUMNS, *map(astuple, self.trials)])
 
     def table(self) -> str:
         """In Markdown, with the median over the seeds. A time-out counts as longer than any time."""
@@ -140,9 +136,3 @@ def _line(row: list[str], widths: list[int]) -> str:
         for at, (cell, width) in enumerate(zip(row, widths, strict=True))
     ]
     return f"| {' | '.join(cells)} |\n"
-
-
-def _csv_cell(value: object) -> object:
-    if isinstance(value, str) and value.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r", "\n")):
-        return f"'{value}"  # or a spreadsheet would run it as a formula
-    return round(value, 4) if isinstance(value, float) else value

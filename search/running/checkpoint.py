@@ -1,13 +1,15 @@
 """A ledger in an SQLite file, from which a stopped run resumes.
 
 Table `meta` has the fingerprint of the search, the number of cubes and the mark of the output. Table `cubes`
-has each cube as JSON and, once it is finished, its share as a fraction in text. Every row has a checksum.
+has each cube as JSON and, once it is finished, its share as a fraction in text. A tally also has a
+table `totals`, with the keys of each finished cube and their parts as JSON. Every row has a checksum.
 """
 
 import hashlib
 import json
 import sqlite3
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from fractions import Fraction
@@ -20,6 +22,7 @@ from packsat.models.tuning import TUNING
 from packsat.search.running.job import JobCube
 from packsat.search.running.ledger import Ledger
 from packsat.search.running.partial_file import PartialFile
+from packsat.search.tallies.filing import PARTS, Totals
 
 FORMAT_VERSION = 1
 
@@ -30,16 +33,17 @@ _TABLES = (
     "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL, checksum TEXT NOT NULL)",
     "CREATE TABLE cubes (id INTEGER PRIMARY KEY, cube TEXT NOT NULL, share TEXT, checksum TEXT NOT NULL)",
 )
+_TOTALS_TABLE = "CREATE TABLE IF NOT EXISTS totals (id INTEGER PRIMARY KEY, totals TEXT, checksum TEXT)"
 
 
 class Checkpoint(Ledger):
     """Holds the file's lock from its opening to `close`. A file that it refuses is not written to."""
 
-    def __init__(self, path: Path, output: PartialFile | None = None) -> None:
+    def __init__(self, path: Path, output: PartialFile | None = None, is_tally: bool = False) -> None:
         super().__init__()
-        self._path, self._output = path, output
+        self._path, self._output, self._is_tally = path, output, is_tally
         self._fingerprint: Mapping[str, str] = {}
-        self._unsaved: list[int] = []
+        self._unsaved: dict[int, Totals] = {}  # the finished cubes that are not yet in the file
         self._mark = ""
         self._is_frozen = False
         self._saved_at = time.monotonic()
@@ -73,13 +77,16 @@ class Checkpoint(Ledger):
         for key, value in self._fingerprint.items():
             if meta.get(key) != value:
                 raise self._refusal(f"it belongs to another {key}")
+        if self._is_tally:
+            with self._reported():
+                self._read_totals()
         self._mark = meta["mark"]
         if self._output:
             self._output.rewind(self._mark, finished=len(self.shares) == len(self.cubes))
         return True
 
-    def begin(self, cubes: Sequence[JobCube], shares: Mapping[int, Fraction]) -> None:
-        super().begin(cubes, shares)
+    def begin(self, cubes: Sequence[JobCube]) -> None:
+        super().begin(cubes)
         if self._output:
             self._output.rewind(None, finished=False)
             self._mark = self._output.mark()
@@ -88,14 +95,17 @@ class Checkpoint(Ledger):
             self._database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
             for table in _TABLES:
                 self._database.execute(table)
-            self._write({**self._fingerprint, "cubes": str(len(cubes))}, range(len(cubes)))
+            self._write(
+                {**self._fingerprint, "cubes": str(len(cubes))}, {at: Counter() for at in range(len(cubes))}
+            )
 
-    def finish(self, index: int, share: Fraction) -> None:
+    def finish(self, index: int, share: Fraction, totals: Totals) -> None:
         if self._is_frozen:
             return
         # In one statement, so that an interrupt cannot leave a finished cube with the mark of the one before.
         mark = self._output.mark() if self._output else ""
-        self.shares[index], self._mark, self._unsaved = share, mark, [*self._unsaved, index]
+        self.shares[index], self._mark, self._unsaved = share, mark, self._unsaved | {index: totals}
+        self.totals.update(totals)
 
     def leave_open(self) -> None:
         """A list resumes from one point of its file, so all later cubes must be searched again too."""
@@ -120,13 +130,16 @@ class Checkpoint(Ledger):
             if not self._database.in_transaction:
                 self._database.execute("BEGIN")
             self._write({}, self._unsaved)
-        self._unsaved, self._saved_at = [], time.monotonic()
+        self._unsaved, self._saved_at = {}, time.monotonic()
 
-    def _write(self, meta: Mapping[str, str], indices: Sequence[int]) -> None:
+    def _write(self, meta: Mapping[str, str], cubes: Mapping[int, Totals]) -> None:
         facts = [_with_checksum(*fact) for fact in {**meta, "mark": self._mark}.items()]
-        rows = [_with_checksum(at, _text(self.cubes[at]), _share_text(self.shares.get(at))) for at in indices]
+        rows = [_with_checksum(at, _text(self.cubes[at]), _share_text(self.shares.get(at))) for at in cubes]
         self._database.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?, ?)", facts)
         self._database.executemany("INSERT OR REPLACE INTO cubes VALUES (?, ?, ?, ?)", rows)
+        if tallied := [_with_checksum(at, _totals_text(totals)) for at, totals in cubes.items() if totals]:
+            self._database.execute(_TOTALS_TABLE)
+            self._database.executemany("INSERT OR REPLACE INTO totals VALUES (?, ?, ?)", tallied)
         self._database.execute("COMMIT")
 
     def _read(self) -> dict[str, str]:
@@ -147,6 +160,16 @@ class Checkpoint(Ledger):
         self.cubes = [_cube_from(cube) for _, cube, _, _ in rows]
         self.shares = {index: _share_from(share) for index, _, share, _ in rows if share is not None}
         return meta
+
+    def _read_totals(self) -> None:
+        """One cube at a time, since all of them together may be far larger than the tally."""
+        has_table = self._value("SELECT count(*) FROM sqlite_master WHERE name = 'totals'")
+        for row in self._database.execute("SELECT * FROM totals") if has_table else ():
+            if row != _with_checksum(*row[:-1]):
+                raise self._refusal("it is damaged")
+            self.totals.update({key: from_digits(parts) for key, parts in json.loads(row[1]).items()})
+        if self.totals.total() != sum(self.shares.values()) * PARTS:
+            raise self._refusal("it is damaged")
 
     def _value(self, query: str) -> object:
         return self._database.execute(query).fetchone()[0]
@@ -180,6 +203,10 @@ def _share_text(share: Fraction | None) -> str | None:
 def _share_from(text: str) -> Fraction:
     numerator, _, denominator = text.partition("/")
     return Fraction(from_digits(numerator), from_digits(denominator or "1"))
+
+
+def _totals_text(totals: Totals) -> str:
+    return json.dumps({key: digits(parts) for key, parts in totals.items()}, separators=(",", ":"))
 
 
 def _text(each: JobCube) -> str:

@@ -6,7 +6,7 @@ from math import exp
 from operator import sub
 from typing import TYPE_CHECKING
 
-from packsat.encoders.cover.model import CoverModel, Rows
+from packsat.encoders.cover.model import CoverModel, Rows, Tag
 from packsat.encoders.formulas.constraints import direct
 from packsat.models.budget import Budget
 from packsat.solvers.backend import Searcher, Settings, Solutions
@@ -126,7 +126,7 @@ class _Found:
         if not self.only_counted:
             self.lists.append(list(placements))
 
-    def add_many(self, number: int, rows: Rows | None = None) -> None:
+    def add_many(self, number: int, rows: Rows | None = None, tag: Tag = ()) -> None:
         assert self.only_counted, "a SAT solver gives its solutions one by one"
         self.number += number
 

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from packsat.encoders.cover.model import CoverModel, Flags, Ints, Rows
+from packsat.encoders.cover.model import CoverModel, Flags, Ints, Rows, Tag
 from packsat.encoders.cubes.simplifying import Simplified
 from packsat.encoders.cubes.tree import Cube
-from packsat.encoders.symmetry.classes import Classes, Mean
+from packsat.encoders.symmetry.classes import Classes, Mean, Shares
 from packsat.models.budget import Budget
 from packsat.models.tuning import TUNING
 from packsat.search.running.conquering import Conquest, CubeSizer
+from packsat.search.tallies.filing import PARTS, Filing, Totals
 from packsat.solvers.backend import Backend, Settings, Task
 
 LEFT_OUT = "packings left out"  # the statistic of those that `accept` turned down
@@ -26,11 +27,12 @@ class Report:
     advance: float = 0  # so much of the cube's weight is done
     is_last: bool = False
     undecided: int = 0  # in the last: solutions that `accept` could not judge
+    totals: Totals | None = None  # for a tally: the share, split by key
 
     @property
     def size(self) -> int:
         """About how many bytes it takes to keep."""
-        return 500 + (0 if self.rows is None else self.rows.nbytes)
+        return 500 + 100 * len(self.totals or ()) + (0 if self.rows is None else self.rows.nbytes)
 
 
 Send = Callable[[Any], None]
@@ -52,6 +54,7 @@ class Job:
     settings: Settings
     accept: Accept | None = None
     simplified: Simplified | None = None  # if given, it is searched in place of the model
+    filing: Filing | None = None  # for a tally
     sizer: CubeSizer = field(default_factory=CubeSizer)  # each process learns its own
 
     def perform(self, cube: Cube, budget: Budget, send: Send) -> None:
@@ -84,28 +87,42 @@ class _Reporter:
     ) -> None:
         self._job, self._cube, self._rest, self._kept, self._send = job, cube, rest, kept, send
         self._budget = budget
-        self.only_counted = job.task == "count" and not (job.accept or job.classes.needs_solutions(cube))
+        has_keys = job.filing is not None and job.filing.keys.only_tag is None
+        needs_rows = job.accept or has_keys or job.classes.needs_solutions(cube)
+        self.only_counted = job.task == "count" and not needs_rows
         self.undecided = 0
 
     def add(self, placements: Sequence[int]) -> None:
         self.add_many(1, None if self.only_counted else self._rest.rows([placements]))
 
-    def add_many(self, number: int, rows: Rows | None = None) -> None:
-        task, classes, cube = self._job.task, self._job.classes, self._cube
+    def add_many(self, number: int, rows: Rows | None = None, tag: Tag = ()) -> None:
+        task, classes, filing, cube = self._job.task, self._job.classes, self._job.filing, self._cube
         if self.only_counted or rows is None or isinstance(classes, Mean):
-            self._send(Report(classes.share_of_number(cube, number)))
+            share = classes.share_of_number(cube, number)
+            self._send(Report(share, totals=filing.of_number(share, tag) if filing and share else None))
             return
         rows = cube.completed(self._job.model, self._kept, rows)
         # Judging is dear, so a count that may take just one member of each class does that, as a list does.
         if task == "count" and not (self._job.accept and classes.merges_every_action):
-            self._send(Report(classes.share_of_solutions(cube, self._accepted(rows))))
+            rows = self._accepted(rows)
+            self._send(self._counted(rows, classes.shares(cube, rows)))
             return
         if task != "find":
             rows = self._accepted(classes.representatives(cube, rows))
-        self._send(Report(Fraction(len(rows)), None if task == "count" else rows))
+        if filing is None:
+            self._send(Report(Fraction(len(rows)), None if task == "count" else rows))
+        else:
+            self._send(self._counted(rows, classes.whole_shares(rows)))
 
     def advance(self, weight: float) -> None:
         self._send(Report(advance=weight))
+
+    def _counted(self, rows: Rows, shares: Shares) -> Report:
+        if self._job.filing is None or not len(rows):
+            return Report(shares.total)
+        totals, undecided = self._job.filing.of_solutions(rows, shares, self._budget)
+        self.undecided += undecided
+        return Report(Fraction(totals.total(), PARTS), totals=totals)
 
     def _accepted(self, rows: Rows) -> Rows:
         if self._job.accept is None or not len(rows):

@@ -1,12 +1,14 @@
 """Which cubes a run has, what the finished ones gave, and how far that is."""
 
 import time
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from math import ceil
 
 from packsat.models.progress import Progress
 from packsat.search.running.job import JobCube, Report
+from packsat.search.tallies.filing import Totals
 
 _FEWEST_CUBES = 3  # before the time left is guessed
 
@@ -17,16 +19,18 @@ class Ledger:
     def __init__(self, cubes: Sequence[JobCube] = ()) -> None:
         self.cubes = list(cubes)
         self.shares: dict[int, Fraction] = {}  # by the position of each finished cube
+        self.totals: Totals = Counter()  # of a tally, over the finished cubes
 
     def resume(self, fingerprint: Callable[[], Mapping[str, str]]) -> bool:
         """Takes up an earlier run of the same search, if there is one."""
         return False
 
-    def begin(self, cubes: Sequence[JobCube], shares: Mapping[int, Fraction]) -> None:
-        self.cubes, self.shares = list(cubes), dict(shares)
+    def begin(self, cubes: Sequence[JobCube]) -> None:
+        self.cubes = list(cubes)
 
-    def finish(self, index: int, share: Fraction) -> None:
+    def finish(self, index: int, share: Fraction, totals: Totals) -> None:
         self.shares[index] = share
+        self.totals.update(totals)
 
     def leave_open(self) -> None:
         """The cube in hand was searched but not settled, so a later run must search it again."""
@@ -44,6 +48,7 @@ class Tracker:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self._open: dict[int, Fraction] = {}  # the shares so far of the cubes under way
+        self._open_totals: defaultdict[int, Totals] = defaultdict(Counter)
         self._advanced: dict[int, float] = {}
         self._total = sum(each.cube.weight for each in ledger.cubes)
         self._done = self._done_before = sum(ledger.cubes[index].cube.weight for index in ledger.shares)
@@ -56,11 +61,18 @@ class Tracker:
     def found(self) -> int:
         return ceil(self.share)
 
+    @property
+    def totals(self) -> Totals:
+        """The rows of a tally so far."""
+        return sum(self._open_totals.values(), self._ledger.totals)
+
     def record(self, index: int, report: Report) -> None:
         self._first_report = self._first_report or time.monotonic()
         if report.share:
             self.share += report.share
             self._open[index] = self._open.get(index, Fraction()) + report.share
+        if report.totals:
+            self._open_totals[index].update(report.totals)
         if report.advance:
             self._advanced[index] = self._advanced.get(index, 0) + report.advance
             self._done += report.advance
@@ -71,7 +83,7 @@ class Tracker:
             if report.undecided:
                 self.add_undecided(report.undecided)
             else:
-                self._ledger.finish(index, share)
+                self._ledger.finish(index, share, self._open_totals.pop(index, Counter()))
 
     def add_undecided(self, packings: int) -> None:
         self.undecided += packings

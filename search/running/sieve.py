@@ -63,6 +63,24 @@ class Sieve:
         self._idle.append(tools)
         return apart | too_large
 
+    def first_levels(self, rows: Rows, budget: Budget) -> NDArray[np.int64]:
+        """For rows that can be built: the first number of each level, 0 for no move, or -1 if not known."""
+        from packsat.assembly.slides.workspace import first_levels
+
+        tools = self._borrowed_tools()
+        try:
+            offers, chosen, counts = self._bodies(tools, rows, budget)
+            levels = first_levels(tools.disassembler.table, offers, chosen, counts, budget)
+            for at in budget.each(np.flatnonzero(levels == 0).tolist()):
+                try:
+                    built = tools.disassembler.with_moves(self._packing(tools, rows[at]), budget)
+                    levels[at] = built.level[0] if built and built.level else 0
+                except UndecidedError:
+                    levels[at] = -1
+            return levels
+        finally:
+            self._idle.append(tools)
+
     def _borrowed_tools(self) -> _Tools:
         try:
             return self._idle.pop()
@@ -95,6 +113,11 @@ class Sieve:
         """By the kernel: the rows that come apart, those that are stuck, and those that it cannot take."""
         from packsat.assembly.slides.workspace import decide_all
 
+        offers, chosen, counts = self._bodies(tools, rows, budget)
+        return decide_all(tools.disassembler.table, offers, chosen, counts, budget, most_bytes)
+
+    def _bodies(self, tools: _Tools, rows: Rows, budget: Budget) -> tuple[NDArray[np.int64], ...]:
+        """The bodies on offer, those of one row after another, and how many each row has."""
         if tools.offers is None:
             tools.offers = self._offers(tools, budget)
         is_body = self._is_piece[rows]
@@ -102,8 +125,7 @@ class Sieve:
         if fixed_body < len(tools.offers):
             rows = np.insert(rows, 0, fixed_body, axis=1)
             is_body = np.insert(is_body, 0, True, axis=1)
-        table, counts = tools.disassembler.table, is_body.sum(axis=1)
-        return decide_all(table, tools.offers, rows[is_body].astype(np.int64), counts, budget, most_bytes)
+        return tools.offers, rows[is_body].astype(np.int64), is_body.sum(axis=1)
 
     def _offers(self, tools: _Tools, budget: Budget) -> NDArray[np.int64]:
         from packsat.assembly.slides.workspace import offers_of

@@ -4,9 +4,11 @@ Partial packings that leave the same sub-problem, which is their window, are kep
 A row of the frontier is a state followed by that number, in digits of 62 bits, as many as it needs.
 """
 
+from collections import Counter
+
 import numpy as np
 
-from packsat.encoders.cover.model import CoverModel
+from packsat.encoders.cover.model import CoverModel, Tag
 from packsat.models.budget import Budget, GaveUpError
 from packsat.models.native.compiling import inlined, kernel
 from packsat.models.native.words import Words, peek, poke
@@ -42,8 +44,12 @@ def count(model: CoverModel, most_rows: float, budget: Budget, solutions: Soluti
         frontier = ahead.rows[: ahead.length]
         solutions.advance(1)
     enough = ((frontier[:, :size] + windows.shortfall) & windows.guards == windows.guards).all(axis=1)
-    digits = frontier[enough, size:].T.tolist()
-    solutions.add_many(sum(sum(column) << _DIGIT_BITS * place for place, column in enumerate(digits)))
+    by_tag: Counter[Tag] = Counter()
+    for row in frontier[enough, size - model.tags.shape[1] :].tolist():
+        tag, digits = row[: model.tags.shape[1]], row[model.tags.shape[1] :]
+        by_tag[tuple(tag)] += sum(digit << _DIGIT_BITS * place for place, digit in enumerate(digits))
+    for each, number in by_tag.items():
+        solutions.add_many(number, tag=each)
 
 
 class _Ahead:

@@ -3,6 +3,7 @@
 A state is `cell_words` words with a bit for each covered cell, counted from the current one, followed by
 words of counters, one for each kind with bounds. A counter starts so high that one copy too many
 carries into its guard bit. A placement is a pattern of the same form, which is added to a state.
+The model's tags, if it has any, are further words at the end, without guards.
 """
 
 from typing import NamedTuple
@@ -30,6 +31,9 @@ class Windows(NamedTuple):
 def windows_of(model: CoverModel, order: Ints) -> Windows:
     cell_words = (model.span + 63) // 64
     counter_at, empty, guards, shortfall = _counters(model, cell_words)
+    untagged, tags = len(empty), model.tags
+    if tags.shape[1]:
+        empty, guards, shortfall = (np.pad(each, (0, tags.shape[1])) for each in (empty, guards, shortfall))
     limits.require_within(
         model.placement_count * len(empty), _MOST_PATTERN_WORDS, "words of placement patterns"
     )
@@ -42,6 +46,7 @@ def windows_of(model: CoverModel, order: Ints) -> Windows:
     counted = np.flatnonzero(counter_at[model.kind_of] >= 0)
     at = counter_at[model.kind_of[counted]]
     patterns[counted, at >> 6] = model.copies[counted].astype(np.int64) << (at & 63)
+    patterns[:, untagged:] = tags
     usable = order[(model.copies <= model.most[model.kind_of])[order]]
     usable = usable[np.argsort(first_cells[usable], kind="stable")]
     firsts = starts_of(np.bincount(first_cells[usable], minlength=model.cell_count)).astype(np.int64)

@@ -1,0 +1,113 @@
+"""Starting from pieces that already lie on the board: the option `--from`, and the `hint` command."""
+
+import json
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import packsat
+from packsat.cli.exits import Exit, leave, say
+from packsat.cli.options import Loader, PuzzleArgument, SearchFlags, puzzle_options, search_options, taking
+from packsat.cli.output import Output, output_options
+from packsat.decoders.drawing.captions import cells_text, counted, printable
+from packsat.formats.files import require_apart
+from packsat.models.errors import InputError
+from packsat.models.packing import Packing, PlacedPiece
+from packsat.models.puzzle import Puzzle
+
+if TYPE_CHECKING:
+    from packsat import Hint
+
+FromOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--from",
+        metavar="FILE",
+        help="Start from this position: a picture like --format grid, with dots for free cells, or JSON.",
+    ),
+]
+
+
+def position_in(file: Path | None, puzzle: Puzzle) -> Packing | None:
+    if file is None:
+        return None
+    first, *more = islice(packsat.read_packings(puzzle, str(file), partial=True), 2)
+    if more:
+        raise InputError(f"{file}: --from takes one partial packing, and this file holds several")
+    return first
+
+
+@taking(load=puzzle_options, output=output_options, flags=search_options)
+def hint(
+    puzzle: PuzzleArgument = None,
+    *,
+    load: Loader,
+    from_: FromOption = None,
+    as_json: JsonOption = False,
+    output: Output,
+    flags: SearchFlags,
+) -> None:
+    """Show one more piece, or which pieces to take back, and nothing else of the solution.
+
+    Example: packsat hint kanoodle --from position.txt
+    """
+    if as_json and output.path is None and output.format is not None:
+        raise InputError("--json and --format both go to standard output: give the picture an --output")
+    require_apart([output.path], [from_])
+    loaded = load(puzzle, output.path)
+    writer = output.writer(loaded, default_format="grid")
+    result = packsat.hint(loaded, start=position_in(from_, loaded), **flags.options)
+    if as_json and result.status != "unknown":
+        print(_json(result, 2 if loaded.flat else 3), flush=True)
+    if result.position is not None and not (as_json and output.path is None):
+        writer.write_found(result.position)
+    flags.report(result)
+    if result.status == "none":
+        leave(Exit.PROVED_NO, f"No hint can help. {sentence(result.reason)}")
+    if result.status == "unknown":
+        known = "This is a dead end, but what to take back" if result.completions == 0 else "The next piece"
+        leave(Exit.STOPPED_EARLY, f"Stopped early. {known} is not known: {result.reason}.")
+    if not as_json:
+        say(_advice(result, loaded))
+
+
+def _json(result: "Hint", axes: int) -> str:
+    def cells(piece: PlacedPiece) -> list[tuple[int, ...]]:
+        return [cell[:axes] for cell in piece.cells]
+
+    facts = {
+        "completions": result.completions,
+        "take_back": [piece.name for piece in result.take_back],
+        "take_back_cells": list(map(cells, result.take_back)),
+        "place": result.place and {"name": result.place.name, "cells": cells(result.place)},
+        "remaining": result.remaining,
+    }
+    return json.dumps(facts)
+
+
+def _advice(result: "Hint", puzzle: Puzzle) -> str:
+    if result.take_back:
+        names = [_which(piece, puzzle) for piece in result.take_back]
+        listed = " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+        first = f"This is a dead end. Take back {listed}{'; no fewer will do' if names[1:] else ''}."
+    elif result.completions is None:
+        first = "This can be completed, in too many ways to count quickly."
+    else:
+        first = f"This can be completed in {counted(result.completions, 'way')}."
+    if result.place is None:
+        return f"{first}\nThe puzzle is then solved." if result.take_back else "The puzzle is solved."
+    then = f"{'Then place' if result.take_back else 'Place'} {printable(result.place.name)}, as shown."
+    if result.is_forced:
+        then += " It must go there."
+    if result.remaining is not None:
+        then += f" That leaves {counted(result.remaining, 'way')}."
+    return f"{first}\n{then}"
+
+
+def _which(piece: PlacedPiece, puzzle: Puzzle) -> str:
+    """Copies share a name, so one of them is told by its cells."""
+    is_only_one = [each.most for each in puzzle.pieces if each.name == piece.name] == [1]
+    name = printable(piece.name)
+    return name if is_only_one else f"the {name} on {cells_text(piece.shape, puzzle.flat)}"

@@ -1,0 +1,117 @@
+"""The fewest pieces to take back from a dead end.
+
+The model is that of the whole puzzle, with one more cell for each piece of the position. That cell is covered
+either by the piece, lying just where it is now, or by a one-cell kind that means "taken back". CP-SAT
+minimises the copies of that kind. The other back ends are asked for one copy, then for two, and so on.
+"""
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
+from math import inf
+
+import numpy as np
+
+from packsat.encoders.cover.layout import Layout
+from packsat.encoders.cover.model import CoverModel, starts_of
+from packsat.encoders.cubes.tree import Cube, Tree
+from packsat.encoders.symmetry.classes import Classes
+from packsat.models.lattice import ORIGIN
+from packsat.models.packing import PlacedPiece
+from packsat.models.tuning import TUNING
+from packsat.search.context import Search
+from packsat.search.running.executor import Executor
+from packsat.search.running.job import Job, JobCube
+from packsat.search.running.ledger import Ledger
+from packsat.solvers.cpsat.tactics import AS_EXACT_COVER
+
+
+def fewest_to_take_back(whole: Search, given: Sequence[PlacedPiece]) -> list[int] | None:
+    """Their positions among the `given` pieces, or None if the whole puzzle has no packing."""
+    board = next(whole.boards(), None)
+    if board is None or not given:
+        return None
+    model = _with_taking_back(whole.layout(board), given)
+    solution = _best_solution(whole, model, len(given))
+    if solution is None:
+        return None
+    first = model.placement_count - len(given)
+    return sorted(each - first for each in solution if first <= each < model.placement_count)
+
+
+def _best_solution(whole: Search, model: CoverModel, most: int) -> Sequence[int] | None:
+    """Under `auto`, CP-SAT takes over as soon as a number would keep the compiled search busy for long."""
+    search = whole.with_options("list")
+    for number in range(1, most + 1):
+        exactly = _taking_back(model, number, number)
+        if search.backend.optimises or (
+            search.options.leaves_the_choice_to_us and _looks_long(search, exactly)
+        ):
+            return _by_optimising(whole.with_options("find"), _taking_back(model, number, most))
+        if (solution := _first_solution(search, exactly)) is not None:
+            return solution
+    return None
+
+
+def _with_taking_back(layout: Layout, given: Sequence[PlacedPiece]) -> CoverModel:
+    """The new cells and placements come last, in the order of the `given` pieces."""
+    model = layout.model
+    new_cells = np.arange(len(given), dtype=np.int32) + model.cell_count
+    # A piece may have no placement, where sums alone show that no packing has it there.
+    lying = np.array([_placement_of(piece, layout) for piece in given])
+    is_offered = lying >= 0
+    cells = np.insert(model.cells, model.starts[lying[is_offered] + 1], new_cells[is_offered])
+    sizes = model.sizes + np.bincount(lying[is_offered], minlength=model.placement_count)
+    return CoverModel(
+        cell_count=model.cell_count + len(given),
+        starts=starts_of(np.append(sizes, np.ones_like(new_cells))),
+        cells=np.append(cells, new_cells),
+        kind_of=np.append(model.kind_of, np.full_like(new_cells, model.kind_count)),
+        least=np.append(model.least, np.int32(0)),
+        most=np.append(model.most, np.int32(0)),
+    )
+
+
+def _placement_of(piece: PlacedPiece, layout: Layout) -> int:
+    """-1 if there is none."""
+    names = [{entry.name for entry in kind.pieces} for kind in layout.puzzle.kinds]
+    way = (next(kind for kind, each in enumerate(names) if piece.name in each), piece.shape.at(ORIGIN))
+    if way not in layout.orientations:
+        return -1
+    is_turned_so = layout.orientation_of == layout.orientations.index(way)
+    found = np.flatnonzero(is_turned_so & (layout.origins == piece.shape.anchor).all(axis=1))
+    return int(found[0]) if len(found) else -1
+
+
+def _taking_back(model: CoverModel, least: int, most: int) -> CoverModel:
+    return replace(
+        model,
+        least=np.append(model.least[:-1], np.int32(least)),
+        most=np.append(model.most[:-1], np.int32(most)),
+    )
+
+
+def _looks_long(search: Search, model: CoverModel) -> bool:
+    if not (search.backend.suits(model) and Tree.can_hold(model)):
+        return True
+    return search.backend.forecast(Tree(model, search.budget), [Cube()]).seconds > TUNING.short_search_seconds
+
+
+def _first_solution(search: Search, model: CoverModel) -> Sequence[int] | None:
+    job = Job("list", model, Classes(model, [], "none"), search.backend, search.settings)
+    with closing(Executor(search.budget, 1).rows([job], Ledger([JobCube(0, Cube())]))) as batches:
+        return next((rows[0].tolist() for _, rows in batches), None)
+
+
+def _by_optimising(search: Search, model: CoverModel) -> Sequence[int] | None:
+    from ortools.sat.python.cp_model import LinearExpr
+
+    from packsat.encoders.formulas.cpsat import to_cpsat
+    from packsat.solvers.cpsat.driver import require_complete, solve_integer_model, true_placements
+
+    problem = to_cpsat(model, search.settings.encoding, search.budget)
+    taken_back = model.placements_of(model.kind_count - 1).tolist()
+    problem.minimize(LinearExpr.sum([problem.get_bool_var_from_proto_index(each) for each in taken_back]))
+    outcome = solve_integer_model(problem, search.settings, AS_EXACT_COVER, search.budget, work=inf)
+    require_complete(outcome, search.budget)
+    return None if outcome.values is None else true_placements(outcome.values, model.placement_count)
