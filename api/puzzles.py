@@ -28,7 +28,8 @@ def load(
 ) -> Puzzle:
     """The puzzle in a file, else the one of that name in the catalogue; "-" is standard input.
 
-    `pieces` (a set or a file) replaces its pieces, and `box` or `board` (a file) its board.
+    `pieces` (a set or a file) replaces its pieces, and `box` or `board` its board. A `board` is a file,
+    or a shape such as "hexagon 4" on the grid of the pieces.
     `gaps` lets cells stay empty: True for any, or a limit. `block` takes cells out, by label or
     coordinates. `problem` picks from a BurrTools file, counting from 1.
 

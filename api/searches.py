@@ -2,11 +2,10 @@
 
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from packsat.formats.loading import Source
+from packsat.formats.loading import Source, without_board
 from packsat.models.arguments import checked
 from packsat.models.errors import InputError
 from packsat.models.packing import Packing
@@ -158,7 +157,7 @@ def loose_pieces(source: Source | None, pieces: str | os.PathLike[str] | None, s
         puzzle = load(source, pieces=pieces)
     except InputError as error:
         try:
-            puzzle = replace(load(source, pieces=pieces, box=(1, 1, 1)), board=None)
+            puzzle = without_board(source, pieces)
         except InputError as other:
             raise (error if source == "-" else other) from None
     return with_token_board(puzzle, solid)

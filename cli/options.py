@@ -89,7 +89,10 @@ PiecesOption = Annotated[
 def puzzle_options(
     pieces: PiecesOption = None,
     box: Annotated[str | None, _option("--box", "WxH[xD]", "The board, such as 6x10 or 3x4x5.")] = None,
-    board: Annotated[str | None, _option("--board", "FILE", "The board, as a picture of # and dots.")] = None,
+    board: Annotated[
+        str | None,
+        _option("--board", "FILE|SHAPE", "The board: a picture of # and dots, or like 'hexagon 4'."),
+    ] = None,
     gaps: Annotated[bool, _option("--gaps", None, "Let cells of the board stay empty.")] = False,
     max_gaps: Annotated[int | None, _option("--max-gaps", "N", "Let at most N cells stay empty.")] = None,
     block: Annotated[

@@ -1,28 +1,40 @@
 """What the readers return, and the checks that make a puzzle of it once the options are applied."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from packsat.formats.grids import require_same_grid
 from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.errors import InputError, nearest, notices
-from packsat.models.lattice import Cell, add, subtract
+from packsat.models.grids import SQUARE
+from packsat.models.lattice import Cell, Lattice, add, subtract
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
-from packsat.models.shape import Box, Shape
+from packsat.models.shape import Box, Shape, on_layers_of
 
 
 @dataclass(frozen=True)
 class Outline:
-    """The shape of a board or a piece, as written. `listed` has the cells in order, if a list gave them."""
+    """The shape of a board or a piece, as written.
+
+    If a list gave it, `listed` has the cells in order. If a picture did, `frame` has the places of all its
+    marks, with those for no cell.
+    """
 
     shape: Shape
     flat: bool
     optional: frozenset[Cell] = frozenset()
     listed: list[Cell] | None = None
+    frame: Collection[Cell] = ()
+
+    @property
+    def makes_flat_board(self) -> bool:
+        """Even one layer of balls is solid: it has no upper side that a piece must keep."""
+        return self.flat and not self.shape.lattice.has_balls
 
     def as_board(self) -> Board:
-        return Board(self.shape, self.flat, self.optional)
+        return Board(self.shape, self.makes_flat_board, self.optional)
 
 
 @dataclass(frozen=True)
@@ -40,18 +52,29 @@ class Draft:
     def of(cls, puzzle: Puzzle) -> "Draft":
         return cls(puzzle.pieces, puzzle.board, puzzle.title, puzzle.rectangles, any_box=puzzle.board is None)
 
+    @property
+    def lattice(self) -> Lattice:
+        """That of the pieces, else that of the board."""
+        if self.pieces:
+            return self.pieces[0].shape.lattice
+        return self.board.shape.lattice if self.board else SQUARE
+
     def finish(self) -> Puzzle:
         """The puzzle, if its pieces and board go together."""
         if not self.pieces:
             raise InputError("there are no pieces: add a [[pieces]] section, or give --pieces")
+        if self.board is None and not self.lattice.is_cubic:
+            example = "pyramid 5" if self.lattice.has_balls else "hexagon 4"
+            raise InputError(f'there is no board: give one like --board "{example}", or a [board] section')
         if self.board is None and not self.any_box:
             raise InputError("there is no board: give --box or --board, or add a [board] section to a file")
+        pieces = _on_grid_of(self.board, self.pieces) if self.board else self.pieces
         if self.board and not all(isinstance(piece.shape, Box) for piece in self.pieces):
             # Only boxes can be packed without going through the board's cells.
             limits.require_within(self.board.shape.volume, limits.CELLS, "cells on the board")
         if self.board and self.board.opening is not None:
             _require_sound_opening(self.board)
-        pieces, board = _with_one_spelling(self.pieces, self.board) if self.board else (self.pieces, None)
+        pieces, board = _with_one_spelling(pieces, self.board) if self.board else (pieces, None)
         puzzle = Puzzle(pieces, board, self.title, self.rectangles)
         for piece in puzzle.pieces:
             if fault := _fault(piece, self.board):
@@ -84,6 +107,16 @@ def colour_names(shapes: Sequence[Shape]) -> list[str]:
     return list(dict.fromkeys(colour for shape in shapes for colour in shape.colours if colour))
 
 
+def _on_grid_of(board: Board, pieces: Sequence[Piece]) -> tuple[Piece, ...]:
+    """Balls that were typed in the other sort of layers get the board's."""
+    lattice = board.shape.lattice
+    for piece in pieces:
+        require_same_grid(piece.shape.lattice, lattice)
+    if not lattice.has_balls:
+        return tuple(pieces)
+    return tuple(replace(piece, shape=on_layers_of(lattice, piece.shape)) for piece in pieces)
+
+
 def _require_sound_opening(board: Board) -> None:
     outer = Box(add(board.shape.size, (2, 2, 2)), subtract(board.shape.origin, (1, 1, 1)))
     limits.require_within(outer.volume, limits.CELLS, "cells in a box with an opening")
@@ -101,9 +134,8 @@ def _fault(piece: Piece, board: Board | None) -> str | None:
         if piece.least != piece.most:
             return "without a board its count must be fixed"
     elif board.flat and piece.least and not piece.orientations(flat=True):
-        return (
-            "mixed dimensions: it cannot lie in one layer, but the board is flat; give the board three sides"
-        )
+        cure = "three sides" if board.shape.lattice.is_cubic else "a second layer"
+        return f"mixed dimensions: it cannot lie in one layer, but the board is flat; give the board {cure}"
     return None
 
 

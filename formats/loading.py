@@ -10,22 +10,31 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from packsat.formats import values
 from packsat.formats.boards import Block, blocked
 from packsat.formats.draft import Draft
+from packsat.formats.drawn.triangles import TRIANGLE_MARKS
+from packsat.formats.figures import names_figure, read_figure
+from packsat.formats.grids import require_same_grid
 from packsat.formats.named.puzzles import puzzle_names, puzzle_text
-from packsat.formats.named.sets import find_set, set_names
-from packsat.formats.reading import read_board, read_pieces, read_puzzle
-from packsat.formats.toml.sections import box_outline, read_gaps
+from packsat.formats.named.sets import find_set, set_names, twin_advice
+from packsat.formats.reading import draft_or_text, read_plain_board, read_plain_pieces, read_puzzle
+from packsat.formats.toml.outlines import box_outline
+from packsat.formats.toml.sections import read_gaps
 from packsat.models import limits
 from packsat.models.board import Board
+from packsat.models.cubic import require_cubes
 from packsat.models.errors import InputError, nearest, notices, within
+from packsat.models.grids import HEXAGON, TRIANGLE
+from packsat.models.lattice import Lattice
 from packsat.models.puzzle import Puzzle
+from packsat.models.shape import shape_of
 
 Name = str | os.PathLike[str]  # a file, a puzzle of the catalogue, a set, or "-" for standard input
 Source = Name | Puzzle
-Reader = Callable[[bytes | str], Draft]
+Read = TypeVar("Read", bound=Draft | str)
 
 
 def puzzle_from(
@@ -39,15 +48,26 @@ def puzzle_from(
 ) -> Puzzle:
     """The puzzle in `source`, changed by the other arguments as `packsat.load` describes."""
     draft = _first_draft(source, pieces, problem)
-    if (chosen := _chosen_board(box, board)) is not None:
-        draft = replace(draft, board=chosen)
-    if pieces is not None:
-        draft = _with_pieces(draft, pieces)
+    if box is not None and board is not None:
+        raise InputError("--box and --board both give the board; keep one")
+    new_pieces = None if pieces is None else _load(pieces, draft_or_text)
+    if box is not None:
+        draft = replace(draft, board=_box(box, _grid_of(new_pieces, draft)))
+    if board is not None:
+        draft = replace(draft, board=_named_board(board, new_pieces, draft))
+    if pieces is not None and new_pieces is not None:
+        draft = _with_pieces(draft, pieces, new_pieces)
     if gaps is not None or block:
         draft = replace(draft, board=_adjusted(draft.board, gaps, block))
-    origin = pieces or source
-    with within(_place(origin) if isinstance(origin, str | os.PathLike) else "the puzzle"):
-        return draft.finish()
+    return _finished(draft, pieces or source)
+
+
+def without_board(source: Source | None, pieces: Name | None) -> Puzzle:
+    """Only the pieces. They are checked against a board of one cell, which is then taken away."""
+    draft = _with_one_cell(_first_draft(source, pieces, None))
+    if pieces is not None:
+        draft = _with_one_cell(_with_pieces(draft, pieces, _load(pieces, draft_or_text)))
+    return replace(_finished(draft, pieces or source), board=None)
 
 
 def puzzle_in(text: str | bytes, problem: int | None = None) -> Puzzle:
@@ -64,24 +84,61 @@ def _first_draft(source: Source | None, pieces: Name | None, problem: int | None
     return Draft(()) if source is None else Draft.of(source)
 
 
-def _with_pieces(draft: Draft, pieces: Name) -> Draft:
-    one_layer = draft.board is not None and draft.board.shape.size[2] == 1
-    other = _load(pieces, partial(read_pieces, one_layer=one_layer))
+def _finished(draft: Draft, origin: Source | None) -> Puzzle:
+    """`origin` is where the pieces came from."""
+    place = _place(origin) if isinstance(origin, str | os.PathLike) else "the puzzle"
+    with within(place):
+        if draft.board and draft.lattice.name != (lattice := draft.board.shape.lattice).name:
+            require_same_grid(draft.lattice, lattice, twin_advice(place, lattice))
+        return draft.finish()
+
+
+def _with_one_cell(draft: Draft) -> Draft:
+    return replace(draft, board=Board(shape_of(draft.lattice.sorts[:1], lattice=draft.lattice), flat=False))
+
+
+def _with_pieces(draft: Draft, name: Name, other: Draft | str) -> Draft:
+    if isinstance(other, str):
+        one_layer = draft.board is not None and draft.board.shape.size[2] == 1
+        grid = draft.board.shape.lattice if draft.board else draft.lattice
+        with within(_place(name)):
+            other = _announced(read_plain_pieces(other, grid, one_layer), _place(name))
     any_box = draft.any_box or other.any_box
     return replace(draft, pieces=other.pieces, title="", rectangles=other.rectangles, any_box=any_box)
 
 
-def _chosen_board(box: str | Sequence[int] | None, board: Name | None) -> Board | None:
-    if box is not None and board is not None:
-        raise InputError("--box and --board both give the board; keep one")
-    if box is not None:
-        with within("--box"):
-            return box_outline(box).as_board()
-    if board is None:
-        return None
-    if (found := _load(board, read_board).board) is None:
-        raise InputError(f"{_place(board)}: there is no board in it")
-    return found
+def _grid_of(new_pieces: Draft | str | None, draft: Draft) -> Lattice:
+    """That of the pieces. A plain file of them names none, and then it is the puzzle's."""
+    return (new_pieces if isinstance(new_pieces, Draft) else draft).lattice
+
+
+def _box(box: str | Sequence[int], grid: Lattice) -> Board:
+    example = "pyramid 5" if grid.has_balls else "parallelogram 7x4"
+    require_cubes(grid, "--box", f'give a board like --board "{example}"')
+    with within("--box"):
+        return box_outline(box).as_board()
+
+
+def _named_board(name: Name, new_pieces: Draft | str | None, draft: Draft) -> Board:
+    """A figure such as "hexagon 4", a plain picture, or the board of a puzzle. A file of that name wins."""
+    grid, written = _grid_of(new_pieces, draft), os.fspath(name)
+    if names_figure(written) and not os.path.isfile(written):  # noqa: PTH113 (Path's own raises for a long name)
+        with within("--board"):
+            figure = read_figure(written)
+            if isinstance(new_pieces, str) and not draft.pieces and draft.board is None:
+                grid = _grid_for(new_pieces)
+            return figure.outline(figure.pile or grid).as_board()
+    found = _load(name, draft_or_text)
+    with within(_place(name)):
+        board = read_plain_board(found, grid) if isinstance(found, str) else found.board
+        if board is None:
+            raise InputError("there is no board in it")
+    return board
+
+
+def _grid_for(picture: str) -> Lattice:
+    """Of the two grids that have flat figures, the one on which a plain picture of pieces can be read."""
+    return TRIANGLE if any(mark in picture for mark in TRIANGLE_MARKS if not mark.isalpha()) else HEXAGON
 
 
 def _adjusted(board: Board | None, gaps: int | bool | None, block: Sequence[Block]) -> Board:
@@ -96,12 +153,13 @@ def _adjusted(board: Board | None, gaps: int | bool | None, block: Sequence[Bloc
     return board
 
 
-def _load(name: Name, reader: Reader) -> Draft:
+def _load(name: Name, reader: Callable[[bytes | str], Read]) -> Read | Draft:
     with within(_place(name)):
-        return _announced(_find_and_read(os.fspath(name), reader), _place(name))
+        found = _find_and_read(os.fspath(name), reader)
+    return _announced(found, _place(name)) if isinstance(found, Draft) else found
 
 
-def _find_and_read(name: str, reader: Reader) -> Draft:
+def _find_and_read(name: str, reader: Callable[[bytes | str], Read]) -> Read | Draft:
     if (content := _file_content(name)) is not None:
         return reader(content)
     if values.folded(name) in puzzle_names():

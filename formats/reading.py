@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from packsat.formats.draft import Draft, gather
 from packsat.formats.drawn.letters import read_drawn_pieces
+from packsat.formats.drawn.marks import plain_lattice
 from packsat.formats.drawn.shapes import read_picture
 from packsat.formats.lists.cut_list import read_cut_list
 from packsat.formats.lists.rectangles import read_rectangles
@@ -16,7 +17,10 @@ from packsat.formats.named.sets import find_set
 from packsat.formats.text import decode, tidy
 from packsat.formats.toml.reader import read_toml
 from packsat.models import limits
+from packsat.models.board import Board
 from packsat.models.errors import InputError
+from packsat.models.grids import SQUARE
+from packsat.models.lattice import Lattice
 
 _GZIP_MARK = b"\x1f\x8b"
 # A section's header, or a key whose value is text, a list or a table. '[mm];[mm]' is a row of units.
@@ -33,22 +37,26 @@ def read_puzzle(content: bytes | str, problem: int | None = None) -> Draft:
     return _read_xml_or_toml(text, problem) or _read_table(text) or read_rectangles(text)
 
 
-def read_pieces(content: bytes | str, one_layer: bool = False) -> Draft:
-    """Any puzzle file, or a plain picture of pieces. `one_layer` says that the board has no other."""
+def draft_or_text(content: bytes | str) -> Draft | str:
+    """TOML and BurrTools files name their grid. Any other stays text until the grid is known."""
     text = _text_of(content)
-    if draft := _read_xml_or_toml(text) or _read_table(text):
+    return _read_xml_or_toml(text) or text
+
+
+def read_plain_pieces(text: str, grid: Lattice, one_layer: bool) -> Draft:
+    """A list of rectangles, or a picture of pieces. `one_layer` says that the board has no other."""
+    if draft := _read_table(text):
         return draft
-    if not _SIDES.search(text):
-        return _drawn(text, one_layer)
-    if re.search(r"[x×*,;#]", text):
-        return read_rectangles(text)
-    return _sides_or_digits(text, one_layer)
+    if _SIDES.search(text):
+        if re.search(r"[x×*,;#]", text):
+            return read_rectangles(text)
+        if grid.is_cubic:
+            return _sides_or_digits(text, one_layer)
+    return _drawn(text, one_layer, plain_lattice(text, grid))
 
 
-def read_board(content: bytes | str) -> Draft:
-    """A puzzle file with a board, or a plain picture of one."""
-    text = _text_of(content)
-    return _read_xml_or_toml(text) or Draft((), read_picture(text).as_board())
+def read_plain_board(text: str, grid: Lattice) -> Board:
+    return read_picture(text, plain_lattice(text, grid)).as_board()
 
 
 def _text_of(content: bytes | str) -> str:
@@ -96,8 +104,8 @@ def _read_table(text: str) -> Draft | None:
     return read_cut_list(table) if table else None
 
 
-def _drawn(text: str, one_layer: bool) -> Draft:
-    return Draft(gather(read_drawn_pieces(text, one_layer)))
+def _drawn(text: str, one_layer: bool, lattice: Lattice = SQUARE) -> Draft:
+    return Draft(gather(read_drawn_pieces(text, lattice, one_layer)))
 
 
 def _sides_or_digits(text: str, one_layer: bool) -> Draft:

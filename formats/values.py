@@ -42,6 +42,11 @@ def point(value: object) -> tuple[int, ...]:
     return tuple(whole(part, "a coordinate", -limits.COORDINATE, limits.COORDINATE) for part in parts)
 
 
+def numbers_in(text: str) -> list[str]:
+    """The parts of "6x10" or "2, 0", not yet checked."""
+    return _BETWEEN_NUMBERS.sub(" ", " ".join(text.split(maxsplit=8)).strip("[]()")).split()
+
+
 def as_cell(numbers: tuple[int, ...], z: int = 0) -> Cell:
     return (numbers[0], numbers[1], numbers[2] if len(numbers) > 2 else z)
 
@@ -123,9 +128,7 @@ def _number_in(text: str, what: str) -> object:
 
 
 def _two_or_three(value: object, what: str) -> list[object]:
-    parts: object = value
-    if isinstance(value, str):
-        parts = _BETWEEN_NUMBERS.sub(" ", " ".join(value.split(maxsplit=8)).strip("[]()")).split()
+    parts = numbers_in(value) if isinstance(value, str) else value
     if not isinstance(parts, list | tuple) or len(parts) not in (2, 3):
         raise InputError(f"expected two or three {what}, not {shown(value)}")
     return list(parts)

@@ -7,30 +7,30 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from packsat.formats import values
+from packsat.formats.burrtools.grids import lattice_of_type
 from packsat.formats.burrtools.voxels import Voxels, attribute
 from packsat.formats.draft import Draft, gather, require_piece_cells
+from packsat.formats.grids import require_sound_balls
 from packsat.models import limits
 from packsat.models.board import Board
-from packsat.models.cubic import MIRROR
 from packsat.models.errors import InputError, shown, within
-from packsat.models.lattice import ORIGIN
+from packsat.models.lattice import ORIGIN, Lattice
 from packsat.models.piece import Piece
 from packsat.models.shape import Shape
 
-_OTHER_GRIDS = {1: "triangular prism", 2: "sphere", 3: "rhombic", 4: "tetrahedra and octahedra"}
 _UNSIGNED = 2**32 - 1
 _MOST_PARTS = 400_000  # tags and attributes
 
 
 def read_burrtools(text: str, problem: int | None) -> Draft:
     root = _parse_xml(text)
-    _require_cubic_puzzle(root)
+    _require_puzzle(root)
+    pool = _Pool(root)
     problems = root.findall("problems/problem")
     chosen = 1 if problem is None else problem
     if not 1 <= chosen <= len(problems):
         raise InputError(f"there is no problem {chosen}: the file has {len(problems)}, numbered from 1")
     element = problems[chosen - 1]
-    pool = _Pool(root)
     with within(f"problem {chosen}"):
         entries = gather(_pieces(element, pool))
         pieces, all_groups_read = _in_groups(entries, element.findall("shapes/shape"))
@@ -38,7 +38,7 @@ def read_burrtools(text: str, problem: int | None) -> Draft:
             raise InputError("there are no pieces")
         board = _board(element, pool, pieces)
         title = values.name(element.get("name", ""))
-    notice = _notice(root, element, all_groups_read)
+    notice = _notice(root, element, pool.lattice, all_groups_read)
     if problem is None and len(problems) > 1:
         notice = f"This is problem {chosen} of {len(problems)}; --problem picks another. {notice}"
     return Draft(pieces, board, title, notice=notice)
@@ -48,6 +48,8 @@ class _Pool:
     """The shapes that the problems share. Only those in use are read."""
 
     def __init__(self, root: Element) -> None:
+        grid = root.find("gridType")
+        self.lattice = lattice_of_type(0 if grid is None else attribute(grid, "type", _UNSIGNED))
         self.colours = len(root.findall("colors/color"))
         self.elements = root.findall("shapes/voxel")
         self._pieces: dict[int, Shape] = {}
@@ -65,7 +67,7 @@ class _Pool:
     def voxels(self, index: int) -> Voxels:
         if index >= len(self.elements):
             raise InputError(f"the file has only {len(self.elements)} shapes")
-        voxels = Voxels(self.elements[index])
+        voxels = Voxels(self.elements[index], self.lattice)
         if not voxels.volume:
             raise InputError("it is empty")
         return voxels
@@ -101,15 +103,11 @@ def _tree(text: str) -> Element:
     return builder.close()
 
 
-def _require_cubic_puzzle(root: Element) -> None:
+def _require_puzzle(root: Element) -> None:
     if root.tag != "puzzle":
         raise InputError(f"not a BurrTools file: its first element is {shown(root.tag)}, not 'puzzle'")
     if (version := attribute(root, "version", _UNSIGNED)) not in (1, 2):
         raise InputError(f"version {version} of the BurrTools format is unknown; 1 and 2 can be read")
-    grid = root.find("gridType")
-    if grid is not None and (grid_type := attribute(grid, "type", _UNSIGNED)):
-        name = _OTHER_GRIDS.get(grid_type, "unknown")
-        raise InputError(f"it uses the {name} grid (type {grid_type}), and only the cubic grid is supported")
 
 
 def _pieces(problem: Element, pool: _Pool) -> Iterator[Piece]:
@@ -118,8 +116,9 @@ def _pieces(problem: Element, pool: _Pool) -> Iterator[Piece]:
         with within(f"shape S{index + 1}"):
             shape = pool.piece_shape(index)
             name = values.name(pool.elements[index].get("name", "")) or f"S{index + 1}"
-            least, most = _copies(entry)
-        yield Piece(shape, name, least, most, distinct=True)
+            piece = Piece(shape, name, *_copies(entry), distinct=True)
+            require_sound_balls(piece)
+        yield piece
 
 
 def _in_groups(pieces: Sequence[Piece], entries: Sequence[Element]) -> tuple[tuple[Piece, ...], bool]:
@@ -151,7 +150,7 @@ def _has_relative(piece: Piece, pieces: Sequence[Piece]) -> bool:
     """Whether another entry has its shape or the mirror image, and is told apart only by being `distinct`."""
     hands = {
         *piece.orientations(flat=False),
-        *(shape.moved(MIRROR) for shape in piece.orientations(flat=False)),
+        *(shape.moved(shape.lattice.mirror) for shape in piece.orientations(flat=False)),
     }
     return sum(other.shape in hands for other in pieces) > 1
 
@@ -193,12 +192,14 @@ def _pair(pair: Element) -> tuple[str, str]:
     return str(attribute(pair, "piece", _UNSIGNED) + 1), str(attribute(pair, "result", _UNSIGNED) + 1)
 
 
-def _notice(root: Element, problem: Element, all_groups_read: bool) -> str:
+def _notice(root: Element, problem: Element, lattice: Lattice, all_groups_read: bool) -> str:
+    risk = " (so --buildable may miss packings)" if lattice.is_cubic else ""
     extras = {
         "saved solutions": problem.find("solutions/solution") is not None,
-        "groups that share copies of a shape (so --buildable may miss packings)": not all_groups_read,
+        f"groups that share copies of a shape{risk}": not all_groups_read,
         "the comment": bool((root.findtext("comment") or "").strip()),
     }
     unread = ", ".join(name for name, present in extras.items() if present)
-    scope = "Without --buildable, whether an assembly comes apart is not tested."
+    when = "Without --buildable" if lattice.is_cubic else f"On the {lattice.name} grid"
+    scope = f"{when}, whether an assembly comes apart is not tested."
     return f"{scope} Not read: {unread}." if unread else scope

@@ -7,8 +7,9 @@ from itertools import chain
 
 from packsat.formats.boards import without_cells
 from packsat.formats.draft import colour_names
+from packsat.formats.grids import upright_mirror
 from packsat.models.board import Board
-from packsat.models.cubic import MIRROR
+from packsat.models.grids import SPHERE_ON_TRIANGLES
 from packsat.models.kind import Kind
 from packsat.models.lattice import ORIGIN
 from packsat.models.piece import Piece
@@ -112,7 +113,9 @@ def _board_losses(puzzle: Puzzle, board: Board) -> Iterator[str]:
         yield "a flat board: it becomes one solid layer, so turning it over counts as a rotation"
     if board.labels:
         yield "the labels of the board's cells"
-    if board.shape.origin != ORIGIN:
+    if board.shape.lattice == SPHERE_ON_TRIANGLES:
+        yield "the board's coordinates: it is tilted, so that its layers are square"
+    elif board.shape.anchor != ORIGIN:
         yield "the board's coordinates: it is moved to the origin"
     if all(kind.least == kind.most for kind in puzzle.kinds):
         empty = board.shape.volume - sum(kind.least * kind.volume for kind in puzzle.kinds)
@@ -131,7 +134,7 @@ def _twins_can_change(puzzle: Puzzle) -> bool:
     for kind in puzzle.kinds:
         hand = frozenset(kind.orientations)
         ranks.setdefault(hand, []).append(kind.rank)
-        mirrored[hand], _ = kind.key_after(MIRROR)
+        mirrored[hand], _ = kind.key_after(upright_mirror(puzzle.lattice))
     pairs = (zip(ranks[hand], ranks.get(mirrored[hand], []), strict=False) for hand in ranks)
     return any(own != twin for own, twin in chain.from_iterable(pairs))
 

@@ -9,12 +9,12 @@ from math import prod
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from packsat.formats.burrtools import rules
+from packsat.formats.burrtools.grids import array_size, type_of_lattice, voxels_of_cells
 from packsat.formats.burrtools.voxels import voxel_element
 from packsat.formats.draft import colour_names
 from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.errors import InputError
-from packsat.models.lattice import subtract
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Shape, colour_map
@@ -28,6 +28,7 @@ def write_burrtools(puzzle: Puzzle) -> tuple[bytes, list[str]]:
     """The file, and what it does not keep."""
     if puzzle.board is None:
         raise InputError("BurrTools needs a board: give one with --box")
+    grid_type = type_of_lattice(puzzle.lattice)
     if not puzzle.kinds:
         raise InputError("BurrTools needs a piece that is not placed yet")
     board = free = rules.free_board(puzzle, puzzle.board)
@@ -37,10 +38,10 @@ def write_burrtools(puzzle: Puzzle) -> tuple[bytes, list[str]]:
         box, board = rules.boxed(puzzle.board, free, pieces)
         pieces, shares = [*pieces, box], [*shares, Counter()]
     shapes = [*(piece.shape for piece in pieces), board.shape]
-    limits.require_within(sum(prod(shape.size) for shape in shapes), limits.CELLS, "voxels")
+    limits.require_within(sum(prod(array_size(shape)) for shape in shapes), limits.CELLS, "voxels")
     colours = {name: number for number, name in enumerate(sorted(colour_names(shapes), key=_natural), 1)}
     limits.require_within(len(colours), _MOST_COLOURS, "colours for BurrTools")
-    root = _document(pieces, board, colours, puzzle.title)
+    root = _document(grid_type, pieces, board, colours, puzzle.title)
     for entry, piece, share in zip(
         root.findall("problems/problem/shapes/shape"), pieces, shares, strict=True
     ):
@@ -53,9 +54,11 @@ def write_burrtools(puzzle: Puzzle) -> tuple[bytes, list[str]]:
     return gzip.compress(content, mtime=0), list(rules.losses(puzzle, free))
 
 
-def _document(pieces: Sequence[Piece], board: Board, colours: dict[str, int], title: str) -> Element:
+def _document(
+    grid_type: int, pieces: Sequence[Piece], board: Board, colours: dict[str, int], title: str
+) -> Element:
     root = Element("puzzle", version="2")
-    SubElement(root, "gridType", type="0")
+    SubElement(root, "gridType", type=str(grid_type))
     SubElement(root, "colors").extend(map(_colour, colours.values()))
     pool = SubElement(root, "shapes")
     pool.extend(_voxels(piece.shape, piece.name, colours) for piece in pieces)
@@ -98,10 +101,10 @@ def _add_groups(entry: Element, shares: Counter[int], most: int) -> None:
 def _voxels(shape: Shape, name: str, colours: dict[str, int], board: Board | None = None) -> Element:
     numbers = {cell: str(colours[colour]) for cell, colour in colour_map(shape).items()}
     tokens = {}
-    for cell in shape.cells:
+    for cell, voxel in zip(shape.cells, voxels_of_cells(shape), strict=True):
         mark = "+" if board and board.is_optional(cell) else "#"
-        tokens[subtract(cell, shape.origin)] = mark + numbers.get(cell, "")
-    return voxel_element(tokens, shape.size, _NOT_IN_XML.sub(" ", name))
+        tokens[voxel] = mark + numbers.get(cell, "")
+    return voxel_element(tokens, array_size(shape), _NOT_IN_XML.sub(" ", name))
 
 
 def _colour(number: int) -> Element:

@@ -1,52 +1,68 @@
 """Several pieces in one picture, told apart by their letters or by the room between them."""
 
+from collections.abc import Iterator
 from itertools import groupby
 
 from packsat.formats.draft import require_piece_cells
-from packsat.formats.drawn.marks import BLANKS, Marks, character_marks
-from packsat.formats.drawn.shapes import read_picture
+from packsat.formats.drawn.marks import BLANKS, Marks, character_marks, hinting_at_grid
+from packsat.formats.drawn.shapes import NONE_MARKS, OPTIONAL_MARK, shape_marks
+from packsat.formats.drawn.triangles import shift_onto_grid
 from packsat.models import limits
 from packsat.models.errors import InputError, shown
-from packsat.models.grids import SQUARE
-from packsat.models.lattice import ORIGIN, Cell
+from packsat.models.grids import SQUARE, TRIANGLE
+from packsat.models.lattice import ORIGIN, Cell, Lattice
 from packsat.models.piece import Piece
 from packsat.models.shape import shape_of
 
 
-def read_letters(text: str) -> list[Piece]:
+def read_letters(text: str, lattice: Lattice) -> list[Piece]:
     """The pieces, in the order of their letters."""
+    if lattice == TRIANGLE:
+        raise InputError("letters do not show which way a triangle points; draw each piece with '^' and 'v'")
     require_piece_cells(len(text) - sum(map(text.count, f"{BLANKS} \t\n")))
-    marks = character_marks(text)
-    drawn: dict[str, list[Cell]] = {}
-    for cell, mark in marks.without(_blanks(set(marks.by_cell.values()))).items():
-        drawn.setdefault(mark, []).append(cell)
-    if not drawn:
-        raise InputError("it is empty: draw each piece with its own letter")
-    for letter, cells in drawn.items():
-        _require_one_piece(marks, letter, cells)
-    return [Piece(shape_of(drawn[letter]).at(ORIGIN), letter) for letter in sorted(drawn)]
+    with hinting_at_grid(text, lattice):
+        marks = character_marks(text, lattice)
+        drawn: dict[str, list[Cell]] = {}
+        for cell, mark in marks.without(_blanks(set(marks.by_cell.values()))).items():
+            drawn.setdefault(mark, []).append(cell)
+        if not drawn:
+            raise InputError("it is empty: draw each piece with its own letter")
+        for letter, cells in drawn.items():
+            _require_one_piece(marks, letter, cells, lattice)
+    return [Piece(shape_of(drawn[letter], lattice=lattice).at(ORIGIN), letter) for letter in sorted(drawn)]
 
 
-def read_drawn_pieces(text: str, one_layer: bool) -> list[Piece]:
-    """A plain file of pieces: a letter each, or else all in '#' with room between them.
+def read_drawn_pieces(text: str, lattice: Lattice, one_layer: bool) -> list[Piece]:
+    """A plain file of pieces: a letter each, or else all in the marks of cells with room between them.
 
     For a board of `one_layer`, a blank line can only begin the next pieces.
     """
-    if any(mark.isalnum() for mark in set(text) - {"0", "1"}):
-        return read_letters(text)
-    outline = read_picture(text)
-    if outline.optional:
+    if any(mark.isalnum() for mark in set(text) - set("01vV" if lattice == TRIANGLE else "01")):
+        return read_letters(text, lattice)
+    marks = shape_marks(text, lattice, apart=True)
+    drawn = marks.without(NONE_MARKS)
+    if OPTIONAL_MARK in drawn.values():
         raise InputError("'+' marks an optional cell, and only a board has those")
-    if not outline.flat and not one_layer:
+    if marks.layers > 1 and not one_layer:
+        cure = "use a TOML file" if lattice == TRIANGLE else "draw each piece with its own letter"
         raise InputError(
-            "it can be read in two ways: a blank line may begin the next layer or the next piece; "
-            "draw each piece with its own letter"
+            f"it can be read in two ways: a blank line may begin the next layer or the next piece; {cure}"
         )
-    top_row_first = sorted(outline.shape.cells, key=lambda cell: (cell[2], -cell[1]))
+    top_row_first = sorted(drawn, key=lambda cell: (cell[2], -cell[1], cell[0]))
     blocks = groupby(top_row_first, key=lambda cell: cell[2])
-    parts = [part for _, cells in blocks for part in SQUARE.connected_parts(list(cells))]
+    parts = [part for _, cells in blocks for part in _parts(marks, list(cells), lattice)]
     limits.require_within(len(parts), limits.PIECES, "pieces")
-    return [Piece(shape_of(part).at(ORIGIN)) for part in parts]
+    return [Piece(shape_of(part, lattice=lattice).at(ORIGIN)) for part in parts]
+
+
+def _parts(marks: Marks, cells: list[Cell], lattice: Lattice) -> Iterator[list[Cell]]:
+    if lattice != TRIANGLE:
+        yield from lattice.connected_parts(cells)
+        return
+    # Triangles need to alternate only where their marks stand together.
+    for group in SQUARE.connected_parts(cells):
+        shift = shift_onto_grid(marks, {cell: marks.by_cell[cell] for cell in group})
+        yield from lattice.connected_parts((x + shift, y, z) for x, y, z in group)
 
 
 def _blanks(used: set[str]) -> str:
@@ -58,10 +74,10 @@ def _blanks(used: set[str]) -> str:
     return "0"
 
 
-def _require_one_piece(marks: Marks, letter: str, cells: list[Cell]) -> None:
+def _require_one_piece(marks: Marks, letter: str, cells: list[Cell], lattice: Lattice) -> None:
     if len(letter) > 1 or not letter.isalnum():
         raise InputError(f"{marks.place(cells[0])}: {shown(letter)} is neither a letter nor none (.)")
-    parts = SQUARE.connected_parts(cells)
+    parts = lattice.connected_parts(cells)
     first, second = next(parts), next(parts, None)
     if second:
         raise InputError(

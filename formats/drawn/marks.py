@@ -1,20 +1,28 @@
 """The layout of a picture: which mark stands at which cell.
 
 Each layer is seen from above, so its last row is y = 0. The bottom layer comes first.
+In a staggered picture, marks stand two columns apart, and each row is one column off from the next.
 """
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from itertools import groupby
 from math import gcd
 from textwrap import dedent
 
 from packsat.models import limits
 from packsat.models.errors import InputError
-from packsat.models.lattice import Cell
+from packsat.models.grids import SPHERE, SPHERE_ON_TRIANGLES, SQUARE
+from packsat.models.lattice import Cell, Lattice
 
 BLANKS = ".-_·"
+_SPACE_AMONG_BALLS = (
+    "a space in square layers of balls can be read in two ways: as centring or as a missing ball; "
+    "begin every row at the left edge and write '.' for none, or use layers = \"triangle\" for staggered rows"
+)
 
 
 @dataclass(frozen=True)
@@ -25,19 +33,38 @@ class Marks:
     layers: int
     spaced: bool  # whether columns of spaces between the marks were taken out
     row_numbers: dict[tuple[int, int], int]  # for each (y, z), its row in the text
+    lattice: Lattice = SQUARE
+    margin: int = 0  # the column of the text in which the origin would stand
 
     def without(self, blanks: str) -> dict[Cell, str]:
         left_out = set(blanks)
         return {cell: mark for cell, mark in self.by_cell.items() if mark not in left_out}
 
     def place(self, cell: Cell) -> str:
-        return f"row {self.row_numbers[cell[1], cell[2]]}, column {cell[0] + 1}"
+        column = self.margin + self.lattice.column(cell)
+        return f"row {self.row_numbers[cell[1], cell[2]]}, column {column + 1}"
+
+    def shifted(self, right: int) -> "Marks":
+        """The same text, with this much added to the x of each cell."""
+        if not right:
+            return self
+        by_cell = {(x + right, y, z): mark for (x, y, z), mark in self.by_cell.items()}
+        return replace(self, by_cell=by_cell, margin=self.margin - self.lattice.column((right, 0, 0)))
 
 
-def character_marks(text: str, blanks: str = BLANKS) -> Marks:
-    """One character for each cell."""
+def is_staggered(lattice: Lattice) -> bool:
+    return lattice.stagger[0] > 1
+
+
+def character_marks(text: str, lattice: Lattice, blanks: str = BLANKS, *, apart: bool = False) -> Marks:
+    """One character for each cell. With `apart`, the layers are unrelated and need not share a stagger."""
     limits.require_within(len(text) - sum(map(text.count, " \t\n")), limits.CELLS, "marks in a picture")
     rows = _rows(text)
+    if is_staggered(lattice):
+        _refuse(rows, "\t", "a tab has no fixed width; stagger the rows with spaces")
+        return _staggered(_marks(rows, str), lattice, apart)
+    if lattice.has_balls:
+        _refuse(rows, r"\s", _SPACE_AMONG_BALLS)
     if any(blank in text for blank in blanks):
         rows = _evenly_indented(rows)
     if any("\t" in row for row in rows):
@@ -53,15 +80,53 @@ def word_marks(text: str) -> Marks:
     return _marks(_rows(text), str.split)
 
 
-def draw(marks: Mapping[Cell, str], size: Cell) -> str:
-    """The picture of marks that lie in a box at the origin."""
-    width = max(map(len, marks.values()))
+def plain_lattice(text: str, grid: Lattice) -> Lattice:
+    """A plain file has no key `layers`, but only triangle layers of balls are drawn with spaces."""
+    if not grid.has_balls:
+        return grid
+    return SPHERE_ON_TRIANGLES if _looks_staggered(text) else SPHERE
 
-    def row(y: int, z: int) -> str:
-        line = [marks.get((x, y, z), ".") for x in range(size[0])]
-        return (" " if width > 1 else "").join(word.ljust(width) for word in line).rstrip() + "\n"
 
-    return "\n".join("".join(row(y, z) for y in reversed(range(size[1]))) for z in range(size[2]))
+@contextmanager
+def hinting_at_grid(text: str, lattice: Lattice) -> Iterator[None]:
+    """Adds to an error from the block that the picture seems to be meant for another grid."""
+    try:
+        yield
+    except InputError as error:
+        if isinstance(error, limits.TooLargeError):
+            raise
+        if lattice.name != "triangle" and "^" in text:
+            raise InputError(f'{error}; triangles need a TOML file with grid = "triangle"') from None
+        if lattice.is_cubic and _looks_staggered(text):
+            raise InputError(f'{error}; hexagons need a TOML file with grid = "hexagon"') from None
+        raise
+
+
+def _looks_staggered(text: str) -> bool:
+    return not re.search(r"\S\S", text) and any(" " in row for row in _rows(text))
+
+
+def _refuse(rows: list[str], pattern: str, cause: str) -> None:
+    for number, row in enumerate(rows, 1):
+        if found := re.search(pattern, row):
+            raise InputError(f"row {number}, column {found.start() + 1}: {cause}")
+
+
+def _staggered(typed: Marks, lattice: Lattice, apart: bool) -> Marks:
+    """From marks whose x is their column to the cells of the grid. The least x of a mark becomes 0."""
+    doubled = {(column, y, z): column - lattice.column((0, y, z)) for column, y, z in typed.by_cell}
+    for _, group in groupby(doubled, key=lambda place: place[2] if apart else 0):
+        places = list(group)
+        ((usual, _),) = Counter(doubled[place] % 2 for place in places).most_common(1)
+        if stray := next((place for place in places if doubled[place] % 2 != usual), None):
+            also = " and each layer" if lattice.has_balls else ""
+            raise InputError(
+                f"{typed.place(stray)}: {typed.by_cell[stray]!r} is off the stagger: marks stand two columns "
+                f"apart, and each row{also} is one column off from the next"
+            )
+    margin = min(doubled.values(), default=0)
+    by_cell = {((doubled[at] - margin) // 2, at[1], at[2]): mark for at, mark in typed.by_cell.items()}
+    return replace(typed, by_cell=by_cell, lattice=lattice, margin=margin)
 
 
 def _rows(text: str) -> list[str]:

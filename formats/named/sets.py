@@ -8,20 +8,40 @@ from typing import Any
 
 from packsat.formats import values
 from packsat.formats.drawn.shapes import read_picture
+from packsat.formats.grids import TYPED_GRIDS, upright_mirror
 from packsat.formats.named.puzzles import data_names, data_text
 from packsat.formats.toml.reader import read_toml
-from packsat.models.cubic import MIRROR
-from packsat.models.lattice import ORIGIN
+from packsat.models.errors import InputError
+from packsat.models.grids import SQUARE
+from packsat.models.kind import letters
+from packsat.models.lattice import ORIGIN, Lattice
 from packsat.models.piece import Piece, Turn
-from packsat.models.shape import Box, Shape, shape_of
+from packsat.models.shape import Shape, shape_of
 
 
 def set_names() -> list[str]:
     return [*_families()["families"], *data_names("sets")]
 
 
-def find_set(name: object) -> tuple[Piece, ...]:
-    return _members(values.choice(name, "set", set_names()))
+def find_set(name: object, grid: Lattice | None = None) -> tuple[Piece, ...]:
+    """With `grid`, a set from another one is refused."""
+    name = values.choice(name, "set", set_names())
+    own = _members(name)[0].shape.lattice
+    if grid is not None and own.name != grid.name:
+        advice = twin_advice(name, grid) or f'; for this set, write grid = "{own.name}" at the top'
+        raise InputError(
+            f"{name!r} is on the {own.name} grid, but this file is on the {grid.name} grid{advice}"
+        )
+    return _members(name)
+
+
+def twin_advice(name: str, grid: Lattice) -> str:
+    """Some pieces come both as squares and as balls. This names the set that has them on the grid."""
+    name = values.folded(name)
+    twin = name.removesuffix("-balls") if name.endswith("-balls") else f"{name}-balls"
+    if twin in set_names() and _members(twin)[0].shape.lattice.name == grid.name:
+        return f"; the set {twin!r} has these pieces on the {grid.name} grid"
+    return ""
 
 
 @cache
@@ -37,12 +57,17 @@ def _members(name: str) -> tuple[Piece, ...]:
 
 
 def _generated(
-    cells: int, flat: bool, turn: Turn = "any", names: str = "", prefix: str = ""
+    cells: int, flat: bool, turn: Turn = "any", names: str = "", prefix: str = "", grid: str = "square"
 ) -> tuple[Piece, ...]:
-    """Members with a conventional name come first, as they are usually drawn. The rest are numbered."""
-    unnamed = {_standard(shape, turn): shape for shape in family(cells, flat=flat, turn=turn)}
+    """Named members come first, then their mirror images with a prime. The rest are numbered."""
+    lattice = TYPED_GRIDS[grid]
+    unnamed = {
+        _standard(shape, turn): shape for shape in family(cells, flat=flat, turn=turn, lattice=lattice)
+    }
     pieces = []
-    for name, shape in _conventional(names):
+    named = _conventional(names) if lattice.is_cubic else _lettered(cells, flat, lattice)
+    mirrored = [(f"{name}'", shape.moved(upright_mirror(lattice))) for name, shape in named]
+    for name, shape in named + mirrored:
         if (member := _standard(shape, turn)) in unnamed:
             del unnamed[member]
             pieces.append(Piece(shape, name, turn=turn))
@@ -53,19 +78,26 @@ def _generated(
 
 
 def _conventional(table: str) -> list[tuple[str, Shape]]:
-    """The named shapes in a table of families.toml, and then their mirror images, named with a prime."""
+    """The named shapes in a table of families.toml, as they are usually drawn."""
     pictures: dict[str, str] = _families()["names"].get(table, {})
-    named = [(name, read_picture(rows.replace("/", "\n")).shape) for name, rows in pictures.items()]
-    return named + [(f"{name}'", shape.moved(MIRROR)) for name, shape in named]
+    return [(name, read_picture(rows.replace("/", "\n")).shape) for name, rows in pictures.items()]
 
 
-def family(cells: int, *, flat: bool, turn: Turn) -> list[Shape]:
+def _lettered(cells: int, flat: bool, lattice: Lattice) -> list[tuple[str, Shape]]:
+    """Those with the fewest rows come first. One letter each keeps a picture of a packing narrow."""
+    shapes = sorted(family(cells, flat=flat, turn="any", lattice=lattice), key=lambda shape: shape.size[1])
+    return list(zip(letters(), shapes, strict=False))
+
+
+def family(cells: int, *, flat: bool, turn: Turn, lattice: Lattice = SQUARE) -> list[Shape]:
     """All connected shapes of so many cells, in a fixed order. Those that `turn` makes equal come once."""
-    shapes: set[Shape] = {Box((1, 1, 1))}
+    shapes = {_standard(shape_of([cell], lattice=lattice), turn) for cell in lattice.sorts}
     for _ in range(cells - 1):
         shapes = {
             _standard(grown, turn) for shape in shapes for grown in _grown(_lying_down(shape, turn), flat)
         }
+        if lattice.has_balls:  # a plane shape stands for its mirror image too, but what grows on it does not
+            shapes |= {_standard(shape.moved(lattice.mirror), turn) for shape in shapes}
     return [_lying_down(shape, turn) for shape in sorted(shapes, key=attrgetter("cells"))]
 
 
@@ -81,4 +113,5 @@ def _lying_down(shape: Shape, turn: Turn) -> Shape:
 
 def _grown(shape: Shape, flat: bool) -> Iterator[Shape]:
     around = {other for cell in shape.cells for other in shape.lattice.neighbours(cell) if other not in shape}
-    return (shape_of((*shape.cells, cell)).at(ORIGIN) for cell in around if not flat or cell[2] == 0)
+    allowed = (cell for cell in around if not flat or cell[2] == 0)
+    return (shape_of((*shape.cells, cell), lattice=shape.lattice).at(ORIGIN) for cell in allowed)

@@ -5,10 +5,13 @@ from collections.abc import Iterator
 
 from packsat.formats import values
 from packsat.formats.draft import Draft, gather
+from packsat.formats.grids import read_grid
 from packsat.formats.toml.sections import SetFinder, read_board_section, read_pieces_section
-from packsat.formats.toml.tables import Table, parse_toml
+from packsat.formats.toml.tables import Table, parse_toml, require_known_indents
 from packsat.models import limits
 from packsat.models.errors import within
+from packsat.models.grids import SQUARE
+from packsat.models.lattice import Lattice
 from packsat.models.piece import Piece
 from packsat.models.shape import Box
 
@@ -20,8 +23,11 @@ def read_toml(text: str, find_set: SetFinder) -> Draft:
     text, header_lines = _with_plain_headers(text)
     table = Table(parse_toml(text), "the top of the file")
     title = table.get("title", values.name, "")
-    board = table.get("board", read_board_section, None)
-    pieces = gather(_pieces(table, header_lines, find_set))
+    grid = table.get("grid", read_grid, SQUARE)
+    if not grid.is_cubic:
+        require_known_indents(text)
+    board = table.get("board", lambda content: read_board_section(content, grid), None)
+    pieces = gather(_pieces(table, header_lines, grid, find_set))
     any_box = "board" in table and board is None
     rectangles = any_box and all(isinstance(piece.shape, Box) for piece in pieces)
     return Draft(pieces, board, title, rectangles=rectangles, any_box=any_box)
@@ -38,12 +44,12 @@ def _with_plain_headers(text: str) -> tuple[str, list[int]]:
     return "\n".join(lines), headers
 
 
-def _pieces(table: Table, header_lines: list[int], find_set: SetFinder) -> Iterator[Piece]:
+def _pieces(table: Table, header_lines: list[int], grid: Lattice, find_set: SetFinder) -> Iterator[Piece]:
     entries = table.get("pieces", _entries, ())
     for index, entry in enumerate(entries):
         line = f" (line {header_lines[index]})" if len(header_lines) == len(entries) else ""
         with within(f"piece {index + 1}{line}"):
-            pieces = read_pieces_section(entry, find_set)
+            pieces = read_pieces_section(entry, grid, find_set)
         yield from pieces
 
 

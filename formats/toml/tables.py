@@ -11,12 +11,12 @@ from packsat.models.errors import InputError, shown, unknown, within
 Value = TypeVar("Value")
 Default = TypeVar("Default")
 
-SHAPE_KEYS = ("box", "picture", "cells")
+SHAPE_KEYS = ("box", "picture", "cells", "shape")
 _PIECE_RULES = ("name", "colours", "count", "turn", "at", "distinct", "group")
 KEYS = {
-    "the top of the file": ("title", "board", "pieces"),
-    "[board]": (*SHAPE_KEYS, "colours", "labels", "optional", "gaps", "fits", "opening"),
-    "[[pieces]]": (*SHAPE_KEYS, "set", "letters", "without", *_PIECE_RULES),
+    "the top of the file": ("title", "grid", "board", "pieces"),
+    "[board]": (*SHAPE_KEYS, "layers", "colours", "labels", "optional", "gaps", "fits", "opening"),
+    "[[pieces]]": (*SHAPE_KEYS, "set", "letters", "layers", "without", *_PIECE_RULES),
 }
 _SPELLINGS = {"colors": "colours"}
 
@@ -26,6 +26,7 @@ _STRING_OR_COMMENT = re.compile(
     r"""|'''(?:[^']++|'(?!''))*+'{0,5}|'[^'\n]*+'?|#[^\n]*+""",
     re.DOTALL,
 )
+_PICTURE_KEY = re.compile(r"""(picture|letters|colou?rs|labels)["']?\s*=\s*$""", re.IGNORECASE)
 _MOST_KEYS = 10 * limits.PIECES
 _HEADER = re.compile(r"^[ \t]*+\[[^\n,]*+$", re.MULTILINE)
 _LONG_WORD = re.compile(r"\b\w{101}")
@@ -85,6 +86,26 @@ def require_readable(text: str) -> None:
     bare = _STRING_OR_COMMENT.sub("", text)
     _require_modest(bare)
     _require_shallow(bare)
+
+
+def require_known_indents(text: str) -> None:
+    """A row on the line of the opening quotes cannot be lined up with indented rows below it.
+
+    Only the file's text shows this, since the parser drops a line end after the quotes.
+    """
+    for string in _STRING_OR_COMMENT.finditer(text):
+        start = string.start()
+        if not string[0].startswith(('"""', "'''")):
+            continue
+        first, *others = string[0][3:-3].split("\n")
+        indents = [row[0].isspace() for row in others if row.strip()]
+        key = _PICTURE_KEY.search(text[max(start - 40, 0) : start])
+        if key and first.strip(" \t\\") and indents and all(indents):
+            line = text.count("\n", 0, start) + 1
+            raise InputError(
+                f"line {line}: {key[1]}: it can be read in two ways: the spaces before the later rows may be "
+                "indentation or a part of the picture; begin it on the line after the quotes"
+            )
 
 
 def _known_key(written: str, section: str) -> str:

@@ -5,14 +5,18 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from math import prod
 
-from packsat.formats.drawn.marks import draw
+from packsat.formats.drawn.triangles import triangle_mark
+from packsat.formats.drawn.writing import draw, frame_of
+from packsat.formats.grids import TYPED_GRIDS
 from packsat.formats.toml.tables import require_readable
 from packsat.models import limits
 from packsat.models.board import Board
+from packsat.models.errors import InputError
+from packsat.models.grids import SPHERE_ON_TRIANGLES, TRIANGLE
 from packsat.models.lattice import ORIGIN, Cell, add
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
-from packsat.models.shape import Box, Shape, colour_map
+from packsat.models.shape import Box, Shape, colour_map, with_fewest_layers
 
 _DRAWABLE_WORD = re.compile(r"(?!che(ck|qu)erboard$)[^\W_][\w'-]*", re.IGNORECASE)
 # Beyond so many marks for each cell, a picture shows mostly dots.
@@ -21,7 +25,12 @@ _SPARSEST = 200
 
 def write_toml(puzzle: Puzzle) -> tuple[bytes, list[str]]:
     """The file, and what it does not keep."""
-    sections = [[_line("title", puzzle.title)]] if puzzle.title else []
+    grid = puzzle.lattice
+    if grid.name not in TYPED_GRIDS:
+        raise InputError(f"TOML cannot hold a puzzle on the {grid.name} grid; write an .xmpuzzle file")
+    top = [_line("title", puzzle.title)] if puzzle.title else []
+    top += [] if grid.is_cubic else [_line("grid", grid.name)]
+    sections = [top] if top else []
     sections.append(["[board]", *_board_lines(puzzle.board)])
     sections += (["[[pieces]]", *_piece_lines(piece, puzzle.flat)] for piece in puzzle.pieces)
     text = "\n\n".join(map("\n".join, sections)) + "\n"
@@ -38,7 +47,8 @@ def _board_lines(board: Board | None) -> Iterator[str]:
         yield _line("box", "any")
         return
     words = {"colours": board.colours, "labels": {cell: name for name, cell in board.labels}}
-    yield from _shape_lines(board.shape, board.flat, words, board.optional, layers=1 if board.flat else 2)
+    layers = 1 if board.flat or board.shape.lattice.has_balls else 2
+    yield from _shape_lines(board.shape, board.flat, words, board.optional, layers)
     if board.gaps is not None:
         yield _line("gaps", board.gaps)
     if board.fits is not None:
@@ -48,7 +58,7 @@ def _board_lines(board: Board | None) -> Iterator[str]:
 
 
 def _piece_lines(piece: Piece, flat: bool) -> Iterator[str]:
-    shape = piece.shape.at(ORIGIN)
+    shape = with_fewest_layers(piece.shape).at(ORIGIN)
     yield _line("name", piece.name)
     yield from _shape_lines(shape, flat and shape.size[2] == 1, {"colours": colour_map(shape)})
     if (piece.least, piece.most) != (1, 1):
@@ -78,7 +88,11 @@ def _shape_lines(
 ) -> Iterator[str]:
     """A box, else a picture of at least `layers` layers, else a list. `words` holds colours and labels."""
     words = {key: names for key, names in words.items() if names}
-    drawable = _is_drawable(shape, words)
+    # A '+' does not show which way a triangle points.
+    shows_no_direction = shape.lattice == TRIANGLE and len(optional) == shape.volume
+    drawable = _is_drawable(shape, words) and not shows_no_direction
+    if shape.lattice == SPHERE_ON_TRIANGLES:
+        yield _line("layers", shape.lattice.layers)
     is_plain_box = isinstance(shape, Box) and shape.origin == ORIGIN and not words
     if is_plain_box and not (optional and drawable):
         yield _line("box", shape.size[: 2 if flat else 3])
@@ -94,7 +108,8 @@ def _shape_lines(
 
 
 def _is_drawable(shape: Shape, words: Mapping[str, Mapping[Cell, str]]) -> bool:
-    frame = add(shape.origin, shape.size)
+    _, rows, layers = far = add(shape.origin, shape.size)
+    frame = (shape.lattice.column(far), rows, layers)
     return (
         min(shape.origin) >= 0
         and max(frame) <= limits.COORDINATE // 2
@@ -106,13 +121,13 @@ def _is_drawable(shape: Shape, words: Mapping[str, Mapping[Cell, str]]) -> bool:
 def _picture_lines(
     shape: Shape, words: Mapping[str, Mapping[Cell, str]], optional: frozenset[Cell], layers: int
 ) -> Iterator[str]:
-    x, y, z = add(shape.origin, shape.size)
-    if z < layers:
+    lattice, frame, height = shape.lattice, frame_of(shape, layers), shape.origin[2] + shape.size[2]
+    if height < layers:
         yield "# The empty second layer makes the board solid."
-    marks = {cell: "+" if cell in optional else "#" for cell in shape.cells}
-    yield f'picture = """\n{draw(marks, (x, y, max(z, layers)))}"""'
+    marks = {cell: triangle_mark(cell) if lattice == TRIANGLE else "#" for cell in shape.cells}
+    yield f'picture = """\n{draw(marks | dict.fromkeys(optional, "+"), frame, lattice)}"""'
     for key, names in words.items():
-        yield f'{key} = """\n{draw(names, (x, y, z))}"""'
+        yield f'{key} = """\n{draw(names, frame[:height], lattice)}"""'
 
 
 def _cells_line(key: str, cells: Iterable[Cell], flat: bool) -> str:

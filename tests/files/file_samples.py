@@ -86,6 +86,10 @@ def toml(piece="box = [2, 1]", board="box = [4, 3]"):
     return f"[board]\n{board}\n\n[[pieces]]\n{piece}\n"
 
 
+def on_grid(grid, piece="cells = [[0, 0]]", board="cells = [[0, 0, 0]]"):
+    return f'grid = "{grid}"\n\n{toml(piece, board)}'
+
+
 def drawn(picture):
     """The shape of a piece with this picture."""
     return loads(toml(f'picture = """{picture}"""', "box = [4, 4, 4]")).pieces[0].shape

@@ -93,10 +93,9 @@ def test_problems_and_notices(tmp_path, caplog):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (xmpuzzle(head='<gridType type="1"/>'), "triangular prism grid"),
-        (xmpuzzle(head='<gridType type="2"/>'), "sphere grid"),
-        (xmpuzzle(head='<gridType type="3"/>'), "rhombic grid"),
-        (xmpuzzle(head='<gridType type="4"/>'), "tetrahedra and octahedra grid"),
+        (xmpuzzle(head='<gridType type="2"/>'), "voxel [1, 0, 0] is filled, but it is no cell of the sphere"),
+        (xmpuzzle(head='<gridType type="3"/>'), "no cell of the rhombic grid"),
+        (xmpuzzle(head='<gridType type="5"/>'), "grid type 5 is unknown"),
         (xmpuzzle().replace('version="2"', 'version="3"'), "version 3"),
         ("<html/>", "not a BurrTools file"),
         (xmpuzzle()[:-20], "not valid XML"),

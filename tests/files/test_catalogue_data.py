@@ -2,6 +2,7 @@ import pytest
 
 from packsat.formats.named.puzzles import puzzle_names
 from packsat.formats.named.sets import family, find_set
+from packsat.models.grids import HEXAGON, SPHERE, TRIANGLE
 from packsat.models.kind import kinds_of
 from packsat.puzzles import catalogue, load, piece_sets
 
@@ -29,6 +30,39 @@ def test_the_pieces_fill_the_board(entry):
 )
 def test_families_have_their_published_sizes(flat, turn, sizes):
     assert [len(family(cells, flat=flat, turn=turn)) for cells in range(1, len(sizes) + 1)] == sizes
+
+
+@pytest.mark.parametrize("most_cells", [4, pytest.param(9, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    ("lattice", "turn", "sizes"),
+    [
+        (HEXAGON, "any", [1, 1, 3, 7, 22, 82, 333]),  # OEIS A000228
+        (HEXAGON, "upright", [1, 1, 3, 10, 33, 147, 620]),  # A006535
+        (HEXAGON, "none", [1, 3, 11, 44, 186, 814, 3652]),  # A001207
+        (TRIANGLE, "any", [1, 1, 1, 3, 4, 12, 24, 66, 160]),  # A000577
+        (TRIANGLE, "upright", [1, 1, 1, 4, 6, 19, 43, 120, 307]),  # A006534
+        (TRIANGLE, "none", [2, 3, 6, 14, 36, 94, 250, 675, 1838]),  # A001420
+        (SPHERE, "any", [1, 1, 4, 25, 210]),  # A038174
+    ],
+)
+def test_families_of_other_grids_have_their_published_sizes(lattice, turn, sizes, most_cells):
+    for cells, size in enumerate(sizes[:most_cells], 1):
+        assert len(family(cells, flat=lattice != SPHERE, turn=turn, lattice=lattice)) == size
+
+
+def test_a_one_sided_set_adds_the_mirror_images():
+    free, one_sided = find_set("tetrahexes"), find_set("one-sided-tetrahexes")
+    assert [(piece.name, piece.shape) for piece in one_sided[:7]] == [
+        (piece.name, piece.shape) for piece in free
+    ]
+    assert [piece.name for piece in one_sided[7:]] == ["B'", "C'", "E'"]
+
+
+def test_kanoodle_has_the_same_pieces_in_both_sets():
+    flat, balls = (
+        {piece.name: piece.shape.cells for piece in find_set(name)} for name in ("kanoodle", "kanoodle-balls")
+    )
+    assert (flat, list(flat)) == (balls, list("ABCDEFGHIJKL"))
 
 
 @pytest.mark.parametrize("name", piece_sets())

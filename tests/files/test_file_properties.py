@@ -9,7 +9,8 @@ from file_strategies import damaged_files, puzzles
 from hypothesis import given, settings, strategies as st
 
 from packsat.formats.burrtools.writer import write_burrtools
-from packsat.formats.reading import read_board, read_pieces
+from packsat.formats.grids import TYPED_GRIDS
+from packsat.formats.reading import draft_or_text, read_plain_board, read_plain_pieces
 from packsat.models.errors import InputError
 from packsat.models.lattice import ORIGIN
 from packsat.puzzles import catalogue, dumps, load, loads
@@ -20,9 +21,14 @@ quick = settings(derandomize=True, database=None, deadline=None, max_examples=60
 @settings(quick, max_examples=250)
 @given(damaged_files() | st.binary(max_size=20) | st.text(max_size=20))
 def test_readers_raise_only_the_input_error(content):
-    for reader in (read_pieces, read_board):
+    text = ""
+    with suppress(InputError):
+        text = draft_or_text(content)
+    for grid in TYPED_GRIDS.values() if isinstance(text, str) else ():
         with suppress(InputError):
-            reader(content)
+            read_plain_pieces(text, grid, one_layer=False)
+        with suppress(InputError):
+            read_plain_board(text, grid)
     try:
         puzzle = loads(content)
     except InputError:

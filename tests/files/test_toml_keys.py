@@ -108,7 +108,7 @@ def test_a_solid_piece_that_may_stay_out_suits_a_flat_board():
         ("box = [2, 1]\ngaps = true", "'gaps' belongs in [board], not in [[pieces]]"),
         ("box = [2, 1]\nBox = [2, 1]", "'box' is given twice"),
         ('box = [2, 1]\npicture = "##"', "has both 'box' and 'picture'"),
-        ('name = "A"', "needs one of box, picture, cells, set, letters"),
+        ('name = "A"', "needs one of box, picture, cells, shape, set, letters"),
         ('set = "pentominos"', "set: unknown set 'pentominos'; did you mean 'pentominoes'?"),
         ('set = "pentominoes"\nwithout = ["Q"]', "without: unknown piece 'Q'; choose from F, I, L"),
         ('set = "pentominoes"\nname = "P"', "'name' is for one piece, but 'set' gives 12"),

@@ -25,6 +25,12 @@ QUICK = {
     "checkerboard-12": (22, 11, 11),
     "y-pentacubes-5x5x5": (60672, None, 1264),
     "one-sided-3x30": (None, None, 46),
+    "tetrahexes-4x7": (18, 9, 9),
+    "tetrahexes-triangle": (0, 0, 0),
+    "tetrahexes-coin": (16, 8, 4),
+    "hexiamonds-snowflake": (330, 55, 55),
+    "four-piece-ball-tetrahedron": (3, 1, 1),
+    "ten-elbows-pyramid": (6, 2, 2),
 }
 SLOW = {
     "ct": (None, None, 409963),
@@ -32,6 +38,11 @@ SLOW = {
     "pentominoes-3x4x5": (31520, 7880, 3940),
     "y-pentominoes-15x15": (1696, None, 212),
     "calendar-any-two": (59787, None, None),
+    "kanoodle": (371020, 185510, 92755),
+    "kanoodle-pyramid": (2448, 612, 306),
+    "polyhexes-34-hexagon": (147480, 24580, 12290),
+    "hexiamonds-6x6": (624, 312, 156),
+    "lozenges-6x6x6": (1478619421136, 246436739186, 123222909271),
 }
 
 L = 'picture = "#..\\n###"'

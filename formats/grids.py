@@ -1,0 +1,47 @@
+"""What the readers and writers need to know about grids: their names, and which things go together."""
+
+from packsat.formats import values
+from packsat.models.cubic import MIRROR
+from packsat.models.errors import InputError
+from packsat.models.grids import HEXAGON, RHOMBIC, SPHERE, SPHERE_ON_TRIANGLES, SQUARE, TETRA_OCTA, TRIANGLE
+from packsat.models.lattice import Lattice, Motion
+from packsat.models.piece import Piece
+
+TYPED_GRIDS = {lattice.name: lattice for lattice in (SQUARE, HEXAGON, TRIANGLE, SPHERE)}
+_LAYERS = {lattice.layers: lattice for lattice in (SPHERE, SPHERE_ON_TRIANGLES)}
+
+
+def read_grid(value: object) -> Lattice:
+    for lattice in RHOMBIC, TETRA_OCTA:
+        if values.is_word(value, lattice.name):
+            raise InputError(f"puzzles on the {lattice.name} grid come only from BurrTools files")
+    return TYPED_GRIDS[values.choice(value, "grid", TYPED_GRIDS)]
+
+
+def read_layers(value: object) -> Lattice:
+    return _LAYERS[values.choice(value, "sort of layers", _LAYERS)]
+
+
+def require_same_grid(pieces: Lattice, board: Lattice, advice: str = "") -> None:
+    """Balls in either sort of layers are on one grid."""
+    if pieces.name != board.name:
+        raise InputError(
+            f"mixed grids: the pieces are on the {pieces.name} grid, "
+            f"but the board is on the {board.name} grid{advice}"
+        )
+
+
+def require_sound_balls(piece: Piece) -> None:
+    """For any other piece of balls, the motions of the grid would not give the right orientations."""
+    lattice = piece.shape.lattice
+    if not lattice.has_balls:
+        return
+    if piece.turn != "any":
+        raise InputError('turn: a piece of balls can lie at a slant, so it takes only "any"')
+    if len(list(lattice.connected_parts(piece.shape.cells))) > 1:
+        raise InputError("its balls do not all touch, and a piece of balls must be connected")
+
+
+def upright_mirror(lattice: Lattice) -> Motion:
+    """A reflection that keeps the top side up, so it gives the other hand of a one-sided piece too."""
+    return MIRROR if lattice.is_cubic else next(each for each in lattice.flat_motions if not each.is_rotation)
