@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict
 from math import inf
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -11,6 +11,7 @@ import packsat
 from packsat.cli.exits import Exit, leave
 from packsat.cli.options import (
     BuildableOption,
+    JsonOption,
     Loader,
     PuzzleArgument,
     SearchFlags,
@@ -20,10 +21,10 @@ from packsat.cli.options import (
     stopped_text,
     taking,
 )
+from packsat.cli.positions import FromOption, Question, position_in
 from packsat.cli.progress import LongRunFlags, how_to_resume, long_run_options, progress_display
 from packsat.models.errors import InputError, notices, warn_of_idle
 from packsat.models.progress import duration_text, rounded
-from packsat.models.puzzle import Puzzle
 
 
 @taking(load=puzzle_options, flags=search_options, long_run=long_run_options)
@@ -32,7 +33,12 @@ def count(
     *,
     load: Loader,
     buildable: BuildableOption = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the result as a JSON object.")] = False,
+    from_: FromOption = None,
+    by: Annotated[
+        str | None,
+        typer.Option(metavar="pieces|gaps|level", help="Split the count into rows, and print CSV."),
+    ] = None,
+    as_json: JsonOption = False,
     estimate: Annotated[
         bool, typer.Option("--estimate", help="Guess the count and its time from a few seconds of probing.")
     ] = False,
@@ -43,40 +49,48 @@ def count(
 
     Example: packsat count soma --up-to rotation
     """
+    if estimate and (long_run.checkpoint or long_run.scheduler or by):
+        raise InputError("--estimate cannot be combined with --checkpoint, --scheduler or --by")
+    loaded = load(puzzle)
+    question = Question(loaded, position_in(from_, loaded), buildable or by == "level")
     if not estimate:
-        _count(load(puzzle), buildable, as_json, flags, long_run)
-    elif long_run.checkpoint or long_run.scheduler:
-        raise InputError("--estimate cannot be combined with --checkpoint or --scheduler")
-    else:
-        if flags.stats:
-            warn_of_idle("--stats", "an estimate has no statistics")
-        guess = packsat.estimate(load(puzzle), buildable=buildable, **flags.options)
-        print(_estimate_json(guess) if as_json else _estimate_text(guess, buildable, flags))
+        _count(question, by, as_json, flags, long_run)
+        return
+    if flags.stats:
+        warn_of_idle("--stats", "an estimate has no statistics")
+    guess = packsat.estimate(loaded, start=question.start, buildable=buildable, **flags.options)
+    print(_estimate_json(guess) if as_json else _estimate_text(guess, buildable, flags))
 
 
 def _count(
-    puzzle: Puzzle, buildable: bool, as_json: bool, flags: SearchFlags, long_run: LongRunFlags
+    question: Question, by: str | None, as_json: bool, flags: SearchFlags, long_run: LongRunFlags
 ) -> None:
+    puzzle, buildable = question.puzzle, question.buildable
+
     def partial(found: int) -> str:
         least = f"{packings_text(found, buildable)} {flags.convention}"
         return f"The count is partial: at least {least}.{how_to_resume(long_run)}"
 
     with progress_display(silent=flags.quiet) as display:
+        keywords: dict[str, Any] = {
+            "start": question.start,
+            "buildable": buildable,
+            "progress": display,
+            "checkpoint": long_run.checkpoint,
+            "client": long_run.scheduler,
+            **flags.options,
+        }
         try:
-            result = packsat.count(
-                puzzle,
-                buildable=buildable,
-                progress=display,
-                checkpoint=long_run.checkpoint,
-                client=long_run.scheduler,
-                **flags.options,
+            result = (
+                packsat.count(puzzle, **keywords) if by is None else packsat.tally(puzzle, by, **keywords)
             )
         except KeyboardInterrupt as interrupt:
             interrupt.add_note(partial(display.found))
             raise
     if as_json:
-        fields = {name: getattr(result, name) for name in ("count", "up_to", "complete", "backend")}
-        print(json.dumps({**fields, "seconds": round(result.seconds, 3)}), flush=True)
+        print(_count_json(result), flush=True)
+    elif result.complete and isinstance(result, packsat.Tally):
+        typer.echo(result.csv().encode(), nl=False)
     elif result.complete:
         print(result.count, flush=True)
     which = "those that come apart by slides, " if buildable else ""
@@ -85,6 +99,12 @@ def _count(
         notices.warning("Twists and turns were not tried.")
     if not result.complete:
         leave(Exit.STOPPED_EARLY, f"Stopped early {stopped_text(result.reason)}. {partial(result.count)}")
+
+
+def _count_json(result: "packsat.Count | packsat.Tally") -> str:
+    facts = {name: getattr(result, name) for name in ("count", "up_to", "complete", "backend")}
+    rows = {"by": result.by, "rows": result.rows} if isinstance(result, packsat.Tally) else {}
+    return json.dumps({**facts, "seconds": round(result.seconds, 3), **rows})
 
 
 def _estimate_text(guess: "packsat.Estimate", buildable: bool, flags: SearchFlags) -> str:

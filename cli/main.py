@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 import packsat
-from packsat.cli import count, ctpz, fit, formulas, puzzles, show, solve
+from packsat.cli import count, ctpz, fit, formulas, positions, puzzles, show, solve
 from packsat.cli.exits import guarded, raise_on_sigterm, run_to_the_end
 
 
@@ -47,6 +47,7 @@ def _overview(
 for _name, _command in {
     "solve": solve.solve,
     "count": count.count,
+    "hint": positions.hint,
     "show": show.show,
     "list": puzzles.list_command,
     "check": show.check,

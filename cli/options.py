@@ -18,10 +18,10 @@ from packsat.models.lattice import CONVENTIONS
 from packsat.models.puzzle import Puzzle
 
 if TYPE_CHECKING:
-    from packsat import Count, Optimum, Packings, Result
+    from packsat import Count, Hint, Optimum, Packings, Result, Tally
     from packsat.search.options import OptionValues
 
-    Finished = Result | Count | Optimum | Packings
+    Finished = Result | Count | Optimum | Packings | Tally | Hint
 
 Command = Callable[..., None]
 
@@ -133,6 +133,7 @@ UpToOption = Annotated[
 BuildableOption = Annotated[
     bool, typer.Option("--buildable", help="Only packings that come apart by slides of pieces and groups.")
 ]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as a JSON object.")]
 SymmetryOption = Annotated[bool, typer.Option(help="Search only one of each set of symmetric packings.")]
 CubesOption = Annotated[bool, typer.Option(help="Cut the search into parts.")]
 EncodingOption = Annotated[

@@ -35,7 +35,13 @@ class Output:
     gzip: bool
     style: dict[str, Any]
 
-    def writer(self, puzzle: Puzzle, shows_packing: bool = True, search_reads_open: bool = False) -> "Writer":
+    def writer(
+        self,
+        puzzle: Puzzle,
+        shows_packing: bool = True,
+        search_reads_open: bool = False,
+        default_format: str | None = None,
+    ) -> "Writer":
         """Finds whatever is wrong with the options or the file, before the search."""
         from packsat.decoders.drawing.style import Style
         from packsat.decoders.rendering import Renderer
@@ -43,7 +49,9 @@ class Output:
 
         terminal = self.path is None and sys.stdout.isatty()
         colour = terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-        renderer = Renderer.choose(puzzle, self.format, self.path, self.gzip, Style(colour, **self.style))
+        renderer = Renderer.choose(
+            puzzle, self.format, self.path, self.gzip, Style(colour, **self.style), default_format
+        )
         if terminal and (renderer.gzip or renderer.format.binary):
             raise InputError("this output is not text: name a file with --output")
         if self.path is not None:

@@ -1,6 +1,7 @@
 """Starting from pieces that already lie on the board: the option `--from`, and the `hint` command."""
 
 import json
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -8,8 +9,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import packsat
-from packsat.cli.exits import Exit, leave, say
-from packsat.cli.options import Loader, PuzzleArgument, SearchFlags, puzzle_options, search_options, taking
+from packsat.cli.exits import Exit, leave, say, sentence
+from packsat.cli.options import (
+    JsonOption,
+    Loader,
+    PuzzleArgument,
+    SearchFlags,
+    puzzle_options,
+    search_options,
+    taking,
+)
 from packsat.cli.output import Output, output_options
 from packsat.decoders.drawing.captions import cells_text, counted, printable
 from packsat.formats.files import require_apart
@@ -28,6 +37,15 @@ FromOption = Annotated[
         help="Start from this position: a picture like --format grid, with dots for free cells, or JSON.",
     ),
 ]
+
+
+@dataclass(frozen=True)
+class Question:
+    """Which packings are wanted."""
+
+    puzzle: Puzzle
+    start: Packing | None
+    buildable: bool
 
 
 def position_in(file: Path | None, puzzle: Puzzle) -> Packing | None:

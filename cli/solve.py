@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Mapping
 from contextlib import closing, suppress
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -26,7 +25,7 @@ from packsat.cli.options import (
     taking,
 )
 from packsat.cli.output import LimitOption, Output, Writer, output_options
-from packsat.cli.positions import FromOption, position_in
+from packsat.cli.positions import FromOption, Question, position_in
 from packsat.cli.progress import LongRunFlags, how_to_resume, long_run_options, progress_display
 from packsat.cli.streams import reader_has_left
 from packsat.formats.files import require_apart
@@ -37,15 +36,6 @@ from packsat.models.puzzle import Puzzle
 
 if TYPE_CHECKING:
     from packsat.search.listing import Listing
-
-
-@dataclass(frozen=True)
-class _Question:
-    """Which packings are wanted."""
-
-    puzzle: Puzzle
-    start: Packing | None
-    buildable: bool
 
 
 @taking(load=puzzle_options, output=output_options, flags=search_options, long_run=long_run_options)
@@ -92,7 +82,7 @@ def solve(
     loaded = load(puzzle, output.path, *_proof_files(proof))
     writer = output.writer(loaded, search_reads_open=maximize is None)
     writer.budget = Budget(flags.options["time_limit"])
-    question = _Question(loaded, position_in(from_, loaded), buildable)
+    question = Question(loaded, position_in(from_, loaded), buildable)
     if maximize is not None:
         solve_best(loaded, maximize, writer, flags)
     elif proof:
@@ -119,7 +109,7 @@ def _proof_files(proof: Path | None) -> list[Path]:
     return [formula_beside(proof), proof]
 
 
-def _solve_one(question: _Question, writer: Writer, flags: SearchFlags) -> None:
+def _solve_one(question: Question, writer: Writer, flags: SearchFlags) -> None:
     side = writer.renderer.style.open
     buildable = question.buildable or (writer.renderer.format.needs_order and side is None)
     result = packsat.solve(
@@ -158,7 +148,7 @@ def _conclude(
         leave(Exit.STOPPED_EARLY, f"Stopped early, so the answer is not known: {result.reason}.")
 
 
-def _solve_unique(question: _Question, writer: Writer, flags: SearchFlags, long_run: LongRunFlags) -> None:
+def _solve_unique(question: Question, writer: Writer, flags: SearchFlags, long_run: LongRunFlags) -> None:
     with (
         progress_display(silent=flags.quiet) as display,
         packsat.packings(
@@ -200,7 +190,7 @@ def _showable(packings: list[Packing], writer: Writer) -> list[Packing]:
 
 
 def _solve_many(
-    question: _Question,
+    question: Question,
     limit: int | None,
     writer: Writer,
     flags: SearchFlags,
@@ -267,7 +257,7 @@ def _report(listing: "Listing", buildable: bool, flags: SearchFlags, long_run: L
         leave(Exit.STOPPED_EARLY, f"Stopped {stopped_text(listing.why_partial)}: {partial}")
 
 
-def _why_none(question: _Question, stats: Mapping[str, float] | None, flags: SearchFlags) -> str:
+def _why_none(question: Question, stats: Mapping[str, float] | None, flags: SearchFlags) -> str:
     from packsat.searches import why_none
 
     return sentence(why_none(question.puzzle, question.start, stats, **flags.options))

@@ -26,14 +26,20 @@ class Renderer:
 
     @classmethod
     def choose(
-        cls, puzzle: Puzzle, name: str | None, output: Path | None, gzip: bool, style: Style
+        cls,
+        puzzle: Puzzle,
+        name: str | None,
+        output: Path | None,
+        gzip: bool,
+        style: Style,
+        default: str | None = None,
     ) -> "Renderer":
-        """Without a name, the output's extension decides, or else the kind of puzzle."""
+        """Without a name, the output's extension decides, or else the `default`, or else the kind of puzzle."""
         suffixes = [suffix.lower() for suffix in output.suffixes] if output else []
         gzip = gzip or suffixes[-1:] in ([".gz"], [".wrz"])
         extension = next((suffix for suffix in reversed(suffixes) if suffix != ".gz"), "")
         by_extension = (name for name, format in FORMATS.items() if extension in format.extensions)
-        renderer = cls(name or next(by_extension, _default_format(puzzle)), style, gzip)
+        renderer = cls(name or next(by_extension, default or _default_format(puzzle)), style, gzip)
         renderer._check(puzzle)
         return renderer
 

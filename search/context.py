@@ -20,8 +20,8 @@ from packsat.search.completion import Completion
 from packsat.search.options import Options, OptionValues, choose_backend
 from packsat.search.reasons.precheck import quick_reason
 from packsat.search.results import Result, Status
+from packsat.search.running.filing import Keys
 from packsat.search.running.sieve import Sieve
-from packsat.search.tallies.filing import Keys
 from packsat.search.tallies.keys import GapKeys, LevelKeys, PieceKeys
 from packsat.solvers.backend import Task
 

@@ -19,9 +19,9 @@ from packsat.search.options import Options, choose_backend
 from packsat.search.plan import Plan, fingerprint, plans_of
 from packsat.search.results import STOP, Count
 from packsat.search.running.executor import Executor
+from packsat.search.running.filing import Totals
 from packsat.search.running.job import Job, JobCube
 from packsat.search.running.ledger import Ledger, Tracker
-from packsat.search.tallies.filing import Totals
 from packsat.search.tallies.table import Tally
 
 _SECONDS_WORTH_ADVICE = 120

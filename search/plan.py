@@ -23,8 +23,8 @@ from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Shape
 from packsat.models.tuning import TUNING
 from packsat.search.context import Search
+from packsat.search.running.filing import Filing
 from packsat.search.running.job import Job
-from packsat.search.tallies.filing import Filing
 from packsat.solvers.backend import Forecast, Task
 
 _GAIN_OF_LOOKING_AHEAD = 6  # about 15 where packings are rare, and 2 where they abound

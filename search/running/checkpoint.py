@@ -19,10 +19,10 @@ from packsat.encoders.cubes.tree import Cube
 from packsat.models.digits import digits, from_digits
 from packsat.models.errors import InputError
 from packsat.models.tuning import TUNING
+from packsat.search.running.filing import PARTS, Totals
 from packsat.search.running.job import JobCube
 from packsat.search.running.ledger import Ledger
 from packsat.search.running.partial_file import PartialFile
-from packsat.search.tallies.filing import PARTS, Totals
 
 FORMAT_VERSION = 1
 

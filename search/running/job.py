@@ -12,7 +12,7 @@ from packsat.encoders.symmetry.classes import Classes, Mean, Shares
 from packsat.models.budget import Budget
 from packsat.models.tuning import TUNING
 from packsat.search.running.conquering import Conquest, CubeSizer
-from packsat.search.tallies.filing import PARTS, Filing, Totals
+from packsat.search.running.filing import PARTS, Filing, Totals
 from packsat.solvers.backend import Backend, Settings, Task
 
 LEFT_OUT = "packings left out"  # the statistic of those that `accept` turned down

@@ -10,7 +10,7 @@ from packsat.models.digits import digits, repr_in_full
 from packsat.models.errors import InternalError
 from packsat.models.lattice import CONVENTIONS, UpTo
 from packsat.search.results import NO_TEX, Count, amount_text, paragraph
-from packsat.search.tallies.filing import PARTS, Totals
+from packsat.search.running.filing import PARTS, Totals
 from packsat.search.tallies.keys import natural_order
 
 if TYPE_CHECKING:
