@@ -6,26 +6,12 @@ A packing is a frozenset of (kind, frozenset of (cell, colour)).
 
 from collections import Counter
 from functools import cache
-from itertools import permutations, product
 
-import numpy as np
-
-MATRICES = [
-    tuple(
-        tuple(sign * (axis == column) for column in range(3)) for axis, sign in zip(order, signs, strict=True)
-    )
-    for order in permutations(range(3))
-    for signs in product((1, -1), repeat=3)
-]
+from grid_geometry import GEOMETRIES, difference, shifted
 
 
 class TooManyError(Exception):
     pass
-
-
-@cache
-def is_rotation(matrix):
-    return round(np.linalg.det(matrix)) == 1
 
 
 def point(cell):
@@ -37,37 +23,17 @@ def painted(entry):
     return frozenset(zip(map(point, entry["cells"]), colours, strict=True))
 
 
-def image_of(cell, matrix, shift):
-    x, y, z = cell
-    return tuple(a * x + b * y + c * z + step for (a, b, c), step in zip(matrix, shift, strict=True))
-
-
-@cache
-def moved(shape, matrix, shift=(0, 0, 0)):
-    return frozenset((image_of(cell, matrix, shift), colour) for cell, colour in shape)
-
-
-def low_corner(shape):
-    return [min(cell[axis] for cell, _ in shape) for axis in range(3)]
-
-
-@cache
-def at_origin(shape):
-    return moved(shape, MATRICES[0], tuple(-low for low in low_corner(shape)))
-
-
-def orientations(entry, flat):
-    allowed = {
-        "any": is_rotation,
-        "upright": lambda matrix: is_rotation(matrix) and matrix[2][2] == 1,
-        "none": lambda matrix: matrix == MATRICES[0],
-    }[entry.get("turn", "any")]
-    shapes = {at_origin(moved(painted(entry), matrix)) for matrix in MATRICES if allowed(matrix)}
+def orientations(entry, flat, geometry=GEOMETRIES["square"]):
+    rotations = geometry.rotations_of(painted(entry))
+    allowed = {"any": rotations, "upright": geometry.keeping_up.intersection(rotations), "none": [0]}
+    motions = allowed[entry.get("turn", "any")]
+    shapes = {geometry.at_origin(geometry.moved(painted(entry), motion)) for motion in motions}
     return frozenset(shape for shape in shapes if not flat or all(cell[2] == 0 for cell, _ in shape))
 
 
 class BruteForce:
-    def __init__(self, puzzle, most_nodes=20_000):
+    def __init__(self, puzzle, most_nodes=20_000, grid="square"):
+        self.geometry = GEOMETRIES[grid]
         board = puzzle["board"]
         self.flat = len(board["cells"][0]) == 2
         self.board = painted(board)
@@ -90,7 +56,7 @@ class BruteForce:
         self.bounds, self.kind_named = {}, {}
         ranks = Counter()
         for entry in entries:
-            shapes = orientations(entry, self.flat)
+            shapes = orientations(entry, self.flat, self.geometry)
             ranks[shapes] += entry.get("distinct", False)
             kind = self.kind_named[entry["name"]] = (shapes, ranks[shapes] if entry.get("distinct") else 0)
             count = entry.get("count", 1)
@@ -126,31 +92,34 @@ class BruteForce:
         placements = []
         for kind in self.bounds:
             for shape in kind[0]:
-                dx, dy, dz = (a - b for a, b in zip(first, min(shape)[0], strict=True))
-                cells = {(x + dx, y + dy, z + dz): colour for (x, y, z), colour in shape}
-                if all(
+                step = difference(first, min(shape)[0])
+                cells = {shifted(cell, step): colour for cell, colour in shape}
+                if self.geometry.is_translation(step) and all(
                     c in self.colour and self._may_lie(paint, self.colour[c]) for c, paint in cells.items()
                 ):
                     placements.append((kind, frozenset(cells), frozenset(cells.items())))
         return placements
 
+    def moving_cells(self):
+        return self.colour
+
     def _symmetries(self, up_to):
-        for matrix in MATRICES:
-            wanted = {"none": matrix == MATRICES[0], "rotation": is_rotation(matrix), "mirror": True}[up_to]
-            if not wanted or (self.flat and matrix[2][2] != 1):
-                continue
-            shift = tuple(np.subtract(low_corner(self.board), low_corner(moved(self.board, matrix))).tolist())
-            image = {cell: image_of(cell, matrix, shift) for cell in self.colour}
+        geometry = self.geometry
+        wanted = {"none": [0], "rotation": geometry.rotations_of(self.board), "mirror": geometry.motions}
+        for motion in geometry.keeping_up.intersection(wanted[up_to]) if self.flat else wanted[up_to]:
+            step = difference(min(self.board)[0], min(geometry.moved(self.board, motion))[0])
+            image = {cell: shifted(geometry.image(cell, motion), step) for cell in self.moving_cells()}
             if (
-                moved(self.board, matrix, shift) == self.board
+                geometry.is_translation(step)
+                and {(image[cell], colour) for cell, colour in self.board} == self.board
                 and {image[cell] for cell in self.optional} == self.optional
                 and {frozenset(map(image.get, outline)) for outline in self.outlines} == self.outlines
             ):
                 kinds = {
-                    kind: (frozenset(at_origin(moved(s, matrix)) for s in kind[0]), kind[1])
+                    kind: (frozenset(geometry.at_origin(geometry.moved(s, motion)) for s in kind[0]), kind[1])
                     for kind in self.bounds
                 }
-                yield image, kinds, matrix
+                yield image, kinds
 
     def classes(self, up_to):
         """For each packing, the set of the packings that count as the same."""
@@ -163,7 +132,7 @@ class BruteForce:
                         (kinds[kind], frozenset((image[c], colour) for c, colour in cells))
                         for kind, cells in packing
                     )
-                    for image, kinds, _ in symmetries
+                    for image, kinds in symmetries
                 )
                 same = frozenset(self.packings.intersection(images))
                 classes |= dict.fromkeys(same, same)

@@ -3,20 +3,63 @@
 import json
 from functools import cache
 
+from brute_force import point
 from random_puzzles import solved_puzzle, to_toml
 
 import packsat
+from packsat.models.board import Board
+from packsat.models.grids import RHOMBIC, TETRA_OCTA
+from packsat.models.piece import Piece
+from packsat.models.shape import shape_of
 
 CONVENTIONS = ("none", "rotation", "mirror")
-
-# All ways of searching meet the same puzzles and packings, so each is read only once.
-_loads = cache(packsat.loads)
+_FINE_GRIDS = {"rhombic": RHOMBIC, "tetra-octa": TETRA_OCTA}
 
 
-def assert_agrees_with_brute_force(seed, with_rules, /, **options):
-    description, brute = solved_puzzle(seed, with_rules)
-    text = to_toml(description)
-    puzzle = _loads(text)
+@cache
+def loaded(seed, with_rules, grid):
+    """All ways of searching meet the same puzzles and packings, so each is read only once."""
+    return puzzle_of(solved_puzzle(seed, with_rules, grid)[0], grid)
+
+
+def puzzle_of(description, grid):
+    if grid in _FINE_GRIDS:
+        return _built(description, _FINE_GRIDS[grid])
+    return packsat.loads(to_toml(description, grid))
+
+
+def _built(description, lattice):
+    """Only BurrTools files have these grids, and they lack some of the rules."""
+
+    def shape(entry):
+        return shape_of(map(point, entry["cells"]), entry.get("colours", ()), lattice)
+
+    def piece(entry):
+        count = entry.get("count", 1)
+        least, most = (0, None) if count == "any" else count if isinstance(count, list) else (count, count)
+        at = frozenset(map(point, entry["at"])) if "at" in entry else None
+        return Piece(
+            shape(entry).at((0, 0, 0)),
+            entry["name"],
+            least,
+            most,
+            entry.get("turn", "any"),
+            at,
+            entry.get("distinct", False),
+        )
+
+    board = description["board"]
+    fits = frozenset(map(tuple, board["fits"])) if "fits" in board else None
+    optional = frozenset(map(point, board.get("optional", ())))
+    return packsat.Puzzle(
+        tuple(map(piece, description["pieces"])),
+        Board(shape(board), len(board["cells"][0]) == 2, optional, board.get("gaps"), fits),
+    )
+
+
+def assert_agrees_with_brute_force(seed, with_rules, grid="square", /, **options):
+    description, brute = solved_puzzle(seed, with_rules, grid)
+    text, puzzle = to_toml(description, grid), loaded(seed, with_rules, grid)
     for up_to in CONVENTIONS:
         classes = brute.classes(up_to)
         expected = set(classes.values())

@@ -3,9 +3,12 @@
 import json
 from functools import cache
 from itertools import product
+from math import dist
 from random import Random
 
-from brute_force import BruteForce, TooManyError
+import numpy as np
+from brute_force import BruteForce, TooManyError, point
+from grid_geometry import GEOMETRIES
 
 RULES = ("range", "optional", "gaps", "colours", "fits", "at", "distinct", "apart")
 _BOXES = [
@@ -24,24 +27,31 @@ _BOXES = [
 ]
 
 
-def to_toml(puzzle):
+def to_toml(puzzle, grid="square"):
     def table(header, entry):
         return "\n".join([header, *(f"{key} = {json.dumps(value)}" for key, value in entry.items()), ""])
 
-    return "\n".join([table("[board]", puzzle["board"]), *(table("[[pieces]]", p) for p in puzzle["pieces"])])
+    name, _, on_triangles = grid.partition(" on ")
+    layers = {"layers": "triangle"} if on_triangles else {}
+    pieces = (table("[[pieces]]", piece | layers) for piece in puzzle["pieces"])
+    return "\n".join([f'grid = "{name}"', table("[board]", puzzle["board"] | layers), *pieces])
+
+
+def solved_puzzle(seed, with_rules, grid="square"):
+    """A puzzle and its brute force. With rules, each seed has a mix of them."""
+    return _solved_puzzle(seed, with_rules, grid)
 
 
 @cache
-def solved_puzzle(seed, with_rules):
-    """A puzzle and its brute force. With rules, each seed has a mix of them."""
+def _solved_puzzle(seed, with_rules, grid):
     random = Random(seed)
     while True:
         rules = (
             {RULES[seed % len(RULES)], *random.sample(RULES, random.randint(0, 3))} if with_rules else set()
         )
-        puzzle = _puzzle(random, rules)
+        puzzle = _puzzle(random, rules, grid)
         try:
-            brute = BruteForce(puzzle, most_nodes=4000)
+            brute = BruteForce(puzzle, most_nodes=4000, grid=grid)
         except TooManyError:
             continue
         if len(brute.packings) > 100:
@@ -52,25 +62,27 @@ def solved_puzzle(seed, with_rules):
             return puzzle, brute
 
 
-def _puzzle(random, rules):
-    size = random.choice(_BOXES)
-    cells = list(product(*map(range, size)))
+def _puzzle(random, rules, grid):
+    whole = _Box(random) if grid == "square" else _Round(random, grid)
+    cells = whole.cells
     if random.random() < 0.3:
-        cells = sorted(set(cells) - _symmetric_cells(random, size)) or cells
+        cells = sorted(set(cells) - whole.symmetric_cells(random)) or cells
     board = {"cells": cells}
     if rules & {"colours", "fits"}:
         paint = random.choice([lambda c: "ab"[sum(c) % 2], lambda c: "a" if c[0] == 0 else "", lambda c: ""])
         board["colours"] = list(map(paint, cells))
     if "fits" in rules:
         board["fits"] = random.sample([["a", "a"], ["a", "b"], ["b", "a"], ["b", "b"]], random.randint(1, 3))
-    if "optional" in rules and (optional := sorted(_symmetric_cells(random, size) & set(cells))):
+    if "optional" in rules and (optional := sorted(whole.symmetric_cells(random) & set(cells))):
         board["optional"] = optional
     if "gaps" in rules:
         board["gaps"] = random.choice([True, 1, 2, 3])
-    parts = _cut(random, cells, connected="apart" not in rules)
+    parts = _cut(random, cells, whole, connected="apart" not in rules or "sphere" in grid)
     if rules & {"optional", "gaps"} and len(parts) > 1 and random.random() < 0.7:
         parts.remove(min(parts, key=len))
     pieces = [_piece(random, rules, part, f"p{index}") for index, part in enumerate(parts)]
+    if grid not in ("square", "hexagon", "triangle"):
+        pieces = [{**piece, "turn": "any"} for piece in pieces]
     if "at" in rules:
         for piece in random.sample(pieces, min(len(pieces), random.randint(1, 2))):
             pieces[pieces.index(piece)] = {
@@ -78,35 +90,77 @@ def _puzzle(random, rules):
                 "cells": piece["cells"],
                 "at": piece["cells"],
             }
-    return {"board": board, "pieces": _with_relatives(random, rules, pieces)}
+    return {"board": board, "pieces": _with_relatives(random, rules, pieces, whole)}
 
 
-def _symmetric_cells(random, size):
-    cell = tuple(random.randrange(side) for side in size)
-    choices = [
-        {at, side - 1 - at} if random.random() < 0.7 else {at} for at, side in zip(cell, size, strict=True)
-    ]
-    return set(product(*choices))
+class _Box:
+    reach = 1
+
+    def __init__(self, random):
+        self._size = random.choice(_BOXES)
+        self.cells = list(product(*map(range, self._size)))
+
+    def symmetric_cells(self, random):
+        cell = tuple(random.randrange(side) for side in self._size)
+        sides = zip(cell, self._size, strict=True)
+        return set(product(*({at, side - 1 - at} if random.random() < 0.7 else {at} for at, side in sides)))
+
+    def distance(self, first, second):
+        return sum(abs(a - b) for a, b in zip(first, second, strict=True))
+
+    def mirrored(self, cells):
+        return [(4 - x, *rest) for x, *rest in cells]
 
 
-def _cut(random, cells, connected):
+class _Round:
+    """The cells that are nearest to the middle of a few neighbours, so that the board has symmetries."""
+
+    def __init__(self, random, grid):
+        self._geometry = geometry = GEOMETRIES[grid]
+        self.reach, self.distance = geometry.reach, geometry.distance
+        one_layer = grid not in ("rhombic", "tetra-octa") and random.random() < 0.5
+        space = list(
+            filter(geometry.is_cell, product(range(-3, 6), range(-3, 6), [0] if one_layer else range(-3, 6)))
+        )
+        first = random.choice([cell for cell in space if 0 <= min(cell) <= max(cell) < 3])
+        near = [cell for cell in space if self.distance(cell, first) <= 2 * self.reach]
+        middle = np.mean(
+            [geometry.place(cell) for cell in [first, *random.choices(near, k=random.randrange(3))]], 0
+        ).tolist()
+        self._radii = {cell: round(dist(geometry.place(cell), middle), 6) for cell in space}
+        beyond = sorted(self._radii.values())[random.randint(6, 15)]
+        self._axes = 2 if one_layer and "sphere" not in grid and random.random() < 0.8 else 3
+        self.cells = [cell[: self._axes] for cell in space if self._radii[cell] < beyond] or [
+            first[: self._axes]
+        ]
+
+    def symmetric_cells(self, random):
+        radius = self._radii[point(random.choice(self.cells))]
+        return set(
+            [cell for cell in self.cells if self._radii[point(cell)] == radius][: random.choice([2, 6])]
+        )
+
+    def mirrored(self, cells):
+        reflection = min(self._geometry.keeping_up - self._geometry.rotations)
+        return [self._geometry.image(point(cell), reflection)[: self._axes] for cell in cells]
+
+
+def _cut(random, cells, whole, connected):
     free, parts = set(cells), []
     usual = random.randint(2, 4)
     while free:
         part = [min(free)]
         for _ in range(random.choice([usual, usual, random.randint(1, 5)]) - 1):
-            reach = 1 if connected else 2
+            reach = whole.reach * (1 if connected else 2)
             near = [
-                c for c in sorted(free - set(part)) if any(_distance(c, other) <= reach for other in part)
+                c
+                for c in sorted(free - set(part))
+                if any(whole.distance(c, other) <= reach for other in part)
             ]
             part += random.sample(near, min(1, len(near)))
         free -= set(part)
         parts.append(part)
     return parts
-
-
-def _distance(first, second):
-    return sum(abs(a - b) for a, b in zip(first, second, strict=True))
 
 
 def _piece(random, rules, cells, name):
@@ -124,12 +178,12 @@ def _piece(random, rules, cells, name):
     return piece
 
 
-def _with_relatives(random, rules, pieces):
+def _with_relatives(random, rules, pieces, whole):
     """Swaps some pieces for copies or mirror twins of others of the same volume, or adds twins."""
     loose = [piece for piece in pieces if "at" not in piece]
     for piece in loose:
         model = random.choice(loose)
-        twin = {**model, "cells": [(4 - x, *rest) for x, *rest in model["cells"]]}
+        twin = {**model, "cells": whole.mirrored(model["cells"])}
         if len(model["cells"]) == len(piece["cells"]) and random.random() < 0.4:
             pieces[pieces.index(piece)] = {**random.choice([model, twin]), "name": piece["name"]}
         elif "range" in rules and random.random() < 0.3:

@@ -4,7 +4,7 @@ from functools import cache
 from itertools import combinations, product
 from random import Random
 
-from brute_force import BruteForce, TooManyError, image_of, low_corner, moved, point
+from brute_force import BruteForce, TooManyError, point
 from random_puzzles import solved_puzzle
 
 STEPS = [(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1)]
@@ -140,14 +140,8 @@ class Builder(BruteForce):
     def _keeps_walls(self, image):
         return {image[cell] for cell in self.walls} == self.walls
 
-    def _symmetries(self, up_to):
-        """As the plain ones, but each also moves the cells around the board."""
-        for image, kinds, matrix in super()._symmetries(up_to):
-            shift = [
-                a - b
-                for a, b in zip(low_corner(self.board), low_corner(moved(self.board, matrix)), strict=True)
-            ]
-            yield image | {cell: image_of(cell, matrix, shift) for cell in self.walls}, kinds
+    def moving_cells(self):
+        return [*self.colour, *self.walls]
 
 
 @cache
