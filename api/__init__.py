@@ -45,6 +45,7 @@ if TYPE_CHECKING:
     from packsat.pictures import check as check, read_packings as read_packings, render as render
     from packsat.puzzles import catalogue as catalogue, convert as convert, load as load, loads as loads
     from packsat.search.enumeration import Packings as Packings
+    from packsat.search.hints.hint import Hint as Hint
     from packsat.search.results import (
         STOP as STOP,
         Count as Count,
@@ -57,12 +58,12 @@ if TYPE_CHECKING:
         count as count,
         estimate as estimate,
         fit as fit,
+        hint as hint,
         maximize as maximize,
         packings as packings,
         solve as solve,
         tally as tally,
     )
-
 else:
     __all__ = sorted(name for names in _HOMES.values() for name in names)
 

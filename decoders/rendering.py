@@ -34,7 +34,7 @@ class Renderer:
         style: Style,
         default: str | None = None,
     ) -> "Renderer":
-        """Without a name, the output's extension decides, or else the `default`, or else the kind of puzzle."""
+        """Without a name, the output's extension decides, then the `default`, then the kind of puzzle."""
         suffixes = [suffix.lower() for suffix in output.suffixes] if output else []
         gzip = gzip or suffixes[-1:] in ([".gz"], [".wrz"])
         extension = next((suffix for suffix in reversed(suffixes) if suffix != ".gz"), "")
