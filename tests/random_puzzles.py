@@ -7,6 +7,7 @@ from math import dist
 from random import Random
 
 import numpy as np
+import pytest
 from brute_force import BruteForce, TooManyError, point
 from grid_geometry import GEOMETRIES
 
@@ -25,6 +26,12 @@ _BOXES = [
     (2, 1, 4),
     (2, 3, 2),
 ]
+
+
+def seeds(quick, in_all):
+    """Runs a test on the quick seeds, and among the slow tests on all others below a number."""
+    slow = (pytest.param(seed, marks=pytest.mark.slow) for seed in range(in_all) if seed not in quick)
+    return pytest.mark.parametrize("seed", [*quick, *slow])
 
 
 def to_toml(puzzle, grid="square"):

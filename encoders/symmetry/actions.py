@@ -43,6 +43,14 @@ class Action:
         return self.motion == IDENTITY or up_to == "mirror" or (up_to == "rotation" and self.is_rotation)
 
 
+def identity_on(model: CoverModel) -> Action:
+    """The only action of a model that has no board."""
+    items, placements = model.cell_count + model.kind_count, model.placement_count + 1
+    return Action(
+        IDENTITY, np.arange(items, dtype=np.int32), np.arange(placements, dtype=np.int32), True, True
+    )
+
+
 def _board_motions(board: Board, outlines: frozenset[frozenset[Cell]], budget: Budget) -> list[Motion]:
     """The motions that keep the board, its optional cells, colours and walls, and placed pieces' outlines."""
     shape, at_origin, group = board.shape, board.shape.at(ORIGIN), _group_of(board)

@@ -12,6 +12,7 @@ from packsat.decoders.answers import Decoder
 from packsat.encoders.symmetry.breaking import unbroken_cube
 from packsat.encoders.symmetry.classes import Classes
 from packsat.models.board import Board
+from packsat.models.budget import GaveUpError
 from packsat.models.errors import InternalError, TimeLimitError
 from packsat.models.limits import TooLargeError
 from packsat.models.packing import Packing, PlacedPiece
@@ -30,6 +31,7 @@ from packsat.search.schedule import SCHEDULE, Finder
 _COMPILED_FIRST = (Finder("attempts", "bitset"), *SCHEDULE)
 _SECONDS_IF_MISJUDGED = 30  # a count that looked short is given up after these, which allow for a compile
 _SECONDS_FOR_A_FRONTIER = 3
+_IMAGES_PER_SECOND = 1.5e7  # of placements. Where packings abound, moving them takes longer than finding them
 
 
 @dataclass(frozen=True)
@@ -49,21 +51,23 @@ def outlook_of(search: Search) -> Outlook:
     board = next(search.boards(), None)
     if board is None:
         return Outlook(0)
-    with suppress(TimeLimitError, TooLargeError):
-        if (counted := _by_listing(search, board)) is not None:
-            return counted
+    with suppress(GaveUpError, TimeLimitError, TooLargeError):
+        return _by_listing(search, board)
     search.budget.check()
     return _by_one_packing(search, board)
 
 
-def _by_listing(asked: Search, board: Board) -> Outlook | None:
-    """None if that would take too long. A user who gives a time limit lets it have half of that."""
-    search, allowed = asked.with_options("list", up_to="mirror"), asked.budget.seconds_left / 2
+def _by_listing(asked: Search, board: Board) -> Outlook:
+    """It gives up if that would take too long. A user who gives a time limit lets it have half of that."""
+    search, is_timed = asked.with_options("list", up_to="mirror"), asked.budget.seconds_left < inf
+    seconds = asked.budget.seconds_left / 2 if is_timed else TUNING.seconds_to_count_completions
     plan = Plan(search, search.layout(board), "list")
-    if plan.seconds > (TUNING.seconds_to_count_completions if allowed == inf else allowed):
-        return None
-    budget = search.budget.part(_SECONDS_IF_MISJUDGED if allowed == inf else allowed)
-    completions, uses = _uses(plan, Executor(budget, search.options.thread_count))
+    if plan.seconds > seconds:
+        raise GaveUpError
+    budget = search.budget.part(seconds if is_timed else _SECONDS_IF_MISJUDGED)
+    completions, uses = _uses(
+        plan, Executor(budget, search.options.thread_count), seconds * _IMAGES_PER_SECOND
+    )
     asked.answered_by = search.backend.name
     uses[plan.layout.model.kind_of == plan.layout.gap_kind] = 0
     if not uses.any():
@@ -76,12 +80,14 @@ def _by_listing(asked: Search, board: Board) -> Outlook | None:
     return Outlook(completions, piece, int(uses.max()))
 
 
-def _uses(plan: Plan, executor: Executor) -> tuple[int, NDArray[np.int64]]:
+def _uses(plan: Plan, executor: Executor, most_images: float) -> tuple[int, NDArray[np.int64]]:
     """The number of solutions, and of those with each placement. Only one of each class is searched for."""
     classes, whole = Classes(plan.layout.model, plan.actions, "mirror"), unbroken_cube(plan.actions)
     total, uses = 0, np.zeros(plan.layout.model.placement_count + 1)
     with closing(executor.rows([plan.job], Ledger([JobCube(0, cube) for cube in plan.cubes()]))) as batches:
         for _, rows in batches:
+            if (most_images := most_images - rows.size * len(plan.actions)) < 0:
+                raise GaveUpError
             shares = classes.shares(whole, rows)
             total += int((shares.valid // shares.fixing).sum())
             for action in plan.actions:  # together they make each member of a class `fixing` times

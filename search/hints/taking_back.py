@@ -15,6 +15,7 @@ import numpy as np
 from packsat.encoders.cover.layout import Layout
 from packsat.encoders.cover.model import CoverModel, starts_of
 from packsat.encoders.cubes.tree import Cube, Tree
+from packsat.encoders.symmetry.actions import identity_on
 from packsat.encoders.symmetry.classes import Classes
 from packsat.models.lattice import ORIGIN
 from packsat.models.packing import PlacedPiece
@@ -98,7 +99,7 @@ def _looks_long(search: Search, model: CoverModel) -> bool:
 
 
 def _first_solution(search: Search, model: CoverModel) -> Sequence[int] | None:
-    job = Job("list", model, Classes(model, [], "none"), search.backend, search.settings)
+    job = Job("list", model, Classes(model, [identity_on(model)], "none"), search.backend, search.settings)
     with closing(Executor(search.budget, 1).rows([job], Ledger([JobCube(0, Cube())]))) as batches:
         return next((rows[0].tolist() for _, rows in batches), None)
 

@@ -1,9 +1,10 @@
 """Seeded small puzzles with openings, groups, ranges and placed pieces, against a plain search."""
 
 import json
+from collections import Counter
 
 import pytest
-from random_puzzles import to_toml
+from random_puzzles import seeds, to_toml
 from slide_brute_force import built_puzzle, first_split, stuck_parts
 
 import packsat
@@ -13,18 +14,12 @@ BURR = "six-piece-burr-level-5"
 CONVENTIONS = ("none", "rotation", "mirror")
 
 
-def seeds(quick, all_):
-    return pytest.mark.parametrize(
-        "seed", [*range(quick), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(quick, all_))]
-    )
-
-
 def loaded(seed):
     puzzle, builder = built_puzzle(seed)
     return packsat.loads(to_toml(puzzle)), builder
 
 
-@seeds(6, 300)
+@seeds(range(6), 300)
 def test_counts(seed):
     puzzle, builder = loaded(seed)
     for up_to in CONVENTIONS:
@@ -32,7 +27,7 @@ def test_counts(seed):
     assert int(packsat.count(puzzle)) == builder.count("mirror", False)
 
 
-@seeds(6, 300)
+@seeds(range(6), 300)
 def test_first_numbers(seed):
     puzzle, builder = loaded(seed)
     levels = {
@@ -45,6 +40,16 @@ def test_first_numbers(seed):
     assert all(level == builder.levels[key] or (is_grouped and not level) for key, level in levels.items())
 
 
+@seeds(range(6), 300)
+def test_tallies_by_level(seed):
+    puzzle, _ = loaded(seed)
+    for up_to in CONVENTIONS:
+        listed = Counter(
+            str((*each.level, 0)[0]) for each in packsat.packings(puzzle, buildable=True, up_to=up_to)
+        )
+        assert packsat.tally(puzzle, "level", up_to=up_to).rows == listed, up_to
+
+
 @pytest.mark.slow
 def test_a_burr_of_a_higher_level():
     def bodies(packing):
@@ -55,7 +60,7 @@ def test_a_burr_of_a_higher_level():
     assert (free, built.level[0]) == ([built], first_split(bodies(built))[0])
 
 
-@seeds(2, 120)
+@seeds(range(2), 120)
 def test_solve(seed):
     puzzle, builder = loaded(seed)
     result = packsat.solve(puzzle, buildable=True, backend="bitset")
@@ -65,7 +70,7 @@ def test_solve(seed):
         assert has_order(result.packing), "a straight order is preferred"
 
 
-@seeds(1, 40)
+@seeds(range(1), 40)
 @pytest.mark.parametrize(
     "options",
     [{"backend": "cpsat"}, {"backend": "pysat"}, {"symmetry": False}, {"cubes": False}, {"threads": 3}],

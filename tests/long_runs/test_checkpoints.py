@@ -37,10 +37,10 @@ def stop_after(monkeypatch, cubes):
     """Makes a run fail once so many cubes have finished and the next has been written."""
     finish, left = Checkpoint.finish, iter(range(cubes, -1, -1))
 
-    def finish_or_stop(self, index, share):
+    def finish_or_stop(self, *result):
         if next(left, None) == 0:
             raise StopError
-        finish(self, index, share)
+        finish(self, *result)
 
     monkeypatch.setattr(Checkpoint, "finish", finish_or_stop)
 

@@ -91,3 +91,9 @@ def test_workers_look_ahead(cluster, tune):
     tune(seconds_worth_looking_ahead=0, nodes_per_cube=500)
     result = packsat.count("soma", backend="cpsat", client=cluster.address)
     assert (int(result), result.stats["small cubes"] > 0) == (240, True)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "by"), [("calendar-any-two", "gaps"), ("soma-lidded-box", "level")])
+def test_a_tally(cluster, name, by):
+    assert packsat.tally(name, by, client=cluster.address).rows == packsat.tally(name, by).rows

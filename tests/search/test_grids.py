@@ -7,7 +7,7 @@ from brute_force import BruteForce
 from contract import CONVENTIONS, assert_agrees_with_brute_force, loaded, puzzle_of
 from grid_geometry import GEOMETRIES
 from pysat.solvers import Solver
-from random_puzzles import solved_puzzle
+from random_puzzles import seeds, solved_puzzle
 
 import packsat
 from packsat.decoders.drawing.style import Style
@@ -18,11 +18,6 @@ from packsat.solvers.registry import BACKENDS
 
 GRIDS = [name for name in GEOMETRIES if name != "square"]
 every_grid = pytest.mark.parametrize("grid", GRIDS)
-
-
-def seeds(quick, in_all):
-    slow = (pytest.param(seed, marks=pytest.mark.slow) for seed in range(in_all) if seed not in quick)
-    return pytest.mark.parametrize("seed", [*quick, *slow])
 
 
 def shapes_of(grid, board, *pieces):
@@ -85,7 +80,7 @@ def test_the_models_of_a_formula_are_the_packings(grid, seed):
 @seeds([1], 12)
 def test_the_best_partial_packing(grid, seed):
     description = solved_puzzle(seed, False, grid)[0]
-    board = {"cells": description["board"]["cells"][1:]}
+    board = {"cells": description["board"]["cells"][1:] or description["board"]["cells"]}
     optional = [{**piece, "count": [0, 1]} for piece in description["pieces"]]
     partial = BruteForce({"board": board | {"gaps": True}, "pieces": optional}, 10**6, grid).packings
     best = packsat.maximize(puzzle_of({**description, "board": board}, grid), threads=1)

@@ -1,0 +1,136 @@
+"""Hints from seeded random positions, against the brute force."""
+
+import json
+from collections import Counter
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from random import Random
+
+import pytest
+from contract import loaded
+from random_puzzles import seeds, solved_puzzle
+from running import assert_refused, run
+
+import packsat
+from packsat.models.shape import shape_of
+
+pytestmark = pytest.mark.usefixtures("in_scratch")
+
+GRIDS = ["square", "square", "hexagon", "square", "triangle", "sphere"]
+
+
+@cache
+def random_position(seed):
+    """Pieces are laid at random, whether or not they lead anywhere."""
+    key, random = (seed, seed % 4 > 0, GRIDS[seed % 6]), Random(seed)
+    puzzle, brute = loaded(*key), solved_puzzle(*key)[1]
+    name_of = {kind: name for name, kind in brute.kind_named.items()}
+    free = set(brute.colour).difference(*brute.outlines)
+    placements = sorted(
+        (name_of[kind], sorted(painted)) for cell in free for kind, _, painted in brute._placements_from(cell)
+    )
+    pieces, used = [], Counter()
+    for name, painted in random.sample(placements, len(placements))[: random.choice([2, 8, 1000, 1000])]:
+        cells, colours = zip(*painted, strict=True)
+        kind = brute.kind_named[name]
+        if free.issuperset(cells) and used[kind] < brute.bounds[kind][1]:
+            pieces.append(packsat.PlacedPiece(name, shape_of(cells, colours, puzzle.lattice)))
+            free.difference_update(cells)
+            used[kind] += 1
+    return puzzle, brute, packsat.Packing(puzzle, puzzle.board, tuple(pieces))
+
+
+def read(brute, position):
+    return brute.read(json.loads(packsat.render(position, "json")))
+
+
+def completions(brute, pieces):
+    return [packing for packing in brute.packings if packing.issuperset(pieces)]
+
+
+def assert_hints_lead_to_a_packing(seed, counts=True, **options):
+    puzzle, brute, position = random_position(seed)
+    laid = read(brute, position)
+    hint = packsat.hint(puzzle, start=position, **options)
+    if not brute.packings:
+        assert (hint.status, hint.completions, hint.position) == ("none", 0, None)
+        return
+    most_kept = max(len(packing & laid) for packing in brute.packings)
+    assert len(hint.take_back) == len(laid) - most_kept
+    while True:
+        assert hint.completions == len(completions(brute, laid)) or not (counts or hint.completions == 0)
+        kept = laid - read(brute, replace(position, pieces=hint.take_back))
+        laid, ways = read(brute, hint.position), completions(brute, kept)
+        assert (hint.place is None) == (kept in brute.packings)
+        assert laid - kept == read(brute, replace(position, pieces=(hint.place,) if hint.place else ()))
+        assert laid >= kept
+        if hint.place is None:
+            break
+        if counts:
+            most = max(Counter(piece for way in ways for piece in way - kept).values())
+            assert hint.remaining == len(completions(brute, laid)) == most
+            assert hint.is_forced == (most == len(ways))
+        hint = packsat.hint(puzzle, start=hint.position, **options)
+        assert not hint.take_back
+    assert packsat.check(puzzle, hint.position) == []
+
+
+@seeds([*range(6), 16, 28, 65], 300)
+def test_following_hints(seed):
+    assert_hints_lead_to_a_packing(seed)
+
+
+@seeds([16], 60)
+@pytest.mark.parametrize("backend", ["cpsat", "pysat"])
+def test_on_the_other_back_ends(seed, backend):
+    assert_hints_lead_to_a_packing(seed, backend=backend)
+
+
+@seeds([1, 28], 60)
+def test_where_searches_would_be_long(seed, tune):
+    tune(seconds_to_count_completions=-1, short_search_seconds=-1)
+    assert_hints_lead_to_a_packing(seed, counts=False)
+
+
+def test_the_positions_reach_the_hard_cases():
+    shortfalls = set()
+    for _, brute, position in map(random_position, [*range(6), 16, 28]):
+        laid = read(brute, position)
+        shortfalls |= {min(len(laid - packing) for packing in brute.packings)} if brute.packings else set()
+    assert {0, 1, 2} <= shortfalls
+
+
+def position_file(size, **pieces):
+    entries = [{"name": name.rstrip("_"), "cells": cells} for name, cells in pieces.items()]
+    Path("position.json").write_text(json.dumps({"size": size, "pieces": entries}))
+    return "position.json"
+
+
+def test_a_dead_end_in_words_and_in_json():
+    file = position_file([3, 20], X=[[1, 0], [0, 1], [1, 1], [2, 1], [1, 2]])
+    result = run("hint", "pentominoes-3x20", "--from", file)
+    assert result.exit_code == 0
+    assert result.stderr.startswith("This is a dead end. Take back X.\nThen place ")
+    assert len(set(result.stdout.split("\n\n")[0].split()) - {"."}) == 1
+    answer = json.loads(run("hint", "pentominoes-3x20", "--from", file, "--json").stdout)
+    assert (answer["completions"], answer["take_back"], len(answer["place"]["cells"])) == (0, ["X"], 5)
+
+
+def test_copies_are_told_apart_and_many_completions_are_counted():
+    dominoes = packsat.load("dominoes-8x8")
+    name = dominoes.pieces[0].name
+    file = position_file([8, 8], **{name: [[1, 0], [2, 0]], f"{name}_": [[0, 1], [0, 2]]})
+    assert f"Take back the {name} on (" in run("hint", "dominoes-8x8", "--from", file).stderr
+    hint = packsat.hint(dominoes)
+    assert (hint.completions, hint.remaining) == (12_988_816, 12_988_816 // 2)
+
+
+def test_exits():
+    Path("solved.json").write_text(run("solve", "soma", "-f", "json").stdout)
+    solved = run("hint", "soma", "--from", "solved.json", "--json")
+    assert (solved.exit_code, json.loads(solved.stdout)["place"]) == (0, None)
+    assert run("hint", "mutilated-chessboard").exit_code == 1
+    stopped = run("hint", "soma", "--time-limit", 0)
+    assert (stopped.exit_code, stopped.stdout) == (3, "")
+    assert_refused(run("hint", "-", stdin="2 2  2 2"), "needs a board")
