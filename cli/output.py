@@ -72,7 +72,7 @@ def output_options(
     ] = None,
     tunnels: Annotated[bool, typer.Option(help="VRML: square tunnels through each cube.")] = True,
     gzip: Annotated[bool, typer.Option("--gzip", help="Compress the output.")] = False,
-    unit: Annotated[float, typer.Option(metavar="MM", help="Meshes: a cube's side.")] = 18.0,
+    unit: Annotated[float, typer.Option(metavar="MM", help="Meshes: a cell's size.")] = 18.0,
     clearance: Annotated[float, typer.Option(metavar="MM", help="Meshes: the gap between pieces.")] = 0.3,
 ) -> Output:
     style = {"open": open, "tunnels": tunnels, "unit": unit, "clearance": clearance}

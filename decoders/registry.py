@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Any
 
+_FOR_CUBES_ALONE = ("open", "tunnels")
+
 
 @dataclass(frozen=True)
 class Format:
@@ -14,7 +16,7 @@ class Format:
     separator: str | None = None  # between packings in one stream; None: each needs a file of its own
     packing_function: str = "draw_packing"  # takes a packing and a style, and returns text or bytes
     puzzle_function: str | None = "draw_puzzle"  # the same for a puzzle
-    check_function: str | None = None  # takes a style, and refuses it if the format cannot use it
+    check_function: str | None = None  # takes a style and a lattice, and refuses what it cannot use
     advice_function: str | None = None  # takes what is drawn and a style, and returns a sentence for the user
     options: tuple[str, ...] = ()  # which of open, tunnels, unit and clearance it reads
     flat_only: bool = False
@@ -22,6 +24,13 @@ class Format:
     binary: bool = False
     library: str = ""  # an optional library that the format needs
     extra: str = ""  # the extra that installs that library
+    cubes_only: bool = False
+    module_off_cubes: str = ""  # if another module draws the other grids
+
+    def off_cubes(self) -> "Format":
+        """The format on the other grids. There every packing has steps, so the search need not find any."""
+        options = tuple(option for option in self.options if option not in _FOR_CUBES_ALONE)
+        return replace(self, module=self.module_off_cubes or self.module, options=options, needs_order=False)
 
     def call(self, function: str, *arguments: object) -> Any:
         return getattr(import_module(f"packsat.decoders.{self.module}"), function)(*arguments)
@@ -38,11 +47,17 @@ _MESH = Format(
 )
 
 FORMATS = {
-    "dots": Format("text.dots", (".dots",), "\n", flat_only=True),
+    "dots": Format("text.dots", (".dots",), "\n", flat_only=True, cubes_only=True),
     "grid": Format("text.grid", (".grid",), "\n"),
-    "iso": Format("text.iso", (".iso",), "\n"),
+    "iso": Format("text.iso", (".iso",), "\n", cubes_only=True),
     "steps": Format(
-        "text.steps", (".steps",), "\n", puzzle_function=None, options=("open",), needs_order=True
+        "text.steps",
+        (".steps",),
+        "\n",
+        puzzle_function=None,
+        options=("open",),
+        needs_order=True,
+        module_off_cubes="text.layer_steps",
     ),
     "json": Format("records.json_lines", (".json", ".jsonl"), "", puzzle_function=None),
     "code": Format("records.code", (".code",), "", puzzle_function=None),

@@ -2,13 +2,18 @@
 
 import gzip
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from packsat.assembly.straight import has_order, ways_through, why_no_order
 from packsat.decoders.drawing.captions import piece_titles
+from packsat.decoders.drawing.stacking import can_be_stacked
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.registry import FORMATS, Format
+from packsat.models.cubic import require_cubes
 from packsat.models.errors import InputError, import_extra, require_choice, warn_of_idle
+from packsat.models.grids import SQUARE
+from packsat.models.lattice import Lattice
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.replay import first_fault_in_moves
@@ -23,6 +28,7 @@ class Renderer:
     name: str
     style: Style
     gzip: bool
+    lattice: Lattice = SQUARE
 
     @classmethod
     def choose(
@@ -33,13 +39,13 @@ class Renderer:
         gzip = gzip or suffixes[-1:] in ([".gz"], [".wrz"])
         extension = next((suffix for suffix in reversed(suffixes) if suffix != ".gz"), "")
         by_extension = (name for name, format in FORMATS.items() if extension in format.extensions)
-        renderer = cls(name or next(by_extension, _default_format(puzzle)), style, gzip)
+        renderer = cls(name or next(by_extension, _default_format(puzzle)), style, gzip, puzzle.lattice)
         renderer._check(puzzle)
         return renderer
 
-    @property
+    @cached_property
     def format(self) -> Format:
-        return FORMATS[self.name]
+        return FORMATS[self.name] if self.lattice.is_cubic else FORMATS[self.name].off_cubes()
 
     @property
     def wants_order(self) -> bool:
@@ -49,7 +55,10 @@ class Renderer:
         is_packing = isinstance(subject, Packing)
         function = self.format.packing_function if is_packing else self.format.puzzle_function
         if function is None:
-            fitting = ", ".join(name for name, format in FORMATS.items() if format.puzzle_function)
+            usable = (
+                name for name, format in FORMATS.items() if self.lattice.is_cubic or not format.cubes_only
+            )
+            fitting = ", ".join(name for name in usable if FORMATS[name].puzzle_function)
             raise InputError(f"the {self.name} format is for packings; a puzzle can be shown as {fitting}")
         if isinstance(subject, Packing) and (fault := first_fault_in_moves(subject)):
             raise InputError(f"the packing's moves are wrong: {fault}")
@@ -75,6 +84,8 @@ class Renderer:
                 continue
             if option == "open" and not shows_packing:
                 warn_of_idle(flag, "it is for packings")
+            elif option == "tunnels" and not self.lattice.is_cubic:
+                warn_of_idle(flag, "only cubes have tunnels")
             elif option not in self.format.options:
                 readers = ", ".join(name for name, format in FORMATS.items() if option in format.options)
                 warn_of_idle(flag, f"the format is {self.name}, and it is for {readers}")
@@ -82,12 +93,26 @@ class Renderer:
     def _check(self, puzzle: Puzzle) -> None:
         require_choice("format", self.name, FORMATS)
         ways_through(self.style.open)  # refuses an unknown side
+        if not self.lattice.is_cubic:
+            self._check_off_cubes(puzzle)
         if self.format.flat_only and not puzzle.flat:
             raise InputError(f"the {self.name} format is for flat puzzles; use iso or grid")
         if self.format.extra:
             import_extra(self.format.library, self.format.extra, f"the {self.name} format")
         if self.format.check_function:
-            self.format.call(self.format.check_function, self.style)
+            self.format.call(self.format.check_function, self.style, self.lattice)
+
+    def _check_off_cubes(self, puzzle: Puzzle) -> None:
+        if self.format.cubes_only:
+            require_cubes(self.lattice, f"the {self.name} format", "use --format grid or svg")
+        if FORMATS[self.name].needs_order and not can_be_stacked(puzzle):
+            raise InputError(
+                f"the {self.name} format is for cubes, balls and flat puzzles, not for a solid puzzle on the "
+                f"{self.lattice.name} grid; use --format svg for its layers, or html to pull it apart"
+            )
+        if self.style.open is not None:
+            instead = "steps to build from above" if can_be_stacked(puzzle) else "html to pull it apart"
+            require_cubes(self.lattice, "--open", f"leave it out, and use --format {instead}")
 
 
 def blockers_text(packing: Packing, open: str | None) -> str:
@@ -96,6 +121,8 @@ def blockers_text(packing: Packing, open: str | None) -> str:
 
 
 def _default_format(puzzle: Puzzle) -> str:
+    if not puzzle.lattice.is_cubic:
+        return "grid"
     if not puzzle.flat:
         return "iso"
     return "dots" if puzzle.rectangles else "grid"

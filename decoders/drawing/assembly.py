@@ -1,6 +1,7 @@
 """The steps that build a packing, for every format that shows them.
 
 They are the packing's moves played backwards. A straight order is the simplest list of moves.
+Off the square grid there are no moves, and the pieces are stacked from the bottom up.
 """
 
 from collections.abc import Generator, Mapping, Sequence
@@ -10,6 +11,7 @@ from functools import cached_property
 from packsat.assembly.disassembler import with_straight_moves
 from packsat.assembly.straight import WAYS, Way, already_placed, walls_of, ways_through, why_no_order
 from packsat.decoders.drawing.captions import piece_titles
+from packsat.decoders.drawing.stacking import can_be_stacked, stacking_order
 from packsat.models.budget import NO_LIMIT
 from packsat.models.errors import NoAssemblyOrderError
 from packsat.models.lattice import ORIGIN, Cell, add, subtract
@@ -32,6 +34,7 @@ class Step:
     distance: int | None = None
     sub_assembly: tuple[int, ...] = ()  # if the step is made apart from the rest, all that is built there
     walls: Shape | None = None
+    under: tuple[int, ...] = ()  # in a pile of balls, the resting pieces that bar the way straight down
 
     @cached_property
     def before(self) -> Shapes:
@@ -69,6 +72,8 @@ def most_steps(packing: Packing) -> int:
 
 def assembly_of(packing: Packing, open: str | None) -> Assembly:
     """Follows the packing's moves. With none, or with an `open` side, it looks for a straight order."""
+    if not packing.puzzle.lattice.is_cubic:
+        return _stacked(packing)
     moves = packing.moves if packing.moves is not None and open is None else _straight_moves(packing, open)
     fixed, walls = already_placed(packing), walls_of(packing.board)
     shapes = {at: packing.pieces[at].shape for at in [*fixed, *range(len(packing.pieces))]}
@@ -81,6 +86,17 @@ def assembly_of(packing: Packing, open: str | None) -> Assembly:
     is_straight = len(whole.shapes) == 1 and all(move.remove and len(move.pieces) == 1 for move in moves)
     first = Step(whole.shapes, {}, ways_through(open)[0] if is_straight else None)
     return Assembly({}, [first, *steps], walls)
+
+
+def _stacked(packing: Packing) -> Assembly:
+    """There are no steps for a solid packing of prisms or of BurrTools' finer grids."""
+    shapes = [piece.shape for piece in packing.pieces]
+    already_in = {at: shapes[at] for at in already_placed(packing)}
+    built, steps = dict(already_in), []
+    for at, under in stacking_order(shapes, already_in) if can_be_stacked(packing.puzzle) else ():
+        steps.append(Step({at: shapes[at]}, dict(built), WAYS[0], under=under))
+        built[at] = shapes[at]
+    return Assembly(already_in, steps, None)
 
 
 def _straight_moves(packing: Packing, open: str | None) -> Sequence[Move]:

@@ -13,6 +13,7 @@ from packsat.models.shape import Box, Shape
 
 _LONGEST_LABEL = 3  # what fits on a cube's face in the isometric picture
 _MOST_LISTED_CELLS = 12  # a larger box is given by two corners
+_CELL_NOUNS = {"hexagon": "hexagon", "triangle": "triangle", "sphere": "ball"}
 
 
 def printable(text: str) -> str:
@@ -108,6 +109,8 @@ def board_heading(puzzle: Puzzle) -> str:
     if board is None:
         return f"Board: any rectangle of area {sum(piece.shape.volume * piece.least for piece in pieces)}"
     heading = f"Board: {size_text(board.shape.size, board.flat)}, {counted(board.shape.volume, 'cell')}"
+    if not puzzle.lattice.is_cubic:
+        heading = f"Board: {amount_text(board.shape)}"
     return f"{heading}, of which {board.most_gaps} may stay empty" if board.most_gaps else heading
 
 
@@ -116,10 +119,21 @@ def size_list(puzzle: Puzzle) -> str:
     lines = [printable(puzzle.title)] if puzzle.title else []
     for piece in puzzle.pieces:
         size = size_text(piece.shape.size, puzzle.flat)
-        if not isinstance(piece.shape, Box):
+        if not piece.shape.lattice.is_cubic:
+            size = amount_text(piece.shape)
+        elif not isinstance(piece.shape, Box):
             size = f"{counted(piece.shape.volume, 'cell')} within {size}"
         lines.append(entry_heading(piece) + ("" if _is_size(piece.name, piece.shape) else f", {size}"))
     return "\n".join([*lines, board_heading(puzzle), "Too big to draw in text: use --format svg.\n"])
+
+
+def amount_text(shape: Shape) -> str:
+    """Off the square grid, the sides of a bounding box say little. The cells are counted instead."""
+    lattice, layers = shape.lattice, shape.size[2]
+    if lattice.name not in _CELL_NOUNS:
+        return f"{counted(shape.volume, 'cell')} of the {lattice.name} grid"
+    cells = counted(shape.volume, _CELL_NOUNS[lattice.name])
+    return cells if layers == 1 else f"{cells} in {layers} {f'{lattice.layers} layers'.lstrip()}"
 
 
 def size_text(size: Cell, flat: bool, times: str = "x") -> str:

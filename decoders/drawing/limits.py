@@ -1,14 +1,15 @@
 """Refusals for pictures that would be too large, decided by arithmetic before any drawing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import prod
 
-from packsat.decoders.drawing.captions import size_text
+from packsat.decoders.drawing.captions import amount_text, size_text
 from packsat.models.limits import TooLargeError
 from packsat.models.shape import Shape
 
 _MOST_CELLS = 100_000  # for formats that draw every cube
 _MOST_TEXT_CELLS, _LONGEST_TEXT_SIDE = 250_000, 2_000  # for the dots and grid formats
+_MOST_MESHED_CELLS, _MOST_MESHED_BALLS = 20_000, 1000  # a ball takes about a thousand triangles
 _USE_SVG = "--format svg draws boxes of any size"
 
 
@@ -22,11 +23,19 @@ def refuse_many_cells(shapes: Iterable[Shape], format_name: str) -> None:
     refuse_above(_MOST_CELLS, sum(shape.volume for shape in shapes), "cells", format_name)
 
 
+def refuse_large_meshes(shapes: Sequence[Shape], format_name: str) -> None:
+    """For the formats in three dimensions, off the square grid. Each has its own limit for cubes."""
+    has_balls = any(shape.lattice.has_balls for shape in shapes)
+    most, things = (_MOST_MESHED_BALLS, "balls") if has_balls else (_MOST_MESHED_CELLS, "cells")
+    amount = sum(shape.volume for shape in shapes if not shape.lattice.is_cubic)
+    refuse_above(most, amount, things, format_name, "use --format svg")
+
+
 def fits_text(shape: Shape) -> bool:
     return prod(shape.size) <= _MOST_TEXT_CELLS and max(shape.size) <= _LONGEST_TEXT_SIDE
 
 
 def refuse_large_text(shape: Shape) -> None:
     if not fits_text(shape):
-        sides = size_text(shape.size, flat=True)
+        sides = size_text(shape.size, True) if shape.lattice.is_cubic else f"a board of {amount_text(shape)}"
         raise TooLargeError(f"{sides} is too big for a text picture: use --format svg")

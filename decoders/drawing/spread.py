@@ -1,15 +1,49 @@
 """What the picture of a puzzle shows: its shapes, or all copies of its pieces laid out apart on a table."""
 
 from collections.abc import Sequence
-from math import isqrt
+from dataclasses import dataclass
+from math import ceil, isqrt
 
-from packsat.decoders.drawing.limits import refuse_above
-from packsat.models.packing import PlacedPiece
+from packsat.decoders.drawing.limits import refuse_above, refuse_large_meshes
+from packsat.decoders.geometry.extents import Extent, extent_of
+from packsat.decoders.geometry.vectors import minus
+from packsat.models.lattice import ORIGIN, Cell, Vector
+from packsat.models.packing import Packing
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
-from packsat.models.shape import Shape
+from packsat.models.shape import Shape, with_fewest_layers
 
 _MOST_PIECES = 5000
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """A named shape in a scene in three dimensions.
+
+    Cubes are where their cells say. Other cells cannot go just anywhere, so they get a `shift` in space.
+    """
+
+    name: str
+    shape: Shape
+    shift: Vector = ORIGIN
+
+    @property
+    def extent(self) -> Extent:
+        return extent_of(self.shape).shifted(self.shift)
+
+
+def exhibit_at(corner: Cell, name: str, shape: Shape) -> Exhibit:
+    if shape.lattice.is_cubic:
+        return Exhibit(name, shape.at(corner))
+    return Exhibit(name, shape, minus(corner, extent_of(shape).origin))
+
+
+def exhibits_of(subject: Packing | Puzzle, format_name: str) -> list[Exhibit]:
+    """A packing's pieces as they lie, or a puzzle's pieces apart."""
+    if isinstance(subject, Puzzle):
+        return _spread_pieces(subject, format_name)
+    refuse_large_meshes([piece.shape for piece in subject.pieces], format_name)
+    return [Exhibit(piece.name, piece.shape) for piece in subject.pieces]
 
 
 def puzzle_shapes(puzzle: Puzzle) -> list[Shape]:
@@ -18,13 +52,15 @@ def puzzle_shapes(puzzle: Puzzle) -> list[Shape]:
     return [*shapes, puzzle.board.shape] if puzzle.board else shapes
 
 
-def spread_pieces(puzzle: Puzzle, format_name: str) -> list[PlacedPiece]:
+def _spread_pieces(puzzle: Puzzle, format_name: str) -> list[Exhibit]:
     """Every copy that a packing may use. A piece without a limit appears as often as it must, or once."""
     counts = [_copies(piece, puzzle) for piece in puzzle.pieces]
     refuse_above(_MOST_PIECES, sum(counts), "pieces", format_name, "--format svg draws each piece once")
     pieces = [piece for piece, count in zip(puzzle.pieces, counts, strict=True) for _ in range(count)]
-    shapes = _in_rows([piece.shape for piece in pieces])
-    return [PlacedPiece(piece.name, shape) for piece, shape in zip(pieces, shapes, strict=True)]
+    refuse_large_meshes([piece.shape for piece in pieces], format_name)
+    shapes = [with_fewest_layers(piece.shape) for piece in pieces]
+    corners = _in_rows([_whole_size(shape) for shape in shapes])
+    return list(map(exhibit_at, corners, (piece.name for piece in pieces), shapes))
 
 
 def _copies(piece: Piece, puzzle: Puzzle) -> int:
@@ -34,16 +70,21 @@ def _copies(piece: Piece, puzzle: Puzzle) -> int:
     return min(piece.most, max(room, piece.least, 1))
 
 
-def _in_rows(shapes: Sequence[Shape]) -> list[Shape]:
-    """Rows from front to back that make about a square."""
-    spacing = 1 + max((max(shape.size) for shape in shapes), default=0) // 10
-    width = isqrt(sum((shape.size[0] + spacing) * (shape.size[1] + spacing) for shape in shapes))
+def _whole_size(shape: Shape) -> Cell:
+    x, y, z = map(ceil, extent_of(shape).size)
+    return (x, y, z)
+
+
+def _in_rows(sizes: Sequence[Cell]) -> list[Cell]:
+    """The low corners of boxes, in rows from front to back that make about a square."""
+    spacing = 1 + max(map(max, sizes), default=0) // 10
+    width = isqrt(sum((size[0] + spacing) * (size[1] + spacing) for size in sizes))
     x = y = next_row = 0
-    laid: list[Shape] = []
-    for shape in shapes:
+    corners: list[Cell] = []
+    for size in sizes:
         if x >= width:
             x, y = 0, next_row
-        laid.append(shape.at((x, y, 0)))
-        x += shape.size[0] + spacing
-        next_row = max(next_row, y + shape.size[1] + spacing)
-    return laid
+        corners.append((x, y, 0))
+        x += size[0] + spacing
+        next_row = max(next_row, y + size[1] + spacing)
+    return corners

@@ -29,11 +29,23 @@ def sentence(step: Step, titles: Sequence[str], brief: bool = False) -> str:
         if is_one:
             return f"Start with piece {names}, turned as shown"
         return f"Start with pieces {names}, which stay together, arranged as shown"
+    if step.under:
+        return f"Piece {names} must be tilted or slid in under {_listed(titles[at] for at in step.under)}"
     if step.distance is None:
         subject = f"Piece {names} goes in" if is_one else f"Pieces {names} go in together"
         return f"{subject} {step.way.source if brief else step.way.text}"
     subject = f"Piece {names} slides" if is_one else f"Pieces {names} slide together"
     return f"{subject} {counted(step.distance, 'cell')} {step.way.heading}"
+
+
+def tilting_notes(assembly: Assembly) -> list[str]:
+    """What to say first about a pile of balls, if not every piece can come from above."""
+    if not any(step.under for step in assembly.steps):
+        return []
+    return [
+        "No order lets every piece be lowered straight down, so the steps go from low to high.",
+        "Some pieces must be tilted or slid in, and you may have to lift those above them.",
+    ]
 
 
 def box_sentence(board: Board) -> str:

@@ -8,15 +8,18 @@ from math import acos, atan2, cos, hypot, pi, sin
 from packsat.decoders.drawing.captions import printable
 from packsat.decoders.drawing.colours import Colour, paints_of, piece_colour, tinted
 from packsat.decoders.drawing.limits import refuse_many_cells
-from packsat.decoders.drawing.spread import spread_pieces
+from packsat.decoders.drawing.spread import Exhibit, exhibits_of
 from packsat.decoders.drawing.style import Style
-from packsat.decoders.drawing.surfaces import exposed_faces, indexed_quads, middle_of
-from packsat.models.packing import Packing, PlacedPiece
+from packsat.decoders.drawing.surfaces import exposed_faces, indexed_quads
+from packsat.decoders.geometry.extents import Extent, joined
+from packsat.decoders.geometry.meshes import Mesh, seen_mesh
+from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
-from packsat.models.shape import Box, bounding_box, colour_map
+from packsat.models.shape import colour_map
 
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
 _WALL = (1 - 1 / _GOLDEN_RATIO) / 2  # what is left of a cube on each side of a tunnel
+_ROUND_BELOW = 0.7  # faces that meet at a smaller angle, in radians, are shaded as one curved surface
 
 # The direction from the middle of the world to the camera, in the board's axes.
 _VIEWS = {
@@ -38,18 +41,21 @@ DirectionalLight {{ direction 1 0.7 0 intensity 0.4 }}"""
 
 
 def draw_packing(packing: Packing, style: Style) -> str:
-    return _world(packing.puzzle, packing.pieces, style)
+    return _world(packing.puzzle, exhibits_of(packing, "vrml"), style)
 
 
 def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
     """The pieces, laid out apart."""
-    return _world(puzzle, spread_pieces(puzzle, "vrml"), style)
+    return _world(puzzle, exhibits_of(puzzle, "vrml"), style)
 
 
-def _world(puzzle: Puzzle, pieces: Sequence[PlacedPiece], style: Style) -> str:
-    shapes = [piece.shape for piece in pieces]
-    refuse_many_cells(shapes, "vrml")
-    box = bounding_box(shapes)
+def _world(puzzle: Puzzle, pieces: Sequence[Exhibit], style: Style) -> str:
+    refuse_many_cells((piece.shape for piece in pieces), "vrml")
+    box, paints, has_cubes = (
+        joined(piece.extent for piece in pieces),
+        paints_of(puzzle),
+        puzzle.lattice.is_cubic,
+    )
     # Node names allow few characters, so the pieces' own names go into strings.
     names = " ".join(_quoted(f"PIECE_{number} = {piece.name}") for number, piece in enumerate(pieces, 1))
     lines = [
@@ -57,23 +63,58 @@ def _world(puzzle: Puzzle, pieces: Sequence[PlacedPiece], style: Style) -> str:
         f"WorldInfo {{ title {_quoted(puzzle.title or 'packsat')} info [ {names} ] }}",
         _SURROUNDINGS,
         *_viewpoints(box),
+        *([_way_in(box)] if has_cubes else []),
         _floor(box),
-        "# Up is y in VRML and z on the board. Inside this node, a cube's translation is its cell.",
+        "# Up is y in VRML and z on the board."
+        + (" Inside this node, a cube's translation is its cell." if has_cubes else ""),
         f"Transform {{ rotation 1 0 0 {-pi / 2:.7f} children [",
-        *_piece_nodes(pieces, paints_of(puzzle), style),
+        *(_piece_nodes(pieces, paints, style) if has_cubes else _mesh_nodes(pieces, paints)),
         "] }",
     ]
     return "\n".join(lines) + "\n"
 
 
-def _piece_nodes(pieces: Sequence[PlacedPiece], paints: Mapping[str, Colour], style: Style) -> Iterator[str]:
+def _mesh_nodes(pieces: Sequence[Exhibit], paints: Mapping[str, Colour]) -> Iterator[str]:
+    """Off the square grid a piece is one surface, with a node for each paint, and lines between cells."""
+    for index, piece in enumerate(pieces):
+        mesh, colours = seen_mesh(piece.shape, piece.shift), colour_map(piece.shape)
+        faces: dict[str, list[str]] = {}
+        for (a, b, c), cell in zip(mesh.triangles, mesh.cells, strict=True):
+            faces.setdefault(colours.get(cell, ""), []).append(f"{a} {b} {c} -1")
+        yield f"DEF PIECE_{index + 1} Group {{ children ["
+        points = f"DEF POINTS_{index + 1} {_coordinates(mesh.points)}"
+        crease = _ROUND_BELOW if piece.shape.lattice.has_balls else 0
+        for name, triangles in faces.items():
+            yield f"  Shape {{\n    {_appearance(tinted(piece_colour(index), paints.get(name)))}"
+            yield f"    geometry IndexedFaceSet {{\n      creaseAngle {crease}\n      coord {points}"
+            yield f"      coordIndex [ {' '.join(triangles)} ]\n    }}\n  }}"
+            points = f"USE POINTS_{index + 1}"
+        yield from _line_nodes(mesh)
+        yield "] }"
+
+
+def _line_nodes(mesh: Mesh) -> Iterator[str]:
+    for lines, grey in (mesh.edges, 0.1), (mesh.seams, 0.45):
+        if lines:
+            look = f"appearance Appearance {{ material Material {{ emissiveColor {grey} {grey} {grey} }} }}"
+            points = _coordinates([end for line in lines for end in line])
+            indices = " ".join(f"{2 * at} {2 * at + 1} -1" for at in range(len(lines)))
+            yield f"  Shape {{\n    {look}\n    geometry IndexedLineSet {{\n      coord {points}"
+            yield f"      coordIndex [ {indices} ]\n    }}\n  }}"
+
+
+def _coordinates(points: Sequence[Sequence[float]]) -> str:
+    return f"Coordinate {{ point [ {', '.join(map(_numbers, points))} ] }}"
+
+
+def _piece_nodes(pieces: Sequence[Exhibit], paints: Mapping[str, Colour], style: Style) -> Iterator[str]:
     """The geometry is written once, and a shape node once for each piece and paint. Later cubes USE them."""
     geometry = f"DEF CUBE {_cube(style.tunnels)}"
     for index, piece in enumerate(pieces):
         yield f"DEF PIECE_{index + 1} Group {{ children ["
         colours = colour_map(piece.shape)
         defined: dict[str, str] = {}
-        for cell in piece.cells:
+        for cell in piece.shape.cells:
             name = colours.get(cell, "")
             if name in defined:
                 shape = f"USE {defined[name]}"
@@ -93,12 +134,9 @@ def _cube(tunnels: bool) -> str:
     inner = range(len(cuts) - 1)
     parts = [part for part in product(inner, inner, inner) if part.count(1) < 2]
     corners, quads = indexed_quads(exposed_faces(parts, parts))
-    points = ", ".join(_numbers([cuts[at] for at in corner]) for corner in corners)
+    points = _coordinates([[cuts[at] for at in corner] for corner in corners])
     faces = " ".join(f"{a} {b} {c} {d} -1" for a, b, c, d in quads)
-    return (
-        f"IndexedFaceSet {{\n      coord Coordinate {{ point [ {points} ] }}\n"
-        f"      coordIndex [ {faces} ]\n    }}"
-    )
+    return f"IndexedFaceSet {{\n      coord {points}\n      coordIndex [ {faces} ]\n    }}"
 
 
 def _appearance(colour: Colour) -> str:
@@ -106,10 +144,10 @@ def _appearance(colour: Colour) -> str:
     return f"appearance Appearance {{ material Material {{ diffuseColor {diffuse} }} }}"
 
 
-def _floor(box: Box) -> str:
+def _floor(box: Extent) -> str:
     """Something to walk on, under every viewpoint. It is seen from above only."""
     reach = 1.5 * _distance(box)
-    x, y, _ = middle_of(box)
+    x, y, _ = box.middle
     corner = _numbers([x - reach, box.origin[2] - 0.01, -y - reach])
     spacing = _numbers([2 * reach])
     grid = f"xDimension 2 zDimension 2 xSpacing {spacing} zSpacing {spacing} height [ 0 0 0 0 ]"
@@ -117,13 +155,16 @@ def _floor(box: Box) -> str:
     return f"DEF FLOOR Transform {{ translation {corner} children [ {shape} ] }}"
 
 
-def _viewpoints(box: Box) -> Iterator[str]:
+def _viewpoints(box: Extent) -> Iterator[str]:
     for name, direction in _VIEWS.items():
         reach = _distance(box) / hypot(*direction)
-        position = [middle + part * reach for middle, part in zip(middle_of(box), direction, strict=True)]
+        position = [middle + part * reach for middle, part in zip(box.middle, direction, strict=True)]
         yield _viewpoint(name, position, direction)
+
+
+def _way_in(box: Extent) -> str:
     x, y, z = box.origin
-    yield _viewpoint("Walk in", [x + box.size[0] // 2 + 0.5, y - 2, z + _EYE_HEIGHT], _VIEWS["Front"])
+    return _viewpoint("Walk in", [x + box.size[0] // 2 + 0.5, y - 2, z + _EYE_HEIGHT], _VIEWS["Front"])
 
 
 def _viewpoint(name: str, position: Sequence[float], direction: Sequence[float]) -> str:
@@ -146,7 +187,7 @@ def _orientation(x: float, y: float, z: float) -> list[float]:
     return [*(part / length for part in axis), 2 * acos(cos(half_turn) * cos(half_tilt))]
 
 
-def _distance(box: Box) -> float:
+def _distance(box: Extent) -> float:
     """From here, all of the box is inside VRML's default field of view of 45 degrees."""
     return max(hypot(*box.size), 1) / 2 / sin(pi / 8)
 

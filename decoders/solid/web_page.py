@@ -7,6 +7,8 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from importlib.resources import files
+from itertools import groupby
+from math import ceil
 from string import Template
 from typing import Any
 
@@ -23,15 +25,19 @@ from packsat.decoders.drawing.colours import (
     piece_colour,
     tinted,
 )
-from packsat.decoders.drawing.limits import refuse_above
-from packsat.decoders.drawing.spread import spread_pieces
+from packsat.decoders.drawing.limits import refuse_above, refuse_large_meshes
+from packsat.decoders.drawing.spread import Exhibit, exhibit_at, exhibits_of
+from packsat.decoders.drawing.stacking import can_be_stacked
 from packsat.decoders.drawing.style import Style
+from packsat.decoders.geometry.extents import Extent, extent_of, joined
+from packsat.decoders.geometry.meshes import seen_mesh
+from packsat.decoders.geometry.vectors import mean, plus
 from packsat.models.board import Board
 from packsat.models.errors import NoAssemblyOrderError, import_extra
-from packsat.models.lattice import Cell, add, subtract
+from packsat.models.lattice import ORIGIN, Cell, Vector, add, subtract
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
-from packsat.models.shape import Box, Shape, bounding_box, colour_map, cuts_of, unit_cuts
+from packsat.models.shape import Box, Shape, colour_map, cuts_of, unit_cuts
 
 _MOST_PIECES = 1000
 _MOST_CELLS = 20_000
@@ -42,7 +48,8 @@ Body = dict[str, Any]  # one piece or the board, as the script reads it
 
 
 def draw_packing(packing: Packing, style: Style) -> str:
-    shapes, walls = [piece.shape for piece in packing.pieces], walls_of(packing.board)
+    pieces = exhibits_of(packing, "html")
+    shapes, walls = [piece.shape for piece in pieces], walls_of(packing.board)
     _refuse_large(shapes, packing.board, walls)
     drawn = len(shapes) * most_steps(packing)
     refuse_above(_MOST_PIECES_OVER_ALL_STEPS, drawn, "pieces over all steps", "html", "use --format json")
@@ -54,15 +61,22 @@ def draw_packing(packing: Packing, style: Style) -> str:
         assembly = Assembly({}, [], walls)
         blockage = why_no_order(packing, style.open, titles)
         notes.append(f"By one straight slide each, this packing has {blockage}.")
+    notes += step_captions.tilting_notes(assembly)
+    if not packing.puzzle.lattice.is_cubic and not can_be_stacked(packing.puzzle):
+        notes.append("There are no steps for a solid puzzle on this grid: pull it apart, or hide pieces.")
     data = {
-        "pieces": [_piece_body(shape, titles[index], index, paints) for index, shape in enumerate(shapes)],
+        "pieces": [_piece_body(piece, titles[index], index, paints) for index, piece in enumerate(pieces)],
         "steps": list(_steps(assembly, shapes, titles)),
-        "outline": _body(packing.board.shape, "", WHITE, {})["edges"] if assembly.is_plain else [],
+        "outline": _outline(packing.board.shape) if assembly.is_plain else [],
     }
     if walls:
         data["walls"] = _body(walls, "The box", WALL_GREY, {})
         notes.append(f"{step_captions.box_sentence(packing.board)}.")
     return _page(packing.puzzle, data, _frame(packing.board, assembly), notes)
+
+
+def _outline(board: Shape) -> Any:
+    return [] if board.lattice.has_balls else _body(board, "", WHITE, {})["edges"]
 
 
 def _steps(assembly: Assembly, homes: Sequence[Shape], titles: Sequence[str]) -> Iterator[dict[str, Any]]:
@@ -83,26 +97,28 @@ def _steps(assembly: Assembly, homes: Sequence[Shape], titles: Sequence[str]) ->
         }
 
 
-def _frame(board: Board, assembly: Assembly) -> Box:
+def _frame(board: Board, assembly: Assembly) -> Extent:
     """The space that holds every step."""
     shapes = [board.shape, *(shape for step in assembly.steps for shape in step.moving.values())]
-    return bounding_box([*shapes, assembly.walls] if assembly.walls else shapes)
+    return joined(map(extent_of, [*shapes, assembly.walls] if assembly.walls else shapes))
 
 
 def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
     """The pieces laid out apart, with the board behind them."""
-    pieces = spread_pieces(puzzle, "html")
+    pieces = exhibits_of(puzzle, "html")
     shapes = [piece.shape for piece in pieces]
+    refuse_large_meshes([*shapes, puzzle.board.shape] if puzzle.board else shapes, "html")
     _refuse_large(shapes, puzzle.board)
     paints = paints_of(puzzle)
-    bodies = [_piece_body(p.shape, printable(p.name), index, paints) for index, p in enumerate(pieces)]
-    notes = [f"{board_heading(puzzle)}."]
+    bodies = [_piece_body(piece, printable(piece.name), index, paints) for index, piece in enumerate(pieces)]
+    notes, frame = [f"{board_heading(puzzle)}."], joined(piece.extent for piece in pieces)
     if puzzle.board:
-        shapes.append(puzzle.board.shape.at((0, bounding_box(shapes).size[1] + 2, 0)))
-        bodies.append(_board_body(puzzle.board, shapes[-1], paints))
+        board = exhibit_at((0, ceil(frame.size[1]) + 2, 0), "Board", puzzle.board.shape)
+        bodies.append(_board_body(puzzle.board, board, paints))
+        frame = joined(each.extent for each in [*pieces, board])
         if puzzle.board.optional:
             notes.append("Cells that may stay empty are drawn lighter.")
-    return _page(puzzle, {"pieces": bodies, "steps": [], "outline": []}, bounding_box(shapes), notes)
+    return _page(puzzle, {"pieces": bodies, "steps": [], "outline": []}, frame, notes)
 
 
 def _refuse_large(shapes: Sequence[Shape], board: Board | None, walls: Shape | None = None) -> None:
@@ -115,22 +131,51 @@ def _refuse_large(shapes: Sequence[Shape], board: Board | None, walls: Shape | N
     refuse_above(_MOST_CELLS, cells, "cells", "html")
 
 
-def _piece_body(shape: Shape, title: str, index: int, paints: Mapping[str, Colour]) -> Body:
+def _piece_body(piece: Exhibit, title: str, index: int, paints: Mapping[str, Colour]) -> Body:
     colour = piece_colour(index)
-    tints = {cell: tinted(colour, paints[name]) for cell, name in colour_map(shape).items()}
-    return _body(shape, title, colour, tints)
+    tints = {cell: tinted(colour, paints[name]) for cell, name in colour_map(piece.shape).items()}
+    return _body(piece.shape, title, colour, tints, piece.shift)
 
 
-def _board_body(board: Board, moved: Shape, paints: Mapping[str, Colour]) -> Body:
+def _board_body(board: Board, moved: Exhibit, paints: Mapping[str, Colour]) -> Body:
     grey = tinted(BOARD_GREY, (150, 150, 150))
     tints = {cell: paints[name] for cell, name in board.colours.items()}
     tints |= {cell: tinted(tints.get(cell, BOARD_GREY), WHITE) for cell in board.optional}
-    shift = subtract(moved.origin, board.shape.origin)
-    return _body(moved, "Board", grey, {add(cell, shift): tint for cell, tint in tints.items()})
+    shift = subtract(moved.shape.origin, board.shape.origin)
+    return _body(
+        moved.shape, moved.name, grey, {add(cell, shift): tint for cell, tint in tints.items()}, moved.shift
+    )
 
 
-def _body(shape: Shape, title: str, colour: Colour, tints: Mapping[Cell, Colour]) -> Body:
-    """A shape's surface, outline and the seams between its cubes. `tints` recolours single cells."""
+def _body(
+    shape: Shape, title: str, colour: Colour, tints: Mapping[Cell, Colour], shift: Vector = ORIGIN
+) -> Body:
+    """A shape's surface, outline and the seams between its cells. `tints` recolours single cells."""
+    surface = (
+        _cubes(shape, colour, tints) if shape.lattice.is_cubic else _other_cells(shape, colour, tints, shift)
+    )
+    return {"title": title, "colour": colour, **surface}
+
+
+def _other_cells(shape: Shape, colour: Colour, tints: Mapping[Cell, Colour], shift: Vector) -> Body:
+    """The script takes one shade for every two triangles, so an odd one of a cell is given twice."""
+    mesh = seen_mesh(shape, shift)
+    triangles, shades = [], []
+    for cell, group in groupby(zip(mesh.cells, mesh.triangles, strict=True), lambda pair: pair[0]):
+        own = [triangle for _, triangle in group]
+        triangles += own + own[: len(own) % 2]
+        shades += [tints.get(cell, colour)] * ceil(len(own) / 2)
+    return {
+        "middle": plus(mean(list(map(shape.lattice.position, shape.cells))), shift),
+        "points": mesh.points,
+        "triangles": triangles,
+        "shades": shades,
+        "edges": mesh.edges,
+        "seams": mesh.seams,
+    }
+
+
+def _cubes(shape: Shape, colour: Colour, tints: Mapping[Cell, Colour]) -> Body:
     cuts = cuts_of([shape])
     if isinstance(shape, Box) and (tints or shape.volume <= _MOST_RULED_CELLS):
         cuts = unit_cuts(shape)
@@ -140,8 +185,6 @@ def _body(shape: Shape, title: str, colour: Colour, tints: Mapping[Cell, Colour]
     edges = {tuple(sorted(edge)) for face in faces for edge in surfaces.outline_edges(face, blocks.owners)}
     rims = {tuple(sorted((corners[quad[at - 1]], corners[quad[at]]))) for quad in quads for at in range(4)}
     return {
-        "title": title,
-        "colour": colour,
         "middle": surfaces.middle_of(shape),
         "points": [blocks.point(corner) for corner in corners],
         "triangles": surfaces.triangles_of(quads),
@@ -151,9 +194,9 @@ def _body(shape: Shape, title: str, colour: Colour, tints: Mapping[Cell, Colour]
     }
 
 
-def _page(puzzle: Puzzle, data: dict[str, Any], frame: Box, notes: Sequence[str]) -> str:
+def _page(puzzle: Puzzle, data: dict[str, Any], frame: Extent, notes: Sequence[str]) -> str:
     plotly = import_extra("plotly.offline", "html", "the html format")
-    data = {**data, "middle": surfaces.middle_of(frame), "size": frame.size}
+    data = {**data, "middle": frame.middle, "size": frame.size}
     folder = files("packsat.decoders.solid")
     return Template((folder / "web_page.html").read_text("utf-8")).substitute(
         title=escape(printable(puzzle.title or "packsat")),

@@ -11,6 +11,7 @@ from packsat.decoders.drawing.style import Style
 from packsat.decoders.svg.arrows import with_pushing_arrow
 from packsat.decoders.svg.figure import Figure, caption, document, element, stacked
 from packsat.decoders.svg.oblique_view import block_count, oblique_extent, oblique_point, oblique_view
+from packsat.decoders.svg.other_grids.panels import layer_panels
 from packsat.decoders.svg.scene import Item, Scene, packing_scene, scale_for, step_scene
 from packsat.decoders.svg.top_view import top_view
 from packsat.decoders.svg.wide_panels import wide_panels
@@ -23,12 +24,16 @@ _PLAIN_LAYOUT, _WIDE_LAYOUT = (2, 3), (1, 3)  # the columns and rows of panels o
 _PADDING = 12
 _WORDS_HEIGHT = 70
 _MOST_DRAWN_PARTS = 250_000
+_MOST_DRAWN_CELLS, _MOST_LAYERS = 50_000, 24  # off the square grid, where a panel has all cells and layers
+_DRAW_ONCE = "--format svg draws it once"
 
 Layout = tuple[int, int]
 
 
 def draw_packing(packing: Packing, style: Style) -> str:
     """A panel for each step, with the new piece strong and the earlier ones pale; then the whole."""
+    if not packing.puzzle.lattice.is_cubic:
+        return _draw_off_cubes(packing)
     shapes = [piece.shape for piece in packing.pieces]
     _refuse_large(shapes, most_steps(packing), packing.board.flat)
     assembly = assembly_of(packing, style.open)
@@ -42,10 +47,18 @@ def draw_packing(packing: Packing, style: Style) -> str:
     return document(pages, packing.puzzle.title, _MM_PER_UNIT)
 
 
+def _draw_off_cubes(packing: Packing) -> str:
+    board = packing.board.shape
+    cells = most_steps(packing) * board.volume
+    refuse_above(_MOST_DRAWN_CELLS, cells, "cells over all steps", "sheets", _DRAW_ONCE)
+    refuse_above(_MOST_LAYERS, board.size[2], "layers", "sheets", _DRAW_ONCE)
+    panels = layer_panels(packing, assembly_of(packing, None), *_room(_PLAIN_LAYOUT))
+    return document(_pages(list(panels), _PLAIN_LAYOUT), packing.puzzle.title, _MM_PER_UNIT)
+
+
 def _refuse_large(shapes: Sequence[Shape], steps: int, flat: bool) -> None:
     parts = sum(len(spans_of(shape)) for shape in shapes) if flat else block_count(shapes, cuts_of(shapes))
-    advice = "--format svg draws it once"
-    refuse_above(_MOST_DRAWN_PARTS, parts * steps, "parts over all steps", "sheets", advice)
+    refuse_above(_MOST_DRAWN_PARTS, parts * steps, "parts over all steps", "sheets", _DRAW_ONCE)
 
 
 def _plain_panels(packing: Packing, assembly: Assembly) -> Iterator[Figure]:

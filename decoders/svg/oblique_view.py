@@ -16,7 +16,17 @@ from packsat.decoders.svg import figure
 from packsat.decoders.svg.figure import Figure, Point, element, paint_dot, path_data, strokes
 from packsat.decoders.svg.scene import Scene
 from packsat.models.lattice import Cell, add, subtract
-from packsat.models.shape import Box, Cuts, Shape, block_ranges, colour_map, cuts_of, spans_of, unit_cuts
+from packsat.models.shape import (
+    Box,
+    Cuts,
+    Shape,
+    block_ranges,
+    bounding_box,
+    colour_map,
+    cuts_of,
+    spans_of,
+    unit_cuts,
+)
 
 _RIGHT_PER_DEPTH, _UP_PER_DEPTH = 0.4, 0.5
 # The colour that is mixed into each face, and its share.
@@ -53,7 +63,7 @@ class _View:
         self._scene = scene
         self._ruled = scene.ruled and scene.frame.volume <= _MOST_RULED_CELLS
         shapes = [item.shape for item in scene.items]
-        cuts = unit_cuts(scene.frame) if self._ruled else cuts_of(shapes)
+        cuts = unit_cuts(bounding_box([scene.frame])) if self._ruled else cuts_of(shapes)
         refuse_above(_MOST_BLOCKS, block_count(shapes, cuts), "blocks", "svg", "use --format json")
         self._blocks = surfaces.blocks_of(shapes, cuts)
         self._cell_colours = {cell: name for shape in shapes for cell, name in colour_map(shape).items()}

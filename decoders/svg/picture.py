@@ -1,34 +1,39 @@
 """Packings and puzzles as SVG. The cost follows the number of pieces, not the length of a box's sides."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from packsat.decoders.drawing import captions
 from packsat.decoders.drawing.colours import BOARD_GREY, Colour, paints_of, piece_colour
+from packsat.decoders.drawing.limits import refuse_above
 from packsat.decoders.drawing.spread import puzzle_shapes
 from packsat.decoders.drawing.style import Style
+from packsat.decoders.geometry.extents import extent_of
 from packsat.decoders.svg.figure import Figure, caption, document, in_rows, padded, paint_dot, stacked
 from packsat.decoders.svg.oblique_view import oblique_extent, oblique_view
-from packsat.decoders.svg.scene import Item, Scene, packing_scene, scale_for
+from packsat.decoders.svg.other_grids.corner_view import corner_extent, corner_view
+from packsat.decoders.svg.other_grids.layer_view import JOINS_KEY, layer_view, named_layers
+from packsat.decoders.svg.scene import Item, Scene, frame_around, packing_scene, scale_for
 from packsat.decoders.svg.top_view import label_size, layer_runs, top_view
 from packsat.models.board import Board
-from packsat.models.lattice import Cell
 from packsat.models.packing import Packing
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
-from packsat.models.shape import Box, bounding_box
+from packsat.models.shape import Box, Shape, with_fewest_layers
 
 _WIDTH = 760
 _LARGEST_LAYER = 360
+_MOST_CELLS, _MOST_LAYERS = 100_000, 200  # off the square grid, where each cell and each layer is drawn
 
 
 def draw_packing(packing: Packing, style: Style) -> str:
     """A flat packing from above; a solid one from a corner and then layer by layer, which hides nothing."""
-    scene = packing_scene(packing, _scale(packing.board.shape.size, packing.board.flat))
+    _refuse_large([packing.board.shape])
+    scene = packing_scene(packing, _scale(packing.board.shape, packing.board.flat))
     if packing.board.flat:
-        views = [top_view(scene, 0)]
+        views = [_from_above(scene, 0)]
     else:
-        views = [oblique_view(scene), _layers(scene, packing.board)]
+        views = [_from_a_corner(scene), _layers(scene, packing.board)]
     notes = stacked(map(caption, _notes(packing, scene)), 2)
     return document(padded(stacked([*views, notes, _key(scene.paints)])), packing.puzzle.title)
 
@@ -36,8 +41,9 @@ def draw_packing(packing: Packing, style: Style) -> str:
 def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
     """Each piece as its file orients it, then the board, all to one scale."""
     paints, shapes = paints_of(puzzle), puzzle_shapes(puzzle)
+    _refuse_large(shapes)
     if puzzle.board:
-        scale = min(_scale(shape.size, puzzle.flat) for shape in shapes)
+        scale = min(_scale(shape, puzzle.flat) for shape in shapes)
     else:
         scale = scale_for(max((max(shape.size) for shape in shapes), default=1), _WIDTH / 3)
     blank = Scene([], Box((1, 1, 1)), scale, paints)
@@ -49,16 +55,34 @@ def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
     return document(padded(stacked([*parts, _key(paints)])), puzzle.title)
 
 
-def _scale(size: Cell, flat: bool) -> float:
-    return scale_for(max(size if flat else oblique_extent(size)), _WIDTH)
+def _refuse_large(shapes: Sequence[Shape]) -> None:
+    for shape in shapes:
+        if not shape.lattice.is_cubic:
+            refuse_above(_MOST_CELLS, shape.volume, "cells", "svg", "use --format json")
+            refuse_above(_MOST_LAYERS, len(named_layers(shape)), "layers", "svg", "use --format json")
+
+
+def _scale(shape: Shape, flat: bool) -> float:
+    if flat:
+        return scale_for(max(extent_of(shape).size), _WIDTH, shape.lattice)
+    sides = oblique_extent(shape.size) if shape.lattice.is_cubic else corner_extent(shape)
+    return scale_for(max(sides), _WIDTH, shape.lattice)
+
+
+def _from_above(scene: Scene, z: int) -> Figure:
+    return top_view(scene, z) if scene.frame.lattice.is_cubic else layer_view(scene, z)
+
+
+def _from_a_corner(scene: Scene) -> Figure:
+    return oblique_view(scene) if scene.frame.lattice.is_cubic else corner_view(scene)
 
 
 def _layers(scene: Scene, board: Board) -> Figure:
-    """A top view of each layer. A run of equal layers is drawn once."""
-    scene = replace(scene, scale=min(scene.scale, _LARGEST_LAYER / max(scene.frame.size[:2])))
+    """A top view of each layer. A run of equal layers of cubes is drawn once."""
+    scene = replace(scene, scale=min(scene.scale, _LARGEST_LAYER / max(scene.extent.size[:2])))
     layers: list[Figure] = []
-    for name, z in layer_runs(scene, board):
-        layers.append(stacked([caption(name if layers else f"{name} (bottom)"), top_view(scene, z)], 4))
+    for name, z in layer_runs(scene, board) if board.shape.lattice.is_cubic else named_layers(board.shape):
+        layers.append(stacked([caption(name if layers else f"{name} (bottom)"), _from_above(scene, z)], 4))
     return in_rows(layers, _WIDTH)
 
 
@@ -72,6 +96,8 @@ def _notes(packing: Packing, scene: Scene) -> Iterator[str]:
     elif lines := captions.legend(packing):
         yield ";  ".join(lines)
     yield from captions.gap_notes(packing)
+    if scene.frame.lattice.has_balls and any(piece.shape.size[2] > 1 for piece in packing.pieces):
+        yield JOINS_KEY
 
 
 def _key(paints: Mapping[str, Colour]) -> Figure:
@@ -81,11 +107,13 @@ def _key(paints: Mapping[str, Colour]) -> Figure:
 
 
 def _entry(puzzle: Puzzle, piece: Piece, index: int, blank: Scene) -> Figure:
-    shape = piece.shape
+    shape = with_fewest_layers(piece.shape)
     label = captions.size_text(shape.size, True, "×") if puzzle.rectangles else ""
-    scene = replace(blank, items=[Item(shape, piece_colour(index), label)], frame=bounding_box([shape]))
-    from_above = puzzle.flat and shape.size[2] == 1
-    view = top_view(scene, shape.origin[2]) if from_above else oblique_view(scene)
+    scene = replace(blank, items=[Item(shape, piece_colour(index), label)], frame=frame_around(shape))
+    from_above = (puzzle.flat or shape.lattice.has_balls) and shape.size[2] == 1
+    view = _from_above(scene, shape.origin[2]) if from_above else _from_a_corner(scene)
+    if shape.lattice.has_balls and not from_above:  # from a corner alone, the depth of a ball is a guess
+        view = in_rows([view, _layers(scene, Board(shape, flat=False))], _WIDTH)
     return stacked([caption(captions.entry_heading(piece), letters=40), view], 4)
 
 
@@ -96,11 +124,11 @@ def _board_views(puzzle: Puzzle, board: Board, blank: Scene) -> Iterator[Figure]
         Item(shape, colour, label, name)
         for (name, shape), colour, label in zip(puzzle.placed, colours, labels, strict=True)
     ]
-    scene = replace(blank, items=placed, frame=bounding_box([board.shape]), board=board)
+    scene = replace(blank, items=placed, frame=frame_around(board.shape), board=board)
     if board.flat:
-        yield top_view(scene, 0)
+        yield _from_above(scene, 0)
     else:
-        yield oblique_view(replace(scene, items=[Item(board.shape, BOARD_GREY), *placed], board=None))
+        yield _from_a_corner(replace(scene, items=[Item(board.shape, BOARD_GREY), *placed], board=None))
         if placed or board.optional or not isinstance(board.shape, Box):
             yield _layers(scene, board)
     if board.optional:

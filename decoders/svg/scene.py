@@ -2,14 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from packsat.decoders.drawing.captions import part_label, piece_labels, piece_titles
 from packsat.decoders.drawing.colours import WHITE, Colour, mixed, paints_of, piece_colour
+from packsat.decoders.geometry.extents import Extent, extent_of
+from packsat.decoders.geometry.solids import thickness_of
 from packsat.models.board import Board
+from packsat.models.grids import SQUARE
+from packsat.models.lattice import Lattice
 from packsat.models.packing import Packing
-from packsat.models.shape import Box, Shape, bounding_box
+from packsat.models.shape import Shape, bounding_box
 
 _LARGEST_SCALE = 36.0
+_LABEL_ROOM = 24.0  # thin cells, such as triangles, may be enlarged until they are this thick
 _LEAST_RULED_SCALE = 10
 
 
@@ -26,11 +32,15 @@ class Scene:
     """`frame` is the space to draw, and `scale` a cell's side in SVG units. `board` lies under the items."""
 
     items: Sequence[Item]
-    frame: Box
+    frame: Shape
     scale: float
     paints: Mapping[str, Colour]
     board: Board | None = None
     finished: bool = False  # if so, a cell without a piece is marked as a gap
+
+    @cached_property
+    def extent(self) -> Extent:
+        return extent_of(self.frame)
 
     @property
     def ruled(self) -> bool:
@@ -38,9 +48,14 @@ class Scene:
         return self.scale >= _LEAST_RULED_SCALE
 
 
-def scale_for(extent: float, room: float) -> float:
+def frame_around(shape: Shape) -> Shape:
+    """Only cubes make a box. On the other grids a shape is its own frame."""
+    return bounding_box([shape]) if shape.lattice.is_cubic else shape
+
+
+def scale_for(extent: float, room: float, lattice: Lattice = SQUARE) -> float:
     """The scale at which a length of `extent` cells fits into `room`."""
-    return min(_LARGEST_SCALE, room / max(extent, 1))
+    return min(max(_LARGEST_SCALE, _LABEL_ROOM / thickness_of(lattice)), room / max(extent, 1))
 
 
 def packing_scene(packing: Packing, scale: float) -> Scene:
@@ -51,7 +66,7 @@ def packing_scene(packing: Packing, scale: float) -> Scene:
         Item(piece.shape, piece_colour(index), labels[index], titles[index])
         for index, piece in enumerate(packing.pieces)
     ]
-    frame = bounding_box([packing.board.shape])
+    frame = frame_around(packing.board.shape)
     return Scene(items, frame, scale, paints_of(packing.puzzle), packing.board, finished=True)
 
 

@@ -1,0 +1,93 @@
+"""The surface of a piece of balls: one closed skin, with a round neck wherever two of them touch.
+
+A ball has a round patch towards each of its twelve neighbours, which is either capped or drawn out to a neck.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from math import cos, radians, sin
+
+from packsat.decoders.geometry.polyhedra import Corner
+from packsat.decoders.geometry.solids import Face, sides_of, solid_of
+from packsat.decoders.geometry.vectors import between, dot, index_of_nearest, plus, rounded, scaled, unit
+from packsat.models.lattice import ORIGIN, Cell, Lattice, Vector, add, subtract
+
+# Necks on one ball may be only 60 degrees apart, so each must spread less than 30 from its axis.
+# A neck is then too thin to reach the balls and necks of other pieces.
+_NECK_ANGLE = radians(25)
+NECK_SHARE = sin(_NECK_ANGLE)  # a neck's diameter, as a share of a ball's
+
+Polygon = list[int]
+
+
+@dataclass(frozen=True)
+class _Patch:
+    skirt: list[Polygon]  # from the neighbouring patches to the ring
+    ring: list[int]
+    cap: list[Polygon]
+
+
+class Ball:
+    """The ball of radius 1. A higher `detail` makes it rounder."""
+
+    def __init__(self, lattice: Lattice, detail: int) -> None:
+        self._detail = detail
+        self._solid = solid_of(lattice, ORIGIN)
+        self.points: list[Vector] = []
+        self._indices: dict[Vector, int] = {}
+        self._patches = {face.step: self._patch(face) for face in self._solid.faces}
+        self._far_rings = {face.step: self._far_ring(face) for face in self._solid.faces}
+
+    def polygons(self, cells: Collection[Cell]) -> Iterator[list[Corner]]:
+        """The skin of a piece. Each corner is a cell and an index into `points`."""
+        for cell in cells:
+            for step, patch in self._patches.items():
+                other = add(cell, step)
+                for polygon in patch.skirt if other in cells else patch.skirt + patch.cap:
+                    yield [(cell, at) for at in polygon]
+                if other in cells and cell < other:
+                    near, far = sides_of(patch.ring), sides_of(self._far_rings[step])
+                    for (a, b), (c, d) in zip(near, far, strict=True):
+                        yield [(cell, a), (cell, b), (other, d), (other, c)]
+
+    def _patch(self, face: Face) -> _Patch:
+        corners = [self._solid.corners[at] for at in face.corners]
+        steps = 2 * self._detail + 2  # along each side of the patch
+        shares = [part / steps for part in range(steps)]
+        rim = [unit(between(start, end, share)) for start, end in sides_of(corners) for share in shares]
+        sideways = (unit(plus(point, face.normal, -dot(point, face.normal))) for point in rim)
+        ring = [plus(scaled(face.normal, cos(_NECK_ANGLE)), each, NECK_SHARE) for each in sideways]
+        cap = self._bands(ring, [face.normal] * len(ring))
+        return _Patch(self._bands(rim, ring), list(map(self._index, ring)), cap)
+
+    def _bands(self, outer: Sequence[Vector], inner: Sequence[Vector]) -> list[Polygon]:
+        """The polygons between two loops on the ball. Where the inner one is a point, they are triangles."""
+        spokes = list(zip(outer, inner, strict=True))
+        loops = [
+            [self._index(unit(between(start, end, part / self._detail))) for start, end in spokes]
+            for part in range(self._detail + 1)
+        ]
+        return [
+            list(dict.fromkeys([a, b, d, c]))
+            for wide, narrow in pairwise(loops)
+            for (a, b), (c, d) in zip(sides_of(wide), sides_of(narrow), strict=True)
+        ]
+
+    def _far_ring(self, face: Face) -> list[int]:
+        """For each point of a ring, the point of the next ball that faces it."""
+        far = self._patches[subtract(ORIGIN, face.step)].ring
+        points = [self.points[at] for at in far]
+        return [far[index_of_nearest(self.points[at], points)] for at in self._patches[face.step].ring]
+
+    def _index(self, point: Vector) -> int:
+        index = self._indices.setdefault(rounded(point), len(self.points))
+        if index == len(self.points):
+            self.points.append(point)
+        return index
+
+
+@cache
+def ball_of(lattice: Lattice, detail: int) -> Ball:
+    return Ball(lattice, detail)

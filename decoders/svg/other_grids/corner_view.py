@@ -1,0 +1,140 @@
+"""A scene seen from the front, above and a little to the right, with each cell in its true shape.
+
+Each wall between two cells stands square to the line between their centres. So a cell can hide only those
+whose centres are further away, and drawing from far to near is exact.
+"""
+
+from collections.abc import Iterator
+from math import dist
+from xml.etree.ElementTree import Element
+
+from packsat.decoders.drawing.colours import BLACK, BOARD_GREY, WHITE, Colour, hex_code, ink_on, mixed
+from packsat.decoders.geometry.balls import NECK_SHARE
+from packsat.decoders.geometry.extents import outer_points
+from packsat.decoders.geometry.meshes import SEEN_BALL_RADIUS
+from packsat.decoders.geometry.polyhedra import Patch, patches_of
+from packsat.decoders.geometry.solids import sides_of
+from packsat.decoders.geometry.vectors import between, cross, dot, mean, unit
+from packsat.decoders.svg import figure
+from packsat.decoders.svg.figure import INK, Figure, Point, element, paint_dot, path_data, strokes
+from packsat.decoders.svg.scene import Item, Scene
+from packsat.models.lattice import Cell, Vector, add
+from packsat.models.shape import Shape, colour_map
+
+_TO_EYE = unit((0.33, -1, 0.62))
+_RIGHT = unit(cross((0, 0, 1), _TO_EYE))
+_UP = cross(_TO_EYE, _RIGHT)
+_TO_LIGHT = unit((-0.35, -0.55, 1))
+_LARGEST_FONT = 13
+
+_Part = tuple[float, list[Element]]  # how near it is, and what draws it
+
+
+def corner_view(scene: Scene) -> Figure:
+    view = _View(scene)
+    parts = view.balls() if scene.frame.lattice.has_balls else view.faces()
+    nodes = [node for _, nodes in sorted(parts, key=lambda part: part[0]) for node in nodes]
+    width, height = view.size
+    return Figure(width * scene.scale, height * scene.scale, nodes)
+
+
+def corner_extent(shape: Shape) -> Point:
+    """The width and height of a shape's picture, at a scale of 1."""
+    return _bounds(shape)[1]
+
+
+def _bounds(shape: Shape) -> tuple[Point, Point]:
+    """The upper left corner of a shape's picture, and its size."""
+    if shape.lattice.has_balls:
+        points, margin = list(map(shape.lattice.position, shape.cells)), 1 / 2
+    else:
+        points, margin = outer_points(shape), 0
+    xs, ys = zip(*map(_projected, points), strict=True)
+    left, top = min(xs) - margin, min(ys) - margin
+    return (left, top), (max(xs) + margin - left, max(ys) + margin - top)
+
+
+def _projected(point: Vector) -> Point:
+    return dot(point, _RIGHT), -dot(point, _UP)
+
+
+def _lit(colour: Colour, normal: Vector) -> Colour:
+    light = dot(normal, _TO_LIGHT) - 0.45
+    return mixed(colour, WHITE, 0.7 * light) if light > 0 else mixed(colour, BLACK, -0.3 * light)
+
+
+class _View:
+    def __init__(self, scene: Scene) -> None:
+        self._scene, self._lattice = scene, scene.frame.lattice
+        self._corner, self.size = _bounds(scene.frame)
+        # A later item replaces an earlier one, as a placed piece does the cells of the board.
+        self._owners = {cell: at for at, item in enumerate(scene.items) for cell in item.shape.cells}
+        self._paints = {
+            cell: scene.paints[name] for item in scene.items for cell, name in colour_map(item.shape).items()
+        }
+
+    def faces(self) -> Iterator[_Part]:
+        for item, cells in self._items():
+            for patch in patches_of(self._lattice, cells):
+                if (
+                    dot(patch.face.normal, _TO_EYE) > 0
+                    and add(patch.cell, patch.face.step) not in self._owners
+                ):
+                    yield dot(self._lattice.position(patch.cell), _TO_EYE), list(self._face(item, patch))
+
+    def balls(self) -> Iterator[_Part]:
+        for item, cells in self._items():
+            for cell in cells:
+                centre = self._lattice.position(cell)
+                yield dot(centre, _TO_EYE), list(self._ball(item, cell))
+                for other in self._lattice.neighbours(cell):
+                    if other in cells and cell < other and item.colour != BOARD_GREY:  # a board has no necks
+                        yield self._neck(item, centre, self._lattice.position(other))
+
+    def _items(self) -> Iterator[tuple[Item, dict[Cell, None]]]:
+        for at, item in enumerate(self._scene.items):
+            yield item, dict.fromkeys(cell for cell in item.shape.cells if self._owners[cell] == at)
+
+    def _face(self, item: Item, patch: Patch) -> Iterator[Element]:
+        colour, corners = _lit(item.colour, patch.face.normal), list(map(self._point, patch.corners))
+        seam = mixed(colour, BLACK, 0.25) if self._scene.ruled else colour
+        area = path_data([corners], closed=True)
+        yield element("path", d=area, fill=hex_code(colour), stroke=hex_code(seam), stroke_width=0.6)
+        if patch.outline:
+            yield strokes(([self._point(end) for end in line] for line in patch.outline), 1.5)
+        middle = self._point(mean(patch.corners))
+        room = 2 * min(_distance_to_line(middle, *side) for side in sides_of(corners))
+        yield from self._mark(item, patch.cell, middle, room, colour)
+
+    def _ball(self, item: Item, cell: Cell) -> Iterator[Element]:
+        (x, y), radius = self._point(self._lattice.position(cell)), SEEN_BALL_RADIUS * self._scene.scale
+        shade = hex_code(mixed(item.colour, BLACK, 0.16))
+        yield element("circle", cx=x, cy=y, r=radius, fill=shade, stroke=INK, stroke_width=1)
+        yield element(
+            "circle", cx=x - 0.09 * radius, cy=y - 0.12 * radius, r=0.8 * radius, fill=hex_code(item.colour)
+        )
+        yield from self._mark(item, cell, (x, y), 1.4 * radius, item.colour)
+
+    def _neck(self, item: Item, one: Vector, other: Vector) -> _Part:
+        """It begins on the skin of the further ball, and the nearer ball covers its other end."""
+        far, near = sorted([one, other], key=lambda centre: dot(centre, _TO_EYE))
+        line = [self._point(between(far, near, share)) for share in (0.42, 0.7)]
+        width = 2 * SEEN_BALL_RADIUS * NECK_SHARE * self._scene.scale
+        sides = element("g", strokes([line], width + 2), stroke_linecap="butt")
+        rod = [sides, strokes([line], width, hex_code(item.colour))]
+        return dot(between(far, near, 0.5), _TO_EYE), rod
+
+    def _mark(self, item: Item, cell: Cell, middle: Point, room: float, ground: Colour) -> Iterator[Element]:
+        if cell in self._paints:
+            yield paint_dot(middle, 0.3 * room, self._paints[cell])
+        elif item.label and (size := figure.fitting_size(item.label, room, room, _LARGEST_FONT)):
+            yield figure.centred_text(item.label, middle, size, ink_on(ground))
+
+    def _point(self, point: Vector) -> Point:
+        (x, y), (left, top) = _projected(point), self._corner
+        return (x - left) * self._scene.scale, (y - top) * self._scene.scale
+
+
+def _distance_to_line(point: Point, start: Point, end: Point) -> float:
+    (x, y), (a, b), (c, d) = point, start, end
+    return abs((c - a) * (y - b) - (d - b) * (x - a)) / dist(start, end)
