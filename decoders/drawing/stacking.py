@@ -24,24 +24,40 @@ def stacking_order(shapes: Sequence[Shape], fixed: Collection[int]) -> Iterator[
     """Each loose piece, with the earlier ones that lie above it. There are none if an order allows that."""
     above = _pieces_above(shapes)
     waiting = sorted((at for at in range(len(shapes)) if at not in fixed), key=lambda at: _place(shapes[at]))
-    still_under = [0] * len(shapes)
+    below: list[set[int]] = [set() for _ in shapes]
     for at in waiting:
         for other in above[at]:
-            still_under[other] += 1
+            below[other].add(at)
     present = set(fixed)
     while waiting:
-        piece = next((at for at in waiting if not still_under[at]), waiting[0])
+        free = next((at for at in waiting if not below[at]), None)
+        piece = _lowest_in_a_tangle(waiting, above, below) if free is None else free
         yield piece, tuple(sorted(above[piece] & present))
         waiting.remove(piece)
         present.add(piece)
         for other in above[piece]:
-            still_under[other] -= 1
+            below[other].discard(piece)
 
 
-def _place(shape: Shape) -> tuple[float, int, int]:
-    """Low pieces come first, then those at the back, then those on the left."""
+def _lowest_in_a_tangle(waiting: Sequence[int], above: Sequence[set[int]], below: Sequence[set[int]]) -> int:
+    """Some pieces lie over each other in a circle. Those that merely lie on top of them can wait."""
+    piece, unplaced = waiting[0], set(waiting)
+    while deeper := _reached(piece, below, unplaced) - _reached(piece, above, unplaced):
+        piece = next(at for at in waiting if at in deeper)
+    return piece
+
+
+def _reached(start: int, links: Sequence[set[int]], among: set[int]) -> set[int]:
+    reached, newest = {start}, {start}
+    while newest := {other for at in newest for other in links[at] & among} - reached:
+        reached |= newest
+    return reached
+
+
+def _place(shape: Shape) -> tuple[int, float, int, int]:
+    """Those that reach and lie lowest come first, then those at the back, then those on the left."""
     height = sum(z for _, _, z in shape.cells) / shape.volume
-    return height, *min((-cell[1], shape.lattice.column(cell)) for cell in shape.cells)
+    return shape.origin[2], height, *min((-cell[1], shape.lattice.column(cell)) for cell in shape.cells)
 
 
 def _pieces_above(shapes: Sequence[Shape]) -> list[set[int]]:

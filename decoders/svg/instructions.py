@@ -52,8 +52,9 @@ def _draw_off_cubes(packing: Packing) -> str:
     cells = most_steps(packing) * board.volume
     refuse_above(_MOST_DRAWN_CELLS, cells, "cells over all steps", "sheets", _DRAW_ONCE)
     refuse_above(_MOST_LAYERS, board.size[2], "layers", "sheets", _DRAW_ONCE)
-    panels = layer_panels(packing, assembly_of(packing, None), *_room(_PLAIN_LAYOUT))
-    return document(_pages(list(panels), _PLAIN_LAYOUT), packing.puzzle.title, _MM_PER_UNIT)
+    layout = _PLAIN_LAYOUT if board.size[2] <= 3 else _WIDE_LAYOUT
+    panels = layer_panels(packing, assembly_of(packing, None), *_room(layout))
+    return document(_pages(list(panels), layout), packing.puzzle.title, _MM_PER_UNIT)
 
 
 def _refuse_large(shapes: Sequence[Shape], steps: int, flat: bool) -> None:

@@ -70,7 +70,7 @@ def sample(name, seed=0):
 
 
 def decorated(name):
-    """Piece A is placed, B has a red cell on a red cell of the board, and the last piece's cells stay empty."""
+    """Piece A is placed, B has a red cell on a red cell of the board, and some optional cells stay empty."""
     lattice, cells = BOARDS[name]
     *kept, (_, empty) = cut_up(lattice, cells, most_cells=max(len(cells) // 4, 3)).items()
     plain = packing_on(lattice, dict(kept), cells, placed="A", optional=frozenset(empty))

@@ -4,8 +4,10 @@ Each wall between two cells stands square to the line between their centres. So 
 whose centres are further away, and drawing from far to near is exact.
 """
 
-from collections.abc import Iterator
-from math import dist
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import product
+from math import dist, floor
 from xml.etree.ElementTree import Element
 
 from packsat.decoders.drawing.colours import BLACK, BOARD_GREY, WHITE, Colour, hex_code, ink_on, mixed
@@ -26,6 +28,7 @@ _RIGHT = unit(cross((0, 0, 1), _TO_EYE))
 _UP = cross(_TO_EYE, _RIGHT)
 _TO_LIGHT = unit((-0.35, -0.55, 1))
 _LARGEST_FONT = 13
+_LABEL_REACH = SEEN_BALL_RADIUS + 0.22  # a ball that is drawn nearer than this to another covers its label
 
 _Part = tuple[float, list[Element]]  # how near it is, and what draws it
 
@@ -58,6 +61,20 @@ def _projected(point: Vector) -> Point:
     return dot(point, _RIGHT), -dot(point, _UP)
 
 
+def _in_plain_sight(centres: Iterable[Vector]) -> set[Vector]:
+    """The balls whose middle no other hides. Only they get a label, since half of L4 would read as L."""
+    nearer: dict[tuple[int, int], list[Point]] = {}
+    clear = set()
+    for centre in sorted(centres, key=lambda centre: -dot(centre, _TO_EYE)):
+        point = _projected(centre)
+        x, y = map(floor, point)
+        around = product((x - 1, x, x + 1), (y - 1, y, y + 1))
+        if all(dist(point, other) > _LABEL_REACH for square in around for other in nearer.get(square, ())):
+            clear.add(centre)
+        nearer.setdefault((x, y), []).append(point)
+    return clear
+
+
 def _lit(colour: Colour, normal: Vector) -> Colour:
     light = dot(normal, _TO_LIGHT) - 0.45
     return mixed(colour, WHITE, 0.7 * light) if light > 0 else mixed(colour, BLACK, -0.3 * light)
@@ -83,10 +100,12 @@ class _View:
                     yield dot(self._lattice.position(patch.cell), _TO_EYE), list(self._face(item, patch))
 
     def balls(self) -> Iterator[_Part]:
+        readable = _in_plain_sight(map(self._lattice.position, self._owners))
         for item, cells in self._items():
             for cell in cells:
                 centre = self._lattice.position(cell)
-                yield dot(centre, _TO_EYE), list(self._ball(item, cell))
+                seen = item if centre in readable else replace(item, label="")
+                yield dot(centre, _TO_EYE), list(self._ball(seen, cell))
                 for other in self._lattice.neighbours(cell):
                     if other in cells and cell < other and item.colour != BOARD_GREY:  # a board has no necks
                         yield self._neck(item, centre, self._lattice.position(other))

@@ -166,9 +166,9 @@ class _BallLayer(_Layer):
             if necks:
                 group.append(strokes(necks, (NECK_SHARE + 2 * rim) * self._scene.scale, colour))
             group.extend(self._disc(self._point(cell), _BALL_RADIUS + rim, colour) for cell in cells)
-        for rise, radius, fill in (-1, 0.09, "#ffffff"), (1, 0.06, INK):
+        for rise, radius, fill, edge in (-1, 0.1, "#ffffff", INK), (1, 0.075, INK, "#ffffff"):
             spots = (self._spot(cell, other) for cell, other in joins if other[2] - cell[2] == rise)
-            group.extend(self._disc(spot, radius, fill, INK) for spot in spots)
+            group.extend(self._disc(spot, radius, fill, edge) for spot in spots)
         colours = colour_map(item.shape)
         for cell in filter(colours.__contains__, cells):
             paint = self._scene.paints[colours[cell]]
@@ -179,7 +179,7 @@ class _BallLayer(_Layer):
     def _spot(self, cell: Cell, other: Cell) -> Point:
         x, y, _ = minus(self._lattice.position(other), self._lattice.position(cell))
         right, back, _ = unit((x, y, 0))
-        return self._point(cell, 0.34 * right, 0.34 * back)
+        return self._point(cell, 0.36 * right, 0.36 * back)
 
     def _disc(self, middle: Point, radius: float, fill: str, rim: str = "none") -> Element:
         (x, y), size = middle, radius * self._scene.scale

@@ -14,7 +14,7 @@ from packsat.decoders.svg.scene import Scene, packing_scene, scale_for, step_sce
 from packsat.models.packing import Packing
 
 _GAP, _NAME_HEIGHT = 6, 15
-_LETTERS = 42  # in a line of a panel
+_WIDTH_PER_LETTER = 8.2
 
 
 def layer_panels(packing: Packing, assembly: Assembly, width: float, height: float) -> Iterator[Figure]:
@@ -27,12 +27,12 @@ def layer_panels(packing: Packing, assembly: Assembly, width: float, height: flo
             if assembly.already_in
             else []
         )
-        yield _panel("Before you start", notes, start)
+        yield _panel("Before you start", notes, start, width)
     for number, step in enumerate(assembly.steps, 1):
         words = step_captions.sentence(step, titles, brief=True)
         pictures = _pictures(step_scene(whole, step.resting, step.moving), flat, width)
-        yield _panel(step_captions.heading(number, assembly, titles), [words], [pictures])
-    yield _panel("Finished", [packing.puzzle.title], [_pictures(whole, flat, width)])
+        yield _panel(step_captions.heading(number, assembly, titles), [words], [pictures], width)
+    yield _panel("Finished", [packing.puzzle.title], [_pictures(whole, flat, width)], width)
 
 
 def _notes(packing: Packing, assembly: Assembly) -> list[str]:
@@ -67,6 +67,6 @@ def _pictures(scene: Scene, flat: bool, width: float) -> Figure:
     return in_rows((stacked([caption(name, SMALL_FONT), view], 2) for name, view in views), width, _GAP)
 
 
-def _panel(heading: str, lines: Sequence[str], pictures: Sequence[Figure]) -> Figure:
-    words = [caption(line, letters=_LETTERS) for line in lines]
+def _panel(heading: str, lines: Sequence[str], pictures: Sequence[Figure], width: float) -> Figure:
+    words = [caption(line, letters=int(width / _WIDTH_PER_LETTER)) for line in lines]
     return stacked([caption(heading, 15, bold=True), *words, *pictures], 6)
