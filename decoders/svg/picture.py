@@ -49,7 +49,9 @@ def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
     blank = Scene([], Box((1, 1, 1)), scale, paints)
     pieces = (_entry(puzzle, piece, index, blank) for index, piece in enumerate(puzzle.pieces))
     parts = [caption(puzzle.title, 16, bold=True, letters=70), in_rows(pieces, _WIDTH)]
-    parts.append(caption(captions.board_heading(puzzle)))
+    drawn = [with_fewest_layers(piece.shape) for piece in puzzle.pieces]
+    drawn += [shape for _, shape in puzzle.placed]
+    parts += map(caption, [*_joins_key(drawn), captions.board_heading(puzzle)])
     if puzzle.board:
         parts += _board_views(puzzle, puzzle.board, blank)
     return document(padded(stacked([*parts, _key(paints)])), puzzle.title)
@@ -96,8 +98,11 @@ def _notes(packing: Packing, scene: Scene) -> Iterator[str]:
     elif lines := captions.legend(packing):
         yield ";  ".join(lines)
     yield from captions.gap_notes(packing)
-    if scene.frame.lattice.has_balls and any(piece.shape.size[2] > 1 for piece in packing.pieces):
-        yield JOINS_KEY
+    yield from _joins_key([piece.shape for piece in packing.pieces])
+
+
+def _joins_key(pieces: Sequence[Shape]) -> list[str]:
+    return [JOINS_KEY] if any(piece.lattice.has_balls and piece.size[2] > 1 for piece in pieces) else []
 
 
 def _key(paints: Mapping[str, Colour]) -> Figure:
