@@ -1,0 +1,76 @@
+"""The order in which to lay the pieces of a flat packing or a pile of balls, off the square grid.
+
+A piece can be lowered straight down if nothing that is already in lies above it. So each piece must come
+before those above it, and any piece with nothing left to go under it can be next: no choice needs undoing.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from itertools import product
+from math import dist, floor
+
+from packsat.models.lattice import Vector
+from packsat.models.puzzle import Puzzle
+from packsat.models.shape import Shape
+
+_TOUCHING = 1 - 1e-6  # balls whose columns are this far apart pass each other
+
+
+def can_be_stacked(puzzle: Puzzle) -> bool:
+    return puzzle.flat or puzzle.lattice.has_balls
+
+
+def stacking_order(shapes: Sequence[Shape], fixed: Collection[int]) -> Iterator[tuple[int, tuple[int, ...]]]:
+    """Each loose piece, with the earlier ones that lie above it. There are none if an order allows that."""
+    above = _pieces_above(shapes)
+    waiting = sorted((at for at in range(len(shapes)) if at not in fixed), key=lambda at: _place(shapes[at]))
+    below: list[set[int]] = [set() for _ in shapes]
+    for at in waiting:
+        for other in above[at]:
+            below[other].add(at)
+    present = set(fixed)
+    while waiting:
+        free = next((at for at in waiting if not below[at]), None)
+        piece = _lowest_in_a_tangle(waiting, above, below) if free is None else free
+        yield piece, tuple(sorted(above[piece] & present))
+        waiting.remove(piece)
+        present.add(piece)
+        for other in above[piece]:
+            below[other].discard(piece)
+
+
+def _lowest_in_a_tangle(waiting: Sequence[int], above: Sequence[set[int]], below: Sequence[set[int]]) -> int:
+    """Some pieces lie over each other in a circle. Those that merely lie on top of them can wait."""
+    piece, unplaced = waiting[0], set(waiting)
+    while deeper := _reached(piece, below, unplaced) - _reached(piece, above, unplaced):
+        piece = next(at for at in waiting if at in deeper)
+    return piece
+
+
+def _reached(start: int, links: Sequence[set[int]], among: set[int]) -> set[int]:
+    reached, newest = {start}, {start}
+    while newest := {other for at in newest for other in links[at] & among} - reached:
+        reached |= newest
+    return reached
+
+
+def _place(shape: Shape) -> tuple[int, float, int, int]:
+    """Those that reach and lie lowest come first, then those at the back, then those on the left."""
+    height = sum(z for _, _, z in shape.cells) / shape.volume
+    return shape.origin[2], height, *min((-cell[1], shape.lattice.column(cell)) for cell in shape.cells)
+
+
+def _pieces_above(shapes: Sequence[Shape]) -> list[set[int]]:
+    """For each piece, the others that it would hit on its way straight up."""
+    squares: defaultdict[tuple[int, int], list[tuple[Vector, int]]] = defaultdict(list)
+    for at, shape in enumerate(shapes):
+        for centre in map(shape.lattice.position, shape.cells if shape.lattice.has_balls else ()):
+            squares[floor(centre[0]), floor(centre[1])].append((centre, at))
+    above: list[set[int]] = [set() for _ in shapes]
+    for (x, y), balls in squares.items():
+        around = product((x - 1, x, x + 1), (y - 1, y, y + 1))
+        near = [ball for square in around for ball in squares.get(square, ())]
+        for (low, at), (high, other) in product(balls, near):
+            if other != at and high[2] > low[2] and dist(low[:2], high[:2]) < _TOUCHING:
+                above[at].add(other)
+    return above
