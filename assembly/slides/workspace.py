@@ -83,11 +83,11 @@ class Workspace:
         )
         self._arrays = table.arrays(), self._pairs, self._bodies, self._memory
 
-    def decide(self, offers: Words, starts: Words, chosen: Words) -> Words:
+    def decide(self, offers: Words, starts: Words, chosen: Words, most_states: float) -> Words:
         """The outcome for each packing of a batch."""
         batch = self._batch(offers, starts, chosen, stops_early=False)
         batch.position[batches.PACKING] = -1
-        self._run(batch, shortest=False)
+        self._run(batch, shortest=False, most_states=most_states)
         return batch.outcomes
 
     def lay(self, shapes: Words, places: Words) -> None:
@@ -143,20 +143,23 @@ def offers_of(shapes: ArrayLike, origins: ArrayLike, groups: ArrayLike) -> Words
 
 
 def decide_all(
-    table: ShapeTable, offers: Words, chosen: Words, counts: Words, budget: Budget, most_bytes: int | None
+    table: ShapeTable, offers: Words, chosen: Words, counts: Words, budget: Budget, at_once: bool
 ) -> tuple[Flags, Flags, Flags]:
-    """Each packing has so many of the `chosen` offers. Which come apart, are stuck, and are too large?"""
+    """Each packing has so many of the `chosen` offers. Which come apart, are stuck, and are too large?
+
+    With `at_once`, a packing comes apart only if no split needs a slide before it.
+    """
     fits = table.can_search(offers[chosen, batches.SHAPE], counts)
     if not fits.all():
         chosen, counts = chosen[np.repeat(fits, counts)], counts * fits
-    space = Workspace(table, int(counts.max()), budget, most_bytes)
-    outcomes = space.decide(offers.ravel(), _starts(counts), chosen)
+    space = Workspace(table, int(counts.max()), budget, most_bytes=0 if at_once else None)
+    outcomes = space.decide(offers.ravel(), _starts(counts), chosen, most_states=1 if at_once else inf)
     return fits & (outcomes == splitting.SPLIT), outcomes == splitting.STUCK, ~fits
 
 
 def first_levels(table: ShapeTable, offers: Words, chosen: Words, counts: Words, budget: Budget) -> Words:
     """For packings as in `decide_all`, the fewest moves to a first split. 0 where the kernel cannot tell."""
-    at_once, _, too_large = decide_all(table, offers, chosen, counts, budget, most_bytes=0)
+    at_once, _, too_large = decide_all(table, offers, chosen, counts, budget, at_once=True)
     space, starts = Workspace(table, int(counts.max()), budget), _starts(counts)
     # Bodies that are all in groups may have been let through with no split at all.
     ungrouped = np.diff(_starts(offers[chosen, batches.GROUP] == 0)[starts])

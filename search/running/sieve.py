@@ -57,9 +57,9 @@ class Sieve:
             self._idle.append(tools)
 
     def may_be_straight(self, rows: Rows, budget: Budget) -> Flags:
-        """A quick test that all packings with a straight order pass: it has no room for states."""
+        """A quick test that all packings with a straight order pass: it tries no slide but a removal."""
         tools = self._borrowed_tools()
-        apart, _, too_large = self._outcomes(tools, rows, budget, most_bytes=0)
+        apart, _, too_large = self._outcomes(tools, rows, budget, at_once=True)
         self._idle.append(tools)
         return apart | too_large
 
@@ -108,13 +108,13 @@ class Sieve:
         return packing if self._completion is None else self._completion.restored(packing)
 
     def _outcomes(
-        self, tools: _Tools, rows: Rows, budget: Budget, most_bytes: int | None = None
+        self, tools: _Tools, rows: Rows, budget: Budget, at_once: bool = False
     ) -> tuple[Flags, Flags, Flags]:
         """By the kernel: the rows that come apart, those that are stuck, and those that it cannot take."""
         from packsat.assembly.slides.workspace import decide_all
 
         offers, chosen, counts = self._bodies(tools, rows, budget)
-        return decide_all(tools.disassembler.table, offers, chosen, counts, budget, most_bytes)
+        return decide_all(tools.disassembler.table, offers, chosen, counts, budget, at_once)
 
     def _bodies(self, tools: _Tools, rows: Rows, budget: Budget) -> tuple[NDArray[np.int64], ...]:
         """The bodies on offer, those of one row after another, and how many each row has."""

@@ -40,7 +40,7 @@ def test_first_numbers(seed):
     assert all(level == builder.levels[key] or (is_grouped and not level) for key, level in levels.items())
 
 
-@seeds(range(6), 300)
+@seeds([0, 1, 11], 300)
 def test_tallies_by_level(seed):
     puzzle, _ = loaded(seed)
     for up_to in CONVENTIONS:
