@@ -1,4 +1,4 @@
-"""Solve and count packing puzzles: rectangles, polyominoes and polycubes.
+"""Solve and count packing puzzles of squares, cubes, hexagons, triangles or balls.
 
 The names in `__all__` are the public API. They are imported on first use, which keeps start-up short.
 """

@@ -38,7 +38,7 @@ def _overview(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    """Solve and count packing puzzles: rectangles, polyominoes and polycubes.
+    """Solve and count packing puzzles of squares, cubes, hexagons, triangles or balls.
 
     Example: packsat solve soma
     """

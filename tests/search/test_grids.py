@@ -85,7 +85,7 @@ def test_the_models_of_a_formula_are_the_packings(grid, seed):
 @seeds([1], 12)
 def test_the_best_partial_packing(grid, seed):
     description = solved_puzzle(seed, False, grid)[0]
-    board = {"cells": description["board"]["cells"][1:]}
+    board = {"cells": description["board"]["cells"][1:] or description["board"]["cells"]}
     optional = [{**piece, "count": [0, 1]} for piece in description["pieces"]]
     partial = BruteForce({"board": board | {"gaps": True}, "pieces": optional}, 10**6, grid).packings
     best = packsat.maximize(puzzle_of({**description, "board": board}, grid), threads=1)
