@@ -18,7 +18,7 @@ _HOMES = {
     "comparisons": ["compare"],
     "formulas": ["encode", "prove", "register_encoding"],
     "pictures": ["check", "read_packings", "render"],
-    "puzzles": ["catalogue", "convert", "load", "loads"],
+    "puzzles": ["catalogue", "convert", "dumps", "load", "loads"],
     "searches": ["count", "estimate", "fit", "hint", "maximize", "packings", "solve", "tally"],
     "models.errors": ["InputError", "InternalError", "NoAssemblyOrderError", "TimeLimitError"],
     "models.packing": ["Packing", "PlacedPiece"],
@@ -43,7 +43,13 @@ if TYPE_CHECKING:
     from packsat.models.progress import Progress as Progress
     from packsat.models.puzzle import Puzzle as Puzzle
     from packsat.pictures import check as check, read_packings as read_packings, render as render
-    from packsat.puzzles import catalogue as catalogue, convert as convert, load as load, loads as loads
+    from packsat.puzzles import (
+        catalogue as catalogue,
+        convert as convert,
+        dumps as dumps,
+        load as load,
+        loads as loads,
+    )
     from packsat.search.enumeration import Packings as Packings
     from packsat.search.hints.hint import Hint as Hint
     from packsat.search.results import (

@@ -42,6 +42,7 @@ def compare(
 
     The set-ups are all pairings that work of the back ends, encodings and SAT solvers; "all" names each of
     them. The time limit is for each task. If two answers contradict each other, it raises InternalError.
+    A mapping gives the puzzles their names, so a puzzle that is itself a mapping goes in a list.
     The SAT back ends count without looking ahead, unless `look_ahead` is True or "both".
     """
     options = Options(time_limit=time_limit, up_to=up_to, symmetry=symmetry, cubes=cubes)
@@ -78,14 +79,25 @@ def _tasks(tasks: list[str]) -> list[str]:
 
 def _named(puzzles: Source | Iterable[Source] | Mapping[str, Source]) -> dict[str, Puzzle]:
     if isinstance(puzzles, Mapping):
-        named = {str(name): load(source) for name, source in puzzles.items()}
+        named = _loaded_by_name(puzzles)
     else:
         named = {}
         sources = [puzzles] if isinstance(puzzles, str | os.PathLike | Puzzle) else puzzles
         for number, source in enumerate(sources, 1):
             require_suitable("puzzle", source)
-            name = (source.title or "puzzle") if isinstance(source, Puzzle) else os.fspath(source)
-            named[f"{name} ({number})" if name in named else name] = load(source)
+            puzzle = load(source)
+            name = os.fspath(source) if isinstance(source, str | os.PathLike) else puzzle.title or "puzzle"
+            named[f"{name} ({number})" if name in named else name] = puzzle
     if not named:
         raise InputError("a comparison needs at least one puzzle")
     return named
+
+
+def _loaded_by_name(puzzles: Mapping[str, Source]) -> dict[str, Puzzle]:
+    try:
+        return {str(name): load(source) for name, source in puzzles.items()}
+    except InputError as error:
+        if "pieces" not in puzzles:
+            raise
+        advice = "compare takes a mapping of names to puzzles, so put a puzzle's own mapping in a list"
+        raise type(error)(f"{error}; {advice}") from None

@@ -1,4 +1,4 @@
-"""Getting a puzzle from a file, the catalogue or text, and writing it to a file."""
+"""Getting a puzzle from a file, the catalogue, text or Python data, and writing it to a file."""
 
 import os
 from collections.abc import Sequence
@@ -25,23 +25,28 @@ def load(
     gaps: int | bool | None = None,
     block: Sequence[Block] = (),
     problem: int | None = None,
+    spare: bool = False,
 ) -> Puzzle:
     """The puzzle in a file, else the one of that name in the catalogue; "-" is standard input.
+    A mapping is read as a TOML file with those keys.
 
-    `pieces` (a set or a file) replaces its pieces, and `box` or `board` its board. A `board` is a file,
-    or a shape such as "hexagon 4" on the grid of the pieces.
-    `gaps` lets cells stay empty: True for any, or a limit. `block` takes cells out, by label or
-    coordinates. `problem` picks from a BurrTools file, counting from 1.
+    `pieces` (a set, some of its members as in "pentominoes:F,I,L", or a file) replaces its pieces, and `box`
+    or `board` its board. A `board` is a file, or a shape such as "hexagon 4" on the grid of the pieces.
+    `gaps` lets cells stay empty: True for any, or a limit. `spare` lets any piece be left over.
+    `block` takes cells out: by label, by coordinates, or like "B4" on a board without labels.
+    `problem` picks from a BurrTools file, counting from 1.
 
     >>> len(load(pieces="pentominoes", box="6x10").pieces)
     12
-    >>> load("calendar", block=["Jan", "25"]).board.shape.volume
+    >>> len(load("a-puzzle-a-day", block="Oct 6").board.cells)
     41
+    >>> load({"board": {"box": (2, 2)}, "pieces": [{"cells": {(0, 0), (0, 1)}, "count": 2}]}).pieces[0].cells
+    ((0, 0, 0), (0, 1, 0))
     """
-    unchanged = not block and all(option is None for option in (pieces, box, board, gaps, problem))
-    if isinstance(source, Puzzle) and unchanged:
+    replaces_nothing = all(option is None for option in (pieces, box, board, gaps, problem))
+    if isinstance(source, Puzzle) and replaces_nothing and not block and not spare:
         return source
-    return puzzle_from(source, pieces, box, board, gaps, block, problem)
+    return puzzle_from(source, pieces, box, board, gaps, block, problem, bool(spare))
 
 
 @checked
@@ -88,6 +93,11 @@ def convert(source: Source, output: str | os.PathLike[str]) -> list[str]:
     return losses
 
 
-def dumps(source: Source) -> str:
-    """The puzzle as TOML, which `loads` reads back."""
-    return write_toml(load(source))[0].decode()
+@checked
+def dumps(puzzle: Source) -> str:
+    """The puzzle as TOML, which `loads` reads back.
+
+    >>> loads(dumps("soma")) == load("soma")
+    True
+    """
+    return write_toml(load(puzzle))[0].decode()

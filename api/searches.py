@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from packsat.formats.loading import Source, without_board
+from packsat.formats.toml.mappings import as_parsed
 from packsat.models.arguments import checked
 from packsat.models.errors import InputError, require_choice
 from packsat.models.packing import Packing
@@ -205,6 +206,8 @@ def loose_pieces(source: Source | None, pieces: str | os.PathLike[str] | None, s
     """The pieces for `fit`. They need no board, so one is lent to a puzzle that does not load without."""
     from packsat.search.optima.smallest_box import with_token_board
 
+    if isinstance(source, Mapping):
+        source = as_parsed(source)  # it may be read twice, and an iterator in it would be spent
     try:
         puzzle = load(source, pieces=pieces)
     except InputError as error:

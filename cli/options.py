@@ -82,7 +82,8 @@ def _option(name: str, metavar: str | None, text: str) -> object:
 
 
 PiecesOption = Annotated[
-    str | None, _option("--pieces", "SET|FILE", "The pieces: a set, or a file that draws each with a letter.")
+    str | None,
+    _option("--pieces", "SET|FILE", "A set, some of it like pentominoes:F,I,L, or a file that draws pieces."),
 ]
 
 
@@ -95,8 +96,10 @@ def puzzle_options(
     ] = None,
     gaps: Annotated[bool, _option("--gaps", None, "Let cells of the board stay empty.")] = False,
     max_gaps: Annotated[int | None, _option("--max-gaps", "N", "Let at most N cells stay empty.")] = None,
+    spare: Annotated[bool, _option("--spare", None, "Let any piece be left over.")] = False,
     block: Annotated[
-        list[str] | None, _option("--block", "X,Y|LABEL", "Take a cell out of the board. Repeat it for more.")
+        list[str] | None,
+        _option("--block", "CELLS", "Take out X,Y, or cells like 'Oct 6' or 'B4 C1'. Repeat it for more."),
     ] = None,
     problem: Annotated[
         int | None, _option("--problem", "N", "Which problem of a BurrTools file, from 1.")
@@ -111,6 +114,7 @@ def puzzle_options(
             "box": box,
             "board": board,
             "gaps": limit,
+            "spare": spare,
             "block": block or (),
             "problem": problem,
         }

@@ -15,8 +15,8 @@ from packsat.models.errors import InputError
 from packsat.models.lattice import UpTo
 
 _CONVENTIONS: tuple[UpTo, ...] = get_args(UpTo)[::-1]
-# One huge count should not push the other rows apart.
-_WIDEST_COUNT = 10
+# A count with more digits sticks out of its column, so that it does not push all other rows apart.
+_WIDEST_COUNT = 15
 
 
 def list_command(
@@ -33,19 +33,25 @@ def list_command(
     if as_json:
         typer.echo("\n".join(json.dumps(asdict(entry)) for entry in entries))
         return
-    width = max(len(entry.name) for entry in entries)
-    typer.echo(_row("puzzle".ljust(width), list(_CONVENTIONS), "status"))
-    for entry in entries:
-        counts = [str(entry.counts.get(up_to, "-")) for up_to in _CONVENTIONS]
-        typer.echo(_row(entry.name.ljust(width), counts, entry.status))
+    rows = [[each.name, *(str(each.counts.get(up_to, "-")) for up_to in _CONVENTIONS)] for each in entries]
+    header, *lines = _aligned([["puzzle", *_CONVENTIONS], *rows])
+    typer.echo(f"{header}  status")
+    for entry, line in zip(entries, lines, strict=True):
+        typer.echo(f"{line}  {entry.status}")
         if sources:
             typer.echo(_wrapped(f"{entry.title}. Source: {entry.source}. {entry.notes}", indent="    "))
     sets = ", ".join(f"{name} ({size})" for name, size in piece_sets().items())
     typer.echo("\n" + _wrapped(f"Sets for --pieces: {sets}"))
 
 
-def _row(name: str, counts: list[str], status: str) -> str:
-    return " ".join([name, *(count.rjust(_WIDEST_COUNT) for count in counts), "", status])
+def _aligned(rows: list[list[str]]) -> list[str]:
+    """Each row is a name and counts. A long count may reach into the room that a short name leaves."""
+    lines, *columns = map(list, zip(*rows, strict=True))
+    for counts in columns:
+        pairs = list(zip(lines, counts, strict=True))
+        edge = max(len(line) + len(count) for line, count in pairs if len(count) <= _WIDEST_COUNT)
+        lines = [f"{line}  {count.rjust(edge - len(line))}" for line, count in pairs]
+    return lines
 
 
 def _wrapped(text: str, indent: str = "") -> str:

@@ -78,6 +78,8 @@ def solve(
         raise InputError("--scheduler needs --all, --limit or --unique")
     if maximize is not None and load.changes["gaps"] is not None and load.changes["gaps"] is not True:
         warn_of_idle("--max-gaps", "with --maximize, any cell may stay empty")
+    if maximize is not None and load.changes["spare"]:
+        warn_of_idle("--spare", "with --maximize, any piece may be left over")
     require_apart([output.path], [from_])
     loaded = load(puzzle, output.path, *_proof_files(proof))
     writer = output.writer(loaded, search_reads_open=maximize is None)

@@ -5,12 +5,12 @@ To load is to find the content that a name stands for, have it read into a draft
 
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from packsat.formats import values
 from packsat.formats.boards import Block, blocked
@@ -19,21 +19,23 @@ from packsat.formats.drawn.triangles import TRIANGLE_MARKS
 from packsat.formats.figures import names_figure, read_figure
 from packsat.formats.grids import require_same_grid
 from packsat.formats.named.puzzles import puzzle_names, puzzle_text
-from packsat.formats.named.sets import find_set, set_names, twin_advice
+from packsat.formats.named.sets import chosen_members, find_set, names_members, set_names, twin_advice
 from packsat.formats.reading import draft_or_text, read_plain_board, read_plain_pieces, read_puzzle
 from packsat.formats.toml.outlines import box_outline
+from packsat.formats.toml.reader import read_mapping
 from packsat.formats.toml.sections import read_gaps
 from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.cubic import require_cubes
-from packsat.models.errors import InputError, nearest, notices, within
+from packsat.models.errors import InputError, nearest, notices, warn_of_idle, within
 from packsat.models.grids import HEXAGON, TRIANGLE
 from packsat.models.lattice import Lattice
+from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import shape_of
 
 Name = str | os.PathLike[str]  # a file, a puzzle of the catalogue, a set, or "-" for standard input
-Source = Name | Puzzle
+Source = Name | Puzzle | Mapping[str, Any]  # a mapping has the keys of a TOML file
 Read = TypeVar("Read", bound=Draft | str)
 
 
@@ -45,6 +47,7 @@ def puzzle_from(
     gaps: int | bool | None,
     block: Sequence[Block],
     problem: int | None,
+    spare: bool,
 ) -> Puzzle:
     """The puzzle in `source`, changed by the other arguments as `packsat.load` describes."""
     draft = _first_draft(source, pieces, problem)
@@ -59,6 +62,8 @@ def puzzle_from(
         draft = _with_pieces(draft, pieces, new_pieces)
     if gaps is not None or block:
         draft = replace(draft, board=_adjusted(draft.board, gaps, block))
+    if spare:
+        draft = replace(draft, pieces=_spare_pieces(draft))
     return _finished(draft, pieces or source)
 
 
@@ -81,6 +86,8 @@ def _first_draft(source: Source | None, pieces: Name | None, problem: int | None
         return _load(source, partial(read_puzzle, problem=problem))
     if problem is not None:
         raise InputError("--problem is for a BurrTools file given as PUZZLE")
+    if isinstance(source, Mapping):
+        return read_mapping(source, find_set)
     return Draft(()) if source is None else Draft.of(source)
 
 
@@ -153,6 +160,15 @@ def _adjusted(board: Board | None, gaps: int | bool | None, block: Sequence[Bloc
     return board
 
 
+def _spare_pieces(draft: Draft) -> tuple[Piece, ...]:
+    if draft.board is None:
+        raise InputError("--spare needs a board: give --box or --board")
+    pieces = tuple(piece if piece.at else replace(piece, least=0) for piece in draft.pieces)
+    if pieces and pieces == draft.pieces:
+        warn_of_idle("--spare", "each piece is placed, or may be left over already")
+    return pieces
+
+
 def _load(name: Name, reader: Callable[[bytes | str], Read]) -> Read | Draft:
     with within(_place(name)):
         found = _find_and_read(os.fspath(name), reader)
@@ -160,6 +176,8 @@ def _load(name: Name, reader: Callable[[bytes | str], Read]) -> Read | Draft:
 
 
 def _find_and_read(name: str, reader: Callable[[bytes | str], Read]) -> Read | Draft:
+    if names_members(name) and not os.path.isfile(name):  # noqa: PTH113 (Path's own raises for a long name)
+        return Draft(chosen_members(name))
     if (content := _file_content(name)) is not None:
         return reader(content)
     if values.folded(name) in puzzle_names():

@@ -84,7 +84,7 @@ def name(value: object) -> str:
         return str(value)
     limits.require_within(len(string(value)), _LONGEST_NAME, "characters in a name")
     line = " ".join(string(value).split())
-    if control := re.search("[\x00-\x1f\x7f-\x9f\ufffe\uffff]", line):
+    if control := re.search("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", line):
         raise InputError(f"{shown(line)} holds the control character {ord(control[0]):#04x}")
     return line
 

@@ -44,7 +44,9 @@ def _is_table(value: object) -> bool:
 
 
 _RULES_BY_NAMES = {
-    "puzzle source": _one_of("a puzzle, a path or a name from the catalogue", Puzzle, str, PathLike),
+    "puzzle source": _one_of(
+        "a puzzle, a mapping, a path or a name from the catalogue", Puzzle, Mapping, str, PathLike
+    ),
     "puzzles": _one_of("a puzzle or several", Puzzle, PathLike, Iterable),
     "pieces board": _one_of("a path or a name", str, PathLike),
     "output checkpoint proof file": _one_of("a path", str, PathLike),
@@ -58,7 +60,7 @@ _RULES_BY_NAMES = {
     "problem": _one_of("a whole number", SupportsIndex),
     "seeds": _Rule("a whole number or a list", lambda value: _is_whole(value) or isinstance(value, Iterable)),
     "time_limit unit clearance": _Rule("a number", _is_number),
-    "symmetry cubes precheck solver_log buildable solid partial colour tunnels gzip": _Rule(
+    "symmetry cubes precheck solver_log buildable solid spare partial colour tunnels gzip": _Rule(
         "True or False", lambda value: _is_nothing(value) or _is_number(value)
     ),
     "cpsat_params": _Rule("a mapping of names to values", lambda it: _is_nothing(it) or _is_table(it)),

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from packsat.models.cubic import SIDES
 from packsat.models.lattice import Cell, add, subtract
-from packsat.models.shape import Box, Shape, colour_map
+from packsat.models.shape import Box, Shape, colour_map, listed_cells
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,10 @@ class Board:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "_gaps_are_unlimited", self.gaps is True)
+
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        return listed_cells(self.shape)
 
     @property
     def size(self) -> tuple[int, ...]:

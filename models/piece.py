@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal
 
 from packsat.models.lattice import IDENTITY, Cell, Motion
-from packsat.models.shape import Shape, rotations_of
+from packsat.models.shape import Shape, listed_cells, rotations_of
 
 Turn = Literal["any", "upright", "none"]
 
@@ -26,6 +26,11 @@ class Piece:
     at: frozenset[Cell] | None = None
     distinct: bool = False
     group: str = ""
+
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        """As it is drawn, moved to the origin. Balls are in the board's sort of layers."""
+        return listed_cells(self.shape)
 
     def orientations(self, flat: bool) -> tuple[Shape, ...]:
         """The different ways it may lie, each at the origin, starting with the one that is drawn."""

@@ -48,6 +48,16 @@ class Puzzle(Drawable):
         """The board and all pieces have the same. A puzzle without a board is one of cubes."""
         return self.board.shape.lattice if self.board else SQUARE
 
+    @property
+    def grid(self) -> str:
+        """As the key `grid` of a file names it."""
+        return self.lattice.name
+
+    @property
+    def layers(self) -> str | None:
+        """For balls, the sort of layers that all cells are given in: "square" or "triangle"."""
+        return self.lattice.layers or None
+
     @cached_property
     def kinds(self) -> tuple[Kind, ...]:
         return kinds_of(self.pieces, self.flat)

@@ -15,6 +15,7 @@ from itertools import product, repeat
 from math import prod
 from typing import ClassVar
 
+from packsat.models import limits
 from packsat.models.grids import SPHERE, SPHERE_ON_TRIANGLES, SQUARE, restacked
 from packsat.models.lattice import (
     IDENTITY,
@@ -152,6 +153,12 @@ def with_fewest_layers(piece: Shape) -> Shape:
     return min(
         (on_layers_of(each, piece) for each in (SPHERE, SPHERE_ON_TRIANGLES)), key=lambda it: it.size[2]
     )
+
+
+def listed_cells(shape: Shape) -> tuple[Cell, ...]:
+    """For a user's program. A box may have more cells than memory can hold."""
+    limits.require_within(shape.volume, limits.CELLS, "cells to list")
+    return shape.cells
 
 
 def colour_map(shape: Shape) -> dict[Cell, str]:

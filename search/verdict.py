@@ -70,7 +70,7 @@ def _advice(search: Search, board: Board) -> str:
     *uses, gaps = declared_uses(puzzle, board)
     room = free_volume(puzzle, board)
     if sum(use.least * use.volume for use in uses) > room:
-        return ""
+        return "; to let any piece be left over, try --spare"
     if most_volume(uses, room) + gaps.most < room:
         may_help = quick_reason(puzzle, replace(board, gaps=True)) is None
         return "; to let any cell stay empty, try --gaps" if may_help else ""

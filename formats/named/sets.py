@@ -1,22 +1,29 @@
 """Named sets of pieces: families, which are generated, and the pieces of particular puzzles."""
 
+import re
 import tomllib
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from operator import attrgetter
 from typing import Any
 
 from packsat.formats import values
+from packsat.formats.draft import gather
 from packsat.formats.drawn.shapes import read_picture
 from packsat.formats.grids import TYPED_GRIDS, upright_mirror
 from packsat.formats.named.puzzles import data_names, data_text
 from packsat.formats.toml.reader import read_toml
-from packsat.models.errors import InputError
+from packsat.models.errors import InputError, nearest
 from packsat.models.grids import SQUARE
 from packsat.models.kind import letters
 from packsat.models.lattice import ORIGIN, Lattice
 from packsat.models.piece import Piece, Turn
 from packsat.models.shape import Shape, shape_of
+
+# Editors and phones put these in the place of the prime in a name such as F'.
+_PRIMES = re.compile("[\u2018\u2019\u2032\xb4]")
 
 
 def set_names() -> list[str]:
@@ -35,9 +42,26 @@ def find_set(name: object, grid: Lattice | None = None) -> tuple[Piece, ...]:
     return _members(name)
 
 
+def names_members(text: str) -> bool:
+    """Whether it has the form SET:A,B, even with a slip in the set's name. A path such as C:x.txt has not."""
+    name, colon, _ = text.partition(":")
+    return bool(colon) and nearest(name.strip(), set_names(), cutoff=0.75) is not None
+
+
+def chosen_members(text: str) -> tuple[Piece, ...]:
+    """The pieces that SET:A,B names, in that order. Each mention of a name is one copy."""
+    name, _, listed = text.partition(":")
+    members = {piece.name: piece for piece in find_set(name)}
+    words = _PRIMES.sub("'", listed).replace(",", " ").split()
+    if not words:
+        raise InputError(f"name its pieces after the colon; choose from {', '.join(members)}")
+    copies = Counter(values.choice(word, "piece", members) for word in words)
+    return gather(replace(members[each], least=number, most=number) for each, number in copies.items())
+
+
 def twin_advice(name: str, grid: Lattice) -> str:
     """Some pieces come both as squares and as balls. This names the set that has them on the grid."""
-    name = values.folded(name)
+    name = values.folded(name.partition(":")[0])
     twin = name.removesuffix("-balls") if name.endswith("-balls") else f"{name}-balls"
     if twin in set_names() and _members(twin)[0].shape.lattice.name == grid.name:
         return f"; the set {twin!r} has these pieces on the {grid.name} grid"

@@ -1,13 +1,14 @@
-"""Reads a puzzle from TOML."""
+"""Reads a puzzle from TOML, or from Python data with the same keys."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from packsat.formats import values
 from packsat.formats.draft import Draft, gather
 from packsat.formats.grids import read_grid
+from packsat.formats.toml.mappings import as_parsed
 from packsat.formats.toml.sections import SetFinder, read_board_section, read_pieces_section
-from packsat.formats.toml.tables import Table, parse_toml, require_known_indents
+from packsat.formats.toml.tables import Table, parse_toml, plain_key, require_known_indents
 from packsat.models import limits
 from packsat.models.errors import within
 from packsat.models.grids import SQUARE
@@ -22,13 +23,23 @@ def read_toml(text: str, find_set: SetFinder) -> Draft:
     """`find_set` is passed in because the named sets are themselves read from TOML."""
     text, header_lines = _with_plain_headers(text)
     table = Table(parse_toml(text), "the top of the file")
+    if not table.get("grid", read_grid, SQUARE).is_cubic:
+        require_known_indents(text)
+    return _draft(table, header_lines, find_set, names_board="board" in table)
+
+
+def read_mapping(content: Mapping[str, object], find_set: SetFinder) -> Draft:
+    """A board of None is any box that the pieces fill, as it is in a `Puzzle`."""
+    table = Table(as_parsed(content), "the top of the file")
+    return _draft(table, [], find_set, names_board="board" in map(plain_key, content))
+
+
+def _draft(table: Table, header_lines: list[int], find_set: SetFinder, names_board: bool) -> Draft:
     title = table.get("title", values.name, "")
     grid = table.get("grid", read_grid, SQUARE)
-    if not grid.is_cubic:
-        require_known_indents(text)
     board = table.get("board", lambda content: read_board_section(content, grid), None)
     pieces = gather(_pieces(table, header_lines, grid, find_set))
-    any_box = "board" in table and board is None
+    any_box = names_board and board is None
     rectangles = any_box and all(isinstance(piece.shape, Box) for piece in pieces)
     return Draft(pieces, board, title, rectangles=rectangles, any_box=any_box)
 

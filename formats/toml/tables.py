@@ -27,14 +27,14 @@ _STRING_OR_COMMENT = re.compile(
     re.DOTALL,
 )
 _PICTURE_KEY = re.compile(r"""(picture|letters|colou?rs|labels)["']?\s*=\s*$""", re.IGNORECASE)
-_MOST_KEYS = 10 * limits.PIECES
+MOST_KEYS = 10 * limits.PIECES
 _HEADER = re.compile(r"^[ \t]*+\[[^\n,]*+$", re.MULTILINE)
 _LONG_WORD = re.compile(r"\b\w{101}")
 _DEEP_KEY = re.compile(rf"(?:\.[\w \t-]*+){{{limits.NESTING}}}")
 
 
 class Table:
-    """The keys of one section, which is one of `KEYS`."""
+    """The keys of one section, which is one of `KEYS`. A key whose value is None counts as absent."""
 
     def __init__(self, content: object, section: str) -> None:
         if not isinstance(content, dict):
@@ -42,6 +42,8 @@ class Table:
         self._values: dict[str, object] = {}
         for written, value in content.items():
             key = _known_key(written, section)
+            if value is None:
+                continue
             if key in self._values:
                 raise InputError(f"{key!r} is given twice")
             self._values[key] = value
@@ -108,9 +110,16 @@ def require_known_indents(text: str) -> None:
             )
 
 
-def _known_key(written: str, section: str) -> str:
+def plain_key(written: object) -> str:
+    """The key as `KEYS` would spell it."""
+    if not isinstance(written, str):
+        raise InputError(f"a key must be text, not {shown(written)}")
     key = written.strip().casefold()
-    key = _SPELLINGS.get(key, key)
+    return _SPELLINGS.get(key, key)
+
+
+def _known_key(written: str, section: str) -> str:
+    key = plain_key(written)
     if key in KEYS[section]:
         return key
     if homes := [home for home, keys in KEYS.items() if key in keys]:
@@ -121,7 +130,7 @@ def _known_key(written: str, section: str) -> str:
 def _require_modest(bare: str) -> None:
     """The parser needs much memory for each table, and quadratic time for a long number."""
     keys = bare.count("=") + bare.count(".") + len(_HEADER.findall(bare))
-    limits.require_within(keys, _MOST_KEYS, "keys")
+    limits.require_within(keys, MOST_KEYS, "keys")
     limits.require_within(bare.count(","), limits.CELLS, "values in lists")
     if _LONG_WORD.search(bare):
         raise limits.TooLargeError("too large: a number or a key has more than 100 characters")

@@ -15,7 +15,8 @@ def test_every_puzzle_has_its_entry():
 def test_the_pieces_fill_the_board(entry):
     puzzle = load(entry.name)
     spare = puzzle.board.shape.volume - sum(kind.least * kind.volume for kind in puzzle.kinds)
-    assert spare == {"calendar": 2, "calendar-any-two": 2, "six-piece-burr-level-5": 8}.get(entry.name, 0)
+    calendars = dict.fromkeys(["calendar", "calendar-any-two", "a-puzzle-a-day"], 2)
+    assert spare == (calendars | {"genius-square": 7, "six-piece-burr-level-5": 8}).get(entry.name, 0)
     assert list(entry.counts.values()) == sorted(entry.counts.values(), reverse=True)
 
 
@@ -58,11 +59,43 @@ def test_a_one_sided_set_adds_the_mirror_images():
     assert [piece.name for piece in one_sided[7:]] == ["B'", "C'", "E'"]
 
 
-def test_kanoodle_has_the_same_pieces_in_both_sets():
-    flat, balls = (
-        {piece.name: piece.shape.cells for piece in find_set(name)} for name in ("kanoodle", "kanoodle-balls")
+@pytest.mark.parametrize(
+    ("game", "names"), [("kanoodle", "ABCDEFGHIJKL"), ("iq-puzzler-pro", "CFJLNPSTUVWY")]
+)
+def test_a_game_has_the_same_pieces_in_both_sets(game, names):
+    flat, balls = ({piece.name: piece.cells for piece in find_set(name)} for name in (game, f"{game}-balls"))
+    assert (flat, list(flat)) == (balls, list(names))
+
+
+@pytest.mark.parametrize(
+    ("game", "family_name", "names"),
+    [
+        ("iq-puzzler-pro", "pentominoes", "FLNPUVWY"),
+        ("iq-puzzler-pro", "tetrominoes", "ST"),
+        ("genius-square", "tetrominoes", "ILOST"),
+        ("genius-square", "trominoes", "V"),
+        ("a-puzzle-a-day", "pentominoes", "LNPUVYZ"),
+    ],
+)
+def test_games_use_the_usual_letters(game, family_name, names):
+    own, usual = (
+        {piece.name: set(piece.orientations(flat=True)) for piece in find_set(name)}
+        for name in (game, family_name)
     )
-    assert (flat, list(flat)) == (balls, list("ABCDEFGHIJKL"))
+    assert [own[name] for name in names] == [usual[name] for name in names]
+
+
+def test_a_puzzle_a_day_is_the_calendar_with_january_on_top():
+    upright, released = load("a-puzzle-a-day"), load("calendar")
+    assert dict(upright.board.labels) == {name: (x, 6 - y, z) for name, (x, y, z) in released.board.labels}
+    assert dict(upright.board.labels)["Jan"] == (0, 6, 0)
+    assert [piece.name for piece in upright.pieces] == list("RPVZLUYN")
+
+
+def test_the_labels_of_genius_square_are_its_rows_and_columns():
+    for label, _ in load("genius-square").board.labels:
+        unlabelled = load("genius-square", box="6x6", block=label)
+        assert load("genius-square", block=label).board.cells == unlabelled.board.cells
 
 
 @pytest.mark.parametrize("name", piece_sets())

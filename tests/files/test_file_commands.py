@@ -1,6 +1,7 @@
 """`convert`, `list` and the puzzle options, from the command line."""
 
 import json
+import re
 
 import pytest
 from file_samples import RECTANGLES, refusal
@@ -68,6 +69,29 @@ def test_a_refused_conversion_changes_nothing(arguments, message, tmp_path, monk
 def test_a_terminal_gets_advice_instead_of_silence(monkeypatch):
     monkeypatch.setattr("sys.stdin.isatty", lambda: True)
     assert "give - to type one" in refusal(puzzle_options(), None)
+
+
+def test_the_options_for_a_shop_puzzle():
+    puzzle = printed(
+        "--pieces", "pentominoes:f, i", "--box", "5x3", "--spare", "--block", "A1 B2", "--block", "4,0"
+    )
+    assert puzzle == load(pieces="pentominoes:F,I", box="5x3", spare=True, block=["0,2", "1,1", "4,0"])
+
+
+def test_spare_is_idle_with_maximize(caplog):
+    result = run("solve", "--pieces", "trominoes", "--box", "2x2", "--spare", "--maximize", "cells")
+    assert result.exit_code == 0
+    assert "--spare has no effect" in result.stderr + caplog.text
+
+
+def test_long_counts_keep_to_their_columns():
+    lines = {line.split()[0]: line for line in run("list").stdout.splitlines() if line}
+    ends = [
+        [word.end() for word in re.finditer(r"\S+", lines[name])][1:4]
+        for name in ("puzzle", "lozenges-6x6x6")
+    ]
+    assert ends[0] == ends[1]
+    assert "123222909271  246436739186  1478619421136" in lines["lozenges-6x6x6"]
 
 
 def test_list():

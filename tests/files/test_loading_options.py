@@ -1,8 +1,11 @@
 """The options that stand in for a file, or change what it says."""
 
+import sys
+
 import pytest
 from file_samples import refusal, toml
 
+import packsat
 from packsat.models.shape import Box
 from packsat.puzzles import load, loads
 
@@ -38,6 +41,91 @@ def test_blocking_by_label_and_by_coordinates():
     assert "Jan" not in dict(date.labels)
 
 
+def taken_out(puzzle, block):
+    return {cell[:2] for cell in set(puzzle.board.cells) - set(load(puzzle, block=block).board.cells)}
+
+
+@pytest.mark.parametrize("block", ["Oct 6", "6, oct", " OCT,6 ", "Oct\xa06", ["Oct", 6], ["3, 5", "(5,4)"]])
+def test_several_labels_in_one_block(block):
+    assert taken_out(load("a-puzzle-a-day"), block) == {(3, 5), (5, 4)}
+
+
+@pytest.mark.parametrize(
+    ("block", "cells"),
+    [
+        ("B4", {(3, 25)}),
+        ("a1 b2, C3", {(0, 26), (1, 25), (2, 24)}),
+        ("A1,A2", {(0, 26), (1, 26)}),
+        ("X1, X2", {(0, 3), (1, 3)}),
+        ("AA1", {(0, 0)}),
+        ("2, 3", {(2, 3)}),
+        (["A1 A2 A3 A4", "B1"], {(0, 26), (1, 26), (2, 26), (3, 26), (0, 25)}),
+    ],
+)
+def test_rows_and_columns(block, cells):
+    assert taken_out(load(pieces="trominoes", box="4x27"), block) == cells
+
+
+def test_rows_and_columns_start_at_the_outermost_cells():
+    assert taken_out(loads(toml(board="cells = [[5, -2], [6, -2], [6, -1]]")), "A2 B1") == {(6, -1), (5, -2)}
+
+
+@pytest.mark.parametrize(
+    ("block", "xs"),
+    [("new york", [0]), ("York New", [1, 2]), ("New York, York", [0, 2]), ("1,0", [3]), ("a, B", [4])],
+)
+def test_a_label_is_never_cut(block, xs):
+    cells = [[x, 0] for x in range(5)]
+    board = f'cells = {cells}\nlabels = ["New York", "New", "York", "1,0", "A, b"]'
+    assert taken_out(loads(toml(board=board)), block) == {(x, 0) for x in xs}
+
+
+def test_spare_lowers_each_count_but_keeps_placed_pieces():
+    entries = ["count = 2", "count = [1, 'any']", "at = [[0, 0], [1, 0]]"]
+    puzzle = loads(toml("\n[[pieces]]\n".join(f"box = [2, 1]\n{entry}" for entry in entries)))
+    spared = load(puzzle, spare=True)
+    assert [(piece.least, piece.most) for piece in spared.pieces] == [(0, 2), (0, None), (1, 1)]
+    assert spared.placed == puzzle.placed
+
+
+def test_spare_says_when_it_changes_nothing(caplog):
+    load(loads(toml("box = [2, 1]\ncount = 'any'")), spare=True)
+    assert "--spare has no effect" in caplog.text
+
+
+def test_spare_is_suggested_for_too_many_pieces():
+    crowded = load(loads("2 2  2 3  4 2"), box="5x2")
+    assert packsat.solve(crowded).reason.endswith("to let any piece be left over, try --spare")
+    packing = packsat.solve(load(crowded, spare=True)).packing
+    assert sorted(piece.name for piece in packing.pieces) == ["2x2", "2x3"]
+
+
+@pytest.mark.parametrize(
+    "pieces",
+    ["one-sided-pentominoes:L,F',L", "One Sided Pentominoes : l, l f\u2019,", "one-sided-pentominoes:L L F'"],
+)
+def test_members_of_a_set(pieces):
+    chosen = load(pieces=pieces, box="5x3").pieces
+    assert [(piece.name, piece.least, piece.most) for piece in chosen] == [("L", 2, 2), ("F'", 1, 1)]
+    assert chosen[1] in load(pieces="one-sided-pentominoes", box="5x3").pieces
+
+
+def test_members_may_be_longer_than_a_file_name():
+    assert load(pieces="trominoes:" + "V," * 200, box="30x20").pieces[0].least == 200
+
+
+def test_members_for_fit():
+    assert packsat.fit(pieces="trominoes:V,V").value == 6
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a file's name cannot hold a colon")
+@pytest.mark.parametrize("name", ["pentominoes:F", "C:x.txt", "C:\\x.txt"])
+def test_a_file_wins_over_members(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / name).write_text("QQ")
+    assert [piece.name for piece in load(pieces=name, box="2x1").pieces] == ["Q"]
+
+
 def test_blocking_keeps_colours_and_does_not_widen_gaps():
     puzzle = loads(toml(board='picture = "+##"\ncolours = "abc"\ngaps = 1'))
     board = load(puzzle, block=["0,0"]).board
@@ -64,6 +152,26 @@ def test_blocking_keeps_colours_and_does_not_widen_gaps():
         ("soma", {"block": ["Jan"]}, "the board has no labels"),
         ("calendar", {"block": ["Janu"]}, "did you mean 'Jan'?"),
         ("calendar", {"block": ["Jan", "0,0"]}, "the cell is repeated"),
+        ("calendar", {"block": "Oct 66"}, "--block: 'Oct 66': unknown label '66'"),
+        ("calendar", {"block": "Oct 6 oct"}, "the cell is repeated"),
+        ("calendar", {"block": "B4"}, "unknown label 'B4'"),
+        ("calendar", {"block": [" , "]}, "unknown label"),
+        ("soma", {"block": "B2"}, "for one layer of squares; give a cell as X,Y,Z"),
+        ("tetrahexes-coin", {"block": "B2"}, "for one layer of squares; give a cell as X,Y"),
+        ("kanoodle", {"block": "A1 F1"}, "F1 is not on the board; the letter is one of 5 rows"),
+        ("kanoodle", {"block": "A0"}, "A0 is not on the board"),
+        ("kanoodle", {"block": "2 3"}, "give a cell as X,Y, or by row and column like B4"),
+        ("kanoodle", {"block": "1.5,2"}, "a coordinate must be a whole number"),
+        (None, {"pieces": "soma", "spare": True}, "--spare needs a board"),
+        (loads("2 2  2 3"), {"spare": True}, "--spare needs a board"),
+        ("soma", {"spare": "yes"}, "spare must be True or False"),
+        ("soma", {"pieces": "soma:V3,L5"}, "soma:V3,L5: unknown piece 'L5'; choose from V3, L4"),
+        ("soma", {"pieces": "hexominoes:H350"}, "unknown piece 'H350'; did you mean 'H35'?"),
+        ("soma", {"pieces": "pentominos:F"}, "unknown set 'pentominos'; did you mean 'pentominoes'?"),
+        ("soma", {"pieces": "soma: ,"}, "name its pieces after the colon"),
+        ("soma", {"pieces": "C:\\x.txt"}, "no such file"),
+        ("soma", {"pieces": "C:x.txt"}, "no such file"),
+        ("kanoodle-pyramid", {"pieces": "kanoodle:A"}, "the set 'kanoodle-balls' has these pieces"),
         ("trominoes", {"box": "1x1", "block": ["0,0"]}, "no cell of the board is left"),
     ],
 )

@@ -75,6 +75,7 @@ def test_results_keep_their_attributes():
         *(puzzle, result, result.packing, result.packing.pieces[0]),
         *(packsat.count(puzzle, progress=updates.append), updates[0], packsat.packings(puzzle)),
         *(packsat.fit(puzzle), packsat.estimate(puzzle)),
+        *(puzzle.pieces[0], packsat.load(puzzle, box="2x2").board),
         *(formula, formula.placements[0], packsat.encode(puzzle, "cpsat")),
     ]
     by_type = {type(each).__name__: each for each in objects}

@@ -40,6 +40,9 @@ SLOW = {
     "calendar-any-two": (59787, None, None),
     "kanoodle": (371020, 185510, 92755),
     "kanoodle-pyramid": (2448, 612, 306),
+    "iq-puzzler-pro": (4331140, 2165570, 1082785),
+    "iq-puzzler-pro-diagonal": (1376400, 688200, 344100),
+    "iq-puzzler-pro-pyramid": (26720, 6680, 3340),
     "polyhexes-34-hexagon": (147480, 24580, 12290),
     "hexiamonds-6x6": (624, 312, 156),
     "lozenges-6x6x6": (1478619421136, 246436739186, 123222909271),
@@ -97,6 +100,31 @@ def assert_counts(puzzle, counts, **options):
 @pytest.mark.parametrize("name", [*QUICK, *(pytest.param(name, marks=pytest.mark.slow) for name in SLOW)])
 def test_bitset(name):
     assert_counts(name, (QUICK | SLOW)[name], backend="bitset")
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "expected"),
+    [
+        ("a-puzzle-a-day", {"block": "Oct 6"}, 7),
+        ("a-puzzle-a-day", {"block": "Jan 25"}, 216),
+        ("genius-square", {"block": "A6 B1 B5 D1 E3 F2 F4"}, 11),
+        ("pentominoes", {"box": "5x5", "spare": True}, 107),
+        pytest.param("a-puzzle-a-day", {"gaps": True}, 59787, marks=pytest.mark.slow),
+        pytest.param("genius-square", {"block": "A1 A3 A4 A5 A6 E3 E4"}, 22317, marks=pytest.mark.slow),
+    ],
+)
+def test_puzzles_that_need_options(name, options, expected):
+    assert int(packsat.count(packsat.load(name, **options), backend="bitset")) == expected
+
+
+@pytest.mark.slow
+def test_the_published_count_of_the_iq_pyramid_has_upright_ls_twice():
+    ells = [
+        next(piece for piece in packing.pieces if piece.name == "L")
+        for packing in packsat.packings("iq-puzzler-pro-pyramid")
+    ]
+    upright = sum(len({z for _, _, z in piece.cells}) > 1 for piece in ells)
+    assert (upright, len(ells) + upright) == (1020, 4360)
 
 
 @pytest.mark.parametrize("backend", ["cpsat", "pysat"])
