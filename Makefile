@@ -49,6 +49,7 @@ benchmarks: $(VENV)/installed-benchmarks
 	$(BIN)/python benchmarks/sheets.py
 	$(BIN)/python benchmarks/sat.py
 	$(BIN)/python benchmarks/long_runs.py
+	$(BIN)/python benchmarks/hints.py
 
 $(PIP):
 	$(PYTHON) -m venv $(VENV)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import packsat
-from packsat.cli.exits import Exit, leave, say, sentence
+from packsat.cli.exits import Exit, leave, say
 from packsat.cli.options import (
     JsonOption,
     Loader,
@@ -20,7 +20,6 @@ from packsat.cli.options import (
     taking,
 )
 from packsat.cli.output import Output, output_options
-from packsat.decoders.drawing.captions import cells_text, counted, printable
 from packsat.formats.files import require_apart
 from packsat.models.errors import InputError
 from packsat.models.packing import Packing, PlacedPiece
@@ -82,13 +81,10 @@ def hint(
     if result.position is not None and not (as_json and output.path is None):
         writer.write_found(result.position)
     flags.report(result)
-    if result.status == "none":
-        leave(Exit.PROVED_NO, f"No hint can help. {sentence(result.reason)}")
-    if result.status == "unknown":
-        known = "This is a dead end, but what to take back" if result.completions == 0 else "The next piece"
-        leave(Exit.STOPPED_EARLY, f"Stopped early. {known} is not known: {result.reason}.")
+    if result.status != "found":
+        leave(Exit.PROVED_NO if result.status == "none" else Exit.STOPPED_EARLY, str(result))
     if not as_json:
-        say(_advice(result, loaded))
+        say(str(result))
 
 
 def _json(result: "Hint", axes: int) -> str:
@@ -103,29 +99,3 @@ def _json(result: "Hint", axes: int) -> str:
         "remaining": result.remaining,
     }
     return json.dumps(facts)
-
-
-def _advice(result: "Hint", puzzle: Puzzle) -> str:
-    if result.take_back:
-        names = [_which(piece, puzzle) for piece in result.take_back]
-        listed = " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
-        first = f"This is a dead end. Take back {listed}{'; no fewer will do' if names[1:] else ''}."
-    elif result.completions is None:
-        first = "This can be completed, in too many ways to count quickly."
-    else:
-        first = f"This can be completed in {counted(result.completions, 'way')}."
-    if result.place is None:
-        return f"{first}\nThe puzzle is then solved." if result.take_back else "The puzzle is solved."
-    then = f"{'Then place' if result.take_back else 'Place'} {printable(result.place.name)}, as shown."
-    if result.is_forced:
-        then += " It must go there."
-    if result.remaining is not None:
-        then += f" That leaves {counted(result.remaining, 'way')}."
-    return f"{first}\n{then}"
-
-
-def _which(piece: PlacedPiece, puzzle: Puzzle) -> str:
-    """Copies share a name, so one of them is told by its cells."""
-    is_only_one = [each.most for each in puzzle.pieces if each.name == piece.name] == [1]
-    name = printable(piece.name)
-    return name if is_only_one else f"the {name} on {cells_text(piece.shape, puzzle.flat)}"

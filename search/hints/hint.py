@@ -3,14 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from packsat.models.digits import repr_in_full
+from packsat.decoders.drawing.captions import cells_text, printable
+from packsat.models.digits import digits, repr_in_full
 from packsat.models.errors import InternalError, TimeLimitError
 from packsat.models.packing import Packing, PlacedPiece
+from packsat.models.puzzle import Puzzle
 from packsat.models.verifier import Verifier
 from packsat.search.context import Search
 from packsat.search.hints.next_piece import Outlook, outlook_of, with_piece
 from packsat.search.hints.taking_back import fewest_to_take_back
-from packsat.search.results import Status
+from packsat.search.results import Status, paragraph
 from packsat.search.verdict import explain
 
 
@@ -35,6 +37,49 @@ class Hint:
     stats: Mapping[str, float] = field(default_factory=dict, repr=False)
 
     __repr__ = repr_in_full
+
+    def __str__(self) -> str:
+        """The hint in words."""
+        if self.status == "none":
+            return f"No hint can help, since {self.reason}."
+        if self.position is None:
+            what = "This is a dead end, but what to take back" if self.completions == 0 else "The next piece"
+            return f"Stopped early. {what} is not known: {self.reason}."
+        if self.place is None and not self.take_back:
+            return "The puzzle is solved."
+        return f"{self._state(self.position.puzzle)}\n{self._next_step()}"
+
+    def _repr_html_(self) -> str:
+        first, _, rest = str(self).partition("\n")
+        return paragraph(first, rest) + ((self.position and self.position._repr_svg_()) or "")
+
+    def _state(self, puzzle: Puzzle) -> str:
+        if self.take_back:
+            *others, last = (_which(piece, puzzle) for piece in self.take_back)
+            listed = f"{', '.join(others)} and {last}; no fewer will do" if others else last
+            return f"This is a dead end. Take back {listed}."
+        if self.completions is None:
+            return "This can be completed. Counting the ways would take too long."
+        return f"This can be completed in {_ways(self.completions)}."
+
+    def _next_step(self) -> str:
+        if self.place is None:
+            return "The puzzle is then solved."
+        words = f"{'Then place' if self.take_back else 'Place'} {printable(self.place.name)}, as shown."
+        if self.is_forced:
+            words += " It must go there."
+        return words if self.remaining is None else f"{words} That leaves {_ways(self.remaining)}."
+
+
+def _ways(number: int) -> str:
+    return "1 way" if number == 1 else f"{digits(number)} ways"
+
+
+def _which(piece: PlacedPiece, puzzle: Puzzle) -> str:
+    """Copies share a name, so one of them is told by its cells."""
+    is_only_one = [each.most for each in puzzle.pieces if each.name == piece.name] == [1]
+    name = printable(piece.name)
+    return name if is_only_one else f"the {name} on {cells_text(piece.shape, puzzle.flat)}"
 
 
 def hint_for(search: Search) -> Hint:

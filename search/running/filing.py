@@ -5,10 +5,10 @@ convention tells apart, so each share is split evenly among those images, and th
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
 from math import lcm
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,8 +39,11 @@ class Keys(Protocol):
     def tags_of(self, rows: Rows, budget: Budget) -> tuple[Tags, Flags]:
         """The tag of each solution, and whether it could be told."""
 
-    def key(self, tag: Tag, actions: Sequence[Action]) -> str:
-        """The key of the image under these actions, one after another."""
+    def effect(self, first: Action, second: Action) -> Hashable:
+        """What two actions in a row do to keys. Most actions have the same effect as some other."""
+
+    def keys(self, tag: Tag, effects: Iterable[Any]) -> Iterable[str]:
+        """The key after each effect."""
 
 
 class Filing:
@@ -50,6 +53,7 @@ class Filing:
         apart = [each for each in actions if each.total and not each.merges(up_to)]
         # All reflections lead to the same class of rotations, so one of them will do.
         self._skipped = [actions[0], *(apart[:1] if up_to == "rotation" else apart)]
+        self._effects: dict[int, list[set[Hashable]]] = {}
         self._known: dict[Tag, list[str]] = {}
 
     def of_number(self, share: Fraction, tag: Tag) -> Totals:
@@ -74,13 +78,19 @@ class Filing:
     def _add(self, totals: Totals, sort: Tag, parts: int) -> None:
         """A sort of solution is its bits for the partial actions, followed by its tag."""
         if sort not in self._known:
-            partial, tag = sort[0], sort[1:]
-            members = [each for bit, each in enumerate(self._merging) if each.total or partial >> bit & 1]
-            self._known[sort] = [
-                min(self.keys.key(tag, [member, skipped]) for member in members) for skipped in self._skipped
-            ]
+            images = self._effects_of(sort[0])
+            self._known[sort] = [min(self.keys.keys(sort[1:], members)) for members in images]
         for key in self._known[sort] if parts else ():
             totals[key] += parts // len(self._skipped)
+
+    def _effects_of(self, partial: int) -> list[set[Hashable]]:
+        """For each skipped image of a class, the effects that lead to its members."""
+        if partial not in self._effects:
+            members = [each for bit, each in enumerate(self._merging) if each.total or partial >> bit & 1]
+            self._effects[partial] = [
+                {self.keys.effect(member, skipped) for member in members} for skipped in self._skipped
+            ]
+        return self._effects[partial]
 
 
 def _summed(columns: Tags, amounts: NDArray[np.intp]) -> Iterable[tuple[list[int], int]]:

@@ -1,10 +1,12 @@
 """What a tally can go by, and the text of its keys."""
 
 import re
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from packsat.encoders.cover.sums import declared_uses, free_volume, tightened
 from packsat.encoders.symmetry.actions import Action
 from packsat.models import limits
 from packsat.models.budget import Budget
+from packsat.models.kind import Kind
 from packsat.search.running.sieve import Sieve
 
 BY = ("pieces", "gaps", "level")
@@ -22,30 +25,25 @@ _WORD_BITS = 63
 _MOST_TAG_WORDS = 2**25
 
 
-class _ItemKeys(ABC):
+class _ItemKeys:
     """A key tells how often a solution uses some items: kinds of pieces, or cells that gaps lie on.
 
     Each such item has a counter in the tag, and a placement's own tag adds one to a counter or to none.
     """
 
-    def __init__(self, item_of: Ints, most: Mapping[int, int], is_constant: bool) -> None:
-        """`item_of` has an item or -1 for each placement, and `most` the limit of each counter."""
-        self._counters: list[list[tuple[int, int, int]]] = []  # for each word: item, first bit and bits
-        used_bits = _WORD_BITS
-        places = np.zeros((max(most, default=0) + 2, 2), np.int64)  # the last is for -1
-        for item, limit in most.items():
-            bits = max(limit, 1).bit_length()
-            if used_bits + bits > _WORD_BITS:
-                self._counters.append([])
-                used_bits = 0
-            self._counters[-1].append((item, used_bits, bits))
-            places[item] = len(self._counters) - 1, 1 << used_bits
-            used_bits += bits
-        words, units = places[np.append(item_of, -1)].T  # the padding of a row comes last
-        limits.require_within(len(words) * len(self._counters), _MOST_TAG_WORDS, "words for a tally's keys")
-        self._tags = np.zeros((max(len(self._counters), 1), len(words)), np.int64)
-        self._tags[words, np.arange(len(words))] = units
-        self.only_tag = self._tag_of(most) if is_constant else None
+    def __init__(self, item_of: Ints, words: Mapping[int, Sequence[str]], always: Sequence[str] = ()) -> None:
+        """`item_of` has each placement's item, or -1. Each use of an item adds the next of its `words`."""
+        self._vocabulary = sorted({*always, *chain.from_iterable(words.values())}, key=natural_order)
+        numbers = {word: number for number, word in enumerate(self._vocabulary)}
+        self._words = {item: [numbers[word] for word in each] for item, each in words.items()}
+        self._always = [numbers[word] for word in always]
+        self._counters = _counters({item: len(each) for item, each in words.items()})
+        self._by_bit = {
+            (each.word, bit): each for each in self._counters for bit in range(each.first, each.end)
+        }
+        self._tags = _tags(item_of, self._counters)
+        self._effects: dict[bytes, _Effect] = {}
+        self.only_tag: Tag | None = None
 
     @property
     def placement_tags(self) -> Tags:
@@ -55,40 +53,93 @@ class _ItemKeys(ABC):
         sums = [words.take(rows).sum(axis=1) for words in budget.each(self._tags)]
         return np.array(sums).T, np.ones(len(rows), np.bool_)
 
-    def key(self, tag: Tag, actions: Sequence[Action]) -> str:
-        uses = {
-            item: copies
-            for word, counters in zip(tag, self._counters, strict=False)
-            for item, first, bits in (counters if word else ())
-            if (copies := word >> first & (1 << bits) - 1)
-        }
-        for action in actions:
-            uses = {int(action.items[item]): copies for item, copies in uses.items()}
-        return " ".join(sorted(self._words(uses), key=natural_order))
+    def effect(self, first: Action, second: Action) -> "_Effect":
+        items = list(self._words)
+        images = np.where(first.items[items] < 0, -1, second.items[first.items[items]])
+        if images.tobytes() not in self._effects:
+            words = {
+                item: self._words.get(image, []) for item, image in zip(items, images.tolist(), strict=True)
+            }
+            self._effects[images.tobytes()] = _Effect(words)
+        return self._effects[images.tobytes()]
 
-    @abstractmethod
-    def _words(self, uses: Mapping[int, int]) -> Iterable[str]: ...
+    def keys(self, tag: Tag, effects: Iterable["_Effect"]) -> Iterator[str]:
+        uses = list(self._uses(tag))
+        for effect in effects:
+            numbers = [effect.words[item][nth] for item, nth in uses] + self._always
+            yield " ".join([self._vocabulary[number] for number in sorted(numbers)])
 
-    def _tag_of(self, uses: Mapping[int, int]) -> Tag:
-        return tuple(sum(uses[item] << first for item, first, _ in word) for word in self._counters) or (0,)
+    def _uses(self, tag: Tag) -> Iterator[tuple[int, int]]:
+        """Each item as often as it is used, with the number of its earlier uses."""
+        for word, value in enumerate(tag):
+            while value:
+                counter = self._by_bit[word, value.bit_length() - 1]
+                copies, value = divmod(value, 1 << counter.first)
+                for nth in range(copies):
+                    yield counter.item, nth
+
+    def _all_are_used(self) -> None:
+        """Declares that every solution has all the words."""
+        tag = [0] * len(self._tags)
+        for counter in self._counters:
+            tag[counter.word] += len(self._words[counter.item]) << counter.first
+        self.only_tag = tuple(tag)
+
+
+@dataclass(frozen=True, eq=False)
+class _Effect:
+    words: dict[int, list[int]]  # for each item, those of its image, by their numbers in the vocabulary
+
+
+class _Counter(NamedTuple):
+    """It takes the bits from `first` up to `end` in one word of a tag."""
+
+    item: int
+    word: int
+    first: int
+    end: int
+
+
+def _counters(most: Mapping[int, int]) -> list[_Counter]:
+    counters, word, first = [], 0, 0
+    for item, limit in most.items():
+        if first + limit.bit_length() > _WORD_BITS:
+            word, first = word + 1, 0
+        if limit:
+            counters.append(_Counter(item, word, first, first + limit.bit_length()))
+            first += limit.bit_length()
+    return counters
+
+
+def _tags(item_of: Ints, counters: Sequence[_Counter]) -> Tags:
+    """A row for each word, with a column for each placement and a last one for the padding."""
+    words, columns = 1 + (counters[-1].word if counters else 0), len(item_of) + 1
+    limits.require_within(words * columns, _MOST_TAG_WORDS, "words for the keys of a tally")
+    ones = {counter.item: (counter.word, 1 << counter.first) for counter in counters}
+    rows, units = np.array([ones.get(item, (0, 0)) for item in [*item_of.tolist(), -1]], np.int64).T
+    tags = np.zeros((words, columns), np.int64)
+    tags[rows, np.arange(columns)] = units
+    return tags
 
 
 class PieceKeys(_ItemKeys):
     """`lying` has the names of the pieces that are on the board from the start."""
 
     def __init__(self, layout: Layout, lying: Sequence[str]) -> None:
-        model, kinds = layout.model, layout.puzzle.kinds
-        self._lying, self._kinds = lying, dict(enumerate(kinds, model.cell_count))
-        room, declared = free_volume(layout.puzzle, layout.board), declared_uses(layout.puzzle, layout.board)
-        uses = dict(zip(self._kinds, tightened(declared, room) or declared, strict=False))
-        super().__init__(
-            np.where(model.kind_of == layout.gap_kind, -1, model.kind_of + model.cell_count),
-            {item: use.most for item, use in uses.items()},
-            is_constant=all(use.least == use.most for use in uses.values()),
-        )
+        model, puzzle, board = layout.model, layout.puzzle, layout.board
+        declared = declared_uses(puzzle, board)
+        *uses, _ = tightened(declared, free_volume(puzzle, board)) or declared
+        names = [_names_in_turn(kind, use.most) for kind, use in zip(puzzle.kinds, uses, strict=True)]
+        item_of = np.where(model.kind_of == layout.gap_kind, -1, model.kind_of + model.cell_count)
+        super().__init__(item_of, dict(enumerate(names, model.cell_count)), lying)
+        if all(use.least == use.most for use in uses):
+            self._all_are_used()
 
-    def _words(self, uses: Mapping[int, int]) -> Iterable[str]:
-        return chain(self._lying, *(self._kinds[item].names(copies) for item, copies in uses.items()))
+
+def _names_in_turn(kind: Kind, most: int) -> list[str]:
+    """The names of `most` copies, in such an order that fewer copies have the first of them."""
+    needed = kind.names(min(kind.least, most))
+    return needed + list((Counter(kind.names(most)) - Counter(needed)).elements())
 
 
 class GapKeys(_ItemKeys):
@@ -97,14 +148,13 @@ class GapKeys(_ItemKeys):
         is_gap = model.kind_of == layout.gap_kind
         item_of = np.where(is_gap, model.cells[model.starts[:-1]], -1)
         labels = {cell: label for label, cell in board.labels}
-        self._names = {
-            item: labels.get((x, y, z)) or ":".join(map(str, (x, y) if board.flat else (x, y, z)))
+        names = {
+            item: [labels.get((x, y, z)) or ":".join(map(str, (x, y) if board.flat else (x, y, z)))]
             for item, (x, y, z) in zip(item_of[is_gap].tolist(), layout.origins[is_gap].tolist(), strict=True)
         }
-        super().__init__(item_of, dict.fromkeys(self._names, 1), is_constant=not self._names)
-
-    def _words(self, uses: Mapping[int, int]) -> Iterable[str]:
-        return map(self._names.__getitem__, uses)
+        super().__init__(item_of, names)
+        if not names:
+            self._all_are_used()
 
 
 class LevelKeys:
@@ -119,8 +169,11 @@ class LevelKeys:
         levels = self._sieve.first_levels(rows, budget)
         return levels[:, None], levels >= 0
 
-    def key(self, tag: Tag, actions: Sequence[Action]) -> str:
-        return str(tag[0])
+    def effect(self, first: Action, second: Action) -> None:
+        return None
+
+    def keys(self, tag: Tag, effects: Iterable[None]) -> list[str]:
+        return [str(tag[0])]
 
 
 @lru_cache(maxsize=1 << 12)

@@ -121,7 +121,7 @@ def test_an_option_without_effect_is_named(command, idle, caplog, monkeypatch):
         ("count", "on_solution", []),
         ("count", "checkpoint", 5),
         ("count", "client", 8786),
-        ("estimate", "start", None),
+        ("estimate", "open", None),
         ("fit", "pieces", ["I", "L"]),
         ("load", "block", 5),
         ("load", "problem", "2"),
