@@ -89,11 +89,20 @@ def warn_of_walls(puzzle: Puzzle, open: str | None) -> None:
 
 @checked
 def read_packings(puzzle: Source, file: File, *, partial: bool = False) -> Iterator[Packing]:
-    """The packings in a file ("-": standard input) of JSON, of codes, or of a SAT solver's `v` lines.
+    """The packings in a file ("-": standard input) of JSON, codes, `grid` pictures or a SAT solver's answers.
 
     A faulty one raises InputError. With `partial`, they may lack pieces.
     """
-    for place, packing, fault in examined(load(puzzle), file, partial):
+    yield from _sound(examined(load(puzzle), file, partial))
+
+
+def packings_to_draw(puzzle: Puzzle, file: File) -> Iterator[Packing]:
+    """Positions as well as whole packings, which keep their moves."""
+    return _sound(examined(puzzle, file, partial=True, keep_moves=True))
+
+
+def _sound(findings: Iterator[tuple[str, Packing, str | None]]) -> Iterator[Packing]:
+    for place, packing, fault in findings:
         if fault:
             raise InputError(f"{place}: {fault}")
         yield packing

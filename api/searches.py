@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
@@ -11,6 +12,7 @@ from packsat.models.errors import InputError, require_choice
 from packsat.models.packing import Packing
 from packsat.models.progress import ProgressCallback
 from packsat.models.puzzle import Puzzle
+from packsat.models.verifier import Verifier
 from packsat.notebook import progress_bar
 from packsat.puzzles import load
 from packsat.search.context import Search
@@ -159,7 +161,12 @@ def hint(puzzle: Source, *, start: Packing | None = None, **options: Unpack[Opti
         raise InputError("a hint needs a board: give --box or --board")
     chosen = Options.of(options).without("up_to", "a hint counts with no symmetry removed")
     choose_backend(chosen, "list")  # refuses what can only find one packing
-    return hint_for(Search(loaded, chosen, "find", start or Packing(loaded, loaded.board, ())))
+    found = hint_for(Search(loaded, chosen, "find", start or Packing(loaded, loaded.board, ())))
+    if found.position is None:
+        return found
+    lacks_pieces = Verifier(loaded).first_fault(found.position) is not None
+    position = replace(found.position, is_partial=lacks_pieces, is_hint=found.place is not None)
+    return replace(found, position=position)
 
 
 @checked

@@ -53,7 +53,7 @@ def position_in(file: Path | None, puzzle: Puzzle) -> Packing | None:
         return None
     first, *more = islice(packsat.read_packings(puzzle, str(file), partial=True), 2)
     if more:
-        raise InputError(f"{file}: --from takes one partial packing, and this file holds several")
+        raise InputError(f"{file}: --from takes one position, and this file holds several")
     return first
 
 

@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-import packsat
 from packsat.cli.exits import Exit, leave
 from packsat.cli.options import Loader, PuzzleArgument, packings_text, puzzle_options, taking
 from packsat.cli.output import LimitOption, Output, output_options
@@ -35,13 +34,15 @@ def show(puzzle: PuzzleArgument = None, *, load: Loader, output: Output) -> None
 
 @taking(load=puzzle_options, output=output_options)
 def draw(arguments: PuzzleAndFile, *, load: Loader, limit: LimitOption = None, output: Output) -> None:
-    """Draw saved packings (JSON or codes) in any format.
+    """Draw saved packings or positions (JSON, codes or grids) in any format.
 
     Example: packsat draw soma packing.json --format steps
     """
+    from packsat.pictures import packings_to_draw
+
     puzzle, file = _puzzle_and_file(arguments, load, output.path)
     writer = output.writer(puzzle)
-    packings = islice(packsat.read_packings(puzzle, file), limit)
+    packings = islice(packings_to_draw(puzzle, file), limit)
     first, *more = islice(packings, 2)
     if more:
         writer.write_many(chain([first], more, packings), limited=limit is not None)
@@ -51,7 +52,7 @@ def draw(arguments: PuzzleAndFile, *, load: Loader, limit: LimitOption = None, o
 
 @taking(load=puzzle_options)
 def check(arguments: PuzzleAndFile, *, load: Loader) -> None:
-    """Verify saved packings (JSON or codes), without a solver.
+    """Verify saved packings (JSON, codes or grids), without a solver.
 
     Example: packsat check soma packing.json
     """

@@ -34,12 +34,14 @@ def without_cells(board: Board, taken: Set[Cell]) -> Board:
     optional = board.optional - taken
     # A limit on the optional cells must not spread to the others when the last of them goes.
     drop_limit = board.optional and not optional and board.gaps is not True
+    labels = {cell: name for name, cell in board.labels}
     return replace(
         board,
         shape=shape_of(cells, (board.colours.get(cell, "") for cell in cells), board.shape.lattice),
         optional=optional,
         gaps=None if drop_limit else board.gaps,
         labels=tuple((name, cell) for name, cell in board.labels if cell not in taken),
+        blocked=(*board.blocked, *((labels.get(cell, ""), cell) for cell in sorted(taken))),
     )
 
 

@@ -16,6 +16,8 @@ class Board:
     `fits` lists the pairs (piece colour, board colour) that may meet; None means equal colours.
 
     With an `opening`, the board lies in a real box. It names a side, or lists the cells that the walls lack.
+
+    `blocked` lists the cells that were taken out, each after its label or "". Only pictures use them.
     """
 
     shape: Shape
@@ -25,6 +27,7 @@ class Board:
     fits: frozenset[tuple[str, str]] | None = None
     labels: tuple[tuple[str, Cell], ...] = ()
     opening: str | frozenset[Cell] | None = None
+    blocked: tuple[tuple[str, Cell], ...] = field(default=(), repr=False, compare=False)
     # Python takes True for 1, so without this field "any gaps" and "one gap" would be the same board.
     _gaps_are_unlimited: bool = field(init=False, repr=False)
 

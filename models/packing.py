@@ -38,6 +38,8 @@ class Packing(Drawable):
 
     A packing that is known to be buildable has the `moves` that take it apart, and their `level`.
     The pieces at the positions `given` came with the question, and are in before the first step.
+
+    A position that still lacks pieces `is_partial`. If it `is_hint`, its last piece is the one to place.
     """
 
     puzzle: Puzzle = field(repr=False, compare=False)
@@ -46,6 +48,8 @@ class Packing(Drawable):
     moves: tuple[Move, ...] | None = field(default=None, repr=False, compare=False)
     level: tuple[int, ...] | None = field(default=None, repr=False, compare=False)
     given: tuple[int, ...] = field(default=(), repr=False, compare=False)
+    is_partial: bool = field(default=False, repr=False, compare=False)
+    is_hint: bool = field(default=False, repr=False, compare=False)
 
     @property
     def size(self) -> tuple[int, ...]:

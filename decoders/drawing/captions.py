@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from string import digits
 
 from packsat.models.kind import letters
 from packsat.models.lattice import Cell, add
@@ -62,11 +63,15 @@ def legend(packing: Packing) -> list[str]:
     names = [piece.name for piece in packing.pieces]
     if len(set(names)) == 1 and not named_parts(packing.puzzle):  # there is nothing to tell apart
         return []
-    hidden: dict[str, list[str]] = {}
-    for name, label in zip(names, labels_for(names), strict=True):
-        if name not in (label, label.rstrip("0123456789")):
-            hidden.setdefault(name, []).append(label)
-    return [f"{' '.join(labels)} = {printable(name)}" for name, labels in hidden.items()]
+    pairs = zip(labels_for(names), names, strict=True)
+    return legend_lines((label, name) for label, name in pairs if name not in (label, label.rstrip(digits)))
+
+
+def legend_lines(labels_and_names: Iterable[tuple[str, str]]) -> list[str]:
+    labels_of: dict[str, list[str]] = {}
+    for label, name in labels_and_names:
+        labels_of.setdefault(name, []).append(label)
+    return [f"{' '.join(labels)} = {printable(name)}" for name, labels in labels_of.items()]
 
 
 def named_parts(puzzle: Puzzle) -> set[str]:
@@ -90,7 +95,7 @@ def _is_size(name: str, shape: Shape) -> bool:
 def gap_notes(packing: Packing) -> list[str]:
     """One line that counts the empty cells, or no line if there are none."""
     gaps = packing.board.shape.volume - sum(piece.shape.volume for piece in packing.pieces)
-    return [f"{counted(gaps, 'cell')} left empty"] if gaps else []
+    return [f"{counted(gaps, 'cell')} {'still free' if packing.is_partial else 'left empty'}"] if gaps else []
 
 
 def entry_heading(piece: Piece) -> str:

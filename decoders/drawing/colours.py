@@ -55,6 +55,10 @@ def mixed(base: Colour, added: Colour, share: float) -> Colour:
     return red, green, blue
 
 
+def pale(colour: Colour) -> Colour:
+    return mixed(colour, WHITE, 0.82)
+
+
 def tinted(base: Colour, paint: Colour | None) -> Colour:
     """A painted cube in a 3D view, with enough of its piece's colour left to tell the pieces apart."""
     return base if paint is None else mixed(base, paint, 0.6)

@@ -7,6 +7,7 @@ Only pieces of balls have so many orientations that capitals follow the 26 small
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from string import ascii_letters
 
 from packsat.decoders.drawing.spread import puzzle_shapes
@@ -23,6 +24,15 @@ GAP = "_"
 # A code, perhaps after its sheet. `ctpz -verbose` adds "#number" before it and "@..." after it.
 _LINE = re.compile(r"(?:#\d+\s+)?(?:(\d{1,10}(?:x\d{1,10}){1,2}):)?(\S+)(?:\s+@.*)?")
 _TOKEN = re.compile(r"(\d{1,9})([a-zA-Z])")
+_MOST_UNCLEAR_LINES = 10_000
+_START = re.compile(
+    r"""\#\d+\s+(?:\d+[a-zA-Z]|_)                  # after the number that ctpz gives it
+    | \d+x[\dx]+:                                 # after its sheet
+    | (?:_|\d+[a-zA-Z]) \. (?:_|\d+[a-zA-Z])      # two tokens
+    | \d+[a-z] \. [^.]                            # a token, and a damaged one
+    | \d+[a-zA-Z]\s+@""",
+    re.VERBOSE,
+)
 
 
 def draw_packing(packing: Packing, style: Style) -> str:
@@ -52,6 +62,19 @@ def token(puzzle: Puzzle, piece: PlacedPiece) -> str:
 def prefix(puzzle: Puzzle, board: Board) -> str:
     """The size of the sheet, if the puzzle has no board."""
     return "" if puzzle.board else "x".join(map(str, board.size)) + ":"
+
+
+def are_codes(lines: Iterable[str], puzzle: Puzzle) -> bool:
+    """A picture's row can look like a count or like a code of one token, so the first other line decides."""
+    has_a_code = False
+    for line in islice(lines, _MOST_UNCLEAR_LINES):
+        if lone := _TOKEN.fullmatch(line):
+            has_a_code |= int(lone[1]) <= len(puzzle.pieces)
+        elif line.isdigit() or line == GAP:
+            has_a_code |= line in ("0", GAP)
+        else:
+            return bool(_START.match(line))
+    return has_a_code
 
 
 def read_packings(lines: Iterable[str], puzzle: Puzzle) -> Iterator[tuple[str, Packing]]:

@@ -1,4 +1,4 @@
-"""Reading and checking saved packings. The first line tells JSON, codes and a SAT solver's answer apart."""
+"""Reading and checking saved packings: JSON, codes, a SAT solver's answers, and pictures."""
 
 import codecs
 import gzip
@@ -8,35 +8,51 @@ import re
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, tee
 from pathlib import Path
 from typing import Any
 
+from packsat.decoders.drawing.board_labels import cell_labels
+from packsat.decoders.positions.reading import read_pictures
 from packsat.decoders.records import code, json_lines
+from packsat.models import limits
 from packsat.models.errors import InputError
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.replay import first_fault_in_moves
+from packsat.models.text import decode
 from packsat.models.verifier import Verifier
 
 File = str | os.PathLike[str]
 
 _LONGEST_LINE = 64_000_000
-_SOLVER_ANSWER = re.compile(r"(?:[csv]|SAT|UNSAT|INDET)(?:\s|$)")
+_SOLVER_START = re.compile(r"(?:[csv]|SAT|UNSAT|INDET)(?:\s|$)")
+# A picture's first row may begin with c, s or v too, but none of its rows looks like these.
+_SOLVER_LINE = re.compile(r"(?:SAT|UNSAT|INDET)$|s\s+[A-Z]{4}[A-Z]*$|p\s+cnf|v\s+(?:-\d|\d.*\s(?:-\d|0$))")
+_LONG_WORD = re.compile(r"\w{4,}")
+
+Reader = Callable[[Iterable[str], Puzzle], Iterator[tuple[str, Packing]]]
 
 
-def examined(puzzle: Puzzle, file: File, partial: bool = False) -> Iterator[tuple[str, Packing, str | None]]:
-    """The place of each packing in the file, the packing, and its first fault."""
+def examined(
+    puzzle: Puzzle, file: File, partial: bool = False, keep_moves: bool = False
+) -> Iterator[tuple[str, Packing, str | None]]:
+    """The place of each packing in the file, the packing, and its first fault.
+
+    With `partial`, packings may lack pieces. They then lose their moves, unless whole ones `keep_moves`.
+    """
     verifier = Verifier(puzzle)
     name = "standard input" if file == "-" else os.fspath(file)
     try:
-        for place, packing in _unverified(puzzle, file):
-            if partial:  # someone may have deleted pieces from a saved packing, and left its moves
-                packing = replace(packing, moves=None, level=None, given=())
-            fault = verifier.first_fault(packing, partial) or first_fault_in_moves(packing)
-            yield f"{name}: {place}", packing, fault
+        for place, packing, misdrawn in _unverified(puzzle, file):
+            fault = misdrawn or verifier.first_fault(packing)
+            # Someone may have deleted pieces from a saved packing, and left its moves.
+            if partial and (fault or not keep_moves):
+                packing = replace(packing, moves=None, level=None, given=(), is_partial=bool(fault))
+                fault = fault and (misdrawn or verifier.first_fault(packing, partial=True))
+            yield f"{name}: {place}", packing, fault or first_fault_in_moves(packing)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     except (UnicodeError, gzip.BadGzipFile, EOFError, zlib.error):
@@ -45,27 +61,46 @@ def examined(puzzle: Puzzle, file: File, partial: bool = False) -> Iterator[tupl
         raise InputError(f"{name}: cannot be read: {error.strerror}") from None
 
 
-def _unverified(puzzle: Puzzle, file: File) -> Iterator[tuple[str, Packing]]:
+def _unverified(puzzle: Puzzle, file: File) -> Iterator[tuple[str, Packing, str | None]]:
+    """A picture can have a fault that no packing can hold, such as cells that are no piece."""
     with _opened(file) as text:
-        lines = _lines(text)
-        head = []
-        for line in lines:
-            head.append(line)
-            if line.strip():
-                break
-        packings = _reader_for("".join(head).lstrip())(chain(head, lines), puzzle)
+        lines, ahead = tee(_lines(text))
+        reader = _reader_for(filter(None, map(str.strip, ahead)), puzzle)
+        del ahead  # or else every line of a long file would be kept for it
+        if reader is None:
+            packings = read_pictures(lines, puzzle)
+        else:
+            packings = ((place, packing, None) for place, packing in reader(lines, puzzle))
         first = next(packings, None)
         if first is None:
             raise InputError("it holds no packing")
         yield from chain([first], packings)
 
 
-def _reader_for(first_line: str) -> Callable[[Iterable[str], Puzzle], Iterator[tuple[str, Packing]]]:
-    if _SOLVER_ANSWER.match(first_line):
+def _reader_for(lines: Iterator[str], puzzle: Puzzle) -> Reader | None:
+    """By the first lines that are not blank. None stands for pictures."""
+    first = next(lines, "")
+    if not first or first.startswith(("{", "[")):
+        return json_lines.read_packings
+    if _SOLVER_START.match(first):
+        if not _is_from_a_solver(chain([first], lines), puzzle):
+            return None
         from packsat.decoders.records import sat_answers  # it needs NumPy, which the others do without
 
         return sat_answers.read_packings
-    return json_lines.read_packings if first_line.startswith(("{", "[")) else code.read_packings
+    return code.read_packings if code.are_codes(chain([first], lines), puzzle) else None
+
+
+def _is_from_a_solver(lines: Iterable[str], puzzle: Puzzle) -> bool:
+    """A solver that was stopped early has printed nothing but comments."""
+    labels = set(cell_labels(puzzle.board).values() if puzzle.board else ())
+    only_comments, has_words = True, False
+    for line in lines:
+        if _SOLVER_LINE.match(line):
+            return True
+        only_comments = only_comments and line.split(maxsplit=1)[0] == "c"
+        has_words = has_words or not labels.issuperset(_LONG_WORD.findall(line))
+    return only_comments and has_words
 
 
 def _lines(text: io.TextIOBase) -> Iterator[str]:
@@ -77,10 +112,22 @@ def _lines(text: io.TextIOBase) -> Iterator[str]:
 
 @contextmanager
 def _opened(file: File) -> Iterator[io.TextIOBase]:
-    """The first bytes tell whether the file is compressed, and whether it is UTF-16."""
+    """The first bytes tell whether the file is compressed, and how its text is encoded."""
     with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as raw:
         stream: io.BufferedReader[Any] = io.BufferedReader(raw)
         if stream.peek(2).startswith(b"\x1f\x8b"):
             stream = io.BufferedReader(gzip.GzipFile(fileobj=stream))
-        wide = stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        yield io.TextIOWrapper(stream, "utf-16" if wide else "utf-8-sig")
+        yield _as_text(stream)
+
+
+def _as_text(stream: "io.BufferedReader[Any]") -> io.TextIOBase:
+    """Long lists are in UTF-8 or UTF-16, and are read bit by bit. Anything else was saved by an editor."""
+    start = stream.peek(4)
+    encoding = "utf-16" if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+    with suppress(UnicodeError):
+        if "\0" not in codecs.getincrementaldecoder(encoding)().decode(start):
+            return io.TextIOWrapper(stream, encoding)
+    data = stream.read(limits.FILE_BYTES + 1)
+    if len(data) > limits.FILE_BYTES:
+        raise UnicodeError
+    return io.StringIO(decode(data), newline=None)

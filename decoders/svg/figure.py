@@ -16,6 +16,7 @@ Point = tuple[float, float]
 INK = "#222222"
 _LETTER_WIDTH = 0.65  # an estimate, as a share of the font size
 _LEAST_FONT = 5.0
+_LARGEST_BOARD_FONT = 13
 _MARGIN = 12
 
 
@@ -69,6 +70,13 @@ def fitting_size(text: str, width: float, height: float, most: float) -> float:
     """The largest font size at which the text fits the space, or 0 if that is too small to read."""
     size = min(most, 0.8 * height, 0.9 * width / (_LETTER_WIDTH * max(len(text), 1)))
     return size if size >= _LEAST_FONT else 0
+
+
+def board_word(text: str, middle: Point, room: float, colour: str) -> list[Element]:
+    """A label of the board, if it can be read. Italics tell it from the label of a piece."""
+    if not (size := fitting_size(text, room, room, _LARGEST_BOARD_FONT)):
+        return []
+    return [element("g", centred_text(text, middle, size, colour), font_style="italic")]
 
 
 def caption(text: str, size: float = 13, bold: bool = False, letters: int = 90) -> Figure:

@@ -4,8 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from packsat.decoders.drawing import captions
+from packsat.decoders.drawing.board_labels import labelled_outline
 from packsat.decoders.drawing.colours import BOARD_GREY, Colour, paints_of, piece_colour
 from packsat.decoders.drawing.limits import refuse_above
+from packsat.decoders.drawing.new_pieces import new_notes, piece_colours
 from packsat.decoders.drawing.spread import puzzle_shapes
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.geometry.extents import extent_of
@@ -29,7 +31,9 @@ _MOST_CELLS, _MOST_LAYERS = 100_000, 200  # off the square grid, where each cell
 def draw_packing(packing: Packing, style: Style) -> str:
     """A flat packing from above; a solid one from a corner and then layer by layer, which hides nothing."""
     _refuse_large([packing.board.shape])
-    scene = packing_scene(packing, _scale(packing.board.shape, packing.board.flat))
+    scene = packing_scene(packing, _scale(labelled_outline(packing.board), packing.board.flat))
+    coloured = zip(scene.items, piece_colours(packing), strict=True)
+    scene = replace(scene, items=[replace(item, colour=colour) for item, colour in coloured])
     if packing.board.flat:
         views = [_from_above(scene, 0)]
     else:
@@ -83,7 +87,7 @@ def _layers(scene: Scene, board: Board) -> Figure:
     """A top view of each layer. A run of equal layers of cubes is drawn once."""
     scene = replace(scene, scale=min(scene.scale, _LARGEST_LAYER / max(scene.extent.size[:2])))
     layers: list[Figure] = []
-    for name, z in layer_runs(scene, board) if board.shape.lattice.is_cubic else named_layers(board.shape):
+    for name, z in layer_runs(scene, board) if board.shape.lattice.is_cubic else named_layers(scene.frame):
         layers.append(stacked([caption(name if layers else f"{name} (bottom)"), _from_above(scene, z)], 4))
     return in_rows(layers, _WIDTH)
 
@@ -98,6 +102,8 @@ def _notes(packing: Packing, scene: Scene) -> Iterator[str]:
     elif lines := captions.legend(packing):
         yield ";  ".join(lines)
     yield from captions.gap_notes(packing)
+    if not packing.puzzle.rectangles:  # their pictures have sizes in place of the labels that this line lists
+        yield from new_notes(packing)
     yield from _joins_key([piece.shape for piece in packing.pieces])
 
 
@@ -129,12 +135,12 @@ def _board_views(puzzle: Puzzle, board: Board, blank: Scene) -> Iterator[Figure]
         Item(shape, colour, label, name)
         for (name, shape), colour, label in zip(puzzle.placed, colours, labels, strict=True)
     ]
-    scene = replace(blank, items=placed, frame=frame_around(board.shape), board=board)
+    scene = replace(blank, items=placed, frame=frame_around(labelled_outline(board)), board=board)
     if board.flat:
         yield _from_above(scene, 0)
     else:
         yield _from_a_corner(replace(scene, items=[Item(board.shape, BOARD_GREY), *placed], board=None))
-        if placed or board.optional or not isinstance(board.shape, Box):
+        if placed or board.optional or scene.words or not isinstance(board.shape, Box):
             yield _layers(scene, board)
     if board.optional:
         yield caption("A dashed cell may stay empty")

@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from packsat.decoders.drawing.board_labels import cell_labels, labelled_outline
 from packsat.decoders.drawing.captions import part_label, piece_labels, piece_titles
-from packsat.decoders.drawing.colours import WHITE, Colour, mixed, paints_of, piece_colour
+from packsat.decoders.drawing.colours import Colour, paints_of, pale, piece_colour
 from packsat.decoders.geometry.extents import Extent, extent_of
 from packsat.decoders.geometry.solids import thickness_of
 from packsat.models.board import Board
 from packsat.models.grids import SQUARE
-from packsat.models.lattice import Lattice
+from packsat.models.lattice import Cell, Lattice
 from packsat.models.packing import Packing
 from packsat.models.shape import Shape, bounding_box
 
@@ -42,6 +43,13 @@ class Scene:
     def extent(self) -> Extent:
         return extent_of(self.frame)
 
+    @cached_property
+    def words(self) -> dict[Cell, str]:
+        """The board's labels that no item covers."""
+        labels = cell_labels(self.board) if self.board else {}
+        covered = {cell for item in self.items for cell in item.shape.cells} if labels else set()
+        return {cell: label for cell, label in labels.items() if cell not in covered}
+
     @property
     def ruled(self) -> bool:
         """Whether cells are large enough to be marked off. This also bounds their number."""
@@ -66,8 +74,10 @@ def packing_scene(packing: Packing, scale: float) -> Scene:
         Item(piece.shape, piece_colour(index), labels[index], titles[index])
         for index, piece in enumerate(packing.pieces)
     ]
-    frame = frame_around(packing.board.shape)
-    return Scene(items, frame, scale, paints_of(packing.puzzle), packing.board, finished=True)
+    frame = frame_around(labelled_outline(packing.board))
+    return Scene(
+        items, frame, scale, paints_of(packing.puzzle), packing.board, finished=not packing.is_partial
+    )
 
 
 def step_scene(whole: Scene, resting: Mapping[int, Shape], moving: Mapping[int, Shape]) -> Scene:
@@ -78,4 +88,4 @@ def step_scene(whole: Scene, resting: Mapping[int, Shape], moving: Mapping[int, 
 
 
 def _pale(item: Item, shape: Shape) -> Item:
-    return replace(item, shape=shape, colour=mixed(item.colour, WHITE, 0.82))
+    return replace(item, shape=shape, colour=pale(item.colour))

@@ -30,7 +30,8 @@ def top_view(scene: Scene, z: int) -> Figure:
 def layer_runs(scene: Scene, board: Board) -> list[tuple[str, int]]:
     """The name and the lowest height of each run of equal layers, from the bottom."""
     shapes = [board.shape, *(item.shape for item in scene.items)]
-    heights = sorted({*cuts_of(shapes)[2], *(z + up for _, _, z in board.optional for up in (0, 1))})
+    marked = [*board.optional, *scene.words]
+    heights = sorted({*cuts_of(shapes)[2], *(z + up for _, _, z in marked for up in (0, 1))})
     return [
         (f"z = {low}" if high == low + 1 else f"z = {low} to {high - 1}", low)
         for low, high in pairwise(heights)
@@ -70,7 +71,10 @@ class _Layer:
             square = strokes([self._inset_square(cell, 0.14)], 1, self._ink(board, cell))
             yield element("g", square, stroke_dasharray="2 4")
         if self._scene.finished and self._scene.ruled:
-            yield from (self._cross(board, cell) for cell in self._gaps(board))
+            yield from (self._cross(board, at) for at in self._gaps(board) if at not in self._scene.words)
+        for cell in self._in_layer(self._scene.words):
+            middle, word = self._point(cell[0] + 0.5, cell[1] + 0.5), self._scene.words[cell]
+            yield from figure.board_word(word, middle, self._scene.scale, self._ink(board, cell))
 
     def marks_on_top(self, board: Board) -> Iterator[Element]:
         """The board's colour shows in a corner of each cell that a piece covers."""

@@ -15,6 +15,7 @@ from packsat.decoders.drawing.captions import (
 from packsat.decoders.drawing.limits import fits_text, refuse_large_text
 from packsat.decoders.drawing.spread import puzzle_shapes
 from packsat.decoders.drawing.style import Style
+from packsat.decoders.text.grid import label_plan
 from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Shape
@@ -36,6 +37,7 @@ def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
         return size_list(puzzle)
     parts = [f"{entry_heading(piece)}\n{_picture(piece.shape, [piece.shape])}" for piece in puzzle.pieces]
     board = _picture(puzzle.board.shape, [puzzle.board.shape]) if puzzle.board else ""
+    board += "".join(f"{line}\n" for line in label_plan(puzzle))
     return "\n".join([*parts, f"{board_heading(puzzle)}\n{board}"])
 
 

@@ -1,18 +1,22 @@
 """The grid: a label for each cell, seen from above, with the layers side by side from the bottom up."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
+from packsat.decoders.drawing.board_labels import cell_labels, grid_labels, labelled_outline
 from packsat.decoders.drawing.captions import (
     board_heading,
     entry_heading,
     labels_for,
     legend,
+    legend_lines,
     piece_labels,
     printable,
     size_list,
 )
-from packsat.decoders.drawing.colours import piece_colour
+from packsat.decoders.drawing.colours import Colour
 from packsat.decoders.drawing.limits import fits_text, refuse_large_text
+from packsat.decoders.drawing.new_pieces import new_notes, piece_colours
+from packsat.decoders.drawing.piece_names import PieceNames
 from packsat.decoders.drawing.spread import puzzle_shapes
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.text.grid_layout import GridLayout
@@ -23,15 +27,48 @@ from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Shape, colour_map, with_fewest_layers
 
+NEW = "*"  # after the label of the piece to place
+
 
 def draw_packing(packing: Packing, style: Style) -> str:
-    refuse_large_text(packing.board.shape)
+    """Whatever this draws must be read back by `decoders/positions`."""
+    frame = labelled_outline(packing.board)
+    refuse_large_text(frame)
     labels = piece_labels(packing)
-    owners = {cell: index for index, piece in enumerate(packing.pieces) for cell in piece.cells}
-    marks = dict.fromkeys(packing.board.shape.cells, ".")
-    marks |= {cell: labels[index] for cell, index in owners.items()}
-    picture = draw_layers(packing.board.shape, marks, owners if style.colour else {})
-    return picture + "".join(f"{line}\n" for line in legend(packing))
+    marks = dict.fromkeys(packing.board.shape.cells, ".") | _label_marks(packing, labels)
+    marks |= {cell: labels[at] for at, piece in enumerate(packing.pieces) for cell in piece.cells}
+    if packing.is_hint:
+        marks |= dict.fromkeys(packing.pieces[-1].cells, labels[-1] + NEW)
+    painted = zip(packing.pieces, piece_colours(packing), strict=True) if style.colour else ()
+    picture = draw_layers(frame, marks, {cell: colour for piece, colour in painted for cell in piece.cells})
+    return picture + "".join(f"{line}\n" for line in [*_legend(packing, labels), *new_notes(packing)])
+
+
+def _label_marks(packing: Packing, piece_marks: Sequence[str]) -> dict[Cell, str]:
+    """The board's labels, in parentheses if they look like a piece. A position keeps its free cells' dots."""
+    board = packing.board
+    if not (labels := grid_labels(board)):
+        return {}
+    names, taken = PieceNames(packing.puzzle), {mark.casefold() for mark in piece_marks}
+    return {
+        cell: f"({label})" if label.casefold() in taken or names.of(label) else label
+        for cell, label in labels.items()
+        if not (packing.is_partial and cell in board.shape)
+    }
+
+
+def _legend(packing: Packing, labels: Sequence[str]) -> list[str]:
+    """The usual legend leaves out what is plain in a whole packing on a board without labels."""
+    words = {label.casefold() for label in cell_labels(packing.board).values()}
+    if not (words or packing.is_partial or packing.given):
+        return legend(packing)
+    names, has_one_name = PieceNames(packing.puzzle), len(packing.puzzle.numbers) == 1
+    if has_one_name and words.isdisjoint(map(str.casefold, labels)):
+        return legend(packing)
+    pairs = zip(labels, (piece.name for piece in packing.pieces), strict=True)
+    return legend_lines(
+        (label, name) for label, name in pairs if names.of(label) != name or not label.startswith(name)
+    )
 
 
 def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
@@ -46,21 +83,31 @@ def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
     return "\n".join([*parts, f"{board_heading(puzzle)}\n{board}"])
 
 
-def draw_layers(frame: Shape, marks: Mapping[Cell, str], owners: Mapping[Cell, int], width: int = 0) -> str:
-    """The cells in `owners` get their piece's colour. Each mark has room for at least `width` characters."""
+def label_plan(puzzle: Puzzle) -> list[str]:
+    """For the text formats that have no room for words: the board's labels as a grid, if it has any."""
+    board = puzzle.board
+    if board is None or not cell_labels(board) or not fits_text(labelled_outline(board)):
+        return []
+    return ["Labels:", *_board_picture(puzzle, board).splitlines()]
+
+
+def draw_layers(
+    frame: Shape, marks: Mapping[Cell, str], colours: Mapping[Cell, Colour], width: int = 0
+) -> str:
+    """Each mark has room for at least `width` characters."""
     layout = GridLayout(frame, max(width, *map(len, marks.values())))
     rows: list[list[str]] = [[] for _ in range(frame.size[1])]
     ends = [0] * len(rows)
     for (row, column), cell in sorted((layout.place(cell), cell) for cell in marks):
         text = marks[cell].ljust(layout.pitch)
-        rows[row] += [" " * (column - ends[row]), _coloured(text, owners[cell]) if cell in owners else text]
+        rows[row] += [" " * (column - ends[row]), _coloured(text, colours[cell]) if cell in colours else text]
         ends[row] = column + layout.pitch
     return "".join("".join(row).rstrip() + "\n" for row in rows)
 
 
-def _coloured(text: str, piece: int) -> str:
+def _coloured(text: str, colour: Colour) -> str:
     """The nearest of the 6x6x6 colours in the 256-colour palette, which every terminal in use knows."""
-    red, green, blue = (max(0, round((level - 55) / 40)) for level in piece_colour(piece))
+    red, green, blue = (max(0, round((level - 55) / 40)) for level in colour)
     return f"\x1b[38;5;16;48;5;{16 + 36 * red + 6 * green + blue}m{text}\x1b[0m"
 
 
@@ -77,8 +124,10 @@ def _board_picture(puzzle: Puzzle, board: Board) -> str:
     marks |= {cell: mark.removeprefix("#") + "+" for cell, mark in marks.items() if board.is_optional(cell)}
     # On the square grid it is `iso` that shows where the placed pieces lie.
     placed = () if puzzle.lattice.is_cubic else puzzle.placed
-    legend_lines = []
+    notes = []
     for (name, shape), label in zip(placed, labels_for([name for name, _ in placed]), strict=True):
         marks |= dict.fromkeys(shape.cells, label)
-        legend_lines += [f"{label} = {printable(name)}\n"] if label != name else []
-    return draw_layers(board.shape, marks, {}) + "".join(legend_lines)
+        notes += [f"{label} = {printable(name)}\n"] if label != name else []
+    if blocked := {cell: f"({printable(label)})" for label, cell in board.blocked if label}:
+        notes.append("Blocked: the cells in parentheses\n")
+    return draw_layers(labelled_outline(board), marks | blocked, {}) + "".join(notes)

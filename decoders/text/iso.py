@@ -1,13 +1,16 @@
 """Packings and puzzles as isometric ASCII pictures."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from packsat.decoders.drawing import captions
 from packsat.decoders.drawing.colours import paints_of, piece_colour
 from packsat.decoders.drawing.limits import refuse_above, refuse_many_cells
+from packsat.decoders.drawing.new_pieces import new_notes, piece_colours
 from packsat.decoders.drawing.spread import puzzle_shapes
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.text.canvas import TextItem, draw_items, picture_area
+from packsat.decoders.text.grid import label_plan
 from packsat.models.board import Board
 from packsat.models.lattice import Cell
 from packsat.models.limits import TooLargeError
@@ -15,6 +18,7 @@ from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Shape, bounding_box, colour_map
 
+SHADE = "\\"  # fills the faces of a piece that is new, or has just moved
 _MOST_CHARACTERS = 2_000_000
 _OPTIONAL = "?"  # puzzle files use +, which would look like a corner here
 
@@ -22,8 +26,13 @@ _OPTIONAL = "?"  # puzzle files use +, which would look like a corner here
 def draw_packing(packing: Packing, style: Style) -> str:
     shapes = [piece.shape for piece in packing.pieces]
     _refuse_large(shapes, [bounding_box(shapes)])
-    notes = captions.legend(packing) + captions.gap_notes(packing)
-    return paragraphs([draw_items(labelled_items(packing, style)), notes])
+    items = labelled_items(packing, style)
+    if style.colour:
+        items = [replace(item, colour=it) for item, it in zip(items, piece_colours(packing), strict=True)]
+    if packing.is_hint:
+        items[-1] = replace(items[-1], fill=SHADE)
+    notes = captions.legend(packing) + captions.gap_notes(packing) + new_notes(packing)
+    return paragraphs([draw_items(items), notes])
 
 
 def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
@@ -43,7 +52,7 @@ def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
     if puzzle.board:
         parts[-1] += _board_lines(puzzle, puzzle.board, marks)
     parts.append([f"{mark} = {captions.printable(name)}" for name, mark in marks.items() if mark != name])
-    return paragraphs(parts)
+    return paragraphs([*parts, label_plan(puzzle)])
 
 
 def labelled_items(packing: Packing, style: Style) -> list[TextItem]:

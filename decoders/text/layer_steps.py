@@ -6,14 +6,14 @@ from math import prod
 from packsat.decoders.drawing import step_captions
 from packsat.decoders.drawing.assembly import Assembly, Shapes, assembly_of
 from packsat.decoders.drawing.captions import cells_text, gap_notes, piece_labels, piece_titles
+from packsat.decoders.drawing.colours import piece_colour
 from packsat.decoders.drawing.limits import refuse_above
 from packsat.decoders.drawing.style import Style
-from packsat.decoders.text.grid import draw_layers, draw_packing as draw_whole
+from packsat.decoders.text.grid import NEW, draw_layers, draw_packing as draw_whole
 from packsat.decoders.text.iso import paragraphs
 from packsat.models.packing import Packing
 
 _MOST_PLACES = 1_000_000
-_NEW = "*"
 
 
 def draw_packing(packing: Packing, style: Style) -> str:
@@ -32,7 +32,7 @@ def draw_packing(packing: Packing, style: Style) -> str:
 
 def _preface(packing: Packing, assembly: Assembly) -> Iterator[list[str]]:
     view = "the board from above" if packing.board.flat else "the layers from above, the lowest on the left"
-    yield [f"Each step shows {view}. The new piece has a {_NEW}.", *step_captions.tilting_notes(assembly)]
+    yield [f"Each step shows {view}. The new piece has a {NEW}.", *step_captions.tilting_notes(assembly)]
     titles = piece_titles(packing)
     yield [
         f"Already in place: {titles[at]} at {cells_text(shape, packing.board.flat)}"
@@ -44,7 +44,7 @@ def _plan(packing: Packing, resting: Shapes, new: Shapes, style: Style) -> list[
     labels = piece_labels(packing)
     marks = dict.fromkeys(packing.board.shape.cells, ".")
     marks |= {cell: labels[at] for at, shape in resting.items() for cell in shape.cells}
-    owners = {cell: at for at, shape in new.items() for cell in shape.cells}
-    marks |= {cell: labels[at] + _NEW for cell, at in owners.items()}
-    width = max(map(len, labels)) + len(_NEW)  # the same in every step, so that the board keeps its shape
-    return draw_layers(packing.board.shape, marks, owners if style.colour else {}, width).splitlines()
+    marks |= {cell: labels[at] + NEW for at, shape in new.items() for cell in shape.cells}
+    colours = {cell: piece_colour(at) for at, shape in new.items() for cell in shape.cells}
+    width = max(map(len, labels)) + len(NEW)  # the same in every step, so that the board keeps its shape
+    return draw_layers(packing.board.shape, marks, colours if style.colour else {}, width).splitlines()

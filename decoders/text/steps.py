@@ -10,14 +10,14 @@ from packsat.decoders.drawing.captions import cells_text, piece_labels, piece_ti
 from packsat.decoders.drawing.limits import refuse_above, refuse_many_cells
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.text.canvas import TextItem, draw_items, picture_area
-from packsat.decoders.text.iso import draw_packing as draw_whole, labelled_items, paragraphs
+from packsat.decoders.text.iso import SHADE, draw_packing as draw_whole, labelled_items, paragraphs
 from packsat.decoders.text.layer_plan import MOST_CELL_WIDTH, layer_plan
 from packsat.models.packing import Packing
 from packsat.models.shape import Shape, bounding_box
 
 _MOST_CHARACTERS = 10_000_000
 _MOST_DRAWN_CELLS = 1_000_000
-_SHADE, _MOVED, _WALL = "\\", "*", "#"
+_MOVED, _WALL = "*", "#"
 
 Paragraph = list[str]
 
@@ -70,7 +70,7 @@ class _Writer:
             moving = [replace(moving[0], label="")]
         if step.way and step.distance is None:
             yield draw_items(moving, self._left)
-        shaded = [replace(item, fill=_SHADE) for item in moving] if step.way else moving
+        shaded = [replace(item, fill=SHADE) for item in moving] if step.way else moving
         yield draw_items([*self._items_at(step.resting), *shaded], self._left)
         if not self._assembly.is_plain:
             yield self._plan(step)

@@ -65,9 +65,13 @@ class _Layer:
             if cell in board.optional:
                 dashed = strokes(sides_of(self._polygon(cell, 0.7)), 1, ink)
                 yield element("g", dashed, stroke_dasharray="2 4")
-            if self._scene.finished and cell not in covered:
+            if self._scene.finished and cell not in covered and cell not in self._scene.words:
                 (x, y), arm = self._point(cell), 0.14 * self._thickness
                 yield strokes([[(x - arm, y - up), (x + arm, y + up)] for up in (arm, -arm)], 1.2, ink)
+        for cell, word in self._scene.words.items():
+            if cell[2] == self._z:
+                ink = ink_on(self._ground(board, cell))
+                yield from figure.board_word(word, self._point(cell), self._thickness, ink)
 
     def _ground(self, board: Board, cell: Cell) -> Colour:
         return self._scene.paints.get(board.colours.get(cell, ""), BOARD_GREY)

@@ -1,0 +1,1 @@
+"""Positions typed as pictures: the `grid` format, read back."""

@@ -1,0 +1,190 @@
+"""Laying the rows of a picture on the board, by the first plan that suits them.
+
+Marks go to places by counting, so spaces need not be exact. But where spaces show another outline than the
+board's, counting would shift pieces, and the picture is refused.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from statistics import median_low
+from typing import NamedTuple
+
+from packsat.decoders.drawing.captions import counted
+from packsat.decoders.positions.lines import Mark, Row, Spelling
+from packsat.decoders.positions.plans import Plan, Strip
+from packsat.models.errors import shown
+from packsat.models.lattice import Cell, Lattice
+
+_SLACK = 0.7  # of a cell: labels of different widths may push a row so far out of line
+
+
+class Spot(NamedTuple):
+    """A mark, with its line in the file and its row in the picture."""
+
+    text: str
+    line: int
+    row: int
+
+
+class Misfit(NamedTuple):
+    share: float  # of the rows that have the wrong number of marks
+    message: str
+
+
+class _Run(NamedTuple):
+    """The marks of one strip."""
+
+    strip: Strip
+    marks: Sequence[Mark]
+    where: str
+
+
+def fitted(rows: Sequence[Row], plans: Sequence[Plan], lattice: Lattice) -> dict[Cell, Spot] | Misfit | None:
+    """The mark at each place, else what is wrong under the nearest plan. None if no plan has so many rows."""
+    misfits = []
+    for spelling in _spellings(rows, lattice):
+        kept = [row for row in rows if spelling is Spelling.FIELDS or row.text.strip()]
+        for plan in (plan for plan in plans if len(plan) == len(kept)):
+            marks = [row.marks(spelling) for row in kept]
+            if misfit := _wrong_count(kept, marks, plan) or _wrong_spacing(kept, marks, plan, lattice):
+                misfits.append(misfit)
+                continue
+            return {
+                place: Spot(mark.text, row.line, number)
+                for number, (row, some, strips) in enumerate(zip(kept, marks, plan, strict=True), 1)
+                for place, mark in zip(_places(strips), some, strict=True)
+            }
+    return min(misfits, key=lambda misfit: misfit.share, default=None)
+
+
+def _spellings(rows: Sequence[Row], lattice: Lattice) -> list[Spelling]:
+    """Empty fields are cells only in a table. Between hexagons they are the stagger."""
+    is_table = lattice.stagger[0] == 1 and all("\t" in row.text for row in rows)
+    fields = [mark.text for row in rows for mark in row.marks(Spelling.FIELDS)] if is_table else []
+    has_empty_cells = "" in fields and not any(" " in text for text in fields)
+    return [spelling for spelling in Spelling if has_empty_cells or spelling is not Spelling.FIELDS]
+
+
+def _places(strips: Sequence[Strip]) -> list[Cell]:
+    return [place for strip in strips for place in strip]
+
+
+def _where(rows: Sequence[Row], at: int) -> str:
+    return f"line {rows[at].line}: row {at + 1}"
+
+
+def _wrong_count(rows: Sequence[Row], marks: Sequence[Sequence[Mark]], plan: Plan) -> Misfit | None:
+    wanted = [sum(map(len, strips)) for strips in plan]
+    wrong = [at for at, some in enumerate(marks) if len(some) != wanted[at]]
+    if not wrong:
+        return None
+    at = wrong[0]
+    text = shown(" ".join(rows[at].text.split()))
+    advice = "; type a dot for each free cell" if len(marks[at]) < wanted[at] else ""
+    if advice == "" and marks[at][-1].text[:1].isalnum():
+        advice = f", so {shown(marks[at][-1].text)} is off the board"
+    # Among plans that are wrong in as many rows, the one that is out by the fewest marks explains best.
+    excess = sum(abs(len(marks[each]) - wanted[each]) for each in wrong) / sum(wanted)
+    return Misfit(
+        len(wrong) / len(rows) + excess / 1000,
+        f"{_where(rows, at)}, {text}, has {counted(len(marks[at]), 'mark')}, "
+        f"but the board has room for {wanted[at]} there{advice}",
+    )
+
+
+def _wrong_spacing(
+    rows: Sequence[Row], marks: Sequence[Sequence[Mark]], plan: Plan, lattice: Lattice
+) -> Misfit | None:
+    message = next(_spacing_faults(rows, marks, plan, lattice), None)
+    return None if message is None else Misfit(0, message)
+
+
+def _spacing_faults(
+    rows: Sequence[Row], marks: Sequence[Sequence[Mark]], plan: Plan, lattice: Lattice
+) -> Iterator[str]:
+    yield from _stray_blank_lines(rows, plan)
+    layers: defaultdict[int, list[_Run]] = defaultdict(list)
+    for at, strips in enumerate(plan):
+        if not _has_its_gaps(marks[at], _places(strips)):
+            need = "set the layers apart by wider spaces" if strips[1:] else "type # where it has no cell"
+            yield f"{_where(rows, at)} does not have its gaps where the board has them; {need}"
+        rest = iter(marks[at])
+        for strip in strips:
+            layers[strip[0][2]].append(_Run(strip, [next(rest) for _ in strip], _where(rows, at)))
+    if all(len(strips) == 1 for strips in plan):
+        # Layers of cubes or prisms share their left edge. Those of balls may be centred.
+        whole = [run for runs in layers.values() for run in runs]
+        blocks = list(layers.values()) if lattice.has_balls else [whole]
+    else:
+        blocks = list(_in_columns(list(layers.values())))
+    for runs in blocks:
+        if stray := _out_of_line(runs, lattice):
+            advice = "indent it as the board is, or type # where there is no cell"
+            yield f"{stray.where} is out of line with the row above; {advice}"
+
+
+def _stray_blank_lines(rows: Sequence[Row], plan: Plan) -> Iterator[str]:
+    """Three layers of four rows must not be read as four layers of three."""
+    is_stacked = all(len(strips) == 1 for strips in plan) and plan[0][0][0][2] != plan[-1][0][0][2]
+    if is_stacked and not all(row.follows_a_gap for row in rows[1:]):
+        for at, ((above,), (strip,)) in enumerate(pairwise(plan), 1):
+            _, y, z = strip[0]
+            if rows[at].follows_a_gap and above[0][1:] == (y + 1, z):
+                depth = sum(other[0][2] == z for (other,) in plan)
+                yield f"{_where(rows, at)} begins a layer, but the board's layer has {counted(depth, 'row')}"
+
+
+def _has_its_gaps(marks: Sequence[Mark], places: Sequence[Cell]) -> bool:
+    """A hole, or the step to the next layer, must be wider than any step between neighbours."""
+    are_neighbours = [after == (x + 1, y, z) for (x, y, z), after in pairwise(places)]
+    if all(are_neighbours) or not any(are_neighbours):
+        return True
+    strides = [after.column - mark.column for mark, after in pairwise(marks)]
+    spaces = [stride - len(mark.text) for stride, mark in zip(strides, marks, strict=False)]
+    for widths in strides, spaces:
+        steps = list(zip(widths, are_neighbours, strict=True))
+        if max(width for width, near in steps if near) < min(width for width, near in steps if not near):
+            return True
+    return False
+
+
+def _in_columns(layers: Sequence[list[_Run]]) -> Iterator[list[_Run]]:
+    """The layers that stand clear of those on their left. Only their indentation means something."""
+    edge = -1
+    for runs in sorted(layers, key=lambda runs: max(run.marks[-1].column for run in runs)):
+        if min(run.marks[0].column for run in runs) > edge:
+            yield runs
+        edge = max(run.marks[-1].column for run in runs)
+
+
+def _out_of_line(runs: Sequence[_Run], lattice: Lattice) -> _Run | None:
+    """The first row whose indentation contradicts the board's outline."""
+    spans = [(lattice.column(run.strip[0]), lattice.column(run.strip[-1])) for run in runs]
+    indents = [run.marks[0].column for run in runs]
+    is_centred = len({first + last for first, last in spans}) == 1
+    # Without indentation, a lopsided board of squares would look like its mirror image.
+    if len(set(spans)) == 1 or (len(set(indents)) == 1 and (is_centred or not lattice.is_cubic)):
+        return None
+    pitch = _pitch(runs)
+    for run, ((before, _), (first, _)), (old, new) in zip(
+        runs[1:], pairwise(spans), pairwise(indents), strict=True
+    ):
+        if lattice.is_cubic and pitch:
+            agrees = abs((new - old) / pitch - (first - before)) < _SLACK
+        else:
+            agrees = (new > old, new < old) == (first > before, first < before)
+        if not agrees:
+            return run
+    return None
+
+
+def _pitch(runs: Sequence[_Run]) -> int:
+    """The usual distance between the marks of neighbours, or 0 if there are no neighbours."""
+    strides = [
+        after.column - mark.column
+        for run in runs
+        for (mark, after), (place, next_place) in zip(pairwise(run.marks), pairwise(run.strip), strict=True)
+        if next_place[0] == place[0] + 1
+    ]
+    return median_low(strides or [0])

@@ -1,0 +1,125 @@
+"""The lines of a typed picture: its rows of marks, and the captions around them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import NamedTuple
+
+from packsat.decoders.drawing.board_labels import cell_labels
+from packsat.decoders.drawing.captions import printable
+from packsat.models.errors import InputError, unknown
+from packsat.models.puzzle import Puzzle
+from packsat.models.text import tidy
+
+DOTS = frozenset([*".·•∙⋅_-\u2013\u2014", ""])  # all mean a free cell; the last is a spreadsheet's empty one
+
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+# Separators become tabs. The rest undoes a spreadsheet's quotes and a word processor's corrections.
+_PLAIN = str.maketrans({",": "\t", ";": "\t", "|": "\t", '"': "", "…": "...", "\u2019": "'"})
+_HEADING = re.compile(r"z\s*=\s*(-?\d{1,9})|(?i:(?:layer|level)\s*(\d{1,9})|\b(top|bottom)\b)")
+_WORD = re.compile(r"[^\W_]+")
+_ISO_EDGE = "+----+"
+
+
+class Mark(NamedTuple):
+    text: str
+    column: int
+
+
+class Spelling(Enum):
+    """The ways to cut a row into marks, in the order in which they are tried."""
+
+    FIELDS = re.compile(r"\t")  # between the cells of a spreadsheet, where an empty one counts
+    WORDS = re.compile(r"\S+")
+    STARRED_LETTERS = re.compile(r"\w'*\*?|\S")
+    LETTERS = re.compile(r"\w'*|\S")
+
+
+@dataclass
+class Row:
+    line: int
+    text: str
+    follows_a_gap: bool  # a blank line or a caption stands before it
+    _marks: dict[Spelling, list[Mark]] = field(default_factory=dict)
+
+    def marks(self, spelling: Spelling) -> list[Mark]:
+        if spelling not in self._marks:
+            if spelling is Spelling.FIELDS:  # evenly spaced, whatever their widths
+                marks = [
+                    Mark(text.strip(), 100 * at) for at, text in enumerate(spelling.value.split(self.text))
+                ]
+            else:  # the added space keeps a tab wider than the single spaces around it
+                found = spelling.value.finditer(self.text.replace("\t", " \t").expandtabs())
+                marks = [Mark(match[0], match.start()) for match in found]
+            self._marks[spelling] = marks
+        return self._marks[spelling]
+
+
+def plain(line: str) -> str:
+    try:
+        return tidy(_TERMINAL_COLOUR.sub("", line)).rstrip("\n")
+    except InputError:
+        raise UnicodeError from None
+
+
+def row_of(number: int, line: str, follows_a_gap: bool) -> Row:
+    if _ISO_EDGE in line:
+        raise InputError(f"line {number}: an iso picture hides cells and cannot be read; use --format grid")
+    return Row(number, line.translate(_PLAIN), follows_a_gap)
+
+
+class Captions:
+    """Tells the lines that are no rows. One that is wrongly taken for a caption leaves too few rows."""
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self._names = {printable(name).strip(): name for name in puzzle.numbers}
+        self._names_in_any_case = {shown.casefold(): name for shown, name in self._names.items()}
+        labels = cell_labels(puzzle.board).values() if puzzle.board else ()
+        self._known = {word.casefold() for word in (*puzzle.numbers, *labels)}
+
+    def layers_in(self, line: str) -> list[str]:
+        """The numbers, and the words top and bottom, of a heading such as "z = 0" or "Layer 1 (top)"."""
+        if not _HEADING.match(line.lstrip(" \t#(")):
+            return []
+        words = ["".join(groups).lower() for groups in _HEADING.findall(line)]
+        return [] if words[0].isalpha() and words[0] in self._known else words
+
+    def legend_in(self, line: str) -> dict[str, str]:
+        """The names in a line such as "A B = Door"."""
+        left, sign, name = (part.strip() for part in line.partition("="))
+        labels = left.replace(",", " ").split()
+        if not (sign and labels and all(label.rstrip("'").isalnum() for label in labels)):
+            return {}
+        piece = self._names.get(name) or self._names_in_any_case.get(name.casefold())
+        if piece is None:
+            raise unknown("piece", name, self._names)
+        return dict.fromkeys(labels, piece)
+
+    def is_remark(self, line: str) -> bool:
+        """A line such as "New: F", a comment, a title, or a sentence that packsat printed."""
+        if ":" in line or "=" in line:
+            return True
+        words = [word for word in _WORD.findall(line) if word.casefold() not in self._known]
+        start = line.lstrip(' \t"')
+        has_a_title_word = (
+            bool(words) and start.startswith(words[0]) and words[0].istitle() and words[0][1:].islower()
+        )
+        return (has_a_title_word or start.startswith(("# ", "//"))) and any(map(_is_prose, words))
+
+
+def _is_prose(word: str) -> bool:
+    return len(word) > 3 and word[1:].islower() and len(set(word)) > 2
+
+
+def is_top_first(headings: Sequence[str]) -> bool:
+    """Whether the headings of the layers reverse their usual order."""
+    words = [word for word in headings if word.isalpha()]
+    numbers = [int(word) for word in headings if not word.isalpha()]
+    if numbers not in (sorted(numbers), sorted(numbers, reverse=True)):
+        raise InputError("the headings of the layers are out of order; begin with the bottom one")
+    if not words:
+        return numbers != sorted(numbers)
+    # "Layer 3 (top)" alone names the last layer, and "Layer 1 (top)" the first.
+    comes_first = sum(not word.isalpha() for word in headings[: headings.index(words[0])]) <= 1
+    return (words[0] == "top") == comes_first

@@ -1,0 +1,81 @@
+"""What the marks of a picture mean: a piece's label, a free cell, or a place where the board has no cell."""
+
+from collections.abc import Mapping
+
+from packsat.decoders.drawing.board_labels import cell_labels
+from packsat.decoders.drawing.piece_names import PieceNames
+from packsat.decoders.positions.fitting import Spot
+from packsat.decoders.positions.lines import DOTS
+from packsat.models.board import Board
+from packsat.models.errors import InputError, shown
+from packsat.models.grids import TRIANGLE
+from packsat.models.lattice import Cell
+from packsat.models.puzzle import Puzzle
+
+# These are free cells only in a picture without dots. Beside dots they must mean something else.
+_STAND_INS = frozenset([*"#+*?□○o0^", "^+"])
+_BLOCKERS = frozenset("xXoO0")  # the letters and digits that people put where there is no cell
+
+
+class MisdrawnError(InputError):
+    """The picture has the board's size, but breaks a rule."""
+
+    def __init__(self, spot: Spot, cause: str) -> None:
+        super().__init__(f"row {spot.row}: {cause}")
+        self.line = spot.line
+
+
+def labelled_cells(
+    spots: Mapping[Cell, Spot], puzzle: Puzzle, board: Board, names: PieceNames
+) -> dict[str, list[Cell]]:
+    """The cells of each label of a piece, from the top of the picture."""
+    groups: dict[str, list[Cell]] = {}
+    for cell, spot in spots.items():
+        if spot.text not in DOTS:
+            groups.setdefault(spot.text.rstrip("*") or spot.text, []).append(cell)
+    words = cell_labels(board)
+    for label, cells in list(groups.items()):
+        name = names.of(label)
+        are_its_own = [_is_word(label, words.get(cell), board) for cell in cells]
+        fills_a_piece = name and puzzle.pieces[puzzle.numbers[name] - 1].shape.volume == len(cells)
+        outside = [
+            cell for cell, own in zip(cells, are_its_own, strict=True) if not own and cell not in board.shape
+        ]
+        if outside and (name or (label[0].isalnum() and label not in _BLOCKERS)):
+            raise MisdrawnError(spots[outside[0]], f"{shown(label)} is off the board")
+        groups[label] = [cell for cell in cells if cell in board.shape]
+        if not groups[label] or (all(are_its_own) and not (fills_a_piece and groups[label] == cells)):
+            del groups[label]
+    _drop_stand_ins(groups, spots, puzzle, board, names)
+    return groups
+
+
+def _is_word(mark: str, word: str | None, board: Board) -> bool:
+    """Whether the mark is this label of the board, as `show` or the `grid` format writes it."""
+    if word is None:
+        return False
+    forms = {mark, mark.strip("()+")}
+    if board.shape.lattice == TRIANGLE and mark[0] in "^v":
+        forms.add(mark[1:].rstrip("+"))
+    return word.casefold() in map(str.casefold, forms)
+
+
+def _drop_stand_ins(
+    groups: dict[str, list[Cell]], spots: Mapping[Cell, Spot], puzzle: Puzzle, board: Board, names: PieceNames
+) -> None:
+    """People type over the board that `show` prints, where a cell is # or a triangle."""
+    has_dots = any(spot.text in DOTS and cell in board.shape for cell, spot in spots.items())
+    if board.shape.lattice == TRIANGLE and not has_dots:
+        for label in {"v", "v+"}.intersection(groups):
+            point_down = all((x + y) % 2 for x, y, _ in groups[label])
+            if point_down and ("^" in groups or not names.of(label)):
+                del groups[label]
+    placed = {cell for _, shape in puzzle.placed for cell in shape.cells}
+    for label in _STAND_INS.intersection(groups):
+        if not names.of(label) and (not has_dots or placed.issuperset(groups[label])):
+            del groups[label]
+    if "#" in groups and not names.of("#"):
+        spot = spots[next(cell for cell in groups["#"] if cell not in placed)]
+        raise MisdrawnError(
+            spot, "'#' is on a cell of the board; type a dot, or take the cell out with --block"
+        )

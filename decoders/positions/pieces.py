@@ -1,0 +1,210 @@
+"""From the cells of each label to the pieces of a position, by name or else by shape."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from packsat.decoders.drawing.captions import counted
+from packsat.decoders.drawing.piece_names import PieceNames
+from packsat.decoders.positions.fitting import Spot
+from packsat.decoders.positions.marks import MisdrawnError, labelled_cells
+from packsat.models.board import Board
+from packsat.models.errors import notices, shown
+from packsat.models.kind import Kind
+from packsat.models.lattice import ORIGIN, Cell
+from packsat.models.packing import PlacedPiece
+from packsat.models.puzzle import Puzzle
+from packsat.models.shape import Shape, colour_map, shape_of
+
+
+class _Patch(NamedTuple):
+    """The cells of one piece, and its name if the label gives that."""
+
+    label: str
+    name: str | None
+    cells: Sequence[Cell]
+
+
+class Recogniser:
+    """Finds the pieces in pictures of one puzzle."""
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self._puzzle, self._lattice = puzzle, puzzle.lattice
+        self._kind_of = {piece.name: at for at, kind in enumerate(puzzle.kinds) for piece in kind.pieces}
+        self._placed = {cell: name for name, shape in puzzle.placed for cell in shape.cells}
+        self._has_warned = False
+        # For each outline, the kinds that have it, each with its colourings.
+        self._outlines: dict[Shape, dict[int, list[Shape]]] = {}
+        for at, kind in enumerate(puzzle.kinds):
+            for shape in kind.orientations:
+                plain = shape_of(shape.cells, lattice=self._lattice) if shape.colours else shape
+                self._outlines.setdefault(plain, {}).setdefault(at, []).append(shape)
+
+    def pieces(self, spots: Mapping[Cell, Spot], board: Board, names: PieceNames) -> tuple[PlacedPiece, ...]:
+        """Those that the puzzle places come first, drawn or not. The others keep their labels if redrawn."""
+        groups = self._less_placed(labelled_cells(spots, self._puzzle, board, names), spots, names)
+        patches = [patch for each in self._in_one_case(groups, names) for patch in self._patches(each, spots)]
+        found = sorted(self._named(patches, spots, board), key=lambda pair: self._rank(*pair))
+        return (*(PlacedPiece(*each) for each in self._puzzle.placed), *(piece for _, piece in found))
+
+    def _rank(self, label: str, piece: PlacedPiece) -> tuple[int, int, str]:
+        shows_name = label.casefold().startswith(piece.name.casefold())
+        return self._puzzle.numbers[piece.name] if shows_name else 0, len(label), label.casefold()
+
+    def _less_placed(
+        self, groups: Mapping[str, list[Cell]], spots: Mapping[Cell, Spot], names: PieceNames
+    ) -> dict[str, list[Cell]]:
+        label_at = {cell: label for label, cells in groups.items() for cell in cells}
+        for name, shape in self._puzzle.placed:
+            if not (drawn := [cell for cell in shape.cells if cell in label_at]):
+                continue
+            labels = {label_at[cell] for cell in drawn}
+            meant = {names.of(label) for label in labels}
+            is_whole = len(drawn) == shape.volume and len({label.casefold() for label in labels}) == 1
+            around = (near for cell in drawn for near in self._lattice.neighbours(cell))
+            goes_on = any(label_at.get(near) in labels and near not in self._placed for near in around)
+            if not is_whole or not (meant == {name} or (meant == {None} and not goes_on)):
+                cell = next((cell for cell in drawn if names.of(label_at[cell]) != name), None)
+                if cell is None:
+                    raise MisdrawnError(spots[drawn[0]], f"piece {name!r} is not where the puzzle places it")
+                cause = f"{shown(label_at[cell])} overlaps piece {name!r}, which the puzzle places there"
+                raise MisdrawnError(spots[cell], cause)
+        loose = {label: [it for it in cells if it not in self._placed] for label, cells in groups.items()}
+        return {label: cells for label, cells in loose.items() if cells}
+
+    def _in_one_case(self, groups: Mapping[str, list[Cell]], names: PieceNames) -> Iterator[_Patch]:
+        """L and l are two copies if each is whole, and else the same label."""
+        spellings: dict[tuple[str, str | None], list[_Patch]] = {}
+        for label, cells in groups.items():
+            name = names.of(label)
+            spellings.setdefault((label.casefold() if name else label, name), []).append(
+                _Patch(label, name, cells)
+            )
+        for same in spellings.values():
+            if len(same) > 1 and not all(all(map(self._kinds, self._parts(each))) for each in same):
+                yield same[0]._replace(cells=[cell for each in same for cell in each.cells])
+            else:
+                yield from same
+
+    def _parts(self, group: _Patch) -> list[_Patch]:
+        return [group._replace(cells=part) for part in self._lattice.connected_parts(group.cells)]
+
+    def _patches(self, group: _Patch, spots: Mapping[Cell, Spot]) -> list[_Patch]:
+        """A label is one piece, which need not be connected, or several pieces that do not touch."""
+        parts = self._parts(group)
+        wrong = next((part for part in parts if not self._kinds(part)), None)
+        if len(parts) > 1 and self._kinds(group):
+            if wrong is None:
+                cause = f"{shown(group.label)} could be one piece or several; label each with its name"
+                raise MisdrawnError(spots[group.cells[0]], cause)
+            return [group]
+        if wrong is not None:
+            raise MisdrawnError(spots[wrong.cells[0]], self._why_no_piece(wrong))
+        return parts
+
+    def _kinds(self, patch: _Patch) -> dict[int, list[Shape]]:
+        """The kinds that the patch can be, each with its colourings at the origin."""
+        kinds = self._outlines.get(shape_of(patch.cells, lattice=self._lattice).at(ORIGIN), {})
+        return {
+            at: shapes
+            for at, shapes in kinds.items()
+            if not patch.name or at == self._kind_of.get(patch.name)
+        }
+
+    def _why_no_piece(self, patch: _Patch) -> str:
+        label, size = shown(patch.label), len(patch.cells)
+        if patch.name is None:
+            return f"{label} is no piece's name, and no piece has the shape of its {counted(size, 'cell')}"
+        if patch.name not in self._kind_of:
+            return f"piece {patch.name!r} is not where the puzzle places it"
+        volume = self._puzzle.kinds[self._kind_of[patch.name]].volume
+        cause = f"piece {patch.name!r} has {counted(volume, 'cell')}, but {label} covers {size} here"
+        if size == volume:
+            cause = f"piece {patch.name!r} does not have this shape, in any way it may be turned"
+        if others := self._kinds(patch._replace(name=None)):
+            return f"{cause}; this is the shape of {self._listed(list(others))}"
+        copies = f"; copies that touch need labels of their own, such as {patch.label}1 and {patch.label}2"
+        is_single = self._puzzle.kinds[self._kind_of[patch.name]].most == 1
+        return cause + (copies if size > volume and size % volume == 0 and not is_single else "")
+
+    def _listed(self, kinds: Sequence[int]) -> str:
+        return " or ".join(repr(self._puzzle.kinds[at].pieces[0].name) for at in kinds[:5])
+
+    def _named(
+        self, patches: Sequence[_Patch], spots: Mapping[Cell, Spot], board: Board
+    ) -> Iterator[tuple[str, PlacedPiece]]:
+        """Patches with one reading are settled first, since the pieces that they use up may settle others."""
+        stock = _Stock(self._puzzle.kinds)
+        waiting = [(patch, self._fitting(patch, spots, board)) for patch in patches]
+        waiting.sort(key=lambda pair: pair[0].name is None)
+        while waiting:
+            unsettled = []
+            for patch, readings in waiting:
+                left = [at for at in readings if stock.has(at)]
+                if not left:
+                    raise MisdrawnError(spots[patch.cells[0]], stock.why_none(min(readings), patch))
+                if len(left) > 1:
+                    unsettled.append((patch, {at: readings[at] for at in left}))
+                    continue
+                name = stock.take(left[0], patch.name)
+                yield patch.label, PlacedPiece(name, self._colouring(name, readings[left[0]]))
+            if len(unsettled) == len(waiting):
+                patch, readings = unsettled[0]
+                cause = (
+                    f"{shown(patch.label)} could be {self._listed(list(readings))}; label it with its name"
+                )
+                raise MisdrawnError(spots[patch.cells[0]], cause)
+            waiting = unsettled
+
+    def _fitting(self, patch: _Patch, spots: Mapping[Cell, Spot], board: Board) -> dict[int, list[Shape]]:
+        """The kinds whose colours suit the board there, each with the ways in which it can lie."""
+
+        def suits(shape: Shape) -> bool:
+            return all(
+                board.accepts(it, board.colours.get(cell, "")) for cell, it in colour_map(shape).items()
+            )
+
+        anchor, kinds = shape_of(patch.cells, lattice=self._lattice).anchor, self._kinds(patch)
+        lying = {at: list(filter(suits, (it.at(anchor) for it in shapes))) for at, shapes in kinds.items()}
+        if not any(lying.values()):
+            cause = f"the colours of piece {self._listed(list(kinds))} do not fit the board here"
+            raise MisdrawnError(spots[patch.cells[0]], cause)
+        return {at: shapes for at, shapes in lying.items() if shapes}
+
+    def _colouring(self, name: str, shapes: Sequence[Shape]) -> Shape:
+        """Colours matter only against the board's, so any that suit it leave the same room for the rest."""
+        if len(shapes) > 1 and not self._has_warned:
+            notices.warning(
+                "The picture does not show how the colours of %r lie; one way that fits is taken.", name
+            )
+            self._has_warned = True
+        return shapes[0]
+
+
+class _Stock:
+    """The copies of each kind that are not yet on the board."""
+
+    def __init__(self, kinds: Sequence[Kind]) -> None:
+        self._kinds = kinds
+        self._used: list[Counter[str]] = [Counter() for _ in kinds]
+
+    def has(self, kind: int) -> bool:
+        most = self._kinds[kind].most
+        return most is None or self._used[kind].total() < most
+
+    def take(self, kind: int, name: str | None) -> str:
+        """Copies may have several names. One without a name gets the first that is still to be had."""
+        name = name or next(self._names_left(kind))
+        self._used[kind][name] += 1
+        return name
+
+    def _names_left(self, kind: int) -> Iterator[str]:
+        offered: Counter[str] = Counter()
+        for entry in self._kinds[kind].pieces:
+            offered[entry.name] += entry.most or 0
+            if entry.most is None or self._used[kind][entry.name] < offered[entry.name]:
+                yield entry.name
+
+    def why_none(self, kind: int, patch: _Patch) -> str:
+        name, most = patch.name or self._kinds[kind].pieces[0].name, self._kinds[kind].most
+        return f"{shown(patch.label)} is one too many of piece {name!r}, of which the puzzle has {most}"

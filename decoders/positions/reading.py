@@ -1,0 +1,148 @@
+"""Reading the pictures in a file. A picture ends at a blank line or a caption, once it covers the board."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from math import prod
+from typing import NoReturn
+
+from packsat.decoders.drawing.board_labels import labelled_outline
+from packsat.decoders.drawing.captions import counted, size_text
+from packsat.decoders.drawing.limits import fits_text
+from packsat.decoders.drawing.piece_names import PieceNames
+from packsat.decoders.positions.fitting import Misfit, Spot, fitted
+from packsat.decoders.positions.lines import Captions, Row, Spelling, is_top_first, plain, row_of
+from packsat.decoders.positions.marks import MisdrawnError
+from packsat.decoders.positions.pieces import Recogniser
+from packsat.decoders.positions.plans import Plans
+from packsat.models.board import Board
+from packsat.models.errors import InputError, within
+from packsat.models.lattice import Cell
+from packsat.models.limits import TooLargeError
+from packsat.models.packing import Packing
+from packsat.models.puzzle import Puzzle
+from packsat.models.shape import Box
+
+_MOST_SHEET_CELLS = 250_000
+_ROOM_PER_CELL, _ROOM_FOR_CAPTIONS = 32, 1000  # characters of a line
+_NO_RECORD = "this is neither JSON nor a code"
+
+
+@dataclass
+class _Picture:
+    rows: list[Row] = field(default_factory=list)
+    headings: list[str] = field(default_factory=list)
+    legend: dict[str, str] = field(default_factory=dict)
+    laid: tuple[Board, dict[Cell, Spot]] | None = None
+    misfits: list[tuple[Misfit, int]] = field(default_factory=list)  # each with the number of rows tried
+
+
+def read_pictures(lines: Iterable[str], puzzle: Puzzle) -> Iterator[tuple[str, Packing, str | None]]:
+    """For each picture its place in the file, its packing, and the rule that it breaks, if any."""
+    cutter, recogniser = _Cutter(puzzle), Recogniser(puzzle)
+    for picture in cutter.pictures(lines):
+        board, spots = picture.laid or cutter.refuse(picture)
+        try:
+            pieces = recogniser.pieces(spots, board, PieceNames(puzzle, picture.legend))
+        except MisdrawnError as error:
+            yield f"line {error.line}", Packing(puzzle, board, ()), str(error)
+        else:
+            yield f"line {picture.rows[0].line}", Packing(puzzle, board, pieces), None
+
+
+class _Cutter:
+    """Cuts a file into pictures, and lays each on the board."""
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self._puzzle, self._captions = puzzle, Captions(puzzle)
+        self._sheet_cells = sum(piece.least * piece.shape.volume for piece in puzzle.pieces)
+        outline = labelled_outline(puzzle.board) if puzzle.board else None
+        if not (fits_text(outline) if outline else self._sheet_cells <= _MOST_SHEET_CELLS):
+            raise TooLargeError(f"{_NO_RECORD}, and the board is too large for a picture")
+        self._plans = Plans(puzzle.board) if puzzle.board else None
+        self._most_rows = self._plans.most_rows if self._plans else self._sheet_cells
+        cells = prod(outline.size) if outline else self._sheet_cells
+        self._longest_line = _ROOM_PER_CELL * cells + _ROOM_FOR_CAPTIONS
+
+    def pictures(self, lines: Iterable[str]) -> Iterator[_Picture]:
+        """A legend goes with the picture above it, and a heading with the one below."""
+        picture, after_gap = _Picture(), True
+        headings: list[str] = []
+        for number, line in enumerate(lines, 1):
+            with within(f"line {number}"):
+                text = self._row_text(line, picture, headings)
+            if not text.strip(" \t,;") and not after_gap:
+                self._lay(picture)
+            if text.strip(" \t,;") and picture.laid:
+                yield picture
+                picture = _Picture()
+            if text.strip(" ") and not picture.laid:
+                self._add(picture, row_of(number, text, after_gap), headings)
+            after_gap = not text.strip(" \t,;")
+        if picture.rows:
+            if not picture.laid:
+                self._lay(picture)
+            yield picture
+
+    def _row_text(self, line: str, picture: _Picture, headings: list[str]) -> str:
+        """Empty for a caption, whose content goes to the picture or to the headings."""
+        if len(line) > self._longest_line:
+            raise InputError(f"{_NO_RECORD}, and too long for a row of the board")
+        text = plain(line)
+        if layers := self._captions.layers_in(text):
+            headings += layers
+            return ""
+        picture.legend |= self._captions.legend_in(text)
+        return "" if self._captions.is_remark(text) else text
+
+    def _add(self, picture: _Picture, row: Row, headings: list[str]) -> None:
+        picture.rows.append(row)
+        picture.headings += headings
+        headings.clear()
+        if len(picture.rows) > 2 * self._most_rows + _ROOM_FOR_CAPTIONS:  # rows of empty fields count too
+            self.refuse(picture)
+
+    def _lay(self, picture: _Picture) -> None:
+        if not picture.rows or not (plans := self._plans or self._sheet_plans(picture.rows)):
+            return
+        result = fitted(picture.rows, plans.all(is_top_first(picture.headings)), self._puzzle.lattice)
+        if isinstance(result, Misfit):
+            picture.misfits.append((result, len(picture.rows)))
+        elif result is not None:
+            picture.laid = plans.board, result
+
+    def _sheet_plans(self, rows: list[Row]) -> Plans | None:
+        """Without a board, the picture shows the sheet. Its first row and its first layer give the sides."""
+        rows = [row for row in rows if row.text.strip()]
+        for spelling in Spelling.WORDS, Spelling.STARRED_LETTERS:
+            marks = rows[0].marks(spelling) if rows else []
+            if len(marks) * len(rows) != self._sheet_cells:
+                continue
+            width, depth = len(marks), len(rows)
+            if not self._puzzle.flat:
+                steps = [(b.column - a.column, b.column - a.column - len(a.text)) for a, b in pairwise(marks)]
+                stride, space = map(min, zip(*steps or [(0, 0)], strict=True))
+                width = next(
+                    (at for at, it in enumerate(steps, 1) if it[0] > stride and it[1] > space), width
+                )
+                depth = next((at for at, row in enumerate(rows) if at and row.follows_a_gap), depth)
+            sheet = Box((width, depth, self._sheet_cells // (width * depth)))
+            return Plans(Board(sheet, self._puzzle.flat))
+        return None
+
+    def refuse(self, picture: _Picture) -> NoReturn:
+        """Rows that all have the wrong length, with more rows after them, were hardly meant as a picture."""
+        likely = [misfit for misfit, rows in picture.misfits if misfit.share < 1 or rows == len(picture.rows)]
+        if likely:
+            raise InputError(min(likely).message)
+        rows = [row for row in picture.rows if row.text.strip()] or picture.rows
+        found = f"line {rows[0].line}: {_NO_RECORD}, and as a picture it has {counted(len(rows), 'row')}"
+        if self._plans is None:
+            raise InputError(f"{found}; they must be equally long, with {self._sheet_cells} cells in all")
+        board, (printed, *others) = self._plans.board, self._plans.all(top_first=False)
+        wanted = f"the board has {len(printed)}"
+        if board.shape.size[2] > 1:
+            wanted += f" with its layers side by side, or {len(others[0])} with one below the other"
+        if board.shape.lattice.is_cubic:
+            wanted += f" (it is {size_text(board.shape.size, board.flat)})"
+        raise InputError(f"{found}, but {wanted}")

@@ -1,0 +1,77 @@
+"""Pictures mark the pieces that are new, and show the labels of the board."""
+
+from dataclasses import replace
+from xml.etree.ElementTree import fromstring
+
+import pytest
+from grid_samples import decorated
+
+from packsat import load, loads, render
+from packsat.decoders.drawing.colours import hex_code, pale, piece_colour
+from packsat.models.packing import Packing, PlacedPiece
+from packsat.models.shape import Box
+
+DATED = """
+[board]
+box = "3x2"
+gaps = true
+labels = "Jan Feb Mar\\n1 2 a"
+
+[[pieces]]
+name = "A"
+box = "2x1"
+
+[[pieces]]
+name = "B"
+box = "1x1"
+"""
+
+
+def dated(**changes):
+    puzzle = load(loads(DATED), **changes)
+    pieces = PlacedPiece("A", Box((2, 1, 1), (1, 1, 0))), PlacedPiece("B", Box((1, 1, 1), (1, 0, 0)))
+    return Packing(puzzle, puzzle.board, pieces)
+
+
+def texts(subject):
+    return [node.text for node in fromstring(render(subject, "svg")).findall(".//{*}text")]
+
+
+@pytest.mark.parametrize("block", [[], ["Jan", "1"]])
+def test_a_solution_shows_its_date_whether_that_is_left_empty_or_blocked(block):
+    assert render(dated(block=block), "grid") == "Jan A   A\n1   B   (a)\n"
+    assert set(texts(dated(block=block))) >= {"1", "Jan", "a"}
+    assert "Feb" not in texts(dated(block=block))
+
+
+def test_a_position_keeps_the_dots_of_its_free_cells():
+    position = replace(dated(block=["Jan"]), is_partial=True)
+    assert render(position, "grid") == "Jan A   A\n.   B   .\n"
+    assert "2 cells still free" in texts(position)
+
+
+@pytest.mark.parametrize("format", ["grid", "iso", "dots"])
+def test_show_has_all_labels_and_tells_the_blocked_ones(format):
+    assert "(Jan) Feb+  Mar+\n1+    2+    a+\n" in render(dated(block=["Jan"]).puzzle, format)
+
+
+@pytest.mark.parametrize("name", ["hexagons", "triangles", "pyramid"])
+def test_labels_are_drawn_on_the_other_grids(name):
+    packing = decorated(name)
+    assert all("Jan" in it for it in (texts(packing), texts(packing.puzzle), render(packing, "grid")))
+
+
+def test_given_pieces_are_pale_and_the_others_are_listed():
+    plain, packing = dated(), replace(dated(), given=(0,))
+    assert render(packing, "grid") == render(plain, "grid") + "New: B\n"
+    assert render(packing, "iso") == render(plain, "iso") + "New: B\n"
+    assert "48;2;{};{};{}m".format(*pale(piece_colour(0))) in render(packing, "iso", colour=True)
+    fills = {node.get("fill") for node in fromstring(render(packing, "svg")).iter()}
+    assert {hex_code(pale(piece_colour(0))), hex_code(piece_colour(1))} <= fills
+    assert hex_code(piece_colour(0)) not in fills
+
+
+def test_a_hint_marks_its_last_piece_in_the_picture_itself():
+    hinted = replace(dated(), is_partial=True, is_hint=True)
+    assert render(hinted, "grid") == ".  A  A\n.  B* .\nNew: B\n"
+    assert "\\" in render(hinted, "iso")
