@@ -1,6 +1,6 @@
 """What the marks of a picture mean: a piece's label, a free cell, or a place where the board has no cell."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from packsat.decoders.drawing.board_labels import cell_labels
 from packsat.decoders.drawing.piece_names import PieceNames
@@ -26,7 +26,11 @@ class MisdrawnError(InputError):
 
 
 def labelled_cells(
-    spots: Mapping[Cell, Spot], puzzle: Puzzle, board: Board, names: PieceNames
+    spots: Mapping[Cell, Spot],
+    puzzle: Puzzle,
+    board: Board,
+    names: PieceNames,
+    is_a_piece: Callable[[Sequence[Cell]], bool],
 ) -> dict[str, list[Cell]]:
     """The cells of each label of a piece, from the top of the picture."""
     groups: dict[str, list[Cell]] = {}
@@ -46,7 +50,12 @@ def labelled_cells(
         groups[label] = [cell for cell in cells if cell in board.shape]
         if not groups[label] or (all(are_its_own) and not (fills_a_piece and groups[label] == cells)):
             del groups[label]
+    noughts = {label: groups[label] for label in "o0" if label in groups}
     _drop_stand_ins(groups, spots, puzzle, board, names)
+    for label, cells in noughts.items():
+        if label not in groups and is_a_piece(cells):
+            cause = f"{label!r} could be free cells or a piece; type dots, or the piece's name"
+            raise MisdrawnError(spots[cells[0]], cause)
     return groups
 
 

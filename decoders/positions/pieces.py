@@ -42,10 +42,14 @@ class Recogniser:
 
     def pieces(self, spots: Mapping[Cell, Spot], board: Board, names: PieceNames) -> tuple[PlacedPiece, ...]:
         """Those that the puzzle places come first, drawn or not. The others keep their labels if redrawn."""
-        groups = self._less_placed(labelled_cells(spots, self._puzzle, board, names), spots, names)
+        groups = labelled_cells(spots, self._puzzle, board, names, self._is_a_piece)
+        groups = self._less_placed(groups, spots, names)
         patches = [patch for each in self._in_one_case(groups, names) for patch in self._patches(each, spots)]
         found = sorted(self._named(patches, spots, board), key=lambda pair: self._rank(*pair))
         return (*(PlacedPiece(*each) for each in self._puzzle.placed), *(piece for _, piece in found))
+
+    def _is_a_piece(self, cells: Sequence[Cell]) -> bool:
+        return bool(self._kinds(_Patch("", None, cells)))
 
     def _rank(self, label: str, piece: PlacedPiece) -> tuple[int, int, str]:
         shows_name = label.casefold().startswith(piece.name.casefold())

@@ -7,7 +7,7 @@ from math import prod
 from typing import NoReturn
 
 from packsat.decoders.drawing.board_labels import labelled_outline
-from packsat.decoders.drawing.captions import counted, size_text
+from packsat.decoders.drawing.captions import counted
 from packsat.decoders.drawing.limits import fits_text
 from packsat.decoders.drawing.piece_names import PieceNames
 from packsat.decoders.positions.fitting import Misfit, Spot, fitted
@@ -23,7 +23,7 @@ from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box
 
-_MOST_SHEET_CELLS = 250_000
+_MOST_SHEET_CELLS, _MOST_SHEET_ROWS = 250_000, 2000
 _ROOM_PER_CELL, _ROOM_FOR_CAPTIONS = 32, 1000  # characters of a line
 _NO_RECORD = "this is neither JSON nor a code"
 
@@ -60,7 +60,7 @@ class _Cutter:
         if not (fits_text(outline) if outline else self._sheet_cells <= _MOST_SHEET_CELLS):
             raise TooLargeError(f"{_NO_RECORD}, and the board is too large for a picture")
         self._plans = Plans(puzzle.board) if puzzle.board else None
-        self._most_rows = self._plans.most_rows if self._plans else self._sheet_cells
+        self._most_rows = self._plans.most_rows if self._plans else min(self._sheet_cells, _MOST_SHEET_ROWS)
         cells = prod(outline.size) if outline else self._sheet_cells
         self._longest_line = _ROOM_PER_CELL * cells + _ROOM_FOR_CAPTIONS
 
@@ -143,6 +143,6 @@ class _Cutter:
         wanted = f"the board has {len(printed)}"
         if board.shape.size[2] > 1:
             wanted += f" with its layers side by side, or {len(others[0])} with one below the other"
-        if board.shape.lattice.is_cubic:
-            wanted += f" (it is {size_text(board.shape.size, board.flat)})"
+        elif board.shape.lattice.is_cubic and len(rows) == board.shape.size[0]:
+            wanted += f" rows of {len(rows)}; turn the picture by a quarter"
         raise InputError(f"{found}, but {wanted}")

@@ -69,7 +69,7 @@ def sample(name, seed=0):
     return packing_on(lattice, cut_up(lattice, cells, seed, max(len(cells) // 4, 4)))
 
 
-def decorated(name):
+def decorated(name, labelled=True):
     """Piece A is placed, B has a red cell on a red cell of the board, and some optional cells stay empty."""
     lattice, cells = BOARDS[name]
     *kept, (_, empty) = cut_up(lattice, cells, most_cells=max(len(cells) // 4, 3)).items()
@@ -79,7 +79,8 @@ def decorated(name):
     def painted(shape):
         return shape_of(shape.cells, ["red" if cell == red else "" for cell in shape.cells], lattice)
 
-    board = replace(plain.board, shape=painted(plain.board.shape), labels=(("Jan", empty[0]),))
+    labels = (("Jan", empty[0]),) if labelled else ()
+    board = replace(plain.board, shape=painted(plain.board.shape), labels=labels)
     pieces = tuple(PlacedPiece(piece.name, painted(piece.shape)) for piece in plain.pieces)
     entries = tuple(
         replace(entry, shape=piece.shape.at((0, 0, 0)))

@@ -47,7 +47,7 @@ def test_hexagons_are_staggered_whatever_the_labels():
 
 @pytest.mark.parametrize("name", BOARDS)
 def test_each_label_stands_where_the_layout_says(name):
-    packing = decorated(name)
+    packing = decorated(name, labelled=False)
     rows, layout = packsat.render(packing).splitlines(), GridLayout(packing.board.shape, 1)
     labels = {cell: piece.name for piece in packing.pieces for cell in piece.cells}
     for cell in packing.board.shape.cells:
@@ -96,7 +96,7 @@ def test_spots_lead_from_a_ball_to_its_piece_in_the_next_layer():
 
 @pytest.mark.parametrize("name", BOARDS)
 def test_a_drawing_marks_gaps_optional_cells_and_colours(name):
-    packing = decorated(name)
+    packing = decorated(name, labelled=False)
     drawn, shown = packsat.render(packing, "svg"), packsat.render(packing.puzzle, "svg")
     empty = len(packing.board.optional)
     assert drawn.count("stroke-dasharray") == shown.count("stroke-dasharray") == empty
