@@ -47,6 +47,9 @@ def test_commands(page, in_scratch):
     shutil.copytree(ROOT / "examples", "examples")
     for example in re.split(r"^\$ ", "".join(fences(page, "console")), flags=re.MULTILINE)[1:]:
         command, *shown = example.splitlines()
+        if command.startswith("cat "):  # the page shows a file that the reader is to type
+            Path(command.removeprefix("cat ")).write_text("".join(f"{line}\n" for line in shown))
+            continue
         result = run(*shlex.split(command.removeprefix("packsat ")))
         assert result.exit_code == 0, command
         if "cpsat" in command:  # its threads race, so any packing may come

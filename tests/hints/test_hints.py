@@ -112,7 +112,8 @@ def test_a_dead_end_in_words_and_in_json():
     result = run("hint", "pentominoes-3x20", "--from", file)
     assert result.exit_code == 0
     assert result.stderr.startswith("This is a dead end. Take back X.\nThen place ")
-    assert len(set(result.stdout.split("\n\n")[0].split()) - {"."}) == 1
+    picture, new = result.stdout.split("New: ")
+    assert set(picture.split()) == {".", f"{new.strip()}*"}
     answer = json.loads(run("hint", "pentominoes-3x20", "--from", file, "--json").stdout)
     assert (answer["completions"], answer["take_back"], len(answer["place"]["cells"])) == (0, ["X"], 5)
 

@@ -136,7 +136,7 @@ def test_draw_and_check_take_the_answer_of_cadical(puzzle):
         ("v -1 0\n", 1, "Faulty"),
         ("c hello\ns UNSATISFIABLE\n", 2, "unsatisfiable"),
         ("s UNKNOWN\n", 2, "no packing"),
-        ("v 1", 2, "cut short"),
+        ("s SATISFIABLE\nv 1", 2, "cut short"),
         ("v 1 x 0\n", 2, "not a literal"),
         ("c hello\np cnf 1 1\n1 0\n", 2, "this is a formula"),
     ],
