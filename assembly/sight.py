@@ -4,10 +4,11 @@ An assembly order is easiest to follow if each place can be seen when its piece 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from packsat.models.lattice import Cell
 from packsat.models.packing import Packing
+from packsat.models.shape import Shape
 
 Pixel = tuple[int, int]  # the row (downwards) and column of a character
 
@@ -25,6 +26,12 @@ _MOST_SIGHTED_CELLS = 5000  # lines of sight cost by the cell, and only refine a
 def pixel_of(corner: Cell) -> Pixel:
     x, y, z = corner
     return -CUBE_HEIGHT * z - CUBE_DEPTH * y, CUBE_WIDTH * x + CUBE_DEPTH * y
+
+
+def seen_pixels(shape: Shape) -> list[int]:
+    """How much shows of each of its cubes."""
+    nearest = Counter(line[0] for line in _cubes_on_lines(shape.cells))
+    return [nearest[cell] for cell in shape.cells]
 
 
 class Sight:
@@ -57,9 +64,13 @@ def _sight_lines(packing: Packing) -> Iterator[tuple[int, ...]]:
     if sum(piece.shape.volume for piece in packing.pieces) > _MOST_SIGHTED_CELLS:
         return
     owners = {cell: index for index, piece in enumerate(packing.pieces) for cell in piece.cells}
-    lines: defaultdict[Pixel, list[int]] = defaultdict(list)
-    for cell in sorted(owners, key=lambda cell: (cell[1], -cell[2], -cell[0])):
+    yield from (tuple(dict.fromkeys(map(owners.__getitem__, line))) for line in _cubes_on_lines(owners))
+
+
+def _cubes_on_lines(cells: Iterable[Cell]) -> Iterable[list[Cell]]:
+    lines: defaultdict[Pixel, list[Cell]] = defaultdict(list)
+    for cell in sorted(cells, key=lambda cell: (cell[1], -cell[2], -cell[0])):
         top, left = pixel_of(cell)
         for row, column in _CUBE_PIXELS:
-            lines[top + row, left + column].append(owners[cell])
-    yield from (tuple(dict.fromkeys(line)) for line in lines.values())
+            lines[top + row, left + column].append(cell)
+    return lines.values()

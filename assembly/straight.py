@@ -11,6 +11,7 @@ from functools import lru_cache
 from math import prod
 from typing import NamedTuple
 
+from packsat.assembly.comfort import most_comfortable
 from packsat.assembly.obstacles import blockers, members
 from packsat.assembly.sight import Sight
 from packsat.models import limits
@@ -86,7 +87,10 @@ def straight_moves(
     pile = _Pile(packing, open)
     if pile.stuck(pile.loose):
         return None
-    moves = tuple(budget.each(_last_to_first(pile, Sight(packing))))
+    sight = Sight(packing)
+    must_precede = {at: pile.blockers[way][at] for at, way in budget.each(_last_to_first(pile, sight))}
+    order = most_comfortable(list(must_precede)[::-1], must_precede, pile.fixed, pile.shapes, sight)
+    moves = tuple(pile.removals(order))
     return moves if pile.fixed else moves[:-1]  # the last piece has nothing left to be removed from
 
 
@@ -137,6 +141,14 @@ class _Pile:
                 if not all(ahead[piece] & (pieces | self.fixed) for ahead in self.blockers.values()):
                     pieces &= ~(1 << piece)
         return pieces
+
+    def removals(self, order: Sequence[int]) -> Iterator[Move]:
+        """Undoes an assembly order. Each piece leaves by the best way that is free."""
+        present = self.loose | self.fixed
+        for piece in reversed(order):
+            way = next(way for way in self.ways if not self.blockers[way][piece] & present)
+            yield Move((piece,), way.outward, remove=True)
+            present &= ~(1 << piece)
 
     def needs_another_way(self, piece: int, present: int) -> bool:
         """Whether the chain of its blockers on the best way leads to a fixed piece, or back to itself."""
@@ -201,8 +213,8 @@ class _Choices:
         return _Choice(way.side == "bottom", hidden, WAYS.index(way), (-z, y, -x), piece)
 
 
-def _last_to_first(pile: _Pile, sight: Sight) -> Iterator[Move]:
-    """The order avoids putting a piece in where it cannot be seen."""
+def _last_to_first(pile: _Pile, sight: Sight) -> Iterator[tuple[int, Way]]:
+    """Each piece with its way in. Of the pieces that are free, the one in plainest sight goes in last."""
     best_way, other_ways = _Choices(pile, sight, pile.ways[:1]), _Choices(pile, sight, pile.ways[1:])
     present = pile.loose | pile.fixed
     while present & pile.loose:
@@ -212,7 +224,7 @@ def _last_to_first(pile: _Pile, sight: Sight) -> Iterator[Move]:
             # Spend a sideways slide on a piece that needs one, so that the others can still go in from above.
             choices = other_ways.best_first(present)
             last = next((each for each in choices if pile.needs_another_way(each.piece, present)), choices[0])
-        yield Move((last.piece,), WAYS[last.way].outward, remove=True)
+        yield last.piece, WAYS[last.way]
         present &= ~(1 << last.piece)
         best_way.take_out(last.piece)
         other_ways.take_out(last.piece)

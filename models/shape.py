@@ -182,6 +182,13 @@ def bounding_box(shapes: Iterable[Shape]) -> Box:
     return Box(subtract((max(xs), max(ys), max(zs)), low), low)
 
 
+def middle_of(shape: Shape) -> list[float]:
+    """The centre of mass of a shape of cubes."""
+    if isinstance(shape, Box):
+        return [low + side / 2 for low, side in zip(shape.origin, shape.size, strict=True)]
+    return [sum(along) / shape.volume + 0.5 for along in zip(*shape.cells, strict=True)]
+
+
 def cuts_of(shapes: Iterable[Shape]) -> Cuts:
     corners = [corner for shape in shapes for span in spans_of(shape) for corner in span]
     return tuple(sorted({corner[axis] for corner in corners}) for axis in range(3))

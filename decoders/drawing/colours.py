@@ -59,6 +59,19 @@ def pale(colour: Colour) -> Colour:
     return mixed(colour, WHITE, 0.82)
 
 
+def at_brightness(colour: Colour, wanted: int) -> Colour:
+    """The same hue, as light as this grey. Such colours keep their contrast in black and white."""
+    now = _brightness(colour)
+    if now > wanted:
+        return mixed(colour, BLACK, 1 - wanted / now)
+    return mixed(colour, WHITE, (wanted - now) / (255 - now))
+
+
+def seam_on(colour: Colour) -> Colour:
+    """For the thin lines between the cells of one piece."""
+    return mixed(colour, BLACK, 0.25) if _brightness(colour) > 100 else mixed(colour, WHITE, 0.4)
+
+
 def tinted(base: Colour, paint: Colour | None) -> Colour:
     """A painted cube in a 3D view, with enough of its piece's colour left to tell the pieces apart."""
     return base if paint is None else mixed(base, paint, 0.6)
@@ -66,8 +79,12 @@ def tinted(base: Colour, paint: Colour | None) -> Colour:
 
 def ink_on(colour: Colour) -> str:
     """Dark or white, whichever can be read on this colour."""
+    return "#111111" if _brightness(colour) > 115 else "#ffffff"
+
+
+def _brightness(colour: Colour) -> float:
     red, green, blue = colour
-    return "#111111" if 0.3 * red + 0.59 * green + 0.11 * blue > 115 else "#ffffff"
+    return 0.3 * red + 0.59 * green + 0.11 * blue
 
 
 def hex_code(colour: Colour) -> str:

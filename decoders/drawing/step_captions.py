@@ -7,11 +7,17 @@ from packsat.decoders.drawing.captions import counted
 from packsat.models.board import Board
 from packsat.models.cubic import SIDES
 
-HOW_TO_HOLD = (
-    "Keep everything turned as it is drawn: right is +x, back (away from you) is +y, and up is +z.",
-    "Move only the pieces that a step names, and only as far as it shows. Hold the others still.",
-    "A plan shows the layers after the step, from above and lowest first. Their front is at the bottom.",
-)
+
+def how_to_hold(assembly: Assembly) -> list[str]:
+    """What to say first where steps have plans."""
+    plan = "A plan shows each layer after the step, from above, lowest first. Its bottom edge is the front."
+    if assembly.is_plain:
+        return ["Turn each piece as it is drawn.", plan]
+    return [
+        "Keep everything turned as it is drawn: right is +x, back (away from you) is +y, and up is +z.",
+        "Move only the pieces that a step names, and only as far as it shows. Hold the others still.",
+        plan,
+    ]
 
 
 def heading(number: int, assembly: Assembly, titles: Sequence[str]) -> str:

@@ -10,7 +10,7 @@ from itertools import product
 
 from packsat.models.cubic import DIRECTIONS
 from packsat.models.lattice import ORIGIN, Cell, add, subtract
-from packsat.models.shape import Box, Cuts, Shape, block_ranges, spans_of
+from packsat.models.shape import Cuts, Shape, block_ranges, spans_of
 
 Edge = tuple[Cell, Cell]
 Face = tuple[Cell, Cell]  # a block, and the normal: the direction in which the face looks
@@ -71,13 +71,6 @@ def merges_with(face: Face, neighbour: Cell, owners: Mapping[Cell, int]) -> bool
     """Whether the same piece's surface goes on, flat and uncovered, over a neighbouring block."""
     block, normal = face
     return owners.get(neighbour) == owners[block] and add(neighbour, normal) not in owners
-
-
-def middle_of(shape: Shape) -> list[float]:
-    """The centre of mass."""
-    if isinstance(shape, Box):
-        return [low + side / 2 for low, side in zip(shape.origin, shape.size, strict=True)]
-    return [sum(along) / shape.volume + 0.5 for along in zip(*shape.cells, strict=True)]
 
 
 def indexed_quads(faces: Iterable[Face]) -> tuple[list[Cell], list[list[int]]]:

@@ -37,7 +37,7 @@ from packsat.models.errors import NoAssemblyOrderError, import_extra
 from packsat.models.lattice import ORIGIN, Cell, Vector, add, subtract
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
-from packsat.models.shape import Box, Shape, colour_map, cuts_of, unit_cuts
+from packsat.models.shape import Box, Shape, colour_map, cuts_of, middle_of, unit_cuts
 
 _MOST_PIECES = 1000
 _MOST_CELLS = 20_000
@@ -185,7 +185,7 @@ def _cubes(shape: Shape, colour: Colour, tints: Mapping[Cell, Colour]) -> Body:
     edges = {tuple(sorted(edge)) for face in faces for edge in surfaces.outline_edges(face, blocks.owners)}
     rims = {tuple(sorted((corners[quad[at - 1]], corners[quad[at]]))) for quad in quads for at in range(4)}
     return {
-        "middle": surfaces.middle_of(shape),
+        "middle": middle_of(shape),
         "points": [blocks.point(corner) for corner in corners],
         "triangles": surfaces.triangles_of(quads),
         "shades": [tints.get(blocks.point(block), colour) for block, _ in faces],

@@ -6,6 +6,7 @@ There are no ids or style rules here, because a notebook puts many drawings into
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from textwrap import wrap
+from unicodedata import east_asian_width
 from xml.etree.ElementTree import Element, tostring
 
 from packsat.decoders.drawing.captions import printable
@@ -14,7 +15,6 @@ from packsat.decoders.drawing.colours import Colour, hex_code
 Point = tuple[float, float]
 
 INK = "#222222"
-_LETTER_WIDTH = 0.65  # an estimate, as a share of the font size
 _LEAST_FONT = 5.0
 _LARGEST_BOARD_FONT = 13
 _MARGIN = 12
@@ -66,9 +66,20 @@ def centred_text(text: str, middle: Point, size: float, colour: str = INK) -> El
     )
 
 
+def text_width(text: str, size: float) -> float:
+    """An estimate that errs on the wide side, since the reader's font is not known."""
+    return size * sum(map(_letter_width, text))
+
+
+def _letter_width(letter: str) -> float:
+    if letter in "MWmw@%" or east_asian_width(letter) in "WF":
+        return 1
+    return 0.35 if letter in " .,:;'!ijlI" else 0.76 if letter.isupper() else 0.62
+
+
 def fitting_size(text: str, width: float, height: float, most: float) -> float:
     """The largest font size at which the text fits the space, or 0 if that is too small to read."""
-    size = min(most, 0.8 * height, 0.9 * width / (_LETTER_WIDTH * max(len(text), 1)))
+    size = min(most, 0.8 * height, 0.9 * width / text_width(text or " ", 1))
     return size if size >= _LEAST_FONT else 0
 
 
@@ -87,7 +98,15 @@ def caption(text: str, size: float = 13, bold: bool = False, letters: int = 90) 
         element("text", text=line, y=(1.3 * row + 1) * size, font_size=size, font_weight=weight, fill=INK)
         for row, line in enumerate(lines)
     ]
-    return Figure(max(map(len, lines), default=0) * size * _LETTER_WIDTH, len(lines) * 1.3 * size, nodes)
+    return Figure(max((text_width(line, size) for line in lines), default=0), len(lines) * 1.3 * size, nodes)
+
+
+def shrunk(figure: Figure, width: float, height: float) -> Figure:
+    """As it is, if it fits this room."""
+    if figure.width <= width and figure.height <= height:
+        return figure
+    zoom = min(width / figure.width, height / figure.height)
+    return Figure(figure.width * zoom, figure.height * zoom, [figure.at(0, 0, zoom)])
 
 
 def stacked(figures: Iterable[Figure], gap: float = _MARGIN) -> Figure:
@@ -127,7 +146,7 @@ def document(figure: Figure, title: str, mm_per_unit: float | None = None) -> st
         width=width,
         height=height,
         viewBox=f"0 0 {_number(figure.width)} {_number(figure.height)}",
-        font_family="Helvetica, Arial, sans-serif",
+        font_family="Helvetica, Arial, Liberation Sans, DejaVu Sans, sans-serif",
         stroke_linecap="round",
         stroke_linejoin="round",
     )

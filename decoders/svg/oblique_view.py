@@ -9,11 +9,12 @@ from math import prod
 from xml.etree.ElementTree import Element
 
 from packsat.decoders.drawing import surfaces
-from packsat.decoders.drawing.colours import BLACK, BOARD_GREY, WHITE, hex_code, ink_on, mixed
+from packsat.decoders.drawing.colours import BLACK, WHITE, hex_code, ink_on, mixed, seam_on
 from packsat.decoders.drawing.limits import refuse_above
 from packsat.decoders.drawing.surfaces import FRONT, RIGHT, SEEN_NORMALS, TOP, Face
 from packsat.decoders.svg import figure
 from packsat.decoders.svg.figure import Figure, Point, element, paint_dot, path_data, strokes
+from packsat.decoders.svg.painting import Painting
 from packsat.decoders.svg.scene import Scene
 from packsat.models.lattice import Cell, add, subtract
 from packsat.models.shape import (
@@ -80,30 +81,32 @@ class _View:
             for x0, y0, x1, y1 in tiles
         ]
         data = path_data(quads, closed=True)
-        yield element("path", d=data, fill=hex_code(BOARD_GREY), stroke="#999999", stroke_width=0.6)
+        yield element("path", d=data, fill=hex_code(self._scene.ground), stroke="#999999", stroke_width=0.6)
 
-    def faces(self) -> Iterator[Element]:
-        owners = self._blocks.owners
+    def faces(self) -> list[Element]:
+        owners, painting = self._blocks.owners, Painting()
         faces = surfaces.exposed_faces(owners, owners, SEEN_NORMALS)
         for face in sorted(faces, key=lambda face: (-face[0][1], face[0][2], face[0][0])):
-            yield from self._face(face)
+            self._paint(painting, face)
+        return painting.elements
 
-    def _face(self, face: Face) -> Iterator[Element]:
+    def _paint(self, painting: Painting, face: Face) -> None:
         block, normal = face
         item = self._scene.items[self._blocks.owners[block]]
         corners = [self._point(corner) for corner in surfaces.corners_of(face)]
         colour = mixed(item.colour, *_LIGHT[normal])
-        seam = mixed(colour, BLACK, 0.25) if self._ruled else colour
+        seam = seam_on(colour) if self._ruled else colour
         area = path_data([corners], closed=True)
-        yield element("path", d=area, fill=hex_code(colour), stroke=hex_code(seam), stroke_width=0.6)
+        fill = element("path", d=area, fill=hex_code(colour), stroke=hex_code(seam), stroke_width=0.6)
+        painting.paint(fill, covering=corners)
         if edges := surfaces.outline_edges(face, self._blocks.owners):
-            yield strokes(([self._point(end) for end in edge] for edge in edges), 1.5)
+            painting.paint(strokes(([self._point(end) for end in edge] for edge in edges), 1.5))
         middle = ((corners[0][0] + corners[2][0]) / 2, (corners[0][1] + corners[2][1]) / 2)
         if name := self._cell_colours.get(self._blocks.point(block)):
             radius = self._scene.scale * (0.26 if normal == FRONT else 0.15)
-            yield paint_dot(middle, radius, self._scene.paints[name])
+            painting.paint(paint_dot(middle, radius, self._scene.paints[name]))
         elif item.label and normal != RIGHT and (size := self._font_size(item.label, face)):
-            yield figure.centred_text(item.label, middle, size, ink_on(colour))
+            painting.label(item.label, middle, size, ink_on(colour))
 
     def _font_size(self, label: str, face: Face) -> float:
         block, normal = face

@@ -12,11 +12,10 @@ from packsat.decoders.drawing.spread import puzzle_shapes
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.geometry.extents import extent_of
 from packsat.decoders.svg.figure import Figure, caption, document, in_rows, padded, paint_dot, stacked
-from packsat.decoders.svg.oblique_view import oblique_extent, oblique_view
-from packsat.decoders.svg.other_grids.corner_view import corner_extent, corner_view
-from packsat.decoders.svg.other_grids.layer_view import JOINS_KEY, layer_view, named_layers
+from packsat.decoders.svg.other_grids.layer_view import JOINS_KEY
 from packsat.decoders.svg.scene import Item, Scene, frame_around, packing_scene, scale_for
-from packsat.decoders.svg.top_view import label_size, layer_runs, top_view
+from packsat.decoders.svg.top_view import label_size
+from packsat.decoders.svg.views import from_a_corner, from_above, heights_of, layer_runs, size_from_a_corner
 from packsat.models.board import Board
 from packsat.models.packing import Packing
 from packsat.models.piece import Piece
@@ -34,10 +33,7 @@ def draw_packing(packing: Packing, style: Style) -> str:
     scene = packing_scene(packing, _scale(labelled_outline(packing.board), packing.board.flat))
     coloured = zip(scene.items, piece_colours(packing), strict=True)
     scene = replace(scene, items=[replace(item, colour=colour) for item, colour in coloured])
-    if packing.board.flat:
-        views = [_from_above(scene, 0)]
-    else:
-        views = [_from_a_corner(scene), _layers(scene, packing.board)]
+    views = [from_above(scene, 0)] if packing.board.flat else [from_a_corner(scene), _layers(scene)]
     notes = stacked(map(caption, _notes(packing, scene)), 2)
     return document(padded(stacked([*views, notes, _key(scene.paints)])), packing.puzzle.title)
 
@@ -65,30 +61,24 @@ def _refuse_large(shapes: Sequence[Shape]) -> None:
     for shape in shapes:
         if not shape.lattice.is_cubic:
             refuse_above(_MOST_CELLS, shape.volume, "cells", "svg", "use --format json")
-            refuse_above(_MOST_LAYERS, len(named_layers(shape)), "layers", "svg", "use --format json")
+            refuse_above(_MOST_LAYERS, len(heights_of(shape)), "layers", "svg", "use --format json")
 
 
 def _scale(shape: Shape, flat: bool) -> float:
     if flat:
         return scale_for(max(extent_of(shape).size), _WIDTH, shape.lattice)
-    sides = oblique_extent(shape.size) if shape.lattice.is_cubic else corner_extent(shape)
-    return scale_for(max(sides), _WIDTH, shape.lattice)
+    return scale_for(max(size_from_a_corner(shape)), _WIDTH, shape.lattice)
 
 
-def _from_above(scene: Scene, z: int) -> Figure:
-    return top_view(scene, z) if scene.frame.lattice.is_cubic else layer_view(scene, z)
-
-
-def _from_a_corner(scene: Scene) -> Figure:
-    return oblique_view(scene) if scene.frame.lattice.is_cubic else corner_view(scene)
-
-
-def _layers(scene: Scene, board: Board) -> Figure:
+def _layers(scene: Scene) -> Figure:
     """A top view of each layer. A run of equal layers of cubes is drawn once."""
     scene = replace(scene, scale=min(scene.scale, _LARGEST_LAYER / max(scene.extent.size[:2])))
     layers: list[Figure] = []
-    for name, z in layer_runs(scene, board) if board.shape.lattice.is_cubic else named_layers(scene.frame):
-        layers.append(stacked([caption(name if layers else f"{name} (bottom)"), _from_above(scene, z)], 4))
+    for run in layer_runs(scene):
+        name = f"z = {run[0]}" if run[0] == run[-1] else f"z = {run[0]} to {run[-1]}"
+        layers.append(
+            stacked([caption(name if layers else f"{name} (bottom)"), from_above(scene, run[0])], 4)
+        )
     return in_rows(layers, _WIDTH)
 
 
@@ -121,10 +111,10 @@ def _entry(puzzle: Puzzle, piece: Piece, index: int, blank: Scene) -> Figure:
     shape = with_fewest_layers(piece.shape)
     label = captions.size_text(shape.size, True, "×") if puzzle.rectangles else ""
     scene = replace(blank, items=[Item(shape, piece_colour(index), label)], frame=frame_around(shape))
-    from_above = (puzzle.flat or shape.lattice.has_balls) and shape.size[2] == 1
-    view = _from_above(scene, shape.origin[2]) if from_above else _from_a_corner(scene)
-    if shape.lattice.has_balls and not from_above:  # from a corner alone, the depth of a ball is a guess
-        view = in_rows([view, _layers(scene, Board(shape, flat=False))], _WIDTH)
+    is_level = (puzzle.flat or shape.lattice.has_balls) and shape.size[2] == 1
+    view = from_above(scene, shape.origin[2]) if is_level else from_a_corner(scene)
+    if shape.lattice.has_balls and not is_level:  # from a corner alone, the depth of a ball is a guess
+        view = in_rows([view, _layers(scene)], _WIDTH)
     return stacked([caption(captions.entry_heading(piece), letters=40), view], 4)
 
 
@@ -137,10 +127,10 @@ def _board_views(puzzle: Puzzle, board: Board, blank: Scene) -> Iterator[Figure]
     ]
     scene = replace(blank, items=placed, frame=frame_around(labelled_outline(board)), board=board)
     if board.flat:
-        yield _from_above(scene, 0)
+        yield from_above(scene, 0)
     else:
-        yield _from_a_corner(replace(scene, items=[Item(board.shape, BOARD_GREY), *placed], board=None))
+        yield from_a_corner(replace(scene, items=[Item(board.shape, BOARD_GREY), *placed], board=None))
         if placed or board.optional or scene.words or not isinstance(board.shape, Box):
-            yield _layers(scene, board)
+            yield _layers(scene)
     if board.optional:
         yield caption("A dashed cell may stay empty")

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from packsat.decoders.drawing.board_labels import cell_labels, labelled_outline
 from packsat.decoders.drawing.captions import part_label, piece_labels, piece_titles
-from packsat.decoders.drawing.colours import Colour, paints_of, pale, piece_colour
+from packsat.decoders.drawing.colours import BOARD_GREY, Colour, at_brightness, paints_of, piece_colour
 from packsat.decoders.geometry.extents import Extent, extent_of
 from packsat.decoders.geometry.solids import thickness_of
 from packsat.models.board import Board
@@ -18,6 +18,8 @@ from packsat.models.shape import Shape, bounding_box
 _LARGEST_SCALE = 36.0
 _LABEL_ROOM = 24.0  # thin cells, such as triangles, may be enlarged until they are this thick
 _LEAST_RULED_SCALE = 10
+_DARK, _PALE = 80, 215  # brightness, out of 255
+_PAPER: Colour = (250, 250, 248)  # an empty cell must look lighter than a pale piece
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Scene:
     paints: Mapping[str, Colour]
     board: Board | None = None
     finished: bool = False  # if so, a cell without a piece is marked as a gap
+    ground: Colour = BOARD_GREY  # the board's colour
 
     @cached_property
     def extent(self) -> Extent:
@@ -81,11 +84,10 @@ def packing_scene(packing: Packing, scale: float) -> Scene:
 
 
 def step_scene(whole: Scene, resting: Mapping[int, Shape], moving: Mapping[int, Shape]) -> Scene:
-    """Some of a packing's pieces, where they are at one step: the resting ones pale, then the moving ones."""
-    items = [_pale(whole.items[at], shape) for at, shape in resting.items()]
-    items += [replace(whole.items[at], shape=shape) for at, shape in moving.items()]
-    return replace(whole, items=items, finished=False)
-
-
-def _pale(item: Item, shape: Shape) -> Item:
-    return replace(item, shape=shape, colour=pale(item.colour))
+    """Some of a packing's pieces, where they are at one step: the resting ones pale, the moving ones dark."""
+    items = [
+        replace(whole.items[at], shape=shape, colour=at_brightness(whole.items[at].colour, brightness))
+        for pieces, brightness in ((resting, _PALE), (moving, _DARK))
+        for at, shape in pieces.items()
+    ]
+    return replace(whole, items=items, finished=False, ground=_PAPER)

@@ -1,10 +1,10 @@
 """One layer of a scene, seen from above, as an SVG figure."""
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise, product
+from itertools import product
 from xml.etree.ElementTree import Element
 
-from packsat.decoders.drawing.colours import BLACK, BOARD_GREY, Colour, hex_code, ink_on, mixed
+from packsat.decoders.drawing.colours import Colour, hex_code, ink_on, seam_on
 from packsat.decoders.drawing.surfaces import TOP, outline_edges
 from packsat.decoders.svg import figure
 from packsat.decoders.svg.figure import INK, Figure, Point, element, paint_dot, path_data, strokes
@@ -12,7 +12,7 @@ from packsat.decoders.svg.scene import Item, Scene
 from packsat.models.board import Board
 from packsat.models.grids import SQUARE
 from packsat.models.lattice import Cell
-from packsat.models.shape import Box, Shape, Span, colour_map, cuts_of, spans_of
+from packsat.models.shape import Box, Shape, Span, colour_map, spans_of
 
 _LARGEST_FONT = 15
 
@@ -25,17 +25,6 @@ def top_view(scene: Scene, z: int) -> Figure:
         nodes += layer.marks_on_top(scene.board)
     width, depth, _ = scene.frame.size
     return Figure(width * scene.scale, depth * scene.scale, nodes)
-
-
-def layer_runs(scene: Scene, board: Board) -> list[tuple[str, int]]:
-    """The name and the lowest height of each run of equal layers, from the bottom."""
-    shapes = [board.shape, *(item.shape for item in scene.items)]
-    marked = [*board.optional, *scene.words]
-    heights = sorted({*cuts_of(shapes)[2], *(z + up for _, _, z in marked for up in (0, 1))})
-    return [
-        (f"z = {low}" if high == low + 1 else f"z = {low} to {high - 1}", low)
-        for low, high in pairwise(heights)
-    ]
 
 
 def label_size(label: str, size: Cell, scale: float) -> float:
@@ -61,7 +50,7 @@ class _Layer:
         return [(low, high) for low, high in spans_of(shape) if low[2] <= self._z < high[2]]
 
     def board(self, board: Board) -> Iterator[Element]:
-        yield self._area(self.spans(board.shape), BOARD_GREY)
+        yield self._area(self.spans(board.shape), self._scene.ground)
         for cell in self._in_layer(board.colours):
             yield self._area(spans_of(Box((1, 1, 1), cell)), self._scene.paints[board.colours[cell]])
         if self._scene.ruled:
@@ -89,7 +78,7 @@ class _Layer:
         if item.title:
             group.insert(0, element("title", text=item.title))
         if self._scene.ruled:
-            group.append(strokes(self._rulings(item.shape), 0.6, hex_code(mixed(item.colour, BLACK, 0.25))))
+            group.append(strokes(self._rulings(item.shape), 0.6, hex_code(seam_on(item.colour))))
         group.append(strokes(self._outline(item.shape), 2 if self._scene.ruled else 1))
         colours = colour_map(item.shape)
         for cell in self._in_layer(colours):
@@ -123,7 +112,7 @@ class _Layer:
         return strokes([(square[0], square[2]), (square[1], square[3])], 1.2, self._ink(board, cell))
 
     def _ink(self, board: Board, cell: Cell) -> str:
-        return ink_on(self._scene.paints.get(board.colours.get(cell, ""), BOARD_GREY))
+        return ink_on(self._scene.paints.get(board.colours.get(cell, ""), self._scene.ground))
 
     def _in_layer(self, cells: Iterable[Cell]) -> list[Cell]:
         return [cell for cell in cells if cell[2] == self._z]

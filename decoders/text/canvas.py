@@ -47,6 +47,9 @@ _X = _Axis((1, 0, 0), CUBE_WIDTH, "-")
 _Y = _Axis((0, 1, 0), CUBE_DEPTH, "/")
 _Z = _Axis((0, 0, 1), CUBE_HEIGHT, "|")
 _FACES = {FRONT: (ORIGIN, _X, _Z), TOP: (TOP, _X, _Y), RIGHT: (RIGHT, _Y, _Z)}  # first corner, axes u and v
+# The pixel and the depth of a label's first letter. The right face is too narrow for a label.
+_LABEL_STARTS = {FRONT: ((-2, 2), 0), TOP: ((-CUBE_HEIGHT - 1, 3), 1)}
+_LONGEST_LABEL = CUBE_WIDTH - 2
 
 
 def draw_items(items: Sequence[TextItem], left: int | None = None) -> list[str]:
@@ -71,18 +74,26 @@ def picture_area(size: Cell) -> int:
 def _nearest_dabs(items: Sequence[TextItem]) -> dict[Pixel, _Dab]:
     owners = {cell: index for index, item in enumerate(items) for cell in item.shape.cells}
     dabs: dict[Pixel, _Dab] = {}
+    labels: list[tuple[str, dict[Pixel, _Dab]]] = []  # each with the dabs that it would replace
     for face in exposed_faces(owners, owners, SEEN_NORMALS):
         cell, normal = face
         owner = owners[cell]
         item = items[owner]
         merged = tuple(merges_with(face, add(cell, offset), owners) for offset in _offsets_around(normal))
         top, left = pixel_of(cell)
-        stamp = _stamp(normal, merged, item.marks.get(cell, item.label), item.fill)
-        for (row, column), depth, rank, char in stamp:
+        for (row, column), depth, rank, char in _stamp(normal, merged, item.fill):
             pixel = (top + row, left + column)
             dab = (CUBE_DEPTH * cell[1] + depth, rank, char, owner)
             if pixel not in dabs or dab < dabs[pixel]:
                 dabs[pixel] = dab
+        if normal in _LABEL_STARTS and (label := item.marks.get(cell, item.label)[:_LONGEST_LABEL]):
+            (row, column), depth = _LABEL_STARTS[normal]
+            blank = (CUBE_DEPTH * cell[1] + depth, _FILL, item.fill, owner)
+            labels.append((label, {(top + row, left + column + at): blank for at in range(len(label))}))
+    for label, blanks in labels:
+        if all(dabs[pixel] == blank for pixel, blank in blanks.items()):  # or S14 could read as S1
+            for char, (pixel, (depth, rank, _, owner)) in zip(label, blanks.items(), strict=True):
+                dabs[pixel] = (depth, rank, char, owner)
     return dabs
 
 
@@ -93,22 +104,18 @@ def _offsets_around(normal: Cell) -> list[Cell]:
 
 
 @cache
-def _stamp(
-    normal: Cell, merged: tuple[bool, ...], label: str, fill: str
-) -> list[tuple[Pixel, int, int, str]]:
+def _stamp(normal: Cell, merged: tuple[bool, ...], fill: str) -> list[tuple[Pixel, int, int, str]]:
     """Pixel, depth, rank and character of each dab of a face. `merged` has a flag for each of `_AROUND`."""
     start, across, up = _FACES[normal]
     top, left = pixel_of(start)
     apart = {neighbour for neighbour, merges in zip(_AROUND, merged, strict=True) if not merges}
-    # The label starts in column 2. The right face is too narrow to have that column inside it.
-    letters = {(u, up.length // 2): char for u, char in zip(range(2, across.length), label, strict=False)}
     stamp = []
     for u, v in product(range(across.length + 1), range(up.length + 1)):
         right, back, rise = add(across.times(u), up.times(v))
         # Which neighbour a dab on the rim borders on; 0 inside the face.
         rim_u, rim_v = {0: -1, across.length: 1}.get(u, 0), {0: -1, up.length: 1}.get(v, 0)
         if apart.isdisjoint([(rim_u, 0), (0, rim_v), (rim_u, rim_v)]):
-            rank, char = _FILL, letters.get((u, v), fill)
+            rank, char = _FILL, fill
         elif rim_u and rim_v:
             rank, char = _CORNER, "+"
         else:

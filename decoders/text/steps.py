@@ -49,7 +49,7 @@ class _Writer:
     def preface(self) -> Iterator[Paragraph]:
         if not self._assembly.is_plain:
             yield [
-                *step_captions.HOW_TO_HOLD,
+                *step_captions.how_to_hold(self._assembly),
                 f"The pieces that have just moved are shaded, and have a {_MOVED} in the plan of the layers.",
             ]
         if walls := self._assembly.walls:

@@ -8,7 +8,8 @@ from step_replay import replay
 
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.solid import mesh, vrml, web_page as html
-from packsat.decoders.svg import instructions as sheets, picture as svg
+from packsat.decoders.svg import picture as svg
+from packsat.decoders.svg.sheets import instructions as sheets
 from packsat.decoders.text import iso, steps
 from packsat.models.board import Board
 from packsat.models.errors import InputError

@@ -15,7 +15,8 @@ from picture_samples import (
 
 from packsat.decoders.drawing.colours import hex_code, paints_of, piece_colour
 from packsat.decoders.drawing.style import Style
-from packsat.decoders.svg import instructions, picture as svg
+from packsat.decoders.svg import picture as svg
+from packsat.decoders.svg.sheets import instructions
 from packsat.models.errors import NoAssemblyOrderError
 from packsat.models.shape import Box
 

@@ -4,13 +4,20 @@ Each wall between two cells stands square to the line between their centres. So 
 whose centres are further away, and drawing from far to near is exact.
 """
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from itertools import product
-from math import dist, floor
-from xml.etree.ElementTree import Element
+from collections.abc import Callable, Iterator
+from functools import partial
+from math import cos, dist, sin, tau
 
-from packsat.decoders.drawing.colours import BLACK, BOARD_GREY, WHITE, Colour, hex_code, ink_on, mixed
+from packsat.decoders.drawing.colours import (
+    BLACK,
+    BOARD_GREY,
+    WHITE,
+    Colour,
+    hex_code,
+    ink_on,
+    mixed,
+    seam_on,
+)
 from packsat.decoders.geometry.balls import NECK_SHARE
 from packsat.decoders.geometry.extents import outer_points
 from packsat.decoders.geometry.meshes import SEEN_BALL_RADIUS
@@ -19,6 +26,7 @@ from packsat.decoders.geometry.solids import sides_of
 from packsat.decoders.geometry.vectors import between, cross, dot, mean, unit
 from packsat.decoders.svg import figure
 from packsat.decoders.svg.figure import INK, Figure, Point, element, paint_dot, path_data, strokes
+from packsat.decoders.svg.painting import Painting
 from packsat.decoders.svg.scene import Item, Scene
 from packsat.models.lattice import Cell, Vector, add
 from packsat.models.shape import Shape, colour_map
@@ -28,17 +36,17 @@ _RIGHT = unit(cross((0, 0, 1), _TO_EYE))
 _UP = cross(_TO_EYE, _RIGHT)
 _TO_LIGHT = unit((-0.35, -0.55, 1))
 _LARGEST_FONT = 13
-_LABEL_REACH = SEEN_BALL_RADIUS + 0.22  # a ball that is drawn nearer than this to another covers its label
 
-_Part = tuple[float, list[Element]]  # how near it is, and what draws it
+_Part = tuple[float, Callable[[], None]]  # how near it is, and what paints it
 
 
 def corner_view(scene: Scene) -> Figure:
     view = _View(scene)
     parts = view.balls() if scene.frame.lattice.has_balls else view.faces()
-    nodes = [node for _, nodes in sorted(parts, key=lambda part: part[0]) for node in nodes]
+    for _, paint in sorted(parts, key=lambda part: part[0]):
+        paint()
     width, height = view.size
-    return Figure(width * scene.scale, height * scene.scale, nodes)
+    return Figure(width * scene.scale, height * scene.scale, view.painting.elements)
 
 
 def corner_extent(shape: Shape) -> Point:
@@ -61,20 +69,6 @@ def _projected(point: Vector) -> Point:
     return dot(point, _RIGHT), -dot(point, _UP)
 
 
-def _in_plain_sight(centres: Iterable[Vector]) -> set[Vector]:
-    """The balls whose middle no other hides. Only they get a label, since half of L4 would read as L."""
-    nearer: dict[tuple[int, int], list[Point]] = {}
-    clear = set()
-    for centre in sorted(centres, key=lambda centre: -dot(centre, _TO_EYE)):
-        point = _projected(centre)
-        x, y = map(floor, point)
-        around = product((x - 1, x, x + 1), (y - 1, y, y + 1))
-        if all(dist(point, other) > _LABEL_REACH for square in around for other in nearer.get(square, ())):
-            clear.add(centre)
-        nearer.setdefault((x, y), []).append(point)
-    return clear
-
-
 def _lit(colour: Colour, normal: Vector) -> Colour:
     light = dot(normal, _TO_LIGHT) - 0.45
     return mixed(colour, WHITE, 0.7 * light) if light > 0 else mixed(colour, BLACK, -0.3 * light)
@@ -84,6 +78,7 @@ class _View:
     def __init__(self, scene: Scene) -> None:
         self._scene, self._lattice = scene, scene.frame.lattice
         self._corner, self.size = _bounds(scene.frame)
+        self.painting = Painting()
         # A later item replaces an earlier one, as a placed piece does the cells of the board.
         self._owners = {cell: at for at, item in enumerate(scene.items) for cell in item.shape.cells}
         self._paints = {
@@ -97,15 +92,13 @@ class _View:
                     dot(patch.face.normal, _TO_EYE) > 0
                     and add(patch.cell, patch.face.step) not in self._owners
                 ):
-                    yield dot(self._lattice.position(patch.cell), _TO_EYE), list(self._face(item, patch))
+                    yield dot(self._lattice.position(patch.cell), _TO_EYE), partial(self._face, item, patch)
 
     def balls(self) -> Iterator[_Part]:
-        readable = _in_plain_sight(map(self._lattice.position, self._owners))
         for item, cells in self._items():
             for cell in cells:
                 centre = self._lattice.position(cell)
-                seen = item if centre in readable else replace(item, label="")
-                yield dot(centre, _TO_EYE), list(self._ball(seen, cell))
+                yield dot(centre, _TO_EYE), partial(self._ball, item, cell)
                 for other in self._lattice.neighbours(cell):
                     if other in cells and cell < other and item.colour != BOARD_GREY:  # a board has no necks
                         yield self._neck(item, centre, self._lattice.position(other))
@@ -114,25 +107,27 @@ class _View:
         for at, item in enumerate(self._scene.items):
             yield item, dict.fromkeys(cell for cell in item.shape.cells if self._owners[cell] == at)
 
-    def _face(self, item: Item, patch: Patch) -> Iterator[Element]:
+    def _face(self, item: Item, patch: Patch) -> None:
         colour, corners = _lit(item.colour, patch.face.normal), list(map(self._point, patch.corners))
-        seam = mixed(colour, BLACK, 0.25) if self._scene.ruled else colour
+        seam = seam_on(colour) if self._scene.ruled else colour
         area = path_data([corners], closed=True)
-        yield element("path", d=area, fill=hex_code(colour), stroke=hex_code(seam), stroke_width=0.6)
+        fill = element("path", d=area, fill=hex_code(colour), stroke=hex_code(seam), stroke_width=0.6)
+        self.painting.paint(fill, covering=corners)
         if patch.outline:
-            yield strokes(([self._point(end) for end in line] for line in patch.outline), 1.5)
+            self.painting.paint(strokes(([self._point(end) for end in line] for line in patch.outline), 1.5))
         middle = self._point(mean(patch.corners))
         room = 2 * min(_distance_to_line(middle, *side) for side in sides_of(corners))
-        yield from self._mark(item, patch.cell, middle, room, colour)
+        self._mark(item, patch.cell, middle, room, colour)
 
-    def _ball(self, item: Item, cell: Cell) -> Iterator[Element]:
+    def _ball(self, item: Item, cell: Cell) -> None:
         (x, y), radius = self._point(self._lattice.position(cell)), SEEN_BALL_RADIUS * self._scene.scale
-        shade = hex_code(mixed(item.colour, BLACK, 0.16))
-        yield element("circle", cx=x, cy=y, r=radius, fill=shade, stroke=INK, stroke_width=1)
-        yield element(
-            "circle", cx=x - 0.09 * radius, cy=y - 0.12 * radius, r=0.8 * radius, fill=hex_code(item.colour)
+        shade, colour = hex_code(mixed(item.colour, BLACK, 0.16)), hex_code(item.colour)
+        self.painting.paint(
+            element("circle", cx=x, cy=y, r=radius, fill=shade, stroke=INK, stroke_width=1),
+            element("circle", cx=x - 0.09 * radius, cy=y - 0.12 * radius, r=0.8 * radius, fill=colour),
+            covering=[(x + radius * cos(tau * at / 16), y + radius * sin(tau * at / 16)) for at in range(16)],
         )
-        yield from self._mark(item, cell, (x, y), 1.4 * radius, item.colour)
+        self._mark(item, cell, (x, y), 1.4 * radius, item.colour)
 
     def _neck(self, item: Item, one: Vector, other: Vector) -> _Part:
         """It begins on the skin of the further ball, and the nearer ball covers its other end."""
@@ -141,13 +136,13 @@ class _View:
         width = 2 * SEEN_BALL_RADIUS * NECK_SHARE * self._scene.scale
         sides = element("g", strokes([line], width + 2), stroke_linecap="butt")
         rod = [sides, strokes([line], width, hex_code(item.colour))]
-        return dot(between(far, near, 0.5), _TO_EYE), rod
+        return dot(between(far, near, 0.5), _TO_EYE), partial(self.painting.paint, *rod)
 
-    def _mark(self, item: Item, cell: Cell, middle: Point, room: float, ground: Colour) -> Iterator[Element]:
+    def _mark(self, item: Item, cell: Cell, middle: Point, room: float, ground: Colour) -> None:
         if cell in self._paints:
-            yield paint_dot(middle, 0.3 * room, self._paints[cell])
+            self.painting.paint(paint_dot(middle, 0.3 * room, self._paints[cell]))
         elif item.label and (size := figure.fitting_size(item.label, room, room, _LARGEST_FONT)):
-            yield figure.centred_text(item.label, middle, size, ink_on(ground))
+            self.painting.label(item.label, middle, size, ink_on(ground))
 
     def _point(self, point: Vector) -> Point:
         (x, y), (left, top) = _projected(point), self._corner

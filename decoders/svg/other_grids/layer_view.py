@@ -6,7 +6,7 @@ from functools import cache
 from math import atan2, cos, dist, sin, tau
 from xml.etree.ElementTree import Element
 
-from packsat.decoders.drawing.colours import BLACK, BOARD_GREY, Colour, hex_code, ink_on, mixed
+from packsat.decoders.drawing.colours import Colour, hex_code, ink_on, seam_on
 from packsat.decoders.geometry.balls import NECK_SHARE
 from packsat.decoders.geometry.solids import sides_of, solid_of, thickness_of
 from packsat.decoders.geometry.vectors import mean, minus, unit
@@ -30,11 +30,6 @@ def layer_view(scene: Scene, z: int) -> Figure:
     nodes += [layer.piece(item) for item in scene.items if layer.cells(item.shape)]
     width, depth, _ = scene.extent.size
     return Figure(width * scene.scale, depth * scene.scale, nodes)
-
-
-def named_layers(shape: Shape) -> list[tuple[str, int]]:
-    """The name and height of each layer that has a cell, from the bottom."""
-    return [(f"z = {z}", z) for z in sorted({z for _, _, z in shape.cells})]
 
 
 @cache
@@ -74,7 +69,7 @@ class _Layer:
                 yield from figure.board_word(word, self._point(cell), self._thickness, ink)
 
     def _ground(self, board: Board, cell: Cell) -> Colour:
-        return self._scene.paints.get(board.colours.get(cell, ""), BOARD_GREY)
+        return self._scene.paints.get(board.colours.get(cell, ""), self._scene.ground)
 
     def _group(self, item: Item) -> Element:
         return element("g", *([element("title", text=item.title)] if item.title else []))
@@ -97,7 +92,7 @@ class _Layer:
 class _TileLayer(_Layer):
     def board(self, board: Board) -> Iterator[Element]:
         cells = self.cells(board.shape)
-        yield self._area(cells, BOARD_GREY, "#999999")
+        yield self._area(cells, self._scene.ground, "#999999")
         yield from (
             self._area([at], self._ground(board, at), "#999999") for at in cells if at in board.colours
         )
@@ -106,7 +101,7 @@ class _TileLayer(_Layer):
 
     def piece(self, item: Item) -> Element:
         cells, group = self.cells(item.shape), self._group(item)
-        group.append(self._area(cells, item.colour, hex_code(mixed(item.colour, BLACK, 0.25))))
+        group.append(self._area(cells, item.colour, hex_code(seam_on(item.colour))))
         group.extend(self._board_colours(cells))
         group.append(strokes(self._outline(cells), 2 if self._scene.ruled else 1))
         colours = colour_map(item.shape)

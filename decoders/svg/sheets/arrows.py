@@ -15,12 +15,6 @@ from packsat.models.shape import Shape, Span, spans_of
 ARROW_LENGTH = 30
 
 
-def with_pushing_arrow(view: Figure, scene: Scene, shape: Shape, way: Way) -> Figure:
-    """It points along the piece's way in, at its trailing face."""
-    last = max(spans_of(shape), key=lambda span: way.sign * span[0][way.axis])
-    return _with_arrow(view, *_ray(scene, last, way.outward), pushes=True)
-
-
 def with_arrows_in_view(view: Figure, scene: Scene, shapes: Iterable[Shape], way: Way) -> Figure:
     """Each piece is pushed or pulled, whichever puts its arrow on the end that faces the reader."""
     pushes = way.outward in SEEN_NORMALS

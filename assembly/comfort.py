@@ -1,0 +1,83 @@
+"""Makes an assembly order easier to follow: low before high, back before front, and each place in sight.
+
+These wishes conflict, so each has a cost. One piece at a time moves to its cheapest place in the order,
+until none gains by that. No piece passes one that would then be in its way.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
+from operator import or_
+
+from packsat.assembly.sight import Sight
+from packsat.models.shape import Shape, bounding_box, middle_of
+
+_MOST_PIECES = 200  # a round takes time in the square of their number
+_DEPTH_WEIGHT = 0.2  # being at the very back counts like being this share of the height lower
+_DISORDER_COST = 0.3  # of a piece that comes after all higher ones; one that is fully hidden costs 1
+
+
+def most_comfortable(
+    order: Sequence[int], must_precede: Mapping[int, int], fixed: int, shapes: Sequence[Shape], sight: Sight
+) -> list[int]:
+    """`must_precede` gives for each piece those that have to come later. Sets of pieces are bit masks."""
+    better = list(order)
+    if not 1 < len(order) <= _MOST_PIECES:
+        return better
+    costs = _Costs(order, shapes, sight)
+    has_gained = True
+    while has_gained:
+        has_gained = False
+        for piece in order:
+            place = better.index(piece)
+            del better[place]
+            before = list(accumulate((1 << other for other in better), or_, initial=fixed))
+            change, best = min(_changes(piece, place, better, before, must_precede, costs))
+            is_gain = change < -1e-9  # so that rounding cannot keep the rounds going
+            better.insert(best if is_gain else place, piece)
+            has_gained |= is_gain
+    return better
+
+
+class _Costs:
+    def __init__(self, pieces: Sequence[int], shapes: Sequence[Shape], sight: Sight) -> None:
+        _, depth, height = bounding_box(shapes).size
+        middles = {piece: middle_of(shapes[piece]) for piece in pieces}
+        self._height = {at: z / height - _DEPTH_WEIGHT * y / depth for at, (_, y, z) in middles.items()}
+        self._sight = sight
+
+    def of_swap(self, first: int, second: int, present: int) -> float:
+        """How much the cost grows if two pieces, which are next after those `present`, change places."""
+        rise = self._height[second] - self._height[first]
+        disorder = _DISORDER_COST / len(self._height) * ((rise > 1e-9) - (rise < -1e-9))
+        return disorder + self._of_hiding(first, second, present) - self._of_hiding(second, first, present)
+
+    def _of_hiding(self, piece: int, other: int, present: int) -> float:
+        """Shares are squared, since a place that is half hidden can still be made out."""
+        if not self._sight.hidden_by(other) >> piece & 1:
+            return 0
+        share = self._sight.hidden_share
+        return share(piece, present | 1 << other) ** 2 - share(piece, present) ** 2
+
+
+def _changes(
+    piece: int,
+    place: int,
+    others: Sequence[int],
+    before: Sequence[int],
+    must_precede: Mapping[int, int],
+    costs: _Costs,
+) -> Iterator[tuple[float, int]]:
+    """The change in cost for each place among the `others` that the piece can reach from its own."""
+    yield 0, place
+    change = 0.0
+    for at in range(place, len(others)):
+        if must_precede[piece] >> others[at] & 1:
+            break
+        change += costs.of_swap(piece, others[at], before[at])
+        yield change, at + 1
+    change = 0.0
+    for at in reversed(range(place)):
+        if must_precede[others[at]] >> piece & 1:
+            break
+        change += costs.of_swap(others[at], piece, before[at])
+        yield change, at

@@ -1,0 +1,1 @@
+"""The `sheets` format: assembly instructions for A4 paper."""

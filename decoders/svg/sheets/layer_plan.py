@@ -1,0 +1,60 @@
+"""All layers of a scene, small and side by side. Unlike a view from a corner, this hides nothing."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import ceil
+
+from packsat.decoders.svg.figure import Figure, in_rows, shrunk, text_width
+from packsat.decoders.svg.scene import Scene, scale_for
+from packsat.decoders.svg.sheets.pages import SMALL_FONT, named
+from packsat.decoders.svg.views import from_above
+from packsat.models.board import Board
+from packsat.models.shape import Shape
+
+_GAP, _NAME_HEIGHT = 10, 17
+_LARGEST_SHARE = 0.75  # of the largest scale of other pictures
+_FULL_DETAIL_SCALE, _LEAST_DETAILED_SCALE = 12.0, 4.0
+
+
+def layer_plan(scene: Scene, runs: Sequence[range], width: float, height: float) -> Figure:
+    """The layers at these heights, as large as fits. The scene's board is their common ground."""
+    scale = plan_scale(scene, runs, width, height)
+    layers = [named(_name(run, runs), _layer(scene, run.start, scale)) for run in runs]
+    widest = max(layer.width for layer in layers)
+    return in_rows((replace(layer, width=widest) for layer in layers), width + 0.01, _GAP)
+
+
+def plan_scale(scene: Scene, runs: Sequence[range], width: float, height: float) -> float:
+    across, down, _ = scene.extent.size
+    largest = _LARGEST_SHARE * scale_for(1, float("inf"), scene.frame.lattice)
+
+    def scale_in(columns: int) -> float:
+        room_down = max((height + _GAP) / ceil(len(runs) / columns) - _GAP - _NAME_HEIGHT, SMALL_FONT)
+        return min(largest, ((width + _GAP) / columns - _GAP) / across, room_down / down)
+
+    widest_name = max(text_width(_name(run, runs), SMALL_FONT) for run in runs)
+    most_columns = int((width + _GAP) // (widest_name + _GAP))
+    return max(map(scale_in, range(1, max(most_columns, 1) + 1)))
+
+
+def on_ground(scene: Scene, ground: Shape) -> Scene:
+    """For pieces that are off the board."""
+    return replace(scene, frame=ground, board=Board(ground, flat=False), finished=False)
+
+
+def _name(run: range, runs: Sequence[range]) -> str:
+    """Layers are counted from 1, as a builder would."""
+    first, last = run.start - runs[0].start + 1, run.stop - runs[0].start
+    if first < last:
+        return f"layers {first} to {last}"
+    if len(runs) == 1:
+        return "from above"
+    return {runs[0]: "bottom", runs[-1]: "top"}.get(run, f"layer {first}")
+
+
+def _layer(scene: Scene, z: int, scale: float) -> Figure:
+    """A reader must count cells here, so a small layer is drawn large enough to be ruled, and then shrunk."""
+    if not _LEAST_DETAILED_SCALE <= scale < _FULL_DETAIL_SCALE:
+        return from_above(replace(scene, scale=scale), z)
+    view = from_above(replace(scene, scale=_FULL_DETAIL_SCALE), z)
+    return shrunk(view, view.width * scale / _FULL_DETAIL_SCALE, view.height)

@@ -1,0 +1,124 @@
+"""The first page: a title, and each piece once, so that a builder can find it on the table."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from packsat.assembly.sight import seen_pixels
+from packsat.decoders.drawing import captions
+from packsat.decoders.drawing.assembly import Assembly
+from packsat.decoders.geometry.extents import extent_of
+from packsat.decoders.svg.figure import Figure, caption, element, in_rows, stacked
+from packsat.decoders.svg.scene import Item, Scene, frame_around, packing_scene, scale_for
+from packsat.decoders.svg.sheets.layer_plan import layer_plan, on_ground
+from packsat.decoders.svg.sheets.pages import GAP, SMALL_FONT, WIDTH, panel
+from packsat.decoders.svg.views import from_a_corner, from_above, layer_runs, size_from_a_corner
+from packsat.models.lattice import Motion
+from packsat.models.packing import Packing
+from packsat.models.shape import Box, Shape, with_fewest_layers
+
+_ROOM = 130  # for the picture of the largest piece
+_MOST_TURNED_CELLS = 500  # a larger piece is shown as its file has it
+_TWINS_KEY = (
+    "Two pieces in one frame are mirror twins. They are easy to mix up, and no turn makes one the other."
+)
+
+
+def title_and_parts(packing: Packing, assembly: Assembly) -> Iterator[Figure]:
+    title = caption(packing.puzzle.title or "Assembly instructions", 28, bold=True, letters=44)
+    yield replace(stacked([title, caption(_summary(packing, assembly), 15)], 4), width=WIDTH)
+    copies = Counter(piece.name for piece in packing.pieces)
+    in_file_order = sorted(copies, key=packing.puzzle.numbers.__getitem__)
+    groups = list(_with_their_twins(packing, in_file_order))
+    has_twins = any(len(group) > 1 for group in groups)
+    yield panel("The parts", [_TWINS_KEY] if has_twins else [], [])
+    painter = _Painter(packing, copies, [shape for group in groups for shape in group.values()])
+    for group in sorted(groups, key=len):
+        figures = [painter.part(name, shape) for name, shape in group.items()]
+        yield _framed(in_rows(figures, WIDTH, GAP), "mirror twins" if len(group) > 1 else "")
+
+
+def _summary(packing: Packing, assembly: Assembly) -> str:
+    board = packing.board
+    space = captions.amount_text(board.shape) if not board.shape.lattice.is_cubic else ""
+    if isinstance(board.shape, Box):
+        space = captions.size_text(board.shape.size, board.flat, "×")
+    space = space or captions.counted(board.shape.volume, "cell")
+    pieces, steps = (
+        captions.counted(len(packing.pieces), "piece"),
+        captions.counted(len(assembly.steps), "step"),
+    )
+    return f"{pieces}, a {'board' if board.flat else 'space'} of {space}, {steps}"
+
+
+def _with_their_twins(packing: Packing, names: Sequence[str]) -> Iterator[dict[str, Shape]]:
+    """Single pieces and pairs of twins, turned as they are to be shown. Twins face each other."""
+    puzzle, flat = packing.puzzle, packing.board.flat
+    mirror = next(
+        each for each in puzzle.lattice.flat_motions if not each.is_rotation and each.rows[1] == (0, 1, 0)
+    )
+    waiting = {name: puzzle.pieces[puzzle.numbers[name] - 1].orientations(flat) for name in names}
+    for name in names:
+        if (shapes := waiting.pop(name, None)) is None:
+            continue
+        image = shapes[0].moved(mirror)
+        twin = next((other for other in waiting if image in waiting[other] and image not in shapes), None)
+        if twin is None:
+            yield {name: shapes[0] if flat else _clearest(shapes, [])}
+        else:
+            del waiting[twin]
+            shape = shapes[0] if flat else _clearest(shapes, [mirror])
+            yield {name: shape, twin: shape.moved(mirror)}
+
+
+def _clearest(shapes: Sequence[Shape], mirrors: Sequence[Motion]) -> Shape:
+    """The orientation in which the least seen cube shows most, in the piece and in its images."""
+    if not _can_hide_cubes(shapes[0]):
+        return min(shapes, key=lambda shape: shape.size[2])
+
+    def clearness(shape: Shape) -> tuple[int, int, int, int]:
+        pixels = [seen for each in (shape, *map(shape.moved, mirrors)) for seen in seen_pixels(each)]
+        return -pixels.count(0), min(pixels), -shape.size[2], sum(pixels)
+
+    return max(shapes, key=clearness)
+
+
+def _can_hide_cubes(shape: Shape) -> bool:
+    return shape.lattice.is_cubic and not isinstance(shape, Box) and shape.volume <= _MOST_TURNED_CELLS
+
+
+class _Painter:
+    def __init__(self, packing: Packing, copies: Mapping[str, int], shapes: Sequence[Shape]) -> None:
+        self._copies, self._flat, self._has_sizes = copies, packing.board.flat, packing.puzzle.rectangles
+        sides = [extent_of(shape).size if self._flat else size_from_a_corner(shape) for shape in shapes]
+        longest = max(map(max, sides), default=1)
+        self._whole = packing_scene(packing, 0.75 * scale_for(longest, _ROOM / 0.75, packing.puzzle.lattice))
+        pairs = zip(packing.pieces, self._whole.items, strict=True)
+        self._first_copy = {piece.name: item for piece, item in reversed(list(pairs))}
+
+    def part(self, name: str, shape: Shape) -> Figure:
+        item, copies = self._first_copy[name], self._copies[name]
+        title = item.title if copies == 1 or self._has_sizes else captions.printable(name)
+        heading = caption(title if copies == 1 else f"{title}, {copies} times", 14, bold=True, letters=24)
+        shape = shape if self._flat else with_fewest_layers(shape)
+        scene = replace(self._whole, items=[Item(shape, item.colour)], frame=frame_around(shape), board=None)
+        return stacked([heading, self._pictures(scene, shape)], 5)
+
+    def _pictures(self, scene: Scene, shape: Shape) -> Figure:
+        """A piece that a view from a corner cannot show whole also gets a plan."""
+        has_balls = shape.lattice.has_balls
+        if self._flat or (has_balls and shape.size[2] == 1):
+            return from_above(scene, shape.origin[2])
+        views = [from_a_corner(scene)]
+        if has_balls or (_can_hide_cubes(shape) and not all(seen_pixels(shape))):
+            scene = on_ground(scene, scene.frame)
+            views.append(layer_plan(scene, layer_runs(scene), 1.5 * _ROOM, _ROOM))
+        return in_rows(views, WIDTH, GAP)
+
+
+def _framed(figure: Figure, note: str) -> Figure:
+    """Without a note there is only the room for a frame, so that all parts line up."""
+    content = stacked([figure, caption(note, SMALL_FONT)], 5)
+    width, height = content.width + GAP, content.height + GAP
+    frame = element("rect", width=width, height=height, rx=6, fill="none", stroke="#555555")
+    return Figure(width, height, [content.at(GAP / 2, GAP / 2), *([frame] if note else [])])

@@ -1,0 +1,150 @@
+"""The panels for a packing with several layers, slides or a box. About three fill a page.
+
+A step has two pictures from a corner, and a plan of the layers, which also shows what faces away.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from packsat.decoders.drawing import step_captions
+from packsat.decoders.drawing.assembly import Assembly, Shapes, Step
+from packsat.decoders.drawing.colours import WALL_GREY
+from packsat.decoders.svg.figure import Figure, in_rows, stacked
+from packsat.decoders.svg.other_grids.layer_view import JOINS_KEY
+from packsat.decoders.svg.scene import Item, Scene, frame_around, packing_scene, scale_for, step_scene
+from packsat.decoders.svg.sheets.arrows import ARROW_LENGTH, with_arrows_in_view
+from packsat.decoders.svg.sheets.glass_box import GlassBox
+from packsat.decoders.svg.sheets.layer_plan import layer_plan, on_ground, plan_scale
+from packsat.decoders.svg.sheets.pages import HEIGHT, WIDTH, named, panel
+from packsat.decoders.svg.views import from_a_corner, layer_runs, size_from_a_corner
+from packsat.models.packing import Packing
+from packsat.models.shape import Shape, bounding_box
+
+_ROOM_DOWN = HEIGHT / 3 - 68  # the rest is for the words
+_AROUND_DOWN = 2 * ARROW_LENGTH  # what a picture needs for its name and its arrows
+
+
+@dataclass(frozen=True)
+class _Layout:
+    """The room for each of the two pictures, and for the plan."""
+
+    picture_width: float
+    picture_height: float
+    plan_width: float
+    plan_height: float
+
+
+_PLAN_BESIDE = _Layout(0.27 * WIDTH, _ROOM_DOWN, 0.46 * WIDTH, _ROOM_DOWN)
+_PLAN_BELOW = _Layout(WIDTH / 2, 0.56 * _ROOM_DOWN, WIDTH, 0.44 * _ROOM_DOWN)
+
+
+def solid_panels(packing: Packing, assembly: Assembly) -> Iterator[Figure]:
+    painters = [_Painter(packing, assembly, layout) for layout in (_PLAN_BESIDE, _PLAN_BELOW)]
+    painter = max(painters, key=_Painter.least_scale)
+    yield painter.preface()
+    yield from (painter.step(number, step) for number, step in enumerate(assembly.steps, 1))
+    yield painter.finished()
+
+
+class _Painter:
+    def __init__(self, packing: Packing, assembly: Assembly, layout: _Layout) -> None:
+        self._packing, self._assembly, self._layout = packing, assembly, layout
+        self._box = GlassBox(packing.board.shape, assembly.walls) if assembly.walls else None
+        whole = packing_scene(packing, 1)
+        frames = [whole.frame]
+        if not assembly.is_plain:  # pieces leave the board, so each step has its own frame
+            whole = replace(
+                whole, board=None, frame=bounding_box([whole.frame, assembly.walls or whole.frame])
+            )
+            frames = [whole.frame, *(step.frame for step in assembly.steps)]
+        # One scale serves all steps, so that a piece keeps its size from one to the next.
+        self._whole = replace(whole, scale=min(map(self._scale_for, frames)))
+        self._titles = [item.title for item in whole.items]
+        self._layers = layer_runs(whole)
+
+    def least_scale(self) -> float:
+        layout = self._layout
+        return min(
+            self._whole.scale, plan_scale(self._whole, self._layers, layout.plan_width, layout.plan_height)
+        )
+
+    def preface(self) -> Figure:
+        lines = [
+            *step_captions.how_to_hold(self._assembly),
+            "The new piece is dark, and the others are pale.",
+        ]
+        if self._whole.frame.lattice.has_balls:
+            lines += [f"{JOINS_KEY}.", *step_captions.tilting_notes(self._assembly)]
+        walls, scene = self._assembly.walls, step_scene(self._whole, self._assembly.already_in, {})
+        if walls:
+            box = step_captions.box_sentence(self._packing.board)
+            lines.append(f"{box}. It is drawn as thin glass, with a blue rim around the opening.")
+            solid = from_a_corner(replace(scene, items=[Item(walls, WALL_GREY)]))
+            pictures = [("The box", solid), ("Inside", self._view(scene, walls))]
+        elif scene.items:
+            pictures = [("Already in place", self._view(scene, None))]
+        else:
+            return panel("Before you start", lines, [])
+        return panel("Before you start", lines, [self._with_plan(pictures, scene, walls)])
+
+    def step(self, number: int, step: Step) -> Figure:
+        after = self._scene(step, step.moving)
+        view = self._view(after, step.walls)
+        if step.way is None:
+            pictures = [("Take", view)]
+        elif step.distance is None:
+            shapes = list(step.moving.values())
+            frame = bounding_box(shapes) if len(shapes) > 1 else frame_around(shapes[0])
+            alone = replace(step_scene(self._whole, {}, step.moving), frame=frame, board=None)
+            if not self._assembly.is_plain or step.way.side != "top":  # the usual way needs no arrow
+                view = with_arrows_in_view(view, after, shapes, step.way)
+            place = "Put it here" if self._assembly.is_plain else "Put it in this far"
+            pictures = [("Take", self._view(alone, None)), (place, view)]
+        else:
+            before = self._scene(step, step.before)
+            pushed = with_arrows_in_view(
+                self._view(before, step.walls), before, step.before.values(), step.way
+            )
+            pictures = [("Before", pushed), ("After", view)]
+        heading = step_captions.heading(number, self._assembly, self._titles)
+        words = step_captions.sentence(step, self._titles, brief=self._assembly.is_plain)
+        return panel(heading, [words], [self._with_plan(pictures, after, step.walls)])
+
+    def finished(self) -> Figure:
+        scene, walls = self._whole, self._assembly.walls
+        return panel(
+            "Finished", [], [self._with_plan([("The whole", self._view(scene, walls))], scene, walls)]
+        )
+
+    def _scale_for(self, frame: Shape) -> float:
+        across, down = size_from_a_corner(frame)
+        return min(
+            scale_for(across, self._layout.picture_width - ARROW_LENGTH),
+            scale_for(down, self._layout.picture_height - _AROUND_DOWN),
+        )
+
+    def _scene(self, step: Step, moving: Shapes) -> Scene:
+        scene = step_scene(self._whole, step.resting, moving)
+        return scene if self._assembly.is_plain else replace(scene, frame=step.frame)
+
+    def _view(self, scene: Scene, walls: Shape | None) -> Figure:
+        """Only the plan has labels, so that the new piece is what the eye finds here."""
+        view = from_a_corner(replace(scene, items=[replace(item, label="") for item in scene.items]))
+        return self._box.around(view, scene) if self._box and walls else view
+
+    def _with_plan(self, pictures: Sequence[tuple[str, Figure]], scene: Scene, walls: Shape | None) -> Figure:
+        columns = [named(name, self._with_room_for_arrows(picture)) for name, picture in pictures]
+        layers = self._layers
+        if not self._assembly.is_plain:
+            items = [Item(walls, WALL_GREY), *scene.items] if walls else scene.items
+            scene = on_ground(replace(scene, items=items), bounding_box(item.shape for item in items))
+            layers = layer_runs(scene)
+        plan = layer_plan(scene, layers, self._layout.plan_width, self._layout.plan_height)
+        if self._layout == _PLAN_BELOW:
+            return stacked([in_rows(columns, float("inf"), 0), plan], 0)
+        return in_rows([*columns, plan], float("inf"), 0)
+
+    def _with_room_for_arrows(self, picture: Figure) -> Figure:
+        margin = 0.7 * ARROW_LENGTH
+        placed = picture.at(ARROW_LENGTH / 2, margin)
+        return Figure(self._layout.picture_width, picture.height + 2 * margin, [placed])
