@@ -12,7 +12,7 @@ from packsat.assembly.sight import Sight
 from packsat.models.shape import Shape, bounding_box, middle_of
 
 _MOST_PIECES = 200  # a round takes time in the square of their number
-_DEPTH_WEIGHT = 0.2  # being at the very back counts like being this share of the height lower
+_BACK_WEIGHT, _LEFT_WEIGHT = 0.2, 0.1  # the far back, or left, counts as this share of the height lower
 _DISORDER_COST = 0.3  # of a piece that comes after all higher ones; one that is fully hidden costs 1
 
 
@@ -40,10 +40,11 @@ def most_comfortable(
 
 class _Costs:
     def __init__(self, pieces: Sequence[int], shapes: Sequence[Shape], sight: Sight) -> None:
-        _, depth, height = bounding_box(shapes).size
-        middles = {piece: middle_of(shapes[piece]) for piece in pieces}
-        self._height = {at: z / height - _DEPTH_WEIGHT * y / depth for at, (_, y, z) in middles.items()}
-        self._sight = sight
+        width, depth, height = bounding_box(shapes).size
+        self._sight, self._height = sight, {}
+        for piece in pieces:
+            x, y, z = middle_of(shapes[piece])
+            self._height[piece] = z / height - _BACK_WEIGHT * y / depth + _LEFT_WEIGHT * x / width
 
     def of_swap(self, first: int, second: int, present: int) -> float:
         """How much the cost grows if two pieces, which are next after those `present`, change places."""

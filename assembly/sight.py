@@ -14,11 +14,12 @@ Pixel = tuple[int, int]  # the row (downwards) and column of a character
 
 CUBE_WIDTH, CUBE_DEPTH, CUBE_HEIGHT = 5, 2, 4  # in pixels; a step back goes as far right as up
 
-# The pixels inside the front, top and right faces of the cube at the origin.
+# The pixels that the cube at the origin covers: a rectangle without its upper left and lower right corners.
 _CUBE_PIXELS = [
-    *((-up, across) for up in range(1, CUBE_HEIGHT) for across in range(1, CUBE_WIDTH)),
-    *((-CUBE_HEIGHT - 1, across + 1) for across in range(1, CUBE_WIDTH)),
-    *((-up - 1, CUBE_WIDTH + 1) for up in range(1, CUBE_HEIGHT)),
+    (-up, across)
+    for up in range(CUBE_HEIGHT + CUBE_DEPTH)
+    for across in range(CUBE_WIDTH + CUBE_DEPTH)
+    if across - CUBE_WIDTH <= up < across + CUBE_HEIGHT
 ]
 _MOST_SIGHTED_CELLS = 5000  # lines of sight cost by the cell, and only refine an order that is sound anyway
 

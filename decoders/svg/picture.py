@@ -76,9 +76,8 @@ def _layers(scene: Scene) -> Figure:
     layers: list[Figure] = []
     for run in layer_runs(scene):
         name = f"z = {run[0]}" if run[0] == run[-1] else f"z = {run[0]} to {run[-1]}"
-        layers.append(
-            stacked([caption(name if layers else f"{name} (bottom)"), from_above(scene, run[0])], 4)
-        )
+        heading = caption(name if layers else f"{name} (bottom)")
+        layers.append(stacked([heading, from_above(scene, run[0])], 4))
     return in_rows(layers, _WIDTH)
 
 

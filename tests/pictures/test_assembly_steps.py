@@ -77,6 +77,12 @@ def test_a_place_is_filled_before_it_is_hidden():
     assert [move.piece for move in _replayed(packing_of(shapes, (3, 2, 4)))] == ["B", "C", "W"]
 
 
+def test_low_comes_before_high_and_back_before_front():
+    cubes = {f"{x}{y}{z}": [(x, y, z)] for x in range(2) for y in range(2) for z in range(2)}
+    order = [move.piece for move in _replayed(packing_of(cubes, (2, 2, 2)))]
+    assert order == ["010", "110", "000", "100", "011", "111", "001", "101"]
+
+
 def test_an_interlocked_packing_names_only_the_pieces_that_block():
     with pytest.raises(NoAssemblyOrderError) as caught:
         steps.draw_packing(chain_links(), Style())

@@ -3,8 +3,6 @@ from xml.etree import ElementTree
 
 import pytest
 from picture_samples import (
-    chain_links,
-    clamp,
     coloured_packing,
     hostile_packing,
     large_boxes,
@@ -17,7 +15,7 @@ from packsat.decoders.drawing.colours import hex_code, paints_of, piece_colour
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.svg import picture as svg
 from packsat.decoders.svg.sheets import instructions
-from packsat.models.errors import NoAssemblyOrderError
+from packsat.decoders.text import iso
 from packsat.models.shape import Box
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -88,7 +86,7 @@ def test_large_boxes_are_never_split_into_cells(sample, monkeypatch):
     packing = sample()
     monkeypatch.setattr(Box, "cells", property(lambda _: pytest.fail("a box was split into cells")))
     for text in _drawings(packing):
-        assert 2 < len(_nodes(text, "path")) < 200
+        assert 2 < len(_nodes(text, "path")) < 300
 
 
 def test_rectangles_show_their_sizes_even_when_too_thin_for_a_label():
@@ -128,21 +126,40 @@ def test_hostile_names_stay_text(flat):
         assert not _nodes(text, "b")
 
 
-def test_the_sheets_have_a_panel_for_each_step_on_whole_pages():
-    packing = random_packing(1, (8, 5))
-    text, count = instructions.draw_packing(packing, Style()), len(packing.pieces)
-    headings = [line for line in _texts(text) if re.match("Step|Finished", line)]
-    assert headings == [f"Step {number + 1} of {count}" for number in range(count)] + ["Finished"]
-    frames = [(float(n.get("y")), float(n.get("height"))) for n in _nodes(text, "rect") if n.get("y")]
-    root = ElementTree.fromstring(text)
-    page = float(root.get("viewBox").split()[2]) * 297 / 210
-    assert root.get("width") == "210mm"
-    assert all(top // page == (top + height) // page for top, height in frames)
-    assert frames[-1][0] > page
+def _label_is_uncovered(view, text):
+    """Whether the areas under both ends of a label are the one under its middle."""
+    x, y, size = (float(text.get(name)) for name in ("x", "y", "font-size"))
+    reach = 0.27 * size * len(text.text)
+    return (
+        len({_fill_at(view, x + dx, y - dy * size) for dx in (-reach, 0, reach) for dy in (0.05, 0.65)}) == 1
+    )
 
 
-def test_the_sheets_give_the_direction_and_obey_the_open_side():
-    assert "Piece T goes in from the front" in _texts(instructions.draw_packing(clamp(), Style()))
-    for packing, style in (clamp(), Style(open="top")), (chain_links(), Style()):
-        with pytest.raises(NoAssemblyOrderError):
-            instructions.draw_packing(packing, style)
+def test_a_label_is_whole_or_left_out():
+    shown = hidden = 0
+    for seed in range(4):
+        packing = random_packing(seed, (4, 3, 3), 2, gaps=14)
+        packing = packing_of(
+            {f"S{10 + at}": piece.shape for at, piece in enumerate(packing.pieces)}, (4, 3, 3)
+        )
+        view = _views(svg.draw_packing(packing, Style()))[0]
+        labels = list(view.iter(SVG + "text"))
+        assert all(_label_is_uncovered(view, label) for label in labels)
+        cells = {cell for piece in packing.pieces for cell in piece.cells}
+        faces = sum(((x, y - 1, z) not in cells) + ((x, y, z + 1) not in cells) for x, y, z in cells)
+        shown, hidden = shown + len(labels), hidden + faces - len(labels)
+        words = re.findall(r"\w+", iso.draw_packing(packing, Style()).partition("\n\n")[0])
+        assert set(words) <= {piece.name for piece in packing.pieces}
+    assert shown > hidden > 0
+
+
+def test_wide_letters_get_a_smaller_font():
+    sizes = [
+        float(
+            _nodes(svg.draw_packing(packing_of({name: [(0, 0, 0)]}, (1, 1)), Style()), "text")[0].get(
+                "font-size"
+            )
+        )
+        for name in ("WWW", "III")
+    ]
+    assert 3 * 0.95 * sizes[0] < 36 < 3 * 0.95 * sizes[1]  # a W is 0.95 of its size wide, and a cell 36

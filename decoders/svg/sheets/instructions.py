@@ -37,12 +37,7 @@ def _pages(packing: Packing, style: Style) -> list[Figure]:
     if not assembly.is_plain:
         _refuse_large(packing, [*shapes, assembly.walls] if assembly.walls else shapes, flat=False)
     panels = flat_panels if packing.board.flat and assembly.is_plain else solid_panels
-    return pages.numbered(
-        [
-            *pages.filled_with(title_and_parts(packing, assembly)),
-            *pages.filled_with(panels(packing, assembly)),
-        ]
-    )
+    return pages.numbered(title_and_parts(packing, assembly) + pages.filled_with(panels(packing, assembly)))
 
 
 def _refuse_large(packing: Packing, shapes: Sequence[Shape], flat: bool) -> None:

@@ -6,12 +6,12 @@ from math import ceil
 
 from packsat.decoders.svg.figure import Figure, in_rows, shrunk, text_width
 from packsat.decoders.svg.scene import Scene, scale_for
-from packsat.decoders.svg.sheets.pages import SMALL_FONT, named
+from packsat.decoders.svg.sheets.pages import NAME_HEIGHT, SMALL_FONT, named
 from packsat.decoders.svg.views import from_above
 from packsat.models.board import Board
 from packsat.models.shape import Shape
 
-_GAP, _NAME_HEIGHT = 10, 17
+_GAP = 14
 _LARGEST_SHARE = 0.75  # of the largest scale of other pictures
 _FULL_DETAIL_SCALE, _LEAST_DETAILED_SCALE = 12.0, 4.0
 
@@ -29,7 +29,7 @@ def plan_scale(scene: Scene, runs: Sequence[range], width: float, height: float)
     largest = _LARGEST_SHARE * scale_for(1, float("inf"), scene.frame.lattice)
 
     def scale_in(columns: int) -> float:
-        room_down = max((height + _GAP) / ceil(len(runs) / columns) - _GAP - _NAME_HEIGHT, SMALL_FONT)
+        room_down = max((height + _GAP) / ceil(len(runs) / columns) - _GAP - NAME_HEIGHT, SMALL_FONT)
         return min(largest, ((width + _GAP) / columns - _GAP) / across, room_down / down)
 
     widest_name = max(text_width(_name(run, runs), SMALL_FONT) for run in runs)

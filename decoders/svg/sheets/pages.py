@@ -19,7 +19,7 @@ _MM_PER_UNIT = 0.25
 _PAGE_WIDTH, _PAGE_HEIGHT, _MARGIN = 840, 1188, 48
 WIDTH, HEIGHT = _PAGE_WIDTH - 2 * _MARGIN, _PAGE_HEIGHT - 2 * _MARGIN - 16  # 16 is for the page's number
 GAP = 14
-SMALL_FONT = 11
+SMALL_FONT, NAME_HEIGHT = 11, 17  # of the name over a picture
 
 
 def panel(heading: str, lines: Iterable[str], pictures: Iterable[Figure], width: float = WIDTH) -> Figure:

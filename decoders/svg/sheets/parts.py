@@ -11,52 +11,44 @@ from packsat.decoders.geometry.extents import extent_of
 from packsat.decoders.svg.figure import Figure, caption, element, in_rows, stacked
 from packsat.decoders.svg.scene import Item, Scene, frame_around, packing_scene, scale_for
 from packsat.decoders.svg.sheets.layer_plan import layer_plan, on_ground
-from packsat.decoders.svg.sheets.pages import GAP, SMALL_FONT, WIDTH, panel
+from packsat.decoders.svg.sheets.pages import GAP, SMALL_FONT, WIDTH, filled_with, panel
 from packsat.decoders.svg.views import from_a_corner, from_above, layer_runs, size_from_a_corner
-from packsat.models.lattice import Motion
+from packsat.models.lattice import Lattice, Motion
 from packsat.models.packing import Packing
 from packsat.models.shape import Box, Shape, with_fewest_layers
 
-_ROOM = 130  # for the picture of the largest piece
+_ROOMS = (175, 150, 125)  # for the picture of the largest piece
 _MOST_TURNED_CELLS = 500  # a larger piece is shown as its file has it
-_TWINS_KEY = (
-    "Two pieces in one frame are mirror twins. They are easy to mix up, and no turn makes one the other."
-)
+_TWINS_KEY = "Two pieces in one frame are mirror twins. They look alike, but one cannot replace the other."
 
 
-def title_and_parts(packing: Packing, assembly: Assembly) -> Iterator[Figure]:
+def title_and_parts(packing: Packing, assembly: Assembly) -> list[Figure]:
+    """Its pages. The pieces are drawn smaller if that saves one."""
     title = caption(packing.puzzle.title or "Assembly instructions", 28, bold=True, letters=44)
-    yield replace(stacked([title, caption(_summary(packing, assembly), 15)], 4), width=WIDTH)
-    copies = Counter(piece.name for piece in packing.pieces)
-    in_file_order = sorted(copies, key=packing.puzzle.numbers.__getitem__)
-    groups = list(_with_their_twins(packing, in_file_order))
-    has_twins = any(len(group) > 1 for group in groups)
-    yield panel("The parts", [_TWINS_KEY] if has_twins else [], [])
-    painter = _Painter(packing, copies, [shape for group in groups for shape in group.values()])
-    for group in sorted(groups, key=len):
-        figures = [painter.part(name, shape) for name, shape in group.items()]
-        yield _framed(in_rows(figures, WIDTH, GAP), "mirror twins" if len(group) > 1 else "")
+    head = replace(stacked([title, caption(_summary(packing, assembly), 15)], 4), width=WIDTH)
+    names = sorted({piece.name for piece in packing.pieces}, key=packing.puzzle.numbers.__getitem__)
+    groups = sorted(_with_their_twins(packing, names), key=len)
+    key = panel("The parts", [_TWINS_KEY] if len(groups) < len(names) else [], [])
+    shapes = [shape for group in groups for shape in group.values()]
+    painters = (_Painter(packing, shapes, room) for room in _ROOMS)
+    return min((filled_with([head, key, *map(painter.group, groups)]) for painter in painters), key=len)
 
 
 def _summary(packing: Packing, assembly: Assembly) -> str:
-    board = packing.board
-    space = captions.amount_text(board.shape) if not board.shape.lattice.is_cubic else ""
+    board, pieces = packing.board, captions.counted(len(packing.pieces), "piece")
     if isinstance(board.shape, Box):
         space = captions.size_text(board.shape.size, board.flat, "×")
-    space = space or captions.counted(board.shape.volume, "cell")
-    pieces, steps = (
-        captions.counted(len(packing.pieces), "piece"),
-        captions.counted(len(assembly.steps), "step"),
-    )
-    return f"{pieces}, a {'board' if board.flat else 'space'} of {space}, {steps}"
+    elif board.shape.lattice.is_cubic:
+        space = captions.counted(board.shape.volume, "cell")
+    else:
+        space = captions.amount_text(board.shape)
+    return f"{pieces} in a space of {space}, built in {captions.counted(len(assembly.steps), 'step')}"
 
 
 def _with_their_twins(packing: Packing, names: Sequence[str]) -> Iterator[dict[str, Shape]]:
     """Single pieces and pairs of twins, turned as they are to be shown. Twins face each other."""
     puzzle, flat = packing.puzzle, packing.board.flat
-    mirror = next(
-        each for each in puzzle.lattice.flat_motions if not each.is_rotation and each.rows[1] == (0, 1, 0)
-    )
+    mirror = _left_to_right(puzzle.lattice)
     waiting = {name: puzzle.pieces[puzzle.numbers[name] - 1].orientations(flat) for name in names}
     for name in names:
         if (shapes := waiting.pop(name, None)) is None:
@@ -71,13 +63,18 @@ def _with_their_twins(packing: Packing, names: Sequence[str]) -> Iterator[dict[s
             yield {name: shape, twin: shape.moved(mirror)}
 
 
+def _left_to_right(lattice: Lattice) -> Motion:
+    """The reflection that changes neither the row of a cell nor its layer."""
+    return next(each for each in lattice.flat_motions if not each.is_rotation and each.rows[1] == (0, 1, 0))
+
+
 def _clearest(shapes: Sequence[Shape], mirrors: Sequence[Motion]) -> Shape:
     """The orientation in which the least seen cube shows most, in the piece and in its images."""
     if not _can_hide_cubes(shapes[0]):
         return min(shapes, key=lambda shape: shape.size[2])
 
     def clearness(shape: Shape) -> tuple[int, int, int, int]:
-        pixels = [seen for each in (shape, *map(shape.moved, mirrors)) for seen in seen_pixels(each)]
+        pixels = seen_pixels(shape) + [seen for each in mirrors for seen in seen_pixels(shape.moved(each))]
         return -pixels.count(0), min(pixels), -shape.size[2], sum(pixels)
 
     return max(shapes, key=clearness)
@@ -88,18 +85,23 @@ def _can_hide_cubes(shape: Shape) -> bool:
 
 
 class _Painter:
-    def __init__(self, packing: Packing, copies: Mapping[str, int], shapes: Sequence[Shape]) -> None:
-        self._copies, self._flat, self._has_sizes = copies, packing.board.flat, packing.puzzle.rectangles
+    def __init__(self, packing: Packing, shapes: Sequence[Shape], room: float) -> None:
+        self._copies = Counter(piece.name for piece in packing.pieces)
+        self._room, self._flat, self._has_sizes = room, packing.board.flat, packing.puzzle.rectangles
         sides = [extent_of(shape).size if self._flat else size_from_a_corner(shape) for shape in shapes]
         longest = max(map(max, sides), default=1)
-        self._whole = packing_scene(packing, 0.75 * scale_for(longest, _ROOM / 0.75, packing.puzzle.lattice))
+        self._whole = packing_scene(packing, scale_for(longest, room, packing.puzzle.lattice))
         pairs = zip(packing.pieces, self._whole.items, strict=True)
         self._first_copy = {piece.name: item for piece, item in reversed(list(pairs))}
 
-    def part(self, name: str, shape: Shape) -> Figure:
+    def group(self, shapes: Mapping[str, Shape]) -> Figure:
+        figures = [self._part(name, shape) for name, shape in shapes.items()]
+        return _framed(in_rows(figures, WIDTH, GAP), "mirror twins" if len(shapes) > 1 else "")
+
+    def _part(self, name: str, shape: Shape) -> Figure:
         item, copies = self._first_copy[name], self._copies[name]
         title = item.title if copies == 1 or self._has_sizes else captions.printable(name)
-        heading = caption(title if copies == 1 else f"{title}, {copies} times", 14, bold=True, letters=24)
+        heading = caption(title if copies == 1 else f"{title}: {copies} pieces", 14, bold=True, letters=24)
         shape = shape if self._flat else with_fewest_layers(shape)
         scene = replace(self._whole, items=[Item(shape, item.colour)], frame=frame_around(shape), board=None)
         return stacked([heading, self._pictures(scene, shape)], 5)
@@ -112,7 +114,7 @@ class _Painter:
         views = [from_a_corner(scene)]
         if has_balls or (_can_hide_cubes(shape) and not all(seen_pixels(shape))):
             scene = on_ground(scene, scene.frame)
-            views.append(layer_plan(scene, layer_runs(scene), 1.5 * _ROOM, _ROOM))
+            views.append(layer_plan(scene, layer_runs(scene), self._room, self._room))
         return in_rows(views, WIDTH, GAP)
 
 

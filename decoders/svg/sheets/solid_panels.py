@@ -9,33 +9,31 @@ from dataclasses import dataclass, replace
 from packsat.decoders.drawing import step_captions
 from packsat.decoders.drawing.assembly import Assembly, Shapes, Step
 from packsat.decoders.drawing.colours import WALL_GREY
-from packsat.decoders.svg.figure import Figure, in_rows, stacked
+from packsat.decoders.svg.figure import Figure, Point, in_rows, stacked
 from packsat.decoders.svg.other_grids.layer_view import JOINS_KEY
 from packsat.decoders.svg.scene import Item, Scene, frame_around, packing_scene, scale_for, step_scene
 from packsat.decoders.svg.sheets.arrows import ARROW_LENGTH, with_arrows_in_view
 from packsat.decoders.svg.sheets.glass_box import GlassBox
 from packsat.decoders.svg.sheets.layer_plan import layer_plan, on_ground, plan_scale
-from packsat.decoders.svg.sheets.pages import HEIGHT, WIDTH, named, panel
+from packsat.decoders.svg.sheets.pages import HEIGHT, NAME_HEIGHT, WIDTH, named, panel
 from packsat.decoders.svg.views import from_a_corner, layer_runs, size_from_a_corner
 from packsat.models.packing import Packing
 from packsat.models.shape import Shape, bounding_box
 
 _ROOM_DOWN = HEIGHT / 3 - 68  # the rest is for the words
-_AROUND_DOWN = 2 * ARROW_LENGTH  # what a picture needs for its name and its arrows
+_MARGIN = 0.7 * ARROW_LENGTH  # around a picture
 
 
 @dataclass(frozen=True)
 class _Layout:
-    """The room for each of the two pictures, and for the plan."""
+    """The width and height of the room for each of the two pictures, and for the plan."""
 
-    picture_width: float
-    picture_height: float
-    plan_width: float
-    plan_height: float
+    picture: Point
+    plan: Point
 
 
-_PLAN_BESIDE = _Layout(0.27 * WIDTH, _ROOM_DOWN, 0.46 * WIDTH, _ROOM_DOWN)
-_PLAN_BELOW = _Layout(WIDTH / 2, 0.56 * _ROOM_DOWN, WIDTH, 0.44 * _ROOM_DOWN)
+_PLAN_BESIDE = _Layout((0.27 * WIDTH, _ROOM_DOWN), (0.46 * WIDTH, _ROOM_DOWN))
+_PLAN_BELOW = _Layout((WIDTH / 2, 0.56 * _ROOM_DOWN), (WIDTH, 0.44 * _ROOM_DOWN))
 
 
 def solid_panels(packing: Packing, assembly: Assembly) -> Iterator[Figure]:
@@ -50,12 +48,12 @@ class _Painter:
     def __init__(self, packing: Packing, assembly: Assembly, layout: _Layout) -> None:
         self._packing, self._assembly, self._layout = packing, assembly, layout
         self._box = GlassBox(packing.board.shape, assembly.walls) if assembly.walls else None
+        self._margin_down = 4 if assembly.is_plain else _MARGIN  # the usual way, from above, has no arrow
         whole = packing_scene(packing, 1)
         frames = [whole.frame]
         if not assembly.is_plain:  # pieces leave the board, so each step has its own frame
-            whole = replace(
-                whole, board=None, frame=bounding_box([whole.frame, assembly.walls or whole.frame])
-            )
+            with_walls = bounding_box([whole.frame, assembly.walls or whole.frame])
+            whole = replace(whole, board=None, frame=with_walls)
             frames = [whole.frame, *(step.frame for step in assembly.steps)]
         # One scale serves all steps, so that a piece keeps its size from one to the next.
         self._whole = replace(whole, scale=min(map(self._scale_for, frames)))
@@ -63,16 +61,10 @@ class _Painter:
         self._layers = layer_runs(whole)
 
     def least_scale(self) -> float:
-        layout = self._layout
-        return min(
-            self._whole.scale, plan_scale(self._whole, self._layers, layout.plan_width, layout.plan_height)
-        )
+        return min(self._whole.scale, plan_scale(self._whole, self._layers, *self._layout.plan))
 
     def preface(self) -> Figure:
-        lines = [
-            *step_captions.how_to_hold(self._assembly),
-            "The new piece is dark, and the others are pale.",
-        ]
+        lines = [*step_captions.how_to_hold(self._assembly), "What moves is dark, and the rest is pale."]
         if self._whole.frame.lattice.has_balls:
             lines += [f"{JOINS_KEY}.", *step_captions.tilting_notes(self._assembly)]
         walls, scene = self._assembly.walls, step_scene(self._whole, self._assembly.already_in, {})
@@ -96,15 +88,14 @@ class _Painter:
             shapes = list(step.moving.values())
             frame = bounding_box(shapes) if len(shapes) > 1 else frame_around(shapes[0])
             alone = replace(step_scene(self._whole, {}, step.moving), frame=frame, board=None)
-            if not self._assembly.is_plain or step.way.side != "top":  # the usual way needs no arrow
+            if step.way.side != "top" or not self._assembly.is_plain:
                 view = with_arrows_in_view(view, after, shapes, step.way)
             place = "Put it here" if self._assembly.is_plain else "Put it in this far"
             pictures = [("Take", self._view(alone, None)), (place, view)]
         else:
             before = self._scene(step, step.before)
-            pushed = with_arrows_in_view(
-                self._view(before, step.walls), before, step.before.values(), step.way
-            )
+            start = self._view(before, step.walls)
+            pushed = with_arrows_in_view(start, before, step.before.values(), step.way)
             pictures = [("Before", pushed), ("After", view)]
         heading = step_captions.heading(number, self._assembly, self._titles)
         words = step_captions.sentence(step, self._titles, brief=self._assembly.is_plain)
@@ -112,16 +103,13 @@ class _Painter:
 
     def finished(self) -> Figure:
         scene, walls = self._whole, self._assembly.walls
-        return panel(
-            "Finished", [], [self._with_plan([("The whole", self._view(scene, walls))], scene, walls)]
-        )
+        pictures = [("The whole", self._view(scene, walls))]
+        return panel("Finished", [], [self._with_plan(pictures, scene, walls)])
 
     def _scale_for(self, frame: Shape) -> float:
-        across, down = size_from_a_corner(frame)
-        return min(
-            scale_for(across, self._layout.picture_width - ARROW_LENGTH),
-            scale_for(down, self._layout.picture_height - _AROUND_DOWN),
-        )
+        (across, down), (width, height) = size_from_a_corner(frame), self._layout.picture
+        room_across, room_down = width - 2 * _MARGIN, height - 2 * self._margin_down - NAME_HEIGHT
+        return min(scale_for(across, room_across), scale_for(down, room_down))
 
     def _scene(self, step: Step, moving: Shapes) -> Scene:
         scene = step_scene(self._whole, step.resting, moving)
@@ -133,18 +121,17 @@ class _Painter:
         return self._box.around(view, scene) if self._box and walls else view
 
     def _with_plan(self, pictures: Sequence[tuple[str, Figure]], scene: Scene, walls: Shape | None) -> Figure:
-        columns = [named(name, self._with_room_for_arrows(picture)) for name, picture in pictures]
+        columns = [named(name, self._in_its_room(picture)) for name, picture in pictures]
         layers = self._layers
         if not self._assembly.is_plain:
             items = [Item(walls, WALL_GREY), *scene.items] if walls else scene.items
             scene = on_ground(replace(scene, items=items), bounding_box(item.shape for item in items))
             layers = layer_runs(scene)
-        plan = layer_plan(scene, layers, self._layout.plan_width, self._layout.plan_height)
+        plan = layer_plan(scene, layers, *self._layout.plan)
         if self._layout == _PLAN_BELOW:
             return stacked([in_rows(columns, float("inf"), 0), plan], 0)
         return in_rows([*columns, plan], float("inf"), 0)
 
-    def _with_room_for_arrows(self, picture: Figure) -> Figure:
-        margin = 0.7 * ARROW_LENGTH
-        placed = picture.at(ARROW_LENGTH / 2, margin)
-        return Figure(self._layout.picture_width, picture.height + 2 * margin, [placed])
+    def _in_its_room(self, picture: Figure) -> Figure:
+        placed = picture.at(_MARGIN, self._margin_down)
+        return Figure(self._layout.picture[0], picture.height + 2 * self._margin_down, [placed])
