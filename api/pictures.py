@@ -1,17 +1,17 @@
 """Drawing packings and puzzles, and reading and checking saved packings."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from packsat.assembly.bodies import always_comes_apart, has_overhang
 from packsat.assembly.disassembler import NOT_TRIED, Disassembler
 from packsat.assembly.straight import has_order
-from packsat.decoders.drawing.style import Style
+from packsat.decoders.drawing.style import Style, bed_sides
 from packsat.decoders.records.reading import File, examined
 from packsat.decoders.rendering import Renderer
-from packsat.formats.files import write_atomically
+from packsat.formats.files import write_set
 from packsat.formats.loading import Source
 from packsat.models.arguments import checked
 from packsat.models.budget import Budget
@@ -35,10 +35,15 @@ def render(
     unit: float = 18.0,
     clearance: float = 0.3,
     gzip: bool = False,
-) -> str | bytes:
+    bed: str | Sequence[float] | None = None,
+    with_box: bool = False,
+    slack: float = Style.slack,
+    wall: float = Style.wall,
+) -> str | bytes | list[str | bytes]:
     """Draws a packing, or a puzzle's pieces and board, and writes it to `output` if that is given.
 
-    The result is text, except for stl, 3mf and anything compressed.
+    The result is text, except for stl, 3mf and anything compressed. For a mesh with a `bed`, such as
+    (220, 220), it is a list with one file for each bed. Several go to set-1.stl, set-2.stl and so on.
 
     >>> import packsat
     >>> print(packsat.render(packsat.solve(packsat.loads("3 1")).packing), end="")
@@ -49,15 +54,16 @@ def render(
         raise InputError(f"render needs a packing or a puzzle, not {type(subject).__name__}")
     path = None if output is None else Path(output)
     puzzle = subject.puzzle if isinstance(subject, Packing) else subject
-    draw = Renderer.choose(puzzle, format, path, gzip, Style(colour, open, tunnels, unit, clearance))
+    style = Style(colour, open, tunnels, unit, clearance, bed_sides(bed), with_box, slack, wall)
+    draw = Renderer.choose(puzzle, format, path, gzip, style)
     draw.warn_of_idle_options(shows_packing=isinstance(subject, Packing))
     if isinstance(subject, Packing):
         warn_of_walls(puzzle, open)
         subject = with_steps(subject, draw, Budget())
-    content = draw(subject)
+    contents = [content for content, _ in draw.files(subject)]
     if path is not None:
-        write_atomically(path, content)
-    return content
+        write_set(path, contents)
+    return contents if bed is not None and draw.format.beds_function else contents[0]
 
 
 def with_steps(packing: Packing, renderer: Renderer, budget: Budget) -> Packing:

@@ -13,7 +13,8 @@ import typer
 
 from packsat.cli.exits import say
 from packsat.cli.streams import reader_has_left
-from packsat.formats.files import compressing, replacing, require_writable, write_atomically
+from packsat.decoders.drawing.style import Style, bed_sides
+from packsat.formats.files import compressing, numbered, replacing, require_writable, write_set
 from packsat.models.budget import Budget
 from packsat.models.errors import InputError, notices
 from packsat.models.limits import TooLargeError
@@ -43,7 +44,6 @@ class Output:
         default_format: str | None = None,
     ) -> "Writer":
         """Finds whatever is wrong with the options or the file, before the search."""
-        from packsat.decoders.drawing.style import Style
         from packsat.decoders.rendering import Renderer
         from packsat.pictures import warn_of_walls
 
@@ -82,8 +82,16 @@ def output_options(
     gzip: Annotated[bool, typer.Option("--gzip", help="Compress the output.")] = False,
     unit: Annotated[float, typer.Option(metavar="MM", help="Meshes: a cell's size.")] = 18.0,
     clearance: Annotated[float, typer.Option(metavar="MM", help="Meshes: the gap between pieces.")] = 0.3,
+    bed: Annotated[
+        str | None,
+        typer.Option(metavar="WxD[xH]", help="Meshes: lay out for this printer's bed, in mm."),
+    ] = None,
+    with_box: Annotated[bool, typer.Option("--with-box", help="Meshes: also the box or tray.")] = False,
+    slack: Annotated[float, typer.Option(metavar="MM", help="The box: room at each wall.")] = Style.slack,
+    wall: Annotated[float, typer.Option(metavar="MM", help="The box: a wall's thickness.")] = Style.wall,
 ) -> Output:
-    style = {"open": open, "tunnels": tunnels, "unit": unit, "clearance": clearance}
+    style: dict[str, Any] = {"open": open, "tunnels": tunnels, "unit": unit, "clearance": clearance}
+    style |= {"bed": bed_sides(bed), "with_box": with_box, "slack": slack, "wall": wall}
     return Output(format, file_or_none(output), gzip, style)
 
 
@@ -106,12 +114,22 @@ class Writer:
         return with_steps(packing, self.renderer, self.budget)
 
     def write_one(self, subject: Packing | Puzzle) -> None:
-        content = self.renderer(self.with_steps(subject) if isinstance(subject, Packing) else subject)
-        if self.path is None:
-            sys.stdout.buffer.write(_as_bytes(content))
-            sys.stdout.buffer.flush()
+        self._write_files(subject, self.path)
+
+    def _write_files(self, subject: Packing | Puzzle, path: Path | None) -> None:
+        files = self.renderer.files(self.with_steps(subject) if isinstance(subject, Packing) else subject)
+        contents, notes = zip(*files, strict=True)
+        if path is not None:
+            names = list(map(str, write_set(path, contents)))
+        elif len(files) > 1:
+            raise InputError(f"this takes {len(files)} files: name them with --output")
         else:
-            write_atomically(self.path, content)
+            names = ["The output"]
+            sys.stdout.buffer.write(_as_bytes(contents[0]))
+            sys.stdout.buffer.flush()
+        for name, note in zip(names, notes, strict=True):
+            if note:
+                notices.warning("%s %s", name, note)
         self._note(subject)
 
     def write_found(self, packing: Packing) -> None:
@@ -164,19 +182,12 @@ class Writer:
                 )
             packings = iter(gathered)
         for number, packing in enumerate(packings, 1):
-            write_atomically(numbered(self.path, number), self.renderer(self.with_steps(packing)))
-            self._note(packing)
+            self._write_files(packing, numbered(self.path, number))
 
     def _note(self, subject: Packing | Puzzle) -> None:
         if not self.written and (advice := self.renderer.advice(subject)):
             notices.warning(advice.rstrip())
         self.written += 1
-
-
-def numbered(path: Path, number: int) -> Path:
-    """out.wrl gives out.1.wrl, and out.wrl.gz gives out.1.wrl.gz."""
-    ending = "".join(path.suffixes[-2:] if path.suffix.lower() == ".gz" else path.suffixes[-1:])
-    return path.with_name(f"{path.name.removesuffix(ending)}.{number}{ending}")
 
 
 def _as_bytes(content: str | bytes) -> bytes:

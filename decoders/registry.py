@@ -16,9 +16,10 @@ class Format:
     separator: str | None = None  # between packings in one stream; None: each needs a file of its own
     packing_function: str = "draw_packing"  # takes a packing and a style, and returns text or bytes
     puzzle_function: str | None = "draw_puzzle"  # the same for a puzzle
-    check_function: str | None = None  # takes a style and a lattice, and refuses what it cannot use
+    check_function: str | None = None  # takes a style and a puzzle, and refuses what it cannot use
     advice_function: str | None = None  # takes what is drawn and a style, and returns a sentence for the user
-    options: tuple[str, ...] = ()  # which of open, tunnels, unit and clearance it reads
+    beds_function: str | None = None  # takes those and the format's name; returns what `Renderer.files` does
+    options: tuple[str, ...] = ()  # which fields of the style it reads, apart from the colour
     flat_only: bool = False
     needs_order: bool = False  # draws only packings that have an assembly order
     binary: bool = False
@@ -40,7 +41,8 @@ _MESH = Format(
     "solid.mesh",
     check_function="check_style",
     advice_function="box_sentence",
-    options=("unit", "clearance"),
+    beds_function="draw_beds",
+    options=("unit", "clearance", "bed", "with_box", "slack", "wall"),
     binary=True,
     library="trimesh",
     extra="mesh",

@@ -18,7 +18,16 @@ from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.replay import first_fault_in_moves
 
-_FLAGS = {"open": "--open", "tunnels": "--no-tunnels", "unit": "--unit", "clearance": "--clearance"}
+_FLAGS = {
+    "open": "--open",
+    "tunnels": "--no-tunnels",
+    "unit": "--unit",
+    "clearance": "--clearance",
+    "bed": "--bed",
+    "with_box": "--with-box",
+    "slack": "--slack",
+    "wall": "--wall",
+}
 
 
 @dataclass(frozen=True)
@@ -67,10 +76,17 @@ class Renderer:
             )
             fitting = ", ".join(name for name in usable if FORMATS[name].puzzle_function)
             raise InputError(f"the {self.name} format is for packings; a puzzle can be shown as {fitting}")
-        if isinstance(subject, Packing) and (fault := first_fault_in_moves(subject)):
-            raise InputError(f"the packing's moves are wrong: {fault}")
+        _require_sound_moves(subject)
         content: str | bytes = self.format.call(function, subject, self.style)
         return compressed(content) if self.gzip else content
+
+    def files(self, subject: Packing | Puzzle) -> list[tuple[str | bytes, str]]:
+        """The content of each file, with what to say of it, if anything. Each printer's bed is one file."""
+        if not (self.format.beds_function and self.style.is_for_printer):
+            return [(self(subject), "")]
+        _require_sound_moves(subject)
+        beds = self.format.call(self.format.beds_function, subject, self.style, self.name)
+        return [(compressed(content) if self.gzip else content, note) for content, note in beds]
 
     def can_build(self, packing: Packing) -> bool:
         """False if steps are asked for and cannot be given. `--open` allows only a straight order."""
@@ -96,6 +112,8 @@ class Renderer:
             elif option not in self.format.options:
                 readers = ", ".join(name for name, format in FORMATS.items() if option in format.options)
                 warn_of_idle(flag, f"the format is {self.name}, and it is for {readers}")
+            elif option in ("slack", "wall") and not self.style.with_box:
+                warn_of_idle(flag, "it is for --with-box")
 
     def _check(self, puzzle: Puzzle) -> None:
         require_choice("format", self.name, FORMATS)
@@ -107,7 +125,7 @@ class Renderer:
         if self.format.extra:
             import_extra(self.format.library, self.format.extra, f"the {self.name} format")
         if self.format.check_function:
-            self.format.call(self.format.check_function, self.style, self.lattice)
+            self.format.call(self.format.check_function, self.style, puzzle)
 
     def _check_off_cubes(self, puzzle: Puzzle) -> None:
         if self.format.cubes_only:
@@ -125,6 +143,11 @@ class Renderer:
 def blockers_text(packing: Packing, open: str | None) -> str:
     """Why the packing has no straight order; empty if it has one."""
     return why_no_order(packing, open, piece_titles(packing))
+
+
+def _require_sound_moves(subject: Packing | Puzzle) -> None:
+    if isinstance(subject, Packing) and (fault := first_fault_in_moves(subject)):
+        raise InputError(f"the packing's moves are wrong: {fault}")
 
 
 def _default_format(puzzle: Puzzle) -> str:

@@ -6,7 +6,7 @@ import os
 import secrets
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from itertools import product
 from pathlib import Path
@@ -81,6 +81,26 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 def write_atomically(path: Path, content: str | bytes) -> None:
     with replacing(path) as file:
         file.write(content.encode() if isinstance(content, str) else content)
+
+
+def write_set(path: Path, contents: Sequence[str | bytes]) -> list[Path]:
+    """One file goes to set.stl, and several to set-1.stl, set-2.stl and so on, if all can be written."""
+    paths = [path]
+    if len(contents) > 1:
+        if is_stream(path):
+            raise InputError(f"{path}: cannot be written: it is no file, and {len(contents)} are needed")
+        paths = [numbered(path, number, "-") for number in range(1, len(contents) + 1)]
+        for each in paths:
+            require_writable(each)
+    for each, content in zip(paths, contents, strict=True):
+        write_atomically(each, content)
+    return paths
+
+
+def numbered(path: Path, number: int, mark: str = ".") -> Path:
+    """out.wrl gives out.1.wrl, and out.wrl.gz gives out.1.wrl.gz."""
+    ending = "".join(path.suffixes[-2:] if path.suffix.lower() == ".gz" else path.suffixes[-1:])
+    return path.with_name(f"{path.name.removesuffix(ending)}{mark}{number}{ending}")
 
 
 def is_stream(path: Path) -> bool:

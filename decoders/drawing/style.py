@@ -1,6 +1,13 @@
 """The choices that shape a picture or file. Each format reads those that concern it."""
 
+import re
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+
+from packsat.models.errors import InputError, shown
+
+_LONGEST_BED = 100_000  # in mm
 
 
 @dataclass(frozen=True)
@@ -10,3 +17,26 @@ class Style:
     tunnels: bool = True
     unit: float = 18.0  # a cube's side in mm
     clearance: float = 0.3  # the gap between neighbouring pieces in mm
+    bed: tuple[float, ...] | None = None  # a printer's width, depth and perhaps height in mm
+    with_box: bool = False
+    slack: float = 0.3  # how far the box's walls stand back from the board's cells, in mm
+    wall: float = 2.0  # their thickness in mm
+
+    @property
+    def is_for_printer(self) -> bool:
+        return self.bed is not None or self.with_box
+
+
+def bed_sides(bed: str | Iterable[float] | None) -> tuple[float, ...] | None:
+    """Reads "220x220", "220 x 220 x 250 mm" or a list of numbers."""
+    if bed is None:
+        return None
+    with suppress(TypeError, ValueError, OverflowError):
+        parts = re.split("[x×*]", bed.lower().replace("mm", "")) if isinstance(bed, str) else bed
+        sides = tuple(map(float, parts))
+        if len(sides) in (2, 3) and all(0 < side <= _LONGEST_BED for side in sides):
+            return sides
+    raise InputError(
+        f"--bed takes two or three sides in mm, above 0 and up to {_LONGEST_BED}, "
+        f"such as 220x220 or 220x220x250, not {shown(bed)}"
+    )

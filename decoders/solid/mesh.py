@@ -40,7 +40,7 @@ def draw_3mf(subject: Packing | Puzzle, style: Style) -> bytes:
 
 def box_sentence(subject: Packing | Puzzle, style: Style) -> str:
     """The inner size of a box that leaves the clearance at each wall too."""
-    check_style(style, _lattice_of(subject))
+    _check_measures(style, _lattice_of(subject))
     if subject.board is None:
         return "The size of a box for these pieces depends on the packing."
     shape = subject.board.shape
@@ -49,7 +49,11 @@ def box_sentence(subject: Packing | Puzzle, style: Style) -> str:
     return f"A {box} for these pieces measures {' x '.join(sides)} mm inside."
 
 
-def check_style(style: Style, lattice: Lattice) -> None:
+def check_style(style: Style, puzzle: Puzzle) -> None:
+    _check_measures(style, puzzle.lattice)
+
+
+def _check_measures(style: Style, lattice: Lattice) -> None:
     if not _LEAST_UNIT <= style.unit <= _MOST_UNIT:
         raise InputError(f"--unit must be from {_LEAST_UNIT} to {_MOST_UNIT} mm, not {style.unit:g}")
     thickness = thickness_of(lattice) * style.unit
@@ -71,7 +75,7 @@ def _trimesh(format_name: str) -> Any:
 
 def _meshes(subject: Packing | Puzzle, style: Style, format_name: str) -> dict[str, Any]:
     lattice = _lattice_of(subject)
-    check_style(style, lattice)
+    _check_measures(style, lattice)
     pieces = exhibits_of(subject, format_name)
     if not pieces:
         raise InputError(f"there is no piece to write as {format_name}")
