@@ -86,6 +86,12 @@ def thickness_of(lattice: Lattice) -> float:
     return min(_solid(lattice, sort).thickness for sort in lattice.sorts)
 
 
+def face_normals(lattice: Lattice) -> list[Vector]:
+    """The different directions in which the faces of the grid's cells look."""
+    faces = (face for sort in lattice.sorts for face in _solid(lattice, sort).faces)
+    return list({rounded(face.normal): face.normal for face in faces}.values())
+
+
 def face_at(lattice: Lattice, edge: Edge) -> Face:
     return solid_of(lattice, edge.cell).face_along[edge.start, edge.end]
 

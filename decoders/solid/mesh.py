@@ -1,61 +1,95 @@
 """STL and 3MF files for a 3D printer, in mm: a watertight mesh for each piece."""
 
-from collections.abc import Sequence
-from itertools import product
+from collections.abc import Mapping, Sequence
 from math import ceil
-from typing import Any
+from numbers import Real
+
+import numpy as np
 
 from packsat.decoders.drawing.captions import printable
-from packsat.decoders.drawing.limits import refuse_above
+from packsat.decoders.drawing.limits import refuse_above, refuse_large_meshes
 from packsat.decoders.drawing.spread import Exhibit, exhibits_of
 from packsat.decoders.drawing.style import Style
-from packsat.decoders.drawing.surfaces import blocks_of, exposed_faces, indexed_quads, triangles_of
 from packsat.decoders.geometry.extents import extent_of, joined
-from packsat.decoders.geometry.meshes import printed_mesh
 from packsat.decoders.geometry.solids import thickness_of
-from packsat.models.errors import InputError, import_extra
+from packsat.decoders.solid.printing.beds import description, millimetres, on_beds, parts_for
+from packsat.decoders.solid.printing.bodies import (
+    MOST_CELLS,
+    Body,
+    body_of_cubes,
+    body_off_cubes,
+    lasting_gap,
+)
+from packsat.decoders.solid.printing.box import room_of
+from packsat.models.errors import InputError, import_extra, shown
 from packsat.models.lattice import Lattice
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
-from packsat.models.shape import Box, Shape, bounding_box, cuts_of
+from packsat.models.shape import Box, Shape, bounding_box
 
-_LEAST_UNIT, _MOST_UNIT = 0.01, 10_000
-_MOST_CELLS = 20_000
+_LEAST_LENGTH, _MOST_LENGTH = 0.01, 10_000  # in mm
 _LONGEST_SIDE = 100_000  # in cells; beyond it, single precision cannot keep two pieces apart
 
 
 def draw_stl(subject: Packing | Puzzle, style: Style) -> bytes:
-    """Binary STL: a packing as it is assembled, or a puzzle's pieces laid out for printing."""
-    meshes = list(_meshes(subject, style, "stl").values())
-    return bytes(_trimesh("stl").util.concatenate(meshes).export(file_type="stl"))
+    """Binary STL: a packing as it is assembled, or a puzzle's pieces apart."""
+    return _file(_bodies(subject, style, "stl"), "stl")
 
 
 def draw_3mf(subject: Packing | Puzzle, style: Style) -> bytes:
     """The same as `draw_stl`, with each piece an object of its own name."""
-    meshes = _meshes(subject, style, "3mf")
-    for module in ("lxml", "networkx"):
-        import_extra(module, "mesh", "the 3mf format")
-    return bytes(_trimesh("3mf").Scene(meshes).export(file_type="3mf"))
+    return _file(_bodies(subject, style, "3mf"), "3mf")
+
+
+def draw_beds(subject: Packing | Puzzle, style: Style, format_name: str) -> list[tuple[bytes, str]]:
+    """The pieces and perhaps their box, ready to print: a file for each bed, with the words for it."""
+    _check_measures(style, _lattice_of(subject))
+    if style.with_box and subject.board is None:
+        raise InputError("--with-box needs a board: give one with --box, or let solve or fit choose one")
+    pieces = [(piece.name, piece.shape) for piece in _pieces(subject, format_name)]
+    parts = parts_for(pieces, subject.board if style.with_box else None, style, format_name)
+    return [
+        (
+            _file({_object_name(part.number, part.name): part.body for part in bed}, format_name),
+            description(bed),
+        )
+        for bed in on_beds(parts, style.bed, format_name)
+    ]
 
 
 def box_sentence(subject: Packing | Puzzle, style: Style) -> str:
-    """The inner size of a box that leaves the clearance at each wall too."""
+    """The inner size of the printed box, or else of a box that leaves the clearance at each wall too."""
     _check_measures(style, _lattice_of(subject))
     if subject.board is None:
         return "The size of a box for these pieces depends on the packing."
+    if style.with_box:
+        room = room_of(subject.board)
+        inside = millimetres((side * style.unit + 2 * style.slack for side in extent_of(room).size), 2)
+        blocked = " It has room for the blocked cells too." if room != subject.board.shape else ""
+        return (
+            f"The box has room for {inside}, with a slack of {style.slack:g} mm on each side "
+            f"and walls of {style.wall:g} mm.{blocked}"
+        )
     shape = subject.board.shape
-    sides = (f"{round(side * style.unit + style.clearance, 3):.10g}" for side in extent_of(shape).size)
+    inside = millimetres((side * style.unit + style.clearance for side in extent_of(shape).size), 3)
     box = "box" if shape.lattice.is_cubic else "rectangular box"
-    return f"A {box} for these pieces measures {' x '.join(sides)} mm inside."
+    return f"A {box} for these pieces measures {inside} inside."
 
 
 def check_style(style: Style, puzzle: Puzzle) -> None:
+    """What is sure not to fit the bed is refused now, and not after a long search."""
     _check_measures(style, puzzle.lattice)
+    if style.with_box:
+        import_extra("manifold3d", "mesh", "--with-box")
+    if style.is_for_printer:
+        needed = [(piece.name, piece.shape) for piece in puzzle.pieces if piece.least]
+        _refuse_many_cells([shape for _, shape in needed], "mesh")
+        parts_for(needed, puzzle.board if style.with_box else None, style, "mesh")
 
 
 def _check_measures(style: Style, lattice: Lattice) -> None:
-    if not _LEAST_UNIT <= style.unit <= _MOST_UNIT:
-        raise InputError(f"--unit must be from {_LEAST_UNIT} to {_MOST_UNIT} mm, not {style.unit:g}")
+    if not _LEAST_LENGTH <= style.unit <= _MOST_LENGTH:
+        raise InputError(f"--unit must be from {_LEAST_LENGTH} to {_MOST_LENGTH} mm, not {style.unit:g}")
     thickness = thickness_of(lattice) * style.unit
     if not 0 <= style.clearance < thickness:
         what = "the unit" if thickness == style.unit else "a cell's thickness"
@@ -63,77 +97,72 @@ def _check_measures(style: Style, lattice: Lattice) -> None:
             f"--clearance must be at least 0 and less than {what} of {thickness:g} mm, "
             f"not {style.clearance:g}"
         )
+    for flag, least, value in ("--slack", 0, style.slack), ("--wall", _LEAST_LENGTH, style.wall):
+        if not isinstance(value, Real) or not least <= value <= _MOST_LENGTH:
+            raise InputError(f"{flag} must be from {least} to {_MOST_LENGTH} mm, not {shown(value)}")
 
 
 def _lattice_of(subject: Packing | Puzzle) -> Lattice:
     return (subject.puzzle if isinstance(subject, Packing) else subject).lattice
 
 
-def _trimesh(format_name: str) -> Any:
-    return import_extra("trimesh", "mesh", f"the {format_name} format")
-
-
-def _meshes(subject: Packing | Puzzle, style: Style, format_name: str) -> dict[str, Any]:
-    lattice = _lattice_of(subject)
-    _check_measures(style, lattice)
+def _pieces(subject: Packing | Puzzle, format_name: str) -> list[Exhibit]:
     pieces = exhibits_of(subject, format_name)
     if not pieces:
         raise InputError(f"there is no piece to write as {format_name}")
-    shapes = [piece.shape for piece in pieces]
+    _refuse_many_cells([piece.shape for piece in pieces], format_name)
+    refuse_above(_LONGEST_SIDE, _longest_side(pieces), "cells along one side", format_name)
+    return pieces
+
+
+def _refuse_many_cells(shapes: Sequence[Shape], format_name: str) -> None:
+    refuse_large_meshes(shapes, format_name)
     cells = sum(1 if isinstance(shape, Box) else shape.volume for shape in shapes)
-    refuse_above(_MOST_CELLS, cells, "cells", format_name)
-    longest = ceil(max(joined(piece.extent for piece in pieces).size))
-    refuse_above(_LONGEST_SIDE, longest, "cells along one side", format_name)
-    # Readers merge equal corners, which would fuse touching pieces, and cubes that meet at an edge only.
-    # So some clearance always remains: far below what a printer resolves, but not lost in rounding.
-    clearance = max(style.clearance, style.unit * max(1e-4, 1e-6 * longest))
-    trimesh = _trimesh(format_name)
+    refuse_above(MOST_CELLS, cells, "cells", format_name)
+
+
+def _longest_side(pieces: Sequence[Exhibit]) -> int:
+    return ceil(max(joined(piece.extent for piece in pieces).size))
+
+
+def _bodies(subject: Packing | Puzzle, style: Style, format_name: str) -> dict[str, Body]:
+    lattice = _lattice_of(subject)
+    _check_measures(style, lattice)
+    pieces = _pieces(subject, format_name)
+    clearance = max(style.clearance, lasting_gap(style.unit, _longest_side(pieces)))
     if lattice.is_cubic:
-        frame = bounding_box(shapes)
-        surfaces = [_surface(shape, frame, style.unit, clearance) for shape in shapes]
-        meshes = [trimesh.Trimesh(corners, triangles, process=False) for corners, triangles in surfaces]
+        origin = bounding_box(piece.shape for piece in pieces).origin
+        bodies = [body_of_cubes(piece.shape, style.unit, clearance, origin) for piece in pieces]
     else:
-        meshes = [_off_cubes(trimesh, piece, style.unit, clearance) for piece in pieces]
-        _set_down(meshes, each_alone=isinstance(subject, Puzzle))
-    # Copies share a name, so each object also gets its number.
-    names = [f"{number} {printable(piece.name)}" for number, piece in enumerate(pieces, 1)]
-    return dict(zip(names, meshes, strict=True))
+        bodies = [body_off_cubes(piece.shape, style.unit, clearance, piece.shift) for piece in pieces]
+        bodies = _set_down(bodies, each_alone=isinstance(subject, Puzzle))
+    names = [_object_name(number, printable(piece.name)) for number, piece in enumerate(pieces, 1)]
+    return dict(zip(names, bodies, strict=True))
 
 
-def _off_cubes(trimesh: Any, piece: Exhibit, unit: float, clearance: float) -> Any:
-    surface = printed_mesh(piece.shape, clearance / unit)
-    mesh = trimesh.Trimesh(surface.points, surface.triangles, process=False)
-    mesh.vertices = (mesh.vertices + piece.shift) * unit
-    return mesh
+def _object_name(number: int | None, name: str) -> str:
+    """Copies share a name, so each piece also gets its number."""
+    return name if number is None else f"{number} {name}"
 
 
-def _set_down(meshes: Sequence[Any], each_alone: bool) -> None:
-    """Moves the meshes into the corner of the bed. Pieces that are to be printed must each touch it."""
-    x, y, z = map(min, zip(*(mesh.vertices.min(axis=0) for mesh in meshes), strict=True))
-    for mesh in meshes:
-        mesh.vertices -= (x, y, mesh.vertices[:, 2].min() if each_alone else z)
+def _set_down(bodies: Sequence[Body], each_alone: bool) -> list[Body]:
+    """Moves the bodies into the corner of the bed. Pieces that are to be printed must each touch it."""
+    corners = [body.points.min(axis=0) for body in bodies]
+    x, y, z = np.min(corners, axis=0)
+    return [
+        body.shifted((-x, -y, -(corner[2] if each_alone else z)))
+        for body, corner in zip(bodies, corners, strict=True)
+    ]
 
 
-def _surface(
-    shape: Shape, frame: Box, unit: float, clearance: float
-) -> tuple[list[list[float]], list[tuple[int, int, int]]]:
-    """The corners and triangles of a shape whose every face is moved inwards by half the clearance.
-
-    Each cut widens into a slab as thick as the clearance: part 2i + 1 along an axis is what remains
-    of block i, and part 2i is the slab before it. A part is kept if every block that it touches is filled.
-    """
-    cuts = cuts_of([shape])
-    filled = blocks_of([shape], cuts).owners
-    parts = dict.fromkeys(
-        (2 * x + 1 + dx, 2 * y + 1 + dy, 2 * z + 1 + dz)
-        for x, y, z in filled
-        for dx, dy, dz in product((0, 1), repeat=3)
-        if all(block in filled for block in product({x, x + dx}, {y, y + dy}, {z, z + dz}))
-    )
-
-    def millimetres(axis: int, part: int) -> float:
-        cut = (cuts[axis][part // 2] - frame.origin[axis]) * unit
-        return cut if part % 2 else cut - clearance
-
-    corners, quads = indexed_quads(exposed_faces(parts, parts))
-    return [list(map(millimetres, range(3), corner)) for corner in corners], triangles_of(quads)
+def _file(bodies: Mapping[str, Body], format_name: str) -> bytes:
+    purpose = f"the {format_name} format"
+    trimesh = import_extra("trimesh", "mesh", purpose)
+    meshes = {
+        name: trimesh.Trimesh(body.points, body.triangles, process=False) for name, body in bodies.items()
+    }
+    if format_name == "stl":
+        return bytes(trimesh.util.concatenate(list(meshes.values())).export(file_type="stl"))
+    for module in ("lxml", "networkx"):
+        import_extra(module, "mesh", purpose)
+    return bytes(trimesh.Scene(meshes).export(file_type="3mf"))

@@ -1,0 +1,131 @@
+"""Which parts go on which bed, and what to tell the user about them."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from math import hypot
+
+import numpy as np
+
+from packsat.decoders.drawing.captions import printable
+from packsat.decoders.drawing.limits import refuse_above
+from packsat.decoders.drawing.style import Style
+from packsat.decoders.geometry.extents import extent_of
+from packsat.decoders.solid.printing.bodies import MOST_CELLS, Body, body_of, lasting_gap
+from packsat.decoders.solid.printing.box import box_for, room_of
+from packsat.decoders.solid.printing.layout import GAP, Spot, lay_out, table_for
+from packsat.decoders.solid.printing.poses import UPRIGHT, Pose, cheapest_poses, fitted, poses_of, spin
+from packsat.models.board import Board
+from packsat.models.errors import InputError
+from packsat.models.lattice import ORIGIN, Lattice
+from packsat.models.shape import Box, Shape
+
+_MOST_BEDS = 1000
+_MOST_NAMED = 5  # in a refusal
+
+
+@dataclass(frozen=True)
+class Part:
+    """A piece or the box. `number` counts the pieces from 1, and the box has none."""
+
+    name: str
+    body: Body
+    needs_support: bool
+    fits: bool
+    number: int | None = None
+
+    @property
+    def title(self) -> str:
+        return "the box" if self.number is None else self.name
+
+
+def parts_for(
+    pieces: Sequence[tuple[str, Shape]], board: Board | None, style: Style, format_name: str
+) -> list[Part]:
+    """The pieces, and the box for a board, turned for printing. It refuses any that do not fit the bed."""
+    shapes = [shape.at(ORIGIN) for _, shape in pieces]
+    # The gap must survive rounding at the far corner of the bed. Without one, that depends on the pieces.
+    sides = style.bed or [2 * hypot(*(max(extent_of(shape).size) * style.unit + GAP for shape in shapes))]
+    clearance = max(style.clearance, min(lasting_gap(style.unit, max(sides) / style.unit), style.unit / 10))
+    by_shape = {
+        shape: _part(body_of(shape, style.unit, clearance), poses_of(shape), style, shape.lattice)
+        for shape in dict.fromkeys(shapes)
+    }
+    parts = [
+        replace(by_shape[shape], name=printable(name), number=number)
+        for number, ((name, _), shape) in enumerate(zip(pieces, shapes, strict=True), 1)
+    ]
+    if board is not None:
+        parts.append(_box(board, style, format_name))
+    _refuse_misfits(parts, style)
+    return parts
+
+
+def _part(body: Body, poses: Sequence[Pose], style: Style, lattice: Lattice) -> Part:
+    for pose in poses:
+        if resting := fitted(body, pose, style.bed, lattice):
+            return Part("", resting, pose.needs_support, fits=True)
+    return Part("", fitted(body, poses[0], None, lattice) or body, poses[0].needs_support, fits=False)
+
+
+def _box(board: Board, style: Style, format_name: str) -> Part:
+    """It is never stood on end just to fit the bed, since it would then be full of supports."""
+    room = room_of(board)
+    cells = (1 if isinstance(room, Box) else room.volume) + (
+        len(board.opening) if isinstance(board.opening, frozenset) else 0
+    )
+    most = MOST_CELLS // 20 if room.lattice.has_balls else MOST_CELLS
+    refuse_above(most, cells, "cells in the box", format_name, "leave out --with-box")
+    body = box_for(board, style.unit, style.slack, style.wall)
+    poses = [Pose(UPRIGHT, (), False)] if board.opening is None else cheapest_poses(body, room.lattice)
+    return replace(_part(body, poses, style, room.lattice), name="box")
+
+
+def _refuse_misfits(parts: Iterable[Part], style: Style) -> None:
+    sizes = {(part.title, millimetres(part.body.size)): None for part in parts if not part.fits}
+    if sizes and style.bed:
+        named = [f"{title} ({size})" for title, size in sizes]
+        more = f" and {len(named) - _MOST_NAMED} more" if len(named) > _MOST_NAMED else ""
+        raise InputError(
+            f"too large for the bed of {millimetres(style.bed)}: {', '.join(named[:_MOST_NAMED])}{more}; "
+            f"choose a --unit below {style.unit:g}"
+        )
+
+
+def on_beds(parts: Sequence[Part], bed: Sequence[float] | None, format_name: str) -> list[list[Part]]:
+    """The parts in their places, around the middle of each bed. Without a bed, they all lie together."""
+    sizes = [(float(part.body.size[0]), float(part.body.size[1])) for part in parts]
+    beds = lay_out(sizes, (bed[0], bed[1]) if bed else table_for(sizes))
+    refuse_above(_MOST_BEDS, len(beds), "beds", format_name, "choose a smaller --unit")
+    placed = [
+        [_at(spot, parts[spot.index]) for spot in sorted(spots, key=lambda it: it.index)] for spots in beds
+    ]
+    return [_centred(each, bed) for each in placed] if bed else placed
+
+
+def _at(spot: Spot, part: Part) -> Part:
+    body = part.body.turned(spin(90)) if spot.is_turned else part.body
+    return replace(part, body=body.shifted((spot.x, spot.y, 0)))
+
+
+def _centred(parts: list[Part], bed: Sequence[float]) -> list[Part]:
+    x, y, _ = np.max([part.body.points.max(axis=0) for part in parts], axis=0)
+    margins = (max(bed[0] - x, 0) / 2, max(bed[1] - y, 0) / 2, 0)
+    return [replace(part, body=part.body.shifted(margins)) for part in parts]
+
+
+def description(parts: Sequence[Part]) -> str:
+    """What follows the name of a bed's file."""
+    size = np.ptp(np.vstack([part.body.points for part in parts]), axis=0)
+    hanging = [part for part in parts if part.needs_support]
+    supports = f"Supports are needed for {_listed(hanging)}." if hanging else "No supports are needed."
+    return f"has {_listed(parts)}, in {millimetres(size, 1)}. {supports}"
+
+
+def _listed(parts: Iterable[Part]) -> str:
+    copies = Counter(part.title for part in parts)
+    return ", ".join(title if count == 1 else f"{title} ({count} times)" for title, count in copies.items())
+
+
+def millimetres(sides: Iterable[float], digits: int = 2) -> str:
+    return " x ".join(f"{round(float(side), digits):.10g}" for side in sides) + " mm"

@@ -1,0 +1,146 @@
+"""The box or tray for a board: a block, less the hollow in which the pieces lie.
+
+The hollow is a union of convex solids, one around each cell, so the same steps serve every grid.
+"""
+
+from collections.abc import Iterable, Sequence
+from itertools import product
+from math import cos, pi, sin
+from typing import Any
+
+import numpy as np
+
+from packsat.decoders.geometry.extents import extent_of
+from packsat.decoders.geometry.solids import face_normals, solid_of
+from packsat.decoders.solid.printing.bodies import Body, Floats, lasting_gap
+from packsat.models.board import Board
+from packsat.models.cubic import SIDES
+from packsat.models.errors import InputError, import_extra
+from packsat.models.lattice import Cell, Lattice
+from packsat.models.shape import Shape, shape_of, spans_of
+
+_SIDES_OF_A_CIRCLE = 48  # a multiple of 4 and 6, so that flat sides face along every row of balls
+
+
+def room_of(board: Board) -> Shape:
+    """The cells that a box has room for. Blocked cells change from day to day, so a tray keeps them."""
+    if board.opening is not None or not board.blocked:
+        return board.shape
+    cells = {*board.shape.cells, *(cell for _, cell in board.blocked)}
+    return shape_of(cells, lattice=board.shape.lattice)
+
+
+def box_for(board: Board, unit: float, slack: float, wall: float) -> Body:
+    """It lies around the board's cells, where they are."""
+    room = room_of(board)
+    hair = lasting_gap(unit, max(extent_of(room).size))
+    # With a hair more, two walls cannot meet exactly along an edge, as they might with round measures.
+    builder = _Builder(room, unit, slack + hair, wall)
+    solid = builder.tray() if board.opening is None else builder.box(board.opening)
+    mesh = solid.simplify(hair / 10).to_mesh64()
+    return Body(np.array(mesh.vert_properties[:, :3]), np.array(mesh.tri_verts, dtype=np.int64))
+
+
+class _Builder:
+    def __init__(self, room: Shape, unit: float, slack: float, wall: float) -> None:
+        self._library = import_extra("manifold3d", "mesh", "--with-box")
+        self._room, self._unit, self._slack, self._wall = room, unit, slack, wall
+        extent = extent_of(room)
+        self._low = np.array(extent.origin) * unit
+        self._high = self._low + np.array(extent.size) * unit
+        self._far = unit + 2 * (slack + wall)  # a step that leads out through any wall
+        self._padding = self._padding_for(room.lattice)
+
+    def tray(self) -> Any:
+        """Open at the top. Everything above a cell is taken away, so that the pieces go in from above."""
+        cores = self._cores()
+        shafts = [self._shaft(core) for core in cores]
+        hollow = self._union(shafts)
+        outline = hollow.slice(self._high[2] + self._slack)
+        floor = self._low[2] - self._slack - self._wall
+        outside = outline.offset(self._wall, self._library.JoinType.Miter, 2.1)
+        block = outside.extrude(self._rim(cores, shafts, outline) - floor).translate((0, 0, floor))
+        return block - hollow
+
+    def box(self, opening: str | frozenset[Cell]) -> Any:
+        """The walls that `--buildable` knows, cut down to their thickness."""
+        low, high = self._low - self._slack - self._wall, self._high + self._slack + self._wall
+        if isinstance(opening, str):
+            axis, sign = SIDES[opening]
+            end, board_end = (high, self._high) if sign > 0 else (low, self._low)
+            end[axis] = board_end[axis]
+        doors = [] if isinstance(opening, str) else [self._door(cell) for cell in sorted(opening)]
+        hollow = self._union(map(self._padded, self._cores() + doors))
+        solid = self._library.Manifold.hull_points(_corners(low, high)) - hollow
+        if any(part.volume() < 0 for part in solid.decompose()):  # the surface of a sealed hollow
+            raise InputError(
+                "the box cannot be filled: its 'opening' does not lead to every cell of the board"
+            )
+        return solid
+
+    def _cores(self) -> list[Floats]:
+        """Sets of points. With the padding around them, their convex hulls make up the hollow."""
+        room, lattice = self._room, self._room.lattice
+        if lattice.is_cubic:
+            return [_corners(*span) * self._unit for span in spans_of(room)]
+        if not lattice.has_balls:
+            cells = (np.add(solid_of(lattice, cell).corners, lattice.position(cell)) for cell in room.cells)
+            return [corners * self._unit for corners in cells]
+        # Touching balls share a core, which leaves room for the neck between them.
+        pairs = ((cell, other) for cell in room.cells for other in (cell, *lattice.neighbours(cell)))
+        kept = (pair for pair in pairs if pair[0] <= pair[1] and pair[1] in room)
+        return [np.array([lattice.position(cell) for cell in pair]) * self._unit for pair in kept]
+
+    def _padding_for(self, lattice: Lattice) -> Floats:
+        """The corners of a small solid that moves each face of a cell out by the slack.
+
+        A ball's core is its centre, and its padding is an upright cylinder, so a tray's floor is flat.
+        """
+        if lattice.has_balls:
+            reach, step = self._unit / 2 + self._slack, 2 * pi / _SIDES_OF_A_CIRCLE
+            radius = reach / cos(step / 2)
+            angles = [(number + 1 / 2) * step for number in range(_SIDES_OF_A_CIRCLE)]
+            return np.array(
+                [(radius * cos(at), radius * sin(at), z) for at in angles for z in (-reach, reach)]
+            )
+        solid = self._library.Manifold.cube((4, 4, 4), True)
+        for normal in face_normals(lattice):
+            solid = solid.trim_by_plane(normal, -1)
+        return np.array(solid.to_mesh64().vert_properties[:, :3]) * self._slack
+
+    def _door(self, cell: Cell) -> Floats:
+        """A cell of the opening. In the outer layer it reaches through a wall of any thickness."""
+        low, high = np.array(cell) * self._unit, (np.array(cell) + 1) * self._unit
+        half = self._unit / 2
+        return _corners(
+            low - self._far * (low + half < self._low), high + self._far * (high - half > self._high)
+        )
+
+    def _shaft(self, core: Floats) -> Any:
+        raised = core.copy()
+        raised[:, 2] = self._high[2] + self._far
+        return self._padded(np.vstack([core, raised]))
+
+    def _rim(self, cores: list[Floats], shafts: list[Any], outline: Any) -> float:
+        """The top of the highest cell that touches a wall. So a pyramid gets a low tray, and not a well."""
+        has_balls = self._room.lattice.has_balls
+        # A pair of balls is as high as its lower one. The upper one also has a core of its own.
+        tops = [core[:, 2].min() + self._unit / 2 if has_balls else core[:, 2].max() for core in cores]
+        reach = self._unit / 50
+
+        def touches_a_wall(top: float) -> bool:
+            layer = (shaft for shaft, own in zip(shafts, tops, strict=True) if round(own, 6) == top)
+            shadow = self._union(layer).slice(self._high[2] + self._slack)
+            return bool((shadow.offset(reach) - outline).area() > reach**2 / 10)
+
+        return float(next(filter(touches_a_wall, sorted({round(top, 6) for top in tops}, reverse=True))))
+
+    def _padded(self, core: Floats) -> Any:
+        return self._library.Manifold.hull_points((core[:, None] + self._padding).reshape(-1, 3))
+
+    def _union(self, solids: Iterable[Any]) -> Any:
+        return self._library.Manifold.batch_boolean(list(solids), self._library.OpType.Add)
+
+
+def _corners(low: Sequence[float] | Floats, high: Sequence[float] | Floats) -> Floats:
+    return np.array(list(product(*zip(low, high, strict=True))), dtype=float)

@@ -1,0 +1,109 @@
+"""How to turn a body so that it needs the least support and fits the bed."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations
+from math import cos, inf, radians, sin, sqrt
+
+import numpy as np
+
+from packsat.decoders.geometry.solids import face_normals
+from packsat.decoders.geometry.vectors import cross, dot, rounded, unit
+from packsat.decoders.solid.printing.bodies import Body, Floats, body_of, lasting_gap
+from packsat.models.lattice import Lattice, Vector
+from packsat.models.shape import Shape
+
+ROUNDING = 1e-6  # in mm; a body that is just as large as the bed must fit it
+UPRIGHT = np.eye(3)
+
+# A printer bridges nothing that leans out by more than 45 degrees. Faces at just that angle pass.
+_STEEPEST_FREE_NORMAL = -sqrt(1 / 2) - 1e-3
+_FINE_ANGLES = [half_degrees / 2 for half_degrees in range(180)]
+
+
+@dataclass(frozen=True, eq=False)
+class Pose:
+    rotation: Floats
+    cost: tuple[float, ...]  # less is better
+    needs_support: bool
+
+
+def poses_of(shape: Shape) -> list[Pose]:
+    """One for each side on which a piece can rest, the best first."""
+    rotations = _rotations(shape.lattice)
+    if shape.lattice.has_balls:
+        centres = np.array([shape.lattice.position(cell) for cell in shape.cells])
+        poses = [_pose_of_balls(centres, rotation) for rotation in rotations]
+    else:
+        # The real clearance would make equal overhangs differ slightly, and so decide the ties.
+        cells = body_of(shape, 1, lasting_gap(1, 1) / 100)
+        poses = [pose_of(cells, rotation) for rotation in rotations]
+    return sorted(poses, key=lambda pose: pose.cost)
+
+
+def cheapest_poses(body: Body, lattice: Lattice) -> list[Pose]:
+    """Those with the least overhang, the best first."""
+    poses = sorted((pose_of(body, rotation) for rotation in _rotations(lattice)), key=lambda pose: pose.cost)
+    return [pose for pose in poses if pose.cost[:2] == poses[0].cost[:2]]
+
+
+def pose_of(body: Body, rotation: Floats) -> Pose:
+    """Standing on a face comes first. Then the area of the overhangs, the footprint and the height decide."""
+    corners = body.turned(rotation).points[body.triangles]
+    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]) / 2  # as long as areas
+    shadows, tops = -normals[:, 2], corners[:, :, 2].max(axis=1)
+    on_bed = tops < 1e-4
+    hangs = ~on_bed & (normals[:, 2] < _STEEPEST_FREE_NORMAL * np.linalg.norm(normals, axis=1))
+    footprint, overhang, height = np.round([shadows[on_bed].sum(), shadows[hangs].sum(), tops.max()], 3)
+    return Pose(rotation, (footprint == 0, overhang, -footprint, height), bool(overhang or not footprint))
+
+
+def _pose_of_balls(centres: Floats, rotation: Floats) -> Pose:
+    """Every ball overhangs alike, so what differs is how tall the supports under them are."""
+    heights = centres @ rotation[2]
+    heights = np.round(heights - heights.min(), 6)
+    return Pose(rotation, (round(heights.sum(), 3), -int((heights == 0).sum()), heights.max()), True)
+
+
+def fitted(body: Body, pose: Pose, bed: Sequence[float] | None, lattice: Lattice) -> Body | None:
+    """The body in that pose, spun on the bed to take little room, or None if it fits at no angle.
+
+    It may still need a quarter turn, which is left to the layout.
+    """
+    resting = body.turned(pose.rotation)
+    width, depth, height = (*(bed or (inf, inf)), inf)[:3]
+    if resting.size[2] > height + ROUNDING:
+        return None
+    room = np.sort([width, depth]) + ROUNDING
+    outline = np.unique(resting.points[:, :2], axis=0)
+    along_the_grid: Iterable[float] = [0] if lattice.is_cubic else range(0, 90, 15)
+    for angles in along_the_grid, _FINE_ANGLES:
+        sizes = {angle: np.ptp(spin(angle)[:2, :2] @ outline.T, axis=1) for angle in angles}
+        areas = {angle: round(size.prod(), 6) for angle, size in sizes.items() if all(np.sort(size) <= room)}
+        if areas:
+            return resting.turned(spin(min(areas, key=areas.__getitem__)))
+    return None
+
+
+def spin(degrees: float) -> Floats:
+    """A turn about the upright axis."""
+    along, across = round(cos(radians(degrees)), 15), round(sin(radians(degrees)), 15)
+    return np.array([[along, -across, 0], [across, along, 0], [0, 0, 1]])
+
+
+@cache
+def _rotations(lattice: Lattice) -> list[Floats]:
+    """One for each direction that can point up. The first turns nothing, so a tie leaves a piece as it is."""
+    normals = face_normals(lattice)
+    if lattice.has_balls:  # they rest on any plane through two rows of balls
+        crossings = (cross(*pair) for pair in combinations(normals, 2) if abs(dot(*pair)) < 0.99)
+        normals = normals + [unit(each) for each in crossings]
+    ups = {rounded(up): up for x, y, z in normals for up in ((x, y, z), (-x, -y, -z))}
+    return [UPRIGHT, *(_turning_up(up) for key, up in ups.items() if key != (0, 0, 1))]
+
+
+def _turning_up(up: Vector) -> Floats:
+    """Its rows are made by cross products, so they are right-handed and never mirror a piece."""
+    away = unit(cross(up, (1, 0, 0) if abs(up[0]) < 0.9 else (0, 0, 1)))
+    return np.array([cross(away, up), away, up])
