@@ -42,8 +42,8 @@ def render(
 ) -> str | bytes | list[str | bytes]:
     """Draws a packing, or a puzzle's pieces and board, and writes it to `output` if that is given.
 
-    The result is text, except for stl, 3mf and anything compressed. For a mesh with a `bed`, such as
-    (220, 220), it is a list with one file for each bed. Several go to set-1.stl, set-2.stl and so on.
+    The result is text, except for pdf, png, stl, 3mf and anything compressed. For a mesh with a `bed`,
+    such as (220, 220), it is a list with one file for each bed. Several go to set-1.stl, set-2.stl...
 
     >>> import packsat
     >>> print(packsat.render(packsat.solve(packsat.loads("3 1")).packing), end="")
@@ -55,7 +55,7 @@ def render(
     path = None if output is None else Path(output)
     puzzle = subject.puzzle if isinstance(subject, Packing) else subject
     style = Style(colour, open, tunnels, unit, clearance, bed_sides(bed), with_box, slack, wall)
-    draw = Renderer.choose(puzzle, format, path, gzip, style)
+    draw = Renderer.choose(puzzle, format, path, gzip, style, shows_packing=isinstance(subject, Packing))
     draw.warn_of_idle_options(shows_packing=isinstance(subject, Packing))
     if isinstance(subject, Packing):
         warn_of_walls(puzzle, open)

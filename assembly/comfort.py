@@ -13,7 +13,7 @@ from packsat.models.shape import Shape, bounding_box, middle_of
 
 _MOST_PIECES = 200  # a round takes time in the square of their number
 _BACK_WEIGHT, _LEFT_WEIGHT = 0.2, 0.1  # the far back, or left, counts as this share of the height lower
-_DISORDER_COST = 0.3  # of a piece that comes after all higher ones; one that is fully hidden costs 1
+_DISORDER_COST = 0.5  # of a piece that comes after all higher ones; one that is fully hidden costs 1
 
 
 def most_comfortable(

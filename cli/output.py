@@ -50,7 +50,13 @@ class Output:
         terminal = self.path is None and sys.stdout.isatty()
         colour = terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
         renderer = Renderer.choose(
-            puzzle, self.format, self.path, self.gzip, Style(colour, **self.style), default_format
+            puzzle,
+            self.format,
+            self.path,
+            self.gzip,
+            Style(colour, **self.style),
+            default_format,
+            shows_packing,
         )
         if terminal and (renderer.gzip or renderer.format.binary):
             raise InputError("this output is not text: name a file with --output")
@@ -69,7 +75,7 @@ def output_options(
             "--format",
             "-f",
             metavar="FORMAT",
-            help="dots, grid, iso, steps, json, code, vrml, svg, sheets, html, stl or 3mf. "
+            help="dots, grid, iso, steps, json, code, vrml, svg, sheets, pdf, png, html, stl or 3mf. "
             "Default: by the extension of --output, else by the puzzle.",
         ),
     ] = None,

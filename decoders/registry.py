@@ -19,6 +19,8 @@ class Format:
     check_function: str | None = None  # takes a style and a puzzle, and refuses what it cannot use
     advice_function: str | None = None  # takes what is drawn and a style, and returns a sentence for the user
     beds_function: str | None = None  # takes those and the format's name; returns what `Renderer.files` does
+    pages_function: str | None = None  # like the packing's function, but returns an SVG for each page
+    conversion: str = ""  # "pdf" or "png", if the functions' SVG is turned into that
     options: tuple[str, ...] = ()  # which fields of the style it reads, apart from the colour
     flat_only: bool = False
     needs_order: bool = False  # draws only packings that have an assembly order
@@ -32,6 +34,12 @@ class Format:
         """The format on the other grids. There every packing has steps, so the search need not find any."""
         options = tuple(option for option in self.options if option not in _FOR_CUBES_ALONE)
         return replace(self, module=self.module_off_cubes or self.module, options=options, needs_order=False)
+
+    def converted_to(self, name: str) -> "Format":
+        """For a format in SVG. The name is pdf or png."""
+        return replace(
+            self, extensions=(f".{name}",), conversion=name, binary=True, library="typst", extra="print"
+        )
 
     def call(self, function: str, *arguments: object) -> Any:
         return getattr(import_module(f"packsat.decoders.{self.module}"), function)(*arguments)
@@ -47,6 +55,8 @@ _MESH = Format(
     library="trimesh",
     extra="mesh",
 )
+
+_SVG = Format("svg.picture", (".svg",))
 
 FORMATS = {
     "dots": Format("text.dots", (".dots",), "\n", flat_only=True, cubes_only=True),
@@ -64,9 +74,28 @@ FORMATS = {
     "json": Format("records.json_lines", (".json", ".jsonl"), "", puzzle_function=None),
     "code": Format("records.code", (".code",), "", puzzle_function=None),
     "vrml": Format("solid.vrml", (".wrl", ".wrz", ".vrml"), options=("tunnels",)),
-    "svg": Format("svg.picture", (".svg",)),
-    "sheets": Format("svg.sheets.instructions", puzzle_function=None, options=("open",), needs_order=True),
+    "svg": _SVG,
+    "sheets": Format(
+        "svg.sheets.instructions",
+        puzzle_function=None,
+        pages_function="draw_pages",
+        options=("open",),
+        needs_order=True,
+    ),
+    "pdf": _SVG.converted_to("pdf"),
+    "png": _SVG.converted_to("png"),
     "html": Format("solid.web_page", (".html", ".htm"), options=("open",), extra="html", library="plotly"),
     "stl": replace(_MESH, extensions=(".stl",), packing_function="draw_stl", puzzle_function="draw_stl"),
     "3mf": replace(_MESH, extensions=(".3mf",), packing_function="draw_3mf", puzzle_function="draw_3mf"),
+}
+
+# Extensions of formats that packsat cannot write, by the format that comes nearest.
+FOREIGN_EXTENSIONS = {
+    "png": ".jpg .jpeg .gif .bmp .tif .tiff .webp .avif .heic .ico",
+    "pdf": ".ps .eps .doc .docx .odt .rtf .ppt .pptx .epub",
+    "svg": ".dxf .dwg .ai .emf .wmf",
+    "stl": ".obj .ply .off .amf .step .stp .iges .igs .scad .gcode",
+    "vrml": ".x3d .gltf .glb .dae .fbx .blend",
+    "html": ".mp4 .mov .avi .webm",
+    "json": ".xls .xlsx .ods",
 }

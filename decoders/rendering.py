@@ -9,7 +9,7 @@ from packsat.assembly.straight import has_order, ways_through, why_no_order
 from packsat.decoders.drawing.captions import piece_titles
 from packsat.decoders.drawing.stacking import can_be_stacked
 from packsat.decoders.drawing.style import Style
-from packsat.decoders.registry import FORMATS, Format
+from packsat.decoders.registry import FOREIGN_EXTENSIONS, FORMATS, Format
 from packsat.models.cubic import require_cubes
 from packsat.models.errors import InputError, import_extra, require_choice, warn_of_idle
 from packsat.models.grids import SQUARE
@@ -38,6 +38,7 @@ class Renderer:
     style: Style
     gzip: bool
     lattice: Lattice = SQUARE
+    has_sheets: bool = False  # whether a pdf or png holds the `sheets`, and not the `svg` drawing
 
     @classmethod
     def choose(
@@ -48,20 +49,36 @@ class Renderer:
         gzip: bool,
         style: Style,
         default: str | None = None,
+        shows_packing: bool = True,
     ) -> "Renderer":
         """Without a name, the output's extension decides, then the `default`, then the kind of puzzle."""
         suffixes = [suffix.lower() for suffix in output.suffixes] if output else []
         gzip = gzip or suffixes[-1:] in ([".gz"], [".wrz"])
         extension = next((suffix for suffix in reversed(suffixes) if suffix != ".gz"), "")
-        by_extension = (name for name, format in FORMATS.items() if extension in format.extensions)
-        name = name or next(by_extension, default or _default_format(puzzle))
-        renderer = cls(name, style, gzip, puzzle.lattice)
+        by_extension = _format_of(extension)
+        has_steps = shows_packing and (puzzle.lattice.is_cubic or can_be_stacked(puzzle))
+        has_sheets = has_steps and (name or by_extension) == "pdf"
+        if by_extension and FORMATS[by_extension].conversion and name not in (None, by_extension):
+            if name not in ("svg", "sheets"):
+                require_choice("format", name or "", FORMATS)
+                raise InputError(f"the {name} format cannot go into a {extension} file; svg and sheets can")
+            name, has_sheets = by_extension, name == "sheets"
+        name = name or by_extension or default or _default_format(puzzle)
+        renderer = cls(name, style, gzip, puzzle.lattice, has_sheets)
         renderer._check(puzzle)
         return renderer
 
     @cached_property
     def format(self) -> Format:
-        return FORMATS[self.name] if self.lattice.is_cubic else FORMATS[self.name].off_cubes()
+        return self._format_on_cubes if self.lattice.is_cubic else self._format_on_cubes.off_cubes()
+
+    @property
+    def _format_on_cubes(self) -> Format:
+        return FORMATS["sheets"].converted_to(self.name) if self.has_sheets else FORMATS[self.name]
+
+    @property
+    def _picture(self) -> str:
+        return "sheets" if self.has_sheets else self.name
 
     @property
     def wants_order(self) -> bool:
@@ -75,10 +92,22 @@ class Renderer:
                 name for name, format in FORMATS.items() if self.lattice.is_cubic or not format.cubes_only
             )
             fitting = ", ".join(name for name in usable if FORMATS[name].puzzle_function)
-            raise InputError(f"the {self.name} format is for packings; a puzzle can be shown as {fitting}")
+            raise InputError(
+                f"the {self._picture} format is for packings; a puzzle can be shown as {fitting}"
+            )
         _require_sound_moves(subject)
-        content: str | bytes = self.format.call(function, subject, self.style)
+        draw = self._converted if self.format.conversion else self.format.call
+        content: str | bytes = draw(function, subject, self.style)
         return compressed(content) if self.gzip else content
+
+    def _converted(self, function: str, *arguments: object) -> bytes:
+        from packsat.decoders.svg.converting import as_pdf, as_png
+
+        if self.format.conversion == "png":
+            return as_png(self.format.call(function, *arguments))
+        if self.format.pages_function:
+            return as_pdf(self.format.call(self.format.pages_function, *arguments))
+        return as_pdf([self.format.call(function, *arguments)])
 
     def files(self, subject: Packing | Puzzle) -> list[tuple[str | bytes, str]]:
         """The content of each file, with what to say of it, if anything. Each printer's bed is one file."""
@@ -130,10 +159,10 @@ class Renderer:
     def _check_off_cubes(self, puzzle: Puzzle) -> None:
         if self.format.cubes_only:
             require_cubes(self.lattice, f"the {self.name} format", "use --format grid or svg")
-        if FORMATS[self.name].needs_order and not can_be_stacked(puzzle):
+        if self._format_on_cubes.needs_order and not can_be_stacked(puzzle):
             raise InputError(
-                f"the {self.name} format is for cubes, balls and flat puzzles, not for a solid puzzle on the "
-                f"{self.lattice.name} grid; use --format svg for its layers, or html to pull it apart"
+                f"the {self._picture} format is for cubes, balls and flat puzzles, not for a solid puzzle "
+                f"on the {self.lattice.name} grid; use --format svg for its layers, or html to pull it apart"
             )
         if self.style.open is not None:
             instead = "steps to build from above" if can_be_stacked(puzzle) else "html to pull it apart"
@@ -148,6 +177,15 @@ def blockers_text(packing: Packing, open: str | None) -> str:
 def _require_sound_moves(subject: Packing | Puzzle) -> None:
     if isinstance(subject, Packing) and (fault := first_fault_in_moves(subject)):
         raise InputError(f"the packing's moves are wrong: {fault}")
+
+
+def _format_of(extension: str) -> str | None:
+    """None for one that says nothing, such as .txt."""
+    for nearest, foreign in FOREIGN_EXTENSIONS.items():
+        if extension in foreign.split():
+            instead = FORMATS[nearest].extensions[0]
+            raise InputError(f"packsat cannot write {extension} files; the nearest that it can is {instead}")
+    return next((name for name, format in FORMATS.items() if extension in format.extensions), None)
 
 
 def _default_format(puzzle: Puzzle) -> str:

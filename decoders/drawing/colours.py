@@ -61,7 +61,7 @@ def pale(colour: Colour) -> Colour:
 
 def at_brightness(colour: Colour, wanted: int) -> Colour:
     """The same hue, as light as this grey. Such colours keep their contrast in black and white."""
-    if _brightness(colour) > wanted:  # a pastel would turn muddy if it kept its share of white
+    if wanted < min(_brightness(colour), 128):  # a pastel would turn muddy if it kept its share of white
         red, green, blue = (round(part - 0.8 * min(colour)) for part in colour)
         colour = red, green, blue
     now = _brightness(colour)

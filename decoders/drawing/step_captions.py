@@ -6,6 +6,7 @@ from packsat.decoders.drawing.assembly import Assembly, Step
 from packsat.decoders.drawing.captions import counted
 from packsat.models.board import Board
 from packsat.models.cubic import SIDES
+from packsat.models.packing import Packing
 
 
 def how_to_hold(assembly: Assembly) -> list[str]:
@@ -26,6 +27,10 @@ def heading(number: int, assembly: Assembly, titles: Sequence[str]) -> str:
     if pieces := assembly.steps[number - 1].sub_assembly:
         return f"{text}, apart from the rest, joining {_listed(titles[at] for at in pieces)}"
     return text
+
+
+def last_heading(packing: Packing) -> str:
+    return "So far" if packing.is_partial else "Finished"
 
 
 def sentence(step: Step, titles: Sequence[str], brief: bool = False) -> str:

@@ -27,7 +27,14 @@ def draw_packing(packing: Packing, style: Style) -> str:
         words = [step_captions.heading(number, assembly, titles), step_captions.sentence(step, titles)]
         parts.append([*words, f"Cells: {cells_text(shape, packing.board.flat)}"])
         parts.append(_plan(packing, step.resting, step.moving, style))
-    return paragraphs([*parts, ["Finished"], draw_whole(packing, style).splitlines(), gap_notes(packing)])
+    return paragraphs(
+        [
+            *parts,
+            [step_captions.last_heading(packing)],
+            draw_whole(packing, style).splitlines(),
+            gap_notes(packing),
+        ]
+    )
 
 
 def _preface(packing: Packing, assembly: Assembly) -> Iterator[list[str]]:

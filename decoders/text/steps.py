@@ -32,7 +32,9 @@ def draw_packing(packing: Packing, style: Style) -> str:
     parts = list(writer.preface())
     for number, step in enumerate(assembly.steps, 1):
         parts += writer.step(number, step)
-    return paragraphs([*parts, ["Finished"], draw_whole(packing, style).splitlines()])
+    return paragraphs(
+        [*parts, [step_captions.last_heading(packing)], draw_whole(packing, style).splitlines()]
+    )
 
 
 class _Writer:

@@ -65,7 +65,7 @@ def test_twins_share_a_frame_and_copies_are_counted():
     puzzle = packsat.load(
         {
             "board": {"box": [4, 4, 2], "gaps": True},
-            "piece": [
+            "pieces": [
                 {"name": "Lf", "cells": SCREW},
                 {"name": "Bar", "cells": [(0, 0, 0), (1, 0, 0)], "count": 3},
                 {"name": "Rt", "cells": [(x, y, 1 - z) for x, y, z in SCREW]},

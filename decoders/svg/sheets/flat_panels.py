@@ -27,7 +27,7 @@ def flat_panels(packing: Packing, assembly: Assembly) -> Iterator[Figure]:
         heading = step_captions.heading(number, assembly, titles)
         words = step_captions.sentence(step, titles, brief=True)
         yield panel(heading, [words], [_over_its_place(scene), from_above(scene, 0)], _PANEL_WIDTH)
-    yield panel("Finished", [], [from_above(whole, 0)], _PANEL_WIDTH)
+    yield panel(step_captions.last_heading(packing), [], [from_above(whole, 0)], _PANEL_WIDTH)
 
 
 def _to_scale(scene: Scene) -> Scene:

@@ -18,6 +18,7 @@ from packsat.models.packing import Packing
 from packsat.models.shape import Box, Shape, with_fewest_layers
 
 _ROOMS = (175, 150, 125)  # for the picture of the largest piece
+_LEAST_SEEN_PIXELS = 10  # about a quarter of a cube
 _MOST_TURNED_CELLS = 500  # a larger piece is shown as its file has it
 _TWINS_KEY = "Two pieces in one frame are mirror twins. They look alike, but one cannot replace the other."
 
@@ -112,7 +113,7 @@ class _Painter:
         if self._flat or (has_balls and shape.size[2] == 1):
             return from_above(scene, shape.origin[2])
         views = [from_a_corner(scene)]
-        if has_balls or (_can_hide_cubes(shape) and not all(seen_pixels(shape))):
+        if has_balls or (_can_hide_cubes(shape) and min(seen_pixels(shape)) < _LEAST_SEEN_PIXELS):
             scene = on_ground(scene, scene.frame)
             views.append(layer_plan(scene, layer_runs(scene), self._room, self._room))
         return in_rows(views, WIDTH, GAP)

@@ -104,7 +104,7 @@ class _Painter:
     def finished(self) -> Figure:
         scene, walls = self._whole, self._assembly.walls
         pictures = [("The whole", self._view(scene, walls))]
-        return panel("Finished", [], [self._with_plan(pictures, scene, walls)])
+        return panel(step_captions.last_heading(self._packing), [], [self._with_plan(pictures, scene, walls)])
 
     def _scale_for(self, frame: Shape) -> float:
         (across, down), (width, height) = size_from_a_corner(frame), self._layout.picture

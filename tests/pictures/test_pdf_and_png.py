@@ -1,0 +1,94 @@
+import sys
+from io import BytesIO
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from grid_samples import sample
+from picture_samples import chain_links, hostile_packing, packing_of, random_packing
+from PIL import Image
+from pypdf import PdfReader
+from running import assert_refused, run
+
+import packsat
+from packsat.decoders.drawing.colours import piece_colour
+from packsat.decoders.svg import converting
+
+SOLVE = ["solve", "soma", "--backend", "bitset"]
+
+
+def _page_texts(content):
+    return [page.extract_text() for page in PdfReader(BytesIO(content)).pages]
+
+
+def test_a_pdf_has_the_sheets_on_a4_pages():
+    assert run(*SOLVE, "-o", "Steps.PDF").exit_code == 0
+    reader = PdfReader("Steps.PDF")
+    assert reader.metadata.title == "Soma cube"
+    assert {(round(page.mediabox.width), round(page.mediabox.height)) for page in reader.pages} == {
+        (595, 842)
+    }
+    first, *others = (page.extract_text() for page in reader.pages)
+    assert "mirror twins" in first
+    assert all(f"Step {number} of 7" in "".join(others) for number in range(1, 8))
+
+
+def test_a_png_has_the_drawing_at_twice_its_size():
+    packing = packing_of({"A": [(0, 0, 0)], "B": [(1, 0, 0)]}, (2, 1))
+    image = Image.open(BytesIO(packsat.render(packing, "png"))).convert("RGB")
+    assert image.width == 2 * float(ElementTree.fromstring(packsat.render(packing, "svg")).get("width"))
+    assert [image.getpixel((2 * (18 + 36 * x), 2 * 18)) for x in (0, 1)] == [piece_colour(0), piece_colour(1)]
+
+
+def test_a_large_png_is_scaled_down(monkeypatch):
+    monkeypatch.setattr(converting, "_MOST_PIXELS", 40_000)
+    image = Image.open(BytesIO(packsat.render(random_packing(1, (9, 6)), "png")))
+    assert image.width * image.height == pytest.approx(40_000, rel=0.03)
+
+
+def test_the_format_chooses_what_goes_into_the_file():
+    (drawing,) = _page_texts(packsat.render(chain_links(), "svg", output="drawing.pdf"))
+    assert "z = 0 (bottom)" in drawing
+    assert Path("drawing.pdf").read_bytes().startswith(b"%PDF")
+    strip = Image.open(BytesIO(packsat.render(random_packing(1, (3, 2)), "sheets", output="sheets.png")))
+    assert strip.height / strip.width == pytest.approx(2 * 297 / 210, rel=0.02)
+
+
+def test_what_has_no_steps_is_drawn():
+    for subject in packsat.load("soma"), sample("hexagonal prisms"):
+        (text,) = _page_texts(packsat.render(subject, "pdf"))
+        assert "Step" not in text
+
+
+def test_names_stay_text_and_equal_packings_give_equal_files():
+    content = packsat.render(hostile_packing(), "pdf")
+    assert "</script><!--" in "".join(_page_texts(content))
+    assert content == packsat.render(hostile_packing(), "pdf")
+    title = '#panic("no") $x$ *a*'
+    assert title in _page_texts(packsat.render(packing_of({"A": [(0, 0, 0)]}, (1, 1), title=title), "pdf"))[0]
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ("-o a.jpg", "cannot write .jpg files; the nearest that it can is .png"),
+        ("-f svg -o a.JPEG", "cannot write .jpeg"),
+        ("-o a.obj.gz", "is .stl"),
+        ("-f iso -o a.pdf", "the iso format cannot go into a .pdf file"),
+        ("-f pdf -o a.png", "the pdf format cannot go into a .png file"),
+    ],
+)
+def test_a_file_that_would_not_be_what_its_name_says_is_refused(options, words):
+    assert_refused(run(*SOLVE, *options.split()), words)
+    assert not list(Path().glob("a.*"))
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.out", "a.v2"])
+def test_other_extensions_get_the_default_picture(name):
+    assert run(*SOLVE, "-o", name).exit_code == 0
+    assert Path(name).read_text() == run(*SOLVE).stdout
+
+
+def test_without_the_library_the_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "typst", None)
+    assert_refused(run(*SOLVE, "-o", "a.pdf"), "the pdf format needs the extra 'print'")
