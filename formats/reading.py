@@ -7,8 +7,8 @@ import zlib
 from contextlib import suppress
 
 from packsat.formats.draft import Draft, gather
+from packsat.formats.drawn.grid_signs import plain_lattice
 from packsat.formats.drawn.letters import read_drawn_pieces
-from packsat.formats.drawn.marks import plain_lattice
 from packsat.formats.drawn.shapes import read_picture
 from packsat.formats.lists.cut_list import read_cut_list
 from packsat.formats.lists.rectangles import read_rectangles

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from packsat.formats.draft import require_piece_cells
-from packsat.formats.drawn.marks import BLANKS, Marks, character_marks, hinting_at_grid
+from packsat.formats.drawn.grid_signs import hinting_at_grid
+from packsat.formats.drawn.marks import BLANKS, Marks, character_marks
 from packsat.formats.drawn.shapes import NONE_MARKS, OPTIONAL_MARK, shape_marks
 from packsat.formats.drawn.triangles import shift_onto_grid
 from packsat.models import limits

@@ -6,8 +6,7 @@ In a staggered picture, marks stand two columns apart, and each row is one colum
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from math import gcd
@@ -15,7 +14,7 @@ from textwrap import dedent
 
 from packsat.models import limits
 from packsat.models.errors import InputError
-from packsat.models.grids import SPHERE, SPHERE_ON_TRIANGLES, SQUARE
+from packsat.models.grids import SQUARE
 from packsat.models.lattice import Cell, Lattice
 
 BLANKS = ".-_·"
@@ -57,7 +56,10 @@ def is_staggered(lattice: Lattice) -> bool:
 
 
 def character_marks(text: str, lattice: Lattice, blanks: str = BLANKS, *, apart: bool = False) -> Marks:
-    """One character for each cell. With `apart`, the layers are unrelated and need not share a stagger."""
+    """One character for each cell.
+
+    With `apart`, a blank line separates unrelated pictures, so the layers need not share a stagger.
+    """
     limits.require_within(len(text) - sum(map(text.count, " \t\n")), limits.CELLS, "marks in a picture")
     rows = _rows(text)
     if is_staggered(lattice):
@@ -80,32 +82,6 @@ def word_marks(text: str) -> Marks:
     return _marks(_rows(text), str.split)
 
 
-def plain_lattice(text: str, grid: Lattice) -> Lattice:
-    """A plain file has no key `layers`, but only triangle layers of balls are drawn with spaces."""
-    if not grid.has_balls:
-        return grid
-    return SPHERE_ON_TRIANGLES if _looks_staggered(text) else SPHERE
-
-
-@contextmanager
-def hinting_at_grid(text: str, lattice: Lattice) -> Iterator[None]:
-    """Adds to an error from the block that the picture seems to be meant for another grid."""
-    try:
-        yield
-    except InputError as error:
-        if isinstance(error, limits.TooLargeError):
-            raise
-        if lattice.name != "triangle" and "^" in text:
-            raise InputError(f'{error}; triangles need a TOML file with grid = "triangle"') from None
-        if lattice.is_cubic and _looks_staggered(text):
-            raise InputError(f'{error}; hexagons need a TOML file with grid = "hexagon"') from None
-        raise
-
-
-def _looks_staggered(text: str) -> bool:
-    return not re.search(r"\S\S", text) and any(" " in row for row in _rows(text))
-
-
 def _refuse(rows: list[str], pattern: str, cause: str) -> None:
     for number, row in enumerate(rows, 1):
         if found := re.search(pattern, row):
@@ -114,6 +90,7 @@ def _refuse(rows: list[str], pattern: str, cause: str) -> None:
 
 def _staggered(typed: Marks, lattice: Lattice, apart: bool) -> Marks:
     """From marks whose x is their column to the cells of the grid. The least x of a mark becomes 0."""
+    # Without the offset of its row and layer, a mark's column is twice its x, plus a margin that all share.
     doubled = {(column, y, z): column - lattice.column((0, y, z)) for column, y, z in typed.by_cell}
     for _, group in groupby(doubled, key=lambda place: place[2] if apart else 0):
         places = list(group)

@@ -1,7 +1,8 @@
 """What the marks of a picture mean: the cells of one shape."""
 
 from packsat.formats.draft import Outline
-from packsat.formats.drawn.marks import BLANKS, Marks, character_marks, hinting_at_grid
+from packsat.formats.drawn.grid_signs import hinting_at_grid, warn_if_staggered
+from packsat.formats.drawn.marks import BLANKS, Marks, character_marks
 from packsat.formats.drawn.triangles import shift_onto_grid
 from packsat.models.errors import InputError, shown
 from packsat.models.grids import SQUARE, TRIANGLE
@@ -37,6 +38,8 @@ def shape_marks(text: str, lattice: Lattice, *, apart: bool = False) -> Marks:
                 "it can be read in two ways: the spaces may only separate the cells, or stand for missing "
                 "ones; leave them out, and write '.' for a missing cell"
             )
+    if lattice.is_cubic:
+        warn_if_staggered(text)
     return marks
 
 

@@ -1,7 +1,7 @@
 """Typing puzzles of hexagons, triangles and balls."""
 
 import pytest
-from file_samples import on_grid, refusal
+from file_samples import on_grid, refusal, toml
 
 from packsat.formats.figures import read_figure
 from packsat.models.grids import HEXAGON, SPHERE, SPHERE_ON_TRIANGLES, TRIANGLE
@@ -154,6 +154,37 @@ def test_letters_and_a_placed_piece():
 )
 def test_refused_pieces(grid, keys, message):
     assert message in refusal(loads, on_grid(grid, keys))
+
+
+@pytest.mark.parametrize(
+    ("rows", "volume", "warned"),
+    [
+        ("  #\n # #\n# # #", 6, True),
+        (" #\n#", 2, True),
+        ("# . #\n # # #", 5, True),
+        (".#\n#.", 2, False),
+        ("# . #\n# # #", 5, False),
+        ("# . #\n             # # #", 5, False),
+        ("#\n#\n\n #", 3, False),
+    ],
+)
+def test_a_staggered_picture_without_a_grid_is_squares_with_a_notice(rows, volume, warned, caplog):
+    shape = loads(toml("box = [1, 1]", picture(rows))).board.shape
+    assert (shape.lattice.name, shape.volume) == ("square", volume)
+    assert ['grid = "hexagon"' in message for message in caplog.messages] == [True] * warned
+
+
+def test_a_plain_staggered_board_gets_the_notice_only_with_pieces_of_squares(tmp_path, caplog):
+    (tmp_path / "board").write_text(" #\n# #")
+    load(pieces="trihexes", board=tmp_path / "board")
+    assert not caplog.messages
+    load(pieces="trominoes", board=tmp_path / "board")
+    assert "read as squares" in caplog.text
+
+
+@pytest.mark.parametrize("keys", [picture("# #\n# #"), picture("A . B\nA B A", "letters")])
+def test_spaced_squares_are_not_taken_for_hexagons(keys):
+    assert "hexagon" not in refusal(loads, toml(keys))
 
 
 @pytest.mark.parametrize(
