@@ -1,7 +1,6 @@
 """What the readers and writers need to know about grids: their names, and which things go together."""
 
 from packsat.formats import values
-from packsat.models.cubic import MIRROR
 from packsat.models.errors import InputError
 from packsat.models.grids import HEXAGON, RHOMBIC, SPHERE, SPHERE_ON_TRIANGLES, SQUARE, TETRA_OCTA, TRIANGLE
 from packsat.models.lattice import Lattice, Motion
@@ -32,7 +31,7 @@ def require_same_grid(pieces: Lattice, board: Lattice, advice: str = "") -> None
 
 
 def require_sound_balls(piece: Piece) -> None:
-    """For any other piece of balls, the motions of the grid would not give the right orientations."""
+    """A piece of balls must be connected and free to turn, or the grid's motions miss some orientations."""
     lattice = piece.shape.lattice
     if not lattice.has_balls:
         return
@@ -43,5 +42,6 @@ def require_sound_balls(piece: Piece) -> None:
 
 
 def upright_mirror(lattice: Lattice) -> Motion:
-    """A reflection that keeps the top side up, so it gives the other hand of a one-sided piece too."""
-    return MIRROR if lattice.is_cubic else next(each for each in lattice.flat_motions if not each.is_rotation)
+    """The reflection that swaps left and right. It keeps the top side up, as a one-sided piece must."""
+    reflections = (motion for motion in lattice.flat_motions if not motion.is_rotation)
+    return next(motion for motion in reflections if motion.move([(1, 0, 0)]) == [(-1, 0, 0)])

@@ -62,7 +62,7 @@ class Motion:
         return [(a * x + b * y + c * z, d * x + e * y + f * z, g * x + h * y + i * z) for x, y, z in points]
 
     def move_size(self, size: Cell) -> Cell:
-        """The sides of a box of cubes after the motion. The number of layers holds for prisms too."""
+        """The sides of a box of cubes after the motion. For prisms, only the third side is right."""
         ((x, y, z),) = self.move([size])
         return (abs(x), abs(y), abs(z))
 
@@ -79,10 +79,11 @@ def determinant(first: Cell, second: Cell, third: Cell) -> int:
 class Centring:
     """For a grid with cells of several sorts, such as triangles that point up and down.
 
-    A motion is no matrix on their coordinates, but it is one on their centres, counted in finer steps.
+    No matrix can turn such cells by their typed coordinates. So each is converted to its centre, which has
+    whole coordinates on finer axes, and the centre is turned and converted back.
     """
 
-    steps: int  # along one axis of the grid
+    steps: int  # of the finer axes, in one unit of the lattice's axes
     centre_of: Callable[[Cell], Cell]
     cell_at: Callable[[Cell], Cell]
 
@@ -91,8 +92,11 @@ class Centring:
 class Lattice:
     """A grid. Its motions, its sorts of cell and their neighbours all follow from these few facts.
 
-    A translation goes by multiples of `period`, and the multiples along the `even_axes` have an even sum.
-    Any other shift would, for example, turn a triangle that points up into one that points down.
+    A translation is a shift that maps the grid onto itself. Along each axis it goes a whole number of
+    `period`s, and those numbers for the `even_axes` have an even sum. So triangles shift by (2, 0) or (1, 1),
+    but not by (1, 0), which would turn one that points up into one that points down.
+
+    Cells are of one sort if a translation takes one to the other. Cubes have one sort, and triangles two.
     """
 
     name: str  # the value of `grid` in a file
@@ -117,6 +121,7 @@ class Lattice:
     def motions(self) -> tuple[Motion, ...]:
         """The matrices that keep the axes' lengths and angles, the identity first.
 
+        A matrix's columns are where it takes the three axes, so each axis tries every step of its own length.
         Stored codes and checkpoints depend on the order.
         """
         steps = {(x, y, z): self._along_axes((x, y, z)) for x, y, z in product((1, 0, -1), repeat=3)}
@@ -140,7 +145,7 @@ class Lattice:
 
     @cached_property
     def mirror(self) -> Motion:
-        """One reflection: that which reverses the layers, if the grid has it."""
+        """A reflection that reverses the layers. Balls would then miss their places, so x and y flip too."""
         layers_reversed = Motion(((1, 0, 0), (0, 1, 0), (0, 0, -1)))
         through_origin = Motion(((-1, 0, 0), (0, -1, 0), (0, 0, -1)))
         return layers_reversed if layers_reversed in self.motions else through_origin
@@ -185,7 +190,7 @@ class Lattice:
         return [(x - dx, y - dy, z - dz) for x, y, z in cells]
 
     def sort_of(self, cell: Cell) -> Cell:
-        """The cell near the origin of which this one is a translation."""
+        """The cell near the origin that stands for all cells of this one's sort."""
         return subtract(cell, self.rounded_down(cell))
 
     @property

@@ -208,6 +208,7 @@ def _sorted_polyform(cells: Iterable[Cell], colours: tuple[str, ...], lattice: L
 
 def _are_in_a_plane(cells: Sequence[Cell]) -> bool:
     steps = [subtract(cell, cells[0]) for cell in cells[1:]]
+    # The first step and any that is not parallel to it fix the plane. With none, the cells lie in a line.
     across = (step for step in steps if any(determinant(steps[0], step, axis) for axis in IDENTITY.rows))
     second = next(across, None)
     return second is None or not any(determinant(steps[0], second, step) for step in steps)

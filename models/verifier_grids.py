@@ -13,12 +13,16 @@ class Grid:
 
     upright: Turning  # the least turn about the upward axis
     over: Turning
-    # For the low corner of some cells, a shift that they may take, to a place that their translations share.
+    # From the low corner of some cells, the shift that brings them next to the origin and keeps the grid.
+    # Two sets of cells end in the same place exactly if one is a translation of the other.
     homeward: Turning = lambda low: (-low[0], -low[1], -low[2])
 
 
 def _turn_triangle(cell: Point) -> Point:
-    """A triangle lies in three strips, one along each side. A sixth of a turn makes each into the next."""
+    """A triangle is where three strips cross: its row, a strip that rises to the right, and one that falls.
+
+    A sixth of a turn makes each sort of strip into the next.
+    """
     x, y, z = cell
     rising, falling = (x - y) // 2, (x + y + 1) // 2
     return (rising - y - 1, falling, z)
@@ -64,7 +68,7 @@ def half_turn_of_plane(ball: Point) -> Point:
 
 
 def span_space(balls: Iterable[Point]) -> bool:
-    """Whether they lie in no plane, by elimination on the steps from the first."""
+    """Whether they lie in no plane. This is Gaussian elimination on the steps from the first ball."""
     first, *others = balls
     steps = [[a - b for a, b in zip(ball, first, strict=True)] for ball in others]
     for axis in range(3):

@@ -13,7 +13,7 @@ from packsat.models.lattice import Vector
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Shape
 
-_TOUCHING = 1 - 1e-6  # balls whose columns are this far apart pass each other
+_TOUCHING = 1 - 1e-6  # a ball can be lowered past another whose centre is this far to the side
 
 
 def can_be_stacked(puzzle: Puzzle) -> bool:
@@ -21,7 +21,10 @@ def can_be_stacked(puzzle: Puzzle) -> bool:
 
 
 def stacking_order(shapes: Sequence[Shape], fixed: Collection[int]) -> Iterator[tuple[int, tuple[int, ...]]]:
-    """Each loose piece, with the earlier ones that lie above it. There are none if an order allows that."""
+    """The loose pieces in order, each with the pieces that are already in and lie above it.
+
+    If some order lets every piece be lowered straight down, this is one, and nothing lies above any piece.
+    """
     above = _pieces_above(shapes)
     waiting = sorted((at for at in range(len(shapes)) if at not in fixed), key=lambda at: _place(shapes[at]))
     below: list[set[int]] = [set() for _ in shapes]
@@ -40,7 +43,10 @@ def stacking_order(shapes: Sequence[Shape], fixed: Collection[int]) -> Iterator[
 
 
 def _lowest_in_a_tangle(waiting: Sequence[int], above: Sequence[set[int]], below: Sequence[set[int]]) -> int:
-    """Some pieces lie over each other in a circle. Those that merely lie on top of them can wait."""
+    """Each waiting piece has another under it, so some lie over each other in a circle.
+
+    This goes down to a lowest such circle, since the pieces that merely lie on top of it can wait.
+    """
     piece, unplaced = waiting[0], set(waiting)
     while deeper := _reached(piece, below, unplaced) - _reached(piece, above, unplaced):
         piece = next(at for at in waiting if at in deeper)
@@ -61,7 +67,8 @@ def _place(shape: Shape) -> tuple[int, float, int, int]:
 
 
 def _pieces_above(shapes: Sequence[Shape]) -> list[set[int]]:
-    """For each piece, the others that it would hit on its way straight up."""
+    """For each piece, the others that it would hit on its way straight up. Only balls can do so."""
+    # Balls are filed by the unit square under their centre, so that each is compared only with those nearby.
     squares: defaultdict[tuple[int, int], list[tuple[Vector, int]]] = defaultdict(list)
     for at, shape in enumerate(shapes):
         for centre in map(shape.lattice.position, shape.cells if shape.lattice.has_balls else ()):

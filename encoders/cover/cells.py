@@ -58,7 +58,8 @@ class CellNumbering:
     def images(self, motion: Motion) -> Ints:
         """The cell that each cell goes to, under a motion that maps them onto themselves after some shift.
 
-        A shift keeps the order of points, so the nth of the moved centres is the nth of the old ones.
+        The shift need not be known, since it keeps the order of points: if both the old and the moved centres
+        are sorted, the nth of the moved ones lands on the nth of the old ones.
         """
         images = np.empty(len(self.keys), np.int32)
         images[np.argsort(self._centres @ (_ORDERING @ motion.rows))] = self._in_order
@@ -101,6 +102,7 @@ def indices_in(ordered: NDArray[np.integer], keys: NDArray[np.integer]) -> Ints:
 
 
 def _are_translations(steps: Points, lattice: Lattice) -> Flags:
+    """`Lattice.is_translation`, for many steps at once."""
     periods, rests = np.divmod(steps, lattice.period)
     allowed: Flags = ~rests.any(axis=1) & (periods[:, list(lattice.even_axes)].sum(axis=1) % 2 == 0)
     return allowed

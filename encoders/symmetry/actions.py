@@ -31,7 +31,7 @@ class Action:
     items: Ints
     placements: Ints
     total: bool
-    is_rotation: bool  # of the board, which for a plane of balls need not be one of space
+    is_rotation: bool  # for a board of balls in one plane, reflections count as rotations too
 
     @cached_property
     def moves_something(self) -> bool:

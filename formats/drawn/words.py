@@ -20,11 +20,15 @@ def read_words(text: str, outline: Outline) -> dict[Cell, str]:
             return marks.without(BLANKS)
         faults.append(fault)
     has_several_words_in_a_row = any(x > 0 for x, _, _ in words.by_cell)
+    # The first fault comes from reading words, and the second from reading characters.
     raise InputError(faults[0] if has_several_words_in_a_row or is_staggered(shape.lattice) else faults[1])
 
 
 def _readings(text: str, words: Marks, outline: Outline) -> Iterator[Marks]:
-    """Off the square grid, the first column may be that of the shape's picture or of its first cell."""
+    """The ways to lay the text over the shape: as words, and as one character for each cell.
+
+    Off the square grid, the text may begin at the left edge of the shape's picture, or at its leftmost cell.
+    """
     shape, lattice = outline.shape, outline.shape.lattice
     left = min((x for x, _, _ in outline.frame), default=0)
     shifts = [0] if lattice.is_cubic else [left, shape.origin[0]]

@@ -120,7 +120,8 @@ def family(cells: int, *, flat: bool, turn: Turn, lattice: Lattice = SQUARE) -> 
         shapes = {
             _standard(grown, turn) for shape in shapes for grown in _grown(_lying_down(shape, turn), flat)
         }
-        if lattice.has_balls:  # a plane shape stands for its mirror image too, but what grows on it does not
+        if lattice.has_balls:
+            # A plane shape was grown from only one of its two hands, which misses some mirror images.
             shapes |= {_standard(shape.moved(lattice.mirror), turn) for shape in shapes}
     return [_lying_down(shape, turn) for shape in sorted(shapes, key=attrgetter("cells"))]
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from packsat.formats.named.puzzles import puzzle_names
@@ -44,11 +46,12 @@ def test_families_have_their_published_sizes(flat, turn, sizes):
         (TRIANGLE, "upright", [1, 1, 1, 4, 6, 19, 43, 120, 307]),  # A006534
         (TRIANGLE, "none", [2, 3, 6, 14, 36, 94, 250, 675, 1838]),  # A001420
         (SPHERE, "any", [1, 1, 4, 25, 210]),  # A038174
+        (replace(SPHERE, layers=""), "any", [1, 1, 5, 28, 225]),  # the same stack without the plane rule
     ],
 )
 def test_families_of_other_grids_have_their_published_sizes(lattice, turn, sizes, most_cells):
     for cells, size in enumerate(sizes[:most_cells], 1):
-        assert len(family(cells, flat=lattice != SPHERE, turn=turn, lattice=lattice)) == size
+        assert len(family(cells, flat=lattice.name != "sphere", turn=turn, lattice=lattice)) == size
 
 
 def test_a_one_sided_set_adds_the_mirror_images():
