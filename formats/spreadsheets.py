@@ -17,5 +17,5 @@ def _cell(value: object) -> object:
     if isinstance(value, str) and value.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r", "\n")):
         return f"'{value}"  # or a spreadsheet would run it as a formula
     if type(value) is int:
-        return digits(value)
+        return value if value.bit_length() < 64 else digits(value)  # `digits` is slow, but has no limit
     return round(value, 4) if isinstance(value, float) else value

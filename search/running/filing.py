@@ -4,6 +4,7 @@ A class is filed under the least key among its members. A count also skips the i
 convention tells apart, so each share is split evenly among those images, and their keys.
 """
 
+import sys
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
@@ -42,11 +43,17 @@ class Keys(Protocol):
     def effect(self, first: Action, second: Action) -> Hashable:
         """What two actions in a row do to keys. Most actions have the same effect as some other."""
 
-    def keys(self, tag: Tag, effects: Iterable[Any]) -> Iterable[str]:
-        """The key after each effect."""
+    def keys(self, tags: Tags, effects: Iterable[Any]) -> Iterable[list[str]]:
+        """For each effect, the key that each tag has after it."""
 
 
 class Filing:
+    """Solutions of one sort are filed alike, so the keys of each sort are worked out once.
+
+    A sort is a row of numbers. The first has a bit for each action that gives only some solutions an image,
+    which is set if it gives this one an image. The others are the tag.
+    """
+
     def __init__(self, keys: Keys, actions: Sequence[Action], up_to: UpTo) -> None:
         self.keys = keys
         self._merging = [each for each in actions if each.merges(up_to)]
@@ -54,34 +61,45 @@ class Filing:
         # All reflections lead to the same class of rotations, so one of them will do.
         self._skipped = [actions[0], *(apart[:1] if up_to == "rotation" else apart)]
         self._effects: dict[int, list[set[Hashable]]] = {}
-        self._known: dict[Tag, list[str]] = {}
+        self._known: dict[bytes, tuple[str, ...]] = {}  # for each sort, the key of each skipped image
 
     def of_number(self, share: Fraction, tag: Tag) -> Totals:
         """For solutions that were only counted. All actions are then total."""
-        totals: Totals = Counter()
-        self._add(totals, (0, *(self.keys.only_tag or tag)), int(share * PARTS))
-        return totals
+        sorts = np.array([(0, *(self.keys.only_tag or tag))], np.int64)
+        return self._filed(sorts, [int(share * PARTS) // len(self._skipped)])
 
     def of_solutions(self, rows: Rows, shares: Shares, budget: Budget) -> tuple[Totals, int]:
         """Also gives the number of solutions whose key could not be told, which are left out."""
         tags, is_told = self.keys.tags_of(rows, budget)
-        partial = np.zeros(len(rows), np.int64)  # a bit for each action that gives an image of just some
+        partial = np.zeros(len(rows), np.int64)
         for bit, action in enumerate(self._merging):
             if not action.total:
                 partial |= shares.has_image[action].astype(np.int64) << bit
-        columns = np.vstack([shares.valid, partial, tags.T])[:, is_told]
-        totals: Totals = Counter()
-        for (valid, *sort), fixing in _summed(columns, shares.fixing[is_told]):
-            self._add(totals, tuple(sort), PARTS // valid * shares.multiplicity * fixing)
-        return totals, len(rows) - int(is_told.sum())
+        if not is_told.any():
+            return Counter(), len(rows)
+        columns, fixing = _summed(
+            np.vstack([shares.valid, partial, tags.T])[:, is_told], shares.fixing[is_told]
+        )
+        whole = PARTS * shares.multiplicity // len(self._skipped)
+        parts = [whole * each // valid for each, valid in zip(fixing, columns[0].tolist(), strict=True)]
+        return self._filed(columns[1:].T, parts), len(rows) - int(is_told.sum())
 
-    def _add(self, totals: Totals, sort: Tag, parts: int) -> None:
-        """A sort of solution is its bits for the partial actions, followed by its tag."""
-        if sort not in self._known:
-            images = self._effects_of(sort[0])
-            self._known[sort] = [min(self.keys.keys(sort[1:], members)) for members in images]
-        for key in self._known[sort] if parts else ():
-            totals[key] += parts // len(self._skipped)
+    def _filed(self, sorts: Tags, parts: Sequence[int]) -> Totals:
+        """Each key of a sort gets that sort's parts."""
+        names = _as_bytes(sorts)
+        if new := [at for at, name in enumerate(names) if name not in self._known]:
+            self._learn(sorts[new])
+        totals: dict[str, int] = {}  # a Counter is several times slower with a new key
+        for name, amount in zip(names, parts, strict=True):
+            for key in self._known[name]:
+                totals[key] = totals.get(key, 0) + amount
+        return Counter(totals)
+
+    def _learn(self, sorts: Tags) -> None:
+        for partial in set(sorts[:, 0].tolist()):
+            alike = sorts[sorts[:, 0] == partial]
+            least = [_least(self.keys.keys(alike[:, 1:], members)) for members in self._effects_of(partial)]
+            self._known.update(zip(_as_bytes(alike), list(zip(*least, strict=True)), strict=True))
 
     def _effects_of(self, partial: int) -> list[set[Hashable]]:
         """For each skipped image of a class, the effects that lead to its members."""
@@ -93,12 +111,19 @@ class Filing:
         return self._effects[partial]
 
 
-def _summed(columns: Tags, amounts: NDArray[np.intp]) -> Iterable[tuple[list[int], int]]:
-    """Each different column, with the sum of its amounts."""
-    if not len(amounts):
-        return []
+def _least(lists: Iterable[list[str]]) -> Iterable[str]:
+    """The least key at each position. Equal keys share one string, which saves memory and comparisons."""
+    return map(sys.intern, map(min, zip(*lists, strict=True)))
+
+
+def _as_bytes(sorts: Tags) -> list[bytes]:
+    """Each row, in a form that is quick to look up."""
+    return list(np.ascontiguousarray(sorts).view(f"V{sorts[0].nbytes}").ravel().tolist())
+
+
+def _summed(columns: Tags, amounts: NDArray[np.intp]) -> tuple[Tags, list[int]]:
+    """The different columns, and the sum of the amounts of each."""
     varying = columns[(columns != columns[:, :1]).any(axis=1)]
     order = np.lexsort(varying) if len(varying) else np.arange(len(amounts))
     starts = np.flatnonzero(np.append(True, np.diff(varying[:, order], axis=1).any(axis=0)))
-    sums = np.add.reduceat(amounts[order], starts)
-    return zip(columns[:, order[starts]].T.tolist(), sums.tolist(), strict=True)
+    return columns[:, order[starts]], np.add.reduceat(amounts[order], starts).tolist()

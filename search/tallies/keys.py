@@ -3,9 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
-from itertools import chain
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -29,19 +27,18 @@ class _ItemKeys:
     """A key tells how often a solution uses some items: kinds of pieces, or cells that gaps lie on.
 
     Each such item has a counter in the tag, and a placement's own tag adds one to a counter or to none.
+    A use is one word that a key may have: the first copy of an item, its second copy, and so on.
     """
 
     def __init__(self, item_of: Ints, words: Mapping[int, Sequence[str]], always: Sequence[str] = ()) -> None:
         """`item_of` has each placement's item, or -1. Each use of an item adds the next of its `words`."""
-        self._vocabulary = sorted({*always, *chain.from_iterable(words.values())}, key=natural_order)
-        numbers = {word: number for number, word in enumerate(self._vocabulary)}
-        self._words = {item: [numbers[word] for word in each] for item, each in words.items()}
-        self._always = [numbers[word] for word in always]
+        self._words, self._always = words, always
         self._counters = _counters({item: len(each) for item, each in words.items()})
-        self._by_bit = {
-            (each.word, bit): each for each in self._counters for bit in range(each.first, each.end)
-        }
         self._tags = _tags(item_of, self._counters)
+        self._uses = [(each, nth) for each in self._counters for nth in range(len(words[each.item]))]
+        # Where each use is read in a tag. The words that are `always` there pass the test of any tag.
+        tests = [(each.word, each.first, (1 << each.end - each.first) - 1, nth) for each, nth in self._uses]
+        self._tests = np.array(tests + [(0, 0, 0, -1)] * len(always), np.int64).reshape(-1, 4).T
         self._effects: dict[bytes, _Effect] = {}
         self.only_tag: Tag | None = None
 
@@ -54,29 +51,27 @@ class _ItemKeys:
         return np.array(sums).T, np.ones(len(rows), np.bool_)
 
     def effect(self, first: Action, second: Action) -> "_Effect":
-        items = list(self._words)
+        items = [counter.item for counter, _ in self._uses]
         images = np.where(first.items[items] < 0, -1, second.items[first.items[items]])
         if images.tobytes() not in self._effects:
-            words = {
-                item: self._words.get(image, []) for item, image in zip(items, images.tolist(), strict=True)
-            }
-            self._effects[images.tobytes()] = _Effect(words)
+            words = [
+                self._word(image, nth) for image, (_, nth) in zip(images.tolist(), self._uses, strict=True)
+            ]
+            self._effects[images.tobytes()] = _Effect([*words, *self._always])
         return self._effects[images.tobytes()]
 
-    def keys(self, tag: Tag, effects: Iterable["_Effect"]) -> Iterator[str]:
-        uses = list(self._uses(tag))
-        for effect in effects:
-            numbers = [effect.words[item][nth] for item, nth in uses] + self._always
-            yield " ".join([self._vocabulary[number] for number in sorted(numbers)])
+    def _word(self, item: int, nth: int) -> str:
+        """Empty if there is no such use. A solution that would need it has no image, so it is never shown."""
+        words = self._words.get(item, ())
+        return words[nth] if nth < len(words) else ""
 
-    def _uses(self, tag: Tag) -> Iterator[tuple[int, int]]:
-        """Each item as often as it is used, with the number of its earlier uses."""
-        for word, value in enumerate(tag):
-            while value:
-                counter = self._by_bit[word, value.bit_length() - 1]
-                copies, value = divmod(value, 1 << counter.first)
-                for nth in range(copies):
-                    yield counter.item, nth
+    def keys(self, tags: Tags, effects: Iterable["_Effect"]) -> Iterator[list[str]]:
+        word, first_bit, mask, earlier_uses = self._tests
+        has_use = (tags[:, word] >> first_bit & mask) > earlier_uses
+        spans = list(pairwise([0, *has_use.sum(axis=1).cumsum().tolist()]))
+        for effect in effects:
+            words = effect.words[has_use[:, effect.order].nonzero()[1]].tolist()
+            yield [" ".join(words[start:end]) for start, end in spans]
 
     def _all_are_used(self) -> None:
         """Declares that every solution has all the words."""
@@ -86,9 +81,12 @@ class _ItemKeys:
         self.only_tag = tuple(tag)
 
 
-@dataclass(frozen=True, eq=False)
 class _Effect:
-    words: dict[int, list[int]]  # for each item, those of its image, by their numbers in the vocabulary
+    """The word that each use gives after a motion. The `words` are sorted, and `order` has their uses."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        self.order = np.array(sorted(range(len(words)), key=lambda at: natural_order(words[at])), np.intp)
+        self.words = np.array(words, object)[self.order]
 
 
 class _Counter(NamedTuple):
@@ -172,11 +170,10 @@ class LevelKeys:
     def effect(self, first: Action, second: Action) -> None:
         return None
 
-    def keys(self, tag: Tag, effects: Iterable[None]) -> list[str]:
-        return [str(tag[0])]
+    def keys(self, tags: Tags, effects: Iterable[None]) -> list[list[str]]:
+        return [list(map(str, tags[:, 0].tolist()))]
 
 
-@lru_cache(maxsize=1 << 12)
 def natural_order(word: str) -> tuple[bool, list[str], str]:
     """Words come before numbers, as in "Oct 6", and numbers go by their value, so H2 comes before H10."""
     parts = re.split("([0-9]+)", word)

@@ -1,6 +1,6 @@
 """The result of a tally, as CSV, a DataFrame or a table in a notebook."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -40,12 +40,11 @@ class Tally:
 
     @classmethod
     def of(cls, by: str, totals: Totals, whole: Count) -> "Tally":
-        rows = {
-            key: -(-parts // PARTS) for key, parts in totals.items()
-        }  # a part of a class proves the whole
+        # A stopped tally may have found a part of a class. That proves the whole class, so it rounds up.
+        rows = {key: -(-parts // PARTS) for key, parts in totals.items()}
         if whole.complete and sum(rows.values()) != whole.count:
             raise InternalError("the rows of a tally do not add up to its count")
-        order = sorted(rows, key=lambda key: (rows[key], list(map(natural_order, key.split()))))
+        order = sorted(_in_natural_order(rows), key=rows.__getitem__)
         facts: dict[str, Any] = vars(whole) | {"count": sum(rows.values())}
         return cls(by, {key: rows[key] for key in order}, **facts)
 
@@ -73,3 +72,10 @@ class Tally:
         heading = f"<tr><th>{self.by}</th><th>count</th></tr>"
         summary = paragraph(amount_text(self.count, self.complete), remark)
         return f"{summary}<table {NO_TEX}>{heading}{lines}</table>"
+
+
+def _in_natural_order(keys: Collection[str]) -> list[str]:
+    """Each word stands as one character, since strings are compared far faster than lists."""
+    words = sorted(set(" ".join(keys).split()), key=natural_order)
+    character = {word: chr(rank) for rank, word in enumerate(words)}.__getitem__
+    return sorted(keys, key=lambda key: ("".join(map(character, key.split())), key))
