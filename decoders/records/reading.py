@@ -1,6 +1,5 @@
 """Reading and checking saved packings: JSON, codes, a SAT solver's answers, and pictures."""
 
-import codecs
 import gzip
 import io
 import os
@@ -8,7 +7,7 @@ import re
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from itertools import chain, tee
 from pathlib import Path
@@ -17,17 +16,16 @@ from typing import Any
 from packsat.decoders.drawing.board_labels import cell_labels
 from packsat.decoders.positions.reading import read_pictures
 from packsat.decoders.records import code, json_lines
-from packsat.models import limits
 from packsat.models.errors import InputError
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.replay import first_fault_in_moves
-from packsat.models.text import decode
 from packsat.models.verifier import Verifier
 
 File = str | os.PathLike[str]
 
 _LONGEST_LINE = 64_000_000
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _SOLVER_START = re.compile(r"(?:[csv]|SAT|UNSAT|INDET)(?:\s|$)")
 # A picture's first row may begin with c, s or v too, but none of its rows looks like these.
 _SOLVER_LINE = re.compile(r"(?:SAT|UNSAT|INDET)$|s\s+[A-Z]{4}[A-Z]*$|p\s+cnf|v\s+(?:-\d|\d.*\s(?:-\d|0$))")
@@ -113,21 +111,12 @@ def _lines(text: io.TextIOBase) -> Iterator[str]:
 @contextmanager
 def _opened(file: File) -> Iterator[io.TextIOBase]:
     """The first bytes tell whether the file is compressed, and how its text is encoded."""
+    import chardet
+
     with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as raw:
         stream: io.BufferedReader[Any] = io.BufferedReader(raw)
         if stream.peek(2).startswith(b"\x1f\x8b"):
             stream = io.BufferedReader(gzip.GzipFile(fileobj=stream))
-        yield _as_text(stream)
-
-
-def _as_text(stream: "io.BufferedReader[Any]") -> io.TextIOBase:
-    """Long lists are in UTF-8 or UTF-16, and are read bit by bit. Anything else was saved by an editor."""
-    start = stream.peek(4)
-    encoding = "utf-16" if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
-    with suppress(UnicodeError):
-        if "\0" not in codecs.getincrementaldecoder(encoding)().decode(start):
-            return io.TextIOWrapper(stream, encoding)
-    data = stream.read(limits.FILE_BYTES + 1)
-    if len(data) > limits.FILE_BYTES:
-        raise UnicodeError
-    return io.StringIO(decode(data), newline=None)
+        found = chardet.detect(stream.peek(), include_encodings=_ENCODINGS)["encoding"]
+        # Only the start is seen, so plain ASCII may go on as UTF-8. A terminal's colours look like no text.
+        yield io.TextIOWrapper(stream, "utf-8" if found in ("ascii", None) else found)
