@@ -70,8 +70,8 @@ def hint(
 
     Example: packsat hint kanoodle --from position.txt
     """
-    if as_json and output.path is None and output.format is not None:
-        raise InputError("--json and --format both go to standard output: give the picture an --output")
+    if as_json and output.path is None and (output.format is not None or output.gzip):
+        raise InputError("--json takes the standard output: give the picture an --output")
     require_apart([output.path], [from_])
     loaded = load(puzzle, output.path)
     writer = output.writer(loaded, default_format="grid")

@@ -48,7 +48,8 @@ def without_cells(board: Board, taken: Set[Cell]) -> Board:
 
 
 def _cells_of(block: Block, board: Board) -> Iterator[Cell]:
-    labels = dict(board.labels)
+    # In reading order, since a message may list them.
+    labels = dict(sorted(board.labels, key=lambda each: (each[1][2], -each[1][1], each[1][0])))
     if not isinstance(block, str | int) or (block not in labels and _is_point(block)):
         yield _cell_at(block, board)
         return

@@ -55,6 +55,8 @@ def explain(search: Search) -> str:
     puzzle = search.puzzle
     if puzzle.board is None:
         return _no_sheet(puzzle, search.options)
+    if search.completion is not None and search.completion.given:
+        return _dead_end(search, puzzle.board)
     if not search.options.precheck:
         return "there is no packing: the search was exhaustive"
     if (cause := quick_reason(puzzle, puzzle.board)) is not None:
@@ -62,6 +64,13 @@ def explain(search: Search) -> str:
     condition = _solvable_variant(search, [*_turned(puzzle), *_mirrored(puzzle)])
     cause = f"it would be solvable if {condition}" if condition else "the search was exhaustive"
     return f"there is no packing: {cause}"
+
+
+def _dead_end(search: Search, board: Board) -> str:
+    """Only the position has failed. That is no sign of a slip in the puzzle, so no variants are tried."""
+    cause = quick_reason(search.puzzle, board) if search.options.precheck else None
+    advice = "; 'packsat hint' tells what to take back" if search.asked.board else ""
+    return f"there is no packing from this position: {cause or 'the search was exhaustive'}{advice}"
 
 
 def _advice(search: Search, board: Board) -> str:
@@ -73,7 +82,8 @@ def _advice(search: Search, board: Board) -> str:
         return "; to let any piece be left over, try --spare"
     if most_volume(uses, room) + gaps.most < room:
         may_help = quick_reason(puzzle, replace(board, gaps=True)) is None
-        return "; to let any cell stay empty, try --gaps" if may_help else ""
+        by_label = ", or take cells out with --block" if board.labels else ""
+        return f"; to let any cell stay empty, try --gaps{by_label}" if may_help else ""
     placed = [piece for piece in puzzle.pieces if piece.at is not None]
     roomy = replace(board, gaps=True)
     for kind in puzzle.kinds[:_MOST_KINDS_TRIED_ALONE]:

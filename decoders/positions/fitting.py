@@ -81,9 +81,11 @@ def _wrong_count(rows: Sequence[Row], marks: Sequence[Sequence[Mark]], plan: Pla
         return None
     at = wrong[0]
     text = shown(" ".join(rows[at].text.split()))
-    advice = "; type a dot for each free cell" if len(marks[at]) < wanted[at] else ""
-    if advice == "" and marks[at][-1].text[:1].isalnum():
-        advice = f", so {shown(marks[at][-1].text)} is off the board"
+    advice = f", in {len(plan[at])} layers side by side" if len(plan[at]) > 1 else ""
+    if len(marks[at]) < wanted[at]:
+        advice += f"; type a dot for each free cell{' of every layer' if advice else ''}"
+    elif marks[at][-1].text[:1].isalnum():
+        advice += f", so {shown(marks[at][-1].text)} is off the board"
     # Among plans that are wrong in as many rows, the one that is out by the fewest marks explains best.
     excess = sum(abs(len(marks[each]) - wanted[each]) for each in wrong) / sum(wanted)
     return Misfit(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum
+from itertools import pairwise
 from typing import NamedTuple
 
 from packsat.decoders.drawing.board_labels import cell_labels
@@ -18,7 +19,9 @@ _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 # Separators become tabs. The rest undoes a spreadsheet's quotes and a word processor's corrections.
 _PLAIN = str.maketrans({",": "\t", ";": "\t", "|": "\t", '"': "", "…": "...", "\u2019": "'"})
 _HEADING = re.compile(r"z\s*=\s*(-?\d{1,9})|(?i:(?:layer|level)\s*(\d{1,9})|\b(top|bottom)\b)")
+_SPREADSHEET_SEPARATOR = re.compile(r"sep=\W")  # Excel's first line
 _WORD = re.compile(r"[^\W_]+")
+_FREE_CELLS = re.compile(r"\.\.|…|(?<!\S)\.(?!\S)")  # dots that end no sentence
 _ISO_EDGE = "+----+"
 
 
@@ -73,7 +76,7 @@ class Captions:
     """Tells the lines that are no rows. One that is wrongly taken for a caption leaves too few rows."""
 
     def __init__(self, puzzle: Puzzle) -> None:
-        self._names = {printable(name).strip(): name for name in puzzle.numbers}
+        self._names = {printable(piece.name).strip(): piece.name for piece in puzzle.pieces}
         self._names_in_any_case = {shown.casefold(): name for shown, name in self._names.items()}
         labels = cell_labels(puzzle.board).values() if puzzle.board else ()
         self._known = {word.casefold() for word in (*puzzle.numbers, *labels)}
@@ -89,8 +92,10 @@ class Captions:
         """The names in a line such as "A B = Door"."""
         left, sign, name = (part.strip() for part in line.partition("="))
         labels = left.replace(",", " ").split()
-        if not (sign and labels and all(label.rstrip("'").isalnum() for label in labels)):
+        are_labels = labels and all(label.rstrip("'").isalnum() for label in labels)
+        if not (sign and are_labels) or _SPREADSHEET_SEPARATOR.match(line):
             return {}
+        name = name if name in self._names else name.rstrip("\t,; ")  # a spreadsheet fills up its rows
         piece = self._names.get(name) or self._names_in_any_case.get(name.casefold())
         if piece is None:
             raise unknown("piece", name, self._names)
@@ -98,18 +103,25 @@ class Captions:
 
     def is_remark(self, line: str) -> bool:
         """A line such as "New: F", a comment, a title, or a sentence that packsat printed."""
-        if ":" in line or "=" in line:
+        start = line.lstrip(' \t"')
+        if ":" in line or "=" in line or start.startswith("//"):
             return True
         words = [word for word in _WORD.findall(line) if word.casefold() not in self._known]
-        start = line.lstrip(' \t"')
-        has_a_title_word = (
-            bool(words) and start.startswith(words[0]) and words[0].istitle() and words[0][1:].islower()
+        if not any(map(_is_prose, words)):
+            return False
+        if start.startswith("# "):  # without prose it is a row that begins with a hole
+            return True
+        # A row may begin with a capital too, as "Pink Pink . ." does.
+        is_like_a_row = _FREE_CELLS.search(line) or any(a == b for a, b in pairwise(words))
+        return (
+            start.startswith(words[0]) and words[0].istitle() and words[0][1:].islower() and not is_like_a_row
         )
-        return (has_a_title_word or start.startswith(("# ", "//"))) and any(map(_is_prose, words))
 
 
 def _is_prose(word: str) -> bool:
-    return len(word) > 3 and word[1:].islower() and len(set(word)) > 2
+    """A row without spaces, such as "Ccccjjjj", repeats its letters more than a word does."""
+    repeats = sum(a == b for a, b in pairwise(word.casefold()))
+    return len(word) > 3 and word[1:].islower() and len(set(word)) > 2 and 3 * repeats < len(word)
 
 
 def is_top_first(headings: Sequence[str]) -> bool:

@@ -38,6 +38,7 @@ def labelled_cells(
         if spot.text not in DOTS:
             groups.setdefault(spot.text.rstrip("*") or spot.text, []).append(cell)
     words = cell_labels(board)
+    for_holes = []  # a label that marks a place without a cell cannot be a piece's too
     for label, cells in list(groups.items()):
         name = names.of(label)
         are_its_own = [_is_word(label, words.get(cell), board) for cell in cells]
@@ -47,11 +48,16 @@ def labelled_cells(
         ]
         if outside and (name or (label[0].isalnum() and label not in _BLOCKERS)):
             raise MisdrawnError(spots[outside[0]], f"{shown(label)} is off the board")
+        if outside:
+            for_holes.append(label)
         groups[label] = [cell for cell in cells if cell in board.shape]
         if not groups[label] or (all(are_its_own) and not (fills_a_piece and groups[label] == cells)):
             del groups[label]
     noughts = {label: groups[label] for label in "o0" if label in groups}
     _drop_stand_ins(groups, spots, puzzle, board, names)
+    for label in for_holes:
+        if loose := set(groups.get(label, ())) - _placed_cells(puzzle):
+            raise MisdrawnError(spots[min(loose)], _on_the_board(label))
     for label, cells in noughts.items():
         if label not in groups and is_a_piece(cells):
             cause = f"{label!r} could be free cells or a piece; type dots, or the piece's name"
@@ -79,12 +85,25 @@ def _drop_stand_ins(
             point_down = all((x + y) % 2 for x, y, _ in groups[label])
             if point_down and ("^" in groups or not names.of(label)):
                 del groups[label]
-    placed = {cell for _, shape in puzzle.placed for cell in shape.cells}
+    placed = _placed_cells(puzzle)
     for label in _STAND_INS.intersection(groups):
         if not names.of(label) and (not has_dots or placed.issuperset(groups[label])):
             del groups[label]
     if "#" in groups and not names.of("#"):
         spot = spots[next(cell for cell in groups["#"] if cell not in placed)]
-        raise MisdrawnError(
-            spot, "'#' is on a cell of the board; type a dot, or take the cell out with --block"
-        )
+        raise MisdrawnError(spot, _on_the_board("#"))
+
+
+def _placed_cells(puzzle: Puzzle) -> set[Cell]:
+    return {cell for _, shape in puzzle.placed for cell in shape.cells}
+
+
+def _on_the_board(label: str) -> str:
+    return f"{shown(label)} is on a cell of the board{advice_on(label)}"
+
+
+def advice_on(label: str) -> str:
+    """For a label that names no piece, and may have been meant for a free cell or a blocked one."""
+    if label[0].isalnum() and label not in _BLOCKERS:
+        return ""
+    return "; type a dot for a free cell, or take the cell out with --block"

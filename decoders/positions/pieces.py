@@ -7,7 +7,7 @@ from typing import NamedTuple
 from packsat.decoders.drawing.captions import counted
 from packsat.decoders.drawing.piece_names import PieceNames
 from packsat.decoders.positions.fitting import Spot
-from packsat.decoders.positions.marks import MisdrawnError, labelled_cells
+from packsat.decoders.positions.marks import MisdrawnError, advice_on, labelled_cells
 from packsat.models.board import Board
 from packsat.models.errors import notices, shown
 from packsat.models.kind import Kind
@@ -41,7 +41,7 @@ class Recogniser:
                 self._outlines.setdefault(plain, {}).setdefault(at, []).append(shape)
 
     def pieces(self, spots: Mapping[Cell, Spot], board: Board, names: PieceNames) -> tuple[PlacedPiece, ...]:
-        """Those that the puzzle places come first, drawn or not. The others keep their labels if redrawn."""
+        """Those that the puzzle places come first, whether they are drawn or not."""
         groups = labelled_cells(spots, self._puzzle, board, names, self._is_a_piece)
         groups = self._less_placed(groups, spots, names)
         patches = [patch for each in self._in_one_case(groups, names) for patch in self._patches(each, spots)]
@@ -52,6 +52,7 @@ class Recogniser:
         return bool(self._kinds(_Patch("", None, cells)))
 
     def _rank(self, label: str, piece: PlacedPiece) -> tuple[int, int, str]:
+        """In this order, pieces get the same labels when the position is drawn again."""
         shows_name = label.casefold().startswith(piece.name.casefold())
         return self._puzzle.numbers[piece.name] if shows_name else 0, len(label), label.casefold()
 
@@ -107,7 +108,7 @@ class Recogniser:
         return parts
 
     def _kinds(self, patch: _Patch) -> dict[int, list[Shape]]:
-        """The kinds that the patch can be, each with its colourings at the origin."""
+        """The kinds that the patch can be, by number, each with its colourings at the origin."""
         kinds = self._outlines.get(shape_of(patch.cells, lattice=self._lattice).at(ORIGIN), {})
         return {
             at: shapes
@@ -118,18 +119,27 @@ class Recogniser:
     def _why_no_piece(self, patch: _Patch) -> str:
         label, size = shown(patch.label), len(patch.cells)
         if patch.name is None:
-            return f"{label} is no piece's name, and no piece has the shape of its {counted(size, 'cell')}"
+            cause = f"{label} is no piece's name, and no piece has the shape of its {counted(size, 'cell')}"
+            return cause + advice_on(patch.label)
         if patch.name not in self._kind_of:
             return f"piece {patch.name!r} is not where the puzzle places it"
         volume = self._puzzle.kinds[self._kind_of[patch.name]].volume
         cause = f"piece {patch.name!r} has {counted(volume, 'cell')}, but {label} covers {size} here"
         if size == volume:
             cause = f"piece {patch.name!r} does not have this shape, in any way it may be turned"
-        if others := self._kinds(patch._replace(name=None)):
-            return f"{cause}; this is the shape of {self._listed(list(others))}"
+        if self._fits_upside_down(patch):
+            return f"{cause}; this is its mirror image, so check that the bottom layer comes first"
+        if others := list(self._kinds(patch._replace(name=None))):
+            legend = shown(f"{patch.label} = {self._puzzle.kinds[others[0]].pieces[0].name}")
+            return f"{cause}; this is the shape of {self._listed(others)}, which a line {legend} would name"
         copies = f"; copies that touch need labels of their own, such as {patch.label}1 and {patch.label}2"
         is_single = self._puzzle.kinds[self._kind_of[patch.name]].most == 1
         return cause + (copies if size > volume and size % volume == 0 and not is_single else "")
+
+    def _fits_upside_down(self, patch: _Patch) -> bool:
+        """Whether its layers are those of the piece, in the opposite order."""
+        mirrored = patch._replace(cells=[(x, y, -z) for x, y, z in patch.cells])
+        return not self._lattice.has_balls and bool(self._kinds(mirrored))
 
     def _listed(self, kinds: Sequence[int]) -> str:
         return " or ".join(repr(self._puzzle.kinds[at].pieces[0].name) for at in kinds[:5])
@@ -211,4 +221,5 @@ class _Stock:
 
     def why_none(self, kind: int, patch: _Patch) -> str:
         name, most = patch.name or self._kinds[kind].pieces[0].name, self._kinds[kind].most
-        return f"{shown(patch.label)} is one too many of piece {name!r}, of which the puzzle has {most}"
+        cause = f"{shown(patch.label)} is one too many of piece {name!r}, of which the puzzle has {most}"
+        return cause if patch.name else cause + advice_on(patch.label)

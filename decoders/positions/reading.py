@@ -33,6 +33,7 @@ class _Picture:
     rows: list[Row] = field(default_factory=list)
     headings: list[str] = field(default_factory=list)
     legend: dict[str, str] = field(default_factory=dict)
+    remarks: list[int] = field(default_factory=list)  # the numbers of the lines that were skipped
     laid: tuple[Board, dict[Cell, Spot]] | None = None
     misfits: list[tuple[Misfit, int]] = field(default_factory=list)  # each with the number of rows tried
 
@@ -70,21 +71,25 @@ class _Cutter:
         headings: list[str] = []
         for number, line in enumerate(lines, 1):
             with within(f"line {number}"):
-                text = self._row_text(line, picture, headings)
-            if not text.strip(" \t,;") and not after_gap:
+                text = self._row_text(number, line, picture, headings)
+            # A spreadsheet's empty row is a gap between pictures, or else a row of free cells.
+            has_marks, has_fields = bool(text.strip(" \t,;")), bool(text.strip(" "))
+            if not has_marks and not after_gap:
                 self._lay(picture)
-            if text.strip(" \t,;") and picture.laid:
+            if has_marks and picture.laid:
                 yield picture
                 picture = _Picture()
-            if text.strip(" ") and not picture.laid:
+            if has_fields and picture.laid:
+                _require_known_top(picture, number)
+            elif has_fields:
                 self._add(picture, row_of(number, text, after_gap), headings)
-            after_gap = not text.strip(" \t,;")
+            after_gap = not has_marks
         if picture.rows:
             if not picture.laid:
                 self._lay(picture)
             yield picture
 
-    def _row_text(self, line: str, picture: _Picture, headings: list[str]) -> str:
+    def _row_text(self, number: int, line: str, picture: _Picture, headings: list[str]) -> str:
         """Empty for a caption, whose content goes to the picture or to the headings."""
         if len(line) > self._longest_line:
             raise InputError(f"{_NO_RECORD}, and too long for a row of the board")
@@ -93,7 +98,10 @@ class _Cutter:
             headings += layers
             return ""
         picture.legend |= self._captions.legend_in(text)
-        return "" if self._captions.is_remark(text) else text
+        if not self._captions.is_remark(text):
+            return text
+        picture.remarks.append(number)
+        return ""
 
     def _add(self, picture: _Picture, row: Row, headings: list[str]) -> None:
         picture.rows.append(row)
@@ -131,18 +139,36 @@ class _Cutter:
         return None
 
     def refuse(self, picture: _Picture) -> NoReturn:
-        """Rows that all have the wrong length, with more rows after them, were hardly meant as a picture."""
+        """Names a faulty row if the rows came near to a picture, and else their wrong number."""
         likely = [misfit for misfit, rows in picture.misfits if misfit.share < 1 or rows == len(picture.rows)]
         if likely:
             raise InputError(min(likely).message)
         rows = [row for row in picture.rows if row.text.strip()] or picture.rows
-        found = f"line {rows[0].line}: {_NO_RECORD}, and as a picture it has {counted(len(rows), 'row')}"
+        found = f"line {rows[0].line}: read as a picture, this has {counted(len(rows), 'row')}"
+        if len(rows) < len(picture.rows):
+            found += f", or {len(picture.rows)} with the empty ones"
         if self._plans is None:
             raise InputError(f"{found}; they must be equally long, with {self._sheet_cells} cells in all")
         board, (printed, *others) = self._plans.board, self._plans.all(top_first=False)
         wanted = f"the board has {len(printed)}"
-        if board.shape.size[2] > 1:
+        width, depth, height = board.shape.size
+        is_turned = len(rows) == width and any(len(rows[0].marks(each)) == depth for each in Spelling)
+        if height > 1:
             wanted += f" with its layers side by side, or {len(others[0])} with one below the other"
-        elif board.shape.lattice.is_cubic and len(rows) == board.shape.size[0]:
+        elif board.shape.lattice.is_cubic and is_turned:
             wanted += f" rows of {len(rows)}; turn the picture by a quarter"
+        elif len(rows) > len(printed):
+            wanted += "; begin a title or a comment with //"
+        elif picture.remarks:
+            wanted += f"; line {picture.remarks[0]} was taken for a title or a comment"
         raise InputError(f"{found}, but {wanted}")
+
+
+def _require_known_top(picture: _Picture, empty_line: int) -> None:
+    """If the board's first row is empty and an empty row is left over below, the board could begin lower."""
+    assert picture.laid is not None
+    top = picture.rows[0]
+    if not top.text.strip() and any(spot.line == top.line for spot in picture.laid[1].values()):
+        raise InputError(
+            f"line {top.line} or line {empty_line} is an empty row too many; type a dot in each free cell"
+        )

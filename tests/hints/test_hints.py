@@ -134,4 +134,5 @@ def test_exits():
     assert run("hint", "mutilated-chessboard").exit_code == 1
     stopped = run("hint", "soma", "--time-limit", 0)
     assert (stopped.exit_code, stopped.stdout) == (3, "")
+    assert_refused(run("hint", "soma", "--json", "--gzip"), "--output")
     assert_refused(run("hint", "-", stdin="2 2  2 2"), "needs a board")

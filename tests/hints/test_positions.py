@@ -19,6 +19,8 @@ def pieces(**pictures):
 ELBOW, BAR = "#.\\n##", "###"
 TRAY = '[board]\nbox = "4x3"\n' + pieces(L=ELBOW) + "count = 2\n" + pieces(I=BAR) + "count = 2\n"
 RAGGED = '[board]\npicture = "..##\\n#.##\\n####"\n' + pieces(L=ELBOW, I=BAR, M="#") + "count = 3\n"
+WIDE = '[board]\nbox = "5x2"\n' + pieces(L=ELBOW, I=BAR, M="#") + 'count = "any"\n'
+SCREWS = '[board]\nbox = "2x2x2"\n' + pieces(S="##\\n#.\\n\\n..\\n#.") + "count = 2\n"
 CUBE = '[board]\nbox = "2x3x2"\n' + pieces(L=ELBOW) + "count = 4\n"
 PLACED = '[board]\nbox = "3x2"\n' + pieces(D="##") + "at = [[0, 0], [1, 0]]\n" + pieces(L=ELBOW, M="#")
 BALLS = pieces(D="##") + 'count = "any"\n' + pieces(M="#") + 'count = "any"\n'
@@ -62,6 +64,11 @@ def test_the_last_row_is_the_front():
         (TRAY, IN_TRAY, "L###\nLL##\n#III"),
         (TRAY, IN_TRAY, "L…\nLL..\n.I*I*I*\nNew: I"),
         (TRAY, IN_TRAY, "My position\n# from the booklet\n```\nL***\nLL**\n*III\n```"),
+        (TRAY, IN_TRAY, "// 37\nBlue . . .\nBlue Blue . .\n. Pink Pink Pink"),
+        (TRAY, "L1 L1 L2 L2\nL1 . . L2\n. . . .", "Blue Blue Pink Pink\nBlue . . Pink\n. . . ."),
+        (TRAY, IN_TRAY, "sep=,\nA,,,\nA,A,,\n,I,I,I\nA = L,,,\n"),
+        (TRAY, IN_TRAY, "\x1b[48;5;16mL\x1b[0m...\nLL..\n.III"),
+        (WIDE, "I I I L M\n. . . L L", "Iiilm\n...ll"),
         (TRAY, IN_TRAY, "L\t\t\t\nL\tL\t\t\n\tI\tI\tI\n"),
         (TRAY, IN_TRAY, "L,.,.,.\nL,L,.,.\n.,I,I,I\n,,,\n"),
         (TRAY, IN_TRAY, "I . . .\nI I . .\n. L2 L2 L2\nI = L\nL2 = i"),
@@ -109,6 +116,12 @@ def test_however_it_is_typed_it_is_the_same_position(puzzle, clean, typed):
         (TRAY, "...\n...\n...\n...", "4 rows, but the board has 3 rows of 4; turn"),
         (TRAY, "....\n.#..\n....", "row 2: '#' is on a cell.*--block"),
         (TRAY, "1112\n0322\n0033", "row 2: '0' could be free cells or a piece"),
+        (TRAY, "my try\n" + IN_TRAY, "4 rows, but the board has 3; begin a title or a comment with //"),
+        (TRAY, "L... at 9:30\nLL..\n....", "2 rows, but the board has 3; line 1 was taken for a title"),
+        (TRAY, ",,,\nL,,,\nL,L,,\n,,,\n", "line 1 or line 4 is an empty row too many"),
+        (SCREWS, "..  SS\nS.  S.", "mirror image, so check that the bottom layer comes first"),
+        (RAGGED, "xx..\n.x..\n...x", "row 3: 'x' is on a cell.*--block"),
+        (CUBE, "..\nL.\nLL", "room for 4 there, in 2 layers side by side"),
         (TRAY, IN_TRAY + "L = Door", "line 4: unknown piece 'Door'"),
         pytest.param(TRAY, "." * 100_000, "line 1: .*too long", id="long line"),
         pytest.param(TRAY, "....\n" * 100_000, "rows, but the board has 3", id="many lines"),
@@ -159,6 +172,16 @@ def test_solve_keeps_the_position_and_names_the_new_pieces():
     arguments = ["--pieces", "pieces", "--box", "4x3", "--from", "position"]
     assert run("solve", *arguments).stdout == "B B C C\nB B C C\nA A A C\nNew: A, C\n"
     assert run("count", *arguments).stdout == "1\n"
+
+
+@pytest.mark.parametrize("options", [[], ["--all"], ["--unique"]])
+def test_a_dead_end_is_not_blamed_on_the_puzzle(options):
+    Path("tray.toml").write_text(TRAY)
+    Path("position").write_text(".L..\nLL..\n....\n")
+    result = run("solve", "tray.toml", "--from", "position", *options)
+    assert result.exit_code == 1
+    assert "no packing from this position" in result.stderr
+    assert "packsat hint" in result.stderr
 
 
 def test_a_list_of_pictures_is_checked_one_by_one_but_is_no_position():
