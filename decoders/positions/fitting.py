@@ -28,6 +28,8 @@ class Spot(NamedTuple):
 
 
 class Misfit(NamedTuple):
+    """Why a plan does not suit the rows. The least one explains best."""
+
     share: float  # of the rows that have the wrong number of marks
     message: str
 

@@ -53,6 +53,7 @@ def labelled_cells(
         groups[label] = [cell for cell in cells if cell in board.shape]
         if not groups[label] or (all(are_its_own) and not (fills_a_piece and groups[label] == cells)):
             del groups[label]
+    # An o or a 0 may be a free cell or a label. If its cells have a piece's shape, there is no telling which.
     noughts = {label: groups[label] for label in "o0" if label in groups}
     _drop_stand_ins(groups, spots, puzzle, board, names)
     for label in for_holes:
@@ -78,7 +79,7 @@ def _is_word(mark: str, word: str | None, board: Board) -> bool:
 def _drop_stand_ins(
     groups: dict[str, list[Cell]], spots: Mapping[Cell, Spot], puzzle: Puzzle, board: Board, names: PieceNames
 ) -> None:
-    """People type over the board that `show` prints, where a cell is # or a triangle."""
+    """Drops the labels that mean a free cell, such as the #, ^ and v of the board that `show` prints."""
     has_dots = any(spot.text in DOTS and cell in board.shape for cell, spot in spots.items())
     if board.shape.lattice == TRIANGLE and not has_dots:
         for label in {"v", "v+"}.intersection(groups):

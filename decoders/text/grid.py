@@ -58,7 +58,7 @@ def _label_marks(packing: Packing, piece_marks: Sequence[str]) -> dict[Cell, str
 
 
 def _legend(packing: Packing, labels: Sequence[str]) -> list[str]:
-    """The usual legend leaves out what is plain in a whole packing on a board without labels."""
+    """A position, or a board with labels, needs a fuller legend, or a label could be read back wrongly."""
     words = {label.casefold() for label in cell_labels(packing.board).values()}
     if not (words or packing.is_partial or packing.given):
         return legend(packing)

@@ -31,14 +31,15 @@ from packsat.search.schedule import SCHEDULE, Finder
 _COMPILED_FIRST = (Finder("attempts", "bitset"), *SCHEDULE)
 _SECONDS_IF_MISJUDGED = 30  # a count that looked short is given up after these, which allow for a compile
 _SECONDS_FOR_A_FRONTIER = 3
-_IMAGES_PER_SECOND = 1.5e7  # of placements. Where packings abound, moving them takes longer than finding them
+# Placements that can be turned and mirrored in a second. That can take longer than the search itself.
+_IMAGES_PER_SECOND = 1.5e7
 
 
 @dataclass(frozen=True)
 class Outlook:
-    """How many completions a position has, a piece that is in `remaining` of them, and None for "not known".
+    """How many completions a position has, and a piece that is in `remaining` of them.
 
-    There is no piece if nothing can be added.
+    A number is None if it is not known, and the piece is None if nothing can be added.
     """
 
     completions: int | None
@@ -90,7 +91,8 @@ def _uses(plan: Plan, executor: Executor, most_images: float) -> tuple[int, NDAr
                 raise GaveUpError
             shares = classes.shares(whole, rows)
             total += int((shares.valid // shares.fixing).sum())
-            for action in plan.actions:  # together they make each member of a class `fixing` times
+            # The actions together give each member of a class `fixing` times, hence the weights.
+            for action in plan.actions:
                 has_image = shares.has_image.get(action, slice(None))
                 weights = np.repeat(1 / shares.fixing[has_image], rows.shape[1])
                 uses += np.bincount(action.placements[rows[has_image]].ravel(), weights, len(uses))

@@ -1,7 +1,9 @@
-"""Files the shares of a count under keys. A job takes this to the workers, so only sums come back.
+"""Splits a count into the rows of a tally. A job takes this to the workers, so only sums come back.
 
-A class is filed under the least key among its members. A count also skips the images under motions that its
-convention tells apart, so each share is split evenly among those images, and their keys.
+Each solution that the search finds stands for a share of the count. Its class, the solutions that count as
+the same, is filed under the least key among them. The search also skips symmetric images that do not count as
+the same, such as mirror images in a count up to rotation. They may have other keys, so the share is split
+evenly among the solution and those skipped images.
 """
 
 import sys
@@ -50,8 +52,8 @@ class Keys(Protocol):
 class Filing:
     """Solutions of one sort are filed alike, so the keys of each sort are worked out once.
 
-    A sort is a row of numbers. The first has a bit for each action that gives only some solutions an image,
-    which is set if it gives this one an image. The others are the tag.
+    A sort is a row of numbers: a bit mask, and then the solution's tag. Some actions work only on some
+    solutions, as a reflection needs the mirror twins of the pieces used. The mask says which of those work.
     """
 
     def __init__(self, keys: Keys, actions: Sequence[Action], up_to: UpTo) -> None:

@@ -36,7 +36,7 @@ class _ItemKeys:
         self._counters = _counters({item: len(each) for item, each in words.items()})
         self._tags = _tags(item_of, self._counters)
         self._uses = [(each, nth) for each in self._counters for nth in range(len(words[each.item]))]
-        # Where each use is read in a tag. The words that are `always` there pass the test of any tag.
+        # A tag has a use if the item's counter exceeds the number of earlier uses. Any tag has the `always`.
         tests = [(each.word, each.first, (1 << each.end - each.first) - 1, nth) for each, nth in self._uses]
         self._tests = np.array(tests + [(0, 0, 0, -1)] * len(always), np.int64).reshape(-1, 4).T
         self._effects: dict[bytes, _Effect] = {}
@@ -73,8 +73,8 @@ class _ItemKeys:
             words = effect.words[has_use[:, effect.order].nonzero()[1]].tolist()
             yield [" ".join(words[start:end]) for start, end in spans]
 
-    def _all_are_used(self) -> None:
-        """Declares that every solution has all the words."""
+    def _fix_the_tag(self) -> None:
+        """For a puzzle whose solutions all have every word. They can then be counted without being seen."""
         tag = [0] * len(self._tags)
         for counter in self._counters:
             tag[counter.word] += len(self._words[counter.item]) << counter.first
@@ -82,7 +82,7 @@ class _ItemKeys:
 
 
 class _Effect:
-    """The word that each use gives after a motion. The `words` are sorted, and `order` has their uses."""
+    """What a motion does to keys. `words` are in the order of a key, and `order` has the use behind each."""
 
     def __init__(self, words: Sequence[str]) -> None:
         self.order = np.array(sorted(range(len(words)), key=lambda at: natural_order(words[at])), np.intp)
@@ -90,10 +90,10 @@ class _Effect:
 
 
 class _Counter(NamedTuple):
-    """It takes the bits from `first` up to `end` in one word of a tag."""
+    """A tag is a list of integers. An item's counter has the bits from `first` up to `end` in one of them."""
 
     item: int
-    word: int
+    word: int  # which integer
     first: int
     end: int
 
@@ -131,11 +131,11 @@ class PieceKeys(_ItemKeys):
         item_of = np.where(model.kind_of == layout.gap_kind, -1, model.kind_of + model.cell_count)
         super().__init__(item_of, dict(enumerate(names, model.cell_count)), lying)
         if all(use.least == use.most for use in uses):
-            self._all_are_used()
+            self._fix_the_tag()
 
 
 def _names_in_turn(kind: Kind, most: int) -> list[str]:
-    """The names of `most` copies, in such an order that fewer copies have the first of them."""
+    """The names of `most` copies. A packing that uses n copies has the first n of these names."""
     needed = kind.names(min(kind.least, most))
     return needed + list((Counter(kind.names(most)) - Counter(needed)).elements())
 
@@ -152,7 +152,7 @@ class GapKeys(_ItemKeys):
         }
         super().__init__(item_of, names)
         if not names:
-            self._all_are_used()
+            self._fix_the_tag()
 
 
 class LevelKeys:
