@@ -37,7 +37,7 @@ def ctpz(
         str, typer.Option("-backend", metavar="NAME", help="auto, cpsat, pysat or bitset.")
     ] = "auto",
 ) -> None:
-    """The c't puzzle, with the options of the original ctpz.
+    """The puzzle of c't magazine, with the options of the program ctpz.
 
     Example: packsat ctpz -count -threads 4
     """

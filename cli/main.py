@@ -12,10 +12,12 @@ import typer
 import packsat
 from packsat.cli import count, ctpz, fit, formulas, positions, puzzles, show, solve
 from packsat.cli.exits import guarded, raise_on_sigterm, run_to_the_end
+from packsat.cli.topics import CommandsByTopic, OptionsByTopic
 
 
 def _new_app() -> typer.Typer:
     return typer.Typer(
+        cls=CommandsByTopic,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
@@ -57,9 +59,10 @@ for _name, _command in {
     "compare": formulas.compare,
     "fit": fit.fit,
 }.items():
-    app.command(_name, short_help=(_command.__doc__ or "").splitlines()[0])(guarded(_command))
+    _summary = (_command.__doc__ or "").splitlines()[0]
+    app.command(_name, cls=OptionsByTopic, short_help=_summary)(guarded(_command))
 app.command("ctpz", context_settings={"help_option_names": ctpz.HELP_OPTIONS})(guarded(ctpz.ctpz))
-solve_app.command()(guarded(solve.solve))
+solve_app.command(cls=OptionsByTopic)(guarded(solve.solve))
 
 
 def main() -> None:

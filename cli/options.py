@@ -132,14 +132,18 @@ def standard_input() -> str:
 
 
 UpToOption = Annotated[
-    str, typer.Option(metavar="none|rotation|mirror", help="Which packings count as the same.")
+    str,
+    typer.Option(
+        metavar="none|rotation|mirror",
+        help="Count turned packings as one (rotation), mirrored ones too, or neither.",
+    ),
 ]
 BuildableOption = Annotated[
     bool, typer.Option("--buildable", help="Only packings that come apart by slides of pieces and groups.")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as a JSON object.")]
 SymmetryOption = Annotated[bool, typer.Option(help="Search only one of each set of symmetric packings.")]
-CubesOption = Annotated[bool, typer.Option(help="Cut the search into parts.")]
+CubesOption = Annotated[bool, typer.Option(help="Cut the search into parts, called cubes.")]
 EncodingOption = Annotated[
     str | None,
     typer.Option(
@@ -178,7 +182,9 @@ def effort(result: "Finished") -> str:
 
 
 def search_options(
-    backend: Annotated[str, typer.Option(metavar="auto|cpsat|pysat|bitset", help="Who searches.")] = "auto",
+    backend: Annotated[
+        str, typer.Option(metavar="auto|cpsat|pysat|bitset", help="The solver that searches.")
+    ] = "auto",
     up_to: UpToOption = "mirror",
     threads: Annotated[int | None, typer.Option(metavar="N", help="Workers. Default: all cores.")] = None,
     time_limit: Annotated[

@@ -86,15 +86,17 @@ def output_options(
     ] = None,
     tunnels: Annotated[bool, typer.Option(help="VRML: square tunnels through each cube.")] = True,
     gzip: Annotated[bool, typer.Option("--gzip", help="Compress the output.")] = False,
-    unit: Annotated[float, typer.Option(metavar="MM", help="Meshes: a cell's size.")] = 18.0,
-    clearance: Annotated[float, typer.Option(metavar="MM", help="Meshes: the gap between pieces.")] = 0.3,
+    unit: Annotated[float, typer.Option(metavar="MM", help="A cell's size.")] = 18.0,
+    clearance: Annotated[float, typer.Option(metavar="MM", help="The gap between pieces.")] = 0.3,
     bed: Annotated[
         str | None,
-        typer.Option(metavar="WxD[xH]", help="Meshes: lay out for this printer's bed, in mm."),
+        typer.Option(metavar="WxD[xH]", help="Lay the pieces out on a bed of this size, in mm."),
     ] = None,
-    with_box: Annotated[bool, typer.Option("--with-box", help="Meshes: also the box or tray.")] = False,
-    slack: Annotated[float, typer.Option(metavar="MM", help="The box: room at each wall.")] = Style.slack,
-    wall: Annotated[float, typer.Option(metavar="MM", help="The box: a wall's thickness.")] = Style.wall,
+    with_box: Annotated[bool, typer.Option("--with-box", help="Also make the box or tray.")] = False,
+    slack: Annotated[
+        float, typer.Option(metavar="MM", help="Room between the pieces and each wall.")
+    ] = Style.slack,
+    wall: Annotated[float, typer.Option(metavar="MM", help="The thickness of the box's walls.")] = Style.wall,
 ) -> Output:
     style: dict[str, Any] = {"open": open, "tunnels": tunnels, "unit": unit, "clearance": clearance}
     style |= {"bed": bed_sides(bed), "with_box": with_box, "slack": slack, "wall": wall}

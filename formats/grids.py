@@ -3,7 +3,7 @@
 from packsat.formats import values
 from packsat.models.errors import InputError
 from packsat.models.grids import HEXAGON, RHOMBIC, SPHERE, SPHERE_ON_TRIANGLES, SQUARE, TETRA_OCTA, TRIANGLE
-from packsat.models.lattice import Lattice, Motion
+from packsat.models.lattice import Lattice
 from packsat.models.piece import Piece
 
 TYPED_GRIDS = {lattice.name: lattice for lattice in (SQUARE, HEXAGON, TRIANGLE, SPHERE)}
@@ -39,9 +39,3 @@ def require_sound_balls(piece: Piece) -> None:
         raise InputError('turn: a piece of balls can lie at a slant, so it takes only "any"')
     if len(list(lattice.connected_parts(piece.shape.cells))) > 1:
         raise InputError("its balls do not all touch, and a piece of balls must be connected")
-
-
-def upright_mirror(lattice: Lattice) -> Motion:
-    """The reflection that swaps left and right. It keeps the top side up, as a one-sided piece must."""
-    reflections = (motion for motion in lattice.flat_motions if not motion.is_rotation)
-    return next(motion for motion in reflections if motion.move([(1, 0, 0)]) == [(-1, 0, 0)])

@@ -151,6 +151,12 @@ class Lattice:
         return layers_reversed if layers_reversed in self.motions else through_origin
 
     @cached_property
+    def upright_mirror(self) -> Motion:
+        """The reflection that swaps left and right. It keeps the top side up, as a one-sided piece must."""
+        reflections = (motion for motion in self.flat_motions if not motion.is_rotation)
+        return next(motion for motion in reflections if motion.move([(1, 0, 0)]) == [(-1, 0, 0)])
+
+    @cached_property
     def rotations(self) -> tuple[Motion, ...]:
         return tuple(motion for motion in self.motions if motion.is_rotation)
 

@@ -5,8 +5,8 @@ import re
 from packsat.models.errors import InputError
 
 # What editors save. Among all encodings, a file of a few lines gives too little to choose by.
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "cp1252", "latin-1"]
-_ENCODINGS += ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "cp1252", "latin-1"]
+ENCODINGS += ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 _CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)  # left by copying from a web page
 _PLAIN = {
@@ -23,7 +23,7 @@ def decode(data: bytes) -> str:
     # Doubled, because chardet needs five characters to see UTF-16, and takes a last 'é' for cut-off UTF-8.
     sample = data * 2
     found = chardet.detect(
-        sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS, prefer_superset=True
+        sample, max_bytes=len(sample) + 1, include_encodings=ENCODINGS, prefer_superset=True
     )
     # Binary data has no encoding. It is decoded all the same, so that `tidy` can name the line.
     return data.decode(found["encoding"] or "cp1252", errors="replace")

@@ -26,7 +26,7 @@ from packsat.search.results import Result
 _SECONDS_FOR_ALL = 6.0  # variants together
 _MOST_KINDS_TRIED_ALONE = 50
 _SECONDS_FOR_ONE = 1.5  # at least, while time is left
-_LAYERS_HINT = "which usually means that layers were typed in the wrong order (the bottom one comes first)"
+_LAYERS_HINT = ", which usually means that layers were typed in the wrong order (the bottom one comes first)"
 
 Variant = tuple[str, tuple[Piece, ...]]
 
@@ -147,16 +147,17 @@ def _freed(piece: Piece, turn: Turn, flat: bool) -> Piece:
 def _mirrored(puzzle: Puzzle) -> Iterator[Variant]:
     pieces = puzzle.pieces
     twins = {} if puzzle.flat else {at: twin for at, piece in enumerate(pieces) if (twin := _twin(piece))}
+    hint = "" if puzzle.lattice.has_balls else _LAYERS_HINT  # reversed layers of balls are no mirror image
     for at, twin in twins.items():
         piece, before, after = pieces[at], pieces[:at], pieces[at + 1 :]
-        yield f"piece {piece.name!r} were mirrored, {_LAYERS_HINT}", (*before, twin, *after)
+        yield f"piece {piece.name!r} were mirrored{hint}", (*before, twin, *after)
         if piece.least > 1:
             others = replace(piece, least=piece.least - 1, most=piece.most and piece.most - 1)
             mixed = (*before, others, replace(twin, least=1, most=1), *after)
             yield f"one copy of piece {piece.name!r} were mirrored", mixed
     if len(twins) > 1:
         yield (
-            f"all pieces were mirrored, {_LAYERS_HINT}",
+            f"all pieces were mirrored{hint}",
             tuple(twins.get(at, piece) for at, piece in enumerate(pieces)),
         )
 

@@ -20,12 +20,12 @@ from packsat.models.errors import InputError
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.replay import first_fault_in_moves
+from packsat.models.text import ENCODINGS
 from packsat.models.verifier import Verifier
 
 File = str | os.PathLike[str]
 
 _LONGEST_LINE = 64_000_000
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _SOLVER_START = re.compile(r"(?:[csv]|SAT|UNSAT|INDET)(?:\s|$)")
 # A picture's first row may begin with c, s or v too, but none of its rows looks like these.
 _SOLVER_LINE = re.compile(r"(?:SAT|UNSAT|INDET)$|s\s+[A-Z]{4}[A-Z]*$|p\s+cnf|v\s+(?:-\d|\d.*\s(?:-\d|0$))")
@@ -117,6 +117,6 @@ def _opened(file: File) -> Iterator[io.TextIOBase]:
         stream: io.BufferedReader[Any] = io.BufferedReader(raw)
         if stream.peek(2).startswith(b"\x1f\x8b"):
             stream = io.BufferedReader(gzip.GzipFile(fileobj=stream))
-        found = chardet.detect(stream.peek(), include_encodings=_ENCODINGS)["encoding"]
+        found = chardet.detect(stream.peek(), include_encodings=ENCODINGS)["encoding"]
         # Only the start is seen, so plain ASCII may go on as UTF-8. A terminal's colours look like no text.
         yield io.TextIOWrapper(stream, "utf-8" if found in ("ascii", None) else found)

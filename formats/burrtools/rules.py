@@ -7,7 +7,6 @@ from itertools import chain
 
 from packsat.formats.boards import without_cells
 from packsat.formats.draft import colour_names
-from packsat.formats.grids import upright_mirror
 from packsat.models.board import Board
 from packsat.models.grids import SPHERE_ON_TRIANGLES
 from packsat.models.kind import Kind
@@ -134,7 +133,7 @@ def _twins_can_change(puzzle: Puzzle) -> bool:
     for kind in puzzle.kinds:
         hand = frozenset(kind.orientations)
         ranks.setdefault(hand, []).append(kind.rank)
-        mirrored[hand], _ = kind.key_after(upright_mirror(puzzle.lattice))
+        mirrored[hand], _ = kind.key_after(puzzle.lattice.upright_mirror)
     pairs = (zip(ranks[hand], ranks.get(mirrored[hand], []), strict=False) for hand in ranks)
     return any(own != twin for own, twin in chain.from_iterable(pairs))
 

@@ -12,7 +12,7 @@ from typing import Any
 from packsat.formats import values
 from packsat.formats.draft import gather
 from packsat.formats.drawn.shapes import read_picture
-from packsat.formats.grids import TYPED_GRIDS, upright_mirror
+from packsat.formats.grids import TYPED_GRIDS
 from packsat.formats.named.puzzles import data_names, data_text
 from packsat.formats.toml.reader import read_toml
 from packsat.models.errors import InputError, nearest
@@ -90,7 +90,7 @@ def _generated(
     }
     pieces = []
     named = _conventional(names) if lattice.is_cubic else _lettered(cells, flat, lattice)
-    mirrored = [(f"{name}'", shape.moved(upright_mirror(lattice))) for name, shape in named]
+    mirrored = [(f"{name}'", shape.moved(lattice.upright_mirror)) for name, shape in named]
     for name, shape in named + mirrored:
         if (member := _standard(shape, turn)) in unnamed:
             del unnamed[member]

@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -229,6 +230,22 @@ def test_a_closed_pipe_ends_the_search_quietly():
 @pytest.mark.parametrize("command", get_command(app).commands)
 def test_each_help_has_an_example(command):
     assert f"Example: packsat {command}" in " ".join(run(command, "--help").stdout.split())
+
+
+@pytest.mark.parametrize("command", get_command(app).commands)
+def test_help_lists_each_command_and_each_option_once(command):
+    assert len(re.findall(rf"^  {command} ", run("--help").stdout, re.MULTILINE)) == 1
+    _, _, sections = run(command, "--help").stdout.partition(":\n")
+    listed = re.findall(r"^  (?:-\w+, )?(-[\w-]+)", sections, re.MULTILINE)
+    options = [each for each in get_command(app).commands[command].params if each.param_type_name == "option"]
+    assert all(sum(map(listed.count, each.opts)) == 1 for each in options)
+
+
+def test_help_groups_the_options_by_topic():
+    sections = dict(re.findall(r"^(\S.*):\n((?:  .*\n)+)", run("solve", "--help").stdout, re.MULTILINE))
+    assert list(sections)[:3] == ["Arguments", "Options", "The puzzle"]
+    assert "--all" in sections["Options"]
+    assert "--bed" in sections["3D printing (stl, 3mf)"]
 
 
 def test_help_imports_no_solver():

@@ -13,7 +13,7 @@ from packsat.decoders.svg.scene import Item, Scene, frame_around, packing_scene,
 from packsat.decoders.svg.sheets.layer_plan import layer_plan, on_ground
 from packsat.decoders.svg.sheets.pages import GAP, SMALL_FONT, WIDTH, filled_with, panel
 from packsat.decoders.svg.views import from_a_corner, from_above, layer_runs, size_from_a_corner
-from packsat.models.lattice import Lattice, Motion
+from packsat.models.lattice import Motion
 from packsat.models.packing import Packing
 from packsat.models.shape import Box, Shape, with_fewest_layers
 
@@ -49,7 +49,7 @@ def _summary(packing: Packing, assembly: Assembly) -> str:
 def _with_their_twins(packing: Packing, names: Sequence[str]) -> Iterator[dict[str, Shape]]:
     """Single pieces and pairs of twins, turned as they are to be shown. Twins face each other."""
     puzzle, flat = packing.puzzle, packing.board.flat
-    mirror = _left_to_right(puzzle.lattice)
+    mirror = puzzle.lattice.upright_mirror
     waiting = {name: puzzle.pieces[puzzle.numbers[name] - 1].orientations(flat) for name in names}
     for name in names:
         if (shapes := waiting.pop(name, None)) is None:
@@ -62,11 +62,6 @@ def _with_their_twins(packing: Packing, names: Sequence[str]) -> Iterator[dict[s
             del waiting[twin]
             shape = shapes[0] if flat else _clearest(shapes, [mirror])
             yield {name: shape, twin: shape.moved(mirror)}
-
-
-def _left_to_right(lattice: Lattice) -> Motion:
-    """The reflection that changes neither the row of a cell nor its layer."""
-    return next(each for each in lattice.flat_motions if not each.is_rotation and each.rows[1] == (0, 1, 0))
 
 
 def _clearest(shapes: Sequence[Shape], mirrors: Sequence[Motion]) -> Shape:
