@@ -64,7 +64,7 @@ FORMATS = {
     "vrml": Format("solid.vrml", (".wrl", ".wrz", ".vrml"), options=("tunnels",)),
     "svg": Format("svg.picture", (".svg",)),
     "sheets": Format("svg.instructions", puzzle_function=None, options=("open",), needs_order=True),
-    "html": Format("solid.web_page", (".html", ".htm"), options=("open",), extra="html", library="plotly"),
+    "html": Format("solid.web_page", (".html", ".htm"), options=("open",)),
     "stl": replace(_MESH, extensions=(".stl",), packing_function="draw_stl", puzzle_function="draw_stl"),
     "3mf": replace(_MESH, extensions=(".3mf",), packing_function="draw_3mf", puzzle_function="draw_3mf"),
 }

@@ -1,20 +1,19 @@
-"""One web page that works offline: turn a packing, step through it, pull it apart, hide pieces.
+"""One web page that works offline: play the steps of a packing, turn it, pull it apart, hide pieces.
 
-This module computes the data, and fills it into `web_page.html` along with `web_page.js`, which draws it.
+This module computes the data, and fills it into `player/page.html` along with the scripts that draw it.
 """
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from importlib.resources import files
-from itertools import groupby
 from math import ceil
 from string import Template
 from typing import Any
 
 from packsat.assembly.straight import walls_of, why_no_order
 from packsat.decoders.drawing import step_captions, surfaces
-from packsat.decoders.drawing.assembly import Assembly, assembly_of, most_steps
+from packsat.decoders.drawing.assembly import Assembly, Step, assembly_of, most_steps
 from packsat.decoders.drawing.captions import board_heading, gap_notes, piece_titles, printable
 from packsat.decoders.drawing.colours import (
     BOARD_GREY,
@@ -31,9 +30,9 @@ from packsat.decoders.drawing.stacking import can_be_stacked
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.geometry.extents import Extent, extent_of, joined
 from packsat.decoders.geometry.meshes import seen_mesh
-from packsat.decoders.geometry.vectors import mean, plus
+from packsat.decoders.geometry.vectors import dot, mean, plus, rounded, scaled
 from packsat.models.board import Board
-from packsat.models.errors import NoAssemblyOrderError, import_extra
+from packsat.models.errors import NoAssemblyOrderError
 from packsat.models.lattice import ORIGIN, Cell, Vector, add, subtract
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
@@ -43,6 +42,8 @@ _MOST_PIECES = 1000
 _MOST_CELLS = 20_000
 _MOST_PIECES_OVER_ALL_STEPS = _MOST_PIECES**2
 _MOST_RULED_CELLS = 200  # a larger box is drawn without the lines between its cubes
+_RUN_UP = 0.15  # a piece starts this share of the packing's longest side away from it
+_SCRIPTS = ("vectors", "painter", "camera", "timeline", "scene", "stage", "controls")
 
 Body = dict[str, Any]  # one piece or the board, as the script reads it
 
@@ -64,22 +65,48 @@ def draw_packing(packing: Packing, style: Style) -> str:
     notes += step_captions.tilting_notes(assembly)
     if not packing.puzzle.lattice.is_cubic and not can_be_stacked(packing.puzzle):
         notes.append("There are no steps for a solid puzzle on this grid: pull it apart, or hide pieces.")
-    data = {
+    frame = _frame(packing.board, assembly)
+    data: dict[str, Any] = {
         "pieces": [_piece_body(piece, titles[index], index, paints) for index, piece in enumerate(pieces)],
-        "steps": list(_steps(assembly, shapes, titles)),
-        "outline": _outline(packing.board.shape) if assembly.is_plain else [],
+        "steps": list(_steps(assembly, shapes, titles, frame)),
+        # A burr is built in the hand, where no board stays in place.
+        "board": {**_empty_board(packing.board, paints), "stays": assembly.is_plain or walls is not None},
     }
     if walls:
         data["walls"] = _body(walls, "The box", WALL_GREY, {})
         notes.append(f"{step_captions.box_sentence(packing.board)}.")
-    return _page(packing.puzzle, data, _frame(packing.board, assembly), notes)
+    return _page(packing.puzzle, data, frame, notes)
 
 
-def _outline(board: Shape) -> Any:
-    return [] if board.lattice.has_balls else _body(board, "", WHITE, {})["edges"]
+def _empty_board(board: Board, paints: Mapping[str, Colour]) -> dict[str, Any]:
+    """Its outline, and a floor that shows its cells. Of a board of balls, only their centres."""
+    shape = board.shape
+    if shape.lattice.has_balls:
+        return {"balls": [rounded(shape.lattice.position(cell), 4) for cell in shape.cells]}
+    body = _board_body(board, Exhibit("", shape), paints)
+    return {"outline": [] if board.flat else body["edges"], "floor": _floor_of(body)}
 
 
-def _steps(assembly: Assembly, homes: Sequence[Shape], titles: Sequence[str]) -> Iterator[dict[str, Any]]:
+def _floor_of(body: Body) -> Body:
+    """The underside, turned to face up."""
+    points, triangles = body["points"], body["triangles"]
+    lowest = min(z for _, _, z in points)
+    low = [at for at, triangle in enumerate(triangles) if all(points[end][2] == lowest for end in triangle)]
+    return {
+        "colour": BOARD_GREY,
+        "points": [points[end] for at in low for end in reversed(triangles[at])],
+        "triangles": [(first, first + 1, first + 2) for first in range(0, 3 * len(low), 3)],
+        "shades": [body["shades"][at] for at in low],
+        **{
+            key: [ends for ends in body[key] if ends[0][2] == ends[1][2] == lowest]
+            for key in ("edges", "seams")
+        },
+    }
+
+
+def _steps(
+    assembly: Assembly, homes: Sequence[Shape], titles: Sequence[str], frame: Extent
+) -> Iterator[dict[str, Any]]:
     """`shifts` says how far each moved piece then is from its place in the packing.
 
     `part` is 0 for the main assembly, and another number for each one that is built apart.
@@ -88,13 +115,33 @@ def _steps(assembly: Assembly, homes: Sequence[Shape], titles: Sequence[str]) ->
     for number, step in enumerate(assembly.steps, 1):
         heading = step_captions.heading(number, assembly, titles)
         sentence = step_captions.sentence(step, titles)
+        travel = _travel(step, frame)
+        drops_in = assembly.is_plain and step.way is not None and step.way.side == "top"
         yield {
             "pieces": list(step.moving),
             "shifts": [subtract(shape.origin, homes[at].origin) for at, shape in step.moving.items()],
             "part": parts.setdefault(step.sub_assembly, len(parts)),
-            "from": step.way.outward if step.way and not assembly.is_plain else None,
+            "travel": travel,
+            "isSlide": step.distance is not None,
+            "hasArrow": travel is not None and not drops_in,
             "text": f"{heading}: {sentence[0].lower()}{sentence[1:]}",
         }
+
+
+def _travel(step: Step, frame: Extent) -> Vector | None:
+    """From where the step leaves its pieces to where they start. None if no straight way is known."""
+    if step.way is None or step.under:
+        return None
+    outward = step.way.outward
+    if step.distance is not None:
+        return scaled(outward, step.distance)
+    moving = joined(map(extent_of, step.moving.values()))
+    to_clear = max(_span(frame, outward)) - min(_span(moving, outward))
+    return rounded(scaled(outward, to_clear + _RUN_UP * max(frame.size)), 4)
+
+
+def _span(extent: Extent, direction: Vector) -> tuple[float, float]:
+    return dot(extent.origin, direction), dot(plus(extent.origin, extent.size), direction)
 
 
 def _frame(board: Board, assembly: Assembly) -> Extent:
@@ -118,7 +165,7 @@ def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
         frame = joined(each.extent for each in [*pieces, board])
         if puzzle.board.optional:
             notes.append("Cells that may stay empty are drawn lighter.")
-    return _page(puzzle, {"pieces": bodies, "steps": [], "outline": []}, frame, notes)
+    return _page(puzzle, {"pieces": bodies, "steps": []}, frame, notes)
 
 
 def _refuse_large(shapes: Sequence[Shape], board: Board | None, walls: Shape | None = None) -> None:
@@ -150,32 +197,27 @@ def _board_body(board: Board, moved: Exhibit, paints: Mapping[str, Colour]) -> B
 def _body(
     shape: Shape, title: str, colour: Colour, tints: Mapping[Cell, Colour], shift: Vector = ORIGIN
 ) -> Body:
-    """A shape's surface, outline and the seams between its cells. `tints` recolours single cells."""
-    surface = (
-        _cubes(shape, colour, tints) if shape.lattice.is_cubic else _other_cells(shape, colour, tints, shift)
-    )
+    """A shape's surface, outline and the seams between its cells. `tints` recolours single cells.
+
+    `shades` has the tint of each triangle, or None where it has the body's colour.
+    """
+    surface = _cubes(shape, tints) if shape.lattice.is_cubic else _other_cells(shape, tints, shift)
     return {"title": title, "colour": colour, **surface}
 
 
-def _other_cells(shape: Shape, colour: Colour, tints: Mapping[Cell, Colour], shift: Vector) -> Body:
-    """The script takes one shade for every two triangles, so an odd one of a cell is given twice."""
+def _other_cells(shape: Shape, tints: Mapping[Cell, Colour], shift: Vector) -> Body:
     mesh = seen_mesh(shape, shift)
-    triangles, shades = [], []
-    for cell, group in groupby(zip(mesh.cells, mesh.triangles, strict=True), lambda pair: pair[0]):
-        own = [triangle for _, triangle in group]
-        triangles += own + own[: len(own) % 2]
-        shades += [tints.get(cell, colour)] * ceil(len(own) / 2)
     return {
         "middle": plus(mean(list(map(shape.lattice.position, shape.cells))), shift),
         "points": mesh.points,
-        "triangles": triangles,
-        "shades": shades,
+        "triangles": mesh.triangles,
+        "shades": [tints.get(cell) for cell in mesh.cells],
         "edges": mesh.edges,
         "seams": mesh.seams,
     }
 
 
-def _cubes(shape: Shape, colour: Colour, tints: Mapping[Cell, Colour]) -> Body:
+def _cubes(shape: Shape, tints: Mapping[Cell, Colour]) -> Body:
     cuts = cuts_of([shape])
     if isinstance(shape, Box) and (tints or shape.volume <= _MOST_RULED_CELLS):
         cuts = unit_cuts(shape)
@@ -188,21 +230,21 @@ def _cubes(shape: Shape, colour: Colour, tints: Mapping[Cell, Colour]) -> Body:
         "middle": surfaces.middle_of(shape),
         "points": [blocks.point(corner) for corner in corners],
         "triangles": surfaces.triangles_of(quads),
-        "shades": [tints.get(blocks.point(block), colour) for block, _ in faces],
+        "shades": [tints.get(blocks.point(block)) for block, _ in faces for _ in range(2)],
         "edges": [[blocks.point(end) for end in edge] for edge in sorted(edges)],
         "seams": [[blocks.point(end) for end in edge] for edge in sorted(rims - edges)],
     }
 
 
 def _page(puzzle: Puzzle, data: dict[str, Any], frame: Extent, notes: Sequence[str]) -> str:
-    plotly = import_extra("plotly.offline", "html", "the html format")
-    data = {**data, "middle": frame.middle, "size": frame.size}
-    folder = files("packsat.decoders.solid")
-    return Template((folder / "web_page.html").read_text("utf-8")).substitute(
+    is_flat = frame.size[2] <= 1
+    data = {**data, "middle": frame.middle, "size": frame.size, "isFlat": is_flat}
+    folder = files("packsat.decoders.solid") / "player"
+    return Template((folder / "page.html").read_text("utf-8")).substitute(
         title=escape(printable(puzzle.title or "packsat")),
         notes=escape(" ".join(notes)),
         # Inside a script element, only "<" can end it or begin a comment.
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
-        plotly=plotly.get_plotlyjs(),
-        script=(folder / "web_page.js").read_text("utf-8"),
+        style=(folder / "page.css").read_text("utf-8"),
+        script="\n".join((folder / f"{name}.js").read_text("utf-8") for name in _SCRIPTS),
     )
