@@ -237,8 +237,7 @@ def _cubes(shape: Shape, tints: Mapping[Cell, Colour]) -> Body:
 
 
 def _page(puzzle: Puzzle, data: dict[str, Any], frame: Extent, notes: Sequence[str]) -> str:
-    is_flat = frame.size[2] <= 1
-    data = {**data, "middle": frame.middle, "size": frame.size, "isFlat": is_flat}
+    data = {**data, "middle": frame.middle, "size": frame.size, "isFlat": puzzle.flat}
     folder = files("packsat.decoders.solid") / "player"
     return Template((folder / "page.html").read_text("utf-8")).substitute(
         title=escape(printable(puzzle.title or "packsat")),

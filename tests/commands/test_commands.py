@@ -234,7 +234,7 @@ def test_each_help_has_an_example(command):
 def test_help_imports_no_solver():
     imported = run_program("--help", env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "packsat.cli.solve" in imported
-    assert not [name for name in ("numpy", "numba", "ortools", "pysat", "plotly") if name in imported]
+    assert not [name for name in ("numpy", "numba", "ortools", "pysat") if name in imported]
 
 
 def test_the_console_scripts():

@@ -132,11 +132,11 @@ def test_a_vrml_viewer_finds_no_fault(name, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["triangles", "tetrahedron", "tetra-octa"])
-def test_the_web_page_has_the_steps_of_the_text_and_a_shade_for_two_triangles(name):
+def test_the_web_page_has_the_steps_of_the_text_and_a_shade_for_each_triangle(name):
     packing = decorated(name)
     page = packsat.render(packing, "html")
     data = json.loads(re.search(r'type="application/json">(.*?)</script>', page)[1])
-    assert all(len(piece["triangles"]) == 2 * len(piece["shades"]) for piece in data["pieces"])
+    assert all(len(piece["triangles"]) == len(piece["shades"]) for piece in data["pieces"])
     names = [packing.pieces[step["pieces"][0]].name for step in data["steps"]]
     if name == "tetra-octa":
         assert not names

@@ -81,14 +81,10 @@ def test_hostile_names_cannot_act_on_a_terminal():
         assert '1 "a" <b>' in text
 
 
-@pytest.mark.parametrize(
-    ("module", "draw", "extra"),
-    [("plotly.offline", html.draw_packing, "html"), ("trimesh", mesh.draw_stl, "mesh")],
-)
-def test_a_missing_extra_is_named(module, draw, extra, monkeypatch):
-    monkeypatch.setitem(sys.modules, module, None)
-    with pytest.raises(InputError, match=f"needs the extra '{extra}'"):
-        draw(hostile_packing(), Style())
+def test_a_missing_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "trimesh", None)
+    with pytest.raises(InputError, match="needs the extra 'mesh'"):
+        mesh.draw_stl(hostile_packing(), Style())
 
 
 @pytest.mark.parametrize(("ci", "outcome"), [("", pytest.skip.Exception), ("true", pytest.fail.Exception)])

@@ -13,7 +13,7 @@ function axesAt({ turn, tilt }) {
 
 class Camera {
   constructor(isFlat) {
-    this.home = isFlat ? { turn: 0, tilt: 1.05 } : { turn: 0.5, tilt: 0.55 };
+    this.home = isFlat ? { turn: 0.15, tilt: 1.05 } : { turn: 0.5, tilt: 0.55 };
     this.reset();
   }
 
@@ -21,9 +21,15 @@ class Camera {
     Object.assign(this, this.home, { zoom: 1, pan: [0, 0], isMoved: false });
   }
 
+  // The point that lies in the middle of the others, in the first view.
+  centreOf(points) {
+    const axes = axesAt(this.home);
+    const middle = mean(cornersAround(points.map((point) => axes.map((axis) => dot(point, axis)))));
+    return axes.reduce((sum, axis, at) => plus(sum, axis, middle[at]), ZERO);
+  }
+
   // How many pixels a unit of length may take if the points are to fit: by the width, and by the height.
-  scalesFor(points, { width, height }, angles = this.home) {
-    const centre = mean(cornersAround(points));
+  scalesFor(points, { width, height }, angles = this.home, centre = this.centreOf(points)) {
     const [right, up] = axesAt(angles);
     const span = (axis) => 2 * largest(points, (point) => Math.abs(dot(minus(point, centre), axis))) || 1;
     return [(FILLED_SHARE * width) / span(right), (FILLED_SHARE * height) / span(up)];
@@ -31,8 +37,9 @@ class Camera {
 
   // A shot holds all the points. Turning makes it smaller where it must but never larger, which keeps it calm.
   shotOf(points, room) {
-    const scale = Math.min(...this.scalesFor(points, room), ...this.scalesFor(points, room, this));
-    return { centre: mean(cornersAround(points)), scale };
+    const centre = this.centreOf(points);
+    const scales = [this.home, this].flatMap((angles) => this.scalesFor(points, room, angles, centre));
+    return { centre, scale: Math.min(...scales) };
   }
 
   turnBy(right, down) {

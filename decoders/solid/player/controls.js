@@ -13,7 +13,7 @@ let isFrameWanted = false;
 let lastFrameTime = null; // null while nothing moves
 
 function captionAt(stop) {
-  if (stop === timeline.finish) return "Finished. This is the result of all the steps.";
+  if (stop === timeline.finish) return "Finished.";
   if (stop > 0) return data.steps[stop - 1].text;
   const steps = data.steps.length === 1 ? "is 1 step" : `are ${data.steps.length} steps`;
   return `There ${steps}. Press Next for the first, or Play to watch.`;

@@ -101,13 +101,13 @@ class Painter {
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
   }
 
-  // Only `solid` faces hide what is drawn after them.
-  faces(body, shift, { wash = 0, opacity = 1, solid = true }) {
+  // Only `solid` faces hide what is drawn after them. With `through`, nothing hides these faces.
+  faces(body, shift, { wash = 0, opacity = 1, solid = true, through = false }) {
     const { gl, faceProgram } = this;
     this.use(faceProgram, shift, [1, 1, 1, opacity]);
     gl.uniform1f(faceProgram.wash, wash);
     gl.depthMask(solid);
-    gl.depthFunc(gl.LEQUAL);
+    gl.depthFunc(through ? gl.ALWAYS : gl.LEQUAL);
     // The faces are pushed back a little, so that they do not cut into the lines that lie on them.
     gl.enable(gl.POLYGON_OFFSET_FILL);
     gl.polygonOffset(this.density, 2);
@@ -115,7 +115,7 @@ class Painter {
     gl.disable(gl.POLYGON_OFFSET_FILL);
   }
 
-  // `grey` goes from 0 for black to 1. With `through`, the lines also show where faces are in front of them.
+  // `grey` goes from 0 for black to 1. With `through`, nothing hides these lines.
   lines(lines, shift, { width, grey = 0, colour = [grey, grey, grey], opacity = 1, through = false }) {
     const { gl, lineProgram } = this;
     this.use(lineProgram, shift, [...colour, opacity]);

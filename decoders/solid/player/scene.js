@@ -1,10 +1,12 @@
 // Where the pieces are at a moment of the timeline, and what the camera must hold.
 
 const GROWTH = 0.75; // pulled fully apart, the packing is about this much larger, where room is scarce
-const MOST_STRETCH = 2.5; // and it grows up to this many times as fast where the screen has room to spare
+const MOST_STRETCH = 3; // and it grows up to this many times as fast where the screen has room to spare
 const MOST_CLOSE_UP = 2.2; // a piece alone is shown at most this many times as large as in the packing
 
 const cornersOf = (poses) => poses.flatMap(({ piece, shift }) => piece.corners.map((corner) => plus(corner, shift)));
+
+const cornersOfBall = (centre) => cornersAround([plus(centre, [1, 1, 1], -0.35), plus(centre, [1, 1, 1], 0.35)]);
 
 // An arrow that points at the trailing end of a step's pieces, as they lie after it.
 function arrowOf({ pieces, shifts, travel }, bodies, length) {
@@ -18,15 +20,19 @@ function arrowOf({ pieces, shifts, travel }, bodies, length) {
   return [plus(tip, from, length), ...barbs].map((start) => [start, tip]);
 }
 
-// An empty board of balls has a ring for each ball of its lowest layer, and a small one for each of the others.
-function ringsAround(centres) {
+function ringAround(centre, radius, sides) {
+  const angle = (at) => (2 * Math.PI * at) / sides;
+  const point = (at) => plus(centre, [Math.cos(angle(at)), Math.sin(angle(at)), 0], radius);
+  return Array.from({ length: sides }, (_, at) => [point(at), point(at + 1)]);
+}
+
+// An empty board of balls has a ring for each ball of its lowest layer, and a dot for each of the others.
+function linesOfBalls(centres) {
   const lowest = -largest(centres, (centre) => -centre[2]);
-  return centres.flatMap((centre) => {
-    const [radius, sides] = centre[2] === lowest ? [0.4, 20] : [0.05, 6];
-    const angle = (at) => (2 * Math.PI * at) / sides;
-    const point = (at) => plus(centre, [Math.cos(angle(at)), Math.sin(angle(at)), 0], radius);
-    return Array.from({ length: sides }, (_, at) => [point(at), point(at + 1)]);
-  });
+  return {
+    outline: centres.filter((centre) => centre[2] === lowest).flatMap((centre) => ringAround(centre, 0.4, 20)),
+    dots: centres.filter((centre) => centre[2] > lowest).flatMap((centre) => ringAround(centre, 0.04, 6)),
+  };
 }
 
 class Scene {
@@ -35,13 +41,21 @@ class Scene {
     const longest = Math.max(...data.size);
     for (const piece of this.pieces) piece.corners = cornersAround(piece.points);
     for (const step of this.steps) step.arrow = step.hasArrow ? arrowOf(step, this.pieces, 0.18 * longest) : [];
-    if (this.board?.balls) this.board.outline = ringsAround(this.board.balls);
-    const box = cornersAround([plus(data.middle, data.size, -0.5), plus(data.middle, data.size, 0.5)]);
-    this.frame = [...box, ...this.steps.flatMap((step) => step.arrow.flat())];
+    if (this.board?.balls) Object.assign(this.board, linesOfBalls(this.board.balls));
+    this.box = cornersAround([plus(data.middle, data.size, -0.5), plus(data.middle, data.size, 0.5)]);
+    this.frame = this.frameOfAllSteps();
     this.depth = 12 * longest;
     // The middles of a burr's sticks lie close together, so they must move further than those of small pieces.
     const offCentre = largest(this.pieces, (piece) => Math.max(...minus(piece.middle, data.middle).map(Math.abs)));
     this.fullPull = (GROWTH * longest) / 2 / Math.max(offCentre, longest / 8);
+  }
+
+  // What the camera holds from step to step, so that the packing stays still while pieces come and go.
+  frameOfAllSteps() {
+    const arrows = this.steps.flatMap((step) => step.arrow.flat());
+    if (this.board?.stays) return [...(this.board.balls?.flatMap(cornersOfBall) ?? this.box), ...arrows];
+    const posesOf = ({ pieces, shifts }) => pieces.map((index, at) => ({ piece: this.pieces[index], shift: shifts[at] }));
+    return [...this.pieces.flatMap((piece) => piece.corners), ...cornersOf(this.steps.flatMap(posesOf)), ...arrows];
   }
 
   // The pieces in the picture after a stop. A sub-assembly is a `part` of its own until it goes in.
@@ -57,8 +71,8 @@ class Scene {
 
   // For each axis, by what share of its distance from the middle a piece is pulled out.
   pullIn(room) {
-    const [byWidth, byHeight] = this.camera.scalesFor(this.frame, room);
-    const [wider, taller] = [byWidth / byHeight, byHeight / byWidth].map((spare) => clamp(spare, 1, MOST_STRETCH));
+    const [byWidth, byHeight] = this.camera.scalesFor(this.box, room);
+    const [wider, taller] = [byWidth / byHeight, byHeight / byWidth].map((spare) => clamp(spare ** 2, 1, MOST_STRETCH));
     const stretch = this.isFlat ? [wider, taller, 0] : [wider, 1, taller];
     return scaled(stretch, this.apart * this.fullPull);
   }
@@ -75,7 +89,8 @@ class Scene {
     const placed = this.posesAfter(moment.stop).map(pulled);
     const arrived = placed.filter((pose) => pose.isNew);
     const whole = this.pieces.map((piece) => pulled({ piece, shift: ZERO }));
-    const held = this.apart ? [...this.frame, ...cornersOf([...whole, ...placed])] : this.frame;
+    const frame = moment.stop === 0 && !this.board.stays ? this.box : this.frame;
+    const held = this.apart ? cornersOf([...whole, ...placed]) : frame;
     const start = cornersOf(arrived.map((pose) => travelled(pose, 1)));
     const poses = placed.map((pose) => (pose.isNew ? travelled(pose, moment.away) : pose));
     const hasBox = !this.apart && !step?.part;

@@ -1,6 +1,7 @@
 // The picture: how the pieces, the board and the box look, and the card that shows a step's pieces by themselves.
 
 const PALE = 0.72; // how much white is mixed into the pieces that a step does not move
+const FAINT = 0.3;
 const GLASS = 0.12;
 const RED = [0.75, 0, 0];
 const STEEL = [0.33, 0.4, 0.47];
@@ -23,6 +24,7 @@ function nearnessAt([x, y], { piece, shift }, { axes, centre }) {
 class Stage {
   constructor(canvas, card, scene, camera) {
     Object.assign(this, { canvas, card, scene, camera });
+    this.room = this.roomAt(0);
     // Keeping the drawing lets the browser's own menu save or copy the picture.
     this.gl = canvas.getContext("webgl", { alpha: false, preserveDrawingBuffer: true });
     this.restart();
@@ -32,12 +34,15 @@ class Stage {
     this.painter = this.gl && new Painter(this.gl);
   }
 
-  // The part of the canvas that the packing may take. It leaves out a strip for the card, at the left or the top.
-  get room() {
+  // The part of the canvas that the packing may take. Until the finish it leaves out a strip for the card,
+  // at the left or at the top, whichever keeps the packing larger.
+  roomAt(stop) {
     const { clientWidth: width, clientHeight: height } = this.canvas;
-    const { offsetLeft, offsetWidth, offsetHeight } = this.card;
-    if (width > 1.25 * height) return { width: width - offsetLeft - offsetWidth, height };
-    return { width, height: height - offsetHeight };
+    if (stop > this.scene.steps.length) return { width, height };
+    const beside = { width: width - this.card.offsetLeft - this.card.offsetWidth, height };
+    const below = { width, height: height - this.card.offsetHeight };
+    const scaleIn = (room) => Math.min(...this.camera.scalesFor(this.scene.frame, room));
+    return scaleIn(beside) > scaleIn(below) ? beside : below;
   }
 
   // Where a pointer is, measured from the middle of the room.
@@ -55,6 +60,7 @@ class Stage {
   }
 
   draw(moment) {
+    this.room = this.roomAt(moment.stop);
     const { canvas, camera, room } = this;
     const { clientWidth: width, clientHeight: height } = canvas;
     if (!this.painter || room.width <= 0 || room.height <= 0) return;
@@ -88,21 +94,22 @@ class Stage {
       painter.lines(board.floor.seams, ZERO, { width: 1, grey: 0.65, opacity });
       painter.lines(board.floor.edges, ZERO, { width: 1.5, grey: 0.45, opacity });
     }
-    // Whatever is fading comes later, so that the rest shows through it.
-    const faces = [
-      () => this.drawFaces(fresh, { opacity: newOpacity }),
-      () => this.drawFaces(others, { opacity, wash: step ? PALE : 0 }),
-    ];
-    for (const drawSome of newOpacity < 1 ? faces.reverse() : faces) drawSome();
+    // While the other pieces fade in, the new ones must be there first to show through them.
+    if (opacity < 1) this.drawFaces(fresh, {});
+    this.drawFaces(others, { opacity, wash: step ? PALE : 0 });
+    // Where the new pieces are hidden, a faint image still shows their place.
+    for (const { piece, shift } of fresh) {
+      const faint = { opacity: FAINT * opacity * newOpacity, through: true };
+      painter.faces(piece, shift, { ...faint, solid: false });
+      painter.lines(piece.edges, shift, { ...faint, width: 1.2 });
+    }
+    this.drawFaces(fresh, { opacity: newOpacity });
     if (board) painter.lines(board.outline, ZERO, { width: 1.2, grey: 0.55, opacity });
+    if (board?.dots && moment.stop === 0) painter.lines(board.dots, ZERO, { width: 2, grey: 0.55 });
     this.drawLines(others, step ? { width: 1.2, grey: 0.5, opacity } : { width: 1.6, grey: 0.1, opacity });
     if (walls) {
       painter.faces(walls, ZERO, { opacity: GLASS * opacity, solid: false });
       painter.lines(walls.edges, ZERO, { width: 1.3, colour: STEEL, opacity });
-    }
-    // Where other pieces hide the new ones, a faint outline still shows their place.
-    for (const { piece, shift } of fresh) {
-      painter.lines(piece.edges, shift, { width: 1.2, opacity: 0.3 * opacity * newOpacity, through: true });
     }
     this.drawLines(fresh, { width: 2.4, opacity: newOpacity });
     if (arrow.length && fresh.length) {
