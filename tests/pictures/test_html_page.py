@@ -102,10 +102,10 @@ def _all_controls_are_in_view(page, size):
     assert page["next"].rect["height"] >= 44
 
 
-def test_a_burr_is_played_to_the_end_on_a_phone(visit):
-    page = visit(burr())
+def test_a_sub_assembly_is_built_put_in_and_slid_on_a_phone(visit):
+    page = visit(hook_and_cage())
     _all_controls_are_in_view(page, PHONE)
-    _play_by_the_buttons(page, burr())
+    _play_by_the_buttons(page, hook_and_cage())
 
 
 @slow
@@ -119,8 +119,8 @@ def test_puzzles_of_the_catalogue_are_played_to_the_end(visit, name, size):
 
 
 @slow
-@pytest.mark.parametrize("packing", [hook_and_cage(), drawer()], ids=["sub-assembly", "box"])
-def test_groups_and_slides_are_played_on_a_phone_on_its_side(visit, packing):
+@pytest.mark.parametrize("packing", [burr(), drawer()], ids=["burr", "box"])
+def test_slides_are_played_on_a_phone_on_its_side(visit, packing):
     page = visit(packing, size=PHONE[::-1])
     _all_controls_are_in_view(page, PHONE[::-1])
     _play_by_the_buttons(page, packing)
@@ -226,6 +226,7 @@ def test_hostile_names_stay_text_and_a_given_piece_is_there_from_the_start(visit
     assert not page.driver.find_elements(By.TAG_NAME, "b")
 
 
+@slow
 def test_a_puzzle_shows_its_pieces_and_board_with_their_colours(visit):
     page = visit(coloured_packing().puzzle)
     colours = page.run("return scene.pieces.map((piece) => new Set(piece.shades.map(String)).size)")

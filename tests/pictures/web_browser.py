@@ -10,8 +10,8 @@ from selenium.webdriver.common.by import By
 
 DESKTOP, PHONE = (1100, 700), (360, 640)
 
-_FLAGS = """--headless --disable-quic --no-first-run --disable-background-networking --disable-component-update
---disable-sync --use-angle=swiftshader --enable-unsafe-swiftshader"""
+_FLAGS = """--headless --disable-quic --no-first-run --disable-background-networking
+--disable-component-update --disable-sync --use-angle=swiftshader --enable-unsafe-swiftshader"""
 
 # The page gets a frame only from `tick`. The first of the two is the one in which an animation starts.
 _CLOCK = """{
@@ -30,8 +30,8 @@ _STRONG_PIXELS = """
   const { width, height } = byId("view");
   const copy = new OffscreenCanvas(width, height).getContext("2d");
   copy.drawImage(byId("view"), 0, 0);
-  const card = byId("card");
-  if (card.style.visibility === "visible") copy.clearRect(card.offsetLeft, 0, card.offsetWidth, card.offsetHeight);
+  const { style, offsetLeft, offsetWidth, offsetHeight } = byId("card");
+  if (style.visibility === "visible") copy.clearRect(offsetLeft, 0, offsetWidth, offsetHeight);
   const pixels = copy.getImageData(0, 0, width, height).data;
   const found = { count: 0, x: 0, y: 0, left: width, right: 0, top: height, bottom: 0 };
   for (let at = 0; at < width * height; at++) {

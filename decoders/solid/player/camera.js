@@ -1,4 +1,4 @@
-// Where the reader looks from, and the gestures that change it. There is no perspective, so equal cells look equal.
+// Where the reader looks from, and the gestures that change it. There is no perspective.
 // Lengths on the screen are in CSS pixels, measured rightwards and downwards.
 
 const TURN_PER_PIXEL = 0.008;
@@ -35,7 +35,7 @@ class Camera {
     return [(FILLED_SHARE * width) / span(right), (FILLED_SHARE * height) / span(up)];
   }
 
-  // A shot holds all the points. Turning makes it smaller where it must but never larger, which keeps it calm.
+  // A shot holds all the points. Turning shrinks it where it must but never enlarges it, so it stays calm.
   shotOf(points, room) {
     const centre = this.centreOf(points);
     const scales = [this.home, this].flatMap((angles) => this.scalesFor(points, room, angles, centre));

@@ -114,7 +114,7 @@ for (const [id, action] of Object.entries(BUTTONS)) byId(id).onclick = () => act
 byId("step").oninput = () => act(() => timeline.jumpTo(byId("step").valueAsNumber));
 byId("apart").oninput = refresh;
 if (hasSteps) document.onkeydown = onKey;
-// A control that was clicked would keep the space bar or the arrows for itself. One reached by Tab does keep them.
+// A control that has the focus takes the space bar or the arrows, so a click must not leave the focus there.
 document.onclick = (event) => event.detail && document.activeElement.blur();
 
 followGestures(stage.canvas, camera, (event) => stage.spotOf(event), refresh);

@@ -5,24 +5,24 @@ const SHARED_SHADER = `
   attribute vec3 place, second, third;
   uniform mat3 axes;
   uniform vec3 shift, scale;
-  uniform vec2 pan;
+  uniform vec2 pan, thickness;
   uniform vec4 ink;
   varying vec4 colour;
   vec3 projected(vec3 point) { return (point + shift) * axes * scale + vec3(pan, 0); }`;
 
 // "second" is the normal, and "third" is the colour, which "wash" mixes with the ink.
+// A thickness makes the body swell on the screen.
 const FACE_SHADER = `${SHARED_SHADER}
   uniform float wash;
   void main() {
     float light = 0.72 + 0.33 * dot(second * axes, vec3(-0.36, 0.66, 0.66));
     colour = vec4(mix(third / 255.0, ink.rgb, wash) * light, ink.a);
-    gl_Position = vec4(projected(place), 1);
+    gl_Position = vec4(projected(place) + vec3((second * axes).xy * thickness, 0), 1);
   }`;
 
 // WebGL's own lines are one pixel wide, so each line is drawn as a thin rectangle.
 // "second" is the line's other end, and "third" says on which side of the line the corner lies.
 const LINE_SHADER = `${SHARED_SHADER}
-  uniform vec2 thickness;
   void main() {
     vec3 end = projected(place);
     vec2 along = (end - projected(second)).xy / thickness;
@@ -37,15 +37,17 @@ const PIXEL_SHADER = `
   void main() { gl_FragColor = colour; }`;
 
 function faceCorners({ points, triangles, colour, shades, edges }) {
-  const normals = triangles.map(([a, b, c]) => cross(minus(points[b], points[a]), minus(points[c], points[a])));
+  const side = (from, to) => minus(points[to], points[from]);
+  const normals = triangles.map(([a, b, c]) => cross(side(a, b), side(a, c)));
   // Balls have no edges. They look round if the triangles that meet at a point share a normal there.
   const shared = edges.length ? [] : points.map(() => ZERO);
-  if (shared.length) {
-    triangles.forEach((triangle, at) => triangle.forEach((point) => (shared[point] = plus(shared[point], normals[at]))));
+  for (const [at, triangle] of shared.length ? triangles.entries() : []) {
+    for (const point of triangle) shared[point] = plus(shared[point], normals[at]);
   }
   const corners = new Float32Array(27 * triangles.length);
   triangles.forEach((triangle, at) => {
-    const corner = (point) => [...points[point], ...unit(shared[point] ?? normals[at]), ...(shades[at] ?? colour)];
+    const shade = shades[at] ?? colour;
+    const corner = (point) => [...points[point], ...unit(shared[point] ?? normals[at]), ...shade];
     corners.set(triangle.flatMap(corner), 27 * at);
   });
   return corners;
@@ -84,7 +86,8 @@ class Painter {
     ["place", "second", "third"].forEach((name, slot) => gl.bindAttribLocation(program, slot, name));
     gl.linkProgram(program);
     const uniforms = ["axes", "shift", "scale", "pan", "ink", "wash", "thickness"];
-    return { program, ...Object.fromEntries(uniforms.map((name) => [name, gl.getUniformLocation(program, name)])) };
+    const slots = uniforms.map((name) => [name, gl.getUniformLocation(program, name)]);
+    return { program, ...Object.fromEntries(slots) };
   }
 
   // Clears the part of the canvas that a view covers. What follows is drawn there.
@@ -104,7 +107,7 @@ class Painter {
   // Only `solid` faces hide what is drawn after them. With `through`, nothing hides these faces.
   faces(body, shift, { wash = 0, opacity = 1, solid = true, through = false }) {
     const { gl, faceProgram } = this;
-    this.use(faceProgram, shift, [1, 1, 1, opacity]);
+    this.use(faceProgram, shift, [1, 1, 1, opacity], 0);
     gl.uniform1f(faceProgram.wash, wash);
     gl.depthMask(solid);
     gl.depthFunc(through ? gl.ALWAYS : gl.LEQUAL);
@@ -118,14 +121,25 @@ class Painter {
   // `grey` goes from 0 for black to 1. With `through`, nothing hides these lines.
   lines(lines, shift, { width, grey = 0, colour = [grey, grey, grey], opacity = 1, through = false }) {
     const { gl, lineProgram } = this;
-    this.use(lineProgram, shift, [...colour, opacity]);
-    gl.uniform2f(lineProgram.thickness, width / this.view.area.width, width / this.view.area.height);
+    this.use(lineProgram, shift, [...colour, opacity], width);
     gl.depthMask(false);
     gl.depthFunc(through ? gl.ALWAYS : gl.LEQUAL);
     this.draw(lines, lineCorners);
   }
 
-  use(shader, shift, ink) {
+  // Balls have no edges to draw. Their outline is the far side of a slightly swollen copy.
+  silhouette(body, shift, { width, grey = 0, opacity = 1 }) {
+    const { gl, faceProgram } = this;
+    this.use(faceProgram, shift, [grey, grey, grey, opacity], 2 * width);
+    gl.uniform1f(faceProgram.wash, 1);
+    gl.depthMask(false);
+    gl.depthFunc(gl.LEQUAL);
+    gl.cullFace(gl.FRONT);
+    this.draw(body, faceCorners);
+    gl.cullFace(gl.BACK);
+  }
+
+  use(shader, shift, ink, thickness) {
     const { gl } = this;
     const { axes, centre, scale, depth, pan, area } = this.view;
     gl.useProgram(shader.program);
@@ -133,6 +147,7 @@ class Painter {
     gl.uniform3fv(shader.shift, minus(shift, centre));
     gl.uniform3f(shader.scale, (2 * scale) / area.width, (2 * scale) / area.height, -1 / depth);
     gl.uniform2f(shader.pan, (2 * pan[0]) / area.width, (-2 * pan[1]) / area.height);
+    gl.uniform2f(shader.thickness, thickness / area.width, thickness / area.height);
     gl.uniform4fv(shader.ink, ink);
   }
 

@@ -1,22 +1,25 @@
 // Where the pieces are at a moment of the timeline, and what the camera must hold.
 
-const GROWTH = 0.75; // pulled fully apart, the packing is about this much larger, where room is scarce
-const MOST_STRETCH = 3; // and it grows up to this many times as fast where the screen has room to spare
+const GROWTH = 0.65; // pulled fully apart, the packing grows by about this share, where room is scarce
+const MOST_STRETCH = 4; // and up to this many times as much where the screen has room to spare
 const MOST_CLOSE_UP = 2.2; // a piece alone is shown at most this many times as large as in the packing
 
-const cornersOf = (poses) => poses.flatMap(({ piece, shift }) => piece.corners.map((corner) => plus(corner, shift)));
+// A pose is a piece, and its shift from its place in the packing.
+function cornersOf(poses) {
+  return poses.flatMap(({ piece, shift }) => piece.corners.map((corner) => plus(corner, shift)));
+}
 
-const cornersOfBall = (centre) => cornersAround([plus(centre, [1, 1, 1], -0.35), plus(centre, [1, 1, 1], 0.35)]);
+const cornersOfBox = (middle, size) => cornersAround([plus(middle, size, -0.5), plus(middle, size, 0.5)]);
 
 // An arrow that points at the trailing end of a step's pieces, as they lie after it.
-function arrowOf({ pieces, shifts, travel }, bodies, length) {
+function arrowOf({ poses, travel }, length) {
   const from = unit(travel);
-  const points = pieces.flatMap((index, at) => bodies[index].points.map((point) => plus(point, shifts[at])));
+  const points = poses.flatMap(({ piece, shift }) => piece.points.map((point) => plus(point, shift)));
   const furthest = largest(points, (point) => dot(point, from));
   const tip = mean(points.filter((point) => dot(point, from) > furthest - 0.001));
   const across = [[from[1], from[2], from[0]], [from[2], from[0], from[1]]];
   const neck = plus(tip, from, 0.35 * length);
-  const barbs = across.flatMap((side) => [plus(neck, side, 0.16 * length), plus(neck, side, -0.16 * length)]);
+  const barbs = across.flatMap((side) => [0.16, -0.16].map((share) => plus(neck, side, share * length)));
   return [plus(tip, from, length), ...barbs].map((start) => [start, tip]);
 }
 
@@ -26,12 +29,14 @@ function ringAround(centre, radius, sides) {
   return Array.from({ length: sides }, (_, at) => [point(at), point(at + 1)]);
 }
 
-// An empty board of balls has a ring for each ball of its lowest layer, and a dot for each of the others.
+// An empty board of balls has a ring for each ball of its lowest layer, and a dot for each other one.
 function linesOfBalls(centres) {
   const lowest = -largest(centres, (centre) => -centre[2]);
+  const onFloor = centres.filter((centre) => centre[2] === lowest);
+  const above = centres.filter((centre) => centre[2] > lowest);
   return {
-    outline: centres.filter((centre) => centre[2] === lowest).flatMap((centre) => ringAround(centre, 0.4, 20)),
-    dots: centres.filter((centre) => centre[2] > lowest).flatMap((centre) => ringAround(centre, 0.04, 6)),
+    outline: onFloor.flatMap((centre) => ringAround(centre, 0.4, 20)),
+    dots: above.flatMap((centre) => ringAround(centre, 0.04, 6)),
   };
 }
 
@@ -40,22 +45,24 @@ class Scene {
     Object.assign(this, data, { camera, hidden: new Set(), apart: 0 });
     const longest = Math.max(...data.size);
     for (const piece of this.pieces) piece.corners = cornersAround(piece.points);
-    for (const step of this.steps) step.arrow = step.hasArrow ? arrowOf(step, this.pieces, 0.18 * longest) : [];
+    for (const step of this.steps) {
+      step.poses = step.pieces.map((index, at) => ({ piece: this.pieces[index], shift: step.shifts[at] }));
+      step.arrow = step.hasArrow ? arrowOf(step, 0.18 * longest) : [];
+    }
     if (this.board?.balls) Object.assign(this.board, linesOfBalls(this.board.balls));
-    this.box = cornersAround([plus(data.middle, data.size, -0.5), plus(data.middle, data.size, 0.5)]);
+    this.whole = this.pieces.map((piece) => ({ piece, shift: ZERO }));
     this.frame = this.frameOfAllSteps();
     this.depth = 12 * longest;
-    // The middles of a burr's sticks lie close together, so they must move further than those of small pieces.
-    const offCentre = largest(this.pieces, (piece) => Math.max(...minus(piece.middle, data.middle).map(Math.abs)));
-    this.fullPull = (GROWTH * longest) / 2 / Math.max(offCentre, longest / 8);
   }
 
   // What the camera holds from step to step, so that the packing stays still while pieces come and go.
   frameOfAllSteps() {
-    const arrows = this.steps.flatMap((step) => step.arrow.flat());
-    if (this.board?.stays) return [...(this.board.balls?.flatMap(cornersOfBall) ?? this.box), ...arrows];
-    const posesOf = ({ pieces, shifts }) => pieces.map((index, at) => ({ piece: this.pieces[index], shift: shifts[at] }));
-    return [...this.pieces.flatMap((piece) => piece.corners), ...cornersOf(this.steps.flatMap(posesOf)), ...arrows];
+    const { board, steps } = this;
+    const arrows = steps.flatMap((step) => step.arrow.flat());
+    if (board?.balls) return board.balls.flatMap((centre) => cornersOfBox(centre, [0.7, 0.7, 0.7]));
+    if (board?.stays) return [...cornersOfBox(this.middle, this.size), ...arrows];
+    const poses = [...this.whole, ...steps.flatMap((step) => step.poses)];
+    return [...cornersOf(poses), ...arrows, ...(board?.outline.flat() ?? []), ...(board?.floor.points ?? [])];
   }
 
   // The pieces in the picture after a stop. A sub-assembly is a `part` of its own until it goes in.
@@ -69,28 +76,37 @@ class Scene {
     return poses.filter(({ part }) => part === (this.steps[stop - 1]?.part ?? 0));
   }
 
-  // For each axis, by what share of its distance from the middle a piece is pulled out.
-  pullIn(room) {
-    const [byWidth, byHeight] = this.camera.scalesFor(this.box, room);
-    const [wider, taller] = [byWidth / byHeight, byHeight / byWidth].map((spare) => clamp(spare ** 2, 1, MOST_STRETCH));
-    const stretch = this.isFlat ? [wider, taller, 0] : [wider, 1, taller];
-    return scaled(stretch, this.apart * this.fullPull);
+  // `pull` says, for each axis, by what share of its distance from the middle a piece moves out.
+  pulled(poses, pull) {
+    return poses.map((pose) => {
+      const out = AXES.map((axis) => (pose.piece.middle[axis] - this.middle[axis]) * pull[axis]);
+      return { ...pose, shift: plus(pose.shift, out) };
+    });
+  }
+
+  // A modest pull along every axis, and more along one that has room on the screen, where it costs no size.
+  fullPull(room) {
+    const offsets = this.pieces.map((piece) => minus(piece.middle, this.middle));
+    const offCentre = AXES.map((axis) => largest(offsets, (offset) => Math.abs(offset[axis])));
+    // The middles of a burr's sticks lie close together, so they need a stronger pull than small pieces do.
+    const longest = Math.max(...this.size);
+    const modest = (GROWTH * longest) / 2 / Math.max(...offCentre, longest / 8);
+    const pull = [modest, modest, modest];
+    const [byWidth, byHeight] = this.camera.scalesFor(cornersOf(this.pulled(this.whole, pull)), room);
+    const [axis, side] = byWidth > byHeight ? [0, room.width] : [this.isFlat ? 1 : 2, room.height];
+    const spare = side * Math.abs(1 / byWidth - 1 / byHeight);
+    if (offCentre[axis]) pull[axis] = Math.min(modest + spare / 2 / offCentre[axis], MOST_STRETCH * modest);
+    return pull;
   }
 
   // All that is needed to draw a moment. `room` is the width and height that the picture may take.
   at(moment, room) {
     const step = this.steps[moment.stop - 1];
-    const pull = this.pullIn(room);
-    const pulled = (pose) => {
-      const out = AXES.map((axis) => (pose.piece.middle[axis] - this.middle[axis]) * pull[axis]);
-      return { ...pose, shift: plus(pose.shift, out) };
-    };
+    const pull = this.apart ? scaled(this.fullPull(room), this.apart) : ZERO;
     const travelled = (pose, away) => ({ ...pose, shift: plus(pose.shift, step.travel ?? ZERO, away) });
-    const placed = this.posesAfter(moment.stop).map(pulled);
+    const placed = this.pulled(this.posesAfter(moment.stop), pull);
     const arrived = placed.filter((pose) => pose.isNew);
-    const whole = this.pieces.map((piece) => pulled({ piece, shift: ZERO }));
-    const frame = moment.stop === 0 && !this.board.stays ? this.box : this.frame;
-    const held = this.apart ? cornersOf([...whole, ...placed]) : frame;
+    const held = this.apart ? cornersOf([...this.pulled(this.whole, pull), ...placed]) : this.frame;
     const start = cornersOf(arrived.map((pose) => travelled(pose, 1)));
     const poses = placed.map((pose) => (pose.isNew ? travelled(pose, moment.away) : pose));
     const hasBox = !this.apart && !step?.part;

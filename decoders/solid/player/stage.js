@@ -1,4 +1,4 @@
-// The picture: how the pieces, the board and the box look, and the card that shows a step's pieces by themselves.
+// How the pieces, the board and the box look, and the card that shows a step's pieces by themselves.
 
 const PALE = 0.72; // how much white is mixed into the pieces that a step does not move
 const FAINT = 0.3;
@@ -135,6 +135,7 @@ class Stage {
     for (const { piece, shift } of poses) {
       this.painter.lines(piece.seams, shift, seam);
       this.painter.lines(piece.edges, shift, look);
+      if (!piece.edges.length) this.painter.silhouette(piece, shift, look);
     }
   }
 }
