@@ -169,6 +169,7 @@ def test_with_reduced_motion_a_step_is_shown_at_once_with_its_piece_on_a_card(vi
     assert page.shifts() == {}
 
 
+@slow
 def test_turning_zooming_hiding_and_naming(visit):
     page = visit(chain_links())
     assert "no assembly order: A is blocked" in page["notes"].text

@@ -13,15 +13,13 @@ DESKTOP, PHONE = (1100, 700), (360, 640)
 _FLAGS = """--headless --disable-quic --no-first-run --disable-background-networking
 --disable-component-update --disable-sync --use-angle=swiftshader --enable-unsafe-swiftshader"""
 
-# The page gets a frame only from `tick`. The first of the two is the one in which an animation starts.
+# The page gets a frame only from `tick`.
 _CLOCK = """{
   let [now, waiting] = [0, []];
   window.requestAnimationFrame = (draw) => waiting.push(draw);
   window.tick = (milliseconds) => {
-    for (const passed of [0, milliseconds]) {
-      now += passed;
-      waiting.splice(0).forEach((draw) => draw(now));
-    }
+    now += milliseconds;
+    waiting.splice(0).forEach((draw) => draw(now));
   };
 }"""
 
@@ -65,15 +63,14 @@ def chromium(*flags):
 
 
 class Page:
-    def __init__(self, driver, path, size=PHONE, less_motion=False, real_clock=False):
+    def __init__(self, driver, path, size=PHONE, less_motion=False):
         self.driver, self.path, self.run = driver, path, driver.execute_script
         width, height = size
         screen = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": size == PHONE}
         driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
         motion = {"name": "prefers-reduced-motion", "value": "reduce" if less_motion else "no-preference"}
         driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": [motion]})
-        clock = {"source": "window.tick = () => {}" if real_clock else _CLOCK}
-        added = driver.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", clock)
+        added = driver.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": _CLOCK})
         driver.get(path.as_uri())
         driver.execute_cdp_cmd("Page.removeScriptToEvaluateOnNewDocument", added)
         self.tick()
@@ -86,11 +83,15 @@ class Page:
 
     def click(self, name, then=0):
         self[name].click()
-        self.tick(then)
+        self.tick()  # an animation starts with this frame
+        if then:
+            self.tick(then)
 
     def press(self, key, then=0):
         webdriver.ActionChains(self.driver).send_keys(key).perform()
-        self.tick(then)
+        self.tick()
+        if then:
+            self.tick(then)
 
     def untick(self, index):
         self.driver.find_elements(By.CSS_SELECTOR, "#pieces input")[index].click()
