@@ -161,6 +161,7 @@ def test_keys_slider_play_and_the_solution(visit):
     assert (page["caption"].text, page["play"].text) == ("Finished.", "Play")
 
 
+@slow
 def test_with_reduced_motion_a_step_is_shown_at_once_with_its_piece_on_a_card(visit):
     page = visit(large_boxes(), less_motion=True)
     page.click("next")
@@ -205,6 +206,7 @@ def test_two_fingers_zoom(visit):
     assert page.strong_pixels()["count"] == pytest.approx(before / 4, rel=0.2)
 
 
+@slow
 def test_pulled_apart_the_pieces_stay_large_and_in_the_picture(visit):
     page = visit(burr())
     page.press(Keys.END)
