@@ -84,7 +84,7 @@ FORMATS = {
     ),
     "pdf": _SVG.converted_to("pdf"),
     "png": _SVG.converted_to("png"),
-    "html": Format("solid.web_page", (".html", ".htm"), options=("open",), extra="html", library="plotly"),
+    "html": Format("solid.web_page", (".html", ".htm"), options=("open",)),
     "stl": replace(_MESH, extensions=(".stl",), packing_function="draw_stl", puzzle_function="draw_stl"),
     "3mf": replace(_MESH, extensions=(".3mf",), packing_function="draw_3mf", puzzle_function="draw_3mf"),
 }
