@@ -12,12 +12,17 @@ import packsat
 from packsat.encoders.formulas.encodings import ENCODINGS
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 TIMING = re.compile(r" \(\w+, [\d.]+ s\)")
 
 
 def fences(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
 def pages_with(language):
@@ -48,7 +53,9 @@ def test_commands(page, in_scratch):
     for example in re.split(r"^\$ ", "".join(fences(page, "console")), flags=re.MULTILINE)[1:]:
         command, *shown = example.splitlines()
         if command.startswith("cat "):  # the page shows a file that the reader is to type
-            Path(command.removeprefix("cat ")).write_text("".join(f"{line}\n" for line in shown))
+            file = Path(command.removeprefix("cat "))
+            assert file.parent.name != "examples" or file.read_text().splitlines() == shown
+            file.write_text("".join(f"{line}\n" for line in shown))
             continue
         result = run(*shlex.split(command.removeprefix("packsat ")))
         assert result.exit_code == 0, command
@@ -62,10 +69,12 @@ def test_commands(page, in_scratch):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        file = page.parent / target if target else page
+        assert file.exists(), target
+        assert not anchor or anchor in anchors(file), f"{target}#{anchor}"
 
 
 def test_the_api_page_names_all_that_is_public():
-    page = (ROOT / "docs" / "api.md").read_text()
+    page = (ROOT / "docs" / "api.md").read_text("utf-8")
     assert [name for name in packsat.__all__ if not re.search(rf"[`.]{name}\b", page)] == []
