@@ -30,7 +30,7 @@ class Part:
 
     name: str
     body: Body
-    needs_support: bool
+    overhangs: bool
     fits: bool
     number: int | None = None
 
@@ -64,8 +64,8 @@ def parts_for(
 def _part(body: Body, poses: Sequence[Pose], style: Style, lattice: Lattice) -> Part:
     for pose in poses:
         if resting := fitted(body, pose, style.bed, lattice):
-            return Part("", resting, pose.needs_support, fits=True)
-    return Part("", fitted(body, poses[0], None, lattice) or body, poses[0].needs_support, fits=False)
+            return Part("", resting, pose.overhangs, fits=True)
+    return Part("", fitted(body, poses[0], None, lattice) or body, poses[0].overhangs, fits=False)
 
 
 def _box(board: Board, style: Style, format_name: str) -> Part:
@@ -117,8 +117,10 @@ def _centred(parts: list[Part], bed: Sequence[float]) -> list[Part]:
 def description(parts: Sequence[Part]) -> str:
     """What follows the name of a bed's file."""
     size = np.ptp(np.vstack([part.body.points for part in parts]), axis=0)
-    hanging = [part for part in parts if part.needs_support]
-    supports = f"Supports are needed for {_listed(hanging)}." if hanging else "No supports are needed."
+    hanging = [part for part in parts if part.overhangs]
+    supports = (
+        f"These overhang and may need supports: {_listed(hanging)}." if hanging else "Nothing overhangs."
+    )
     return f"has {_listed(parts)}, in {millimetres(size, 1)}. {supports}"
 
 

@@ -71,12 +71,12 @@ class _Builder:
             end[axis] = board_end[axis]
         doors = [] if isinstance(opening, str) else [self._door(cell) for cell in sorted(opening)]
         hollow = self._union(map(self._padded, self._cores() + doors))
-        solid = self._library.Manifold.hull_points(_corners(low, high)) - hollow
-        if any(part.volume() < 0 for part in solid.decompose()):  # the surface of a sealed hollow
+        block = self._library.Manifold.hull_points(_corners(low, high))
+        if any((part - block).is_empty() for part in hollow.decompose()):
             raise InputError(
                 "the box cannot be filled: its 'opening' does not lead to every cell of the board"
             )
-        return solid
+        return block - hollow
 
     def _cores(self) -> list[Floats]:
         """Sets of points. With the padding around them, their convex hulls make up the hollow."""
@@ -106,7 +106,7 @@ class _Builder:
         solid = self._library.Manifold.cube((4, 4, 4), True)
         for normal in face_normals(lattice):
             solid = solid.trim_by_plane(normal, -1)
-        return np.array(solid.to_mesh64().vert_properties[:, :3]) * self._slack
+        return np.array(solid.to_mesh64().vert_properties[:, :3] * self._slack, dtype=float)
 
     def _door(self, cell: Cell) -> Floats:
         """A cell of the opening. In the outer layer it reaches through a wall of any thickness."""

@@ -17,7 +17,7 @@ from packsat.models.shape import Shape
 ROUNDING = 1e-6  # in mm; a body that is just as large as the bed must fit it
 UPRIGHT = np.eye(3)
 
-# A printer bridges nothing that leans out by more than 45 degrees. Faces at just that angle pass.
+# A face needs support if it leans out by more than 45 degrees. Faces at just that angle pass.
 _STEEPEST_FREE_NORMAL = -sqrt(1 / 2) - 1e-3
 _FINE_ANGLES = [half_degrees / 2 for half_degrees in range(180)]
 
@@ -26,7 +26,7 @@ _FINE_ANGLES = [half_degrees / 2 for half_degrees in range(180)]
 class Pose:
     rotation: Floats
     cost: tuple[float, ...]  # less is better
-    needs_support: bool
+    overhangs: bool
 
 
 def poses_of(shape: Shape) -> list[Pose]:
@@ -49,14 +49,18 @@ def cheapest_poses(body: Body, lattice: Lattice) -> list[Pose]:
 
 
 def pose_of(body: Body, rotation: Floats) -> Pose:
-    """Standing on a face comes first. Then the area of the overhangs, the footprint and the height decide."""
+    """Standing on a face comes first, then the least area that needs support, then the least that leans out.
+
+    Ties go to the larger footprint, and then to the lower height.
+    """
     corners = body.turned(rotation).points[body.triangles]
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]) / 2  # as long as areas
     shadows, tops = -normals[:, 2], corners[:, :, 2].max(axis=1)
     on_bed = tops < 1e-4
-    hangs = ~on_bed & (normals[:, 2] < _STEEPEST_FREE_NORMAL * np.linalg.norm(normals, axis=1))
-    footprint, overhang, height = np.round([shadows[on_bed].sum(), shadows[hangs].sum(), tops.max()], 3)
-    return Pose(rotation, (footprint == 0, overhang, -footprint, height), bool(overhang or not footprint))
+    leans = ~on_bed & (shadows > 0)
+    hangs = leans & (normals[:, 2] < _STEEPEST_FREE_NORMAL * np.linalg.norm(normals, axis=1))
+    footprint, leaning, hanging = (round(shadows[faces].sum(), 3) for faces in (on_bed, leans, hangs))
+    return Pose(rotation, (footprint == 0, hanging, leaning, -footprint, round(tops.max(), 3)), leaning > 0)
 
 
 def _pose_of_balls(centres: Floats, rotation: Floats) -> Pose:
