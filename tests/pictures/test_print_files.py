@@ -12,10 +12,9 @@ import pytest
 import trimesh
 from grid_samples import BOARDS, sample
 from picture_samples import packing_of, random_packing
-from typer.testing import CliRunner
+from running import run
 
 import packsat
-from packsat.cli.main import app
 from packsat.decoders.solid.printing.bodies import body_of
 from packsat.decoders.solid.printing.box import box_for
 from packsat.decoders.solid.printing.layout import GAP, lay_out
@@ -37,10 +36,6 @@ ROTATIONS = [
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     return tmp_path
-
-
-def run(command):
-    return CliRunner().invoke(app, command.split(), catch_exceptions=False)
 
 
 def objects(content):
@@ -164,7 +159,7 @@ def test_what_is_too_large_is_refused_by_name_and_nothing_is_written(folder):
 
 def test_it_is_refused_before_the_search(folder, monkeypatch):
     monkeypatch.setattr("packsat.solve", lambda *_, **__: pytest.fail("the search began"))
-    result = run("solve soma --bed 30x30 -o set.stl")
+    result = run(*["solve", "soma", "--bed", "30x30", "-o", "set.stl"])
     assert (result.exit_code, "too large for the bed" in result.stderr) == (2, True)
 
 
@@ -208,7 +203,9 @@ def test_a_ragged_board_has_a_watertight_box_that_holds_it(name):
 
 
 def test_a_plain_box_has_the_stated_measures(folder, caplog):
-    assert run("show soma --with-box --slack 0.5 --wall 3 -o soma.3mf").exit_code == 0
+    assert (
+        run(*["show", "soma", "--with-box", "--slack", "0.5", "--wall", "3", "-o", "soma.3mf"]).exit_code == 0
+    )
     meshes = objects((folder / "soma.3mf").read_bytes())
     assert_laid_out(meshes.values(), (300, 300))
     assert meshes["box"].extents == pytest.approx([61, 61, 57.5], abs=0.01)
@@ -265,13 +262,13 @@ def test_without_a_board_only_a_packing_has_a_box():
     puzzle = packsat.loads("2 2\n2 2")
     with pytest.raises(packsat.InputError, match="--with-box needs a board"):
         packsat.render(puzzle, "stl", with_box=True)
-    packing = replace(packing_of({"A": Box((2, 2, 1)).cells}, (2, 2, 1)), puzzle=puzzle)
+    packing = replace(packing_of({"A": list(Box((2, 2, 1)).cells)}, (2, 2, 1)), puzzle=puzzle)
     box = objects(packsat.render(packing, "3mf", with_box=True))["box"]
     assert box.extents == pytest.approx([40.6, 40.6, 20.3], abs=0.01)
 
 
 def test_the_command_names_each_file_and_its_pieces(folder, caplog):
-    assert run("show soma --bed 100x100 -o set.3mf.gz").exit_code == 0
+    assert run(*["show", "soma", "--bed", "100x100", "-o", "set.3mf.gz"]).exit_code == 0
     files = sorted(folder.iterdir())
     assert [file.name for file in files] == ["set-1.3mf.gz", "set-2.3mf.gz"]
     for file in files:
@@ -280,9 +277,13 @@ def test_the_command_names_each_file_and_its_pieces(folder, caplog):
 
 
 def test_several_beds_need_files_that_can_all_be_written(folder):
-    assert "2 files: name them with --output" in run("show soma --bed 100x100 -f stl").stderr
+    assert (
+        "2 files: name them with --output" in run(*["show", "soma", "--bed", "100x100", "-f", "stl"]).stderr
+    )
     (folder / "set-2.stl").mkdir()
-    assert "set-2.stl: cannot be written" in run("show soma --bed 100x100 -o set.stl").stderr
+    assert (
+        "set-2.stl: cannot be written" in run(*["show", "soma", "--bed", "100x100", "-o", "set.stl"]).stderr
+    )
     assert not (folder / "set-1.stl").exists()
 
 
@@ -312,5 +313,5 @@ def test_bad_measures_of_the_box_are_refused(option, value):
     ],
 )
 def test_options_without_effect_are_named(options, idle, folder, caplog):
-    assert run(f"show soma {options}").exit_code == 0
+    assert run(*f"show soma {options}".split()).exit_code == 0
     assert [message.split()[0] for message in caplog.messages if "no effect" in message] == idle

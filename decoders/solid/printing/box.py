@@ -16,8 +16,8 @@ from packsat.decoders.solid.printing.bodies import Body, Floats, lasting_gap
 from packsat.models.board import Board
 from packsat.models.cubic import SIDES
 from packsat.models.errors import InputError, import_extra
-from packsat.models.lattice import Cell, Lattice
-from packsat.models.shape import Shape, shape_of, spans_of
+from packsat.models.lattice import Cell, Lattice, add, subtract
+from packsat.models.shape import Box, Shape, shape_of, spans_of
 
 _SIDES_OF_A_CIRCLE = 48  # a multiple of 4 and 6, so that flat sides face along every row of balls
 
@@ -32,6 +32,8 @@ def room_of(board: Board) -> Shape:
 
 def box_for(board: Board, unit: float, slack: float, wall: float) -> Body:
     """It lies around the board's cells, where they are."""
+    if not _can_be_filled(board):
+        raise InputError("the box cannot be filled: its 'opening' does not lead to every cell of the board")
     room = room_of(board)
     hair = lasting_gap(unit, max(extent_of(room).size))
     # With a hair more, two walls cannot meet exactly along an edge, as they might with round measures.
@@ -39,6 +41,17 @@ def box_for(board: Board, unit: float, slack: float, wall: float) -> Body:
     solid = builder.tray() if board.opening is None else builder.box(board.opening)
     mesh = solid.simplify(hair / 10).to_mesh64()
     return Body(np.array(mesh.vert_properties[:, :3]), np.array(mesh.tri_verts, dtype=np.int64))
+
+
+def _can_be_filled(board: Board) -> bool:
+    shape = board.shape
+    if board.opening is None or (isinstance(shape, Box) and isinstance(board.opening, str)):
+        return True
+    inner = Box(shape.size, shape.origin)
+    outer = Box(add(shape.size, (2, 2, 2)), subtract(shape.origin, (1, 1, 1)))
+    hollows = shape.lattice.connected_parts(set(outer.cells) - board.walls)
+    sealed = (hollow for hollow in hollows if all(cell in inner for cell in hollow))
+    return not any(cell in shape for hollow in sealed for cell in hollow)
 
 
 class _Builder:
@@ -71,12 +84,7 @@ class _Builder:
             end[axis] = board_end[axis]
         doors = [] if isinstance(opening, str) else [self._door(cell) for cell in sorted(opening)]
         hollow = self._union(map(self._padded, self._cores() + doors))
-        block = self._library.Manifold.hull_points(_corners(low, high))
-        if any((part - block).is_empty() for part in hollow.decompose()):
-            raise InputError(
-                "the box cannot be filled: its 'opening' does not lead to every cell of the board"
-            )
-        return block - hollow
+        return self._library.Manifold.hull_points(_corners(low, high)) - hollow
 
     def _cores(self) -> list[Floats]:
         """Sets of points. With the padding around them, their convex hulls make up the hollow."""
