@@ -83,8 +83,8 @@ def check_style(style: Style, puzzle: Puzzle) -> None:
         import_extra("manifold3d", "mesh", "--with-box")
     if style.is_for_printer:
         needed = [(piece.name, piece.shape) for piece in puzzle.pieces if piece.least]
-        _refuse_many_cells([shape for _, shape in needed], "mesh")
-        parts_for(needed, puzzle.board if style.with_box else None, style, "mesh")
+        _refuse_many_cells([shape for _, shape in needed], "stl or 3mf")
+        parts_for(needed, puzzle.board if style.with_box else None, style, "stl or 3mf")
 
 
 def _check_measures(style: Style, lattice: Lattice) -> None:

@@ -21,7 +21,7 @@ from packsat.models.lattice import ORIGIN, Lattice
 from packsat.models.shape import Box, Shape
 
 _MOST_BEDS = 1000
-_MOST_NAMED = 5  # in a refusal
+_MOST_NAMED = 40  # in a refusal
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from packsat.models.errors import InputError, import_extra
 from packsat.models.lattice import Cell, Lattice, add, subtract
 from packsat.models.shape import Box, Shape, shape_of, spans_of
 
-_SIDES_OF_A_CIRCLE = 48  # a multiple of 4 and 6, so that flat sides face along every row of balls
+_SIDES_OF_A_CIRCLE = 24  # a multiple of 4 and 6, so that flat sides face along every row of balls
 
 
 def room_of(board: Board) -> Shape:
