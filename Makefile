@@ -43,7 +43,8 @@ notebooks-check: $(VENV)/installed-notebooks
 	PACKSAT_NOTEBOOKS_SMALL=1 $(EXECUTE) --stdout notebooks/*.ipynb > /dev/null
 
 benchmarks: $(VENV)/installed-benchmarks
-	$(BIN)/python benchmarks/peers.py $(if $(POLYCUBE),--polycube $(POLYCUBE))
+	$(BIN)/python benchmarks/peers.py $(if $(POLYCUBE),--polycube $(POLYCUBE)) $(if $(BURRTXT),--burrtxt $(BURRTXT))
+	$(if $(BURRTXT),$(BIN)/python benchmarks/grids.py $(BURRTXT))
 	$(BIN)/python benchmarks/commands.py
 	$(BIN)/python benchmarks/finding.py
 	$(BIN)/python benchmarks/sheets.py

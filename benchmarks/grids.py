@@ -4,11 +4,10 @@ python benchmarks/grids.py [--limit SECONDS] BURRTXT
 """
 
 import argparse
-import re
-import tempfile
 from pathlib import Path
 
-from timing import packsat, publish, timed
+from burr_tools import with_burr_txt
+from timing import packsat, publish
 
 # With whether BurrTools has the grid, and few enough packings to list.
 PUZZLES = {
@@ -19,22 +18,16 @@ PUZZLES = {
 }
 
 
-def with_burrtools(name: str, burr_txt: Path, limit: float) -> tuple[str, float]:
-    """Its count and its time."""
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder) / "puzzle.xmpuzzle"
-        packsat("convert", name, file)
-        attempts = [timed([burr_txt, "-q", *reduce, file], limit) for reduce in ([], ["-r"])]
-    run = min(attempts, key=lambda attempt: attempt.seconds)
-    return "stopped" if run.timed_out else re.findall(r"(\d+) assemblies", run.output)[-1], run.seconds
-
-
 def row(name: str, burr_txt: Path, limit: float) -> list[object]:
     ours = packsat("count", name, "--threads", 1, repeats=3)
     theirs = ["", "", ""]
     if PUZZLES[name]:
-        count, seconds = with_burrtools(name, burr_txt, limit)
-        theirs = [count, f"{seconds:.2f}", f"{seconds / ours.seconds:.1f}"]
+        count, run = with_burr_txt(name, burr_txt, limit)
+        theirs = [
+            "stopped" if count is None else str(count),
+            f"{run.seconds:.2f}",
+            f"{run.seconds / ours.seconds:.1f}",
+        ]
     return [f"`{name}`", ours.output.strip(), f"{ours.seconds:.2f}", *theirs]
 
 

@@ -1,6 +1,6 @@
-"""Counts the same puzzles with packsat, xcover and polycube on one thread, and writes the table in the docs.
+"""Counts the same puzzles with packsat and three other programs on one thread, for the docs.
 
-python benchmarks/peers.py [--polycube PATH] [--limit SECONDS] [PUZZLE...]
+python benchmarks/peers.py [--polycube PATH] [--burrtxt PATH] [--limit SECONDS] [PUZZLE...]
 """
 
 import argparse
@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from burr_tools import with_burr_txt
 from timing import ROOT, Run, packsat, publish, timed
 
 from packsat.puzzles import load
@@ -103,7 +104,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("puzzles", nargs="*", default=list(CASES))
     parser.add_argument("--polycube", type=Path, help="the path of its program; without it, it is left out")
-    parser.add_argument("--limit", type=float, default=300, help="seconds after which a peer is stopped")
+    parser.add_argument("--burrtxt", type=Path, help="the same for BurrTools' text solver")
+    parser.add_argument("--limit", type=float, default=180, help="seconds after which a peer is stopped")
     arguments = parser.parse_args()
     rows = []
     with tempfile.TemporaryDirectory() as scratch:
@@ -119,6 +121,9 @@ def main() -> None:
             counts = {program: each.count for program, each in outcomes.items() if each.count is not None}
             if len(set(counts.values())) > 1:
                 raise SystemExit(f"the counts of {name} disagree: {counts}")
+            if arguments.burrtxt:  # it chooses for itself whether mirror images count as one
+                count, run = with_burr_txt(name, arguments.burrtxt, arguments.limit)
+                outcomes["BurrTools"] = Outcome(run, count)
             rows += [row(name, program, each, outcomes["packsat"]) for program, each in outcomes.items()]
             print(*rows[-len(outcomes) :], sep="\n", file=sys.stderr)
     header = ["Puzzle", "Program", "Count", "Whole, s", "Search, s", "Peak MB", "Whole ÷ packsat's"]
