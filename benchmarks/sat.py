@@ -74,8 +74,8 @@ def counting(backend: str, baseline: Callable[[str], tuple[int, float]]) -> list
             total = int(packsat.count("pentominoes-6x10", backend=backend, threads=1, look_ahead=look_ahead))
             times.append(seconds())
     found, spent = baseline("pentominoes-6x10")
-    basis = f"{spent * total / found:.0f}, extrapolated from {found} packings in {spent:.0f}"
-    return [f"`{backend}`", total, f"{times[1]:.1f}", f"{times[2]:.1f}", basis]
+    untuned = f"about {spent * total / found:.0f}"
+    return [f"`{backend}`", total, f"{times[1]:.1f}", f"{times[2]:.1f}", untuned]
 
 
 def finding(name: str) -> list[object]:
@@ -98,7 +98,7 @@ def whole_ct(backend: str) -> list[object]:
 
 
 def main() -> None:
-    header = ["Back end", "Count", "Seconds", "With `--no-look-ahead`", "Baseline"]
+    header = ["Back end", "Count", "Seconds", "With `--no-look-ahead`", "Untuned"]
     rows = [counting("cpsat", cpsat_baseline), counting("pysat", pysat_baseline)]
     publish("encodings.md", "counting", header, rows)
     header = ["Puzzle", *(f"`{backend}`" for backend in BACKENDS)]
