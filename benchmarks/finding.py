@@ -1,4 +1,4 @@
-"""Times finding, fitting and refusing as whole commands, and rewrites the table in docs/optimising.md."""
+"""Times whole commands: searches for docs/optimising.md, and time limits for docs/long-runs.md."""
 
 import json
 import tempfile
@@ -33,7 +33,11 @@ CASES = [
     Case("Smallest box for the squares 1 to 20", "fit squares.txt", 60, [34, 85], "proved optimal"),
     Case("Dominoes on 20×20 less two corners", "solve mutilated.toml", 8, None, "colouring"),
 ]
-HUGE = ["large-pieces.toml", "large-board.toml", "--pieces pentacubes --box 12x12x12 --gaps"]
+HUGE = {
+    "Eight pieces of 342 cells in 14×14×14": "large-pieces.toml",
+    "L-trominoes on 300×300": "large-board.toml",
+    "The pentacubes in 12×12×12, with gaps": "--pieces pentacubes --box 12x12x12 --gaps",
+}
 
 
 def write_puzzles(folder: Path) -> None:
@@ -66,13 +70,13 @@ def seconds_for(case: Case, seed: int) -> float:
     return run.seconds
 
 
-def overrun(puzzle: str) -> list[object]:
+def overrun(puzzle: str) -> str:
     """How long a count that is still being planned outlasts its limit, start-up included."""
     runs = [
         timed([PACKSAT, "count", *puzzle.split(), "--time-limit", limit], expected_exit=3).seconds - limit
         for limit in (1, 2, 4)
     ]
-    return [f"`{puzzle}`", f"{max(runs):.1f}"]
+    return f"{max(runs):.1f}"
 
 
 def main() -> None:
@@ -82,7 +86,7 @@ def main() -> None:
         for case in CASES:
             times = [seconds_for(case, seed) for seed in SEEDS]
             rows.append([case.title, f"`{case.command}`", f"{median(times):.1f}", f"{max(times):.1f}"])
-        overruns = [overrun(puzzle) for puzzle in HUGE]
+        overruns = [[title, overrun(puzzle)] for title, puzzle in HUGE.items()]
     publish("long-runs.md", "overruns", ["Puzzle", "Seconds past the limit"], overruns)
     publish("optimising.md", "finding", ["Puzzle", "Command", "Median, s", "Slowest, s"], rows)
 

@@ -12,7 +12,6 @@ from pathlib import Path
 from timing import PACKSAT, packsat as command, publish
 
 import packsat
-from packsat.search.running.checkpoint import Checkpoint
 
 PUZZLES = ["ct", "bedlam", "pentominoes-3x4x5"]
 ROUNDS = 3
@@ -31,21 +30,7 @@ def forecasts(name: str) -> list[object]:
     return [f"`{name}`", f"{quarter.seconds / result.seconds:.0%}", f"{left:.2f}", ratios]
 
 
-def checkpoint_cost(folder: Path) -> list[list[object]]:
-    """Whole runs differ by more than the cost itself, so the time inside the checkpoint is measured too."""
-    spent = [0.0]
-
-    def clocked(method):  # type: ignore[no-untyped-def]
-        def run(*arguments):  # type: ignore[no-untyped-def]
-            started = time.perf_counter()
-            result = method(*arguments)
-            spent[0] += time.perf_counter() - started
-            return result
-
-        return run
-
-    for name in ("__init__", "resume", "begin", "finish", "save"):
-        setattr(Checkpoint, name, clocked(getattr(Checkpoint, name)))
+def overheads(folder: Path) -> list[list[object]]:
     rounds = [
         (
             packsat.count("ct", threads=2),
@@ -56,11 +41,10 @@ def checkpoint_cost(folder: Path) -> list[list[object]]:
     ]
     assert len({int(count) for counts in rounds for count in counts}) == 1
     plain, saved, cluster = (min(count.seconds for count in counts) for counts in zip(*rounds, strict=True))
-    share = spent[0] / sum(counts[1].seconds for counts in rounds)
     return [
-        ["Two threads", f"{plain:.1f}", ""],
-        ["Two threads, with a checkpoint", f"{saved:.1f}", f"{share:.1%} spent on it"],
-        ["Two Dask workers", f"{cluster:.1f}", f"{cluster / plain:.2f} times the threads' time"],
+        ["Two threads", f"{plain:.1f}"],
+        ["Two threads, with a checkpoint", f"{saved:.1f}"],
+        ["Two Dask workers", f"{cluster:.1f}"],
     ]
 
 
@@ -89,7 +73,7 @@ def main() -> None:
     header = ["Puzzle", "Asked at", "Time left ÷ true", "Estimated count ÷ true, three seeds"]
     publish("long-runs.md", "forecasts", header, [forecasts(name) for name in PUZZLES])
     with tempfile.TemporaryDirectory() as scratch:
-        publish("long-runs.md", "overheads", ["Counting `ct`", "Seconds", ""], checkpoint_cost(Path(scratch)))
+        publish("long-runs.md", "overheads", ["Counting `ct`", "Seconds"], overheads(Path(scratch)))
     stops = [
         [f"`{backend}`", seconds_to_stop(backend, signal.SIGINT), seconds_to_stop(backend, signal.SIGTERM)]
         for backend in ("bitset", "cpsat", "pysat")
