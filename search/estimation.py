@@ -70,10 +70,10 @@ def _exact_count(search: Search) -> Count | None:
 def _probe(plans: Sequence[Plan], seed: int, seconds: float) -> tuple[Interval, Interval]:
     """Each round gives an unbiased guess of the count and of the time."""
     random = Random(seed)
-    if plans:  # one tiny cube loads the solver, which is not to be timed
+    if plans:  # one small cube loads the solver, which is not to be timed
         with suppress(TimeLimitError):
-            loading = Budget(_MOST_LOADING_SECONDS)
-            _searched(plans[0], _samples(plans[0], 1, 1, random)[-1:], loading)
+            cubes = _samples(plans[0], plans[0].nodes_per_cube / 50, 1, random)[-1:]
+            _searched(plans[0], cubes, Budget(_MOST_LOADING_SECONDS))
     rounds: list[tuple[float, float]] = []
     probing, cut_short = Budget(seconds), False
     while not cut_short and (not probing.is_spent or len(rounds) < _FEWEST_ROUNDS):

@@ -12,7 +12,9 @@ import pytest
 from running import PACKSAT, run, start_program
 
 import packsat
+from packsat.search import estimation
 from packsat.search.running.process import Child
+from packsat.solvers.bitset import backend as bitset
 from packsat.solvers.registry import BACKENDS
 
 
@@ -113,6 +115,15 @@ def test_a_terminal_gets_a_bar():
 def test_an_estimate_does_not_time_the_start_of_processes(monkeypatch):
     monkeypatch.setattr(Child, "__init__", None)
     assert packsat.estimate("soma-bathtub", backend="pysat", time_limit=0.1).seconds.value > 0
+
+
+@pytest.mark.parametrize("puzzle", ["ct", "bedlam"])
+def test_an_estimate_loads_its_search_before_the_clock_starts(puzzle, monkeypatch):
+    events, choose = [], bitset._search
+    monkeypatch.setattr(bitset, "_search", lambda *given: events.append(choose(*given)) or events[-1])
+    monkeypatch.setattr(estimation, "_round", lambda *_: events.append("timed") or (1, 1))
+    packsat.estimate(puzzle, time_limit=0)
+    assert events[0].__module__.endswith("sliced.search")
 
 
 @pytest.mark.parametrize("search", [packsat.count, packsat.solve])
