@@ -17,6 +17,10 @@ from packsat.models.lattice import UpTo
 _CONVENTIONS: tuple[UpTo, ...] = get_args(UpTo)[::-1]
 # A count with more digits sticks out of its column, so that it does not push all other rows apart.
 _WIDEST_COUNT = 15
+_COLUMNS_KEY = (
+    "The numbers are solutions. Under 'mirror', turned and mirrored ones count as one; under 'rotation', "
+    "only turned ones do; and under 'none', each counts."
+)
 
 
 def list_command(
@@ -41,6 +45,7 @@ def list_command(
         if sources:
             typer.echo(_wrapped(f"{entry.title}. Source: {entry.source}. {entry.notes}", indent="    "))
     sets = ", ".join(f"{name} ({size})" for name, size in piece_sets().items())
+    typer.echo("\n" + _wrapped(_COLUMNS_KEY))
     typer.echo("\n" + _wrapped(f"Sets for --pieces: {sets}"))
 
 

@@ -131,7 +131,7 @@ class Recogniser:
             return f"{cause}; this is its mirror image, so check that the bottom layer comes first"
         if others := list(self._kinds(patch._replace(name=None))):
             legend = shown(f"{patch.label} = {self._puzzle.kinds[others[0]].pieces[0].name}")
-            return f"{cause}; this is the shape of {self._listed(others)}, which a line {legend} would name"
+            return f"{cause}; it is the shape of {self._listed(others)}: type that, or add a line {legend}"
         copies = f"; copies that touch need labels of their own, such as {patch.label}1 and {patch.label}2"
         is_single = self._puzzle.kinds[self._kind_of[patch.name]].most == 1
         return cause + (copies if size > volume and size % volume == 0 and not is_single else "")

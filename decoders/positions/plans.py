@@ -31,6 +31,10 @@ class Plans:
             self._by_order[top_first] = list(self._arranged(top_first))
         return self._by_order[top_first]
 
+    @property
+    def of_the_bottom_layer(self) -> list[Plan]:
+        return [_one_below_the_other(outline[:1]) for outline in self._outlines]
+
     @cached_property
     def most_rows(self) -> int:
         _, depth, height = shape_of(self._with_blocked).size

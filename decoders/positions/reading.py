@@ -140,6 +140,11 @@ class _Cutter:
 
     def refuse(self, picture: _Picture) -> NoReturn:
         """Names a faulty row if the rows came near to a picture, and else their wrong number."""
+        if self._plans and (layers := self._plans.board.shape.size[2]) > 1 and self._is_one_layer(picture):
+            raise InputError(
+                f"line {picture.rows[0].line}: this is only the bottom one of {layers} layers; "
+                "type the others below it, each after a blank line, with a dot for each free cell"
+            )
         likely = [misfit for misfit, rows in picture.misfits if misfit.share < 1 or rows == len(picture.rows)]
         if likely:
             raise InputError(min(likely).message)
@@ -157,11 +162,17 @@ class _Cutter:
             wanted += f" with its layers side by side, or {len(others[0])} with one below the other"
         elif board.shape.lattice.is_cubic and is_turned:
             wanted += f" rows of {len(rows)}; turn the picture by a quarter"
+        elif len(rows) > len(printed) and any(row.follows_a_gap for row in rows[len(printed) :]):
+            wanted += " in a single layer; begin a title or a comment with //"
         elif len(rows) > len(printed):
             wanted += "; begin a title or a comment with //"
         elif picture.remarks:
             wanted += f"; line {picture.remarks[0]} was taken for a title or a comment"
         raise InputError(f"{found}, but {wanted}")
+
+    def _is_one_layer(self, picture: _Picture) -> bool:
+        assert self._plans is not None
+        return isinstance(fitted(picture.rows, self._plans.of_the_bottom_layer, self._puzzle.lattice), dict)
 
 
 def _require_known_top(picture: _Picture, empty_line: int) -> None:

@@ -1,11 +1,11 @@
 """Several pieces in one picture, told apart by their letters or by the room between them."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 
 from packsat.formats.draft import require_piece_cells
 from packsat.formats.drawn.grid_signs import hinting_at_grid
-from packsat.formats.drawn.marks import BLANKS, Marks, character_marks
+from packsat.formats.drawn.marks import BLANKS, Marks, character_marks, warn_of_uneven_layers
 from packsat.formats.drawn.shapes import NONE_MARKS, OPTIONAL_MARK, shape_marks
 from packsat.formats.drawn.triangles import shift_onto_grid
 from packsat.models import limits
@@ -30,6 +30,8 @@ def read_letters(text: str, lattice: Lattice) -> list[Piece]:
             raise InputError("it is empty: draw each piece with its own letter")
         for letter, cells in drawn.items():
             _require_one_piece(marks, letter, cells, lattice)
+    if not lattice.has_balls and (tall := [cells for cells in drawn.values() if cells[0][2] != cells[-1][2]]):
+        warn_of_uneven_layers(text, marks, chain(*tall))
     return [Piece(shape_of(drawn[letter], lattice=lattice).at(ORIGIN), letter) for letter in sorted(drawn)]
 
 

@@ -6,14 +6,14 @@ In a staggered picture, marks stand two columns apart, and each row is one colum
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from math import gcd
 from textwrap import dedent
 
 from packsat.models import limits
-from packsat.models.errors import InputError
+from packsat.models.errors import InputError, notices, shown
 from packsat.models.grids import SQUARE
 from packsat.models.lattice import Cell, Lattice
 
@@ -74,6 +74,17 @@ def character_marks(text: str, lattice: Lattice, blanks: str = BLANKS, *, apart:
     # In '# . #' the marks stand in every second column, so the pitch is 2.
     pitch = gcd(*{mark.start() for row in rows for mark in re.finditer(r"\S", row)})
     return _marks(rows, lambda row: row[:: pitch or 1], spaced=pitch > 1)
+
+
+def warn_of_uneven_layers(text: str, marks: Marks, drawn: Iterable[Cell]) -> None:
+    """Missing rows are taken to be at the back, as stored files expect. The user may mean the front."""
+    rows = Counter(z for _, z in marks.row_numbers)
+    if len({rows[z] for _, _, z in drawn}) > 1:
+        notices.warning(
+            "The layers of the picture %s have different numbers of rows, and are lined up at their last "
+            "rows. To be sure, give each layer all rows, with '.' for each missing cell.",
+            shown(dedent(text).strip("\n")),
+        )
 
 
 def word_marks(text: str) -> Marks:

@@ -2,7 +2,7 @@
 
 from packsat.formats.draft import Outline
 from packsat.formats.drawn.grid_signs import hinting_at_grid, warn_if_staggered
-from packsat.formats.drawn.marks import BLANKS, Marks, character_marks
+from packsat.formats.drawn.marks import BLANKS, Marks, character_marks, warn_of_uneven_layers
 from packsat.formats.drawn.triangles import shift_onto_grid
 from packsat.models.errors import InputError, shown
 from packsat.models.grids import SQUARE, TRIANGLE
@@ -19,6 +19,8 @@ def read_picture(text: str, lattice: Lattice = SQUARE) -> Outline:
     if lattice == TRIANGLE:
         marks = marks.shifted(shift_onto_grid(marks, marks.without(NONE_MARKS + OPTIONAL_MARK)))
     drawn = marks.without(NONE_MARKS)
+    if not lattice.has_balls:  # a pile of balls narrows towards its top
+        warn_of_uneven_layers(text, marks, drawn)
     optional = frozenset(cell for cell, mark in drawn.items() if mark == OPTIONAL_MARK)
     return Outline(shape_of(drawn, lattice=lattice), marks.layers == 1, optional, frame=marks.by_cell)
 

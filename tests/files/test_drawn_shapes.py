@@ -134,3 +134,18 @@ def test_other_plain_files_of_pieces(tmp_path):
 )
 def test_refusals_of_plain_pieces(text, message, tmp_path):
     assert message in refusal(pieces_in, tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    ("key", "rows", "warned"),
+    [
+        ("picture", "##\n#.\n\n#.", True),
+        ("picture", "##\n#.\n\n#.\n..", False),
+        ("picture", "##\n#.\n\n.", False),
+        ("letters", "AA\nA.\n\nA.", True),
+        ("letters", "AA\nA.\n\nBB", False),
+    ],
+)
+def test_layers_with_different_numbers_of_rows_get_a_notice(key, rows, warned, caplog):
+    load({"board": {"box": [2, 2, 2]}, "pieces": [{key: rows}]})
+    assert ["lined up at their last rows" in message for message in caplog.messages] == [True] * warned

@@ -145,6 +145,13 @@ def test_a_faulty_picture_is_refused_with_its_cause(puzzle, typed, message):
         read(puzzle, typed)
 
 
+@pytest.mark.parametrize(("puzzle", "typed"), [(PYRAMID, "DD.\n...\n..."), (CUBE, ". .\nL .\nL L")])
+def test_a_lone_bottom_layer_is_named_as_such(puzzle, typed):
+    Path("puzzle.toml").write_text(puzzle)
+    Path("position").write_text(typed)
+    assert_refused(run("hint", "puzzle.toml", "--from", "position"), "only the bottom one of")
+
+
 def test_colours_are_those_that_fit_the_board():
     assert [piece.shape.colours for piece in read(COLOURED, "aabb").pieces] == [("r", "g"), ("g", "r")]
 
