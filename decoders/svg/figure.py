@@ -3,8 +3,10 @@
 There are no ids or style rules here, because a notebook puts many drawings into one page.
 """
 
-from collections.abc import Iterable, Sequence
+from bisect import bisect
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from textwrap import wrap
 from unicodedata import east_asian_width
 from xml.etree.ElementTree import Element, tostring
@@ -90,15 +92,25 @@ def board_word(text: str, middle: Point, room: float, colour: str) -> list[Eleme
     return [element("g", centred_text(text, middle, size, colour), font_style="italic")]
 
 
-def caption(text: str, size: float = 13, bold: bool = False, letters: int = 90) -> Figure:
-    """Text, wrapped after so many letters."""
-    lines = wrap(printable(text), letters)
+def caption(text: str, size: float = 13, bold: bool = False, width: float = 680) -> Figure:
+    """Text, in lines of at most this width."""
+    lines = list(_lines(printable(text), width / size))
     weight = "bold" if bold else "normal"
     nodes = [
         element("text", text=line, y=(1.3 * row + 1) * size, font_size=size, font_weight=weight, fill=INK)
         for row, line in enumerate(lines)
     ]
     return Figure(max((text_width(line, size) for line in lines), default=0), len(lines) * 1.3 * size, nodes)
+
+
+def _lines(text: str, width: float) -> Iterator[str]:
+    """The width is that at a font size of 1. How many letters it holds depends on which they are."""
+    most = int(width / _letter_width("i"))
+    while text := text.lstrip():
+        letters = bisect(list(accumulate(map(_letter_width, text[:most]))), width)
+        line = wrap(text[: 2 * letters], letters)[0]
+        yield line
+        text = text[len(line) :]
 
 
 def shrunk(figure: Figure, width: float, height: float) -> Figure:

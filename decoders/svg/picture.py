@@ -48,7 +48,7 @@ def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
         scale = scale_for(max((max(shape.size) for shape in shapes), default=1), _WIDTH / 3)
     blank = Scene([], Box((1, 1, 1)), scale, paints)
     pieces = (_entry(puzzle, piece, index, blank) for index, piece in enumerate(puzzle.pieces))
-    parts = [caption(puzzle.title, 16, bold=True, letters=70), in_rows(pieces, _WIDTH)]
+    parts = [caption(puzzle.title, 16, bold=True, width=_WIDTH), in_rows(pieces, _WIDTH)]
     drawn = [with_fewest_layers(piece.shape) for piece in puzzle.pieces]
     drawn += [shape for _, shape in puzzle.placed]
     parts += map(caption, [*_joins_key(drawn), captions.board_heading(puzzle)])
@@ -86,7 +86,8 @@ def _notes(packing: Packing, scene: Scene) -> Iterator[str]:
         yield f"Sheet: {captions.size_text(scene.frame.size, True, '×')}"
         small = [item for item in scene.items if not label_size(item.label, item.shape.size, scene.scale)]
         if small:
-            places = (f"{item.label} at {captions.cell_text(item.shape.origin, True)}" for item in small)
+            flat = packing.board.flat
+            places = (f"{item.label} at {captions.cell_text(item.shape.origin, flat)}" for item in small)
             yield f"Too small to label: {', '.join(places)}"
     elif lines := captions.legend(packing):
         yield ";  ".join(lines)
@@ -114,7 +115,7 @@ def _entry(puzzle: Puzzle, piece: Piece, index: int, blank: Scene) -> Figure:
     view = from_above(scene, shape.origin[2]) if is_level else from_a_corner(scene)
     if shape.lattice.has_balls and not is_level:  # from a corner alone, the depth of a ball is a guess
         view = in_rows([view, _layers(scene)], _WIDTH)
-    return stacked([caption(captions.entry_heading(piece), letters=40), view], 4)
+    return stacked([caption(captions.entry_heading(piece), width=300), view], 4)
 
 
 def _board_views(puzzle: Puzzle, board: Board, blank: Scene) -> Iterator[Figure]:

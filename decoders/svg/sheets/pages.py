@@ -25,8 +25,8 @@ SMALL_FONT, NAME_HEIGHT = 11, 17  # of the name over a picture
 def panel(heading: str, lines: Iterable[str], pictures: Iterable[Figure], width: float = WIDTH) -> Figure:
     """Words and pictures under a rule. It has exactly this width, so that panels line up in columns."""
     rule = Figure(width, 1, [strokes([[(0, 0), (width, 0)]], 1, "#888888")])
-    words = stacked((caption(line, letters=int(width / 7.4)) for line in lines), 1)
-    content = stacked([rule, caption(heading, 16, bold=True, letters=int(width / 10)), words, *pictures], 5)
+    words = stacked((caption(line, width=width) for line in lines), 1)
+    content = stacked([rule, caption(heading, 16, bold=True, width=width), words, *pictures], 5)
     return replace(shrunk(content, width, HEIGHT), width=width)
 
 

@@ -25,7 +25,7 @@ _TWINS_KEY = "Two pieces in one frame are mirror twins. They look alike, but one
 
 def title_and_parts(packing: Packing, assembly: Assembly) -> list[Figure]:
     """Its pages. The pieces are drawn smaller if that saves one."""
-    title = caption(packing.puzzle.title or "Assembly instructions", 28, bold=True, letters=44)
+    title = caption(packing.puzzle.title or "Assembly instructions", 28, bold=True, width=WIDTH)
     head = replace(stacked([title, caption(_summary(packing, assembly), 15)], 4), width=WIDTH)
     names = sorted({piece.name for piece in packing.pieces}, key=packing.puzzle.numbers.__getitem__)
     groups = sorted(_with_their_twins(packing, names), key=len)
@@ -97,7 +97,7 @@ class _Painter:
     def _part(self, name: str, shape: Shape) -> Figure:
         item, copies = self._first_copy[name], self._copies[name]
         title = item.title if copies == 1 or self._has_sizes else captions.printable(name)
-        heading = caption(title if copies == 1 else f"{title}: {copies} pieces", 14, bold=True, letters=24)
+        heading = caption(title if copies == 1 else f"{title}: {copies} pieces", 14, bold=True, width=220)
         shape = shape if self._flat else with_fewest_layers(shape)
         scene = replace(self._whole, items=[Item(shape, item.colour)], frame=frame_around(shape), board=None)
         return stacked([heading, self._pictures(scene, shape)], 5)
