@@ -129,7 +129,8 @@ def _board_views(puzzle: Puzzle, board: Board, blank: Scene) -> Iterator[Figure]
     if board.flat:
         yield from_above(scene, 0)
     else:
-        yield from_a_corner(replace(scene, items=[Item(board.shape, BOARD_GREY), *placed], board=None))
+        space = Item(board.shape, BOARD_GREY, has_necks=False)
+        yield from_a_corner(replace(scene, items=[space, *placed], board=None))
         if placed or board.optional or scene.words or not isinstance(board.shape, Box):
             yield _layers(scene)
     if board.optional:

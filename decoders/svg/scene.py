@@ -28,6 +28,7 @@ class Item:
     colour: Colour
     label: str = ""
     title: str = ""  # shown on hovering
+    has_necks: bool = True  # the balls of a piece are joined, and those of a board are not
 
 
 @dataclass(frozen=True)

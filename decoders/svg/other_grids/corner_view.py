@@ -8,16 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from math import cos, dist, sin, tau
 
-from packsat.decoders.drawing.colours import (
-    BLACK,
-    BOARD_GREY,
-    WHITE,
-    Colour,
-    hex_code,
-    ink_on,
-    mixed,
-    seam_on,
-)
+from packsat.decoders.drawing.colours import BLACK, WHITE, Colour, hex_code, ink_on, mixed, seam_on
 from packsat.decoders.geometry.balls import NECK_SHARE
 from packsat.decoders.geometry.extents import outer_points
 from packsat.decoders.geometry.meshes import SEEN_BALL_RADIUS
@@ -100,7 +91,7 @@ class _View:
                 centre = self._lattice.position(cell)
                 yield dot(centre, _TO_EYE), partial(self._ball, item, cell)
                 for other in self._lattice.neighbours(cell):
-                    if other in cells and cell < other and item.colour != BOARD_GREY:  # a board has no necks
+                    if item.has_necks and other in cells and cell < other:
                         yield self._neck(item, centre, self._lattice.position(other))
 
     def _items(self) -> Iterator[tuple[Item, dict[Cell, None]]]:
