@@ -15,21 +15,20 @@ from packsat.models.lattice import Cell
 from packsat.models.shape import Box, Shape, Span, colour_map, spans_of
 
 _LARGEST_FONT = 15
+_FONT_BETWEEN_MARKS = 0.42  # as a share of a cell's side
 
 
 def top_view(scene: Scene, z: int) -> Figure:
     layer = _Layer(scene, z)
     nodes = list(layer.board(scene.board)) if scene.board else []
     nodes += [layer.piece(item) for item in scene.items if layer.spans(item.shape)]
-    if scene.board:
-        nodes += layer.marks_on_top(scene.board)
     width, depth, _ = scene.frame.size
     return Figure(width * scene.scale, depth * scene.scale, nodes)
 
 
-def label_size(label: str, size: Cell, scale: float) -> float:
+def label_size(label: str, size: Cell, scale: float, most: float = _LARGEST_FONT) -> float:
     """The font size of a label on a box, or 0 if it would be too small to read."""
-    return figure.fitting_size(label, size[0] * scale, size[1] * scale, _LARGEST_FONT)
+    return figure.fitting_size(label, size[0] * scale, size[1] * scale, most)
 
 
 def _label_point(part: list[Cell]) -> Point:
@@ -65,37 +64,44 @@ class _Layer:
             middle, word = self._point(cell[0] + 0.5, cell[1] + 0.5), self._scene.words[cell]
             yield from figure.board_word(word, middle, self._scene.scale, self._ink(board, cell))
 
-    def marks_on_top(self, board: Board) -> Iterator[Element]:
-        """The board's colour shows in a corner of each cell that a piece covers."""
-        for cell in self._in_layer(board.colours):
-            if any(cell in item.shape for item in self._scene.items):
-                corner = [self._point(cell[0] + x, cell[1] + y) for x, y in ((0, 0), (0.3, 0), (0, 0.3))]
-                paint = hex_code(self._scene.paints[board.colours[cell]])
-                yield element("path", d=path_data([corner], True), fill=paint, stroke=INK, stroke_width=0.4)
-
     def piece(self, item: Item) -> Element:
         group = element("g", self._area(self.spans(item.shape), item.colour))
         if item.title:
             group.insert(0, element("title", text=item.title))
         if self._scene.ruled:
             group.append(strokes(self._rulings(item.shape), 0.6, hex_code(seam_on(item.colour))))
+        board_colours = self._board_colours_under(item.shape)
+        group.extend(self._corner(cell, name) for cell, name in board_colours.items())
         group.append(strokes(self._outline(item.shape), 2 if self._scene.ruled else 1))
         colours = colour_map(item.shape)
         for cell in self._in_layer(colours):
             middle = self._point(cell[0] + 0.78, cell[1] + 0.78)
             group.append(paint_dot(middle, 0.14 * self._scene.scale, self._scene.paints[colours[cell]]))
-        group.extend(self._labels(item))
+        group.extend(self._labels(item, has_marks=bool(board_colours or colours)))
         return group
 
-    def _labels(self, item: Item) -> Iterator[Element]:
-        shape = item.shape
-        size = label_size(item.label, shape.size if isinstance(shape, Box) else (1, 1, 1), self._scene.scale)
+    def _board_colours_under(self, shape: Shape) -> dict[Cell, str]:
+        colours = self._scene.board.colours if self._scene.board else {}
+        return {cell: colours[cell] for cell in self._cells(shape) if cell in colours} if colours else {}
+
+    def _corner(self, cell: Cell, colour_name: str) -> Element:
+        """The board's colour shows in a corner of each cell that a piece covers."""
+        corner = [self._point(cell[0] + x, cell[1] + y) for x, y in ((0, 0), (0.3, 0), (0, 0.3))]
+        paint = hex_code(self._scene.paints[colour_name])
+        return element("path", d=path_data([corner], True), fill=paint, stroke=INK, stroke_width=0.4)
+
+    def _labels(self, item: Item, has_marks: bool) -> Iterator[Element]:
+        """Marks of colour lie in the corners of cells, so among them a label keeps to the middle of one."""
+        shape, scale = item.shape, self._scene.scale
+        spans_cells = isinstance(shape, Box) and not has_marks
+        most = min(_LARGEST_FONT, _FONT_BETWEEN_MARKS * scale) if has_marks else _LARGEST_FONT
+        size = label_size(item.label, shape.size if spans_cells else (1, 1, 1), scale, most)
         if not item.label or not size:
             return
-        if isinstance(shape, Box):
+        if spans_cells:
             middles = [(shape.origin[0] + shape.size[0] / 2, shape.origin[1] + shape.size[1] / 2)]
         else:  # one layer of a piece often has several parts
-            middles = [_label_point(part) for part in SQUARE.connected_parts(self._in_layer(shape.cells))]
+            middles = [_label_point(part) for part in SQUARE.connected_parts(list(self._cells(shape)))]
         for middle in middles:
             yield figure.centred_text(item.label, self._point(*middle), size, ink_on(item.colour))
 

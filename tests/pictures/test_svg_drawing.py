@@ -11,6 +11,7 @@ from picture_samples import (
     random_packing,
 )
 
+import packsat
 from packsat.decoders.drawing.colours import hex_code, paints_of, piece_colour
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.svg import picture as svg
@@ -133,6 +134,15 @@ def _label_is_uncovered(view, text):
     return (
         len({_fill_at(view, x + dx, y - dy * size) for dx in (-reach, 0, reach) for dy in (0.05, 0.65)}) == 1
     )
+
+
+def test_on_a_coloured_board_a_label_keeps_clear_of_the_corners_of_cells():
+    board = {"box": [2, 2], "colours": "checkerboard"}
+    puzzle = packsat.load({"board": board, "pieces": [{"name": "S14", "box": [2, 2]}]})
+    root = ElementTree.fromstring(packsat.render(packsat.solve(puzzle).packing, "svg"))
+    (label,) = (text for text in root.iter(SVG + "text") if text.text == "S14")
+    assert float(label.get("x")) % 36 == 18
+    assert float(label.get("y")) % 36 < 0.7 * 36  # the triangles of colour take the lowest 0.3 of a cell
 
 
 def test_a_label_is_whole_or_left_out():
