@@ -6,7 +6,9 @@ from packsat.decoders.drawing.assembly import Assembly, Step
 from packsat.decoders.drawing.captions import counted
 from packsat.models.board import Board
 from packsat.models.cubic import SIDES
+from packsat.models.lattice import subtract
 from packsat.models.packing import Packing
+from packsat.models.shape import Shape
 
 
 def how_to_hold(assembly: Assembly) -> list[str]:
@@ -31,6 +33,14 @@ def heading(number: int, assembly: Assembly, titles: Sequence[str]) -> str:
 
 def last_heading(packing: Packing) -> str:
     return "So far" if packing.is_partial else "Finished"
+
+
+def distances(shape: Shape, board: Board) -> str:
+    """Where a piece goes, for a picture whose cells are too small to count."""
+    x, y, z = subtract(shape.origin, board.shape.origin)
+    if board.flat:
+        return f"Its distance from the left edge is {x}, and from the lower edge {y}"
+    return f"Its distance from the left is {x}, from the front {y}, and from the bottom {z}"
 
 
 def sentence(step: Step, titles: Sequence[str], brief: bool = False) -> str:

@@ -6,10 +6,13 @@ from picture_samples import chain_links, clamp, packing_of, random_packing
 
 import packsat
 from packsat.decoders.drawing.style import Style
+from packsat.decoders.svg.figure import text_width
 from packsat.decoders.svg.sheets import instructions
+from packsat.decoders.svg.sheets.pages import WIDTH
 from packsat.models.errors import NoAssemblyOrderError
 
 SVG = "{http://www.w3.org/2000/svg}"
+ELL, JAY = [(0, 0), (1, 0), (2, 0), (0, 1)], [(0, 0), (1, 0), (2, 0), (2, 1)]
 SCREW = [(0, 0, 0), (1, 0, 0), (1, 1, 0), (1, 1, 1)]
 
 
@@ -83,6 +86,51 @@ def test_twins_share_a_frame_and_copies_are_counted():
 def test_flat_pieces_are_twins_only_if_they_cannot_be_flipped(pieces, pairs):
     puzzle = packsat.load(pieces=pieces, box="8x5", gaps=True)
     assert _texts(_pages(packsat.solve(puzzle, backend="cpsat").packing)[0]).count("mirror twins") == pairs
+
+
+@pytest.mark.parametrize(
+    ("box", "first", "second", "pairs"),
+    [
+        ([4, 4], ([(0, 0), (1, 0), (0, 1)], "none"), ([(0, 0), (1, 0), (1, 1)], "none"), 0),
+        ([4, 4], (ELL, "upright"), (JAY, "any"), 0),
+        ([4, 4], (ELL, "any"), (JAY, "upright"), 0),
+        ([4, 4], (ELL, "none"), ([(y, x) for x, y in ELL], "none"), 1),
+        ([4, 4, 2], (SCREW, "none"), ([(x, y, 1 - z) for x, y, z in SCREW], "none"), 1),
+    ],
+)
+def test_twins_are_pieces_that_no_turn_in_the_hand_makes_alike(box, first, second, pairs):
+    pieces = [{"cells": cells, "turn": turn} for cells, turn in (first, second)]
+    puzzle = packsat.load({"board": {"box": box, "gaps": True}, "pieces": pieces})
+    assert _texts(_pages(packsat.solve(puzzle, backend="cpsat").packing)[0]).count("mirror twins") == pairs
+
+
+@pytest.mark.parametrize("title", ["WOODEN WONDER OF MOM AND MAMMA, MADE AT HOME", "立方体のパズル" * 6])
+def test_a_title_of_wide_letters_stays_on_the_page(title):
+    texts = _texts(_pages(packing_of({"A": [(0, 0, 0)]}, (1, 1), title=title))[0])
+    lines = texts[: next(at for at, text in enumerate(texts) if text.startswith("1 piece"))]
+    assert "".join(lines).replace(" ", "") == title.replace(" ", "")
+    assert max(text_width(line, 28) for line in lines) <= WIDTH
+
+
+@pytest.mark.parametrize(
+    ("box", "first", "words"),
+    [
+        ([700, 300], [400, 300], "from the left edge is {}, and from the lower edge 0"),
+        ([700, 300, 200], [400, 300, 200], "from the left is {}, from the front 0, and from the bottom 0"),
+    ],
+)
+def test_a_step_gives_distances_where_cells_cannot_be_counted(box, first, words):
+    pieces = [{"box": sides, "turn": "none"} for sides in (first, [300, *first[1:]])]
+    packing = packsat.solve(packsat.load({"board": {"box": box}, "pieces": pieces})).packing
+    text = " ".join(_texts(_pages(packing)[1]))
+    assert all(words.format(piece.shape.origin[0]) in text for piece in packing.pieces)
+    assert "distance" not in packsat.render(random_packing(1, (3, 2, 2)), "sheets")
+
+
+def test_a_step_with_many_cells_takes_half_a_page_so_that_they_can_be_counted():
+    layers = {f"L{z}": [(x, y, z) for x in range(13) for y in range(13) if x or y] for z in range(10)}
+    pages = _pages(packing_of(layers, (13, 13, 10)))
+    assert max(sum(text.startswith("Step") for text in _texts(page)) for page in pages) == 2
 
 
 def test_each_plan_has_the_new_piece_dark_in_its_layers_and_the_others_pale():

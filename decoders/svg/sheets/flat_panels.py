@@ -25,8 +25,10 @@ def flat_panels(packing: Packing, assembly: Assembly) -> Iterator[Figure]:
     for number, step in enumerate(assembly.steps, 1):
         scene = step_scene(whole, step.resting, step.moving)
         heading = step_captions.heading(number, assembly, titles)
-        words = step_captions.sentence(step, titles, brief=True)
-        yield panel(heading, [words], [_over_its_place(scene), from_above(scene, 0)], _PANEL_WIDTH)
+        lines = [step_captions.sentence(step, titles, brief=True)]
+        if not scene.ruled and scene.frame.lattice.is_cubic:
+            lines += [step_captions.distances(shape, packing.board) for shape in step.moving.values()]
+        yield panel(heading, lines, [_over_its_place(scene), from_above(scene, 0)], _PANEL_WIDTH)
     yield panel(step_captions.last_heading(packing), [], [from_above(whole, 0)], _PANEL_WIDTH)
 
 

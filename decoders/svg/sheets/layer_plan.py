@@ -13,7 +13,8 @@ from packsat.models.shape import Shape
 
 _GAP = 14
 _LARGEST_SHARE = 0.75  # of the largest scale of other pictures
-_FULL_DETAIL_SCALE, _LEAST_DETAILED_SCALE = 12.0, 4.0
+_FULL_DETAIL_SCALE = 12.0
+LEAST_DETAILED_SCALE = 4.0  # a smaller plan has no lines between its cells
 
 
 def layer_plan(scene: Scene, runs: Sequence[range], width: float, height: float) -> Figure:
@@ -54,7 +55,7 @@ def _name(run: range, runs: Sequence[range]) -> str:
 
 def _layer(scene: Scene, z: int, scale: float) -> Figure:
     """A reader must count cells here, so a small layer is drawn large enough to be ruled, and then shrunk."""
-    if not _LEAST_DETAILED_SCALE <= scale < _FULL_DETAIL_SCALE:
+    if not LEAST_DETAILED_SCALE <= scale < _FULL_DETAIL_SCALE:
         return from_above(replace(scene, scale=scale), z)
     view = from_above(replace(scene, scale=_FULL_DETAIL_SCALE), z)
     return shrunk(view, view.width * scale / _FULL_DETAIL_SCALE, view.height)

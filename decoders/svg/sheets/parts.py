@@ -15,6 +15,7 @@ from packsat.decoders.svg.sheets.pages import GAP, SMALL_FONT, WIDTH, filled_wit
 from packsat.decoders.svg.views import from_a_corner, from_above, layer_runs, size_from_a_corner
 from packsat.models.lattice import Motion
 from packsat.models.packing import Packing
+from packsat.models.piece import Piece
 from packsat.models.shape import Box, Shape, with_fewest_layers
 
 _ROOMS = (175, 150, 125)  # for the picture of the largest piece
@@ -50,18 +51,26 @@ def _with_their_twins(packing: Packing, names: Sequence[str]) -> Iterator[dict[s
     """Single pieces and pairs of twins, turned as they are to be shown. Twins face each other."""
     puzzle, flat = packing.puzzle, packing.board.flat
     mirror = puzzle.lattice.upright_mirror
-    waiting = {name: puzzle.pieces[puzzle.numbers[name] - 1].orientations(flat) for name in names}
+    waiting = {name: _ways_to_hold(puzzle.pieces[puzzle.numbers[name] - 1], flat) for name in names}
     for name in names:
         if (shapes := waiting.pop(name, None)) is None:
             continue
         image = shapes[0].moved(mirror)
-        twin = next((other for other in waiting if image in waiting[other] and image not in shapes), None)
+        twins = (other for other, ways in waiting.items() if image in ways and shapes[0] not in ways)
+        twin = None if image in shapes else next(twins, None)
         if twin is None:
             yield {name: shapes[0] if flat else _clearest(shapes, [])}
         else:
             del waiting[twin]
             shape = shapes[0] if flat else _clearest(shapes, [mirror])
             yield {name: shape, twin: shape.moved(mirror)}
+
+
+def _ways_to_hold(piece: Piece, flat: bool) -> tuple[Shape, ...]:
+    """A piece that may not turn in the puzzle still turns in the hand. A flat one keeps its face up."""
+    if piece.turn == "none":
+        piece = replace(piece, turn="upright" if flat else "any")
+    return piece.orientations(flat)
 
 
 def _clearest(shapes: Sequence[Shape], mirrors: Sequence[Motion]) -> Shape:
@@ -98,7 +107,10 @@ class _Painter:
         item, copies = self._first_copy[name], self._copies[name]
         title = item.title if copies == 1 or self._has_sizes else captions.printable(name)
         heading = caption(title if copies == 1 else f"{title}: {copies} pieces", 14, bold=True, width=220)
-        shape = shape if self._flat else with_fewest_layers(shape)
+        if self._has_sizes:
+            shape = item.shape  # turned as the sides in its title are listed
+        elif not self._flat:
+            shape = with_fewest_layers(shape)
         scene = replace(self._whole, items=[Item(shape, item.colour)], frame=frame_around(shape), board=None)
         return stacked([heading, self._pictures(scene, shape)], 5)
 

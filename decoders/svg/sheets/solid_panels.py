@@ -1,10 +1,11 @@
-"""The panels for a packing with several layers, slides or a box. About three fill a page.
+"""The panels for a packing with several layers, slides or a box. Two or three fill a page.
 
 A step has two pictures from a corner, and a plan of the layers, which also shows what faces away.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from packsat.decoders.drawing import step_captions
 from packsat.decoders.drawing.assembly import Assembly, Shapes, Step
@@ -14,13 +15,14 @@ from packsat.decoders.svg.other_grids.layer_view import JOINS_KEY
 from packsat.decoders.svg.scene import Item, Scene, frame_around, packing_scene, scale_for, step_scene
 from packsat.decoders.svg.sheets.arrows import ARROW_LENGTH, with_arrows_in_view
 from packsat.decoders.svg.sheets.glass_box import GlassBox
-from packsat.decoders.svg.sheets.layer_plan import layer_plan, on_ground, plan_scale
+from packsat.decoders.svg.sheets.layer_plan import LEAST_DETAILED_SCALE, layer_plan, on_ground, plan_scale
 from packsat.decoders.svg.sheets.pages import HEIGHT, NAME_HEIGHT, WIDTH, named, panel
 from packsat.decoders.svg.views import from_a_corner, layer_runs, size_from_a_corner
 from packsat.models.packing import Packing
 from packsat.models.shape import Shape, bounding_box
 
-_ROOM_DOWN = HEIGHT / 3 - 68  # the rest is for the words
+_THIRD, _HALF = HEIGHT / 3 - 68, HEIGHT / 2 - 68  # of a page, less the room for the words
+_EASY_SCALE = 6  # cells of 1.5 mm can just be counted
 _MARGIN = 0.7 * ARROW_LENGTH  # around a picture
 
 
@@ -30,15 +32,21 @@ class _Layout:
 
     picture: Point
     plan: Point
+    plan_is_below: bool
 
 
-_PLAN_BESIDE = _Layout((0.27 * WIDTH, _ROOM_DOWN), (0.46 * WIDTH, _ROOM_DOWN))
-_PLAN_BELOW = _Layout((WIDTH / 2, 0.56 * _ROOM_DOWN), (WIDTH, 0.44 * _ROOM_DOWN))
+_PLAN_BESIDE = _Layout((0.27 * WIDTH, _THIRD), (0.46 * WIDTH, _THIRD), plan_is_below=False)
+_PLAN_BELOW = _Layout((WIDTH / 2, 0.56 * _THIRD), (WIDTH, 0.44 * _THIRD), plan_is_below=True)
+_HALF_A_PAGE = _Layout((WIDTH / 2, 0.45 * _HALF), (WIDTH, 0.55 * _HALF), plan_is_below=True)
 
 
 def solid_panels(packing: Packing, assembly: Assembly) -> Iterator[Figure]:
     painters = [_Painter(packing, assembly, layout) for layout in (_PLAN_BESIDE, _PLAN_BELOW)]
-    painter = max(painters, key=_Painter.least_scale)
+    painter = max(painters, key=lambda each: each.least_scale)
+    if painter.least_scale < _EASY_SCALE:
+        larger = _Painter(packing, assembly, _HALF_A_PAGE)
+        if larger.least_scale > max(painter.least_scale, LEAST_DETAILED_SCALE):  # or the paper is wasted
+            painter = larger
     yield painter.preface()
     yield from (painter.step(number, step) for number, step in enumerate(assembly.steps, 1))
     yield painter.finished()
@@ -60,8 +68,13 @@ class _Painter:
         self._titles = [item.title for item in whole.items]
         self._layers = layer_runs(whole)
 
+    @cached_property
     def least_scale(self) -> float:
-        return min(self._whole.scale, plan_scale(self._whole, self._layers, *self._layout.plan))
+        """That of the smallest picture or plan."""
+        steps = [] if self._assembly.is_plain else self._assembly.steps
+        plans = [self._planned(self._scene(step, step.moving), step.walls) for step in steps]
+        scales = (plan_scale(*plan, *self._layout.plan) for plan in [(self._whole, self._layers), *plans])
+        return min(self._whole.scale, *scales)
 
     def preface(self) -> Figure:
         lines = [*step_captions.how_to_hold(self._assembly), "What moves is dark, and the rest is pale."]
@@ -98,8 +111,14 @@ class _Painter:
             pushed = with_arrows_in_view(start, before, step.before.values(), step.way)
             pictures = [("Before", pushed), ("After", view)]
         heading = step_captions.heading(number, self._assembly, self._titles)
-        words = step_captions.sentence(step, self._titles, brief=self._assembly.is_plain)
-        return panel(heading, [words], [self._with_plan(pictures, after, step.walls)])
+        lines = [step_captions.sentence(step, self._titles, brief=self._assembly.is_plain)]
+        if (
+            self._assembly.is_plain
+            and self.least_scale < LEAST_DETAILED_SCALE
+            and after.frame.lattice.is_cubic
+        ):
+            lines += [step_captions.distances(shape, self._packing.board) for shape in step.moving.values()]
+        return panel(heading, lines, [self._with_plan(pictures, after, step.walls)])
 
     def finished(self) -> Figure:
         scene, walls = self._whole, self._assembly.walls
@@ -122,15 +141,18 @@ class _Painter:
 
     def _with_plan(self, pictures: Sequence[tuple[str, Figure]], scene: Scene, walls: Shape | None) -> Figure:
         columns = [named(name, self._in_its_room(picture)) for name, picture in pictures]
-        layers = self._layers
-        if not self._assembly.is_plain:
-            items = [Item(walls, WALL_GREY), *scene.items] if walls else scene.items
-            scene = on_ground(replace(scene, items=items), bounding_box(item.shape for item in items))
-            layers = layer_runs(scene)
-        plan = layer_plan(scene, layers, *self._layout.plan)
-        if self._layout == _PLAN_BELOW:
+        plan = layer_plan(*self._planned(scene, walls), *self._layout.plan)
+        if self._layout.plan_is_below:
             return stacked([in_rows(columns, float("inf"), 0), plan], 0)
         return in_rows([*columns, plan], float("inf"), 0)
+
+    def _planned(self, scene: Scene, walls: Shape | None) -> tuple[Scene, Sequence[range]]:
+        """What the plan shows, and its layers. Where pieces leave the board, the plan follows them."""
+        if self._assembly.is_plain:
+            return scene, self._layers
+        items = [Item(walls, WALL_GREY), *scene.items] if walls else scene.items
+        scene = on_ground(replace(scene, items=items), bounding_box(item.shape for item in items))
+        return scene, layer_runs(scene)
 
     def _in_its_room(self, picture: Figure) -> Figure:
         placed = picture.at(_MARGIN, self._margin_down)
