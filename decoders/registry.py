@@ -56,7 +56,7 @@ _MESH = Format(
     extra="mesh",
 )
 
-_SVG = Format("svg.picture", (".svg",))
+_SVG = Format("svg.picture", (".svg", ".svgz"))
 
 FORMATS = {
     "dots": Format("text.dots", (".dots",), "\n", flat_only=True, cubes_only=True),

@@ -11,7 +11,7 @@ from packsat.decoders.drawing.stacking import can_be_stacked
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.registry import FOREIGN_EXTENSIONS, FORMATS, Format
 from packsat.models.cubic import require_cubes
-from packsat.models.errors import InputError, import_extra, require_choice, warn_of_idle
+from packsat.models.errors import InputError, import_extra, notices, require_choice, warn_of_idle
 from packsat.models.grids import SQUARE
 from packsat.models.lattice import Lattice
 from packsat.models.packing import Packing
@@ -51,9 +51,12 @@ class Renderer:
         default: str | None = None,
         shows_packing: bool = True,
     ) -> "Renderer":
-        """Without a name, the output's extension decides, then the `default`, then the kind of puzzle."""
+        """Without a name, the output's extension decides, then the `default`, then the kind of puzzle.
+
+        With the extension .pdf or .png, the name says only which picture goes into that file.
+        """
         suffixes = [suffix.lower() for suffix in output.suffixes] if output else []
-        gzip = gzip or suffixes[-1:] in ([".gz"], [".wrz"])
+        gzip = gzip or suffixes[-1:] in ([".gz"], [".wrz"], [".svgz"])
         extension = next((suffix for suffix in reversed(suffixes) if suffix != ".gz"), "")
         by_extension = _format_of(extension)
         has_steps = shows_packing and (puzzle.lattice.is_cubic or can_be_stacked(puzzle))
@@ -66,6 +69,8 @@ class Renderer:
         name = name or by_extension or default or _default_format(puzzle)
         renderer = cls(name, style, gzip, puzzle.lattice, has_sheets)
         renderer._check(puzzle)
+        if by_extension not in (None, name) and (name, by_extension) != ("sheets", "svg"):
+            notices.warning("The format is %s, although the file's name ends in %s.", name, extension)
         return renderer
 
     @cached_property

@@ -1,3 +1,4 @@
+import gzip
 import sys
 from io import BytesIO
 from pathlib import Path
@@ -13,6 +14,8 @@ from running import assert_refused, run
 import packsat
 from packsat.decoders.drawing.colours import piece_colour
 from packsat.decoders.svg import converting
+
+pytestmark = pytest.mark.usefixtures("in_scratch")
 
 SOLVE = ["solve", "soma", "--backend", "bitset"]
 
@@ -81,6 +84,24 @@ def test_names_stay_text_and_equal_packings_give_equal_files():
 def test_a_file_that_would_not_be_what_its_name_says_is_refused(options, words):
     assert_refused(run(*SOLVE, *options.split()), words)
     assert not list(Path().glob("a.*"))
+
+
+@pytest.mark.parametrize(
+    ("format", "name", "is_noticed"),
+    [("json", "a.svg", True), ("pdf", "a.html", True), ("sheets", "a.svg", False), ("json", "a.txt", False)],
+)
+def test_a_name_that_belongs_to_another_format_gets_a_notice(format, name, is_noticed, caplog):
+    packsat.render(packing_of({"A": [(0, 0, 0)]}, (1, 1)), format, output=name)
+    assert Path(name).exists()
+    notice = f"The format is {format}, although the file's name ends in {Path(name).suffix}."
+    assert caplog.messages == ([notice] if is_noticed else [])
+
+
+def test_svgz_is_compressed_svg():
+    packing = packing_of({"A": [(0, 0, 0)]}, (1, 1))
+    assert gzip.decompress(packsat.render(packing, output="a.svgz")).decode() == packsat.render(
+        packing, "svg"
+    )
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.out", "a.v2"])
