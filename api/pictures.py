@@ -81,6 +81,11 @@ def with_steps(packing: Packing, renderer: Renderer, budget: Budget) -> Packing:
         return packing
     if built is None and renderer.format.needs_order:
         raise NoAssemblyOrderError(f"this packing cannot be built by slides along the axes.\n{NOT_TRIED}")
+    if built is None:
+        notices.warning(
+            "The page has no steps, since this packing cannot be built by slides along the axes. "
+            "solve --buildable looks for a packing that can."
+        )
     return built or packing
 
 

@@ -170,6 +170,13 @@ def test_with_reduced_motion_a_step_is_shown_at_once_with_its_piece_on_a_card(vi
     assert page.shifts() == {}
 
 
+def test_a_page_without_steps_is_announced(caplog):
+    packsat.render(burr(), "html")
+    assert caplog.messages == []
+    packsat.render(chain_links(), "html")
+    assert "solve --buildable looks for a packing that can" in caplog.text
+
+
 @slow
 def test_turning_zooming_hiding_and_naming(visit):
     page = visit(chain_links())
