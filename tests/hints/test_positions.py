@@ -121,7 +121,7 @@ def test_however_it_is_typed_it_is_the_same_position(puzzle, clean, typed):
         (TRAY, ",,,\nL,,,\nL,L,,\n,,,\n", "line 1 or line 4 is an empty row too many"),
         (SCREWS, "..  SS\nS.  S.", "mirror image, so check that the bottom layer comes first"),
         (RAGGED, "xx..\n.x..\n...x", "row 3: 'x' is on a cell.*--block"),
-        (CUBE, "..\nL.\nLL", "room for 4 there, in 2 layers side by side"),
+        (CUBE, "..\nL. ..\nLL", "room for 4 there, in 2 layers side by side"),
         (TRAY, IN_TRAY + "L = Door", "line 4: unknown piece 'Door'"),
         pytest.param(TRAY, "." * 100_000, "line 1: .*too long", id="long line"),
         pytest.param(TRAY, "....\n" * 100_000, "rows, but the board has 3", id="many lines"),
