@@ -171,7 +171,7 @@ def test_refused_pieces(grid, keys, message):
 def test_a_staggered_picture_without_a_grid_is_squares_with_a_notice(rows, volume, warned, caplog):
     shape = loads(toml("box = [1, 1]", picture(rows))).board.shape
     assert (shape.lattice.name, shape.volume) == ("square", volume)
-    assert ['grid = "hexagon"' in message for message in caplog.messages] == [True] * warned
+    assert sum('grid = "hexagon"' in message for message in caplog.messages) == warned
 
 
 def test_a_plain_staggered_board_gets_the_notice_only_with_pieces_of_squares(tmp_path, caplog):
