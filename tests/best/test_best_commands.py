@@ -48,6 +48,7 @@ def test_an_optimum_that_is_not_proved_has_exit_3(command):
     assert json.loads(best.stdout)["pieces"]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send these signals")
 @pytest.mark.parametrize(("sent", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
 def test_a_signal_stops_the_solver_and_shows_the_best_so_far(tmp_path, sent, code):

@@ -96,6 +96,7 @@ def test_maxima_agree_with_brute_force():
     assert_maxima_agree(quick_seeds(0, 40))
 
 
+@pytest.mark.slow
 def test_maxima_agree_between_encodings():
     assert_encodings_agree(range(30))
 

@@ -93,6 +93,7 @@ def test_what_cannot_be_encoded_is_escaped():
     assert (code, r"Pi\xe8ce \u0144" in faults) == (1, True)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="only here can a program start without a stream")
 def test_streams_that_are_closed_from_the_start():
     def without(descriptor, *arguments):

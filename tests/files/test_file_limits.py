@@ -48,6 +48,7 @@ TOO_LARGE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", TOO_LARGE)
 def test_refused_in_little_memory(case):
     content = TOO_LARGE[case]()

@@ -118,6 +118,7 @@ def test_a_dead_end_in_words_and_in_json():
     assert (answer["completions"], answer["take_back"], len(answer["place"]["cells"])) == (0, ["X"], 5)
 
 
+@pytest.mark.slow
 def test_copies_are_told_apart_and_many_completions_are_counted():
     dominoes = packsat.load("dominoes-8x8")
     name = dominoes.pieces[0].name

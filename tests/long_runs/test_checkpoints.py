@@ -95,6 +95,7 @@ def test_counts_beyond_64_bits_are_kept():
     assert "states" not in counts[1].stats
 
 
+@pytest.mark.slow
 def test_counts_of_more_digits_than_python_prints(request):
     request.addfinalizer(partial(sys.set_int_max_str_digits, sys.get_int_max_str_digits()))
     strip = packsat.loads('[board]\nbox = [3200, 2]\n[[pieces]]\nbox = [2, 1]\ncount = "any"')
@@ -158,6 +159,7 @@ def test_a_checkpoint_in_use_is_refused():
     assert (refusals[0].returncode, "another run" in refusals[0].stderr) == (2, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("room", [2_000, 200_000])
 def test_a_full_disk_is_a_clear_error_and_the_run_resumes(room):
     packsat.count("soma")  # so that the compiled code is on the disk already

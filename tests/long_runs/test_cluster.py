@@ -72,6 +72,7 @@ def test_a_bad_address_is_refused():
     assert_refused(run("count", "soma", "--scheduler", "nonsense://127.0.0.1:1"), "scheduler")
 
 
+@pytest.mark.slow
 def test_nothing_listens_without_a_cluster():
     listening = []
 

@@ -143,6 +143,7 @@ def test_a_search_that_cp_sat_never_ends_is_refused():
         packsat.count("soma", cpsat_params={"use_probing_search": True})
 
 
+@pytest.mark.slow
 def test_a_solver_that_will_not_stop_does_not_hold_the_program():
     code = """
 import sys, threading

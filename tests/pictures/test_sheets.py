@@ -127,6 +127,7 @@ def test_a_step_gives_distances_where_cells_cannot_be_counted(box, first, words)
     assert "distance" not in packsat.render(random_packing(1, (3, 2, 2)), "sheets")
 
 
+@pytest.mark.slow
 def test_a_step_with_many_cells_takes_half_a_page_so_that_they_can_be_counted():
     layers = {f"L{z}": [(x, y, z) for x in range(13) for y in range(13) if x or y] for z in range(10)}
     pages = _pages(packing_of(layers, (13, 13, 10)))

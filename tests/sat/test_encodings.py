@@ -69,6 +69,7 @@ def test_pairwise_writes_each_clash_once():
     assert len(pairs) == len(set(pairs)) > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("backend", "encoding"), PAIRINGS)
 def test_constraints_of_a_hundred_literals(backend, encoding):
     assert packsat.count("soma", backend=backend, encoding=encoding, threads=1).count == 240

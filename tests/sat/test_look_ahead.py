@@ -23,6 +23,7 @@ def codes(name, **options):
     return [packsat.render(packing, "code") for packing in packsat.packings(name, threads=1, **options)]
 
 
+@pytest.mark.slow
 @both_backends
 def test_the_order_of_a_list_does_not_depend_on_the_size_of_the_cubes(backend, forced, tune):
     lists = []

@@ -24,6 +24,7 @@ def test_solvers_with_native_cardinality(solver):
     assert packsat.count("slothouber-graatsma", encoding="native", sat_solver=solver).count == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solver", ["cadical195", "kissat404", "lingeling"])
 def test_the_time_limit_stops_solvers_that_cannot_be_interrupted(solver):
     result = packsat.count("ct", sat_solver=solver, cubes=False, threads=1, time_limit=1)

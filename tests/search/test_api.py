@@ -82,6 +82,7 @@ def test_a_wrong_packing_is_never_shown(monkeypatch):
         next(packsat.packings("pentominoes-6x10", up_to="none"))
 
 
+@pytest.mark.slow
 @every_backend
 def test_an_unguarded_script_gets_the_same_output_on_any_threads(backend, tmp_path):
     script = tmp_path / "unguarded.py"
@@ -100,6 +101,7 @@ for threads in (1, 3):
     assert alone.endswith(" 79 True")
 
 
+@pytest.mark.slow
 @every_backend
 def test_a_script_may_end_in_the_middle_of_a_search(backend):
     code = f"import packsat; found = packsat.packings('pentominoes-6x10', backend={backend!r}); next(found)"

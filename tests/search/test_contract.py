@@ -4,29 +4,29 @@ from dataclasses import replace
 
 import pytest
 from contract import assert_agrees_with_brute_force
-from random_puzzles import solved_puzzle
+from random_puzzles import seeds, solved_puzzle
 
 from packsat.solvers.registry import BACKENDS
 
-MIXES = [*range(48), 65]  # the last has no packing
+MIXES = range(66)  # the last has no packing
 
 every_backend = pytest.mark.parametrize("backend", BACKENDS)
 
 
 @every_backend
-@pytest.mark.parametrize("seed", range(24))
+@seeds(range(8), 24)
 def test_fixed_pieces(backend, seed):
     assert_agrees_with_brute_force(seed, False, backend=backend)
 
 
 @every_backend
-@pytest.mark.parametrize("seed", MIXES)
+@seeds([*MIXES[:24], MIXES[-1]], len(MIXES))
 def test_mixes_of_rules(backend, seed):
     assert_agrees_with_brute_force(seed, True, backend=backend)
 
 
 @every_backend
-@pytest.mark.parametrize("seed", range(100, 112))
+@seeds(range(5), 12)
 def test_cut_into_tiny_cubes(backend, seed, tune, monkeypatch):
     tune(nodes_per_cube=2)
     monkeypatch.setitem(
@@ -36,9 +36,7 @@ def test_cut_into_tiny_cubes(backend, seed, tune, monkeypatch):
 
 
 @pytest.mark.parametrize("backend", [name for name, each in BACKENDS.items() if each.small_cube_encoding])
-@pytest.mark.parametrize(
-    "seed", [*range(12), *(pytest.param(seed, marks=pytest.mark.slow) for seed in [*range(12, 48), 65])]
-)
+@seeds(range(6), 66)
 def test_looking_ahead_in_tiny_cubes(backend, seed, tune):
     """The other tests here are too small to look ahead."""
     tune(seconds_worth_looking_ahead=0, small_cube_size=[1, 8, 1000][seed % 3])

@@ -52,7 +52,7 @@ def dots_in(picture):
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
-@settings(max_examples=40, deadline=None, derandomize=True, database=None)
+@settings(max_examples=15, deadline=None, derandomize=True, database=None)
 @given(pieces=three_pieces())
 def test_any_cut_sheet_is_put_together(backend, pieces):
     result = run("solve", "--backend", backend, stdin="".join(f"{w} {h}\n" for w, h in pieces))

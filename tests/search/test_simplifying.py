@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from contract import assert_agrees_with_brute_force
+from random_puzzles import seeds
 
 import packsat
 from packsat.encoders.cover.layout import lay_out
@@ -46,16 +47,12 @@ def test_a_cube_that_chooses_a_dropped_placement_is_empty():
 
 
 @pytest.mark.parametrize("backend", ["cpsat", "pysat"])
-@pytest.mark.parametrize(
-    "seed", [*range(4), *(pytest.param(s, marks=pytest.mark.slow) for s in range(4, 40))]
-)
+@seeds(range(4), 40)
 def test_the_sat_back_ends_agree_with_the_brute_force(always, backend, seed):
     assert_agrees_with_brute_force(seed, True, backend=backend)
 
 
-@pytest.mark.parametrize(
-    "seed", [*range(6), *(pytest.param(s, marks=pytest.mark.slow) for s in range(6, 60))]
-)
+@seeds(range(6), 60)
 def test_stopping_half_way_leaves_lopsided_symmetries_and_the_same_counts(always, monkeypatch, seed):
     monkeypatch.setattr(simplifying, "_MOST_BITS_READ", 100_000 * (1 + seed % 6))
     assert_agrees_with_brute_force(seed, seed % 2 == 0, backend="bitset")

@@ -10,6 +10,7 @@ from random import Random
 import numpy as np
 import pytest
 from contract import assert_agrees_with_brute_force
+from random_puzzles import seeds
 from running import run_program
 
 import packsat
@@ -31,15 +32,11 @@ if platform.machine().lower() in ("x86_64", "amd64"):
     WIDTHS["256 bits"] = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": ""}
 
 
-def seeds(quick, all):
-    return [*range(quick), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(quick, all))]
-
-
 def codes(puzzle, **options):
     return [packsat.render(packing, "code") for packing in packsat.packings(puzzle, **options)]
 
 
-@pytest.mark.parametrize("seed", seeds(28, 160))
+@seeds(range(28), 160)
 def test_contract(seed, tune):
     tune(bitset_strategy="sliced", frontier_rows=0, **WAYS[seed % len(WAYS)])
     assert_agrees_with_brute_force(seed, seed % 7 != 6, backend="bitset")
@@ -57,7 +54,7 @@ def puzzle_with_ranges(seed):
     return replace(base, pieces=tuple(pieces))
 
 
-@pytest.mark.parametrize("seed", seeds(3, 30))
+@seeds(range(3), 30)
 def test_copies_ranges_and_gaps(seed, tune):
     puzzle, counts = puzzle_with_ranges(seed), []
     for strategy in "scarcest", "sliced":

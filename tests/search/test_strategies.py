@@ -5,6 +5,7 @@ from math import comb, inf
 
 import pytest
 from contract import assert_agrees_with_brute_force
+from random_puzzles import seeds
 from running import run_program
 
 import packsat
@@ -36,9 +37,7 @@ each_strategy = pytest.mark.parametrize("forced", STRATEGIES, indirect=True)
 
 
 @each_strategy
-@pytest.mark.parametrize(
-    "seed", [*range(18), *(pytest.param(s, marks=pytest.mark.slow) for s in range(18, 56))]
-)
+@seeds(range(12), 56)
 def test_contract(forced, seed):
     assert_agrees_with_brute_force(seed, seed % 6 != 5, backend="bitset")
 
@@ -98,6 +97,7 @@ def test_cubes_cut_in_cell_order(tune):
     assert (result.count, result.stats["cubes"] > 20) == (240, True)
 
 
+@pytest.mark.slow
 def test_a_huge_board_is_filled():
     assert len(packsat.solve(dominoes(200, 150), backend="bitset").packing.pieces) == 15000
 
