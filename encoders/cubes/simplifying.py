@@ -86,6 +86,7 @@ class _Prober:
         spoilers = node.live & ~own
         from_the_top = True
         while own and spoilers:
+            self._budget.check()  # with huge pieces, a single item can take seconds
             # Placements from the two ends have least in common, so mostly a few show that nothing spoils all.
             placement = (own if from_the_top else own & -own).bit_length() - 1
             own, from_the_top = own ^ 1 << placement, not from_the_top

@@ -11,6 +11,7 @@ from packsat.encoders.cubes import simplifying
 from packsat.encoders.cubes.simplifying import Simplified, simplified_tree
 from packsat.encoders.cubes.tree import Tree
 from packsat.models.budget import Budget
+from packsat.models.errors import TimeLimitError
 
 
 @pytest.fixture
@@ -44,6 +45,21 @@ def test_a_cube_that_chooses_a_dropped_placement_is_empty():
     dropped = np.setdiff1d(np.arange(whole.placement_count), simplified.kept).tolist()
     assert simplified.assuming(dropped[:1], ()) is None
     assert simplified.assuming((), dropped)[1].tolist() == simplified.kept.tolist()
+
+
+def test_a_time_limit_is_heeded_between_two_placements_of_one_cell(always, monkeypatch):
+    puzzle = packsat.load("soma")
+    tree, budget, probed = Tree(lay_out(puzzle, puzzle.board).model), Budget(), []
+
+    def clashes_as_time_runs_out(placement):
+        probed.append(placement)
+        budget.stop()
+        return Tree.clashes(tree, placement)
+
+    monkeypatch.setattr(tree, "clashes", clashes_as_time_runs_out)
+    with pytest.raises(TimeLimitError):
+        simplified_tree(tree, budget)
+    assert len(probed) == 1
 
 
 @pytest.mark.parametrize("backend", ["cpsat", "pysat"])
