@@ -56,9 +56,9 @@ def row(command: str, run: Run, note: str = "") -> list[object]:
     ]
 
 
-def cold_start(folder: Path, name: str, search: str) -> list[object]:
+def cold_start(folder: Path, name: str, length: str) -> list[object]:
     run = timed([PACKSAT, "count", name], environment={"NUMBA_CACHE_DIR": str(folder / name)})
-    return row(f"count {name}", run, f"a first run ever, which compiles the {search} search")
+    return row(f"count {name}", run, f"a first run ever, which compiles the search for {length} counts")
 
 
 def narrower_vectors() -> list[list[object]]:
@@ -91,7 +91,7 @@ def the_ct_puzzle(folder: Path) -> list[list[object]]:
         row(
             "solve ct --all --threads 1 -o ct.code",
             listed,
-            f"{lines} codes in {listed.seconds / one.seconds:.2f} times the count's time",
+            f"{lines} packings written in {listed.seconds / one.seconds:.2f} times the count's time",
         ),
     ]
 
@@ -125,7 +125,7 @@ def model_building() -> list[list[object]]:
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        rows = [cold_start(folder, "soma", "scarcest"), cold_start(folder, "bedlam", "bit-sliced")]
+        rows = [cold_start(folder, "soma", "short"), cold_start(folder, "bedlam", "long")]
         packsat("count", "dominoes-8x8")  # warms the caches
         packsat("count", "soma")
         packsat("count", "bedlam")
