@@ -166,7 +166,9 @@ def hint(puzzle: Source, *, start: Packing | None = None, **options: Unpack[Opti
     if found.position is None:
         return found
     lacks_pieces = Verifier(loaded).first_fault(found.position) is not None
-    position = replace(found.position, is_partial=lacks_pieces, is_hint=found.place is not None)
+    position = replace(
+        found.position, is_partial=lacks_pieces, is_hint=found.place is not None, taken_back=found.take_back
+    )
     return replace(found, position=position)
 
 

@@ -40,6 +40,7 @@ class Packing(Drawable):
     The pieces at the positions `given` came with the question, and are in before the first step.
 
     A position that still lacks pieces `is_partial`. If it `is_hint`, its last piece is the one to place.
+    A hint from a dead end also has the pieces that must be `taken_back` first, where they lay.
     """
 
     puzzle: Puzzle = field(repr=False, compare=False)
@@ -50,6 +51,7 @@ class Packing(Drawable):
     given: tuple[int, ...] = field(default=(), repr=False, compare=False)
     is_partial: bool = field(default=False, repr=False, compare=False)
     is_hint: bool = field(default=False, repr=False, compare=False)
+    taken_back: tuple[PlacedPiece, ...] = field(default=(), repr=False, compare=False)
 
     @property
     def size(self) -> tuple[int, ...]:
