@@ -82,11 +82,15 @@ def with_steps(packing: Packing, renderer: Renderer, budget: Budget) -> Packing:
     if built is None and renderer.format.needs_order:
         raise NoAssemblyOrderError(f"this packing cannot be built by slides along the axes.\n{NOT_TRIED}")
     if built is None:
-        notices.warning(
-            "The page has no steps, since this packing cannot be built by slides along the axes. "
-            "solve --buildable looks for a packing that can."
-        )
+        notices.warning("The page has no steps, since this packing cannot be built by slides along the axes.")
     return built or packing
+
+
+def with_building_checked(packing: Packing, budget: Budget) -> Packing:
+    """For the command line: returns the packing with any slides that it needs, or tells that none will do."""
+    from packsat.search.building import with_moves_if_needed
+
+    return with_moves_if_needed(packing, budget)
 
 
 def warn_of_walls(puzzle: Puzzle, open: str | None) -> None:
@@ -94,7 +98,7 @@ def warn_of_walls(puzzle: Puzzle, open: str | None) -> None:
     if open is not None and board is not None and board.opening is None and has_overhang(board, open):
         notices.warning(
             "--open knows no walls, so pieces may pass through them. "
-            "For a real box, give the board an 'opening' and use --buildable."
+            "For a real box, give the board an 'opening' instead."
         )
 
 

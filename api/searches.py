@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
+from packsat.assembly.bodies import always_comes_apart, require_slides
 from packsat.formats.loading import Source, without_board
 from packsat.formats.toml.mappings import as_parsed
 from packsat.models.arguments import checked
@@ -41,18 +42,42 @@ def solve(
 ) -> Result:
     """Finds one packing, or proves that there is none.
 
-    It completes the partial packing `start`, if given. With `buildable` it takes only a packing that comes
-    apart by slides, if it can one with a straight order, and gives it its `moves` and `level`. With `open`
-    it takes only one whose pieces each go in by one straight slide from that side.
+    It completes the partial packing `start`, if given. It prefers a packing that can be put together, with
+    `moves` and a `level` if that takes more than one slide for each piece. If it must give another, the
+    result's `reason` says so. With `buildable` it takes no other, and always gives the moves. With `open` it
+    takes only one whose pieces each go in by one straight slide from that side.
 
     >>> solve("soma", backend="bitset").status
     'found'
     """
+    return solve_for(None, load(puzzle), start=start, buildable=buildable, open=open, **options)
+
+
+def solve_for(
+    renderer: "Renderer | None",
+    puzzle: Puzzle,
+    *,
+    start: Packing | None,
+    buildable: bool,
+    open: str | None,
+    **options: Unpack[OptionValues],
+) -> Result:
+    """Returns what `solve` does, with a packing that suits the output if there is a `renderer`."""
     from packsat.assembly.straight import ways_through
+    from packsat.search.building import Building
     from packsat.search.verdict import verdict
 
     ways_through(open)  # refuses an unknown side
-    return verdict(Search(load(puzzle), _to_find(options), "find", start), buildable, open)
+    if buildable or open is not None:
+        require_slides(puzzle, "--buildable" if buildable else "--open")
+    prefers_above = renderer is not None and renderer.shows_steps
+    building = Building(buildable or _needs_moves(renderer), open, prefers_above)
+    return verdict(Search(puzzle, _to_find(options), "find", start), building)
+
+
+def _needs_moves(renderer: "Renderer | None") -> bool:
+    """Returns whether the output is nothing but steps, so that only buildable packings can be offered."""
+    return renderer is not None and renderer.format.needs_order and renderer.style.open is None
 
 
 @checked
@@ -150,7 +175,7 @@ def hint(puzzle: Source, *, start: Packing | None = None, **options: Unpack[Opti
     """One more piece for the partial packing `start`. From a dead end, first the fewest pieces to take back.
 
     The piece is one that most completions have, if they can be counted in about a second, or in half of
-    the `time_limit`.
+    the `time_limit`. In a solid puzzle it leads to a packing that can be put together, if there is one.
 
     >>> hint("pentominoes-3x20").completions
     8
@@ -184,7 +209,8 @@ def maximize(puzzle: Source, objective: str = "cells", **options: Unpack[OptionV
     """
     from packsat.search.optima.fullest import fullest
 
-    return fullest(Search(load(puzzle), _to_find(options), "find"), objective)
+    search = Search(load(puzzle), _to_find(options), "find")
+    return _with_building_checked(fullest(search, objective), search)
 
 
 @checked
@@ -208,7 +234,14 @@ def fit(
     from packsat.search.optima.smallest_box import smallest_box
 
     search = Search(loose_pieces(puzzle, pieces, solid), _to_find(options), "find")
-    return smallest_box(search) if width is None else shortest_strip(search, int(width))
+    best = smallest_box(search) if width is None else shortest_strip(search, int(width))
+    return _with_building_checked(best, search)
+
+
+def _with_building_checked(best: Optimum, search: Search) -> Optimum:
+    from packsat.search.building import with_moves_if_needed
+
+    return replace(best, packing=with_moves_if_needed(best.packing, search.budget))
 
 
 def loose_pieces(source: Source | None, pieces: str | os.PathLike[str] | None, solid: bool) -> Puzzle:
@@ -242,7 +275,9 @@ def listing_of(
     from packsat.search.listing import Listing
 
     search = Search(puzzle, _to_enumerate(options, client), "list", start, buildable)
-    return Listing(Enumeration(search, progress, client), renderer, limit)
+    is_only_for_steps = not buildable and _needs_moves(renderer) and not always_comes_apart(search.puzzle)
+    search.buildable |= is_only_for_steps
+    return Listing(Enumeration(search, progress, client), renderer, limit, is_only_for_steps)
 
 
 def why_none(

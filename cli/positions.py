@@ -79,7 +79,7 @@ def hint(
     if as_json and result.status != "unknown":
         print(_json(result, 2 if loaded.flat else 3), flush=True)
     if result.position is not None and not (as_json and output.path is None):
-        writer.write_found(result.position)
+        writer.write_found(writer.with_steps(result.position))
     flags.report(result)
     if result.status != "found":
         leave(Exit.PROVED_NO if result.status == "none" else Exit.STOPPED_EARLY, str(result))
@@ -97,5 +97,6 @@ def _json(result: "Hint", axes: int) -> str:
         "take_back_cells": list(map(cells, result.take_back)),
         "place": result.place and {"name": result.place.name, "cells": cells(result.place)},
         "remaining": result.remaining,
+        **({"advice": result.advice} if result.advice else {}),
     }
     return json.dumps(facts)

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Mapping
 from contextlib import closing, suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -33,6 +34,7 @@ from packsat.models.budget import Budget
 from packsat.models.errors import InputError, NoAssemblyOrderError, TimeLimitError, warn_of_idle
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
+from packsat.pictures import with_building_checked
 
 if TYPE_CHECKING:
     from packsat.search.listing import Listing
@@ -112,10 +114,15 @@ def _proof_files(proof: Path | None) -> list[Path]:
 
 
 def _solve_one(question: Question, writer: Writer, flags: SearchFlags) -> None:
-    side = writer.renderer.style.open
-    buildable = question.buildable or (writer.renderer.format.needs_order and side is None)
-    result = packsat.solve(
-        question.puzzle, start=question.start, buildable=buildable, open=side, **flags.options
+    from packsat.searches import solve_for
+
+    result = solve_for(
+        writer.renderer,
+        question.puzzle,
+        start=question.start,
+        buildable=question.buildable,
+        open=writer.renderer.style.open,
+        **flags.options,
     )
     level = _level_text([result.packing]) if question.buildable and result.packing else ""
     _conclude(result, f"Found a packing{level}", sentence(result.reason), writer, flags)
@@ -132,6 +139,8 @@ def _solve_with_proof(puzzle: Puzzle, proof_path: Path, writer: Writer, flags: S
     if writer.renderer.format.needs_order or writer.renderer.style.open:
         raise InputError("a proof knows nothing of assembly: leave out --open, and choose another --format")
     result = packsat.prove(puzzle, proof_path, **flags.options)
+    if result.packing is not None:
+        result = replace(result, packing=with_building_checked(result.packing, writer.budget))
     files = f"The formula is in {formula_path}, and its DRAT proof in {proof_path}."
     _conclude(
         result, "Found a packing, so no proof was written", f"There is no packing. {files}", writer, flags
@@ -163,7 +172,9 @@ def _solve_unique(question: Question, writer: Writer, flags: SearchFlags, long_r
         ) as search,
     ):
         found = list(islice(search, 2))
-    shown = _showable(found, writer)
+    if not writer.renderer.wants_order:
+        found = [with_building_checked(packing, writer.budget) for packing in found]
+    shown = _showable(found, writer) if writer.renderer.wants_order else found
     if len(shown) == 2 and writer.renderer.format.separator is not None:
         writer.write_many(shown, limited=True)
     elif shown:
@@ -175,7 +186,7 @@ def _solve_unique(question: Question, writer: Writer, flags: SearchFlags, long_r
         verdict = f"Unique: there is exactly one {'buildable ' if question.buildable else ''}packing"
     else:
         verdict = f"Not unique: there are two or more{' buildable packings' if question.buildable else ''}"
-    say(f"{verdict} {flags.convention}{_level_text(found)} {effort(search)}")
+    say(f"{verdict} {flags.convention}{_level_text(found) if question.buildable else ''} {effort(search)}")
     if not shown:
         writer.write_one(found[0])  # which says what blocks
     if len(found) > 1:
@@ -227,7 +238,7 @@ def _solve_many(
     if listing.given:
         return
     if listing.enumeration.found_so_far:
-        advice = "Try --buildable instead."
+        advice = "Try --buildable instead of --open."
         leave(Exit.PROVED_NO, f"None of them can be built as it lies, by one straight slide each. {advice}")
     # A checkpoint does not keep how many packings an earlier run left out.
     stats = None if long_run.checkpoint and listing.enumeration.search.buildable else listing.result().stats

@@ -86,6 +86,10 @@ class Renderer:
         return "sheets" if self.has_sheets else self.name
 
     @property
+    def shows_steps(self) -> bool:
+        return "open" in self._format_on_cubes.options
+
+    @property
     def wants_order(self) -> bool:
         return self.format.needs_order or self.style.open is not None
 

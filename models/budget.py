@@ -47,6 +47,9 @@ class Budget:
     def lift_deadline(self) -> None:
         self._deadline = inf
 
+    def end_within(self, seconds: float) -> None:
+        self._deadline = min(self._deadline, time.monotonic() + seconds)
+
     def stop(self) -> None:
         """Makes the next `check` fail, in every thread."""
         self._stopped = True

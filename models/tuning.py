@@ -41,6 +41,8 @@ class Tuning:
 
     # Taking apart
     most_state_bytes: int = 150_000_000  # for one thread; past this, the answer is "not known"
+    seconds_to_find_buildable: float = 60  # unless the user insists on one; they allow for the first compile
+    seconds_to_prefer_above: float = 10  # for instructions, once a packing with a straight order is in hand
 
     # Long runs
     seconds_between_updates: float = 0.1

@@ -1,6 +1,6 @@
 """What all parts of one call share: the puzzle, the options, the back end and the budget."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from copy import copy
 from dataclasses import replace
 from typing import Unpack
@@ -13,7 +13,7 @@ from packsat.encoders.cover.sums import free_volume
 from packsat.models.board import Board
 from packsat.models.budget import Budget
 from packsat.models.errors import InternalError
-from packsat.models.packing import Packing
+from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.puzzle import Puzzle
 from packsat.models.verifier import Verifier
 from packsat.search.completion import Completion
@@ -52,6 +52,8 @@ class Search:
         self.puzzle = puzzle if self.completion is None else self.completion.rest
         self.asked = puzzle
         self.buildable, self.tally_by = buildable, tally_by
+        # Any packing will do for a search that finds or proves, so it may use every symmetry.
+        self.minds_labels = task in ("count", "list") and options.up_to != "none"
         self._disassembler = Disassembler()
         self._verifier: Verifier | None = None  # made for the first packing, since a count needs none
 
@@ -70,6 +72,37 @@ class Search:
         other.puzzle = other.completion.rest
         return other
 
+    def within(self, seconds: float) -> "Search":
+        """Returns the same search on a part of the budget."""
+        other = copy(self)
+        other.budget = self.budget.part(seconds)
+        return other
+
+    @property
+    def given(self) -> tuple[PlacedPiece, ...]:
+        """The pieces of the start position, less those that the puzzle places."""
+        return () if self.completion is None else self.completion.given
+
+    def position(self, pieces: Iterable[PlacedPiece]) -> Packing:
+        """Returns these pieces as another position on the board of the start position."""
+        return replace(self.position_with(), pieces=tuple(pieces), given=())
+
+    def position_with(self, *added: PlacedPiece) -> Packing:
+        """Returns the start position as a verified partial packing, with these pieces last."""
+        rest = self.puzzle
+        assert rest.board is not None
+        lying = (PlacedPiece(*each) for each in rest.placed)
+        return self.verified(Packing(rest, rest.board, (*lying, *added)), partial=True)
+
+    def continued_as(self, packing: Packing) -> Packing:
+        """Returns a packing that has the start position's pieces as a completion of that position."""
+        lying, added = {shape for _, shape in self.puzzle.placed}, list[PlacedPiece]()
+        for kind in self.puzzle.kinds:  # copies are named anew, since the position may have used any name
+            names = {piece.name for piece in kind.pieces}
+            shapes = [each.shape for each in packing.pieces if each.name in names and each.shape not in lying]
+            added += map(PlacedPiece, kind.names(len(shapes)), shapes)
+        return self.position_with(*added)
+
     def with_options(self, task: Task, **changes: Unpack[OptionValues]) -> "Search":
         """The same puzzle on the same budget, searched in another way."""
         other = copy(self)
@@ -86,9 +119,8 @@ class Search:
     def keys(self, layout: Layout) -> Keys | None:
         """What the count is split by, if it is a tally."""
         if self.tally_by == "pieces":
-            given = () if self.completion is None else self.completion.given
             return PieceKeys(
-                layout, [*(name for name, _ in self.asked.placed), *(each.name for each in given)]
+                layout, [*(name for name, _ in self.asked.placed), *(each.name for each in self.given)]
             )
         if self.tally_by == "level":
             return LevelKeys(Sieve(layout, self.asked, self.completion))

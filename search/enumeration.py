@@ -23,6 +23,7 @@ from packsat.search.running.filing import Totals
 from packsat.search.running.job import Job, JobCube
 from packsat.search.running.ledger import Ledger, Tracker
 from packsat.search.tallies.table import Tally
+from packsat.solvers.backend import Task
 
 _SECONDS_WORTH_ADVICE = 120
 
@@ -47,7 +48,7 @@ class Enumeration:
         by = self.search.tally_by
         with closing(_ledger_in(checkpoint, is_tally=by is not None)) as ledger:
             try:
-                jobs = self._jobs(plans_of(self.search, "count"), ledger, f"count by {by}" if by else "count")
+                jobs = self._jobs(self._plans("count", ledger), ledger, f"count by {by}" if by else "count")
                 total = self._executor.total(jobs, ledger)
                 self._require_decided()
             except TimeLimitError as error:
@@ -82,7 +83,7 @@ class Enumeration:
 
     def batches(self, ledger: Ledger, purpose: str = "list") -> Generator[tuple[Decoder, Rows], None, None]:
         """The packings as rows of placements, not yet verified. A checkpoint must match the `purpose`."""
-        plans = plans_of(self.search, "list")
+        plans = self._plans("list", ledger)
         decoders = [Decoder(plan.layout) for plan in plans]
         with closing(self._executor.rows(self._jobs(plans, ledger, purpose), ledger)) as batches:
             for job, rows in batches:
@@ -101,6 +102,18 @@ class Enumeration:
     def _require_decided(self) -> None:
         if undecided := self._executor.tracker.undecided:
             raise UndecidedError(undecided)
+
+    def _plans(self, task: Task, ledger: Ledger) -> list[Plan]:
+        """A checkpoint without an id is from a release whose symmetries ignored labels, and goes on so."""
+        plans, facts = plans_of(self.search, task), ledger.stored_facts()
+        if facts and "id" not in facts and any(plan.depends_on_labels for plan in plans):
+            notices.warning(
+                "This checkpoint was begun by an earlier packsat, which took symmetric packings for the same "
+                "even if they show different labels. It goes on so; a new checkpoint tells them apart."
+            )
+            self.search.minds_labels = False
+            return plans_of(self.search, task)
+        return plans
 
     def _jobs(self, plans: Sequence[Plan], ledger: Ledger, purpose: str) -> list[Job]:
         """Also fills the ledger with their cubes, unless it has them from an earlier run."""

@@ -7,7 +7,6 @@ from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
-from packsat.assembly.bodies import always_comes_apart
 from packsat.decoders.answers import Decoder
 from packsat.decoders.records.bulk import BulkLines
 from packsat.decoders.rendering import Renderer, blockers_text, compressed
@@ -28,15 +27,15 @@ Shown = TypeVar("Shown")
 class Listing:
     """Leaves out what cannot be built as asked. A time limit ends it quietly, so what it gave is kept."""
 
-    def __init__(self, enumeration: Enumeration, renderer: Renderer, limit: int | None = None) -> None:
+    def __init__(
+        self, enumeration: Enumeration, renderer: Renderer, limit: int | None, is_only_for_steps: bool
+    ) -> None:
+        """`is_only_for_steps` means that the search takes buildable packings just because the format must."""
         self.enumeration = enumeration
         self._renderer = renderer
         self._limit = limit
         self._purpose = list_purpose(renderer.name, renderer.style.open, renderer.gzip)
-        search = enumeration.search
-        self._asked_for_buildable = search.buildable
-        if renderer.format.needs_order and renderer.style.open is None:
-            search.buildable |= not always_comes_apart(search.puzzle)
+        self._is_only_for_steps = is_only_for_steps
         self._bulk: dict[Decoder, BulkLines | None] = {}
         self.given = self.skipped = 0
         self.first_refusal = ""
@@ -62,8 +61,8 @@ class Listing:
                 f"--checkpoint needs a format that goes into one file, which {self._renderer.name} does not"
             )
         with closing(PartialFile(path, checkpoint)) as file, closing(Checkpoint(checkpoint, file)) as ledger:
-            if ledger.has_purpose(self._purpose):  # a list that began with only straight orders goes on so
-                self.enumeration.search.buildable = self._asked_for_buildable
+            if self._is_only_for_steps and self._purpose in ledger.stored_facts().values():
+                self.enumeration.search.buildable = False  # an early release listed only straight orders
             with closing(self.pictures(ledger)) as batches:
                 for pictures in batches:
                     text = (separator if file.packings else "") + separator.join(pictures)

@@ -15,7 +15,7 @@ from packsat.encoders.cubes.simplifying import Simplified, simplified_tree
 from packsat.encoders.cubes.splitting import split
 from packsat.encoders.cubes.tree import Cube, Tree
 from packsat.encoders.formulas.encodings import ENCODINGS
-from packsat.encoders.symmetry.actions import Action, actions_on
+from packsat.encoders.symmetry.actions import Action, actions_on, minding_labels
 from packsat.encoders.symmetry.breaking import one_cube, symmetry_cubes, unbroken_cube
 from packsat.encoders.symmetry.classes import Classes, Mean, kept_by
 from packsat.models.piece import Piece
@@ -68,7 +68,13 @@ class Plan:
         """
         marks = kind_marks(self._search.asked) if self._search.buildable else None
         actions = actions_on(self.layout, self._search.budget, marks)
-        return [each for each in actions if self.task != "list" or each.merges(self._options.up_to)]
+        wanted = [each for each in actions if self.task != "list" or each.merges(self._options.up_to)]
+        return minding_labels(self.layout, wanted) if self._search.minds_labels else wanted
+
+    @property
+    def depends_on_labels(self) -> bool:
+        """Whether the board's labels tell some packings apart that a symmetry would merge."""
+        return any(action.shows is not None for action in self.actions)
 
     @cached_property
     def roots(self) -> list[Cube]:
@@ -164,10 +170,10 @@ def fingerprint(search: Search, plans: Sequence[Plan], purpose: str) -> dict[str
 
     Stored checkpoints depend on every key and value. A key also ends the message "it belongs to another".
     """
+    labels = [plan.layout.board.labels for plan in plans if plan.depends_on_labels]
+    facts = [*_description(search.puzzle), *_building(search), *_names(search), *labels]
     return {
-        "puzzle": _digest(
-            json.dumps(_description(search.puzzle) + _building(search) + _names(search)).encode()
-        ),
+        "puzzle": _digest(json.dumps(facts).encode()),
         "convention": search.options.up_to,
         "command or format": f"buildable {purpose}" if search.buildable else purpose,
         "choice of options": _digest(b"".join(map(_numbering, plans))),
@@ -222,8 +228,7 @@ def _building(search: Search) -> list[object]:
 def _names(search: Search) -> list[object]:
     """The words that a tally's keys are made of. No other search depends on them."""
     labels = search.puzzle.board.labels if search.puzzle.board else ()
-    given = search.completion.given if search.completion else ()
-    return [labels, [piece.name for piece in given]] if search.tally_by else []
+    return [labels, [piece.name for piece in search.given]] if search.tally_by else []
 
 
 def _shape(shape: Shape) -> list[object]:

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from packsat.assembly.bodies import require_slides
 from packsat.assembly.disassembler import with_straight_moves
-from packsat.assembly.straight import has_order
+from packsat.decoders.drawing.captions import counted, printable
 from packsat.encoders.boxes.sheets import boards_for
 from packsat.encoders.cover.sums import declared_uses, free_volume, most_volume
 from packsat.models.board import Board
@@ -15,7 +14,7 @@ from packsat.models.errors import TimeLimitError
 from packsat.models.limits import TooLargeError
 from packsat.models.piece import Piece, Turn
 from packsat.models.puzzle import Puzzle
-from packsat.search.building import by_slides, through_one_side
+from packsat.search.building import Building, built_as_asked
 from packsat.search.context import Search
 from packsat.search.one_packing import find_packing
 from packsat.search.options import Options
@@ -26,24 +25,23 @@ from packsat.search.results import Result
 _SECONDS_FOR_ALL = 6.0  # variants together
 _MOST_KINDS_TRIED_ALONE = 50
 _SECONDS_FOR_ONE = 1.5  # at least, while time is left
-_LAYERS_HINT = ", which usually means that layers were typed in the wrong order (the bottom one comes first)"
+_MOST_NAMED = 12
+_LAYERS = ", which usually means that layers were typed in the wrong order (the bottom one comes first)"
 
 Variant = tuple[str, tuple[Piece, ...]]
 
 
-def verdict(search: Search, buildable: bool = False, open: str | None = None) -> Result:
-    if buildable or open is not None:
-        require_slides(search.puzzle, "--buildable" if buildable else "--open")
+def verdict(search: Search, building: Building | None = None) -> Result:
+    """Returns the answer of `solve`. With no wish for `building`, the first packing is the answer."""
     try:
         packing = find_packing(search)
         if packing is None:
             return search.result("none", reason=explain(search))
-        if (buildable or open is not None) and not has_order(packing, open):
-            result = by_slides(search, packing) if open is None else through_one_side(search, packing, open)
-        else:
-            result = search.result("found", packing)
-        if buildable and result.packing is not None and result.packing.moves is None:
-            built = with_straight_moves(result.packing, open, search.budget)
+        if building is None:
+            return search.result("found", packing)
+        result = built_as_asked(search, packing, building)
+        if building.is_required and result.packing is not None and result.packing.moves is None:
+            built = with_straight_moves(result.packing, building.side, search.budget)
             result = replace(result, packing=built, seconds=search.budget.seconds_used)
     except TimeLimitError as error:
         return search.result("unknown", reason=str(error))
@@ -55,13 +53,13 @@ def explain(search: Search) -> str:
     puzzle = search.puzzle
     if puzzle.board is None:
         return _no_sheet(puzzle, search.options)
-    if search.completion is not None and search.completion.given:
+    if search.given:
         return _dead_end(search, puzzle.board)
     if not search.options.precheck:
         return "there is no packing: the search was exhaustive"
     if (cause := quick_reason(puzzle, puzzle.board)) is not None:
         return f"there is no packing: {cause}{_advice(search, puzzle.board)}"
-    condition = _solvable_variant(search, [*_turned(puzzle), *_mirrored(puzzle)])
+    condition = _slips(search)
     cause = f"it would be solvable if {condition}" if condition else "the search was exhaustive"
     return f"there is no packing: {cause}"
 
@@ -79,21 +77,38 @@ def _advice(search: Search, board: Board) -> str:
     *uses, gaps = declared_uses(puzzle, board)
     room = free_volume(puzzle, board)
     if sum(use.least * use.volume for use in uses) > room:
-        return "; to let any piece be left over, try --spare"
+        return f"{_sizes(puzzle)}; to let any piece be left over, try --spare"
     if most_volume(uses, room) + gaps.most < room:
         may_help = quick_reason(puzzle, replace(board, gaps=True)) is None
         by_label = ", or take cells out with --block" if board.labels else ""
-        return f"; to let any cell stay empty, try --gaps{by_label}" if may_help else ""
+        return _sizes(puzzle) + (f"; to let any cell stay empty, try --gaps{by_label}" if may_help else "")
     placed = [piece for piece in puzzle.pieces if piece.at is not None]
     roomy = replace(board, gaps=True)
     for kind in puzzle.kinds[:_MOST_KINDS_TRIED_ALONE]:
         alone = replace(puzzle, pieces=(*placed, replace(kind.pieces[0], least=1, most=1)), board=roomy)
-        variants = [*_turned(alone), *_mirrored(alone)] if kind.least else []
-        if variants and quick_reason(alone, roomy):
-            condition = _solvable_variant(search.for_puzzle(alone), variants)
+        if kind.least and [*_turned(alone), *_mirrored(alone)] and quick_reason(alone, roomy):
+            condition = _slips(search.for_puzzle(alone))
             return f"; piece {kind.pieces[0].name!r} would fit if {condition}" if condition else ""
-    condition = _solvable_variant(search, list(_turned(puzzle)))
+    condition = _slips(search)
     return f"; it would be solvable if {condition}" if condition else ""
+
+
+def _sizes(puzzle: Puzzle) -> str:
+    """Returns the pieces' names by their number of cells, so that a mistyped one stands out."""
+    if puzzle.rectangles or len(puzzle.pieces) < 2:
+        return ""
+    names: dict[int, dict[str, None]] = {}
+    for piece in sorted(puzzle.pieces, key=lambda piece: piece.shape.volume):
+        names.setdefault(piece.shape.volume, {})[printable(piece.name)] = None
+    sizes = [f"{counted(volume, 'cell')} in {_some(list(each), 'and')}" for volume, each in names.items()]
+    return f" ({'; '.join(sizes[:_MOST_NAMED])}{'; ...' if sizes[_MOST_NAMED:] else ''})"
+
+
+def _some(words: Sequence[str], conjunction: str) -> str:
+    """Returns a list such as "A, B and C", which is cut short if it is long."""
+    if len(words) > _MOST_NAMED + 1:
+        words = [*words[:_MOST_NAMED], f"{len(words) - _MOST_NAMED} more"]
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if words[1:] else words[0]
 
 
 def _no_sheet(puzzle: Puzzle, options: Options) -> str:
@@ -113,19 +128,40 @@ def _no_sheet(puzzle: Puzzle, options: Options) -> str:
     return f"these pieces form no {shape}: {cause}"
 
 
-def _solvable_variant(search: Search, variants: Sequence[Variant]) -> str | None:
-    """What would give the puzzle a packing, if a short search finds that out."""
+def _slips(search: Search) -> str:
+    """Returns every small change that a short search finds to give the puzzle a packing, as one condition.
+
+    Mirroring either of two pieces often does, and only one of them is mistyped, so none may be left out.
+    """
+    puzzle = search.puzzle
+    turned, mirrored = list(_turned(puzzle)), list(_mirrored(puzzle))
+    outcomes = _outcomes(search, [*turned, *mirrored])
+    conditions = [condition for condition, _ in turned if outcomes[condition]][:1]  # the later allow more
+    if which := [pieces for pieces, _ in mirrored if outcomes[pieces]]:
+        # Reversed layers of balls are no mirror image.
+        conditions.append(f"{' or '.join(which)} were mirrored{'' if puzzle.lattice.has_balls else _LAYERS}")
+    text = ", or if ".join(conditions)
+    if len(which) > 1:
+        text += "; compare each of these with the real piece"
+    if which and (untried := [pieces for pieces, _ in mirrored if outcomes[pieces] is None]):
+        text += f"; it is not known whether mirroring {_some(untried, 'or')} would do so too"
+    return text
+
+
+def _outcomes(search: Search, variants: Sequence[Variant]) -> dict[str, bool | None]:
+    """Returns whether each variant has a packing, or None where a short search cannot tell."""
     # Not a part of the search's own budget, whose statistics should describe the user's puzzle alone.
     budget = Budget(min(_SECONDS_FOR_ALL, search.budget.seconds_left))
     silent = search.with_options("find", solver_log=False)
-    for number, (condition, pieces) in enumerate(variants):
+    outcomes: dict[str, bool | None] = dict.fromkeys(name for name, _ in variants)
+    for number, (name, pieces) in enumerate(variants):
         if budget.is_spent:
             break
         seconds = max(_SECONDS_FOR_ONE, budget.seconds_left / (len(variants) - number))
         with suppress(TimeLimitError, TooLargeError):
-            if find_packing(silent.for_puzzle(replace(search.puzzle, pieces=pieces), budget.part(seconds))):
-                return condition
-    return None
+            variant = silent.for_puzzle(replace(search.puzzle, pieces=pieces), budget.part(seconds))
+            outcomes[name] = find_packing(variant) is not None
+    return outcomes
 
 
 def _turned(puzzle: Puzzle) -> Iterator[Variant]:
@@ -147,19 +183,15 @@ def _freed(piece: Piece, turn: Turn, flat: bool) -> Piece:
 def _mirrored(puzzle: Puzzle) -> Iterator[Variant]:
     pieces = puzzle.pieces
     twins = {} if puzzle.flat else {at: twin for at, piece in enumerate(pieces) if (twin := _twin(piece))}
-    hint = "" if puzzle.lattice.has_balls else _LAYERS_HINT  # reversed layers of balls are no mirror image
     for at, twin in twins.items():
         piece, before, after = pieces[at], pieces[:at], pieces[at + 1 :]
-        yield f"piece {piece.name!r} were mirrored{hint}", (*before, twin, *after)
+        yield f"piece {piece.name!r}", (*before, twin, *after)
         if piece.least > 1:
             others = replace(piece, least=piece.least - 1, most=piece.most and piece.most - 1)
             mixed = (*before, others, replace(twin, least=1, most=1), *after)
-            yield f"one copy of piece {piece.name!r} were mirrored", mixed
+            yield f"one copy of piece {piece.name!r}", mixed
     if len(twins) > 1:
-        yield (
-            f"all pieces were mirrored{hint}",
-            tuple(twins.get(at, piece) for at, piece in enumerate(pieces)),
-        )
+        yield "all pieces", tuple(twins.get(at, piece) for at, piece in enumerate(pieces))
 
 
 def _twin(piece: Piece) -> Piece | None:

@@ -9,7 +9,9 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import product
 from math import dist, floor
 
+from packsat.assembly.straight import already_placed, has_order
 from packsat.models.lattice import Vector
+from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Shape
 
@@ -18,6 +20,14 @@ _TOUCHING = 1 - 1e-6  # a ball can be lowered past another whose centre is this 
 
 def can_be_stacked(puzzle: Puzzle) -> bool:
     return puzzle.flat or puzzle.lattice.has_balls
+
+
+def can_be_lowered(packing: Packing) -> bool:
+    """Returns whether there is an order in which each piece, of cubes or of balls, goes straight down."""
+    if packing.puzzle.lattice.is_cubic:
+        return has_order(packing, "top")
+    order = stacking_order([piece.shape for piece in packing.pieces], already_placed(packing))
+    return not any(under for _, under in order)
 
 
 def stacking_order(shapes: Sequence[Shape], fixed: Collection[int]) -> Iterator[tuple[int, tuple[int, ...]]]:

@@ -12,7 +12,7 @@ from packsat.encoders.boxes.sheets import boards_for
 from packsat.encoders.cover.layout import Layout, lay_out
 from packsat.encoders.cover.model import CoverModel, starts_of
 from packsat.encoders.cubes.tree import Tree
-from packsat.encoders.symmetry.actions import actions_on
+from packsat.encoders.symmetry.actions import actions_on, minding_labels
 from packsat.encoders.symmetry.breaking import one_cube
 from packsat.models import limits
 from packsat.models.board import Board
@@ -81,10 +81,14 @@ class Images:
     def __init__(self, joined: Joined, up_to: UpTo, budget: Budget) -> None:
         self.placement_count = joined.model.placement_count
         self._offsets = joined.offsets
-        # For each layout, a row for each motion with the image of each placement, or -1.
-        self._tables = [
-            np.array([each.placements for each in actions_on(layout, budget) if each.merges(up_to)])
+        by_layout = [
+            minding_labels(layout, [each for each in actions_on(layout, budget) if each.merges(up_to)])
             for layout in joined.layouts
+        ]
+        # For each layout, a row for each motion with the image of each placement, or -1.
+        self._tables = [np.array([each.placements for each in actions]) for actions in by_layout]
+        self._shows = [
+            next((each.shows for each in actions if each.shows is not None), None) for actions in by_layout
         ]
 
     def of(self, placements: Solution) -> set[Solution]:
@@ -98,7 +102,10 @@ class Images:
         if len(sheets) != 1 or not len(self._tables[sheet := sheets.pop()]):
             return {placements}  # it is empty, or no packing at all, which decoding will tell
         offset, selector = self._offsets[sheet], placements[len(own) :]
-        images = np.sort(self._tables[sheet][:, np.array(own) - offset], axis=1)
+        row = np.array(own) - offset
+        images = np.sort(self._tables[sheet][:, row], axis=1)
+        if (shows := self._shows[sheet]) is not None:
+            images = images[(np.sort(shows[images], axis=1) == np.sort(shows[row])).all(axis=1)]
         return {(*image, *selector) for image in (images[images[:, 0] >= 0] + offset).tolist()}
 
 

@@ -1,7 +1,7 @@
 """Which motions map the board onto itself, and what they do to cells, kinds and placements."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 
 import numpy as np
@@ -24,7 +24,8 @@ class Action:
 
     `placements` has one more entry, which maps the padding of a row to itself. A `total` action maps
     every packing to a packing. With ranges an action may do so only for some, such as those that use
-    a piece whose mirror twin is on offer, and each packing must then be tested.
+    a piece whose mirror twin is on offer, and each packing must then be tested. So must each packing
+    if the action moves labels. `shows` then has a number for the label that each placement leaves showing.
     """
 
     motion: Motion
@@ -32,6 +33,7 @@ class Action:
     placements: Ints
     total: bool
     is_rotation: bool  # for a board of balls in one plane, reflections count as rotations too
+    shows: Ints | None = None
 
     @cached_property
     def moves_something(self) -> bool:
@@ -105,6 +107,23 @@ def actions_on(
         items = np.append(cell_images, np.where(kind_images >= 0, kind_images + model.cell_count, -1))
         total = bool((found >= 0).all()) and _keeps_bounds(model, kind_images)
         yield totals.noted(Action(motion, items, placements, total, motion in rotations))
+
+
+def minding_labels(layout: Layout, actions: Sequence[Action]) -> list[Action]:
+    """Returns the actions, changed so that packings that leave different labels showing stay different."""
+    model, labels = layout.model, {cell: label for label, cell in layout.board.labels}
+    if not labels or not model.most[layout.gap_kind :].any():
+        return list(actions)
+    numbers = {label: number for number, label in enumerate(dict.fromkeys(["", *labels.values()]))}
+    gaps = np.flatnonzero(model.kind_of == layout.gap_kind)
+    shows = np.zeros(model.placement_count + 1, np.int32)
+    shows[gaps] = [numbers[labels.get((x, y, z), "")] for x, y, z in layout.origins[gaps].tolist()]
+    return [
+        each
+        if (shows[each.placements[gaps]] == shows[gaps]).all()
+        else replace(each, total=False, shows=shows)
+        for each in actions
+    ]
 
 
 class _Totals:

@@ -128,10 +128,13 @@ class Classes:
         return (levels * count + np.arange(count)).astype(np.int32)
 
     def _are_packings(self, action: Action, rows: Rows, images: Rows) -> Flags:
+        """Returns whether each image is a packing, with the same labels showing as in its row."""
         valid: Flags = np.all(images >= 0, axis=1)
         for is_of_kind, least, most in self._tighter_bounds(action):
             used = is_of_kind.take(rows).sum(axis=1)
             valid &= (least <= used) & (used <= most)
+        if (shows := action.shows) is not None:
+            valid &= (np.sort(shows.take(rows), axis=1) == np.sort(shows.take(images), axis=1)).all(axis=1)
         return valid
 
     def _tighter_bounds(self, action: Action) -> list[tuple[Flags, int, int]]:

@@ -1,6 +1,7 @@
 """A hint: one more piece, after taking back as few as need be, and nothing else of the solution."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from packsat.decoders.drawing.captions import cells_text, printable
@@ -8,11 +9,14 @@ from packsat.models.digits import digits, repr_in_full
 from packsat.models.errors import InternalError, TimeLimitError
 from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.puzzle import Puzzle
+from packsat.models.tuning import TUNING
 from packsat.models.verifier import Verifier
+from packsat.search.building import may_be_unbuildable
 from packsat.search.context import Search
-from packsat.search.hints.next_piece import Outlook, outlook_of, with_piece
-from packsat.search.hints.taking_back import fewest_to_take_back
+from packsat.search.hints.buildable import Course, buildable_course
+from packsat.search.hints.next_piece import Outlook, outlook_of
 from packsat.search.results import Status, paragraph
+from packsat.search.taking_back import fewest_to_take_back
 from packsat.search.verdict import explain
 
 
@@ -22,6 +26,7 @@ class Hint:
 
     The position has so many `completions`, and `remaining` after the hint; None means too many to count.
     `position` is what the hint leads to. Nothing is to `place` if the position is complete.
+    For a solid puzzle, `advice` says what the user must know about putting it together, if anything.
     """
 
     status: Status
@@ -31,6 +36,7 @@ class Hint:
     remaining: int | None = None
     is_forced: bool = False  # every completion, after taking back, has that piece there
     position: Packing | None = field(default=None, repr=False)
+    advice: str = ""
     backend: str = ""
     seconds: float = 0
     reason: str = ""
@@ -47,7 +53,7 @@ class Hint:
             return f"Stopped early. {what} is not known: {self.reason}."
         if self.place is None and not self.take_back:
             return "The puzzle is solved."
-        return f"{self._state(self.position.puzzle)}\n{self._next_step()}"
+        return f"{self._state(self.position.puzzle)}\n{self._next_step()}\n{self.advice}".rstrip()
 
     def _repr_html_(self) -> str:
         first, _, rest = str(self).partition("\n")
@@ -57,7 +63,8 @@ class Hint:
         if self.take_back:
             *others, last = (_which(piece, puzzle) for piece in self.take_back)
             listed = f"{', '.join(others)} and {last}; no fewer will do" if others else last
-            return f"This is a dead end. Take back {listed}."
+            why = "" if self.completions == 0 else ": the other pieces fit, but cannot be put together so"
+            return f"This is a dead end{why}. Take back {listed}."
         if self.completions is None:
             return "This can be completed. Counting the ways would take too long."
         return f"This can be completed in {_ways(self.completions)}."
@@ -83,12 +90,14 @@ def _which(piece: PlacedPiece, puzzle: Puzzle) -> str:
 
 
 def hint_for(search: Search) -> Hint:
-    """For a search with a `start`, which may be empty."""
+    """Returns the next piece, after any take-backs. The search needs a start position, which may be empty."""
     completions = None
     try:
         outlook = outlook_of(search)
         completions = outlook.completions
         hint = _from_dead_end(search) if completions == 0 else _going_on(search, outlook)
+        if (hint.place or hint.take_back) and may_be_unbuildable(search.puzzle):
+            hint = _made_buildable(search, hint)
     except TimeLimitError as error:
         hint = Hint("unknown", completions, reason=str(error))
     budget = search.budget
@@ -96,7 +105,7 @@ def hint_for(search: Search) -> Hint:
 
 
 def _going_on(search: Search, outlook: Outlook) -> Hint:
-    position = with_piece(search)
+    position = search.position_with()
     if outlook.piece is None or Verifier(search.asked).first_fault(position) is None:
         return Hint("found", outlook.completions, remaining=outlook.completions, position=position)
     return Hint(
@@ -105,19 +114,39 @@ def _going_on(search: Search, outlook: Outlook) -> Hint:
         place=outlook.piece,
         remaining=outlook.remaining,
         is_forced=outlook.remaining is not None and outlook.remaining == outlook.completions,
-        position=with_piece(search, outlook.piece),
+        position=search.position_with(outlook.piece),
     )
 
 
 def _from_dead_end(search: Search) -> Hint:
-    assert search.completion is not None
-    given, whole = search.completion.given, search.for_puzzle(search.asked)
-    wrong = fewest_to_take_back(whole, given)
+    wrong = fewest_to_take_back(search)
     if wrong is None:
-        return Hint("none", 0, reason=explain(whole))
-    kept = tuple(piece for at, piece in enumerate(given) if at not in wrong)
-    earlier = search.starting_from(replace(with_piece(search), pieces=kept))
+        return Hint("none", 0, reason=explain(search.for_puzzle(search.asked)))
+    earlier = search.starting_from(search.position(each for each in search.given if each not in wrong))
     outlook = outlook_of(earlier)
     if outlook.completions == 0:
         raise InternalError("the pieces to take back leave a dead end")
-    return replace(_going_on(earlier, outlook), completions=0, take_back=tuple(given[at] for at in wrong))
+    return replace(_going_on(earlier, outlook), completions=0, take_back=wrong)
+
+
+def _made_buildable(search: Search, hint: Hint) -> Hint:
+    """Returns the hint with advice on building, or another hint if this one leads to nothing buildable."""
+    on_paper = Course(tuple(each for each in search.given if each not in hint.take_back), hint.place)
+    course = buildable_course(search.within(TUNING.seconds_to_find_buildable), on_paper)
+    if (course.kept, course.piece) != (on_paper.kept, on_paper.piece):
+        kept = search.starting_from(search.position(course.kept))
+        before = _completions(kept)
+        after = _completions(kept.starting_from(kept.position_with(course.piece))) if course.piece else None
+        take_back = tuple(each for each in search.given if each not in course.kept)
+        other = _going_on(kept, Outlook(before, course.piece, after))
+        hint = replace(other, completions=hint.completions, take_back=take_back)
+    if course.rearranges and hint.position is not None:  # its steps must be free to move every piece
+        hint = replace(hint, position=replace(hint.position, given=()))
+    return replace(hint, advice=course.advice)
+
+
+def _completions(search: Search) -> int | None:
+    """Returns None if time runs out, since the hint is worth more than its numbers."""
+    with suppress(TimeLimitError):
+        return outlook_of(search).completions
+    return None

@@ -76,7 +76,7 @@ def _by_listing(asked: Search, board: Board) -> Outlook:
     decoder = Decoder(plan.layout)
     best = [decoder.packing([each]).pieces[-1] for each in np.flatnonzero(uses == uses.max()).tolist()]
     piece = _snuggest(best, search.puzzle, board)
-    if _any_packing(search.starting_from(with_piece(search, piece))) is None:
+    if any_packing(search.starting_from(search.position_with(piece))) is None:
         raise InternalError(f"{search.backend.name} has counted completions that do not exist")
     return Outlook(completions, piece, int(uses.max()))
 
@@ -100,17 +100,17 @@ def _uses(plan: Plan, executor: Executor, most_images: float) -> tuple[int, NDAr
 
 
 def _by_one_packing(search: Search, board: Board) -> Outlook:
-    if (packing := _any_packing(search)) is None:
+    if (packing := any_packing(search)) is None:
         return Outlook(0)
     completions, added = _on_frontier(search, board), packing.pieces[len(search.puzzle.placed) :]
     if not added:
         return Outlook(completions)
     piece = _snuggest(added, search.puzzle, board)
-    after = search.starting_from(with_piece(search, piece))
+    after = search.starting_from(search.position_with(piece))
     return Outlook(completions, piece, None if completions is None else _on_frontier(after, board))
 
 
-def _any_packing(search: Search) -> Packing | None:
+def any_packing(search: Search) -> Packing | None:
     return find_packing(search, _COMPILED_FIRST)
 
 
@@ -122,14 +122,6 @@ def _on_frontier(asked: Search, board: Board) -> int | None:
         if counted := Enumeration(search).on_frontier(Plan(search, search.layout(board), "count")):
             return int(counted[0])
     return None
-
-
-def with_piece(search: Search, *added: PlacedPiece) -> Packing:
-    """The search's position as a partial packing of the whole puzzle, with these pieces last."""
-    rest = search.puzzle
-    assert rest.board is not None
-    lying = (PlacedPiece(*each) for each in rest.placed)
-    return search.verified(Packing(rest, rest.board, (*lying, *added)), partial=True)
 
 
 def _snuggest(pieces: Sequence[PlacedPiece], rest: Puzzle, board: Board) -> PlacedPiece:

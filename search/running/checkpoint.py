@@ -1,12 +1,13 @@
 """A ledger in an SQLite file, from which a stopped run resumes.
 
-Table `meta` has the fingerprint of the search, the number of cubes and the mark of the output. Table `cubes`
-has each cube as JSON and, once it is finished, its share as a fraction in text. A tally also has a
-table `totals`, with the keys of each finished cube and their parts as JSON. Every row has a checksum.
+Table `meta` has a random id, the fingerprint of the search, the number of cubes and the mark of the output.
+Table `cubes` has each cube as JSON and, once it is finished, its share as a fraction in text. A tally also
+has a table `totals`, with the keys of each finished cube and their parts as JSON. Every row has a checksum.
 """
 
 import hashlib
 import json
+import secrets
 import sqlite3
 import time
 from collections import Counter
@@ -22,7 +23,7 @@ from packsat.models.tuning import TUNING
 from packsat.search.running.filing import PARTS, Totals
 from packsat.search.running.job import JobCube
 from packsat.search.running.ledger import Ledger
-from packsat.search.running.partial_file import PartialFile
+from packsat.search.running.partial_file import NOTHING_WRITTEN, PartialFile
 
 FORMAT_VERSION = 1
 
@@ -59,13 +60,10 @@ class Checkpoint(Ledger):
             self._database.close()
             raise
 
-    def has_purpose(self, purpose: str) -> bool:
-        """Whether an earlier run was for this. What is wrong with the file is left for `resume` to say."""
-        with suppress(sqlite3.Error, UnicodeDecodeError):
-            return ("command or format", purpose) in self._database.execute(
-                "SELECT key, value FROM meta"
-            ).fetchall()
-        return False
+    def stored_facts(self) -> Mapping[str, str]:
+        with suppress(sqlite3.Error, UnicodeDecodeError):  # what is wrong with the file, `resume` will say
+            return dict(self._database.execute("SELECT key, value FROM meta"))
+        return {}
 
     def resume(self, fingerprint: Callable[[], Mapping[str, str]]) -> bool:
         self._fingerprint = fingerprint()
@@ -82,22 +80,21 @@ class Checkpoint(Ledger):
                 self._read_totals()
         self._mark = meta["mark"]
         if self._output:
-            self._output.rewind(self._mark, finished=len(self.shares) == len(self.cubes))
+            self._output.rewind(meta.get("id", ""), self._mark, finished=len(self.shares) == len(self.cubes))
         return True
 
     def begin(self, cubes: Sequence[JobCube]) -> None:
         super().begin(cubes)
+        facts = {**self._fingerprint, "cubes": str(len(cubes)), "id": secrets.token_hex(8)}
         if self._output:
-            self._output.rewind(None, finished=False)
-            self._mark = self._output.mark()
+            self._mark = NOTHING_WRITTEN
+            self._output.rewind(facts["id"], self._mark)
         with self._reported():
             self._database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
             self._database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
             for table in _TABLES:
                 self._database.execute(table)
-            self._write(
-                {**self._fingerprint, "cubes": str(len(cubes))}, {at: Counter() for at in range(len(cubes))}
-            )
+            self._write(facts, {at: Counter() for at in range(len(cubes))})
 
     def finish(self, index: int, share: Fraction, totals: Totals) -> None:
         if self._is_frozen:

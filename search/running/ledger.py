@@ -21,6 +21,10 @@ class Ledger:
         self.shares: dict[int, Fraction] = {}  # by the position of each finished cube
         self.totals: Totals = Counter()  # of a tally, over the finished cubes
 
+    def stored_facts(self) -> Mapping[str, str]:
+        """Returns what an earlier run has recorded about its search, not yet checked for damage."""
+        return {}
+
     def resume(self, fingerprint: Callable[[], Mapping[str, str]]) -> bool:
         """Takes up an earlier run of the same search, if there is one."""
         return False

@@ -1,12 +1,20 @@
-"""The file in which a checkpointed list grows."""
+"""The file in which a checkpointed list grows, and the claim that keeps other lists out of it.
+
+The list for `all.code` grows in `all.code.partial`. Beside that, `all.code.partial.owner` has the id and the
+name of its checkpoint, and is locked while a run writes. Only a complete, checked list becomes `all.code`.
+"""
 
 import os
+import sys
 import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from packsat.formats.files import is_stream, reported
 from packsat.models.errors import InputError
+
+NOTHING_WRITTEN = "0 0 0"
 
 _CHUNK = 1 << 20
 
@@ -15,9 +23,12 @@ class PartialFile:
     """A checkpoint stores its mark (length, checksum and number of packings), and can rewind it to that."""
 
     def __init__(self, path: Path, checkpoint: Path) -> None:
-        self._path, self._partial = path, path.with_name(f"{path.name}.partial")
-        if is_stream(path) or checkpoint.resolve() in (path.resolve(), self._partial.resolve()):
+        self._path, self._checkpoint = path, checkpoint
+        self._partial = path.with_name(f"{path.name}.partial")
+        self._owner = path.with_name(f"{path.name}.partial.owner")
+        if is_stream(path) or checkpoint.resolve() in map(Path.resolve, (path, self._partial, self._owner)):
             raise InputError(f"{path}: with --checkpoint, the output must be a plain file of its own")
+        self._claim: BinaryIO | None = None
         self._file: BinaryIO | None = None
         self._length = self._checksum = self.packings = 0
 
@@ -32,19 +43,29 @@ class PartialFile:
     def mark(self) -> str:
         return f"{self._length} {self._checksum} {self.packings}"
 
-    def rewind(self, mark: str | None, finished: bool) -> None:
-        """Drops what was written after the mark; with None, starts afresh."""
-        self._length, self._checksum, self.packings = map(int, (mark or "0 0 0").split())
+    def rewind(self, checkpoint_id: str, mark: str, finished: bool = False) -> None:
+        """Claims the file for this checkpoint, and drops what was written after the mark."""
+        self._length, self._checksum, self.packings = map(int, mark.split())
         with reported(self._partial):
-            if self._length and not self._begins_as_marked(self._partial):
-                is_published = finished and self._begins_as_marked(self._path)
-                if is_published and self._path.stat().st_size == self._length:
-                    return
-                lost = self._path if finished else self._partial
+            self._claim = _locked(self._owner, self._path)
+            owner_id, _, owner = self._claim.read().decode(errors="replace").partition("\n")
+            # A list that was copied without its owner file is known by the bytes that the mark describes.
+            is_ours = owner_id == checkpoint_id or (not owner and self._length > 0)
+            is_waiting = is_ours and self._partial.exists()
+            if finished and not is_waiting and (not self._length or self._is_the_list(self._path)):
+                return  # an earlier run has published it
+            if _size(self._partial) and not is_ours:
+                whose = f"the checkpoint {owner}" if owner else "another checkpoint"
                 raise InputError(
-                    f"{lost}: it no longer holds the packings that the checkpoint has recorded; "
-                    "restore it, or delete the checkpoint to start again"
+                    f"{self._partial}: it holds the unfinished list of {whose}; "
+                    "resume that, choose another output, or delete this file"
                 )
+            if self._length and not self._begins_as_marked(self._partial):
+                raise self._loss(self._path if finished else self._partial)
+            if not owner or owner_id != checkpoint_id:
+                self._claim.truncate(0)
+                self._claim.write(f"{checkpoint_id}\n{self._checkpoint}".encode(errors="replace"))
+                os.fsync(self._claim.fileno())
             self._file = self._partial.open("ab")
             self._file.truncate(self._length)
 
@@ -55,26 +76,71 @@ class PartialFile:
                 os.fsync(self._file.fileno())
 
     def publish(self) -> None:
-        """Without packings there is nothing to put in the place of an older file."""
-        if self._file is not None:
-            self.close()
+        """Reads the list back and gives it its name. An empty one leaves an older file in place."""
+        if self._file is not None and self._length:
+            self._close_list()
             with reported(self._path):
-                if self._length:
-                    self._partial.replace(self._path.resolve())
-                else:
-                    self._partial.unlink()
+                if not self._is_the_list(self._partial):
+                    raise self._loss(self._partial)
+                self._partial.replace(self._path.resolve())
 
     def close(self) -> None:
+        """Unlocks. The two files stay only if there is an unfinished list."""
+        if self._claim is None:
+            return
+        with self._claim as claim:
+            self._close_list()
+            with suppress(OSError):
+                if not _size(self._partial):
+                    self._partial.unlink(missing_ok=True)
+                if not (self._partial.exists() and _size(self._owner)):
+                    if sys.platform == "win32":  # which deletes no file while any run has it open
+                        claim.close()
+                    self._owner.unlink()
+
+    def _close_list(self) -> None:
         file, self._file = self._file, None
         if file is not None:
             with reported(self._partial):
                 file.close()
 
+    def _loss(self, path: Path) -> InputError:
+        return InputError(
+            f"{path}: it no longer holds the packings that the checkpoint has recorded; "
+            f"restore it, or delete it and {self._checkpoint} to start again"
+        )
+
+    def _is_the_list(self, path: Path) -> bool:
+        return _size(path) == self._length and self._begins_as_marked(path)
+
     def _begins_as_marked(self, path: Path) -> bool:
-        if not path.is_file() or path.stat().st_size < self._length:
+        if _size(path) < self._length:
             return False
         checksum = 0
         with path.open("rb") as file:
             for start in range(0, self._length, _CHUNK):
                 checksum = zlib.crc32(file.read(min(_CHUNK, self._length - start)), checksum)
         return checksum == self._checksum
+
+
+def _size(path: Path) -> int:
+    return path.stat().st_size if path.is_file() else 0
+
+
+def _locked(owner: Path, output: Path) -> BinaryIO:
+    """Opens the owner file for this run alone. The system lifts the lock however the run ends."""
+    file = owner.open("a+b", buffering=0)
+    file.seek(0)
+    with suppress(BlockingIOError, PermissionError, FileNotFoundError):
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        if os.path.samestat(os.fstat(file.fileno()), owner.stat()):  # a run that just ended may delete it
+            return file
+    file.close()
+    raise InputError(f"{output}: another run is writing its list to {owner.stem}; choose another output")

@@ -1,4 +1,4 @@
-"""The fewest pieces to take back from a dead end.
+"""The fewest pieces to take back from a position, so that it leads to a packing, or to a buildable one.
 
 The model is that of the whole puzzle, with one more cell for each piece of the position. That cell is covered
 either by the piece, lying just where it is now, or by a one-cell kind that means "taken back". CP-SAT
@@ -12,23 +12,28 @@ from math import inf
 
 import numpy as np
 
+from packsat.decoders.answers import Decoder
 from packsat.encoders.cover.layout import Layout
-from packsat.encoders.cover.model import CoverModel, starts_of
+from packsat.encoders.cover.model import CoverModel, Flags, Rows, starts_of
 from packsat.encoders.cubes.tree import Cube, Tree
 from packsat.encoders.symmetry.actions import identity_on
 from packsat.encoders.symmetry.classes import Classes
+from packsat.models.budget import Budget
+from packsat.models.errors import UndecidedError
 from packsat.models.lattice import ORIGIN
-from packsat.models.packing import PlacedPiece
+from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.tuning import TUNING
 from packsat.search.context import Search
 from packsat.search.running.executor import Executor
-from packsat.search.running.job import Job, JobCube
+from packsat.search.running.job import Accept, Job, JobCube
 from packsat.search.running.ledger import Ledger
+from packsat.search.running.sieve import Sieve
 from packsat.solvers.cpsat.tactics import AS_EXACT_COVER
 
 
-def fewest_to_take_back(whole: Search, given: Sequence[PlacedPiece]) -> list[int] | None:
-    """Their positions among the `given` pieces, or None if the whole puzzle has no packing."""
+def fewest_to_take_back(search: Search) -> tuple[PlacedPiece, ...] | None:
+    """Returns these pieces of the search's start position, or None if the whole puzzle has no packing."""
+    whole, given = search.for_puzzle(search.asked), search.given
     board = next(whole.boards(), None)
     if board is None or not given:
         return None
@@ -37,7 +42,31 @@ def fewest_to_take_back(whole: Search, given: Sequence[PlacedPiece]) -> list[int
     if solution is None:
         return None
     first = model.placement_count - len(given)
-    return sorted(each - first for each in solution if first <= each < model.placement_count)
+    return tuple(given[each - first] for each in sorted(solution) if first <= each < model.placement_count)
+
+
+def nearest_buildable(search: Search, numbers: Sequence[int]) -> Packing | None:
+    """Returns a buildable packing that lacks so many of the position's pieces, trying the `numbers` in turn.
+
+    The pieces that it keeps are free to move while it is built. None means that there is no such packing.
+    """
+    if not numbers:
+        return None
+    assert search.puzzle.board is not None
+    whole = search.for_puzzle(search.asked).with_options("list")
+    layout = whole.layout(search.puzzle.board)
+    model, sieve = _with_taking_back(layout, search.given), Sieve(layout, whole.asked, None)
+    padding = layout.model.placement_count  # in the layout's own rows, it stands for "taken back" too
+
+    def is_buildable(rows: Rows, budget: Budget) -> tuple[Flags, int]:
+        return sieve(np.minimum(rows, padding), budget)
+
+    for number in numbers:
+        solution = _first_solution(whole, _taking_back(model, number, number), is_buildable)
+        if solution is not None:
+            packing = Decoder(layout).packing(np.minimum(solution, padding).tolist())
+            return whole.with_moves(whole.verified(packing))
+    return None
 
 
 def _best_solution(whole: Search, model: CoverModel, most: int) -> Sequence[int] | None:
@@ -85,6 +114,8 @@ def _placement_of(piece: PlacedPiece, layout: Layout) -> int:
 
 
 def _taking_back(model: CoverModel, least: int, most: int) -> CoverModel:
+    if not most:  # a kind that may not be used must have no placements
+        model = model.only(np.flatnonzero(model.kind_of < model.kind_count - 1).astype(np.int32))
     return replace(
         model,
         least=np.append(model.least[:-1], np.int32(least)),
@@ -98,10 +129,14 @@ def _looks_long(search: Search, model: CoverModel) -> bool:
     return search.backend.forecast(Tree(model, search.budget), [Cube()]).seconds > TUNING.short_search_seconds
 
 
-def _first_solution(search: Search, model: CoverModel) -> Sequence[int] | None:
-    job = Job("list", model, Classes(model, [identity_on(model)], "none"), search.backend, search.settings)
-    with closing(Executor(search.budget, 1).rows([job], Ledger([JobCube(0, Cube())]))) as batches:
-        return next((rows[0].tolist() for _, rows in batches), None)
+def _first_solution(search: Search, model: CoverModel, accept: Accept | None = None) -> Sequence[int] | None:
+    classes, executor = Classes(model, [identity_on(model)], "none"), Executor(search.budget, 1)
+    job = Job("list", model, classes, search.backend, search.settings, accept)
+    with closing(executor.rows([job], Ledger([JobCube(0, Cube())]))) as batches:
+        solution = next((rows[0].tolist() for _, rows in batches), None)
+    if solution is None and executor.tracker.undecided:
+        raise UndecidedError(executor.tracker.undecided)
+    return solution
 
 
 def _by_optimising(search: Search, model: CoverModel) -> Sequence[int] | None:
