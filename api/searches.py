@@ -98,8 +98,22 @@ def packings(
     >>> len(list(packings("pentominoes-3x20", up_to="rotation")))
     4
     """
-    search = Search(load(puzzle), _to_enumerate(options, client), "list", start, bool(buildable))
-    return Packings(Enumeration(search, progress or None, client))
+    return packings_from(None, load(puzzle), start, bool(buildable), progress or None, client, options)
+
+
+def packings_from(
+    side: str | None,
+    puzzle: Puzzle,
+    start: Packing | None,
+    buildable: bool,
+    progress: ProgressCallback | None,
+    client: object,
+    options: OptionValues,
+) -> Packings:
+    """Returns what `packings` does, with each turned so that it goes in from that side if it can."""
+    search = Search(puzzle, _to_enumerate(options, client), "list", start, buildable)
+    search.side = side
+    return Packings(Enumeration(search, progress, client))
 
 
 @checked
@@ -276,7 +290,7 @@ def listing_of(
 
     search = Search(puzzle, _to_enumerate(options, client), "list", start, buildable)
     is_only_for_steps = not buildable and _needs_moves(renderer) and not always_comes_apart(search.puzzle)
-    search.buildable |= is_only_for_steps
+    search.buildable, search.side = buildable or is_only_for_steps, renderer.style.open
     return Listing(Enumeration(search, progress, client), renderer, limit, is_only_for_steps)
 
 

@@ -160,16 +160,12 @@ def _conclude(
 
 
 def _solve_unique(question: Question, writer: Writer, flags: SearchFlags, long_run: LongRunFlags) -> None:
+    from packsat.searches import packings_from
+
+    asked = writer.renderer.style.open, question.puzzle, question.start, question.buildable
     with (
         progress_display(silent=flags.quiet) as display,
-        packsat.packings(
-            question.puzzle,
-            start=question.start,
-            buildable=question.buildable,
-            progress=display,
-            client=long_run.scheduler,
-            **flags.options,
-        ) as search,
+        packings_from(*asked, display, long_run.scheduler, flags.options) as search,
     ):
         found = list(islice(search, 2))
     if not writer.renderer.wants_order:
@@ -239,7 +235,7 @@ def _solve_many(
         return
     if listing.enumeration.found_so_far:
         advice = "Try --buildable instead of --open."
-        leave(Exit.PROVED_NO, f"None of them can be built as it lies, by one straight slide each. {advice}")
+        leave(Exit.PROVED_NO, f"None of them can be built by one straight slide each. {advice}")
     # A checkpoint does not keep how many packings an earlier run left out.
     stats = None if long_run.checkpoint and listing.enumeration.search.buildable else listing.result().stats
     leave(Exit.PROVED_NO, _why_none(question, stats, flags))

@@ -194,7 +194,7 @@ def _through_one_side(search: Search, first: Packing, side: str) -> Result:
     listing = search.with_options("list", up_to="none")
     how = (
         f"by one straight slide each. One has {blockers_text(first, side)}.\n"
-        "Without --open, further slides are tried"
+        "Without --open, --buildable also tries further slides"
     )
     with closing(Enumeration(listing).packings()) as packings:
         for packing in islice(packings, _MOST_PACKINGS_TRIED):

@@ -6,6 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Self
 
+from packsat.assembly.straight import has_order
 from packsat.decoders.answers import Decoder
 from packsat.encoders.cover.model import Rows
 from packsat.encoders.cubes.tree import Cube
@@ -37,6 +38,7 @@ class Enumeration:
         self.search = search
         self._progress = progress
         self._executor = Executor(search.budget, search.options.thread_count, self._update, client)
+        self._plan_of: dict[Decoder, Plan] = {}
         self._advice = ""  # said once, and only if the run turns out to last
 
     @property
@@ -85,6 +87,7 @@ class Enumeration:
         """The packings as rows of placements, not yet verified. A checkpoint must match the `purpose`."""
         plans = self._plans("list", ledger)
         decoders = [Decoder(plan.layout) for plan in plans]
+        self._plan_of = dict(zip(decoders, plans, strict=True))
         with closing(self._executor.rows(self._jobs(plans, ledger, purpose), ledger)) as batches:
             for job, rows in batches:
                 yield decoders[job], rows
@@ -93,27 +96,39 @@ class Enumeration:
     def decoded(self, decoder: Decoder, rows: Rows) -> Iterator[Packing]:
         for row in self.search.budget.each(rows.tolist()):
             try:
-                packing = self.search.verified(decoder.packing(row))
+                packing = self._member_to_show(decoder, row)
             except UndecidedError:  # finding the fewest moves takes more states than finding any
                 self._executor.tracker.add_undecided(1)
             else:
                 yield packing
+
+    def _member_to_show(self, decoder: Decoder, row: list[int]) -> Packing:
+        """Returns the row's packing, turned or mirrored if only that lets it go in from the wanted side."""
+        search = self.search
+        if search.side is not None:
+            for member in self._plan_of[decoder].classes.members(row):
+                if has_order(packing := search.verified(decoder.packing(member)), search.side):
+                    return packing
+        return search.verified(decoder.packing(row))
 
     def _require_decided(self) -> None:
         if undecided := self._executor.tracker.undecided:
             raise UndecidedError(undecided)
 
     def _plans(self, task: Task, ledger: Ledger) -> list[Plan]:
-        """A checkpoint without an id is from a release whose symmetries ignored labels, and goes on so."""
-        plans, facts = plans_of(self.search, task), ledger.stored_facts()
-        if facts and "id" not in facts and any(plan.depends_on_labels for plan in plans):
-            notices.warning(
-                "This checkpoint was begun by an earlier packsat, which took symmetric packings for the same "
-                "even if they show different labels. It goes on so; a new checkpoint tells them apart."
-            )
-            self.search.minds_labels = False
-            return plans_of(self.search, task)
-        return plans
+        """Returns a plan for each board. A checkpoint finishes by the rules of the release that began it."""
+        search, plans, facts = self.search, plans_of(self.search, task), ledger.stored_facts()
+        if not facts or "id" in facts:
+            return plans
+        search.side = None  # the releases that stored no id took each packing as it lay
+        if not any(plan.depends_on_labels for plan in plans):
+            return plans
+        notices.warning(
+            "This checkpoint was begun by an earlier packsat, which took symmetric packings for the same "
+            "even if they show different labels. It goes on so; a new checkpoint tells them apart."
+        )
+        search.minds_labels = False
+        return plans_of(search, task)
 
     def _jobs(self, plans: Sequence[Plan], ledger: Ledger, purpose: str) -> list[Job]:
         """Also fills the ledger with their cubes, unless it has them from an earlier run."""

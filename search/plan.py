@@ -55,10 +55,15 @@ class Plan:
             best = ENCODINGS[str(self._backend.small_cube_encoding)]
             encoding = best if self._options.encoding is None else settings.encoding
             settings = replace(settings, small_cube_encoding=encoding, fixed_cube_size=TUNING.small_cube_size)
-        classes = Classes(self._model, self.actions, self._options.up_to)
         simplified = Simplified.at_root(self._simplified_tree) if self._simplified_tree else None
         filing = self._filing(self.actions)
-        return Job(self.task, self._model, classes, self._backend, settings, self._accept, simplified, filing)
+        return Job(
+            self.task, self._model, self.classes, self._backend, settings, self._accept, simplified, filing
+        )
+
+    @cached_property
+    def classes(self) -> Classes:
+        return Classes(self._model, self.actions, self._options.up_to)
 
     @cached_property
     def actions(self) -> list[Action]:

@@ -137,10 +137,10 @@ def _slips(search: Search) -> str:
     turned, mirrored = list(_turned(puzzle)), list(_mirrored(puzzle))
     outcomes = _outcomes(search, [*turned, *mirrored])
     conditions = [condition for condition, _ in turned if outcomes[condition]][:1]  # the later allow more
-    if which := [pieces for pieces, _ in mirrored if outcomes[pieces]]:
-        # Reversed layers of balls are no mirror image.
-        conditions.append(f"{' or '.join(which)} were mirrored{'' if puzzle.lattice.has_balls else _LAYERS}")
-    text = ", or if ".join(conditions)
+    which = [pieces for pieces, _ in mirrored if outcomes[pieces]]
+    text = ", or if ".join([*conditions, *(f"{pieces} were mirrored" for pieces in which)])
+    if which and not puzzle.lattice.has_balls:  # reversed layers of balls are no mirror image
+        text += _LAYERS
     if len(which) > 1:
         text += "; compare each of these with the real piece"
     if which and (untried := [pieces for pieces, _ in mirrored if outcomes[pieces] is None]):

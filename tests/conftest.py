@@ -28,3 +28,8 @@ def tune(monkeypatch):
             monkeypatch.setattr(TUNING, name, value)
 
     return change
+
+
+@pytest.fixture
+def small_cubes(tune):
+    tune(nodes_per_cube=100, fewest_nodes_for_processes=100)

@@ -26,6 +26,13 @@ def start_program(*arguments, **options):
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
 
 
+def tuned_program(**values):
+    """The command line of packsat with other tuning constants. It fails if one of them does not exist."""
+    changes = "".join(f"TUNING.{name} = {value!r}; " for name, value in values.items())
+    imports = "from packsat.models.tuning import TUNING; from packsat.cli.main import main; "
+    return [sys.executable, "-c", f"{imports}{changes}main()"]
+
+
 def assert_refused(result, *words):
     assert (result.exit_code, result.stdout) == (2, ""), result.output
     assert len(result.stderr.splitlines()) == 1, result.stderr

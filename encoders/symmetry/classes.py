@@ -4,7 +4,7 @@ For a count, each packing that is found gets a share, such that the shares of a 
 A count that meets no packings uses Burnside's lemma: it is the mean number of packings that a motion keeps.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -110,6 +110,14 @@ class Classes:
             if not len(left):
                 break
         return rows[left]
+
+    def members(self, row: Sequence[int]) -> Iterator[list[int]]:
+        """Yields the solutions that count as the same as this one, itself first."""
+        rows = np.array([row], np.int32)
+        for action in self._merging.values():
+            images = action.placements.take(rows)
+            if action.total or self._are_packings(action, rows, images)[0]:
+                yield images[0].tolist()
 
     def _trimmed(self, rows: Rows) -> Rows:
         """With gaps, most columns are nothing but padding."""

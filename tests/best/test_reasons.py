@@ -8,6 +8,7 @@ from random_puzzles import solved_puzzle, to_toml
 
 import packsat
 from packsat.models.limits import TooLargeError
+from packsat.search import verdict
 from packsat.search.reasons.precheck import quick_reason
 
 SCREW = [[0, 0, 0], [1, 0, 0], [1, 1, 0], [1, 1, 1]]
@@ -76,8 +77,32 @@ def test_a_piece_that_would_have_to_be_turned_over():
 def test_a_piece_that_would_have_to_be_mirrored():
     puzzle = puzzle_of({"box": [2, 2, 2]}, {"cells": SCREW, "name": "A"}, {"cells": mirrored(SCREW)})
     assert "piece 'A' were mirrored" in reason_for(puzzle)
+    assert "piece 'B' were mirrored" in reason_for(puzzle)
     assert "layers" in reason_for(puzzle, backend="pysat")
     assert reason_for(puzzle, precheck=False).endswith("the search was exhaustive")
+
+
+def test_candidates_that_a_short_search_cannot_judge_are_named_too(monkeypatch):
+    puzzle = puzzle_of({"box": [2, 2, 2]}, {"cells": SCREW, "name": "A"}, {"cells": mirrored(SCREW)})
+    answers = iter([True])
+
+    def only_the_first(search):
+        if next(answers, None):
+            return "a packing"
+        raise packsat.TimeLimitError
+
+    real = verdict.find_packing
+    monkeypatch.setattr(
+        verdict, "find_packing", lambda s: real(s) if s.puzzle == puzzle else only_the_first(s)
+    )
+    assert "not known whether mirroring piece 'B' or all pieces would" in reason_for(puzzle)
+
+
+@pytest.mark.parametrize("box", [[3, 3], [5, 3]])
+def test_unequal_volumes_come_with_the_size_of_each_piece(box):
+    ell = {"picture": "###\n#.."}
+    puzzle = puzzle_of({"box": box}, ell, {"picture": "##\n#."}, {"picture": "###\n.#."})
+    assert "(3 cells in B; 4 cells in A and C)" in reason_for(puzzle)
 
 
 def test_otherwise_the_search_was_exhaustive():

@@ -248,7 +248,7 @@ def test_a_checkpoint_belongs_to_the_question():
 def test_a_stored_list_of_straight_orders_can_be_finished(monkeypatch):
     command = ["solve", BURR, "--all", "-o", "all.steps", "--checkpoint", "list.db"]
     with monkeypatch.context() as patch:  # as the first release, which tried no slides
-        patch.setattr("packsat.search.listing.always_comes_apart", lambda puzzle: True)
+        patch.setattr("packsat.searches.always_comes_apart", lambda puzzle: True)
         assert run(*command).exit_code == 1
     assert run(*command).exit_code == 1
     assert_refused(run(*command, "--buildable"), "belongs to another command")

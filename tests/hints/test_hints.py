@@ -14,6 +14,7 @@ from running import assert_refused, run
 
 import packsat
 from packsat.models.shape import shape_of
+from packsat.search.building import may_be_unbuildable
 
 pytestmark = pytest.mark.usefixtures("in_scratch")
 
@@ -69,8 +70,9 @@ def assert_hints_lead_to_a_packing(seed, counts=True, **options):
             break
         if counts:
             most = max(Counter(piece for way in ways for piece in way - kept).values())
-            assert hint.remaining == len(completions(brute, laid)) == most
-            assert hint.is_forced == (most == len(ways))
+            assert hint.remaining == len(completions(brute, laid))
+            assert hint.remaining == most or may_be_unbuildable(puzzle)  # then it must also go in now
+            assert hint.is_forced == (hint.remaining == len(ways))
         hint = packsat.hint(puzzle, start=hint.position, **options)
         assert not hint.take_back
     assert packsat.check(puzzle, hint.position) == []

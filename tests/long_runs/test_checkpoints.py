@@ -7,48 +7,21 @@ import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import pytest
-from running import assert_refused, run, run_program
+from interrupting import half_done
+from running import assert_refused, run, run_program, tuned_program
 
 import packsat
 from packsat.encoders.cubes.tree import Tree
 from packsat.models.progress import progress_text
-from packsat.search.running.checkpoint import Checkpoint
 from packsat.solvers.registry import BACKENDS
 
 pytestmark = pytest.mark.usefixtures("in_scratch")
-
-
-@pytest.fixture
-def small_cubes(tune):
-    tune(nodes_per_cube=100, fewest_nodes_for_processes=100)
-
-
-class StopError(Exception):
-    pass
-
-
-def stop_after(monkeypatch, cubes):
-    """Makes a run fail once so many cubes have finished and the next has been written."""
-    finish, left = Checkpoint.finish, iter(range(cubes, -1, -1))
-
-    def finish_or_stop(self, *result):
-        if next(left, None) == 0:
-            raise StopError
-        finish(self, *result)
-
-    monkeypatch.setattr(Checkpoint, "finish", finish_or_stop)
-
-
-def half_done(monkeypatch, *arguments):
-    with monkeypatch.context() as patch:
-        stop_after(patch, 9)
-        assert "StopError" in run(*arguments, "--checkpoint", "run.db").stderr
 
 
 @pytest.mark.usefixtures("small_cubes")
@@ -176,33 +149,44 @@ def test_a_full_disk_is_a_clear_error_and_the_run_resumes(room):
     assert len(lines) == len(set(lines)) == 2339
 
 
+def is_being_saved():
+    """SQLite fills in the header of its journal before it changes the file, and clears it afterwards."""
+    with suppress(OSError), Path("run.db-journal").open("rb") as journal:
+        return any(journal.read(8))
+    return False
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("listing", [False, True])
 def test_twenty_kills_at_random_moments(listing):
-    """Each kill comes soon after the checkpoint has changed, and saves are so frequent that many are cut."""
-    program = (
-        "from packsat.search.running import checkpoint; checkpoint._SECONDS_BETWEEN_SAVES = 0.002; "
-        "from packsat.cli.main import main; main()"
-    )
+    """Every other kill waits for a save to be under way, so that it leaves half a transaction."""
     arguments = ["solve", "bedlam", "--all", "-o", "all.code"] if listing else ["count", "bedlam"]
     arguments += ["--checkpoint", "run.db"]
-    chance, file = random.Random(1), Path("run.db")
+    chance, file, cut_saves = random.Random(1), Path("run.db"), 0
     file.touch()
-    for _ in range(20):
-        before = file.stat().st_mtime_ns
-        with subprocess.Popen(
-            [sys.executable, "-c", program, *arguments, "--threads", str(chance.randint(1, 2))]
-        ) as process:
-            while file.stat().st_mtime_ns == before and process.poll() is None:
+    for kill in range(20):
+        before = file.stat().st_mtime_ns, file.stat().st_size
+        program = tuned_program(seconds_between_saves=0.002)
+        with subprocess.Popen([*program, *arguments, "--threads", str(chance.randint(1, 2))]) as process:
+            while (file.stat().st_mtime_ns, file.stat().st_size) == before and process.poll() is None:
                 time.sleep(0.002)
-            time.sleep(chance.uniform(0, 0.05))
+            time.sleep(chance.uniform(0, 0.03))
+            while kill % 2 and not is_being_saved() and process.poll() is None:
+                pass
             process.kill()
         assert process.returncode in (0, 1 if sys.platform == "win32" else -signal.SIGKILL)
+        cut_saves += is_being_saved()
+    assert cut_saves
     result = run(*arguments)
     if listing:
         assert Path("all.code").read_text() == run("solve", "bedlam", "--all", "-f", "code").stdout
     else:
         assert result.stdout == "19186\n"
+
+
+def test_a_program_cannot_be_tuned_by_a_name_that_does_not_exist():
+    ended = subprocess.run(tuned_program(seconds_between_saving=1), capture_output=True, check=False)
+    assert (ended.returncode, b"AttributeError" in ended.stderr) == (1, True)
 
 
 def test_a_finished_checkpoint_needs_no_planning(monkeypatch):

@@ -147,9 +147,9 @@ def test_a_search_that_cp_sat_never_ends_is_refused():
 def test_a_solver_that_will_not_stop_does_not_hold_the_program():
     code = """
 import sys, threading
-from ortools.sat.python.cp_model import CpSolver
+from unittest.mock import patch
 from packsat.cli.main import main
-CpSolver.solve = lambda *_: threading.Event().wait()
+patch("ortools.sat.python.cp_model.CpSolver.solve", lambda *_: threading.Event().wait()).start()
 sys.argv[1:] = "count soma --backend cpsat --time-limit 1".split()
 main()"""
     ended = subprocess.run(

@@ -140,3 +140,9 @@ def test_rules(backend, rule, precheck):
     tables, counts = RULES[rule]
     text = "[board]\n" + "\n[[pieces]]\n".join(tables).replace("; ", "\n")
     assert_counts(packsat.loads(text), counts, backend=backend, precheck=precheck)
+
+
+def test_the_separate_parts_of_a_board_are_not_turned_one_by_one():
+    trays = {"picture": "#####..##\n#####..##\n#####...."}
+    pieces = [{"set": "pentominoes", "without": list("FILNTWXYZ")}, {"box": [2, 2]}]
+    assert int(packsat.count({"board": trays, "pieces": pieces})) == 4
