@@ -8,7 +8,6 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Literal, Unpack, overload
 
-from packsat.decoders.records.sat_answers import AnswerDecoder
 from packsat.encoders.formulas import export
 from packsat.encoders.formulas.cardinality import AtMostOne
 from packsat.encoders.formulas.cnf import Cnf
@@ -19,6 +18,7 @@ from packsat.encoders.formulas.joining import Joined
 from packsat.encoders.formulas.own_encodings import OwnFormulation, register
 from packsat.formats.files import compressing_by_name, require_apart
 from packsat.formats.loading import Source
+from packsat.formats.packings.sat_answers import AnswerDecoder
 from packsat.models.arguments import checked
 from packsat.models.errors import ArgumentError, InputError, require_choice
 from packsat.models.lattice import UpTo

@@ -9,10 +9,10 @@ from packsat.assembly.bodies import always_comes_apart, has_overhang
 from packsat.assembly.disassembler import NOT_TRIED, Disassembler
 from packsat.assembly.straight import has_order
 from packsat.decoders.drawing.style import Style, bed_sides
-from packsat.decoders.records.reading import File, examined
 from packsat.decoders.rendering import Renderer
 from packsat.formats.files import write_set
 from packsat.formats.loading import Source
+from packsat.formats.packings.reading import File, examined
 from packsat.models.arguments import checked
 from packsat.models.budget import Budget
 from packsat.models.errors import InputError, NoAssemblyOrderError, TimeLimitError, notices

@@ -56,7 +56,7 @@ def check(arguments: PuzzleAndFile, *, load: Loader) -> None:
 
     Example: packsat check soma packing.json
     """
-    from packsat.decoders.records.reading import examined
+    from packsat.formats.packings.reading import examined
 
     total = faulty = 0
     for place, _, fault in examined(*_puzzle_and_file(arguments, load)):

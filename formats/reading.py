@@ -14,13 +14,13 @@ from packsat.formats.lists.cut_list import read_cut_list
 from packsat.formats.lists.rectangles import read_rectangles
 from packsat.formats.lists.table import find_table
 from packsat.formats.named.sets import find_set
+from packsat.formats.text import decode, tidy
 from packsat.formats.toml.reader import read_toml
 from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.errors import InputError
 from packsat.models.grids import SQUARE
 from packsat.models.lattice import Lattice
-from packsat.models.text import decode, tidy
 
 _GZIP_MARK = b"\x1f\x8b"
 # A section's header, or a key whose value is text, a list or a table. '[mm];[mm]' is a row of units.

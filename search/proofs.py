@@ -5,11 +5,11 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from packsat.decoders.records.sat_answers import AnswerDecoder
 from packsat.encoders.formulas import export
 from packsat.encoders.formulas.cnf import Cnf
 from packsat.encoders.formulas.joining import Joined
 from packsat.formats.files import compressing_by_name, require_writable
+from packsat.formats.packings.sat_answers import AnswerDecoder
 from packsat.models.budget import Budget
 from packsat.models.errors import TimeLimitError
 from packsat.models.packing import Packing

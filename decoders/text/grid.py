@@ -31,7 +31,7 @@ NEW = "*"  # after the label of the piece to place
 
 
 def draw_packing(packing: Packing, style: Style) -> str:
-    """Whatever this draws must be read back by `decoders/positions`."""
+    """Whatever this draws must be read back by `formats/packings/positions`."""
     frame = labelled_outline(packing.board)
     refuse_large_text(frame)
     labels = piece_labels(packing)

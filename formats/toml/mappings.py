@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import Any
 
+from packsat.formats.text import tidy
 from packsat.formats.toml.tables import MOST_KEYS, plain_key
 from packsat.models import limits
 from packsat.models.errors import InputError, shown, within
-from packsat.models.text import tidy
 
 # The keys whose entries may come in any order, and so in a set.
 _UNORDERED = ("cells", "at", "optional", "opening", "fits", "without")

@@ -8,7 +8,7 @@ import sys
 import pytest
 from file_samples import RECTANGLES, TOML, refusal, xmpuzzle
 
-from packsat.models.text import decode
+from packsat.formats.text import decode
 from packsat.puzzles import load, loads
 
 SAVINGS = {
@@ -61,7 +61,7 @@ def test_the_only_accent_may_end_a_large_file(ending, encoding):
 def test_the_catalogue_needs_no_guess_at_an_encoding():
     command = [sys.executable, "-X", "importtime", "-m", "packsat", "count", "soma"]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert "packsat.models.text" in imports
+    assert "packsat.formats.text" in imports
     assert "chardet" not in imports
 
 

@@ -14,13 +14,13 @@ from pathlib import Path
 from typing import Any
 
 from packsat.decoders.drawing.board_labels import cell_labels
-from packsat.decoders.positions.reading import read_pictures
 from packsat.decoders.records import code, json_lines
+from packsat.formats.packings.positions.reading import read_pictures
+from packsat.formats.text import ENCODINGS
 from packsat.models.errors import InputError
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.replay import first_fault_in_moves
-from packsat.models.text import ENCODINGS
 from packsat.models.verifier import Verifier
 
 File = str | os.PathLike[str]
@@ -83,7 +83,7 @@ def _reader_for(lines: Iterator[str], puzzle: Puzzle) -> Reader | None:
     if _SOLVER_START.match(first):
         if not _is_from_a_solver(chain([first], lines), puzzle):
             return None
-        from packsat.decoders.records import sat_answers  # it needs NumPy, which the others do without
+        from packsat.formats.packings import sat_answers  # it needs NumPy, which the others do without
 
         return sat_answers.read_packings
     return code.read_packings if code.are_codes(chain([first], lines), puzzle) else None

@@ -1,7 +1,7 @@
 """The ways in which people lay a board out in text.
 
-A plan says which place on the grid each mark of each row stands for. Plans differ in where the layers go,
-and in which places that are no cells get a mark all the same.
+An arrangement says which place on the grid each mark of each row stands for. Arrangements differ in
+where the layers go, and in which places that are no cells get a mark all the same.
 """
 
 from collections import defaultdict
@@ -16,23 +16,23 @@ from packsat.models.shape import shape_of
 
 Strip = Sequence[Cell]  # the places in one row of one layer, from left to right
 Layer = Sequence[Strip]  # from the back to the front
-Plan = Sequence[Sequence[Strip]]  # for each row of text, its strips
+Arrangement = Sequence[Sequence[Strip]]  # for each row of text, its strips
 
 
-class Plans:
+class Arrangements:
     def __init__(self, board: Board) -> None:
         self.board = board
         self._lattice = board.shape.lattice
-        self._by_order: dict[bool, list[Plan]] = {}
+        self._by_order: dict[bool, list[Arrangement]] = {}
 
-    def all(self, top_first: bool) -> list[Plan]:
+    def all(self, top_first: bool) -> list[Arrangement]:
         """The likeliest first."""
         if top_first not in self._by_order:
             self._by_order[top_first] = list(self._arranged(top_first))
         return self._by_order[top_first]
 
     @property
-    def of_the_bottom_layer(self) -> list[Plan]:
+    def of_the_bottom_layer(self) -> list[Arrangement]:
         return [_one_below_the_other(outline[:1]) for outline in self._outlines]
 
     @cached_property
@@ -56,7 +56,7 @@ class Plans:
                 outlines.append(outline)
         return outlines
 
-    def _arranged(self, top_first: bool) -> Iterator[Plan]:
+    def _arranged(self, top_first: bool) -> Iterator[Arrangement]:
         for outline in self._outlines:
             layers = outline[::-1] if top_first else outline
             yield _side_by_side(layers)
@@ -99,7 +99,7 @@ def _padded(layers: Sequence[Layer], lattice: Lattice) -> Iterator[list[Layer]]:
     yield _layers(place for y, z in rows for place in between(left, right, y, z))
 
 
-def _side_by_side(layers: Sequence[Layer]) -> Plan:
+def _side_by_side(layers: Sequence[Layer]) -> Arrangement:
     rows: defaultdict[int, list[Strip]] = defaultdict(list)
     for layer in layers:
         for strip in layer:
@@ -107,5 +107,5 @@ def _side_by_side(layers: Sequence[Layer]) -> Plan:
     return [rows[y] for y in sorted(rows, reverse=True)]
 
 
-def _one_below_the_other(layers: Sequence[Layer]) -> Plan:
+def _one_below_the_other(layers: Sequence[Layer]) -> Arrangement:
     return [[strip] for layer in layers for strip in layer]

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from packsat.decoders.drawing.board_labels import cell_labels
 from packsat.decoders.drawing.captions import printable
+from packsat.formats.text import tidy
 from packsat.models.errors import InputError, unknown
 from packsat.models.puzzle import Puzzle
-from packsat.models.text import tidy
 
 DOTS = frozenset([*".·•∙⋅_-\u2013\u2014", ""])  # all mean a free cell; the last is a spreadsheet's empty one
 

@@ -10,11 +10,11 @@ from packsat.decoders.drawing.board_labels import labelled_outline
 from packsat.decoders.drawing.captions import counted
 from packsat.decoders.drawing.limits import fits_text
 from packsat.decoders.drawing.piece_names import PieceNames
-from packsat.decoders.positions.fitting import Misfit, Spot, fitted
-from packsat.decoders.positions.lines import Captions, Row, Spelling, is_top_first, plain, row_of
-from packsat.decoders.positions.marks import MisdrawnError
-from packsat.decoders.positions.pieces import Recogniser
-from packsat.decoders.positions.plans import Plans
+from packsat.formats.packings.positions.arrangements import Arrangements
+from packsat.formats.packings.positions.fitting import Misfit, TypedMark, fitted
+from packsat.formats.packings.positions.lines import Captions, Row, Spelling, is_top_first, plain, row_of
+from packsat.formats.packings.positions.marks import MisdrawnError
+from packsat.formats.packings.positions.pieces import Recogniser
 from packsat.models.board import Board
 from packsat.models.errors import InputError, within
 from packsat.models.lattice import Cell
@@ -34,7 +34,7 @@ class _Picture:
     headings: list[str] = field(default_factory=list)
     legend: dict[str, str] = field(default_factory=dict)
     remarks: list[int] = field(default_factory=list)  # the numbers of the lines that were skipped
-    laid: tuple[Board, dict[Cell, Spot]] | None = None
+    laid: tuple[Board, dict[Cell, TypedMark]] | None = None
     misfits: list[tuple[Misfit, int]] = field(default_factory=list)  # each with the number of rows tried
 
 
@@ -42,9 +42,9 @@ def read_pictures(lines: Iterable[str], puzzle: Puzzle) -> Iterator[tuple[str, P
     """For each picture its place in the file, its packing, and the rule that it breaks, if any."""
     cutter, recogniser = _Cutter(puzzle), Recogniser(puzzle)
     for picture in cutter.pictures(lines):
-        board, spots = picture.laid or cutter.refuse(picture)
+        board, typed = picture.laid or cutter.refuse(picture)
         try:
-            pieces = recogniser.pieces(spots, board, PieceNames(puzzle, picture.legend))
+            pieces = recogniser.pieces(typed, board, PieceNames(puzzle, picture.legend))
         except MisdrawnError as error:
             yield f"line {error.line}", Packing(puzzle, board, ()), str(error)
         else:
@@ -60,8 +60,10 @@ class _Cutter:
         outline = labelled_outline(puzzle.board) if puzzle.board else None
         if not (fits_text(outline) if outline else self._sheet_cells <= _MOST_SHEET_CELLS):
             raise TooLargeError(f"{_NO_RECORD}, and the board is too large for a picture")
-        self._plans = Plans(puzzle.board) if puzzle.board else None
-        self._most_rows = self._plans.most_rows if self._plans else min(self._sheet_cells, _MOST_SHEET_ROWS)
+        self._arrangements = Arrangements(puzzle.board) if puzzle.board else None
+        self._most_rows = (
+            self._arrangements.most_rows if self._arrangements else min(self._sheet_cells, _MOST_SHEET_ROWS)
+        )
         cells = prod(outline.size) if outline else self._sheet_cells
         self._longest_line = _ROOM_PER_CELL * cells + _ROOM_FOR_CAPTIONS
 
@@ -111,15 +113,17 @@ class _Cutter:
             self.refuse(picture)
 
     def _lay(self, picture: _Picture) -> None:
-        if not picture.rows or not (plans := self._plans or self._sheet_plans(picture.rows)):
+        if not picture.rows or not (
+            arrangements := self._arrangements or self._sheet_arrangements(picture.rows)
+        ):
             return
-        result = fitted(picture.rows, plans.all(is_top_first(picture.headings)), self._puzzle.lattice)
+        result = fitted(picture.rows, arrangements.all(is_top_first(picture.headings)), self._puzzle.lattice)
         if isinstance(result, Misfit):
             picture.misfits.append((result, len(picture.rows)))
         elif result is not None:
-            picture.laid = plans.board, result
+            picture.laid = arrangements.board, result
 
-    def _sheet_plans(self, rows: list[Row]) -> Plans | None:
+    def _sheet_arrangements(self, rows: list[Row]) -> Arrangements | None:
         """Without a board, the picture shows the sheet. Its first row and its first layer give the sides."""
         rows = [row for row in rows if row.text.strip()]
         for spelling in Spelling.WORDS, Spelling.STARRED_LETTERS:
@@ -135,12 +139,16 @@ class _Cutter:
                 )
                 depth = next((at for at, row in enumerate(rows) if at and row.follows_a_gap), depth)
             sheet = Box((width, depth, self._sheet_cells // (width * depth)))
-            return Plans(Board(sheet, self._puzzle.flat))
+            return Arrangements(Board(sheet, self._puzzle.flat))
         return None
 
     def refuse(self, picture: _Picture) -> NoReturn:
         """Names a faulty row if the rows came near to a picture, and else their wrong number."""
-        if self._plans and (layers := self._plans.board.shape.size[2]) > 1 and self._is_one_layer(picture):
+        if (
+            self._arrangements
+            and (layers := self._arrangements.board.shape.size[2]) > 1
+            and self._is_one_layer(picture)
+        ):
             raise InputError(
                 f"line {picture.rows[0].line}: this is only the bottom one of {layers} layers; "
                 "type the others below it, each after a blank line, with a dot for each free cell"
@@ -152,9 +160,9 @@ class _Cutter:
         found = f"line {rows[0].line}: read as a picture, this has {counted(len(rows), 'row')}"
         if len(rows) < len(picture.rows):
             found += f", or {len(picture.rows)} with the empty ones"
-        if self._plans is None:
+        if self._arrangements is None:
             raise InputError(f"{found}; they must be equally long, with {self._sheet_cells} cells in all")
-        board, (printed, *others) = self._plans.board, self._plans.all(top_first=False)
+        board, (printed, *others) = self._arrangements.board, self._arrangements.all(top_first=False)
         wanted = f"the board has {len(printed)}"
         width, depth, height = board.shape.size
         is_turned = len(rows) == width and any(len(rows[0].marks(each)) == depth for each in Spelling)
@@ -171,15 +179,17 @@ class _Cutter:
         raise InputError(f"{found}, but {wanted}")
 
     def _is_one_layer(self, picture: _Picture) -> bool:
-        assert self._plans is not None
-        return isinstance(fitted(picture.rows, self._plans.of_the_bottom_layer, self._puzzle.lattice), dict)
+        assert self._arrangements is not None
+        return isinstance(
+            fitted(picture.rows, self._arrangements.of_the_bottom_layer, self._puzzle.lattice), dict
+        )
 
 
 def _require_known_top(picture: _Picture, empty_line: int) -> None:
     """If the board's first row is empty and an empty row is left over below, the board could begin lower."""
     assert picture.laid is not None
     top = picture.rows[0]
-    if not top.text.strip() and any(spot.line == top.line for spot in picture.laid[1].values()):
+    if not top.text.strip() and any(mark.line == top.line for mark in picture.laid[1].values()):
         raise InputError(
             f"line {top.line} or line {empty_line} is an empty row too many; type a dot in each free cell"
         )

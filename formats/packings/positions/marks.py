@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 
 from packsat.decoders.drawing.board_labels import cell_labels
 from packsat.decoders.drawing.piece_names import PieceNames
-from packsat.decoders.positions.fitting import Spot
-from packsat.decoders.positions.lines import DOTS
+from packsat.formats.packings.positions.fitting import TypedMark
+from packsat.formats.packings.positions.lines import DOTS
 from packsat.models.board import Board
 from packsat.models.errors import InputError, shown
 from packsat.models.grids import TRIANGLE
@@ -20,13 +20,13 @@ _BLOCKERS = frozenset("xXoO0")  # the letters and digits that people put where t
 class MisdrawnError(InputError):
     """The picture has the board's size, but breaks a rule."""
 
-    def __init__(self, spot: Spot, cause: str) -> None:
-        super().__init__(f"row {spot.row}: {cause}")
-        self.line = spot.line
+    def __init__(self, mark: TypedMark, cause: str) -> None:
+        super().__init__(f"row {mark.row}: {cause}")
+        self.line = mark.line
 
 
 def labelled_cells(
-    spots: Mapping[Cell, Spot],
+    typed: Mapping[Cell, TypedMark],
     puzzle: Puzzle,
     board: Board,
     names: PieceNames,
@@ -34,9 +34,9 @@ def labelled_cells(
 ) -> dict[str, list[Cell]]:
     """The cells of each label of a piece, from the top of the picture."""
     groups: dict[str, list[Cell]] = {}
-    for cell, spot in spots.items():
-        if spot.text not in DOTS:
-            groups.setdefault(spot.text.rstrip("*") or spot.text, []).append(cell)
+    for cell, mark in typed.items():
+        if mark.text not in DOTS:
+            groups.setdefault(mark.text.rstrip("*") or mark.text, []).append(cell)
     words = cell_labels(board)
     for_holes = []  # a label that marks a place without a cell cannot be a piece's too
     for label, cells in list(groups.items()):
@@ -47,7 +47,7 @@ def labelled_cells(
             cell for cell, own in zip(cells, are_its_own, strict=True) if not own and cell not in board.shape
         ]
         if outside and (name or (label[0].isalnum() and label not in _BLOCKERS)):
-            raise MisdrawnError(spots[outside[0]], f"{shown(label)} is off the board")
+            raise MisdrawnError(typed[outside[0]], f"{shown(label)} is off the board")
         if outside:
             for_holes.append(label)
         groups[label] = [cell for cell in cells if cell in board.shape]
@@ -55,14 +55,14 @@ def labelled_cells(
             del groups[label]
     # An o or a 0 may be a free cell or a label. If its cells have a piece's shape, there is no telling which.
     noughts = {label: groups[label] for label in "o0" if label in groups}
-    _drop_stand_ins(groups, spots, puzzle, board, names)
+    _drop_stand_ins(groups, typed, puzzle, board, names)
     for label in for_holes:
         if loose := set(groups.get(label, ())) - _placed_cells(puzzle):
-            raise MisdrawnError(spots[min(loose)], _on_the_board(label))
+            raise MisdrawnError(typed[min(loose)], _on_the_board(label))
     for label, cells in noughts.items():
         if label not in groups and is_a_piece(cells):
             cause = f"{label!r} could be free cells or a piece; type dots, or the piece's name"
-            raise MisdrawnError(spots[cells[0]], cause)
+            raise MisdrawnError(typed[cells[0]], cause)
     return groups
 
 
@@ -77,10 +77,14 @@ def _is_word(mark: str, word: str | None, board: Board) -> bool:
 
 
 def _drop_stand_ins(
-    groups: dict[str, list[Cell]], spots: Mapping[Cell, Spot], puzzle: Puzzle, board: Board, names: PieceNames
+    groups: dict[str, list[Cell]],
+    typed: Mapping[Cell, TypedMark],
+    puzzle: Puzzle,
+    board: Board,
+    names: PieceNames,
 ) -> None:
     """Drops the labels that mean a free cell, such as the #, ^ and v of the board that `show` prints."""
-    has_dots = any(spot.text in DOTS and cell in board.shape for cell, spot in spots.items())
+    has_dots = any(mark.text in DOTS and cell in board.shape for cell, mark in typed.items())
     if board.shape.lattice == TRIANGLE and not has_dots:
         for label in {"v", "v+"}.intersection(groups):
             point_down = all((x + y) % 2 for x, y, _ in groups[label])
@@ -91,8 +95,8 @@ def _drop_stand_ins(
         if not names.of(label) and (not has_dots or placed.issuperset(groups[label])):
             del groups[label]
     if "#" in groups and not names.of("#"):
-        spot = spots[next(cell for cell in groups["#"] if cell not in placed)]
-        raise MisdrawnError(spot, _on_the_board("#"))
+        mark = typed[next(cell for cell in groups["#"] if cell not in placed)]
+        raise MisdrawnError(mark, _on_the_board("#"))
 
 
 def _placed_cells(puzzle: Puzzle) -> set[Cell]:

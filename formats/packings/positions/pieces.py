@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from packsat.decoders.drawing.captions import counted
 from packsat.decoders.drawing.piece_names import PieceNames
-from packsat.decoders.positions.fitting import Spot
-from packsat.decoders.positions.marks import MisdrawnError, advice_on, labelled_cells
+from packsat.formats.packings.positions.fitting import TypedMark
+from packsat.formats.packings.positions.marks import MisdrawnError, advice_on, labelled_cells
 from packsat.models.board import Board
 from packsat.models.errors import notices, shown
 from packsat.models.kind import Kind
@@ -40,12 +40,14 @@ class Recogniser:
                 plain = shape_of(shape.cells, lattice=self._lattice) if shape.colours else shape
                 self._outlines.setdefault(plain, {}).setdefault(at, []).append(shape)
 
-    def pieces(self, spots: Mapping[Cell, Spot], board: Board, names: PieceNames) -> tuple[PlacedPiece, ...]:
+    def pieces(
+        self, typed: Mapping[Cell, TypedMark], board: Board, names: PieceNames
+    ) -> tuple[PlacedPiece, ...]:
         """Those that the puzzle places come first, whether they are drawn or not."""
-        groups = labelled_cells(spots, self._puzzle, board, names, self._is_a_piece)
-        groups = self._less_placed(groups, spots, names)
-        patches = [patch for each in self._in_one_case(groups, names) for patch in self._patches(each, spots)]
-        found = sorted(self._named(patches, spots, board), key=lambda pair: self._rank(*pair))
+        groups = labelled_cells(typed, self._puzzle, board, names, self._is_a_piece)
+        groups = self._less_placed(groups, typed, names)
+        patches = [patch for each in self._in_one_case(groups, names) for patch in self._patches(each, typed)]
+        found = sorted(self._named(patches, typed, board), key=lambda pair: self._rank(*pair))
         return (*(PlacedPiece(*each) for each in self._puzzle.placed), *(piece for _, piece in found))
 
     def _is_a_piece(self, cells: Sequence[Cell]) -> bool:
@@ -57,7 +59,7 @@ class Recogniser:
         return self._puzzle.numbers[piece.name] if shows_name else 0, len(label), label.casefold()
 
     def _less_placed(
-        self, groups: Mapping[str, list[Cell]], spots: Mapping[Cell, Spot], names: PieceNames
+        self, groups: Mapping[str, list[Cell]], typed: Mapping[Cell, TypedMark], names: PieceNames
     ) -> dict[str, list[Cell]]:
         label_at = {cell: label for label, cells in groups.items() for cell in cells}
         for name, shape in self._puzzle.placed:
@@ -71,9 +73,9 @@ class Recogniser:
             if not is_whole or not (meant == {name} or (meant == {None} and not goes_on)):
                 cell = next((cell for cell in drawn if names.of(label_at[cell]) != name), None)
                 if cell is None:
-                    raise MisdrawnError(spots[drawn[0]], f"piece {name!r} is not where the puzzle places it")
+                    raise MisdrawnError(typed[drawn[0]], f"piece {name!r} is not where the puzzle places it")
                 cause = f"{shown(label_at[cell])} overlaps piece {name!r}, which the puzzle places there"
-                raise MisdrawnError(spots[cell], cause)
+                raise MisdrawnError(typed[cell], cause)
         loose = {label: [it for it in cells if it not in self._placed] for label, cells in groups.items()}
         return {label: cells for label, cells in loose.items() if cells}
 
@@ -94,17 +96,17 @@ class Recogniser:
     def _parts(self, group: _Patch) -> list[_Patch]:
         return [group._replace(cells=part) for part in self._lattice.connected_parts(group.cells)]
 
-    def _patches(self, group: _Patch, spots: Mapping[Cell, Spot]) -> list[_Patch]:
+    def _patches(self, group: _Patch, typed: Mapping[Cell, TypedMark]) -> list[_Patch]:
         """A label is one piece, which need not be connected, or several pieces that do not touch."""
         parts = self._parts(group)
         wrong = next((part for part in parts if not self._kinds(part)), None)
         if len(parts) > 1 and self._kinds(group):
             if wrong is None:
                 cause = f"{shown(group.label)} could be one piece or several; label each with its name"
-                raise MisdrawnError(spots[group.cells[0]], cause)
+                raise MisdrawnError(typed[group.cells[0]], cause)
             return [group]
         if wrong is not None:
-            raise MisdrawnError(spots[wrong.cells[0]], self._why_no_piece(wrong))
+            raise MisdrawnError(typed[wrong.cells[0]], self._why_no_piece(wrong))
         return parts
 
     def _kinds(self, patch: _Patch) -> dict[int, list[Shape]]:
@@ -145,18 +147,18 @@ class Recogniser:
         return " or ".join(repr(self._puzzle.kinds[at].pieces[0].name) for at in kinds[:5])
 
     def _named(
-        self, patches: Sequence[_Patch], spots: Mapping[Cell, Spot], board: Board
+        self, patches: Sequence[_Patch], typed: Mapping[Cell, TypedMark], board: Board
     ) -> Iterator[tuple[str, PlacedPiece]]:
         """Patches with one reading are settled first, since the pieces that they use up may settle others."""
         stock = _Stock(self._puzzle.kinds)
-        waiting = [(patch, self._fitting(patch, spots, board)) for patch in patches]
+        waiting = [(patch, self._fitting(patch, typed, board)) for patch in patches]
         waiting.sort(key=lambda pair: pair[0].name is None)
         while waiting:
             unsettled = []
             for patch, readings in waiting:
                 left = [at for at in readings if stock.has(at)]
                 if not left:
-                    raise MisdrawnError(spots[patch.cells[0]], stock.why_none(min(readings), patch))
+                    raise MisdrawnError(typed[patch.cells[0]], stock.why_none(min(readings), patch))
                 if len(left) > 1:
                     unsettled.append((patch, {at: readings[at] for at in left}))
                     continue
@@ -167,10 +169,12 @@ class Recogniser:
                 cause = (
                     f"{shown(patch.label)} could be {self._listed(list(readings))}; label it with its name"
                 )
-                raise MisdrawnError(spots[patch.cells[0]], cause)
+                raise MisdrawnError(typed[patch.cells[0]], cause)
             waiting = unsettled
 
-    def _fitting(self, patch: _Patch, spots: Mapping[Cell, Spot], board: Board) -> dict[int, list[Shape]]:
+    def _fitting(
+        self, patch: _Patch, typed: Mapping[Cell, TypedMark], board: Board
+    ) -> dict[int, list[Shape]]:
         """The kinds whose colours suit the board there, each with the ways in which it can lie."""
 
         def suits(shape: Shape) -> bool:
@@ -182,7 +186,7 @@ class Recogniser:
         lying = {at: list(filter(suits, (it.at(anchor) for it in shapes))) for at, shapes in kinds.items()}
         if not any(lying.values()):
             cause = f"the colours of piece {self._listed(list(kinds))} do not fit the board here"
-            raise MisdrawnError(spots[patch.cells[0]], cause)
+            raise MisdrawnError(typed[patch.cells[0]], cause)
         return {at: shapes for at, shapes in lying.items() if shapes}
 
     def _colouring(self, name: str, shapes: Sequence[Shape]) -> Shape:

@@ -1,4 +1,4 @@
-"""Laying the rows of a picture on the board, by the first plan that suits them.
+"""Laying the rows of a picture on the board, by the first arrangement that suits them.
 
 Marks go to places by counting, so spaces need not be exact. But where spaces show another outline than the
 board's, counting would shift pieces, and the picture is refused.
@@ -11,15 +11,15 @@ from statistics import median_low
 from typing import NamedTuple
 
 from packsat.decoders.drawing.captions import counted
-from packsat.decoders.positions.lines import Mark, Row, Spelling
-from packsat.decoders.positions.plans import Plan, Strip
+from packsat.formats.packings.positions.arrangements import Arrangement, Strip
+from packsat.formats.packings.positions.lines import Mark, Row, Spelling
 from packsat.models.errors import shown
 from packsat.models.lattice import Cell, Lattice
 
 _SLACK = 0.7  # of a cell: labels of different widths may push a row so far out of line
 
 
-class Spot(NamedTuple):
+class TypedMark(NamedTuple):
     """A mark, with its line in the file and its row in the picture."""
 
     text: str
@@ -28,7 +28,7 @@ class Spot(NamedTuple):
 
 
 class Misfit(NamedTuple):
-    """Why a plan does not suit the rows. The least one explains best."""
+    """Why an arrangement does not suit the rows. The least one explains best."""
 
     share: float  # of the rows that have the wrong number of marks
     message: str
@@ -42,19 +42,23 @@ class _Run(NamedTuple):
     where: str
 
 
-def fitted(rows: Sequence[Row], plans: Sequence[Plan], lattice: Lattice) -> dict[Cell, Spot] | Misfit | None:
-    """The mark at each place, else what is wrong under the nearest plan. None if no plan has so many rows."""
+def fitted(
+    rows: Sequence[Row], arrangements: Sequence[Arrangement], lattice: Lattice
+) -> dict[Cell, TypedMark] | Misfit | None:
+    """The mark at each place, else the faults of the nearest arrangement. None if none has so many rows."""
     misfits = []
     for spelling in _spellings(rows, lattice):
         kept = [row for row in rows if spelling is Spelling.FIELDS or row.text.strip()]
-        for plan in (plan for plan in plans if len(plan) == len(kept)):
+        for arrangement in (arrangement for arrangement in arrangements if len(arrangement) == len(kept)):
             marks = [row.marks(spelling) for row in kept]
-            if misfit := _wrong_count(kept, marks, plan) or _wrong_spacing(kept, marks, plan, lattice):
+            if misfit := _wrong_count(kept, marks, arrangement) or _wrong_spacing(
+                kept, marks, arrangement, lattice
+            ):
                 misfits.append(misfit)
                 continue
             return {
-                place: Spot(mark.text, row.line, number)
-                for number, (row, some, strips) in enumerate(zip(kept, marks, plan, strict=True), 1)
+                place: TypedMark(mark.text, row.line, number)
+                for number, (row, some, strips) in enumerate(zip(kept, marks, arrangement, strict=True), 1)
                 for place, mark in zip(_places(strips), some, strict=True)
             }
     return min(misfits, key=lambda misfit: misfit.share, default=None)
@@ -76,19 +80,21 @@ def _where(rows: Sequence[Row], at: int) -> str:
     return f"line {rows[at].line}: row {at + 1}"
 
 
-def _wrong_count(rows: Sequence[Row], marks: Sequence[Sequence[Mark]], plan: Plan) -> Misfit | None:
-    wanted = [sum(map(len, strips)) for strips in plan]
+def _wrong_count(
+    rows: Sequence[Row], marks: Sequence[Sequence[Mark]], arrangement: Arrangement
+) -> Misfit | None:
+    wanted = [sum(map(len, strips)) for strips in arrangement]
     wrong = [at for at, some in enumerate(marks) if len(some) != wanted[at]]
     if not wrong:
         return None
     at = wrong[0]
     text = shown(" ".join(rows[at].text.split()))
-    advice = f", in {len(plan[at])} layers side by side" if len(plan[at]) > 1 else ""
+    advice = f", in {len(arrangement[at])} layers side by side" if len(arrangement[at]) > 1 else ""
     if len(marks[at]) < wanted[at]:
         advice += f"; type a dot for each free cell{' of every layer' if advice else ''}"
     elif marks[at][-1].text[:1].isalnum():
         advice += f", so {shown(marks[at][-1].text)} is off the board"
-    # Among plans that are wrong in as many rows, the one that is out by the fewest marks explains best.
+    # Among arrangements that are wrong in as many rows, the one with the fewest wrong marks explains best.
     excess = sum(abs(len(marks[each]) - wanted[each]) for each in wrong) / sum(wanted)
     return Misfit(
         len(wrong) / len(rows) + excess / 1000,
@@ -98,25 +104,25 @@ def _wrong_count(rows: Sequence[Row], marks: Sequence[Sequence[Mark]], plan: Pla
 
 
 def _wrong_spacing(
-    rows: Sequence[Row], marks: Sequence[Sequence[Mark]], plan: Plan, lattice: Lattice
+    rows: Sequence[Row], marks: Sequence[Sequence[Mark]], arrangement: Arrangement, lattice: Lattice
 ) -> Misfit | None:
-    message = next(_spacing_faults(rows, marks, plan, lattice), None)
+    message = next(_spacing_faults(rows, marks, arrangement, lattice), None)
     return None if message is None else Misfit(0, message)
 
 
 def _spacing_faults(
-    rows: Sequence[Row], marks: Sequence[Sequence[Mark]], plan: Plan, lattice: Lattice
+    rows: Sequence[Row], marks: Sequence[Sequence[Mark]], arrangement: Arrangement, lattice: Lattice
 ) -> Iterator[str]:
-    yield from _stray_blank_lines(rows, plan)
+    yield from _stray_blank_lines(rows, arrangement)
     layers: defaultdict[int, list[_Run]] = defaultdict(list)
-    for at, strips in enumerate(plan):
+    for at, strips in enumerate(arrangement):
         if not _has_its_gaps(marks[at], _places(strips)):
             need = "set the layers apart by wider spaces" if strips[1:] else "type # where it has no cell"
             yield f"{_where(rows, at)} does not have its gaps where the board has them; {need}"
         rest = iter(marks[at])
         for strip in strips:
             layers[strip[0][2]].append(_Run(strip, [next(rest) for _ in strip], _where(rows, at)))
-    if all(len(strips) == 1 for strips in plan):
+    if all(len(strips) == 1 for strips in arrangement):
         # Layers of cubes or prisms share their left edge. Those of balls may be centred.
         whole = [run for runs in layers.values() for run in runs]
         blocks = list(layers.values()) if lattice.has_balls else [whole]
@@ -128,14 +134,17 @@ def _spacing_faults(
             yield f"{stray.where} is out of line with the row above; {advice}"
 
 
-def _stray_blank_lines(rows: Sequence[Row], plan: Plan) -> Iterator[str]:
+def _stray_blank_lines(rows: Sequence[Row], arrangement: Arrangement) -> Iterator[str]:
     """Three layers of four rows must not be read as four layers of three."""
-    is_stacked = all(len(strips) == 1 for strips in plan) and plan[0][0][0][2] != plan[-1][0][0][2]
+    is_stacked = (
+        all(len(strips) == 1 for strips in arrangement)
+        and arrangement[0][0][0][2] != arrangement[-1][0][0][2]
+    )
     if is_stacked and not all(row.follows_a_gap for row in rows[1:]):
-        for at, ((above,), (strip,)) in enumerate(pairwise(plan), 1):
+        for at, ((above,), (strip,)) in enumerate(pairwise(arrangement), 1):
             _, y, z = strip[0]
             if rows[at].follows_a_gap and above[0][1:] == (y + 1, z):
-                depth = sum(other[0][2] == z for (other,) in plan)
+                depth = sum(other[0][2] == z for (other,) in arrangement)
                 yield f"{_where(rows, at)} begins a layer, but the board's layer has {counted(depth, 'row')}"
 
 

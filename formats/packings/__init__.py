@@ -1,0 +1,1 @@
+"""Reading saved packings and typed positions."""
