@@ -12,7 +12,8 @@ from packsat.decoders.drawing.style import Style, bed_sides
 from packsat.decoders.rendering import Renderer
 from packsat.formats.files import write_set
 from packsat.formats.loading import Source
-from packsat.formats.packings.reading import File, examined
+from packsat.formats.packings.reading import examined
+from packsat.formats.text import File
 from packsat.models.arguments import checked
 from packsat.models.budget import Budget
 from packsat.models.errors import InputError, NoAssemblyOrderError, TimeLimitError, notices

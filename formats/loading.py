@@ -4,12 +4,12 @@ To load is to find the content that a name stands for, have it read into a draft
 """
 
 import os
-import sys
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from stat import S_ISDIR
 from typing import Any, TypeVar
 
 from packsat.formats import values
@@ -21,10 +21,10 @@ from packsat.formats.grids import require_same_grid
 from packsat.formats.named.puzzles import puzzle_names, puzzle_text
 from packsat.formats.named.sets import chosen_members, find_set, names_members, set_names, twin_advice
 from packsat.formats.reading import draft_or_text, read_plain_board, read_plain_pieces, read_puzzle
+from packsat.formats.text import in_blocks, name_of, open_text
 from packsat.formats.toml.outlines import box_outline
 from packsat.formats.toml.reader import read_mapping
 from packsat.formats.toml.sections import read_gaps
-from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.cubic import require_cubes
 from packsat.models.errors import InputError, nearest, notices, warn_of_idle, within
@@ -76,7 +76,8 @@ def without_board(source: Source | None, pieces: Name | None) -> Puzzle:
 
 
 def puzzle_in(text: str | bytes, problem: int | None = None) -> Puzzle:
-    return _announced(read_puzzle(text, problem), "BurrTools").finish()
+    with open_text(text) if isinstance(text, bytes) else nullcontext(in_blocks(text)) as blocks:
+        return _announced(read_puzzle(blocks, problem), "BurrTools").finish()
 
 
 def _first_draft(source: Source | None, pieces: Name | None, problem: int | None) -> Draft:
@@ -93,7 +94,7 @@ def _first_draft(source: Source | None, pieces: Name | None, problem: int | None
 
 def _finished(draft: Draft, origin: Source | None) -> Puzzle:
     """`origin` is where the pieces came from."""
-    place = _place(origin) if isinstance(origin, str | os.PathLike) else "the puzzle"
+    place = name_of(origin) if isinstance(origin, str | os.PathLike) else "the puzzle"
     with within(place):
         if draft.board and draft.lattice.name != (lattice := draft.board.shape.lattice).name:
             require_same_grid(draft.lattice, lattice, twin_advice(place, lattice))
@@ -108,8 +109,8 @@ def _with_pieces(draft: Draft, name: Name, other: Draft | str) -> Draft:
     if isinstance(other, str):
         one_layer = draft.board is not None and draft.board.shape.size[2] == 1
         grid = draft.board.shape.lattice if draft.board else draft.lattice
-        with within(_place(name)):
-            other = _announced(read_plain_pieces(other, grid, one_layer), _place(name))
+        with within(name_of(name)):
+            other = _announced(read_plain_pieces(other, grid, one_layer), name_of(name))
     any_box = draft.any_box or other.any_box
     return replace(draft, pieces=other.pieces, title="", rectangles=other.rectangles, any_box=any_box)
 
@@ -136,7 +137,7 @@ def _named_board(name: Name, new_pieces: Draft | str | None, draft: Draft) -> Bo
                 grid = _grid_for(new_pieces)
             return figure.outline(figure.pile or grid).as_board()
     found = _load(name, draft_or_text)
-    with within(_place(name)):
+    with within(name_of(name)):
         board = read_plain_board(found, grid) if isinstance(found, str) else found.board
         if board is None:
             raise InputError("there is no board in it")
@@ -169,19 +170,20 @@ def _spare_pieces(draft: Draft) -> tuple[Piece, ...]:
     return pieces
 
 
-def _load(name: Name, reader: Callable[[bytes | str], Read]) -> Read | Draft:
-    with within(_place(name)):
+def _load(name: Name, reader: Callable[[Iterator[str]], Read]) -> Read | Draft:
+    with within(name_of(name)):
         found = _find_and_read(os.fspath(name), reader)
-    return _announced(found, _place(name)) if isinstance(found, Draft) else found
+    return _announced(found, name_of(name)) if isinstance(found, Draft) else found
 
 
-def _find_and_read(name: str, reader: Callable[[bytes | str], Read]) -> Read | Draft:
+def _find_and_read(name: str, reader: Callable[[Iterator[str]], Read]) -> Read | Draft:
     if names_members(name) and not os.path.isfile(name):  # noqa: PTH113 (Path's own raises for a long name)
         return Draft(chosen_members(name))
-    if (content := _file_content(name)) is not None:
-        return reader(content)
+    if name == "-" or _is_a_file(name):
+        with open_text(name) as blocks:
+            return reader(blocks)
     if values.folded(name) in puzzle_names():
-        return reader(puzzle_text(values.folded(name)))
+        return reader(iter([puzzle_text(values.folded(name))]))
     if values.folded(name) in set_names():
         return Draft(find_set(name))
     if Path(name).is_dir():
@@ -191,20 +193,14 @@ def _find_and_read(name: str, reader: Callable[[bytes | str], Read]) -> Read | D
     raise InputError(f"no such file, and no puzzle or set of that name; {advice}")
 
 
-def _file_content(name: str) -> bytes | None:
-    """None if there is no such file. Reading stops just past the limit, since a file may never end."""
+def _is_a_file(name: str) -> bool:
+    """A pipe or a device counts as one."""
     try:
-        if name == "-":
-            return sys.stdin.buffer.read(limits.FILE_BYTES + 1) if sys.stdin else b""
-        path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own raises for an unknown user)
-        if path.is_dir():
-            return None
-        with path.open("rb") as file:
-            return file.read(limits.FILE_BYTES + 1)
+        return not S_ISDIR(Path(os.path.expanduser(name)).stat().st_mode)  # noqa: PTH111 (as in open_text)
     except (FileNotFoundError, NotADirectoryError, ValueError):
-        return None
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}") from None
+        return False
+    except OSError:
+        return True  # opening it will tell what is wrong
 
 
 def _files_beside(path: Path) -> list[str]:
@@ -218,7 +214,3 @@ def _announced(draft: Draft, place: str) -> Draft:
     if draft.notice:
         notices.warning("%s: %s", place, draft.notice)
     return draft
-
-
-def _place(name: Name) -> str:
-    return "standard input" if os.fspath(name) == "-" else os.fspath(name) or "''"

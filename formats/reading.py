@@ -1,10 +1,9 @@
-"""From a file's content to a draft: unzips it, tells its format, and hands it to that format's reader."""
+"""From a file's text to a draft: tells its format, and hands it to that format's reader."""
 
-import gzip
-import io
 import re
-import zlib
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 
 from packsat.formats.draft import Draft, gather
 from packsat.formats.drawn.grid_signs import plain_lattice
@@ -14,15 +13,13 @@ from packsat.formats.lists.cut_list import read_cut_list
 from packsat.formats.lists.rectangles import read_rectangles
 from packsat.formats.lists.table import find_table
 from packsat.formats.named.sets import find_set
-from packsat.formats.text import decode, tidy
 from packsat.formats.toml.reader import read_toml
 from packsat.models import limits
 from packsat.models.board import Board
-from packsat.models.errors import InputError
+from packsat.models.errors import InputError, shown
 from packsat.models.grids import SQUARE
 from packsat.models.lattice import Lattice
 
-_GZIP_MARK = b"\x1f\x8b"
 # A section's header, or a key whose value is text, a list or a table. '[mm];[mm]' is a row of units.
 _TOML_LINE = re.compile(
     r"""^[ \t]*+(\[\[?[ \t]*+["']?[a-z]++["']?[ \t]*+(\](?![,;\t] ?\[)|$)|[\w."']++[ \t]*+=[ \t]*+["'\[{])""",
@@ -30,17 +27,43 @@ _TOML_LINE = re.compile(
 )
 # Two numbers side by side, as in 2x3 or 2 3.
 _SIDES = re.compile(r'\d"?[ \t]*+[x×*,;|][ \t]*+"?\d|\d[ \t]++\d')
+_XML_START = re.compile(r"\s*+<")
+_JSON_START = re.compile(r'(?:[\s\[]|//.*+)*+\{\s*+"[^"\n]*+"\s*+:')
+# A row of marks such as 'X..', or of one letter such as 'AAA'.
+_DRAWN_ROW = re.compile(r"^ *+(?:[#Xx*█■.]{2,}+|([A-Za-z])\1++|[A-Za-z]*+\.[A-Za-z.]++) *+$", re.MULTILINE)
+_NUMBER_FIRST = re.compile(r"^[^\w\n]*+\d", re.MULTILINE)
+_CAPTION = re.compile(r"^ *+[A-Z](?!(\w)\1)[a-z]{3,}+(?: \w++)*+:? *+$", re.MULTILINE)  # such as 'Piece 1'
+_WRITE_TOML = "write a TOML file, such as 'packsat convert soma example.toml' gives"
 
 
-def read_puzzle(content: bytes | str, problem: int | None = None) -> Draft:
-    text = _text_of(content)
-    return _read_xml_or_toml(text, problem) or _read_table(text) or read_rectangles(text)
+def read_puzzle(blocks: Iterator[str], problem: int | None = None) -> Draft:
+    """Returns the draft in a text, which comes in blocks as from `open_text`."""
+    found = draft_or_text(blocks, problem)
+    if isinstance(found, Draft):
+        return found
+    if draft := _read_table(found):
+        return draft
+    if _is_drawing(found):
+        raise InputError(
+            f"it is a plain drawing, and a puzzle needs a board and pieces: {_WRITE_TOML}; "
+            "a drawing without any words can also go to --pieces or --board"
+        )
+    return read_rectangles(found)
 
 
-def draft_or_text(content: bytes | str) -> Draft | str:
+def draft_or_text(blocks: Iterator[str], problem: int | None = None) -> Draft | str:
     """TOML and BurrTools files name their grid. Any other stays text until the grid is known."""
-    text = _text_of(content)
-    return _read_xml_or_toml(text) or text
+    text = _beginning(blocks)
+    if _XML_START.match(text):
+        from packsat.formats.burrtools.reader import read_burrtools
+
+        return read_burrtools(chain([text.lstrip()], blocks), problem)
+    if len(text) > limits.FILE_BYTES:
+        raise limits.TooLargeError(f"too large: it is over the limit of {limits.FILE_BYTES:,} characters")
+    if problem is not None:
+        raise InputError("--problem is for BurrTools files, and this is not one")
+    _refuse_json(text)
+    return read_toml(text, find_set) if _TOML_LINE.search(text) else text
 
 
 def read_plain_pieces(text: str, grid: Lattice, one_layer: bool) -> Draft:
@@ -52,51 +75,45 @@ def read_plain_pieces(text: str, grid: Lattice, one_layer: bool) -> Draft:
             return read_rectangles(text)
         if grid.is_cubic:
             return _sides_or_digits(text, one_layer)
-    return _drawn(text, one_layer, plain_lattice(text, grid))
+    try:
+        return _drawn(text, one_layer, plain_lattice(text, grid))
+    except InputError:
+        if caption := _CAPTION.search(text):
+            raise InputError(
+                f"{shown(caption[0].strip())} is a caption, and a plain drawing holds only marks: "
+                f"draw each piece in its own letter, or {_WRITE_TOML}"
+            ) from None
+        raise
 
 
 def read_plain_board(text: str, grid: Lattice) -> Board:
     return read_picture(text, plain_lattice(text, grid)).as_board()
 
 
-def _text_of(content: bytes | str) -> str:
-    if len(content) > limits.FILE_BYTES:
-        raise limits.TooLargeError(f"too large: it is over the limit of {limits.FILE_BYTES:,} bytes")
-    if isinstance(content, str):
-        return tidy(content)
-    if not content.startswith(_GZIP_MARK):
-        return tidy(decode(content))
-    text = tidy(decode(_unzip(content)))
-    if not _is_xml(text):
-        raise InputError("it is gzip data, but not a BurrTools file; unzip it first")
+def _beginning(blocks: Iterator[str]) -> str:
+    """Returns the first block of XML, which is parsed as it comes, or else the text up to its limit."""
+    text = ""
+    for block in blocks:
+        text += block
+        if len(text) > limits.FILE_BYTES or _XML_START.match(text):
+            break
     return text
 
 
-def _unzip(data: bytes) -> bytes:
-    try:
-        with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
-            content = file.read(limits.FILE_BYTES + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"damaged gzip data: {error}") from None
-    if len(content) > limits.FILE_BYTES:
-        raise limits.TooLargeError(
-            f"too large: unzipped, it is over the limit of {limits.FILE_BYTES:,} bytes"
-        )
-    return content
+def _refuse_json(text: str) -> None:
+    if not _JSON_START.match(text):
+        return
+    if re.search(r'"size"\s*+:\s*+\[[\d\s,]*+\]\s*+,\s*+"pieces"', text):
+        raise InputError("it is a saved packing (JSON), not a puzzle; it goes to draw, check or --from")
+    raise InputError(
+        "it is JSON, which is no format for puzzles; write sizes as CSV with a header such as "
+        f"'name,width,height,quantity', or {_WRITE_TOML}"
+    )
 
 
-def _is_xml(text: str) -> bool:
-    return text.lstrip().startswith("<")
-
-
-def _read_xml_or_toml(text: str, problem: int | None = None) -> Draft | None:
-    if _is_xml(text):
-        from packsat.formats.burrtools.reader import read_burrtools
-
-        return read_burrtools(text, problem)
-    if problem is not None:
-        raise InputError("--problem is for BurrTools files, and this is not one")
-    return read_toml(text, find_set) if _TOML_LINE.search(text) else None
+def _is_drawing(text: str) -> bool:
+    """A list of sides may have rows of # as comments, but no line of a drawing begins with a number."""
+    return bool(_DRAWN_ROW.search(text)) and not (_SIDES.search(text) or _NUMBER_FIRST.search(text))
 
 
 def _read_table(text: str) -> Draft | None:

@@ -1,14 +1,42 @@
-"""From the bytes of a file to plain lines, however an editor saved them."""
+"""The one way to open an input: from a file's bytes to plain lines, however an editor saved them."""
 
+import gzip
+import io
+import os
 import re
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+from typing import IO, Any
 
-from packsat.models.errors import InputError
+from packsat.models import limits
+from packsat.models.errors import InputError, notices, shown
+
+File = str | os.PathLike[str]  # "-" is standard input
 
 # What editors save. Among all encodings, a file of a few lines gives too little to choose by.
-ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "cp1252", "latin-1"]
-ENCODINGS += ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "cp1252"]
+_ENCODINGS += ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
+_HEAD_BYTES = limits.FILE_BYTES + 1  # the encoding is told from so many, which hold a whole puzzle file
+_BLOCK = 1 << 16  # characters
+_LONGEST_LINE = 64_000_000
+_GZIP_MARK = b"\x1f\x8b"
+_DOCUMENTS = {
+    b"{\\rtf": "a formatted document (RTF); save it as plain text (in TextEdit: Format, Make Plain Text)",
+    b"PK\x03\x04": "a spreadsheet, a document or a zip archive; save it as CSV or plain text, or unzip it",
+    b"\xd0\xcf\x11\xe0": "an Excel or Word file; save it as CSV or plain text",
+    b"%PDF-": "a PDF document; copy its text into a plain text file",
+    b"\x89PNG": "an image; type what it shows into a plain text file",
+    b"\xff\xd8\xff": "an image; type what it shows into a plain text file",
+}
+# The signs that are left out have the same bytes in the code pages of most alphabets.
+_DOUBTFUL = re.compile("[^\x00-\x7f°·×\u2013-\u20ac]")
+_UNDECODED = re.compile("\ufffd")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 _CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)  # left by copying from a web page
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _PLAIN = {
     "\r\n": "\n",
     **dict.fromkeys("\r\v\f\x85\u2028\u2029", "\n"),
@@ -17,25 +45,120 @@ _PLAIN = {
 }
 
 
-def decode(data: bytes) -> str:
+@contextmanager
+def open_text(source: File | bytes) -> Iterator[Iterator[str]]:
+    """Gives the tidy text of a file or of its bytes, zipped or not, in blocks: a list may be huge."""
     import chardet  # slow to start, and the catalogue does not need it
 
-    # Doubled, because chardet needs five characters to see UTF-16, and takes a last 'é' for cut-off UTF-8.
-    sample = data * 2
-    found = chardet.detect(
-        sample, max_bytes=len(sample) + 1, include_encodings=ENCODINGS, prefer_superset=True
-    )
-    # Binary data has no encoding. It is decoded all the same, so that `tidy` can name the line.
-    return data.decode(found["encoding"] or "cp1252", errors="replace")
+    try:
+        with _binary(source) as file:
+            data = _Previewed(file)
+            if data.head.startswith(_GZIP_MARK):
+                data = _Previewed(gzip.GzipFile(fileobj=io.BufferedReader(data)))
+            _refuse_documents(data.head)
+            # Doubled, because chardet needs five characters to see UTF-16, and takes a last 'é' for cut-off
+            # UTF-8. Binary data has no encoding. It is decoded all the same, so that `tidy` names the line.
+            found = chardet.detect(data.head * 2, max_bytes=_HEAD_BYTES, include_encodings=_ENCODINGS)
+            encoding = (found["encoding"] or "Windows-1252").replace("ascii", "utf-8")
+            text = io.TextIOWrapper(io.BufferedReader(data), encoding, errors="replace")
+            yield _with_notice(_tidy_blocks(text), encoding, name_of(source))
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"damaged gzip data: {error}") from None
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}") from None
 
 
-def tidy(text: str) -> str:
-    """One kind of line end and one kind of space. Refuses what is not text."""
+def name_of(source: File | bytes) -> str:
+    """Returns what messages call the input."""
+    if isinstance(source, bytes):
+        return "the text"
+    return "standard input" if os.fspath(source) == "-" else os.fspath(source) or "''"
+
+
+def tidy(text: str, first_line: int = 1) -> str:
+    """Returns the text with one kind of line end and one kind of space. Refuses what is not text."""
     text = text.removesuffix("\x1a")  # DOS ends a file with this mark
     for odd, plain in _PLAIN.items():
         text = text.replace(odd, plain)
-    text = _CODE_FENCE.sub("", text)
+    text = _TERMINAL_COLOUR.sub("", _CODE_FENCE.sub("", text) if "```" in text else text)
     if control := _CONTROL.search(text):
-        line = text.count("\n", 0, control.start()) + 1
-        raise InputError(f"line {line}: binary data (character {ord(control[0]):#04x}), not a puzzle")
+        line = first_line + text.count("\n", 0, control.start())
+        raise InputError(f"line {line}: binary data (character {ord(control[0]):#04x}), not text")
     return text
+
+
+def in_blocks(text: str) -> Iterator[str]:
+    """Returns text that needs no decoding as `open_text` would give it."""
+    text = tidy(text)
+    return (text[start : start + _BLOCK] for start in range(0, len(text), _BLOCK))
+
+
+def lines_of(blocks: Iterable[str]) -> Iterator[str]:
+    """Yields the lines of an opened text, each with its line end."""
+    unfinished: list[str] = []
+    for block in blocks:
+        *ends, rest = block.split("\n")
+        for end in ends:
+            yield "".join([*unfinished, end, "\n"])
+            unfinished.clear()
+        unfinished.append(rest)
+        if sum(map(len, unfinished)) > _LONGEST_LINE:
+            raise InputError(f"a line is longer than {_LONGEST_LINE:,} characters")
+    if last := "".join(unfinished):
+        yield last
+
+
+class _Previewed(io.RawIOBase):
+    """A stream whose `head` can be looked at before it is read. A pipe cannot be rewound."""
+
+    def __init__(self, stream: Any) -> None:
+        self.head: bytes = stream.read(_HEAD_BYTES)
+        self._head = io.BytesIO(self.head)
+        # A terminal that is read again after its end would wait for more.
+        self._rest = stream if len(self.head) == _HEAD_BYTES else io.BytesIO()
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        return self._head.readinto(buffer) or self._rest.readinto(buffer)
+
+
+def _binary(source: File | bytes) -> AbstractContextManager[IO[bytes]]:
+    if isinstance(source, bytes):
+        return io.BytesIO(source)
+    if os.fspath(source) == "-":
+        return nullcontext(sys.stdin.buffer) if sys.stdin else io.BytesIO()
+    return Path(os.path.expanduser(source)).open("rb")  # noqa: PTH111 (Path's own raises for an unknown user)
+
+
+def _refuse_documents(head: bytes) -> None:
+    for mark, what in _DOCUMENTS.items():
+        if head.startswith(mark):
+            raise InputError(f"it is {what}")
+
+
+def _tidy_blocks(text: IO[str]) -> Iterator[str]:
+    """A block ends with a line, unless that line is very long."""
+    line = 1
+    while block := text.read(_BLOCK) + text.readline(_BLOCK):
+        block = tidy(block, line)
+        line += block.count("\n")
+        yield block
+
+
+def _with_notice(blocks: Iterator[str], encoding: str, name: str) -> Iterator[str]:
+    """Passes the blocks on, and says so once if some letters may have come out wrong."""
+    is_unicode = encoding.lower().startswith("utf")
+    for block in blocks:
+        if doubt := (_UNDECODED if is_unicode else _DOUBTFUL).search(block):
+            before, after = block[: doubt.start()][-20:], block[doubt.start() :][:20]
+            word = re.split(r'[\s,;"<>]', before)[-1] + re.split(r'[\s,;"<>]', after)[0]
+            how = f"read as {encoding}" if is_unicode else f"not Unicode, so it was read as {encoding}"
+            notices.warning(
+                "%s: It is %s, which gives %s. If that is wrong, save it as UTF-8.", name, how, shown(word)
+            )
+            yield block
+            break
+        yield block
+    yield from blocks

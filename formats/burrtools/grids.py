@@ -15,7 +15,10 @@ _GRIDS = (SQUARE, TRIANGLE, SPHERE, RHOMBIC, TETRA_OCTA)  # in the order of thei
 
 def lattice_of_type(number: int) -> Lattice:
     if number >= len(_GRIDS):
-        raise InputError(f"grid type {number} is unknown; 0 to {len(_GRIDS) - 1} can be read")
+        raise InputError(
+            f"grid type {number} is from a later BurrTools, whose source of 2026 adds types 5 to 10; "
+            f"packsat reads the types of BurrTools 0.7.1, which are 0 to {len(_GRIDS) - 1}"
+        )
     return _GRIDS[number]
 
 

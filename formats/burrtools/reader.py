@@ -1,12 +1,12 @@
 """Reads one problem of a BurrTools file, so that its packings are BurrTools' assemblies."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from xml.etree.ElementTree import Element, TreeBuilder
-from xml.parsers import expat
+from xml.etree.ElementTree import Element
 
 from packsat.formats import values
+from packsat.formats.burrtools.elements import parse_xml
 from packsat.formats.burrtools.grids import lattice_of_type
 from packsat.formats.burrtools.voxels import Voxels, attribute
 from packsat.formats.draft import Draft, gather, require_piece_cells
@@ -19,11 +19,10 @@ from packsat.models.piece import Piece
 from packsat.models.shape import Shape
 
 _UNSIGNED = 2**32 - 1
-_MOST_PARTS = 400_000  # tags and attributes
 
 
-def read_burrtools(text: str, problem: int | None) -> Draft:
-    root = _parse_xml(text)
+def read_burrtools(blocks: Iterable[str], problem: int | None) -> Draft:
+    root = parse_xml(blocks)
     _require_puzzle(root)
     pool = _Pool(root)
     problems = root.findall("problems/problem")
@@ -71,36 +70,6 @@ class _Pool:
         if not voxels.volume:
             raise InputError("it is empty")
         return voxels
-
-
-def _parse_xml(text: str) -> Element:
-    limits.require_within(text.count("<") + text.count("="), _MOST_PARTS, "XML tags and attributes")
-    root = _tree(text.lstrip())
-    level, depth = [root], 1
-    while level := [child for element in level for child in element]:
-        depth += 1
-        limits.require_within(depth, limits.NESTING, "levels of nesting")
-    return root
-
-
-def _tree(text: str) -> Element:
-    """Expands no entities and no namespaces, since either can make a small file fill the memory."""
-    builder = TreeBuilder()
-    parser = expat.ParserCreate()
-
-    def refuse_document_type(*_: object) -> None:
-        raise InputError(f"line {parser.CurrentLineNumber}: a BurrTools file has no DOCTYPE or entities")
-
-    parser.StartDoctypeDeclHandler = refuse_document_type
-    parser.StartElementHandler = builder.start
-    parser.EndElementHandler = builder.end
-    parser.CharacterDataHandler = builder.data
-    parser.buffer_text = True
-    try:
-        parser.Parse(text, True)
-    except expat.ExpatError as error:
-        raise InputError(f"not valid XML: {error}") from None
-    return builder.close()
 
 
 def _require_puzzle(root: Element) -> None:

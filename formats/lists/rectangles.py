@@ -54,10 +54,7 @@ class Line:
 def read_rectangles(text: str) -> Draft:
     lines = _without_tally(_number_lines(text))
     if not lines:
-        drawn = text.strip() and not text.strip("#. \n")
-        plain = f"write two sides for each, such as '2 3', or {USE_HEADER}"
-        advice = "a plain picture goes to --board" if drawn else plain
-        raise InputError(f"there are no pieces: {advice}")
+        raise InputError(f"there are no pieces: write two sides for each, such as '2 3', or {USE_HEADER}")
     pieces = gather(Piece(Box(values.as_cell(sides, z=1))) for sides in _alike(_boxes(lines)))
     _mention_other_readings(lines)
     return Draft(pieces, rectangles=True, any_box=True)

@@ -1,31 +1,20 @@
 """Reading and checking saved packings: JSON, codes, a SAT solver's answers, and pictures."""
 
-import gzip
-import io
-import os
 import re
-import sys
-import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from itertools import chain, tee
-from pathlib import Path
-from typing import Any
 
 from packsat.decoders.drawing.board_labels import cell_labels
 from packsat.decoders.records import code, json_lines
 from packsat.formats.packings.positions.reading import read_pictures
-from packsat.formats.text import ENCODINGS
-from packsat.models.errors import InputError
+from packsat.formats.text import File, lines_of, name_of, open_text
+from packsat.models.errors import InputError, within
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.replay import first_fault_in_moves
 from packsat.models.verifier import Verifier
 
-File = str | os.PathLike[str]
-
-_LONGEST_LINE = 64_000_000
 _SOLVER_START = re.compile(r"(?:[csv]|SAT|UNSAT|INDET)(?:\s|$)")
 # A picture's first row may begin with c, s or v too, but none of its rows looks like these.
 _SOLVER_LINE = re.compile(r"(?:SAT|UNSAT|INDET)$|s\s+[A-Z]{4}[A-Z]*$|p\s+cnf|v\s+(?:-\d|\d.*\s(?:-\d|0$))")
@@ -42,8 +31,8 @@ def examined(
     With `partial`, packings may lack pieces. They then lose their moves, unless whole ones `keep_moves`.
     """
     verifier = Verifier(puzzle)
-    name = "standard input" if file == "-" else os.fspath(file)
-    try:
+    name = name_of(file)
+    with within(name):
         for place, packing, misdrawn in _unverified(puzzle, file):
             fault = misdrawn or verifier.first_fault(packing)
             # Someone may have deleted pieces from a saved packing, and left its moves.
@@ -51,18 +40,12 @@ def examined(
                 packing = replace(packing, moves=None, level=None, given=(), is_partial=bool(fault))
                 fault = fault and (misdrawn or verifier.first_fault(packing, partial=True))
             yield f"{name}: {place}", packing, fault or first_fault_in_moves(packing)
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
-    except (UnicodeError, gzip.BadGzipFile, EOFError, zlib.error):
-        raise InputError(f"{name}: not a text file of packings, or a damaged one") from None
-    except OSError as error:
-        raise InputError(f"{name}: cannot be read: {error.strerror}") from None
 
 
 def _unverified(puzzle: Puzzle, file: File) -> Iterator[tuple[str, Packing, str | None]]:
     """A picture can have a fault that no packing can hold, such as cells that are no piece."""
-    with _opened(file) as text:
-        lines, ahead = tee(_lines(text))
+    with open_text(file) as blocks:
+        lines, ahead = tee(map(_without_comment, lines_of(blocks)))
         reader = _reader_for(filter(None, map(str.strip, ahead)), puzzle)
         del ahead  # or else every line of a long file would be kept for it
         if reader is None:
@@ -101,22 +84,6 @@ def _is_from_a_solver(lines: Iterable[str], puzzle: Puzzle) -> bool:
     return only_comments and has_words
 
 
-def _lines(text: io.TextIOBase) -> Iterator[str]:
-    while line := text.readline(_LONGEST_LINE):
-        if len(line) == _LONGEST_LINE:
-            raise InputError(f"a line is longer than {_LONGEST_LINE:,} characters")
-        yield line
-
-
-@contextmanager
-def _opened(file: File) -> Iterator[io.TextIOBase]:
-    """The first bytes tell whether the file is compressed, and how its text is encoded."""
-    import chardet
-
-    with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as raw:
-        stream: io.BufferedReader[Any] = io.BufferedReader(raw)
-        if stream.peek(2).startswith(b"\x1f\x8b"):
-            stream = io.BufferedReader(gzip.GzipFile(fileobj=stream))
-        found = chardet.detect(stream.peek(), include_encodings=ENCODINGS)["encoding"]
-        # Only the start is seen, so plain ASCII may go on as UTF-8. A terminal's colours look like no text.
-        yield io.TextIOWrapper(stream, "utf-8" if found in ("ascii", None) else found)
+def _without_comment(line: str) -> str:
+    """A comment becomes a blank line, so that the lines keep their numbers."""
+    return "\n" if line.lstrip().startswith("//") else line

@@ -5,6 +5,8 @@ import pytest
 from file_samples import DOMINO, SQUARE, refusal, toml, xmpuzzle
 
 import packsat
+from packsat.formats.burrtools import elements
+from packsat.models import limits
 from packsat.models.shape import Box, shape_of
 from packsat.puzzles import convert, load, loads
 
@@ -80,8 +82,8 @@ def test_problems_and_notices(tmp_path, caplog):
     text = xmpuzzle().replace("</problems>", f"{second}</problems><comment>Café</comment>")
     path.write_bytes(gzip.compress(text.encode("latin-1")))
     assert load(path) == loads(xmpuzzle())
-    assert "problem 1 of 2" in caplog.messages[0]
-    assert "comes apart is not tested" in caplog.messages[0]
+    assert "'Café'" in caplog.messages[0]
+    assert "problem 1 of 2" in caplog.messages[1]
     assert load(path, problem=2).title == "Second"
     assert "Not read: the comment" in caplog.messages[-1]
     assert load(path, problem=2).pieces[0].group == "1"
@@ -95,12 +97,11 @@ def test_problems_and_notices(tmp_path, caplog):
     [
         (xmpuzzle(head='<gridType type="2"/>'), "voxel [1, 0, 0] is filled, but it is no cell of the sphere"),
         (xmpuzzle(head='<gridType type="3"/>'), "no cell of the rhombic grid"),
-        (xmpuzzle(head='<gridType type="5"/>'), "grid type 5 is unknown"),
+        (xmpuzzle(head='<gridType type="5"/>'), "type 5 is from a later BurrTools"),
         (xmpuzzle().replace('version="2"', 'version="3"'), "version 3"),
         ("<html/>", "not a BurrTools file"),
         (xmpuzzle()[:-20], "not valid XML"),
         (gzip.compress(xmpuzzle().encode())[:-20], "damaged gzip data"),
-        (gzip.compress(b"2 2"), "not a BurrTools file"),
         (xmpuzzle(result=4294967295), "problem 1: it has no result shape"),
         (xmpuzzle(entries=""), "there are no pieces"),
         (xmpuzzle(entries='<shape id="7"/>'), "shape S8: the file has only 2 shapes"),
@@ -191,3 +192,24 @@ def test_a_count_has_16_bits(count, least, lost, tmp_path):
 def test_conversion_keeps_the_number_of_packings(text, tmp_path):
     convert(loads(text), tmp_path / "out.xmpuzzle")
     assert packings(load(tmp_path / "out.xmpuzzle")) == packings(loads(text)) > 0
+
+
+def _with_solutions(content):
+    return xmpuzzle().replace("</problem>", f"<solutions>{content}</solutions></problem>")
+
+
+def test_saved_solutions_count_towards_none_of_a_puzzles_limits(monkeypatch, caplog):
+    monkeypatch.setattr(limits, "FILE_BYTES", 200_000)
+    monkeypatch.setattr(elements, "_MOST_PARTS", 100)
+    solution = "<solution>" + '<separation type="left">1 2 3\n' * 60 + "</separation>" * 60 + "</solution>"
+    assert loads(gzip.compress(_with_solutions(solution * 200).encode())) == loads(xmpuzzle())
+    assert "Not read: saved solutions" in caplog.messages[0]
+
+
+def test_saved_solutions_have_a_limit_of_their_own(monkeypatch):
+    monkeypatch.setattr(elements, "_MOST_WITH_SOLUTIONS", 10_000)
+    assert "with the saved solutions" in refusal(loads, _with_solutions("<solution/>" * 1000))
+
+
+def test_a_damaged_solution_is_a_damaged_file():
+    assert "not valid XML: mismatched tag" in refusal(loads, _with_solutions("<solution>"))

@@ -15,7 +15,7 @@ HOLED = "#" * 200_000 + "_" + "#" * 49_999
 
 TOO_LARGE = {
     "bytes": lambda: b" " * (limits.FILE_BYTES + 1),
-    "unzipped": lambda: gzip.compress(b"<" + b" " * 10**6) * 1000,
+    "unzipped": lambda: gzip.compress(b"<a>") + gzip.compress(b" " * 10**6) * 1000,
     "rectangles": lambda: "1 1 " * (limits.PIECES + 1),
     "numbers on a line": lambda: "1 " * 3_000_000,
     "blank lines": lambda: "\n" * 7_000_000,
@@ -42,6 +42,10 @@ TOO_LARGE = {
     "name": lambda: xmpuzzle(attributes=f'name="{"a " * 10**6}"'),
     "xml nesting": lambda: "<a>" * 1000 + "</a>" * 1000,
     "xml tags": lambda: "<a>" + "<b/>" * 10**6 + "</a>",
+    "nested solutions": lambda: gzip.compress(b"<solutions>" + b"<a>" * 10**7),
+    "names in solutions": lambda: "<solutions>" + "".join(f"<a{number}/>" for number in range(10**5)),
+    "xml comment": lambda: gzip.compress(b"<solutions><!--" + b"a" * 10**8),
+    "xml text": lambda: gzip.compress(b"<a>" + (b"<solutions/>" + b"a" * 10**5) * 1000),
     "voxel side": lambda: xmpuzzle('<voxel x="1000000" y="1" z="1">#</voxel>' + SQUARE),
     "voxels of a piece": lambda: xmpuzzle(f'<voxel x="500" y="500" z="1">{HOLED}</voxel>' + SQUARE),
     "voxels of a board": lambda: xmpuzzle(SQUARE + f'<voxel x="500" y="500" z="8">{HOLED * 8}</voxel>'),

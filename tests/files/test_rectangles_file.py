@@ -104,7 +104,7 @@ def test_doubtful_forms_say_how_they_were_read(text, notice, caplog):
     [
         ("", "there are no pieces"),
         ("# nothing\nTitle", "there are no pieces"),
-        ("##.\n.##", "a plain picture goes to --board"),
+        ("##.\n.##", "can also go to --pieces or --board"),
         ("2 2\n2\n4 2", "line 2: an odd number of sides"),
         ("2 2 2 3 4", "line 1: an odd number of sides"),
         ("2 3x4 5", "line 1: an odd number of sides"),

@@ -1,5 +1,6 @@
 """However an editor saved a file, and wherever it comes from, it gives the same puzzle."""
 
+import gzip
 import io
 import os
 import subprocess
@@ -8,7 +9,9 @@ import sys
 import pytest
 from file_samples import RECTANGLES, TOML, refusal, xmpuzzle
 
-from packsat.formats.text import decode
+import packsat
+from packsat.formats import text as opening
+from packsat.formats.text import lines_of, open_text
 from packsat.puzzles import load, loads
 
 SAVINGS = {
@@ -25,8 +28,22 @@ SAVINGS = {
     "non-breaking spaces in latin-1": lambda text: text.replace(" ", "\xa0").encode("latin-1"),
     "no final newline": lambda text: text.rstrip().encode(),
     "code fence": lambda text: f"```text\n{text}```\n".encode(),
+    "gzip": lambda text: gzip.compress(text.encode()),
+    "gzip of utf-16": lambda text: gzip.compress(text.encode("utf-16")),
     "leading blank lines": lambda text: b"\n\n" + text.encode(),
 }
+CORNER = '[[pieces]]\nname = "É"\npicture = "#.\\n##"\n[board]\npicture = "#.\\n##"\n'
+SAVED = {
+    "position": "A #\nA A\nA = É\n",
+    "json": '{"size": [2, 2], "pieces": [{"name": "É", "cells": [[0, 0], [0, 1], [1, 0]]}]}\n',
+    "code": "1a\n",
+    "answer": "c solveur à clauses\ns SATISFIABLE\nv 1 0\n",
+}
+
+
+def decode(data):
+    with open_text(data) as blocks:
+        return "".join(blocks)
 
 
 @pytest.mark.parametrize("saving", SAVINGS)
@@ -49,7 +66,7 @@ def test_accents_survive():
     "text", ["2 3", "2×3\n", "2\xa03\n", "# Würfel", "# “5 €”", "2 3 # café", "MZZ\nMMZ\n"]
 )
 def test_short_files(text, encoding):
-    assert decode(text.encode(encoding)) == text
+    assert decode(text.encode(encoding)) == text.replace("\xa0", " ")
 
 
 @pytest.mark.parametrize(("ending", "encoding"), [("Moroń", "utf-8"), ("é", "utf-8"), ("é", "latin-1")])
@@ -99,6 +116,86 @@ def test_folders_and_odd_names(tmp_path):
 
 
 def test_binary_file(tmp_path):
-    path = tmp_path / "photo.png"
-    path.write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
+    path = tmp_path / "photo"
+    path.write_bytes(b"\x89XYZ\r\n\x1a\n\0\0\0\rIHDR")
     assert refusal(load, path).startswith(f"{path}: line 2: binary data")
+
+
+@pytest.mark.parametrize("saving", SAVINGS)
+@pytest.mark.parametrize("form", SAVED)
+def test_packings_are_opened_like_puzzles(form, saving, tmp_path):
+    path = tmp_path / "saved"
+    path.write_bytes(SAVINGS[saving]("// à moi\n" + SAVED[form]))
+    (packing,) = packsat.read_packings(loads(CORNER), path)
+    assert [(piece.name, piece.cells) for piece in packing.pieces] == [
+        ("É", ((0, 0, 0), (0, 1, 0), (1, 0, 0)))
+    ]
+
+
+@pytest.mark.parametrize("zipped", [bytes, gzip.compress])
+def test_the_first_accent_of_a_position_may_come_late(zipped, monkeypatch):
+    content = zipped(("// only a comment\n" * 5000 + SAVED["position"]).encode("cp1252"))
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(content)))
+    assert packsat.check(loads(CORNER), "-") == []
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("zipped", [bytes, gzip.compress])
+def test_a_text_may_be_longer_than_what_is_read_at_once(encoding, zipped, monkeypatch):
+    monkeypatch.setattr(opening, "_HEAD_BYTES", 101)
+    monkeypatch.setattr(opening, "_BLOCK", 16)
+    lines = ["plain\n"] * 30 + [f"{'é' * length}\n" for length in range(70)]
+    with open_text(zipped("".join(lines).replace("\n", "\r\n").encode(encoding))) as blocks:
+        assert list(lines_of(blocks)) == lines
+    assert refusal(decode, b"plain\n" * 99 + b"\0").startswith("line 100: binary data")
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "read_as"),
+    [
+        ("Полка", "cp1251", "Ïîëêà"),
+        ("łata", "cp1250", "³ata"),
+        ("Tür", "cp1252", "Tür"),
+        ("Полка", "utf-8", None),
+    ],
+)
+def test_letters_that_are_not_unicode_get_a_notice(name, encoding, read_as, caplog):
+    puzzle = loads(f"name;width;height\n{name};4;6\n{name};2;3\n".encode(encoding))
+    assert puzzle.pieces[0].name == (read_as or name)
+    notice = f"it was read as Windows-1252, which gives {read_as!r}. If that is wrong, save it as UTF-8."
+    assert [message.endswith(notice) for message in caplog.messages] == ([True] if read_as else [])
+
+
+def test_signs_that_all_code_pages_share_get_no_notice(caplog):
+    assert loads("# “mine”\n2×3\n4\xa02\n".encode("cp1252")) == loads("2 3 4 2")
+    assert not caplog.messages
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (b'[{"width": 4, "height": 2}, {"width": 3, "height": 2}]', ["it is JSON", "CSV"]),
+        (b'// mine\n{\n "board": {"box": [2, 2]}\n}', ["it is JSON", "TOML"]),
+        (SAVED["json"].encode(), ["a saved packing", "--from"]),
+        (b"Piece 1\nXXX\nX..\n\nPiece 2\nXXX\n.X.\non top:\n...\n.X.\n", ["a plain drawing", "TOML"]),
+        (b"AAA.BB\nA...BB\n", ["a plain drawing", "--pieces"]),
+        (b"{\\rtf1\\ansi\n[board]\\\nbox = [2, 2]\\\n}", ["(RTF)", "plain text"]),
+        (b"PK\x03\x04\x14\0\x06\0", ["a spreadsheet", "CSV"]),
+        (b"%PDF-1.7\n2 3\n", ["a PDF"]),
+        (b"\x89PNG\r\n\x1a\n\0", ["an image"]),
+        (b"<!DOCTYPE html>\n<html><p>Puzzle</html>", ["a web page"]),
+    ],
+)
+def test_a_file_of_another_sort_is_named(content, words):
+    message = refusal(loads, content)
+    assert all(word in message for word in words), message
+
+
+def test_a_caption_in_a_drawing_of_pieces_is_named(tmp_path):
+    (tmp_path / "drawn").write_text("Piece 1\nXXX\nX..\n\nPiece 2\nXXX\n")
+    assert "'Piece 1' is a caption" in refusal(load, pieces=tmp_path / "drawn", box="7x1")
+
+
+@pytest.mark.parametrize("text", ["####\n2\n3\n", "####\n[[2, 3]]\n", "####\nwidth;height\n2 mm;3 mm\n"])
+def test_a_row_of_hashes_does_not_make_a_list_a_drawing(text):
+    assert [piece.name for piece in loads(text).pieces] == ["2x3"]

@@ -9,13 +9,11 @@ from typing import NamedTuple
 
 from packsat.decoders.drawing.board_labels import cell_labels
 from packsat.decoders.drawing.captions import printable
-from packsat.formats.text import tidy
 from packsat.models.errors import InputError, unknown
 from packsat.models.puzzle import Puzzle
 
 DOTS = frozenset([*".·•∙⋅_-\u2013\u2014", ""])  # all mean a free cell; the last is a spreadsheet's empty one
 
-_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 # Separators become tabs. The rest undoes a spreadsheet's quotes and a word processor's corrections.
 _PLAIN = str.maketrans({",": "\t", ";": "\t", "|": "\t", '"': "", "…": "...", "\u2019": "'"})
 _HEADING = re.compile(r"z\s*=\s*(-?\d{1,9})|(?i:(?:layer|level)\s*(\d{1,9})|\b(top|bottom)\b)")
@@ -57,13 +55,6 @@ class Row:
                 marks = [Mark(match[0], match.start()) for match in found]
             self._marks[spelling] = marks
         return self._marks[spelling]
-
-
-def plain(line: str) -> str:
-    try:
-        return tidy(_TERMINAL_COLOUR.sub("", line)).rstrip("\n")
-    except InputError:
-        raise UnicodeError from None
 
 
 def row_of(number: int, line: str, follows_a_gap: bool) -> Row:

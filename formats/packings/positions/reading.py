@@ -12,7 +12,7 @@ from packsat.decoders.drawing.limits import fits_text
 from packsat.decoders.drawing.piece_names import PieceNames
 from packsat.formats.packings.positions.arrangements import Arrangements
 from packsat.formats.packings.positions.fitting import Misfit, TypedMark, fitted
-from packsat.formats.packings.positions.lines import Captions, Row, Spelling, is_top_first, plain, row_of
+from packsat.formats.packings.positions.lines import Captions, Row, Spelling, is_top_first, row_of
 from packsat.formats.packings.positions.marks import MisdrawnError
 from packsat.formats.packings.positions.pieces import Recogniser
 from packsat.models.board import Board
@@ -95,7 +95,7 @@ class _Cutter:
         """Empty for a caption, whose content goes to the picture or to the headings."""
         if len(line) > self._longest_line:
             raise InputError(f"{_NO_RECORD}, and too long for a row of the board")
-        text = plain(line)
+        text = line.rstrip("\n")
         if layers := self._captions.layers_in(text):
             headings += layers
             return ""
