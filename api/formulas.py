@@ -16,6 +16,7 @@ from packsat.encoders.formulas.encodings import DEFAULT_ENCODINGS, encoding_name
 from packsat.encoders.formulas.export import Placement
 from packsat.encoders.formulas.joining import Joined
 from packsat.encoders.formulas.own_encodings import OwnFormulation, register
+from packsat.formats.endings import format_by_ending
 from packsat.formats.files import compressing_by_name, require_apart
 from packsat.formats.loading import Source
 from packsat.formats.packings.sat_answers import AnswerDecoder
@@ -39,6 +40,8 @@ if TYPE_CHECKING:
 
 class Formula:
     """What all formats share. Its own format is dlx, which has nothing but the placements."""
+
+    _format = "dlx"
 
     def __init__(self, puzzle: Puzzle, encoding: str, symmetry: bool) -> None:
         self.puzzle = puzzle
@@ -69,8 +72,12 @@ class Formula:
         return self._enumeration(self._options(up_to, time_limit), "count").count()
 
     def write(self, file: str | os.PathLike[str] | BinaryIO) -> None:
-        """Writes the formula, with whatever was added to it. A name that ends in .gz is compressed."""
+        """Writes the formula, with whatever was added to it. A name that ends in .gz is compressed.
+
+        A name with the ending of another format, such as .opb, is refused.
+        """
         if isinstance(file, str | os.PathLike):
+            format_by_ending(Path(file), self._format)
             with compressing_by_name(Path(file)) as stream:
                 self._write(stream)
         elif hasattr(file, "write") and not isinstance(file, io.TextIOBase):
@@ -117,6 +124,8 @@ class Formula:
 
 class CnfFormula(Formula):
     """`cnf` is PySAT's own object. Two models are the same packing if they agree on `projection`."""
+
+    _format = "dimacs"
 
     def __init__(self, puzzle: Puzzle, encoding: str, symmetry: bool) -> None:
         super().__init__(puzzle, encoding, symmetry)
@@ -169,6 +178,8 @@ class CnfFormula(Formula):
 
 class CpSatFormula(Formula):
     """`model` is the live `CpModel`, and `variables[i]` is its boolean for `placements[i]`."""
+
+    _format = "cpsat"
 
     @cached_property
     def model(self) -> "CpModel":
@@ -265,6 +276,7 @@ def formula_beside(proof: Path) -> Path:
         raise InputError(
             f"{proof}: the formula gets the ending .cnf, so give the proof another, such as .drat"
         )
+    format_by_ending(proof, "drat")
     return proof.with_suffix(".cnf")
 
 

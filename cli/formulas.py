@@ -19,13 +19,12 @@ from packsat.cli.options import (
     taking,
 )
 from packsat.cli.output import file_or_none
-from packsat.formats.files import compressing_by_name, format_ending, require_writable
+from packsat.formats.endings import format_by_ending
+from packsat.formats.files import compressing_by_name, require_writable
 from packsat.models.errors import require_choice
 
 if TYPE_CHECKING:
     from packsat.search.comparison.trial import Trial
-
-_FORMAT_OF_ENDING = {".dlx": "dlx", ".pbtxt": "cpsat", ".textproto": "cpsat"}
 
 
 @taking(load=puzzle_options)
@@ -56,10 +55,18 @@ def encode(
     path = file_or_none(output)
     if path is not None:
         require_writable(path)
-    format = format or _FORMAT_OF_ENDING.get(format_ending(path), "dimacs")
+    format = _chosen(format, path, "dimacs", "cpsat", "dlx")
     packsat.encode(load(puzzle, path), format, encoding=encoding, symmetry=symmetry).write(
         path or sys.stdout.buffer
     )
+
+
+def _chosen(format: str | None, path: Path | None, *choices: str) -> str:
+    """Returns the format that the option or else the file's name asks for. The two must agree."""
+    if format is None:
+        return format_by_ending(path, *choices)
+    require_choice("format", format, choices)
+    return format_by_ending(path, format)
 
 
 def _names_option(name: str, text: str) -> object:
@@ -126,8 +133,7 @@ def compare(
     from packsat.search.comparison.table import Comparison
 
     path = file_or_none(output)
-    format = format or ("csv" if format_ending(path) == ".csv" else "table")
-    require_choice("format", format, ["table", "csv"])
+    format = _chosen(format, path, "table", "csv")
     if path is not None:
         require_writable(path)
     sources = cast(list[str | None], list(dict.fromkeys(puzzles or []))) or [None]

@@ -42,11 +42,6 @@ def _is_same_file(output: Path, name: str | os.PathLike[str]) -> bool:
     return False
 
 
-def format_ending(path: Path | None) -> str:
-    """The ending that tells the format, in lower case: .dlx for a.DLX and for a.dlx.gz."""
-    return "" if path is None else Path(path.name.lower().removesuffix(".gz")).suffix
-
-
 @contextmanager
 def compressing_by_name(path: Path) -> Iterator[BinaryIO]:
     """Like `replacing`, and a name that ends in .gz gets compressed content."""

@@ -197,3 +197,33 @@ def test_no_proof_is_written_unless_there_is_no_packing():
     assert run("solve", "soma", "--proof", "p.drat").exit_code == 0
     assert run("solve", "mutilated-chessboard", "--proof", "p.drat", "--time-limit", "0").exit_code == 3
     assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        *(
+            f"encode soma -o a.{ending}"
+            for ending in ["opb", "lp", "mzn", "smt2", "wcnf", "OPB.gz", "cnf.xz", "json", "pdf", "drat"]
+        ),
+        "encode soma -f dimacs -o a.opb",
+        "encode soma -f dlx -o a.cnf",
+        "solve soma-w-wall --proof a.lrat",
+        "solve soma-w-wall --proof a.cnf.gz",
+        "compare soma -o a.xlsx",
+        "compare soma -f table -o a.csv",
+    ],
+)
+def test_no_format_is_written_under_the_name_of_another(command):
+    assert_refused(run(*command.split()), "is the ending of another format")
+    assert not list(Path().glob("a.*"))
+
+
+def test_a_formula_is_written_under_its_own_name_or_a_neutral_one():
+    formula = packsat.encode(packsat.loads("2 1"))
+    for name in "a.opb", "a.dlx":
+        with pytest.raises(packsat.InputError, match=r"use \.cnf for dimacs"):
+            formula.write(name)
+    for name in "a.dimacs", "a.txt", "a.v2", "a":
+        formula.write(name)
+        assert Path(name).read_text() == formula.text()
