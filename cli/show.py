@@ -52,21 +52,25 @@ def draw(arguments: PuzzleAndFile, *, load: Loader, limit: LimitOption = None, o
 
 @taking(load=puzzle_options)
 def check(arguments: PuzzleAndFile, *, load: Loader) -> None:
-    """Verify saved packings (JSON, codes or grids), without a solver.
+    """Verify saved packings (JSON, codes or grids) without a solver, and count the repeats.
 
     Example: packsat check soma packing.json
     """
     from packsat.formats.packings.reading import examined
+    from packsat.formats.packings.repeats import Repeats
 
-    total = faulty = 0
-    for place, _, fault in examined(*_puzzle_and_file(arguments, load)):
+    puzzle, file = _puzzle_and_file(arguments, load)
+    repeats, total, faulty = Repeats(puzzle), 0, 0
+    for place, packing, fault in examined(puzzle, file):
         total += 1
         if fault:
             faulty += 1
             print(f"{place}: {fault}")
+        else:
+            repeats.add(packing)
     if faulty:
-        leave(Exit.PROVED_NO, f"Faulty: {faulty} of {packings_text(total)}.")
-    print(f"OK: {packings_text(total)}, no fault.")
+        leave(Exit.PROVED_NO, f"Faulty: {faulty} of {packings_text(total)}. {repeats.sentence()}".rstrip())
+    print(f"OK: {packings_text(total)}, no fault. {repeats.sentence()}".rstrip())
 
 
 def _puzzle_and_file(arguments: list[str], load: Loader, output: Path | None = None) -> tuple[Puzzle, str]:
