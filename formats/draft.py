@@ -13,6 +13,8 @@ from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Shape, on_layers_of
 
+_MOST_NAMED = 5
+
 
 @dataclass(frozen=True)
 class Outline:
@@ -47,6 +49,7 @@ class Draft:
     rectangles: bool = False
     any_box: bool = False
     notice: str = ""  # for the user, about how the file was read
+    is_typed: bool = False  # whether the pieces' cells were typed, so that one may have slipped
 
     @classmethod
     def of(cls, puzzle: Puzzle) -> "Draft":
@@ -76,6 +79,8 @@ class Draft:
             _require_sound_opening(self.board)
         pieces, board = _with_one_spelling(pieces, self.board) if self.board else (pieces, None)
         puzzle = Puzzle(pieces, board, self.title, self.rectangles)
+        if self.is_typed:
+            _mention_loose_parts(puzzle.pieces)
         for piece in puzzle.pieces:
             if fault := _fault(piece, self.board):
                 raise InputError(f"piece {piece.name!r}: {fault}")
@@ -125,6 +130,28 @@ def _require_sound_opening(board: Board) -> None:
             low, high = list(outer.origin), list(add(board.shape.origin, board.shape.size))
             where = "it is on the board" if cell in board.shape else f"the box runs from {low} to {high}"
             raise InputError(f"opening: cell {list(cell)} is not in the wall: {where}")
+
+
+def _mention_loose_parts(pieces: Sequence[Piece]) -> None:
+    """A piece may be in parts on purpose, but far more often a cell is a row off."""
+    loose = {piece.name: text for piece in pieces if (text := _loose_part(piece.shape))}
+    named = [f"Piece {name!r} is not connected: {text}." for name, text in loose.items()]
+    if len(named) > _MOST_NAMED:
+        named[_MOST_NAMED:] = [f"Nor are {len(named) - _MOST_NAMED} more."]
+    if named:
+        notices.warning(
+            "%s Unless that is meant, look for a cell that is a row or a column off.", " ".join(named)
+        )
+
+
+def _loose_part(shape: Shape) -> str:
+    """Returns a phrase about the smallest part, or nothing if the shape is in one part."""
+    if isinstance(shape, Box) or len(parts := list(shape.lattice.connected_parts(shape.cells))) == 1:
+        return ""
+    part = min(parts, key=len)
+    where = f", in layer {min(z for _, _, z in part) + 1} from the bottom," if shape.size[2] > 1 else ""
+    verb = "is" if len(part) == 1 else "are"
+    return f"{len(part)} of its {shape.volume} cells{where} {verb} apart from the rest"
 
 
 def _fault(piece: Piece, board: Board | None) -> str | None:

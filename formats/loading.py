@@ -112,7 +112,7 @@ def _with_pieces(draft: Draft, name: Name, other: Draft | str) -> Draft:
         with within(name_of(name)):
             other = _announced(read_plain_pieces(other, grid, one_layer), name_of(name))
     any_box = draft.any_box or other.any_box
-    return replace(draft, pieces=other.pieces, title="", rectangles=other.rectangles, any_box=any_box)
+    return replace(other, board=draft.board, title="", any_box=any_box)
 
 
 def _grid_of(new_pieces: Draft | str | None, draft: Draft) -> Lattice:

@@ -41,7 +41,7 @@ def _draft(table: Table, header_lines: list[int], find_set: SetFinder, names_boa
     pieces = gather(_pieces(table, header_lines, grid, find_set))
     any_box = names_board and board is None
     rectangles = any_box and all(isinstance(piece.shape, Box) for piece in pieces)
-    return Draft(pieces, board, title, rectangles=rectangles, any_box=any_box)
+    return Draft(pieces, board, title, rectangles=rectangles, any_box=any_box, is_typed=True)
 
 
 def _with_plain_headers(text: str) -> tuple[str, list[int]]:

@@ -1,6 +1,6 @@
 """Each reader gives a puzzle or the input error, and each writer's output reads back."""
 
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
@@ -11,7 +11,7 @@ from hypothesis import given, settings, strategies as st
 from packsat.formats.burrtools.writer import write_burrtools
 from packsat.formats.grids import TYPED_GRIDS
 from packsat.formats.reading import draft_or_text, read_plain_board, read_plain_pieces
-from packsat.formats.text import in_blocks, open_text
+from packsat.formats.text import open_text
 from packsat.models.errors import InputError
 from packsat.models.lattice import ORIGIN
 from packsat.puzzles import catalogue, dumps, load, loads
@@ -23,9 +23,11 @@ quick = settings(derandomize=True, database=None, deadline=None, max_examples=60
 @given(damaged_files() | st.binary(max_size=20) | st.text(max_size=20))
 def test_readers_raise_only_the_input_error(content):
     text = ""
-    with suppress(InputError):
-        with open_text(content) if isinstance(content, bytes) else nullcontext(in_blocks(content)) as blocks:
-            text = draft_or_text(blocks)
+    with (
+        suppress(InputError),
+        open_text(content if isinstance(content, bytes) else content.encode()) as blocks,
+    ):
+        text = draft_or_text(blocks)
     for grid in TYPED_GRIDS.values() if isinstance(text, str) else ():
         with suppress(InputError):
             read_plain_pieces(text, grid, one_layer=False)
