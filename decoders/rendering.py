@@ -110,13 +110,13 @@ class Renderer:
         return compressed(content) if self.gzip else content
 
     def _converted(self, function: str, *arguments: object) -> bytes:
-        from packsat.decoders.svg.converting import as_pdf, as_png
+        from packsat.decoders.svg.converting import as_pdf, as_png, legible
 
         if self.format.conversion == "png":
-            return as_png(self.format.call(function, *arguments))
-        if self.format.pages_function:
-            return as_pdf(self.format.call(self.format.pages_function, *arguments))
-        return as_pdf([self.format.call(function, *arguments)])
+            return as_png(*legible(lambda: [self.format.call(function, *arguments)]))
+        if pages_function := self.format.pages_function:
+            return as_pdf(legible(lambda: self.format.call(pages_function, *arguments)))
+        return as_pdf(legible(lambda: [self.format.call(function, *arguments)]))
 
     def files(self, subject: Packing | Puzzle) -> list[tuple[str | bytes, str]]:
         """The content of each file, with what to say of it, if anything. Each printer's bed is one file."""

@@ -4,7 +4,8 @@ There are no ids or style rules here, because a notebook puts many drawings into
 """
 
 from bisect import bisect
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
 from itertools import accumulate
 from textwrap import wrap
@@ -20,6 +21,9 @@ INK = "#222222"
 _LEAST_FONT = 5.0
 _LARGEST_BOARD_FONT = 13
 _MARGIN = 12
+
+# What is drawn for the characters that no font has, by their code. Text is measured as it is drawn.
+substitutes: ContextVar[Mapping[int, str]] = ContextVar("substitutes")
 
 
 @dataclass(frozen=True)
@@ -37,12 +41,16 @@ def _number(value: float) -> str:
     return f"{round(value, 2):z.9g}"  # z drops the sign of -0
 
 
+def _as_drawn(text: str) -> str:
+    return printable(text).translate(substitutes.get({}))
+
+
 def element(tag: str, *children: Element, text: str | None = None, **attributes: str | float) -> Element:
     """An underscore in the name of an attribute stands for a hyphen."""
     node = Element(tag)
     for name, value in attributes.items():
         node.set(name.replace("_", "-"), value if isinstance(value, str) else _number(value))
-    node.text = text and printable(text)
+    node.text = text and (printable(text) if tag == "title" else _as_drawn(text))
     node.extend(children)
     return node
 
@@ -70,7 +78,7 @@ def centred_text(text: str, middle: Point, size: float, colour: str = INK) -> El
 
 def text_width(text: str, size: float) -> float:
     """An estimate that errs on the wide side, since the reader's font is not known."""
-    return size * sum(map(_letter_width, text))
+    return size * sum(map(_letter_width, text.translate(substitutes.get({}))))
 
 
 def _letter_width(letter: str) -> float:
@@ -94,7 +102,7 @@ def board_word(text: str, middle: Point, room: float, colour: str) -> list[Eleme
 
 def caption(text: str, size: float = 13, bold: bool = False, width: float = 680) -> Figure:
     """Text, in lines of at most this width."""
-    lines = list(_lines(printable(text), width / size))
+    lines = list(_lines(_as_drawn(text), width / size))
     weight = "bold" if bold else "normal"
     nodes = [
         element("text", text=line, y=(1.3 * row + 1) * size, font_size=size, font_weight=weight, fill=INK)

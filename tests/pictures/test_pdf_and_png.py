@@ -1,10 +1,12 @@
 import gzip
 import sys
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+import typst
 from grid_samples import sample
 from picture_samples import chain_links, hostile_packing, packing_of, random_packing
 from PIL import Image
@@ -113,3 +115,32 @@ def test_other_extensions_get_the_default_picture(name):
 def test_without_the_library_the_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "typst", None)
     assert_refused(run(*SOLVE, "-o", "a.pdf"), "the pdf format needs the extra 'print'")
+
+
+@pytest.fixture
+def few_fonts(monkeypatch):
+    """Only the fonts that come with Typst, which have Cyrillic but no Chinese, Thai or Korean."""
+    monkeypatch.setattr(typst, "compile", partial(typst.compile, ignore_system_fonts=True))
+
+
+def _named(*names):
+    cells = {name: [(x, 0, 0)] for x, name in enumerate(names)}
+    return packing_of(cells, (len(names), 1), title=names[0])
+
+
+@pytest.mark.usefixtures("few_fonts")
+def test_text_that_no_font_has_is_spelled_in_latin_letters(caplog):
+    packing = _named("赤", "ไทย", "한", "Полка")
+    content = packsat.render(packing, "pdf")
+    assert all(name in "".join(_page_texts(content)) for name in ("Chi", "aithy", "Han", "Полка"))
+    assert PdfReader(BytesIO(content)).metadata.title == "赤"
+    (notice,) = caplog.messages
+    assert all(script in notice for script in ("CJK", "Thai", "Hangul"))
+    assert "Cyrillic" not in notice
+    assert "赤" in packsat.render(packing, "svg")
+
+
+@pytest.mark.usefixtures("few_fonts")
+def test_a_png_makes_room_for_the_latin_letters(caplog):
+    assert packsat.render(_named("Tür", "赤赤赤赤"), "png") == packsat.render(_named("Tür", "Chi" * 4), "png")
+    assert len(caplog.messages) == 1
