@@ -36,10 +36,10 @@ def sides(value: object) -> tuple[int, ...]:
     return tuple(map(side, _two_or_three(value, "sides, such as 6x10 or [3, 4, 5]")))
 
 
-def point(value: object) -> tuple[int, ...]:
+def point(value: object, most: int = limits.COORDINATE) -> tuple[int, ...]:
     """The two or three coordinates of a cell: [2, 0] or "2,0"."""
     parts = _two_or_three(value, "coordinates")
-    return tuple(whole(part, "a coordinate", -limits.COORDINATE, limits.COORDINATE) for part in parts)
+    return tuple(whole(part, "a coordinate", -most, most) for part in parts)
 
 
 def numbers_in(text: str) -> list[str]:

@@ -23,7 +23,7 @@ class BatchVerifier:
     def __init__(self, puzzle: Puzzle, board: Board, entries: int) -> None:
         self._puzzle, self._board = puzzle, board
         self._verifier = Verifier(puzzle)
-        taken = {cell for piece in puzzle.pieces for cell in piece.at or ()}
+        taken = {cell for piece in puzzle.pieces if piece.place for cell in piece.place.cells}
         free = [cell for cell in board.shape.cells if cell not in taken]
         self._bits = {cell: bit for bit, cell in enumerate(free)}
         self._masks = np.zeros((len(free) // 64 + 1, entries), np.uint64)

@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from packsat.models.lattice import IDENTITY, Cell, Motion
-from packsat.models.shape import Shape, listed_cells, rotations_of
+from packsat.models.shape import Box, Shape, listed_cells, rotations_of, shape_of
 
 Turn = Literal["any", "upright", "none"]
 
 
 @dataclass(frozen=True)
 class Piece:
-    """A shape that is used from `least` to `most` times (None: no limit), or lies `at` given cells.
+    """A shape that is used from `least` to `most` times (None: no limit), or lies `at` given cells or a box.
 
     Pieces of one `group` need not come apart from each other.
     """
@@ -23,7 +23,7 @@ class Piece:
     least: int = 1
     most: int | None = 1
     turn: Turn = "any"
-    at: frozenset[Cell] | None = None
+    at: frozenset[Cell] | Box | None = None
     distinct: bool = False
     group: str = ""
 
@@ -31,6 +31,15 @@ class Piece:
     def cells(self) -> tuple[Cell, ...]:
         """As it is drawn, moved to the origin. Balls are in the board's sort of layers."""
         return listed_cells(self.shape)
+
+    @cached_property
+    def place(self) -> Shape | None:
+        """The cells of `at`, as a shape without colours."""
+        return (
+            self.at
+            if self.at is None or isinstance(self.at, Box)
+            else shape_of(self.at, lattice=self.shape.lattice)
+        )
 
     def orientations(self, flat: bool) -> tuple[Shape, ...]:
         """The different ways it may lie, each at the origin, starting with the one that is drawn."""

@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from math import prod
 from typing import Any, ClassVar
 
 from packsat.models.board import Board
 from packsat.models.errors import InputError
 from packsat.models.grids import SQUARE
 from packsat.models.kind import Kind, kinds_of, with_names
-from packsat.models.lattice import Cell, Lattice
+from packsat.models.lattice import Lattice
 from packsat.models.piece import Piece
-from packsat.models.shape import Shape, colour_map, shape_of
+from packsat.models.shape import Box, Shape, colour_map, first_overlap, shared_volume, without_colours
 
 
 class Drawable:
@@ -70,25 +71,26 @@ class Puzzle(Drawable):
     @cached_property
     def placed(self) -> tuple[tuple[str, Shape], ...]:
         """The name and shape, in the board's coordinates, of each piece that already lies there."""
-        taken: set[Cell] = set()
-        placed = []
-        for piece in self.pieces:
-            if piece.at is None or self.board is None:
-                continue
-            if taken & piece.at:
-                raise InputError(f"piece {piece.name!r}: 'at' overlaps another placed piece")
-            taken |= piece.at
-            placed.append((piece.name, _lying_at(piece, piece.at, self.board)))
+        if self.board is None:
+            return ()
+        placed = [(each.name, _lying_at(each, each.place, self.board)) for each in self.pieces if each.place]
+        if clash := first_overlap([shape for _, shape in placed]):
+            raise InputError(f"piece {placed[clash[1]][0]!r}: 'at' overlaps another placed piece")
         return tuple(placed)
 
 
-def _lying_at(piece: Piece, cells: frozenset[Cell], board: Board) -> Shape:
-    """The piece, turned and moved so that it covers these cells."""
-    if not all(cell in board.shape for cell in cells):
+def _is_within(shape: Shape, outer: Shape) -> bool:
+    if isinstance(outer, Box):
+        return shared_volume(shape, outer) == prod(shape.size)
+    return shape.volume <= outer.volume and all(cell in outer for cell in shape.cells)
+
+
+def _lying_at(piece: Piece, target: Shape, board: Board) -> Shape:
+    """The piece, turned and moved so that it covers the target."""
+    if not _is_within(target, board.shape):
         raise InputError(f"piece {piece.name!r}: 'at' has a cell that is not on the board")
-    target = shape_of(cells, lattice=board.shape.lattice)
     shapes = [shape.at(target.anchor) for shape in piece.orientations(board.flat)]
-    shapes = [shape for shape in shapes if shape.volume == target.volume and shape.cells == target.cells]
+    shapes = [shape for shape in shapes if without_colours(shape) == target]
     if not shapes:
         raise InputError(f"piece {piece.name!r}: 'at' is not this piece in any way it may be turned")
     for shape in shapes:

@@ -14,6 +14,7 @@ from packsat.models.budget import NO_LIMIT, Budget
 from packsat.models.collisions import Point, Surroundings, solid_of, steps_to_overlap, walls_of
 from packsat.models.errors import shown
 from packsat.models.packing import Move, Packing
+from packsat.models.shape import Shape, without_colours
 from packsat.models.verifier import Verifier
 
 Copies = Counter[Hashable]  # how many pieces there are of each kind
@@ -151,12 +152,11 @@ def _form_faults(move: Move) -> Iterator[str]:
         yield f"slides more than {limits.SIDE:,} cells, which is longer than any box"
 
 
-def _placed_pieces(packing: Packing) -> dict[int, frozenset[Point]]:
-    """The position and the cells of each piece that lies where the puzzle places one."""
-    places = {entry.at for entry in packing.puzzle.pieces if entry.at is not None}
-    volumes = set(map(len, places))  # a huge box must not be asked for its cells
-    cells = {at: frozenset(p.cells) for at, p in enumerate(packing.pieces) if p.shape.volume in volumes}
-    return {at: place for at, place in cells.items() if place in places}
+def _placed_pieces(packing: Packing) -> dict[int, Shape]:
+    """The position and the place of each piece that lies where the puzzle places one."""
+    places = {entry.place for entry in packing.puzzle.pieces if entry.place}
+    covered = (without_colours(piece.shape) for piece in packing.pieces) if places else ()
+    return {at: place for at, place in enumerate(covered) if place in places}
 
 
 def _end_faults(packing: Packing, table: _Table) -> Iterator[str]:
@@ -185,7 +185,7 @@ def _allowances(packing: Packing, kind_of: dict[str, int]) -> list[Copies]:
     for entry in packing.puzzle.pieces:
         if entry.group:
             copies = len(packing.pieces) if entry.most is None else entry.most
-            groups.setdefault(entry.group, Counter())[entry.at or kind_of[entry.name]] += copies
+            groups.setdefault(entry.group, Counter())[entry.place or kind_of[entry.name]] += copies
     return list(groups.values())
 
 

@@ -124,6 +124,39 @@ def shape_of(cells: Iterable[Cell], colours: Iterable[str] = (), lattice: Lattic
     return polyform
 
 
+def without_colours(shape: Shape) -> Shape:
+    """Returns the bare cells, as a shape that equals any other which covers just those."""
+    return shape_of(shape.cells, lattice=shape.lattice) if shape.colours else shape
+
+
+def first_overlap(shapes: Sequence[Shape]) -> tuple[int, int] | None:
+    """Returns the positions of two shapes that share a cell, the lower first. Boxes may be huge."""
+    sides = bounding_box(shapes).size
+    axis = sides.index(max(sides))
+    in_reach: list[int] = []
+    for at in sorted(range(len(shapes)), key=lambda at: shapes[at].origin[axis]):
+        front = shapes[at].origin[axis]
+        in_reach = [it for it in in_reach if shapes[it].origin[axis] + shapes[it].size[axis] > front]
+        for other in in_reach:
+            if _overlap(shapes[at], shapes[other]):
+                return min(at, other), max(at, other)
+        in_reach.append(at)
+    return None
+
+
+def shared_volume(first: Shape, second: Shape) -> int:
+    """Returns the number of cells that the bounding boxes of the two have in common."""
+    spans = zip(first.origin, first.size, second.origin, second.size, strict=True)
+    return prod(max(0, min(a + a_side, b + b_side) - max(a, b)) for a, a_side, b, b_side in spans)
+
+
+def _overlap(first: Shape, second: Shape) -> bool:
+    if not shared_volume(first, second):
+        return False
+    listed, other = (second, first) if isinstance(first, Box) else (first, second)
+    return isinstance(listed, Box) or any(cell in other for cell in listed.cells)
+
+
 def rotations_of(shape: Shape) -> tuple[Motion, ...]:
     """The motions that a hand can give to the shape.
 

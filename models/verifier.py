@@ -5,7 +5,7 @@ so that a fault in the encoders cannot hide a wrong packing.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set as AbstractSet
 from functools import lru_cache
 from itertools import repeat
 from math import prod
@@ -83,7 +83,7 @@ class Verifier:
         loose = list(pieces)
         for entry in self._puzzle.pieces:
             if entry.at is not None:
-                there = [p for p in loose if p.name == entry.name and frozenset(p.cells) == entry.at]
+                there = [p for p in loose if p.name == entry.name and _covers(p.shape, entry.at)]
                 if there:
                     loose.remove(there[0])
                 else:
@@ -98,6 +98,13 @@ class Verifier:
                 yield _Lack(f"it has {used[kind]} of piece {entries[0].name!r}, but needs {least}")
             if most is not None and used[kind] > most:
                 yield f"it has {used[kind]} of piece {entries[0].name!r}, but may have only {most}"
+
+
+def _covers(shape: Shape, at: AbstractSet[Point] | Box) -> bool:
+    """A huge box must not be asked for its cells."""
+    if isinstance(at, Box):
+        return (shape.origin, shape.size, shape.volume) == (at.origin, at.size, at.volume)
+    return shape.volume == len(at) and frozenset(shape.cells) == at
 
 
 def _copies(entries: Sequence[Piece]) -> tuple[int, int | None]:

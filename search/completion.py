@@ -3,32 +3,34 @@
 from collections import Counter
 from dataclasses import replace
 
-from packsat.models import limits
 from packsat.models.errors import InputError
 from packsat.models.kind import Kind, with_names
+from packsat.models.lattice import Cell
 from packsat.models.packing import Packing
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
+from packsat.models.shape import Box, Shape, first_overlap, without_colours
 from packsat.models.verifier import Verifier
 
 
 class Completion:
     def __init__(self, puzzle: Puzzle, start: Packing) -> None:
-        placed = {(name, shape.cells) for name, shape in puzzle.placed}
+        placed = {(name, without_colours(shape)) for name, shape in puzzle.placed}
         verifier = Verifier(puzzle)
         if fault := verifier.first_fault(start, partial=True):
             raise InputError(f"the partial packing breaks a rule: {fault}")
         board = verifier.board_for(start)
-        limits.require_within(board.shape.volume, limits.CELLS, "cells on a board to be completed")
         self._puzzle = puzzle
-        self.given = tuple(piece for piece in start.pieces if (piece.name, piece.cells) not in placed)
-        taken = {cell for _, cells in placed for cell in cells}
-        if clash := next((piece for piece in self.given if not taken.isdisjoint(piece.cells)), None):
-            raise InputError(f"the partial packing has {clash.name!r} on a piece that the puzzle places")
+        self.given = tuple(
+            each for each in start.pieces if (each.name, without_colours(each.shape)) not in placed
+        )
+        if clash := first_overlap([*(shape for _, shape in placed), *(each.shape for each in self.given)]):
+            name = self.given[clash[1] - len(placed)].name
+            raise InputError(f"the partial packing has {name!r} on a piece that the puzzle places")
         used = Counter(piece.name for piece in self.given)
         lying = [
             *(piece for piece in puzzle.pieces if piece.at is not None),
-            *(Piece(piece.shape, turn="none", at=frozenset(piece.cells)) for piece in self.given),
+            *(Piece(piece.shape, turn="none", at=_at(piece.shape)) for piece in self.given),
         ]
         loose = [piece for kind in puzzle.kinds for piece in _left_of(kind, used)]
         # Naming the pieces that lie can also rename their loose twins, which must keep the puzzle's names.
@@ -42,6 +44,10 @@ class Completion:
         return Packing(
             self._puzzle, packing.board, pieces, given=tuple(range(start, start + len(self.given)))
         )
+
+
+def _at(shape: Shape) -> frozenset[Cell] | Box:
+    return shape if isinstance(shape, Box) else frozenset(shape.cells)
 
 
 def _left_of(kind: Kind, used: Counter[str]) -> list[Piece]:

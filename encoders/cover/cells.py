@@ -117,6 +117,7 @@ def _strides(size: Cell) -> NDArray[np.int64]:
 
 def unit_cells(puzzle: Puzzle, board: Board) -> "UnitCells":
     """Designers try thousands of sets of pieces on one board, so small boards are remembered."""
+    limits.require_within(board.shape.volume, limits.CELLS, "cells on the board")
     taken = frozenset(cell for _, shape in puzzle.placed for cell in shape.cells)
     return _remembered(board, taken) if board.shape.volume <= _SMALL_BOARD else UnitCells(board, taken)
 
@@ -130,7 +131,6 @@ class UnitCells:
     """Finds positions on the cells that no placed piece has taken. This way works for every puzzle."""
 
     def __init__(self, board: Board, taken: Collection[Cell]) -> None:
-        limits.require_within(board.shape.volume, limits.CELLS, "cells on the board")
         self._board = board
         self._accepted: dict[str, Flags] = {}
         self._origin = np.array(board.shape.origin)

@@ -51,6 +51,8 @@ class _Copier:
                 return _ends_of(value)
             if key in _UNORDERED and isinstance(value, set | frozenset):
                 value = iter(value)
+            if key == "at" and isinstance(value, Mapping):
+                return {name: self._plain(each, depth=2) for name, each in value.items()}
             value = self._plain(value, depth=1)
             if key in _WORD_FOR_NONE and isinstance(value, list):
                 return [_WORD_FOR_NONE[key] if each is None else each for each in value]

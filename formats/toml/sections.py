@@ -1,6 +1,6 @@
 """What the keys of [board] and of [[pieces]] mean. Those that both have are in `outlines.py`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import cast, get_args
 
 from packsat.formats import values
@@ -10,13 +10,14 @@ from packsat.formats.drawn.shapes import CELL_MARKS
 from packsat.formats.drawn.triangles import TRIANGLE_MARKS
 from packsat.formats.grids import require_sound_balls
 from packsat.formats.toml.outlines import cell_words, coloured, read_outline, section_lattice
-from packsat.formats.toml.tables import KEYS, SHAPE_KEYS, Table
+from packsat.formats.toml.tables import KEYS, SHAPE_KEYS, Table, plain_key
 from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.cubic import SIDES, require_cubes
 from packsat.models.errors import InputError, shown
 from packsat.models.lattice import ORIGIN, Cell, Lattice
 from packsat.models.piece import Piece, Turn
+from packsat.models.shape import Box
 
 SetFinder = Callable[[object, Lattice], Sequence[Piece]]
 
@@ -139,7 +140,7 @@ def _with_rules(table: Table, piece: Piece, outline: Outline) -> Piece:
         least,
         most,
         turn=table.get("turn", _turn, piece.turn),
-        at=table.get("at", _at, None),
+        at=table.get("at", lambda value: _at(value, shape.lattice), None),
         distinct=table.get("distinct", values.flag, False),
         group=table.get("group", values.name, piece.group),
     )
@@ -174,8 +175,20 @@ def _turn(value: object) -> Turn:
     return cast(Turn, values.choice(value, "way to turn", get_args(Turn)))
 
 
-def _at(value: object) -> frozenset[Cell]:
+def _at(value: object, lattice: Lattice) -> frozenset[Cell] | Box:
+    if isinstance(value, Mapping):
+        require_cubes(lattice, "an origin with a size", "list the board cells that the piece covers")
+        return _box_at({plain_key(key): each for key, each in value.items()})
     cells, _ = values.cell_list(value)
     if not cells:
         raise InputError("it is empty: list the board cells that the piece covers")
     return frozenset(cells)
+
+
+def _box_at(keys: Mapping[str, object]) -> Box:
+    if keys.keys() != {"origin", "size"}:
+        raise InputError("expected a list of cells, or a box such as {origin = [0, 0], size = [600, 400]}")
+    origin, size = values.point(keys["origin"], limits.SIDE), values.sides(keys["size"])
+    if len(origin) != len(size):
+        raise InputError(f"mixed dimensions: the origin is {list(origin)}, and the size {list(size)}")
+    return Box(values.as_cell(size, z=1), values.as_cell(origin))

@@ -65,7 +65,10 @@ def _piece_lines(piece: Piece, flat: bool) -> Iterator[str]:
         yield _line("count", _count(piece))
     if piece.turn != "any":
         yield _line("turn", piece.turn)
-    if piece.at is not None:
+    if isinstance(piece.at, Box):
+        origin, size = (list(each[: 2 if flat else 3]) for each in (piece.at.origin, piece.at.size))
+        yield f"at = {{origin = {origin}, size = {size}}}"
+    elif piece.at is not None:
         yield _cells_line("at", sorted(piece.at), flat)
     if piece.distinct:
         yield _line("distinct", True)
