@@ -13,6 +13,7 @@ from packsat.models.limits import COPIES
 from packsat.models.packing import Packing
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
+from packsat.models.shape import without_colours
 
 Copies = Counter[Hashable]  # by the number of a kind, or by the cells of a placed piece
 
@@ -75,7 +76,7 @@ def named_for_groups(packing: Packing, parts: Sequence[Sequence[int]], groups: S
 
 def _entries(puzzle: Puzzle) -> Iterable[tuple[Hashable, Piece]]:
     yield from ((at, piece) for at, kind in enumerate(puzzle.kinds) for piece in kind.pieces)
-    yield from ((piece.at, piece) for piece in puzzle.pieces if piece.at is not None)
+    yield from ((piece.place, piece) for piece in puzzle.pieces if piece.at is not None)
 
 
 def _allowances(puzzle: Puzzle) -> dict[str, Copies]:
@@ -90,8 +91,8 @@ def _allowances(puzzle: Puzzle) -> dict[str, Copies]:
 
 def _kinds_in(packing: Packing) -> list[Hashable]:
     numbers = {piece.name: kind for kind, piece in _entries(packing.puzzle) if piece.at is None}
-    places = {piece.at for piece in packing.puzzle.pieces}
-    cells = [frozenset(piece.cells) for piece in packing.pieces]
+    places = {piece.place for piece in packing.puzzle.pieces}
+    cells = [without_colours(piece.shape) for piece in packing.pieces]
     return [
         own if own in places else numbers[piece.name]
         for piece, own in zip(packing.pieces, cells, strict=True)

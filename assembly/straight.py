@@ -21,7 +21,7 @@ from packsat.models.cubic import SIDES
 from packsat.models.errors import InputError
 from packsat.models.lattice import Cell
 from packsat.models.packing import Move, Packing
-from packsat.models.shape import Shape, shape_of
+from packsat.models.shape import Shape, shape_of, without_colours
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ def already_placed(packing: Packing) -> list[int]:
         index
         for name, shape in packing.puzzle.placed
         for index, piece in enumerate(packing.pieces)
-        if (piece.name, piece.shape.size) == (name, shape.size) and piece.cells == shape.cells
+        if piece.name == name and without_colours(piece.shape) == without_colours(shape)
     ]
     return list(dict.fromkeys([*placed, *packing.given]))
 

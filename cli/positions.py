@@ -21,6 +21,7 @@ from packsat.cli.options import (
 )
 from packsat.cli.output import Output, output_options
 from packsat.formats.files import require_apart
+from packsat.models import limits
 from packsat.models.errors import InputError
 from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.puzzle import Puzzle
@@ -88,14 +89,17 @@ def hint(
 
 
 def _json(result: "Hint", axes: int) -> str:
-    def cells(piece: PlacedPiece) -> list[tuple[int, ...]]:
-        return [cell[:axes] for cell in piece.cells]
+    def where(piece: PlacedPiece) -> dict[str, object]:
+        shape = piece.shape
+        if shape.volume > limits.CELLS:  # as in a packing's JSON
+            return {"origin": shape.origin[:axes], "size": shape.size[:axes]}
+        return {"cells": [cell[:axes] for cell in shape.cells]}
 
     facts = {
         "completions": result.completions,
         "take_back": [piece.name for piece in result.take_back],
-        "take_back_cells": list(map(cells, result.take_back)),
-        "place": result.place and {"name": result.place.name, "cells": cells(result.place)},
+        "take_back_cells": [each.get("cells", each) for each in map(where, result.take_back)],
+        "place": result.place and {"name": result.place.name, **where(result.place)},
         "remaining": result.remaining,
         **({"advice": result.advice} if result.advice else {}),
     }

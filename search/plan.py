@@ -20,7 +20,7 @@ from packsat.encoders.symmetry.breaking import one_cube, symmetry_cubes, unbroke
 from packsat.encoders.symmetry.classes import Classes, Mean, kept_by
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
-from packsat.models.shape import Box, Shape
+from packsat.models.shape import Box, Shape, listed_cells
 from packsat.models.tuning import TUNING
 from packsat.search.context import Search
 from packsat.search.running.filing import Filing
@@ -187,7 +187,15 @@ def list_purpose(format: str, open: str | None, gzip: bool) -> str:
 
 def _description(puzzle: Puzzle) -> list[object]:
     pieces = [
-        [p.name, _shape(p.shape), p.least, p.most, p.turn, sorted(p.at or ()), p.distinct]
+        [
+            p.name,
+            _shape(p.shape),
+            p.least,
+            p.most,
+            p.turn,
+            listed_cells(p.place) if p.place else [],
+            p.distinct,
+        ]
         for p in _unsplit(puzzle.pieces)
     ]
     description: list[object] = [pieces, puzzle.rectangles]

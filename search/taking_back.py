@@ -8,6 +8,7 @@ minimises the copies of that kind. The other back ends are asked for one copy, t
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
+from itertools import combinations
 from math import inf
 
 import numpy as np
@@ -21,9 +22,11 @@ from packsat.encoders.symmetry.classes import Classes
 from packsat.models.budget import Budget
 from packsat.models.errors import UndecidedError
 from packsat.models.lattice import ORIGIN
+from packsat.models.limits import TooLargeError
 from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.tuning import TUNING
 from packsat.search.context import Search
+from packsat.search.one_packing import find_packing
 from packsat.search.running.executor import Executor
 from packsat.search.running.job import Accept, Job, JobCube
 from packsat.search.running.ledger import Ledger
@@ -37,7 +40,10 @@ def fewest_to_take_back(search: Search) -> tuple[PlacedPiece, ...] | None:
     board = next(whole.boards(), None)
     if board is None or not given:
         return None
-    model = _with_taking_back(whole.layout(board), given)
+    try:
+        model = _with_taking_back(whole.layout(board), given)
+    except TooLargeError:
+        return _by_trying_each_set(search)
     solution = _best_solution(whole, model, len(given))
     if solution is None:
         return None
@@ -67,6 +73,18 @@ def nearest_buildable(search: Search, numbers: Sequence[int]) -> Packing | None:
             packing = Decoder(layout).packing(np.minimum(solution, padding).tolist())
             return whole.with_moves(whole.verified(packing))
     return None
+
+
+def _by_trying_each_set(search: Search) -> tuple[PlacedPiece, ...] | None:
+    """Returns the same for a sheet that is too large for placements. The smallest sets are tried first."""
+    if find_packing(search.for_puzzle(search.asked)) is None:
+        return None
+    given = search.given
+    for wrong in search.budget.each(it for size in range(1, len(given)) for it in combinations(given, size)):
+        kept = search.position(piece for piece in given if piece not in wrong)
+        if find_packing(search.starting_from(kept)) is not None:
+            return wrong
+    return given
 
 
 def _best_solution(whole: Search, model: CoverModel, most: int) -> Sequence[int] | None:

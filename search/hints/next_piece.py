@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from packsat.decoders.answers import Decoder
+from packsat.encoders.boxes.problem import only_boxes, with_side
 from packsat.encoders.symmetry.breaking import unbroken_cube
 from packsat.encoders.symmetry.classes import Classes
 from packsat.models.board import Board
@@ -17,6 +18,7 @@ from packsat.models.errors import InternalError, TimeLimitError
 from packsat.models.limits import TooLargeError
 from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.puzzle import Puzzle
+from packsat.models.shape import Box, Shape, shared_volume
 from packsat.models.tuning import TUNING
 from packsat.search.context import Search
 from packsat.search.enumeration import Enumeration
@@ -126,10 +128,23 @@ def _on_frontier(asked: Search, board: Board) -> int | None:
 
 def _snuggest(pieces: Sequence[PlacedPiece], rest: Puzzle, board: Board) -> PlacedPiece:
     """The piece that touches the least free room, which is the easiest to lay by hand."""
-    free = set(board.shape.cells).difference(*(shape.cells for _, shape in rest.placed))
+    placed = [shape for _, shape in rest.placed]
+    if only_boxes(rest, board):
+        return min(pieces, key=lambda piece: _free_beside(piece.shape, placed, board) / piece.shape.volume)
+    free = set(board.shape.cells).difference(*(shape.cells for shape in placed))
 
     def openness(piece: PlacedPiece) -> float:
         around = [other for cell in piece.cells for other in rest.lattice.neighbours(cell)]
         return sum(other in free and other not in piece.shape for other in around) / len(piece.cells)
 
     return min(pieces, key=openness)
+
+
+def _free_beside(box: Shape, placed: Sequence[Shape], board: Board) -> int:
+    """Returns the number of free cells that touch a box, by arithmetic, since a sheet may be huge."""
+    free = 0
+    for axis, low in enumerate(box.origin):
+        for beside in low - 1, low + box.size[axis]:
+            layer = Box(with_side(box.size, axis, 1), with_side(box.origin, axis, beside))
+            free += shared_volume(layer, board.shape) - sum(shared_volume(layer, each) for each in placed)
+    return free

@@ -88,3 +88,8 @@ def test_a_dead_end_on_a_huge_sheet_names_the_piece_to_take_back():
     (start,) = packsat.read_packings(puzzle, file, partial=True)
     assert packsat.solve(puzzle, start=start).status == "none"
     assert [piece.name for piece in packsat.hint(puzzle, start=start).take_back] == ["B"]
+
+
+def test_a_hint_as_json_gives_a_huge_box_by_its_corner_and_sides():
+    result = run("hint", "-", "--box", "1100x1001", "--gaps", "--json", stdin="1100 1000")
+    assert json.loads(result.stdout)["place"] == {"name": "1100x1000", "origin": [0, 0], "size": [1100, 1000]}
