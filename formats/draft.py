@@ -49,11 +49,13 @@ class Draft:
     rectangles: bool = False
     any_box: bool = False
     notice: str = ""  # for the user, about how the file was read
+    from_burrtools: bool = False
     is_typed: bool = False  # whether the pieces' cells were typed, so that one may have slipped
 
     @classmethod
     def of(cls, puzzle: Puzzle) -> "Draft":
-        return cls(puzzle.pieces, puzzle.board, puzzle.title, puzzle.rectangles, any_box=puzzle.board is None)
+        draft = cls(puzzle.pieces, puzzle.board, puzzle.title, puzzle.rectangles)
+        return replace(draft, any_box=puzzle.board is None, from_burrtools=puzzle.from_burrtools)
 
     @property
     def lattice(self) -> Lattice:
@@ -78,7 +80,7 @@ class Draft:
         if self.board and self.board.opening is not None:
             _require_sound_opening(self.board)
         pieces, board = _with_one_spelling(pieces, self.board) if self.board else (pieces, None)
-        puzzle = Puzzle(pieces, board, self.title, self.rectangles)
+        puzzle = Puzzle(pieces, board, self.title, self.rectangles, self.from_burrtools)
         if self.is_typed:
             _mention_loose_parts(puzzle.pieces)
         for piece in puzzle.pieces:

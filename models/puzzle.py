@@ -1,7 +1,7 @@
 """A puzzle: pieces, and a board to put them in."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from math import prod
 from typing import Any, ClassVar
@@ -30,12 +30,14 @@ class Puzzle(Drawable):
     """Pieces to pack. Without a board, any rectangle of the pieces' total area will do.
 
     `rectangles` marks a puzzle from a rectangles file, whose packings are written as boxes.
+    `from_burrtools` marks one whose owner may expect a count of what comes apart.
     """
 
     pieces: tuple[Piece, ...]
     board: Board | None
     title: str = ""
     rectangles: bool = False
+    from_burrtools: bool = field(default=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "pieces", with_names(self.pieces, self.flat))

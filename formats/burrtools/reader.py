@@ -39,8 +39,8 @@ def read_burrtools(blocks: Iterable[str], problem: int | None) -> Draft:
         title = values.name(element.get("name", ""))
     notice = _notice(root, element, pool.lattice, all_groups_read)
     if problem is None and len(problems) > 1:
-        notice = f"This is problem {chosen} of {len(problems)}; --problem picks another. {notice}"
-    return Draft(pieces, board, title, notice=notice)
+        notice = f"This is problem {chosen} of {len(problems)}; --problem picks another. {notice}".rstrip()
+    return Draft(pieces, board, title, notice=notice, from_burrtools=True)
 
 
 class _Pool:
@@ -169,6 +169,6 @@ def _notice(root: Element, problem: Element, lattice: Lattice, all_groups_read: 
         "the comment": bool((root.findtext("comment") or "").strip()),
     }
     unread = ", ".join(name for name, present in extras.items() if present)
-    when = "Without --buildable" if lattice.is_cubic else f"On the {lattice.name} grid"
-    scope = f"{when}, whether an assembly comes apart is not tested."
-    return f"{scope} Not read: {unread}." if unread else scope
+    untested = f"On the {lattice.name} grid, whether an assembly comes apart is not tested."
+    sentences = {untested: not lattice.is_cubic, f"Not read: {unread}.": unread}
+    return " ".join(sentence for sentence, applies in sentences.items() if applies)
