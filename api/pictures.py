@@ -13,6 +13,7 @@ from packsat.decoders.rendering import Renderer
 from packsat.formats.files import write_set
 from packsat.formats.loading import Source
 from packsat.formats.packings.reading import examined
+from packsat.formats.packings.repeats import Repeats
 from packsat.formats.text import File
 from packsat.models.arguments import checked
 from packsat.models.budget import Budget
@@ -126,7 +127,10 @@ def _sound(findings: Iterator[tuple[str, Packing, str | None]]) -> Iterator[Pack
 
 @checked
 def check(puzzle: Source, packings: Packing | File) -> list[str]:
-    """The first fault of a packing, or of each faulty packing in a file; an empty list if all is sound."""
+    """The first fault of a packing, or of each faulty packing in a file; an empty list if all is sound.
+
+    Packings that repeat an earlier one are no fault, but a notice counts them.
+    """
     if isinstance(packings, Packing):
         loaded = load(puzzle)
         verifier = Verifier(loaded)
@@ -134,4 +138,13 @@ def check(puzzle: Source, packings: Packing | File) -> list[str]:
         packing = replace(packings, puzzle=loaded, board=verifier.board_for(packings))
         fault = verifier.first_fault(packings) or first_fault_in_moves(packing)
         return [fault] if fault else []
-    return [f"{place}: {fault}" for place, _, fault in examined(load(puzzle), packings) if fault]
+    loaded = load(puzzle)
+    faults, repeats = [], Repeats(loaded)
+    for place, packing, fault in examined(loaded, packings):
+        if fault:
+            faults.append(f"{place}: {fault}")
+        else:
+            repeats.add(packing)
+    if sentence := repeats.sentence():
+        notices.warning("Of the packings, %s", sentence)
+    return faults

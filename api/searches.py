@@ -10,7 +10,7 @@ from packsat.assembly.bodies import always_comes_apart, require_slides
 from packsat.formats.loading import Source, without_board
 from packsat.formats.toml.mappings import as_parsed
 from packsat.models.arguments import checked
-from packsat.models.errors import InputError, require_choice
+from packsat.models.errors import InputError, notices, require_choice
 from packsat.models.packing import Packing
 from packsat.models.progress import ProgressCallback
 from packsat.models.puzzle import Puzzle
@@ -98,7 +98,9 @@ def packings(
     >>> len(list(packings("pentominoes-3x20", up_to="rotation")))
     4
     """
-    search = Search(load(puzzle), _to_enumerate(options, client), "list", start, bool(buildable))
+    search = Search(
+        _load_to_enumerate(puzzle, buildable), _to_enumerate(options, client), "list", start, bool(buildable)
+    )
     return Packings(Enumeration(search, progress or None, client))
 
 
@@ -126,7 +128,9 @@ def count(
     if on_solution is not None and checkpoint is not None:
         raise InputError("on_solution cannot be combined with a checkpoint")
     task: Task = "count" if on_solution is None else "list"
-    search = Search(load(puzzle), _to_enumerate(options, client), task, start, bool(buildable))
+    search = Search(
+        _load_to_enumerate(puzzle, buildable), _to_enumerate(options, client), task, start, bool(buildable)
+    )
     enumeration = Enumeration(search, progress or progress_bar(), client)
     if on_solution is not None:
         return enumeration.count_with(on_solution)
@@ -154,7 +158,8 @@ def tally(
     """
     require_choice("tally", by, BY)
     chosen = _to_enumerate(options, client)
-    search = Search(load(puzzle), chosen, "count", start, bool(buildable) or by == "level", by)
+    buildable = bool(buildable) or by == "level"
+    search = Search(_load_to_enumerate(puzzle, buildable), chosen, "count", start, buildable, by)
     enumeration = Enumeration(search, progress or progress_bar(), client)
     return enumeration.tally(None if checkpoint is None else Path(checkpoint))
 
@@ -167,7 +172,7 @@ def estimate(
     from packsat.search.estimation import estimated
 
     sampled = Options.of(options).without("cubes", "an estimate samples the cubes")
-    return estimated(load(puzzle), sampled, start, bool(buildable))
+    return estimated(_load_to_enumerate(puzzle, buildable), sampled, start, bool(buildable))
 
 
 @checked
@@ -274,7 +279,9 @@ def listing_of(
     """For the command line: `packings` as pictures, which is far faster for codes and JSON."""
     from packsat.search.listing import Listing
 
-    search = Search(puzzle, _to_enumerate(options, client), "list", start, buildable)
+    search = Search(
+        _load_to_enumerate(puzzle, buildable), _to_enumerate(options, client), "list", start, buildable
+    )
     is_only_for_steps = not buildable and _needs_moves(renderer) and not always_comes_apart(search.puzzle)
     search.buildable |= is_only_for_steps
     return Listing(Enumeration(search, progress, client), renderer, limit, is_only_for_steps)
@@ -295,6 +302,14 @@ def why_none(
     search = Search(puzzle, Options.of(options), "find", start)
     has_packings = find_packing(search) is not None if stats is None else stats.get(LEFT_OUT, 0) > 0
     return NONE_BY_SLIDES if has_packings else explain(search)
+
+
+def _load_to_enumerate(source: Source, buildable: bool) -> Puzzle:
+    """BurrTools counts assemblies and solutions, so its users are told which of the two they get."""
+    puzzle = load(source)
+    if puzzle.from_burrtools and puzzle.lattice.is_cubic and not buildable:
+        notices.warning("Without --buildable, whether an assembly comes apart is not tested.")
+    return puzzle
 
 
 def _to_find(values: OptionValues) -> Options:

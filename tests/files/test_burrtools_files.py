@@ -1,8 +1,10 @@
 import gzip
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 from file_samples import DOMINO, SQUARE, refusal, toml, xmpuzzle
+from running import run
 
 import packsat
 from packsat.formats.burrtools import elements
@@ -213,3 +215,17 @@ def test_saved_solutions_have_a_limit_of_their_own(monkeypatch):
 
 def test_a_damaged_solution_is_a_damaged_file():
     assert "not valid XML: mismatched tag" in refusal(loads, _with_solutions("<solution>"))
+
+
+@pytest.mark.usefixtures("in_scratch")
+@pytest.mark.parametrize(
+    ("command", "notices"),
+    [
+        *((each, 1) for each in ("count", "count --by gaps", "solve --all")),
+        *((each, 0) for each in ("count --buildable", "count --by level", "solve --all --buildable", "show")),
+    ],
+)
+def test_only_a_count_of_assemblies_says_that_they_may_not_come_apart(command, notices, caplog):
+    Path("a.xmpuzzle").write_text(xmpuzzle())
+    assert run(*command.split(), "a.xmpuzzle").exit_code == 0
+    assert caplog.text.count("Without --buildable, whether an assembly comes apart is not tested.") == notices

@@ -7,6 +7,8 @@ import pytest
 from file_samples import toml
 from running import run
 
+import packsat
+
 pytestmark = pytest.mark.usefixtures("in_scratch")
 
 TWO_NAMES = toml('name = "A"\nbox = [2, 1]', "box = [2, 2]") + '[[pieces]]\nname = "B"\nbox = [2, 1]\n'
@@ -44,3 +46,10 @@ def test_repeats_are_counted_among_the_sound_packings_of_a_faulty_list():
     result = checked(TWO_NAMES, *[{"A": LOW, "B": HIGH}, {"A": LOW}] * 2)
     assert result.exit_code == 1
     assert result.stderr == "Faulty: 2 of 4 packings. 1 repeats an earlier one, which leaves 1 different.\n"
+
+
+def test_in_python_repeats_are_a_notice_and_no_fault(caplog):
+    Path("list").write_text(run("solve", "soma", "-f", "code").stdout * 3)
+    caplog.clear()
+    assert packsat.check("soma", "list") == []
+    assert caplog.messages == ["Of the packings, 2 repeat an earlier one, which leaves 1 different."]
