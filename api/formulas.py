@@ -264,6 +264,7 @@ def prove(puzzle: Source, proof: str | os.PathLike[str], **options: Unpack[Optio
 
     formula = formula_beside(Path(proof))
     require_apart([formula, Path(proof)], [puzzle])
+    format_by_ending(Path(proof), "drat")
     chosen = Options.of(options).without("up_to", "a proof is about all packings")
     search = Search(load(puzzle), chosen.without("threads", "one solver writes the proof"), "prove")
     return proved(search, formula, Path(proof))
@@ -276,7 +277,6 @@ def formula_beside(proof: Path) -> Path:
         raise InputError(
             f"{proof}: the formula gets the ending .cnf, so give the proof another, such as .drat"
         )
-    format_by_ending(proof, "drat")
     return proof.with_suffix(".cnf")
 
 

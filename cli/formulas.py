@@ -55,10 +55,8 @@ def encode(
     path = file_or_none(output)
     if path is not None:
         require_writable(path)
-    format = _chosen(format, path, "dimacs", "cpsat", "dlx")
-    packsat.encode(load(puzzle, path), format, encoding=encoding, symmetry=symmetry).write(
-        path or sys.stdout.buffer
-    )
+    loaded, format = load(puzzle, path), _chosen(format, path, "dimacs", "cpsat", "dlx")
+    packsat.encode(loaded, format, encoding=encoding, symmetry=symmetry).write(path or sys.stdout.buffer)
 
 
 def _chosen(format: str | None, path: Path | None, *choices: str) -> str:
@@ -133,11 +131,11 @@ def compare(
     from packsat.search.comparison.table import Comparison
 
     path = file_or_none(output)
-    format = _chosen(format, path, "table", "csv")
     if path is not None:
         require_writable(path)
     sources = cast(list[str | None], list(dict.fromkeys(puzzles or []))) or [None]
     loaded = {source or "puzzle": load(source, path) for source in sources}
+    format = _chosen(format, path, "table", "csv")
     trials: list[Trial] = []
 
     def note(trial: "Trial") -> None:
