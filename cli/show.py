@@ -54,6 +54,8 @@ def draw(arguments: PuzzleAndFile, *, load: Loader, limit: LimitOption = None, o
 def check(arguments: PuzzleAndFile, *, load: Loader) -> None:
     """Verify saved packings (JSON, codes or grids) without a solver, and count the repeats.
 
+    A repeat has the same pieces in the same places, in any order. Turned or mirrored packings are different.
+
     Example: packsat check soma packing.json
     """
     from packsat.formats.packings.reading import examined

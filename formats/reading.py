@@ -95,7 +95,7 @@ def _beginning(blocks: Iterator[str]) -> str:
     text = ""
     for block in blocks:
         text += block
-        if len(text) > limits.FILE_BYTES or _XML_START.match(text):
+        if len(text) > limits.FILE_BYTES or ("<" in block and _XML_START.match(text)):
             break
     return text
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from math import prod
 from typing import Any, ClassVar
+from unicodedata import normalize
 
 from packsat.models.board import Board
 from packsat.models.errors import InputError
@@ -69,6 +70,14 @@ class Puzzle(Drawable):
     def numbers(self) -> dict[str, int]:
         """For each name, the position of its first entry, counted from 1."""
         return {piece.name: number for number, piece in reversed(list(enumerate(self.pieces, 1)))}
+
+    def own_spelling(self, name: str) -> str:
+        """Returns the name as this puzzle has it. Editors store an accent with its letter, or after it."""
+        return name if name in self.numbers else self._composed_names.get(normalize("NFC", name), name)
+
+    @cached_property
+    def _composed_names(self) -> dict[str, str]:
+        return {normalize("NFC", name): name for name in self.numbers}
 
     @cached_property
     def placed(self) -> tuple[tuple[str, Shape], ...]:

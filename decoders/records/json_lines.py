@@ -15,6 +15,9 @@ from packsat.models.packing import Move, Packing, PlacedPiece
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Polyform, Shape, shape_of
 
+# Programs that compute with floats write 2.0 for 2.
+_DECODER = json.JSONDecoder(parse_float=lambda text: int(it) if (it := float(text)).is_integer() else it)
+
 
 def draw_packing(packing: Packing, style: Style) -> str:
     axes, as_boxes = len(packing.size), packing.puzzle.rectangles
@@ -66,7 +69,7 @@ def _values(lines: Iterator[str]) -> Iterator[tuple[str, Any]]:
             return
         first = False
         with _json_errors(number):
-            value = json.loads(line.rstrip())
+            value = _DECODER.decode(line.rstrip())
         yield f"line {number}", value
 
 
@@ -75,7 +78,7 @@ def _multiline_values(text: str) -> Iterator[tuple[str, Any]]:
     at = 0
     while rest := text[at:].lstrip():
         with _json_errors(1):
-            value, at = json.JSONDecoder().raw_decode(text, len(text) - len(rest))
+            value, at = _DECODER.raw_decode(text, len(text) - len(rest))
         values += value if isinstance(value, list) else [value]
     return ((f"packing {number}", value) for number, value in enumerate(values, 1))
 
@@ -95,7 +98,7 @@ def _packing(value: Any, puzzle: Puzzle) -> Packing:
         raise InputError('a packing is an object with "size" and a list of "pieces"')
     sheet = Board(_box(value["size"], [0, 0]), flat=len(value["size"]) == 2)
     board = puzzle.board if puzzle.board is not None and puzzle.board.size == sheet.size else sheet
-    pieces = tuple(_piece(each, puzzle.lattice) for each in value["pieces"])
+    pieces = tuple(_piece(each, puzzle) for each in value["pieces"])
     moves = tuple(_moves(value["moves"])) if "moves" in value else None
     level = _numbers(value, "level") if "level" in value else None
     given = _numbers(value, "given") if "given" in value else ()
@@ -125,11 +128,11 @@ def _numbers(value: dict[str, Any], key: str) -> tuple[int, ...]:
     return tuple(value[key])
 
 
-def _piece(value: Any, lattice: Lattice) -> PlacedPiece:
+def _piece(value: Any, puzzle: Puzzle) -> PlacedPiece:
     if not isinstance(value, dict) or not isinstance(value.get("name"), str):
         raise InputError('each piece is an object with a "name"')
     with within(f"piece {value['name']!r}"):
-        return PlacedPiece(value["name"], _shape(value, lattice))
+        return PlacedPiece(puzzle.own_spelling(value["name"]), _shape(value, puzzle.lattice))
 
 
 def _shape(value: dict[str, Any], lattice: Lattice) -> Shape:

@@ -5,6 +5,7 @@ import io
 import os
 import subprocess
 import sys
+from unicodedata import normalize
 
 import pytest
 from file_samples import RECTANGLES, TOML, refusal, xmpuzzle
@@ -199,3 +200,18 @@ def test_a_caption_in_a_drawing_of_pieces_is_named(tmp_path):
 @pytest.mark.parametrize("text", ["####\n2\n3\n", "####\n[[2, 3]]\n", "####\nwidth;height\n2 mm;3 mm\n"])
 def test_a_row_of_hashes_does_not_make_a_list_a_drawing(text):
     assert [piece.name for piece in loads(text).pieces] == ["2x3"]
+
+
+@pytest.mark.parametrize("form", ["position", "json"])
+@pytest.mark.parametrize(("in_puzzle", "in_packing"), [("NFC", "NFD"), ("NFD", "NFC")])
+def test_an_accent_may_be_stored_with_its_letter_or_after_it(form, in_puzzle, in_packing, tmp_path):
+    (tmp_path / "saved").write_bytes(normalize(in_packing, SAVED[form]).encode())
+    (packing,) = packsat.read_packings(loads(normalize(in_puzzle, CORNER)), tmp_path / "saved")
+    assert packing.pieces[0].name == normalize(in_puzzle, "É")
+
+
+def test_whole_numbers_in_json_may_have_a_point(tmp_path):
+    (tmp_path / "whole").write_bytes(SAVED["json"].replace("]", ".0]", 2).encode())
+    (tmp_path / "half").write_bytes(SAVED["json"].replace("]", ".5]", 1).encode())
+    assert packsat.check(loads(CORNER), tmp_path / "whole") == []
+    assert "[2, 2.5] is not a list of" in refusal(packsat.check, loads(CORNER), tmp_path / "half")

@@ -67,6 +67,7 @@ class Captions:
     """Tells the lines that are no rows. One that is wrongly taken for a caption leaves too few rows."""
 
     def __init__(self, puzzle: Puzzle) -> None:
+        self._puzzle = puzzle
         self._names = {printable(piece.name).strip(): piece.name for piece in puzzle.pieces}
         self._names_in_any_case = {shown.casefold(): name for shown, name in self._names.items()}
         labels = cell_labels(puzzle.board).values() if puzzle.board else ()
@@ -87,6 +88,7 @@ class Captions:
         if not (sign and are_labels) or _SPREADSHEET_SEPARATOR.match(line):
             return {}
         name = name if name in self._names else name.rstrip("\t,; ")  # a spreadsheet fills up its rows
+        name = self._puzzle.own_spelling(name)
         piece = self._names.get(name) or self._names_in_any_case.get(name.casefold())
         if piece is None:
             raise unknown("piece", name, self._names)
