@@ -7,6 +7,7 @@ from itertools import chain
 
 from packsat.formats.boards import without_cells
 from packsat.formats.draft import colour_names
+from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.grids import SPHERE_ON_TRIANGLES
 from packsat.models.kind import Kind
@@ -21,8 +22,10 @@ _WALL, _INSIDE = " wall", " inside"  # colours that no file can name
 
 def free_board(puzzle: Puzzle, board: Board) -> Board:
     """BurrTools cannot hold a piece in place, so its cells leave the board."""
-    taken = {cell for _, shape in puzzle.placed for cell in shape.cells}
-    return without_cells(board, taken) if taken else board
+    if not puzzle.placed:
+        return board
+    limits.require_within(board.shape.volume, limits.CELLS, "cells on the board")
+    return without_cells(board, {cell for _, shape in puzzle.placed for cell in shape.cells})
 
 
 def entries(puzzle: Puzzle, board: Board) -> list[Piece]:

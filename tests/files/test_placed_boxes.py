@@ -1,14 +1,16 @@
 """Boxes that already lie on a sheet, however many cells they have."""
 
 import json
+from itertools import combinations, product
 from pathlib import Path
+from random import Random
 
 import pytest
 from file_samples import on_grid, refusal, toml
 from running import assert_refused, run
 
 import packsat
-from packsat.models.shape import Box
+from packsat.models.shape import Box, first_overlap, shape_of
 from packsat.puzzles import dumps, load, loads
 
 pytestmark = pytest.mark.usefixtures("in_scratch")
@@ -74,6 +76,9 @@ def test_a_position_on_a_huge_sheet_is_completed_without_listing_cells(monkeypat
     for command, pieces in ("solve", 4), ("hint", 2):
         found = json.loads(run(command, *arguments).stdout)["pieces"]
         assert (found[0], len(found)) == (cut, pieces)
+    Path("sheet.toml").write_text(toml(cut_at("[0, 0]"), SHEET) + SHELVES)
+    assert_refused(run("count", "sheet.toml"), "too large")
+    assert_refused(run("convert", "sheet.toml", "sheet.xmpuzzle"), "too large")
 
 
 def test_a_position_must_keep_off_a_placed_box():
@@ -93,3 +98,16 @@ def test_a_dead_end_on_a_huge_sheet_names_the_piece_to_take_back():
 def test_a_hint_as_json_gives_a_huge_box_by_its_corner_and_sides():
     result = run("hint", "-", "--box", "1100x1001", "--gaps", "--json", stdin="1100 1000")
     assert json.loads(result.stdout)["place"] == {"name": "1100x1000", "origin": [0, 0], "size": [1100, 1000]}
+
+
+def test_overlaps_are_found_as_by_comparing_cells():
+    random, cells = Random(1), list(product(range(7), range(5), range(2)))
+
+    def some_shape():
+        box = Box((random.randint(1, 3), random.randint(1, 3), 1), random.choice(cells))
+        return random.choice([box, shape_of(random.sample(cells, 3))])
+
+    for _ in range(300):
+        shapes = [some_shape() for _ in range(4)]
+        clashes = [(a, b) for a, b in combinations(range(4), 2) if {*shapes[a].cells} & {*shapes[b].cells}]
+        assert first_overlap(shapes) in (clashes or [None])
