@@ -11,11 +11,9 @@ from packsat.decoders.drawing.board_labels import cell_labels
 from packsat.decoders.drawing.captions import printable
 from packsat.models.errors import InputError, unknown
 from packsat.models.puzzle import Puzzle
-from packsat.models.text import tidy
 
 DOTS = frozenset([*".·•∙⋅_-\u2013\u2014", ""])  # all mean a free cell; the last is a spreadsheet's empty one
 
-_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 # Separators become tabs. The rest undoes a spreadsheet's quotes and a word processor's corrections.
 _PLAIN = str.maketrans({",": "\t", ";": "\t", "|": "\t", '"': "", "…": "...", "\u2019": "'"})
 _HEADING = re.compile(r"z\s*=\s*(-?\d{1,9})|(?i:(?:layer|level)\s*(\d{1,9})|\b(top|bottom)\b)")
@@ -59,13 +57,6 @@ class Row:
         return self._marks[spelling]
 
 
-def plain(line: str) -> str:
-    try:
-        return tidy(_TERMINAL_COLOUR.sub("", line)).rstrip("\n")
-    except InputError:
-        raise UnicodeError from None
-
-
 def row_of(number: int, line: str, follows_a_gap: bool) -> Row:
     if _ISO_EDGE in line:
         raise InputError(f"line {number}: an iso picture hides cells and cannot be read; use --format grid")
@@ -76,6 +67,7 @@ class Captions:
     """Tells the lines that are no rows. One that is wrongly taken for a caption leaves too few rows."""
 
     def __init__(self, puzzle: Puzzle) -> None:
+        self._puzzle = puzzle
         self._names = {printable(piece.name).strip(): piece.name for piece in puzzle.pieces}
         self._names_in_any_case = {shown.casefold(): name for shown, name in self._names.items()}
         labels = cell_labels(puzzle.board).values() if puzzle.board else ()
@@ -96,6 +88,7 @@ class Captions:
         if not (sign and are_labels) or _SPREADSHEET_SEPARATOR.match(line):
             return {}
         name = name if name in self._names else name.rstrip("\t,; ")  # a spreadsheet fills up its rows
+        name = self._puzzle.own_spelling(name)
         piece = self._names.get(name) or self._names_in_any_case.get(name.casefold())
         if piece is None:
             raise unknown("piece", name, self._names)
