@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Literal, Unpack, overload
 
+from packsat.decoders.endings import format_by_ending
 from packsat.encoders.formulas import export
 from packsat.encoders.formulas.cardinality import AtMostOne
 from packsat.encoders.formulas.cnf import Cnf
@@ -16,7 +17,6 @@ from packsat.encoders.formulas.encodings import DEFAULT_ENCODINGS, encoding_name
 from packsat.encoders.formulas.export import Placement
 from packsat.encoders.formulas.joining import Joined
 from packsat.encoders.formulas.own_encodings import OwnFormulation, register
-from packsat.formats.endings import format_by_ending
 from packsat.formats.files import compressing_by_name, require_apart
 from packsat.formats.loading import Source
 from packsat.formats.packings.sat_answers import AnswerDecoder

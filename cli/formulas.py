@@ -19,7 +19,7 @@ from packsat.cli.options import (
     taking,
 )
 from packsat.cli.output import file_or_none
-from packsat.formats.endings import format_by_ending
+from packsat.decoders.endings import format_by_ending
 from packsat.formats.files import compressing_by_name, require_writable
 from packsat.models.errors import require_choice
 

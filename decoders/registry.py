@@ -88,14 +88,3 @@ FORMATS = {
     "stl": replace(_MESH, extensions=(".stl",), packing_function="draw_stl", puzzle_function="draw_stl"),
     "3mf": replace(_MESH, extensions=(".3mf",), packing_function="draw_3mf", puzzle_function="draw_3mf"),
 }
-
-# Extensions of formats that packsat cannot write, by the format that comes nearest.
-FOREIGN_EXTENSIONS = {
-    "png": ".jpg .jpeg .gif .bmp .tif .tiff .webp .avif .heic .ico",
-    "pdf": ".ps .eps .doc .docx .odt .rtf .ppt .pptx .epub",
-    "svg": ".dxf .dwg .ai .emf .wmf",
-    "stl": ".obj .ply .off .amf .step .stp .iges .igs .scad .gcode",
-    "vrml": ".x3d .gltf .glb .dae .fbx .blend",
-    "html": ".mp4 .mov .avi .webm",
-    "json": ".xls .xlsx .ods",
-}

@@ -9,7 +9,8 @@ from packsat.assembly.straight import has_order, ways_through, why_no_order
 from packsat.decoders.drawing.captions import piece_titles
 from packsat.decoders.drawing.stacking import can_be_stacked
 from packsat.decoders.drawing.style import Style
-from packsat.decoders.registry import FOREIGN_EXTENSIONS, FORMATS, Format
+from packsat.decoders.endings import picture_by_ending
+from packsat.decoders.registry import FORMATS, Format
 from packsat.models.cubic import require_cubes
 from packsat.models.errors import InputError, import_extra, notices, require_choice, warn_of_idle
 from packsat.models.grids import SQUARE
@@ -58,7 +59,7 @@ class Renderer:
         suffixes = [suffix.lower() for suffix in output.suffixes] if output else []
         gzip = gzip or suffixes[-1:] in ([".gz"], [".wrz"], [".svgz"])
         extension = next((suffix for suffix in reversed(suffixes) if suffix != ".gz"), "")
-        by_extension = _format_of(extension)
+        by_extension = picture_by_ending(extension, is_format_named=name is not None)
         has_steps = shows_packing and (puzzle.lattice.is_cubic or can_be_stacked(puzzle))
         has_sheets = has_steps and (name or by_extension) == "pdf"
         if by_extension and FORMATS[by_extension].conversion and name not in (None, by_extension):
@@ -186,15 +187,6 @@ def blockers_text(packing: Packing, open: str | None) -> str:
 def _require_sound_moves(subject: Packing | Puzzle) -> None:
     if isinstance(subject, Packing) and (fault := first_fault_in_moves(subject)):
         raise InputError(f"the packing's moves are wrong: {fault}")
-
-
-def _format_of(extension: str) -> str | None:
-    """None for one that says nothing, such as .txt."""
-    for nearest, foreign in FOREIGN_EXTENSIONS.items():
-        if extension in foreign.split():
-            instead = FORMATS[nearest].extensions[0]
-            raise InputError(f"packsat cannot write {extension} files; the nearest that it can is {instead}")
-    return next((name for name, format in FORMATS.items() if extension in format.extensions), None)
 
 
 def _default_format(puzzle: Puzzle) -> str:

@@ -54,9 +54,7 @@ class Search:
         self.buildable, self.tally_by = buildable, tally_by
         # Any packing will do for a search that finds or proves, so it may use every symmetry.
         self.minds_labels = task in ("count", "list") and options.up_to != "none"
-        self.side: str | None = (
-            None  # a list turns each packing so that it goes in from there, if it can
-        )
+        self.side: str | None = None  # a list turns each packing so that it goes in from there, if it can
         self._disassembler = Disassembler()
         self._verifier: Verifier | None = None  # made for the first packing, since a count needs none
 

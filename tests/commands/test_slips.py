@@ -162,3 +162,9 @@ def test_wrong_arguments_in_first_place_are_named():
 )
 def test_values_that_stand_for_the_right_type_are_taken(options):
     assert packsat.count(Path("own.toml"), up_to="none", **options).count == 2
+
+
+@pytest.mark.parametrize("ending", [".cnf", ".csv", ".toml", ".xmpuzzle", ".opb", ".zip"])
+def test_a_picture_is_not_written_under_the_name_of_another_format(ending, tmp_path):
+    assert_refused(run("solve", "soma", "-o", tmp_path / f"out{ending}"), ending, "another format")
+    assert not list(tmp_path.iterdir())

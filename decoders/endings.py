@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from packsat.decoders.registry import FOREIGN_EXTENSIONS, FORMATS
+from packsat.decoders.registry import FORMATS
 from packsat.models.errors import InputError
 
 # The first ending of each is the one that messages suggest. A table has none of its own.
@@ -13,12 +13,22 @@ _ENDINGS = {
     "drat": (".drat", ".drup"),
     "csv": (".csv",),
 }
+# Endings of pictures that packsat cannot write, by the format that comes nearest.
+_FOREIGN_PICTURES = {
+    "png": ".jpg .jpeg .gif .bmp .tif .tiff .webp .avif .heic .ico",
+    "pdf": ".ps .eps .doc .docx .odt .rtf .ppt .pptx .epub",
+    "svg": ".dxf .dwg .ai .emf .wmf",
+    "stl": ".obj .ply .off .amf .step .stp .iges .igs .scad .gcode",
+    "vrml": ".x3d .gltf .glb .dae .fbx .blend",
+    "html": ".mp4 .mov .avi .webm",
+    "json": ".xls .xlsx .ods",
+}
 _FOREIGN = {
     "formulas": ".opb .pbo .wbo .wcnf .qdimacs .icnf .knf .lp .mps .mzn .fzn .dzn .smt .smt2 .xcsp .aig .pb",
     "proofs": ".lrat .frat .grat .lrup .pbp .veripb .lfsc .alethe",
     "data": ".tsv .xml .yaml .yml .toml .xmpuzzle .md .tex .parquet .db .sqlite",
     "archives": ".zip .xz .bz2 .lzma .zst .7z .tar .tgz",
-    **FOREIGN_EXTENSIONS,
+    **_FOREIGN_PICTURES,
 }
 _TAKEN = {
     *(ending for endings in _ENDINGS.values() for ending in endings),
@@ -39,3 +49,17 @@ def format_by_ending(path: Path | None, *choices: str) -> str:
         return named
     offers = ", ".join(f"{_ENDINGS.get(choice, ['.txt'])[0]} for {choice}" for choice in choices)
     raise InputError(f"{path}: {ending} is the ending of another format; use {offers}")
+
+
+def picture_by_ending(ending: str, is_format_named: bool) -> str | None:
+    """Returns the format of pictures and packings that the ending stands for, or None if it says nothing."""
+    for nearest, foreign in _FOREIGN_PICTURES.items():
+        if ending in foreign.split():
+            instead = FORMATS[nearest].extensions[0]
+            raise InputError(f"packsat cannot write {ending} files; the nearest that it can is {instead}")
+    name = next((name for name, format in FORMATS.items() if ending in format.extensions), None)
+    if name is None and ending in _TAKEN and not is_format_named:
+        raise InputError(
+            f"{ending} is the ending of another format; use .txt for a picture, or .json for data"
+        )
+    return name
