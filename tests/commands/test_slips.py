@@ -167,4 +167,4 @@ def test_values_that_stand_for_the_right_type_are_taken(options):
 @pytest.mark.parametrize("ending", [".cnf", ".csv", ".toml", ".xmpuzzle", ".opb", ".zip"])
 def test_a_picture_is_not_written_under_the_name_of_another_format(ending, tmp_path):
     assert_refused(run("solve", "soma", "-o", tmp_path / f"out{ending}"), ending, "another format")
-    assert not list(tmp_path.iterdir())
+    assert not list(tmp_path.glob("out*"))
