@@ -14,6 +14,10 @@ PLACEMENTS = 3_000_000
 COVERINGS = 60_000_000  # the cells of all placements together
 CLAUSES = 30_000_000
 
+# The size of a cache with an entry for each piece. Work goes through all pieces in turn, so a cache that is
+# smaller than the puzzle never has the entry that is wanted. This holds the largest puzzle, flat and solid.
+CACHED_SHAPES = 2 * PIECES
+
 
 class TooLargeError(InputError):
     """The puzzle is sound, but beyond a limit."""

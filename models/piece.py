@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal
 
+from packsat.models import limits
 from packsat.models.lattice import IDENTITY, Cell, Motion
-from packsat.models.shape import Shape, listed_cells, rotations_of
+from packsat.models.shape import Box, Shape, listed_cells, rotations_of
 
 Turn = Literal["any", "upright", "none"]
 
@@ -37,10 +38,21 @@ class Piece:
         return _orientations(self.shape, self.turn, flat)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=limits.CACHED_SHAPES)
 def _orientations(shape: Shape, turn: Turn, flat: bool) -> tuple[Shape, ...]:
-    motions = [motion for motion in _turns(shape, turn) if not flat or motion.move_size(shape.size)[2] == 1]
+    turns = _turns_of_boxes(turn) if isinstance(shape, Box) else _turns(shape, turn)
+    motions = [motion for motion in turns if not flat or motion.move_size(shape.size)[2] == 1]
     return tuple(dict.fromkeys(shape.moved(motion) for motion in motions))
+
+
+@cache
+def _turns_of_boxes(turn: Turn) -> list[Motion]:
+    """Returns the first turn for each order of a box's sides. The other turns give nothing new."""
+    box = Box((1, 2, 3))
+    firsts: dict[Box, Motion] = {}
+    for motion in _turns(box, turn):
+        firsts.setdefault(box.moved(motion), motion)
+    return list(firsts.values())
 
 
 def _turns(shape: Shape, turn: Turn) -> Sequence[Motion]:
