@@ -6,6 +6,7 @@ Entries with the same allowed orientations are copies of one kind, unless they a
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import count, product
 from string import ascii_uppercase
 
@@ -23,15 +24,15 @@ class Kind:
     rank: int
     pieces: tuple[Piece, ...]
 
-    @property
+    @cached_property
     def volume(self) -> int:
         return self.pieces[0].shape.volume
 
-    @property
+    @cached_property
     def least(self) -> int:
         return sum(piece.least for piece in self.pieces)
 
-    @property
+    @cached_property
     def most(self) -> int | None:
         limits = [piece.most for piece in self.pieces if piece.most is not None]
         return sum(limits) if len(limits) == len(self.pieces) else None
@@ -82,7 +83,8 @@ def with_names(pieces: Sequence[Piece], flat: bool) -> tuple[Piece, ...]:
                 name = f"{wish}_{next(numbers[wish])}"
             taken.add(name)
             granted[wish, key] = name
-        named.append(replace(piece, name=granted[wish, key]))
+        name = granted[wish, key]
+        named.append(piece if name == piece.name else replace(piece, name=name))
     return tuple(named)
 
 

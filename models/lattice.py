@@ -63,8 +63,9 @@ class Motion:
 
     def move_size(self, size: Cell) -> Cell:
         """The sides of a box of cubes after the motion. For prisms, only the third side is right."""
-        ((x, y, z),) = self.move([size])
-        return (abs(x), abs(y), abs(z))
+        (a, b, c), (d, e, f), (g, h, i) = self.rows
+        x, y, z = size
+        return (abs(a * x + b * y + c * z), abs(d * x + e * y + f * z), abs(g * x + h * y + i * z))
 
 
 IDENTITY = Motion(((1, 0, 0), (0, 1, 0), (0, 0, 1)))

@@ -39,7 +39,7 @@ class Puzzle(Drawable):
     def __post_init__(self) -> None:
         object.__setattr__(self, "pieces", with_names(self.pieces, self.flat))
 
-    @property
+    @cached_property
     def flat(self) -> bool:
         return self.board.flat if self.board else all(piece.shape.size[2] == 1 for piece in self.pieces)
 
