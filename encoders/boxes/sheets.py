@@ -9,6 +9,7 @@ import numpy as np
 from packsat.encoders.boxes.problem import fits_within
 from packsat.encoders.cover.slabs import row_lengths
 from packsat.models.board import Board
+from packsat.models.budget import NO_LIMIT, Budget
 from packsat.models.grids import SQUARE
 from packsat.models.lattice import Cell, Motion
 from packsat.models.puzzle import Puzzle
@@ -18,12 +19,12 @@ _TRIAL_DIVISION = 10**7
 _DIVISIONS_AT_ONCE = 2**18
 
 
-def boards_for(puzzle: Puzzle) -> list[Board]:
+def boards_for(puzzle: Puzzle, budget: Budget = NO_LIMIT) -> list[Board]:
     """Its own board, or each box of the pieces' volume that holds every piece, squarest first."""
     if puzzle.board is not None:
         return [puzzle.board]
     sheets = Sheets(puzzle)
-    return [Board(Box(size), puzzle.flat) for size in sheets.of_volume(sheets.needed_volume)]
+    return [Board(Box(size), puzzle.flat) for size in sheets.of_volume(sheets.needed_volume, budget)]
 
 
 class Sheets:
@@ -39,12 +40,15 @@ class Sheets:
         x, y, z = (gcd(*(size[axis] for size in sizes)) or 1 for axis in range(3))
         self.unit: Cell = (x, y, z)
 
-    def of_volume(self, volume: int) -> list[Cell]:
+    def of_volume(self, volume: int, budget: Budget = NO_LIMIT) -> list[Cell]:
         """Squarest first. Boxes that are turns of each other come once, with the longest side first."""
         if not volume or volume % prod(self.unit):
             return []
-        sizes = {max(turn.move_size(size) for turn in self.turns) for size in self._sizes_of(volume)}
-        return sorted(filter(self._holds_each_piece, sizes), key=lambda size: (sum(size), size))
+        turns = {
+            turn.move_size((1, 2, 3)): turn for turn in self.turns
+        }.values()  # one for each order of sides
+        sizes = {max(turn.move_size(size) for turn in turns) for size in self._sizes_of(volume, budget)}
+        return sorted(filter(self._holds_each_piece, budget.each(sizes)), key=lambda size: (sum(size), size))
 
     def longest_sides(self, volume: int) -> Cell:
         """No box of at most this volume needs longer ones."""
@@ -67,16 +71,16 @@ class Sheets:
             and all(shape.moved(turn) in shapes for shapes in bound for shape in shapes)
         ]
 
-    def _sizes_of(self, volume: int) -> Iterator[Cell]:
+    def _sizes_of(self, volume: int, budget: Budget) -> Iterator[Cell]:
         units = volume // prod(self.unit)
-        sides = self._divisors(units)
-        for z in [1] if self._flat else sides:
+        sides = self._divisors(units, budget)
+        for z in budget.each([1] if self._flat else sides):
             for y in (y for y in sides if units % (y * z) == 0):
                 x = units // (y * z)
                 for a, b, c in [(x, y, z)] if self._flat else [(x, y, z), (y, x, z), (y, z, x)]:
                     yield (a * self.unit[0], b * self.unit[1], c * self.unit[2])
 
-    def _divisors(self, units: int) -> list[int]:
+    def _divisors(self, units: int, budget: Budget) -> list[int]:
         """All of them, or if there are too many to try, those that a row of the pieces can have."""
         root = isqrt(units)
         if root <= _TRIAL_DIVISION:
@@ -89,7 +93,7 @@ class Sheets:
             rows = (
                 length // unit
                 for axis, unit in enumerate(self.unit)
-                for length in row_lengths(copies, axis, root * unit)
+                for length in row_lengths(copies, axis, root * unit, budget)
             )
             small = [length for length in rows if length and units % length == 0]
         return sorted({*small, *(units // divisor for divisor in small)})

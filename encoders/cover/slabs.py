@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from packsat.encoders.cover.cells import CellNumbering, Positions
 from packsat.encoders.cover.model import starts_of
-from packsat.encoders.cover.sums import sparse_sums
+from packsat.encoders.cover.sums import all_sums
 from packsat.models import limits
 from packsat.models.budget import Budget
 from packsat.models.kind import Kind
@@ -24,10 +24,10 @@ _MOST_KINDS_APART = 40  # beyond this, sums that leave out each kind in turn cos
 KindCopies = Sequence[tuple[Kind, int]]  # kinds, with the most copies of each
 
 
-def row_lengths(kinds: KindCopies, axis: int, limit: int) -> set[int]:
+def row_lengths(kinds: KindCopies, axis: int, limit: int, budget: Budget) -> set[int]:
     """The lengths up to `limit` that a row of these pieces can have along an axis."""
     terms = [({shape.size[axis] for shape in kind.orientations}, copies) for kind, copies in kinds]
-    return sparse_sums(limit, terms)
+    return all_sums(limit, terms, budget)
 
 
 class Slabs:
@@ -36,7 +36,7 @@ class Slabs:
     def __init__(self, board: Shape, kinds: KindCopies, budget: Budget) -> None:
         self._board = board
         self._kinds = kinds
-        self._sums = [row_lengths(kinds, axis, board.size[axis]) for axis in range(3)]
+        self._sums = [row_lengths(kinds, axis, board.size[axis], budget) for axis in range(3)]
         ticks = [self._lows(sums, axis, 0) for axis, sums in enumerate(self._sums)]
         # Axes of one length share their ticks, so that the board's motions map slabs to slabs.
         self._ticks = [
@@ -49,7 +49,7 @@ class Slabs:
         self._spans: dict[tuple[int, Shape], list[NDArray[np.int64]]] = {}
         for index, (kind, _) in enumerate(kinds):
             budget.check()
-            sums = self._sums_without(index)
+            sums = self._sums_without(index, budget)
             for shape in kind.orientations:
                 self._spans[index, shape] = [
                     self._spans_along(axis, sums[axis], shape.size[axis]) for axis in range(3)
@@ -73,14 +73,14 @@ class Slabs:
         origins = np.stack([ticks[low] for ticks, low in zip(self._ticks, lows, strict=True)], axis=1)
         return Positions(origins + self._board.origin, sizes, cells)
 
-    def _sums_without(self, index: int) -> list[set[int]]:
+    def _sums_without(self, index: int, budget: Budget) -> list[set[int]]:
         """For each axis, the lengths of the rows that can lie beside one copy of this kind."""
         if len(self._kinds) > _MOST_KINDS_APART:
             return self._sums
         others = list(self._kinds)
         kind, copies = others[index]
         others[index] = kind, copies - 1
-        return [row_lengths(others, axis, self._board.size[axis]) for axis in range(3)]
+        return [row_lengths(others, axis, self._board.size[axis], budget) for axis in range(3)]
 
     def _lows(self, sums: set[int], axis: int, side: int) -> set[int]:
         room = self._board.size[axis] - side

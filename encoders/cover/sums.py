@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from packsat.models import limits
 from packsat.models.board import Board
+from packsat.models.budget import Budget
 from packsat.models.puzzle import Puzzle
 
-_MOST_SPARSE_SUMS = 100_000
-_MOST_BIT_STEPS = 2**29  # about 30 ms
+_MOST_ROW_LENGTHS = 100_000
+_FEW_BIT_STEPS, _MANY_BIT_STEPS = 2**29, 2**32  # about 30 ms and 250 ms
 
 Terms = Sequence[tuple[Collection[int], int]]  # the values that one copy may add, and the most copies
 
@@ -38,12 +39,12 @@ class Sums:
         return np.flatnonzero(flags & flags[::-1] if both_ways else flags)
 
 
-def sums_up_to(limit: int, terms: Terms) -> Sums | None:
+def sums_up_to(limit: int, terms: Terms, most_steps: int = _FEW_BIT_STEPS) -> Sums | None:
     """As the bits of one integer, which suits a small limit. None if that would take long."""
     usable = [([value for value in values if value <= limit], copies) for values, copies in terms]
     rounds = [(values, min(copies, limit // min(values))) for values, copies in usable if values]
     steps = sum(len(values) * copies for values, copies in rounds) * (limit + 2000)
-    if limit > 2**22 or steps > _MOST_BIT_STEPS:
+    if limit > 2**22 or steps > most_steps:
         return None
     bits, within = 1, (2 << limit) - 1
     for values, copies in rounds:
@@ -56,18 +57,28 @@ def sums_up_to(limit: int, terms: Terms) -> Sums | None:
     return Sums(bits, limit)
 
 
-def sparse_sums(limit: int, terms: Terms) -> set[int]:
-    """As a set, which suits a few sums of long sides."""
+def all_sums(limit: int, terms: Terms, budget: Budget) -> set[int]:
+    """Returns the sums up to any limit, as a set. It raises TooLargeError if they are too many."""
+    unit = gcd(*(value for values, _ in terms for value in values)) or 1
+    in_units = [([value // unit for value in values], copies) for values, copies in terms]
+    if (dense := sums_up_to(limit // unit, in_units, _MANY_BIT_STEPS)) is not None:
+        _require_few(dense.bits.bit_count())
+        return {unit * total for total in dense.values().tolist()}
     sums = {0}
     for values, copies in terms:
         newest = sums
-        for _ in range(copies):
+        for _ in budget.each(range(copies)):
             newest = {total + value for total in newest for value in values if total + value <= limit} - sums
             if not newest:
                 break
             sums |= newest
-            limits.require_within(len(sums), _MOST_SPARSE_SUMS, "or more positions along one side")
+            _require_few(len(sums))
     return sums
+
+
+def _require_few(sums: int) -> None:
+    what = "or more different lengths that a row of the pieces can have"
+    limits.require_within(sums - 1, _MOST_ROW_LENGTHS, what)  # the empty row is not counted
 
 
 @dataclass(frozen=True)
