@@ -25,7 +25,7 @@ _FIRST_WORK = 1.0  # in CP-SAT's deterministic seconds
 class Descent:
     """Lowers the `cost` of the best packing and raises the `floor` under all costs, until they meet.
 
-    Costs are whole numbers from 0.
+    Costs are whole numbers from 0. The `start` is a packing that was made without any search.
     """
 
     def __init__(self, search: Search, cost_of: Callable[[Packing], int], start: Packing) -> None:
@@ -35,6 +35,8 @@ class Descent:
         self._why_it_ended = ""
         self._interrupt: KeyboardInterrupt | None = None
         self._may_return_a_guess = self._best_may_be_returned = search.options.leaves_the_choice_to_us
+        if self._may_return_a_guess:
+            search.answered_by = "greedy"
 
     @property
     def ceiling(self) -> int:

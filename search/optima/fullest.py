@@ -153,6 +153,7 @@ class _Fullest:
         decoder = Decoder(layout)
         self._descent.offer_guesses([decoder.packing(first_fit(layout, budget))], "greedy")
         if self.is_open:
+            budget.check()
             self._try_the_bound()
         if self.is_open:
             cover = PartialCover(layout, budget)

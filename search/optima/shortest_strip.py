@@ -23,7 +23,7 @@ from packsat.search.results import Optimum
 from packsat.search.schedule import Finder, follow_schedule, may_use_intervals
 from packsat.solvers.cpsat.tactics import WITHOUT_RELAXATION, to_find_intervals
 from packsat.solvers.heuristics.gluing import glued
-from packsat.solvers.heuristics.greedy import ORDERS, greedy_fill, in_a_row
+from packsat.solvers.heuristics.greedy import ORDERS, greedy_fill, on_shelves
 
 _SHARE_FOR_LONGER_STRIPS = 0.5  # of a time limit
 
@@ -53,10 +53,8 @@ class _ShortestStrip:
         area = sum(kind.least * kind.volume for kind in self._puzzle.kinds)
         by_area = divided_up(area, width // across * across * self._step) * self._step
         self._least_length = max(by_area, longest)
-        self._tightest = self._problem(self._least_length)
-        self._descent = Descent(
-            self.search, self._cost, self._packing(self._roomy, in_a_row(self._roomy, axis=1))
-        )
+        shelves = self._packing(self._roomy, on_shelves(self._roomy, self._roomy.size[0]))
+        self._descent = Descent(self.search, self._cost, shelves)
 
     def optimum(self) -> Optimum:
         descent = self._descent
@@ -92,6 +90,10 @@ class _ShortestStrip:
         elif self._descent.floor == 0 and self._tightest.is_exact:
             self._perfect.try_search(finder)
             self._descent.take_answer(self._perfect, cost=0)
+
+    @cached_property
+    def _tightest(self) -> BoxProblem:
+        return self._problem(self._least_length)
 
     @cached_property
     def _perfect(self) -> OnePacking:

@@ -27,7 +27,7 @@ from packsat.search.results import Optimum
 from packsat.search.schedule import Finder, follow_schedule, may_use_intervals
 from packsat.solvers.cpsat.tactics import WITHOUT_RELAXATION
 from packsat.solvers.heuristics.gluing import glued
-from packsat.solvers.heuristics.greedy import MOST_BOXES, first_fit, greedy_strips, in_a_row
+from packsat.solvers.heuristics.greedy import MOST_BOXES, first_fit, greedy_strips, on_shelves
 
 _MOST_VOLUMES = 400
 _SLACKS = (0.4, 0.2, 0.1, 0.05, 0.02)  # the empty volume of the roomy boxes, as a share of the pieces'
@@ -73,7 +73,8 @@ class _SmallestBox:
         self._is_boxes = only_boxes(self._puzzle, None)
         row = sum(piece.least * max(piece.shape.size) for piece in self._puzzle.pieces)
         self._roomy = self._problem((row, row, 1 if loose.flat else row))
-        self._descent = Descent(self.search, self._cost, self._packing(self._roomy, in_a_row(self._roomy)))
+        shelves = self._packing(self._roomy, on_shelves(self._roomy))
+        self._descent = Descent(self.search, self._cost, shelves)
 
     def optimum(self) -> Optimum:
         descent = self._descent
@@ -134,7 +135,7 @@ class _SmallestBox:
             self._try_roomy_boxes(budget.part(budget.seconds_left * _SHARE_FOR_ROOMY_BOXES))
         while descent.is_open:
             budget.check()
-            sizes = self._sheets.of_volume(self._volume + descent.floor * self._step)
+            sizes = self._sheets.of_volume(self._volume + descent.floor * self._step, budget)
             if not any(self._try_box(size, budget) for size in sizes):
                 descent.rule_out(descent.floor)
 
@@ -151,7 +152,7 @@ class _SmallestBox:
         with suppress(TimeLimitError, limits.TooLargeError):
             if not self._is_boxes:
                 self._nest_in_a_strip(budget)
-            for size in budget.each(self._roomy_sizes()):
+            for size in budget.each(self._roomy_sizes(budget)):
                 self._try_box(size, budget)
 
     def _nest_in_a_strip(self, budget: Budget) -> None:
@@ -165,14 +166,13 @@ class _SmallestBox:
             size = extent([(0, Box(piece.shape.size, piece.shape.origin)) for piece in nested.pieces])
             self._descent.offer_guesses([replace(nested, board=self._board(size))], "greedy")
 
-    def _roomy_sizes(self) -> Iterator[Cell]:
+    def _roomy_sizes(self, budget: Budget) -> Iterator[Cell]:
         """For each share of slack, the squarest box with about that much."""
         for slack in _SLACKS:
             most = min(ceil(self._volume // self._step * slack), self._descent.ceiling)
             costs = range(most, max(most // 2, most - 50), -1)
-            sizes = [
-                size for cost in costs for size in self._sheets.of_volume(self._volume + cost * self._step)
-            ]
+            volumes = (self._volume + cost * self._step for cost in costs)
+            sizes = [size for volume in volumes for size in self._sheets.of_volume(volume, budget)]
             if sizes:
                 yield min(sizes, key=sum)
 

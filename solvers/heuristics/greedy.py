@@ -71,18 +71,43 @@ def greedy_strips(problem: BoxProblem, budget: Budget) -> Iterator[list[Spot]]:
             yield spots
 
 
-def in_a_row(problem: BoxProblem, axis: int = 0) -> list[Spot]:
-    """The needed pieces, end to end along an axis."""
-    spots, length = [], 0
-    for kind, stock in enumerate(problem.stocks):
-        for _ in range(stock.least):
-            spots.append((kind, Box(max(stock.sizes), with_side(ORIGIN, axis, length))))
-            length += spots[-1][1].size[axis]
-    return spots
+def on_shelves(problem: BoxProblem, width: int | None = None) -> list[Spot]:
+    """Returns the needed pieces in rows, and solid ones in layers of rows. It takes no longer than sorting.
+
+    The board must hold all pieces in a row. A `width` limits the rows of flat pieces. Without one, the
+    outline is about a square or a cube.
+    """
+    lying = [
+        (kind, min(stock.sizes, key=lambda size: size[::-1]))
+        for kind, stock in enumerate(problem.stocks)
+        for _ in range(stock.least)
+    ]
+    axes = 2 if problem.size[2] == 1 else 3
+    if width is None:
+        even_side = ceil(sum(prod(size) for _, size in lying) ** (1 / axes))
+        width = max(even_side, *(size[0] for _, size in lying))
+    return list(_shelved(lying, width, axes - 1, ORIGIN))
+
+
+def _shelved(boxes: Sequence[tuple[int, Cell]], width: int, axis: int, corner: Cell) -> Iterator[Spot]:
+    """Stacks shelves along an axis, the thickest first. A shelf is a layer, a row, or along x one box."""
+    shelves: list[list[tuple[int, Cell]]] = []
+    room = 0
+    for kind, size in sorted(boxes, key=lambda box: -box[1][axis]):
+        if (footprint := prod(size[:axis])) > room:
+            shelves.append([])
+            room = width**axis
+        shelves[-1].append((kind, size))
+        room -= footprint
+    for shelf in shelves:
+        kind, thickest = shelf[0]
+        yield from _shelved(shelf, width, axis - 1, corner) if axis else [(kind, Box(thickest, corner))]
+        corner = with_side(corner, axis, corner[axis] + thickest[axis])
 
 
 def greedy_fill(problem: BoxProblem, budget: Budget, order: Order, upward: int) -> list[Spot] | None:
-    """The needed pieces, or None if one finds no room, and then as many of the others as go in."""
+    """The needed pieces, or None if one finds no room, and then others while there is room and time."""
+    budget.check()
     stocks = problem.stocks
     if any(stock.least and not stock.sizes for stock in stocks):
         return None
@@ -95,7 +120,10 @@ def greedy_fill(problem: BoxProblem, budget: Budget, order: Order, upward: int) 
         for kind in kinds:
             stock = stocks[kind]
             for _ in range(stock.least if needed else stock.most - stock.least):
-                budget.check()
+                if needed:
+                    budget.check()
+                elif budget.is_spent:
+                    return spots
                 box = space.corner_for(stock.sizes) if len(spots) < MOST_BOXES else None
                 if box is None and needed:
                     return None
@@ -153,14 +181,15 @@ class _Space:
 
 
 def first_fit(layout: Layout, budget: Budget) -> list[int]:
-    """The same idea for pieces of any shape: takes each placement that still fits, from one end on."""
+    """The same idea for pieces of any shape: takes each placement that still fits, until the time is up."""
     model = layout.model
     live = model.kind_of != layout.gap_kind
     left = model.most.copy()
     chosen = []
     for placement in np.flatnonzero(live).tolist():
         if live[placement] and left[model.kind_of[placement]] > 0:
-            budget.check()
+            if budget.is_spent:
+                break
             chosen.append(placement)
             left[model.kind_of[placement]] -= 1
             for cell in model.cells_of(placement).tolist():
