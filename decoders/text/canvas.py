@@ -4,21 +4,33 @@ Each face that can be seen is a stamp of dabs: characters with a depth. Keeping 
 removes the hidden lines.
 """
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import groupby, product
+from operator import itemgetter
 
 from packsat.assembly.sight import CUBE_DEPTH, CUBE_HEIGHT, CUBE_WIDTH, Pixel, pixel_of
 from packsat.decoders.drawing.colours import Colour
-from packsat.decoders.drawing.surfaces import FRONT, RIGHT, SEEN_NORMALS, TOP, exposed_faces, merges_with
+from packsat.decoders.drawing.surfaces import (
+    FRONT,
+    RIGHT,
+    SEEN_NORMALS,
+    TOP,
+    Face,
+    exposed_faces,
+    merges_with,
+)
 from packsat.models.lattice import ORIGIN, Cell, add
 from packsat.models.shape import Shape
 
 _CORNER, _EDGE, _FILL = range(3)  # of dabs at the same depth, the lowest of these shows
 _AROUND = [(u, v) for u, v in product((-1, 0, 1), repeat=2) if u or v]  # the neighbours in a face's plane
+_NEARBY = [(x, y, z) for x, y, z in product((-1, 0, 1), repeat=3)]
 
-_Dab = tuple[int, int, str, int]  # depth, one of the three ranks above, character, and the index of the item
+_Dab = tuple[int, int, str, int]  # depth, one of the three ranks above, character, and the key of the item
+_Label = tuple[str, int, _Dab]  # the text, its first column, and the dab that each letter would replace
 
 
 @dataclass(frozen=True)
@@ -54,15 +66,14 @@ _LONGEST_LABEL = CUBE_WIDTH - 2
 
 def draw_items(items: Sequence[TextItem], left: int | None = None) -> list[str]:
     """The lines of the picture. Pictures with the same `left` column line up."""
-    dabs = _nearest_dabs(items)
-    if not dabs:
-        return []
-    rows: dict[int, dict[int, _Dab]] = {}
-    for (row, column), dab in dabs.items():
-        rows.setdefault(row, {})[column] = dab
     if left is None:
-        left = min(column for _, column in dabs)
-    return [_line(rows.get(row, {}), left, items) for row in range(min(rows), max(rows) + 1)]
+        left = left_column(item.shape for item in items)
+    return Canvas(left).draw(dict(enumerate(items)))
+
+
+def left_column(shapes: Iterable[Shape]) -> int:
+    """Returns the first column that a picture of these shapes uses."""
+    return min((pixel_of(cell)[1] for shape in shapes for cell in shape.cells), default=0)
 
 
 def picture_area(size: Cell) -> int:
@@ -71,30 +82,82 @@ def picture_area(size: Cell) -> int:
     return (1 - row) * (1 + column)
 
 
-def _nearest_dabs(items: Sequence[TextItem]) -> dict[Pixel, _Dab]:
-    owners = {cell: index for index, item in enumerate(items) for cell in item.shape.cells}
-    dabs: dict[Pixel, _Dab] = {}
-    labels: list[tuple[str, dict[Pixel, _Dab]]] = []  # each with the dabs that it would replace
-    for face in exposed_faces(owners, owners, SEEN_NORMALS):
+class Canvas:
+    """Draws one picture after another, and works out again only what differs from the one before.
+
+    A step of an assembly thus costs as much as its text, however many cubes are hidden inside.
+    """
+
+    def __init__(self, left: int) -> None:
+        self._left = left
+        self._items: Mapping[int, TextItem] = {}
+        self._owners: dict[Cell, int] = {}
+        self._faces: dict[Face, list[tuple[int, int, _Dab]]] = {}  # the row, the column and the dab
+        self._dabs: defaultdict[int, dict[int, list[_Dab]]] = defaultdict(dict)  # by row and column
+        self._labels: defaultdict[int, dict[Face, _Label]] = defaultdict(dict)  # by row
+        self._lines: dict[int, str] = {}
+
+    def draw(self, items: Mapping[int, TextItem]) -> list[str]:
+        """Returns the lines of a picture of these items. An item keeps its key from picture to picture."""
+        cells = self._replace_items(items)
+        rows = {row for face in product(cells, SEEN_NORMALS) for row in self._erase(face)}
+        for face in exposed_faces(cells & self._owners.keys(), self._owners, SEEN_NORMALS):
+            rows.update(self._add(face))
+        self._lines.update((row, self._line(row)) for row in rows)
+        used = [row for row, line in self._lines.items() if line]
+        return [self._lines.get(row, "") for row in range(min(used), max(used) + 1)] if used else []
+
+    def _replace_items(self, items: Mapping[int, TextItem]) -> set[Cell]:
+        """Returns the cells whose faces may look different now: those that changed, and those around them."""
+        old, self._items = self._items, items
+        gone = {cell for key, item in old.items() if items.get(key) is not item for cell in item.shape.cells}
+        for cell in gone:
+            del self._owners[cell]
+        new = {
+            cell: key for key, item in items.items() if old.get(key) is not item for cell in item.shape.cells
+        }
+        cells = gone | new.keys()
+        if self._owners:
+            cells |= {add(cell, step) for cell in cells for step in _NEARBY} & self._owners.keys()
+        self._owners.update(new)
+        return cells
+
+    def _erase(self, face: Face) -> Iterator[int]:
+        """Gives the rows that the face was in."""
+        for row, column, dab in self._faces.pop(face, ()):
+            self._dabs[row][column].remove(dab)
+            self._labels[row].pop(face, None)
+            yield row
+
+    def _add(self, face: Face) -> Iterator[int]:
+        """Gives the rows that the face is in."""
         cell, normal = face
-        owner = owners[cell]
-        item = items[owner]
-        merged = tuple(merges_with(face, add(cell, offset), owners) for offset in _offsets_around(normal))
-        top, left = pixel_of(cell)
-        for (row, column), depth, rank, char in _stamp(normal, merged, item.fill):
-            pixel = (top + row, left + column)
-            dab = (CUBE_DEPTH * cell[1] + depth, rank, char, owner)
-            if pixel not in dabs or dab < dabs[pixel]:
-                dabs[pixel] = dab
+        owner = self._owners[cell]
+        item, (top, left), back = self._items[owner], pixel_of(cell), CUBE_DEPTH * cell[1]
+        merged = tuple(merges_with(face, add(cell, step), self._owners) for step in _offsets_around(normal))
+        self._faces[face] = [
+            (top + row, left + column, (back + depth, rank, char, owner))
+            for (row, column), depth, rank, char in _stamp(normal, merged, item.fill)
+        ]
         if normal in _LABEL_STARTS and (label := item.marks.get(cell, item.label)[:_LONGEST_LABEL]):
             (row, column), depth = _LABEL_STARTS[normal]
-            blank = (CUBE_DEPTH * cell[1] + depth, _FILL, item.fill, owner)
-            labels.append((label, {(top + row, left + column + at): blank for at in range(len(label))}))
-    for label, blanks in labels:
-        if all(dabs[pixel] == blank for pixel, blank in blanks.items()):  # or S14 could read as S1
-            for char, (pixel, (depth, rank, _, owner)) in zip(label, blanks.items(), strict=True):
-                dabs[pixel] = (depth, rank, char, owner)
-    return dabs
+            self._labels[top + row][face] = (label, left + column, (back + depth, _FILL, item.fill, owner))
+        for row, column, dab in self._faces[face]:
+            self._dabs[row].setdefault(column, []).append(dab)
+            yield row
+
+    def _line(self, row: int) -> str:
+        nearest = {column: min(dabs) for column, dabs in self._dabs[row].items() if dabs}
+        for label, start, blank in self._labels[row].values():
+            if all(nearest[start + at] == blank for at in range(len(label))):  # or S14 could read as S1
+                depth, rank, _, owner = blank
+                nearest.update((start + at, (depth, rank, char, owner)) for at, char in enumerate(label))
+        left = self._left
+        chars: list[tuple[str, Colour | None]] = [(" ", None)] * (max(nearest, default=left - 1) + 1 - left)
+        for column, (_, rank, char, owner) in nearest.items():
+            chars[column - left] = (char, self._items[owner].colour if rank == _FILL else None)
+        runs = groupby(chars, key=itemgetter(1))
+        return "".join(_on_colour("".join(map(itemgetter(0), run)), colour) for colour, run in runs)
 
 
 @cache
@@ -122,14 +185,6 @@ def _stamp(normal: Cell, merged: tuple[bool, ...], fill: str) -> list[tuple[Pixe
             rank, char = _EDGE, up.line if rim_u else across.line
         stamp.append(((top - rise - back, left + right + back), back, rank, char))
     return stamp
-
-
-def _line(dabs: Mapping[int, _Dab], left: int, items: Sequence[TextItem]) -> str:
-    chars: list[tuple[str, Colour | None]] = [(" ", None)] * (max(dabs, default=left - 1) + 1 - left)
-    for column, (_, rank, char, owner) in dabs.items():
-        chars[column - left] = (char, items[owner].colour if rank == _FILL else None)
-    runs = groupby(chars, key=lambda pair: pair[1])
-    return "".join(_on_colour("".join(char for char, _ in run), colour) for colour, run in runs)
 
 
 def _on_colour(text: str, colour: Colour | None) -> str:

@@ -1,15 +1,14 @@
 """Assembly instructions in isometric ASCII."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from packsat.assembly.sight import pixel_of
 from packsat.decoders.drawing import step_captions
 from packsat.decoders.drawing.assembly import Assembly, Step, assembly_of, most_steps
 from packsat.decoders.drawing.captions import cells_text, piece_labels, piece_titles
 from packsat.decoders.drawing.limits import refuse_above, refuse_many_cells
 from packsat.decoders.drawing.style import Style
-from packsat.decoders.text.canvas import TextItem, draw_items, picture_area
+from packsat.decoders.text.canvas import Canvas, TextItem, draw_items, left_column, picture_area
 from packsat.decoders.text.iso import SHADE, draw_packing as draw_whole, labelled_items, paragraphs
 from packsat.decoders.text.layer_plan import MOST_CELL_WIDTH, layer_plan
 from packsat.models.packing import Packing
@@ -45,8 +44,8 @@ class _Writer:
         self._labels, self._titles = piece_labels(packing), piece_titles(packing)
         self._flat = packing.board.flat and assembly.is_plain  # a slide may lift a flat piece
         moved = (shape for step in assembly.steps for shape in step.moving.values())
-        shapes = [*assembly.already_in.values(), *moved]
-        self._left = min((pixel_of(cell)[1] for shape in shapes for cell in shape.cells), default=0)
+        self._left = left_column([*assembly.already_in.values(), *moved])
+        self._canvas = Canvas(self._left)
 
     def preface(self) -> Iterator[Paragraph]:
         if not self._assembly.is_plain:
@@ -69,11 +68,11 @@ class _Writer:
         yield [heading, step_captions.sentence(step, self._titles), *self._cell_lines(step)]
         moving = self._items_at(step.moving)
         if len(moving) == 1:  # several need their labels to be told apart
-            moving = [replace(moving[0], label="")]
+            moving = {at: replace(item, label="") for at, item in moving.items()}
         if step.way and step.distance is None:
-            yield draw_items(moving, self._left)
-        shaded = [replace(item, fill=SHADE) for item in moving] if step.way else moving
-        yield draw_items([*self._items_at(step.resting), *shaded], self._left)
+            yield draw_items(list(moving.values()), self._left)
+        shaded = {at: replace(item, fill=SHADE) for at, item in moving.items()} if step.way else moving
+        yield self._canvas.draw(self._items_at(step.resting) | shaded)
         if not self._assembly.is_plain:
             yield self._plan(step)
 
@@ -82,8 +81,12 @@ class _Writer:
             whose = f" of {self._labels[at]}" if len(step.moving) > 1 else ""
             yield f"Cells{whose}: {cells_text(shape, self._flat)}"
 
-    def _items_at(self, shapes: Mapping[int, Shape]) -> Sequence[TextItem]:
-        return [replace(self._items[at], shape=shape) for at, shape in shapes.items()]
+    def _items_at(self, shapes: Mapping[int, Shape]) -> dict[int, TextItem]:
+        """A piece that has not moved keeps its item, so that the canvas does not draw it again."""
+        for at, shape in shapes.items():
+            if self._items[at].shape is not shape:
+                self._items[at] = replace(self._items[at], shape=shape)
+        return {at: self._items[at] for at in shapes}
 
     def _plan(self, step: Step) -> Paragraph:
         marked = [(self._labels[at], shape) for at, shape in step.resting.items()]
