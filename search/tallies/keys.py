@@ -20,7 +20,7 @@ from packsat.search.running.sieve import Sieve
 BY = ("pieces", "gaps", "level")
 
 _WORD_BITS = 63
-_MOST_TAG_WORDS = 2**25
+_MOST_TAG_BITS = 2_200_000_000  # of all placements together, which is about 280 MB
 
 
 class _ItemKeys:
@@ -112,7 +112,10 @@ def _counters(most: Mapping[int, int]) -> list[_Counter]:
 def _tags(item_of: Ints, counters: Sequence[_Counter]) -> Tags:
     """A row for each word, with a column for each placement and a last one for the padding."""
     words, columns = 1 + (counters[-1].word if counters else 0), len(item_of) + 1
-    limits.require_within(words * columns, _MOST_TAG_WORDS, "words for the keys of a tally")
+    bits = len(item_of) * sum(counter.end - counter.first for counter in counters)
+    limits.require_within(
+        bits, _MOST_TAG_BITS, "pairs of a placement and a piece or an empty cell that the tally must track"
+    )
     ones = {counter.item: (counter.word, 1 << counter.first) for counter in counters}
     rows, units = np.array([ones.get(item, (0, 0)) for item in [*item_of.tolist(), -1]], np.int64).T
     tags = np.zeros((words, columns), np.int64)

@@ -15,7 +15,7 @@ from packsat.models import limits
 from packsat.models.native.compiling import inlined
 from packsat.models.native.words import Words, peek, poke, shift_in
 
-_MOST_PATTERN_WORDS = 2**26
+_MOST_PATTERN_MEGABYTES = 540
 
 
 class Windows(NamedTuple):
@@ -34,9 +34,8 @@ def windows_of(model: CoverModel, order: Ints) -> Windows:
     untagged, tags = len(empty), model.tags
     if tags.shape[1]:
         empty, guards, shortfall = (np.pad(each, (0, tags.shape[1])) for each in (empty, guards, shortfall))
-    limits.require_within(
-        model.placement_count * len(empty), _MOST_PATTERN_WORDS, "words of placement patterns"
-    )
+    megabytes = model.placement_count * empty.nbytes // 10**6
+    limits.require_within(megabytes, _MOST_PATTERN_MEGABYTES, "MB of placements in the bitset back end")
     first_cells = model.cells[model.starts[:-1]]
     offsets = (model.cells - first_cells[model.owners]).astype(np.int64)
     patterns = np.zeros((model.placement_count, len(empty)), np.int64)
