@@ -135,18 +135,25 @@ def _cell_faults(board: Board, pieces: Sequence[PlacedPiece]) -> Iterator[str]:
 
 
 def _box_faults(board: Board, pieces: Sequence[PlacedPiece]) -> Iterator[str]:
-    """Plain boxes may be too large to check cell by cell, so this sweeps along the board's longest axis."""
-    axis = board.shape.size.index(max(board.shape.size))
-    in_reach: list[PlacedPiece] = []
-    for piece in sorted(pieces, key=lambda piece: (piece.shape.origin[axis], piece.shape.origin)):
-        if _shared_volume(piece.shape, board.shape) != piece.shape.volume:
+    """Plain boxes may be too large to check cell by cell, so this sweeps a plane through the board.
+
+    It sweeps along the axis on which the plane cuts the fewest pieces at a time.
+    """
+    crowding = [sum(each.shape.size[axis] for each in pieces) / board.shape.size[axis] for axis in range(3)]
+    axes = sorted(range(3), key=crowding.__getitem__)
+    in_reach: list[tuple[int, int, int, int, int, str]] = []
+    for piece in sorted(pieces, key=lambda piece: (piece.shape.origin[axes[0]], piece.shape.origin)):
+        shape = piece.shape
+        if _shared_volume(shape, board.shape) != shape.volume:
             yield f"piece {piece.name!r} is off the board"
-        front = piece.shape.origin[axis]
-        in_reach = [other for other in in_reach if other.shape.origin[axis] + other.shape.size[axis] > front]
-        for other in in_reach:
-            if _shared_volume(piece.shape, other.shape):
-                yield f"pieces {other.name!r} and {piece.name!r} overlap"
-        in_reach.append(piece)
+        (front, back), (left, right), (bottom, top) = (
+            (shape.origin[axis], shape.origin[axis] + shape.size[axis]) for axis in axes
+        )
+        in_reach = [other for other in in_reach if other[0] > front]
+        for _, other_left, other_right, other_bottom, other_top, name in in_reach:
+            if other_left < right and left < other_right and other_bottom < top and bottom < other_top:
+                yield f"pieces {name!r} and {piece.name!r} overlap"
+        in_reach.append((back, left, right, bottom, top, piece.name))
 
 
 def _gap_faults(board: Board, pieces: Sequence[PlacedPiece]) -> Iterator[str]:
@@ -176,8 +183,8 @@ def _grid_of(shape: Shape) -> Grid:
 
 
 def _form_of_cells(painted: list[tuple[Point, str]], grid: Grid) -> Form:
-    dx, dy, dz = grid.homeward(tuple(min(cell[axis] for cell, _ in painted) for axis in range(3)))
-    return frozenset(((x + dx, y + dy, z + dz), colour) for (x, y, z), colour in painted)
+    dx, dy, dz = grid.homeward(tuple(map(min, zip(*[cell for cell, _ in painted], strict=True))))
+    return frozenset([((x + dx, y + dy, z + dz), colour) for (x, y, z), colour in painted])
 
 
 def _turned(form: Form, turning: Turning, grid: Grid) -> Form:

@@ -129,7 +129,7 @@ class Search:
 
     def boards(self) -> Iterator[Board]:
         """The puzzle's board or its possible sheets, less those that plainly have no packing."""
-        for board in self.budget.each(boards_for(self.puzzle)):
+        for board in self.budget.each(boards_for(self.puzzle, self.budget)):
             if not (self.options.precheck and quick_reason(self.puzzle, board, self.budget)):
                 yield board
 

@@ -42,7 +42,9 @@ class OnePacking:
         as_boxes = may_use_intervals(search)
         self._boards = list(search.boards())
         self._layouts: dict[Board, Layout] = {}
-        self._boxes = {board: BoxBoard(search, board) for board in self._boards if as_boxes}
+        self._boxes = {
+            board: BoxBoard(search, board) for board in search.budget.each(self._boards) if as_boxes
+        }
         # A small puzzle of boxes goes to the solver too, so that the seed decides which packing is shown.
         is_large = any(large_boxes.is_large(each.problem) for each in self._boxes.values())
         self._may_guess = is_large and search.options.leaves_the_choice_to_us
