@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from string import digits
 
+from packsat.models.board import Board
+from packsat.models.cubic import SIDES
 from packsat.models.kind import letters
 from packsat.models.lattice import Cell, add
 from packsat.models.packing import Packing, PlacedPiece
@@ -15,11 +17,17 @@ from packsat.models.shape import Box, Shape
 _LONGEST_LABEL = 3  # what fits on a cube's face in the isometric picture
 _MOST_LISTED_CELLS = 12  # a larger box is given by two corners
 _CELL_NOUNS = {"hexagon": "hexagon", "triangle": "triangle", "sphere": "ball"}
+_UNSAFE = re.compile(
+    "[\x00-\x1f\x7f-\x9f"  # controls, which act on a terminal
+    "\u202a-\u202e\u2066-\u2069"  # these turn round the text that follows
+    "\u200b\ufeff\ufffe\uffff\ud800-\udfff]"  # these are dropped by readers, or not allowed in XML
+    r"|[^\S ]"  # any space but the plain one
+)
 
 
 def printable(text: str) -> str:
-    """Users' text without the control characters that would act on a terminal."""
-    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+    """Returns users' text with its control characters spelled out. Joiners belong to words, and stay."""
+    return _UNSAFE.sub(lambda found: repr(found[0])[1:-1], text)
 
 
 def labels_for(names: Sequence[str]) -> list[str]:
@@ -52,10 +60,10 @@ def piece_labels(packing: Packing) -> list[str]:
     return labels_for([piece.name for piece in packing.pieces])
 
 
-def piece_titles(packing: Packing) -> list[str]:
+def piece_titles(packing: Packing, shown: Callable[[str], str] = printable) -> list[str]:
     """Each piece's label, followed by its name where the two differ."""
     pairs = zip(piece_labels(packing), packing.pieces, strict=True)
-    return [label if label == piece.name else f"{label} ({printable(piece.name)})" for label, piece in pairs]
+    return [label if label == piece.name else f"{label} ({shown(piece.name)})" for label, piece in pairs]
 
 
 def legend(packing: Packing) -> list[str]:
@@ -116,7 +124,24 @@ def board_heading(puzzle: Puzzle) -> str:
     heading = f"Board: {size_text(board.shape.size, board.flat)}, {counted(board.shape.volume, 'cell')}"
     if not puzzle.lattice.is_cubic:
         heading = f"Board: {amount_text(board.shape)}"
-    return f"{heading}, of which {board.most_gaps} may stay empty" if board.most_gaps else heading
+    if board.most_gaps:
+        heading += f", of which {board.most_gaps} may stay empty"
+    return heading if board.opening is None else f"{heading}, in a box that {opening_text(board)}"
+
+
+def opening_text(board: Board) -> str:
+    """Names the open sides, since a picture shows only three sides of the box."""
+    if isinstance(board.opening, str):
+        return f"is open at the {board.opening}"
+    sides = [side for side in SIDES if _has_a_hole(board, side)]
+    return f"has an opening at the {listed(sides)}" if sides else "is closed"
+
+
+def _has_a_hole(board: Board, side: str) -> bool:
+    axis, sign = SIDES[side]
+    low = board.shape.origin[axis]
+    layer = low + board.shape.size[axis] if sign > 0 else low - 1
+    return isinstance(board.opening, frozenset) and any(cell[axis] == layer for cell in board.opening)
 
 
 def size_list(puzzle: Puzzle) -> str:
@@ -159,3 +184,8 @@ def cells_text(shape: Shape, flat: bool) -> str:
 
 def counted(amount: int, noun: str) -> str:
     return f"{amount} {noun}" if amount == 1 else f"{amount} {noun}s"
+
+
+def listed(names: Iterable[str]) -> str:
+    *most, last = names
+    return f"{', '.join(most)} and {last}" if most else last

@@ -1,6 +1,7 @@
 """The colours that all formats share.
 
-Each piece gets a colour by its index. A paint is the colour that stands for a colour name in the puzzle.
+Each entry of a puzzle gets a colour by its index. A paint is the colour that stands for a colour name in
+the puzzle.
 """
 
 from colorsys import hls_to_rgb
@@ -15,9 +16,12 @@ BLACK: Colour = (0, 0, 0)
 WHITE: Colour = (255, 255, 255)
 BOARD_GREY: Colour = (226, 226, 222)
 WALL_GREY: Colour = (150, 150, 150)
+OPENING_BLUE: Colour = (0, 96, 208)
 
 _GOLDEN_TURN = (5**0.5 - 1) / 2  # steps of this size keep any run of hues far apart
 _LIGHTNESS = (0.62, 0.76, 0.52)
+_LIGHTNESS_OF_SHADES = (0, 0.12, -0.12)  # added to that of the colour itself
+_WIDEST_HUE_STEP = 0.09  # between shades, as a share of the colour circle
 
 # Other names, sorted, take the unused paints in this order. That suits B and W, or dark and light.
 _NAMED_PAINTS: dict[str, Colour] = {
@@ -35,9 +39,16 @@ _NAMED_PAINTS: dict[str, Colour] = {
 }
 
 
-def piece_colour(index: int) -> Colour:
-    """Red, green and blue from 0 to 255, light enough to carry black text."""
-    red, green, blue = hls_to_rgb(index * _GOLDEN_TURN % 1, _LIGHTNESS[index % 3], 0.65)
+def piece_colour(index: int, shade: int = 0, among: int = 1) -> Colour:
+    """Returns red, green and blue from 0 to 255, light enough to carry black text.
+
+    The first three shades differ in lightness. Further ones also lean to the hues on either side in turn,
+    and less so if the colour is one `among` many, so that they are not taken for another piece.
+    """
+    ring, place = divmod(shade, 3)
+    lean = (-1) ** ring * ((ring + 1) // 2) * min(_WIDEST_HUE_STEP, max(0.15 / among, 0.025))
+    lightness = _LIGHTNESS[index % 3] + _LIGHTNESS_OF_SHADES[place]
+    red, green, blue = hls_to_rgb((index * _GOLDEN_TURN + lean) % 1, lightness, 0.65)
     return round(red * 255), round(green * 255), round(blue * 255)
 
 

@@ -1,11 +1,10 @@
 """The words of assembly instructions, the same in every format."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from packsat.decoders.drawing.assembly import Assembly, Step
-from packsat.decoders.drawing.captions import counted
+from packsat.decoders.drawing.captions import counted, listed, opening_text
 from packsat.models.board import Board
-from packsat.models.cubic import SIDES
 from packsat.models.lattice import subtract
 from packsat.models.packing import Packing
 from packsat.models.shape import Shape
@@ -27,7 +26,7 @@ def heading(number: int, assembly: Assembly, titles: Sequence[str]) -> str:
     """For the step with this number, counted from 1."""
     text = f"Step {number} of {len(assembly.steps)}"
     if pieces := assembly.steps[number - 1].sub_assembly:
-        return f"{text}, apart from the rest, joining {_listed(titles[at] for at in pieces)}"
+        return f"{text}, apart from the rest, joining {listed(titles[at] for at in pieces)}"
     return text
 
 
@@ -45,13 +44,13 @@ def distances(shape: Shape, board: Board) -> str:
 
 def sentence(step: Step, titles: Sequence[str], brief: bool = False) -> str:
     """What to do. A `brief` one says where a piece comes from, and leaves its heading to the picture."""
-    names, is_one = _listed(titles[at] for at in step.moving), len(step.moving) == 1
+    names, is_one = listed(titles[at] for at in step.moving), len(step.moving) == 1
     if step.way is None:
         if is_one:
             return f"Start with piece {names}, turned as shown"
         return f"Start with pieces {names}, which stay together, arranged as shown"
     if step.under:
-        return f"Piece {names} must be tilted or slid in under {_listed(titles[at] for at in step.under)}"
+        return f"Piece {names} must be tilted or slid in under {listed(titles[at] for at in step.under)}"
     if step.distance is None:
         subject = f"Piece {names} goes in" if is_one else f"Pieces {names} go in together"
         return f"{subject} {step.way.source if brief else step.way.text}"
@@ -70,20 +69,4 @@ def tilting_notes(assembly: Assembly) -> list[str]:
 
 
 def box_sentence(board: Board) -> str:
-    """Names the open sides, since a picture shows only three sides of the box."""
-    if isinstance(board.opening, str):
-        return f"The box is open at the {board.opening}"
-    sides = [side for side in SIDES if _has_a_hole(board, side)]
-    return f"The box has an opening at the {_listed(sides)}" if sides else "The box is closed"
-
-
-def _has_a_hole(board: Board, side: str) -> bool:
-    axis, sign = SIDES[side]
-    low = board.shape.origin[axis]
-    layer = low + board.shape.size[axis] if sign > 0 else low - 1
-    return isinstance(board.opening, frozenset) and any(cell[axis] == layer for cell in board.opening)
-
-
-def _listed(names: Iterable[str]) -> str:
-    *most, last = names
-    return f"{', '.join(most)} and {last}" if most else last
+    return f"The box {opening_text(board)}"

@@ -73,6 +73,23 @@ def merges_with(face: Face, neighbour: Cell, owners: Mapping[Cell, int]) -> bool
     return owners.get(neighbour) == owners[block] and add(neighbour, normal) not in owners
 
 
+def plane_outlines(faces: Sequence[Face]) -> list[Edge]:
+    """Returns the outline of the faces that lie in each plane."""
+    edges = []
+    for normal in dict.fromkeys(normal for _, normal in faces):
+        cells = {cell: 0 for cell, facing in faces if facing == normal}
+        edges += [edge for cell in cells for edge in outline_edges((cell, normal), cells)]
+    return edges
+
+
+def walled_and_open(inside: Shape, walls: Shape) -> tuple[list[Face], list[Face]]:
+    """Returns the faces of a board that lie against the walls of its box, and those in the opening."""
+    faces = list(exposed_faces(inside.cells, frozenset(inside.cells)))
+    return [face for face in faces if add(*face) in walls], [
+        face for face in faces if add(*face) not in walls
+    ]
+
+
 def indexed_quads(faces: Iterable[Face]) -> tuple[list[Cell], list[list[int]]]:
     """The different corners of some faces, and each face as four indices into them."""
     indices: dict[Cell, int] = {}

@@ -6,8 +6,10 @@ from itertools import product
 from math import acos, atan2, cos, hypot, pi, sin
 
 from packsat.decoders.drawing.captions import printable
-from packsat.decoders.drawing.colours import Colour, paints_of, piece_colour, tinted
+from packsat.decoders.drawing.colours import Colour, paints_of, tinted
 from packsat.decoders.drawing.limits import refuse_many_cells
+from packsat.decoders.drawing.new_pieces import hint_notes, piece_colours
+from packsat.decoders.drawing.piece_colours import colour_of
 from packsat.decoders.drawing.spread import Exhibit, exhibits_of
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.drawing.surfaces import exposed_faces, indexed_quads
@@ -41,16 +43,22 @@ DirectionalLight {{ direction 1 0.7 0 intensity 0.4 }}"""
 
 
 def draw_packing(packing: Packing, style: Style) -> str:
-    return _world(packing.puzzle, exhibits_of(packing, "vrml"), style)
+    pieces = exhibits_of(packing, "vrml")
+    refuse_many_cells((piece.shape for piece in pieces), "vrml")
+    return _world(packing.puzzle, pieces, piece_colours(packing), style, *hint_notes(packing))
 
 
 def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
     """The pieces, laid out apart."""
-    return _world(puzzle, exhibits_of(puzzle, "vrml"), style)
-
-
-def _world(puzzle: Puzzle, pieces: Sequence[Exhibit], style: Style) -> str:
+    pieces = exhibits_of(puzzle, "vrml")
     refuse_many_cells((piece.shape for piece in pieces), "vrml")
+    return _world(puzzle, pieces, [colour_of(puzzle, piece.name) for piece in pieces], style)
+
+
+def _world(
+    puzzle: Puzzle, pieces: Sequence[Exhibit], colours: Sequence[Colour], style: Style, *notes: str
+) -> str:
+    """A viewer shows the `notes` after the title."""
     box, paints, has_cubes = (
         joined(piece.extent for piece in pieces),
         paints_of(puzzle),
@@ -58,9 +66,10 @@ def _world(puzzle: Puzzle, pieces: Sequence[Exhibit], style: Style) -> str:
     )
     # Node names allow few characters, so the pieces' own names go into strings.
     names = " ".join(_quoted(f"PIECE_{number} = {piece.name}") for number, piece in enumerate(pieces, 1))
+    title = ". ".join([puzzle.title or "packsat", *notes])
     lines = [
         "#VRML V2.0 utf8",
-        f"WorldInfo {{ title {_quoted(puzzle.title or 'packsat')} info [ {names} ] }}",
+        f"WorldInfo {{ title {_quoted(title)} info [ {names} ] }}",
         _SURROUNDINGS,
         *_viewpoints(box),
         *([_way_in(box)] if has_cubes else []),
@@ -68,24 +77,30 @@ def _world(puzzle: Puzzle, pieces: Sequence[Exhibit], style: Style) -> str:
         "# Up is y in VRML and z on the board."
         + (" Inside this node, a cube's translation is its cell." if has_cubes else ""),
         f"Transform {{ rotation 1 0 0 {-pi / 2:.7f} children [",
-        *(_piece_nodes(pieces, paints, style) if has_cubes else _mesh_nodes(pieces, paints)),
+        *(
+            _piece_nodes(pieces, colours, paints, style)
+            if has_cubes
+            else _mesh_nodes(pieces, colours, paints)
+        ),
         "] }",
     ]
     return "\n".join(lines) + "\n"
 
 
-def _mesh_nodes(pieces: Sequence[Exhibit], paints: Mapping[str, Colour]) -> Iterator[str]:
+def _mesh_nodes(
+    pieces: Sequence[Exhibit], colours: Sequence[Colour], paints: Mapping[str, Colour]
+) -> Iterator[str]:
     """Off the square grid a piece is one surface, with a node for each paint, and lines between cells."""
     for index, piece in enumerate(pieces):
-        mesh, colours = seen_mesh(piece.shape, piece.shift), colour_map(piece.shape)
+        mesh, paint_names = seen_mesh(piece.shape, piece.shift), colour_map(piece.shape)
         faces: dict[str, list[str]] = {}
         for (a, b, c), cell in zip(mesh.triangles, mesh.cells, strict=True):
-            faces.setdefault(colours.get(cell, ""), []).append(f"{a} {b} {c} -1")
+            faces.setdefault(paint_names.get(cell, ""), []).append(f"{a} {b} {c} -1")
         yield f"DEF PIECE_{index + 1} Group {{ children ["
         points = f"DEF POINTS_{index + 1} {_coordinates(mesh.points)}"
         crease = _ROUND_BELOW if piece.shape.lattice.has_balls else 0
         for name, triangles in faces.items():
-            yield f"  Shape {{\n    {_appearance(tinted(piece_colour(index), paints.get(name)))}"
+            yield f"  Shape {{\n    {_appearance(tinted(colours[index], paints.get(name)))}"
             yield f"    geometry IndexedFaceSet {{\n      creaseAngle {crease}\n      coord {points}"
             yield f"      coordIndex [ {' '.join(triangles)} ]\n    }}\n  }}"
             points = f"USE POINTS_{index + 1}"
@@ -107,20 +122,22 @@ def _coordinates(points: Sequence[Sequence[float]]) -> str:
     return f"Coordinate {{ point [ {', '.join(map(_numbers, points))} ] }}"
 
 
-def _piece_nodes(pieces: Sequence[Exhibit], paints: Mapping[str, Colour], style: Style) -> Iterator[str]:
+def _piece_nodes(
+    pieces: Sequence[Exhibit], colours: Sequence[Colour], paints: Mapping[str, Colour], style: Style
+) -> Iterator[str]:
     """The geometry is written once, and a shape node once for each piece and paint. Later cubes USE them."""
     geometry = f"DEF CUBE {_cube(style.tunnels)}"
     for index, piece in enumerate(pieces):
         yield f"DEF PIECE_{index + 1} Group {{ children ["
-        colours = colour_map(piece.shape)
+        paint_names = colour_map(piece.shape)
         defined: dict[str, str] = {}
         for cell in piece.shape.cells:
-            name = colours.get(cell, "")
+            name = paint_names.get(cell, "")
             if name in defined:
                 shape = f"USE {defined[name]}"
             else:
                 defined[name] = f"CUBE_{index + 1}_{len(defined) + 1}"
-                look = _appearance(tinted(piece_colour(index), paints.get(name)))
+                look = _appearance(tinted(colours[index], paints.get(name)))
                 shape = f"DEF {defined[name]} Shape {{\n    {look}\n    geometry {geometry}\n  }}"
                 geometry = "USE CUBE"
             yield f"  Transform {{ translation {cell[0]} {cell[1]} {cell[2]} children [ {shape} ] }}"

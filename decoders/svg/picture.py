@@ -2,28 +2,33 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from math import prod
 
+from packsat.assembly.straight import walls_of
 from packsat.decoders.drawing import captions
 from packsat.decoders.drawing.board_labels import labelled_outline
-from packsat.decoders.drawing.colours import BOARD_GREY, Colour, paints_of, piece_colour
+from packsat.decoders.drawing.colours import BOARD_GREY, Colour, paints_of
 from packsat.decoders.drawing.limits import refuse_above
-from packsat.decoders.drawing.new_pieces import new_notes, piece_colours
+from packsat.decoders.drawing.new_pieces import hint_notes, new_notes, piece_colours
+from packsat.decoders.drawing.piece_colours import colour_of, colours_in
 from packsat.decoders.drawing.spread import puzzle_shapes
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.geometry.extents import extent_of
 from packsat.decoders.svg.figure import Figure, caption, document, in_rows, padded, paint_dot, stacked
 from packsat.decoders.svg.other_grids.layer_view import JOINS_KEY
 from packsat.decoders.svg.scene import Item, Scene, frame_around, packing_scene, scale_for
+from packsat.decoders.svg.sheets.glass_box import GlassBox
 from packsat.decoders.svg.top_view import label_size
 from packsat.decoders.svg.views import from_a_corner, from_above, heights_of, layer_runs, size_from_a_corner
 from packsat.models.board import Board
-from packsat.models.packing import Packing
+from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Shape, with_fewest_layers
 
 _WIDTH = 760
 _LARGEST_LAYER = 360
+_MOST_GLAZED_CELLS = 8000  # the walls of a box are drawn cell by cell, so a larger one is drawn without
 _MOST_CELLS, _MOST_LAYERS = 100_000, 200  # off the square grid, where each cell and each layer is drawn
 
 
@@ -33,7 +38,9 @@ def draw_packing(packing: Packing, style: Style) -> str:
     scene = packing_scene(packing, _scale(labelled_outline(packing.board), packing.board.flat))
     coloured = zip(scene.items, piece_colours(packing), strict=True)
     scene = replace(scene, items=[replace(item, colour=colour) for item, colour in coloured])
-    views = [from_above(scene, 0)] if packing.board.flat else [from_a_corner(scene), _layers(scene)]
+    views = (
+        [from_above(scene, 0)] if packing.board.flat else [_in_its_box(scene, packing.board), _layers(scene)]
+    )
     notes = stacked(map(caption, _notes(packing, scene)), 2)
     return document(padded(stacked([*views, notes, _key(scene.paints)])), packing.puzzle.title)
 
@@ -47,7 +54,7 @@ def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
     else:
         scale = scale_for(max((max(shape.size) for shape in shapes), default=1), _WIDTH / 3)
     blank = Scene([], Box((1, 1, 1)), scale, paints)
-    pieces = (_entry(puzzle, piece, index, blank) for index, piece in enumerate(puzzle.pieces))
+    pieces = (_entry(puzzle, piece, blank) for piece in puzzle.pieces)
     parts = [caption(puzzle.title, 16, bold=True, width=_WIDTH), in_rows(pieces, _WIDTH)]
     drawn = [with_fewest_layers(piece.shape) for piece in puzzle.pieces]
     drawn += [shape for _, shape in puzzle.placed]
@@ -68,6 +75,13 @@ def _scale(shape: Shape, flat: bool) -> float:
     if flat:
         return scale_for(max(extent_of(shape).size), _WIDTH, shape.lattice)
     return scale_for(max(size_from_a_corner(shape)), _WIDTH, shape.lattice)
+
+
+def _in_its_box(scene: Scene, board: Board) -> Figure:
+    """Returns the view from a corner, with the glass and the blue rim of a box that has an opening."""
+    view = from_a_corner(scene)
+    walls = walls_of(board) if prod(board.shape.size) <= _MOST_GLAZED_CELLS else None
+    return GlassBox(board.shape, walls).around(view, scene) if walls else view
 
 
 def _layers(scene: Scene) -> Figure:
@@ -92,8 +106,8 @@ def _notes(packing: Packing, scene: Scene) -> Iterator[str]:
     elif lines := captions.legend(packing):
         yield ";  ".join(lines)
     yield from captions.gap_notes(packing)
-    if not packing.puzzle.rectangles:  # their pictures have sizes in place of the labels that this line lists
-        yield from new_notes(packing)
+    # The pictures of rectangles have sizes in place of the labels by which the new pieces are listed.
+    yield from hint_notes(packing) if packing.puzzle.rectangles else new_notes(packing)
     yield from _joins_key([piece.shape for piece in packing.pieces])
 
 
@@ -107,10 +121,12 @@ def _key(paints: Mapping[str, Colour]) -> Figure:
     return in_rows((in_rows([dot, caption(name)], _WIDTH, 4) for name, dot in dots.items()), _WIDTH, 12)
 
 
-def _entry(puzzle: Puzzle, piece: Piece, index: int, blank: Scene) -> Figure:
+def _entry(puzzle: Puzzle, piece: Piece, blank: Scene) -> Figure:
     shape = with_fewest_layers(piece.shape)
     label = captions.size_text(shape.size, True, "×") if puzzle.rectangles else ""
-    scene = replace(blank, items=[Item(shape, piece_colour(index), label)], frame=frame_around(shape))
+    scene = replace(
+        blank, items=[Item(shape, colour_of(puzzle, piece.name), label)], frame=frame_around(shape)
+    )
     is_level = (puzzle.flat or shape.lattice.has_balls) and shape.size[2] == 1
     view = from_above(scene, shape.origin[2]) if is_level else from_a_corner(scene)
     if shape.lattice.has_balls and not is_level:  # from a corner alone, the depth of a ball is a guess
@@ -120,7 +136,7 @@ def _entry(puzzle: Puzzle, piece: Piece, index: int, blank: Scene) -> Figure:
 
 def _board_views(puzzle: Puzzle, board: Board, blank: Scene) -> Iterator[Figure]:
     labels = captions.labels_for([name for name, _ in puzzle.placed])
-    colours = [piece_colour(index) for index, piece in enumerate(puzzle.pieces) if piece.at is not None]
+    colours = colours_in(Packing(puzzle, board, tuple(PlacedPiece(*each) for each in puzzle.placed)))
     placed = [
         Item(shape, colour, label, name)
         for (name, shape), colour, label in zip(puzzle.placed, colours, labels, strict=True)
@@ -130,7 +146,7 @@ def _board_views(puzzle: Puzzle, board: Board, blank: Scene) -> Iterator[Figure]
         yield from_above(scene, 0)
     else:
         space = Item(board.shape, BOARD_GREY, has_necks=False)
-        yield from_a_corner(replace(scene, items=[space, *placed], board=None))
+        yield _in_its_box(replace(scene, items=[space, *placed], board=None), board)
         if placed or board.optional or scene.words or not isinstance(board.shape, Box):
             yield _layers(scene)
     if board.optional:

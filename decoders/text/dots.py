@@ -1,11 +1,12 @@
 """The dot picture: a dot for each cell corner on a piece's boundary, with a space between columns."""
 
 from collections.abc import Iterable, Iterator
-from unicodedata import east_asian_width
+from unicodedata import category, east_asian_width
 
 from packsat.decoders.drawing.captions import (
     board_heading,
     cell_text,
+    cells_text,
     entry_heading,
     named_parts,
     part_label,
@@ -13,6 +14,7 @@ from packsat.decoders.drawing.captions import (
     size_list,
 )
 from packsat.decoders.drawing.limits import fits_text, refuse_large_text
+from packsat.decoders.drawing.new_pieces import hint_notes
 from packsat.decoders.drawing.spread import puzzle_shapes
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.text.grid import label_plan
@@ -29,6 +31,9 @@ def draw_packing(packing: Packing, style: Style) -> str:
     named = [piece for piece in packing.pieces if piece.name in names]
     refuse_large_text(board)
     legend = sorted(f"{part_label(piece)} at {cell_text(piece.shape.origin, True)}\n" for piece in named)
+    legend += [f"{note}\n" for note in hint_notes(packing)]
+    if packing.is_hint:  # there are no labels here by which to find the piece
+        legend.append(f"New: {cells_text(packing.pieces[-1].shape, True)}\n")
     return _picture(board, [board, *(piece.shape for piece in packing.pieces)], named) + "".join(legend)
 
 
@@ -61,9 +66,11 @@ def _picture(frame: Shape, shapes: Iterable[Shape], named: Iterable[PlacedPiece]
 
 
 def _has_room_for_name(piece: PlacedPiece) -> bool:
-    """A wide character would push the dots beside it out of line."""
+    """A wide character, or one that takes no room, would push the dots beside it out of line."""
     width, height, _ = piece.shape.size
-    narrow = all(east_asian_width(char) not in "WF" for char in piece.name)
+    narrow = all(
+        east_asian_width(char) not in "WF" and category(char) not in ("Cf", "Mn") for char in piece.name
+    )
     return narrow and height > 1 and len(printable(piece.name)) < 2 * width
 
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from packsat.decoders.drawing import captions
-from packsat.decoders.drawing.colours import paints_of, piece_colour
+from packsat.decoders.drawing.colours import paints_of
 from packsat.decoders.drawing.limits import refuse_above, refuse_many_cells
 from packsat.decoders.drawing.new_pieces import new_notes, piece_colours
+from packsat.decoders.drawing.piece_colours import colour_of, colours_in
 from packsat.decoders.drawing.spread import puzzle_shapes
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.text.canvas import TextItem, draw_items, picture_area
@@ -44,8 +45,8 @@ def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
         return captions.size_list(puzzle)
     marks = _colour_marks(list(paints_of(puzzle)))
     parts = [[captions.printable(puzzle.title)] if puzzle.title else []]
-    for index, piece in enumerate(puzzle.pieces):
-        colour = piece_colour(index) if style.colour else None
+    for piece in puzzle.pieces:
+        colour = colour_of(puzzle, piece.name) if style.colour else None
         item = TextItem(piece.shape, colour=colour, marks=_marked(piece.shape, marks))
         parts.append([captions.entry_heading(piece), *draw_items([item])])
     parts.append([captions.board_heading(puzzle)])
@@ -56,9 +57,9 @@ def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
 
 
 def labelled_items(packing: Packing, style: Style) -> list[TextItem]:
-    labels = captions.piece_labels(packing)
+    labels, colours = captions.piece_labels(packing), colours_in(packing)
     return [
-        TextItem(piece.shape, labels[index], colour=piece_colour(index) if style.colour else None)
+        TextItem(piece.shape, labels[index], colour=colours[index] if style.colour else None)
         for index, piece in enumerate(packing.pieces)
     ]
 

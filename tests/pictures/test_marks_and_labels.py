@@ -5,9 +5,12 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 from grid_samples import decorated
+from move_samples import drawer
+from picture_samples import packing_of
 
 from packsat import load, loads, render
-from packsat.decoders.drawing.colours import hex_code, pale, piece_colour
+from packsat.decoders.drawing.captions import printable
+from packsat.decoders.drawing.colours import OPENING_BLUE, hex_code, pale, piece_colour
 from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.shape import Box
 
@@ -73,5 +76,21 @@ def test_given_pieces_are_pale_and_the_others_are_listed():
 
 def test_a_hint_marks_its_last_piece_in_the_picture_itself():
     hinted = replace(dated(), is_partial=True, is_hint=True)
-    assert render(hinted, "grid") == ".  A  A\n.  B* .\nNew: B\n"
+    assert render(hinted, "grid") == ".  A  A\n.  B* .\nHint: place B\nNew: B\n"
     assert "\\" in render(hinted, "iso")
+
+
+@pytest.mark.parametrize("format", ["grid", "iso", "steps", "svg", "sheets", "vrml"])
+@pytest.mark.parametrize("name", ["می\u200cخ", "👩\u200d🔧", "🏴\U000e0067\U000e007f", "\U0001fae8"])
+def test_joiners_and_new_emoji_stay_in_a_name(name, format):
+    assert name in render(packing_of({name: [(0, 0, 0)], "B": [(1, 0, 0)]}, (2, 1)), format)
+
+
+@pytest.mark.parametrize("char", "\x00\x1b\x7f\x85\x9b\n\t\u2028\u202e\u2066\ud800\uffff")
+def test_what_would_act_on_a_terminal_or_break_xml_is_spelled_out(char):
+    assert printable(f"a{char}b") == ascii(f"a{char}b")[1:-1]
+
+
+def test_show_and_the_drawing_mark_the_opening_of_a_box():
+    assert "in a box that has an opening at the top" in render(drawer().puzzle, "iso")
+    assert all(hex_code(OPENING_BLUE) in render(subject, "svg") for subject in (drawer(), drawer().puzzle))

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from packsat.decoders.drawing import step_captions
 from packsat.decoders.drawing.assembly import Assembly
+from packsat.decoders.drawing.new_pieces import hint_notes
 from packsat.decoders.geometry.extents import extent_of
 from packsat.decoders.svg.figure import Figure
 from packsat.decoders.svg.scene import Scene, frame_around, packing_scene, scale_for, step_scene
@@ -29,7 +30,9 @@ def flat_panels(packing: Packing, assembly: Assembly) -> Iterator[Figure]:
         if not scene.ruled and scene.frame.lattice.is_cubic:
             lines += [step_captions.distances(shape, packing.board) for shape in step.moving.values()]
         yield panel(heading, lines, [_over_its_place(scene), from_above(scene, 0)], _PANEL_WIDTH)
-    yield panel(step_captions.last_heading(packing), [], [from_above(whole, 0)], _PANEL_WIDTH)
+    yield panel(
+        step_captions.last_heading(packing), hint_notes(packing), [from_above(whole, 0)], _PANEL_WIDTH
+    )
 
 
 def _to_scale(scene: Scene) -> Scene:

@@ -8,24 +8,22 @@ from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 from packsat.decoders.drawing import surfaces
-from packsat.decoders.drawing.colours import BLACK, BOARD_GREY, hex_code, mixed
+from packsat.decoders.drawing.colours import BLACK, BOARD_GREY, OPENING_BLUE, hex_code, mixed
 from packsat.decoders.drawing.surfaces import SEEN_NORMALS, Face
 from packsat.decoders.svg.figure import Figure, element, path_data, strokes
 from packsat.decoders.svg.oblique_view import oblique_point
 from packsat.decoders.svg.scene import Scene
-from packsat.models.lattice import add
 from packsat.models.shape import Shape
 
-_OPENING_BLUE = "#0060d0"
+_OPENING_BLUE = hex_code(OPENING_BLUE)
 _FAR_WALL_SHADES = (0.12, 0.0, 0.2)  # across x, y and z
 
 
 class GlassBox:
     def __init__(self, inside: Shape, walls: Shape) -> None:
-        faces = list(surfaces.exposed_faces(inside.cells, frozenset(inside.cells)))
-        self._open = [face for face in faces if add(*face) not in walls]
-        self._near = [face for face in faces if add(*face) in walls and face[1] in SEEN_NORMALS]
-        self._far = [face for face in faces if add(*face) in walls and face[1] not in SEEN_NORMALS]
+        walled, self._open = surfaces.walled_and_open(inside, walls)
+        self._near = [face for face in walled if face[1] in SEEN_NORMALS]
+        self._far = [face for face in walled if face[1] not in SEEN_NORMALS]
 
     def around(self, view: Figure, scene: Scene) -> Figure:
         """The rim of the opening is blue."""
@@ -46,9 +44,5 @@ def _areas(faces: Sequence[Face], scene: Scene) -> str:
 
 
 def _rim(faces: Sequence[Face], scene: Scene, width: float, colour: str) -> Element:
-    """The outline of the faces that lie in each plane."""
-    edges = []
-    for normal in dict.fromkeys(normal for _, normal in faces):
-        cells = {cell: 0 for cell, facing in faces if facing == normal}
-        edges += [edge for cell in cells for edge in surfaces.outline_edges((cell, normal), cells)]
+    edges = surfaces.plane_outlines(faces)
     return strokes(([oblique_point(scene, end) for end in edge] for edge in edges), width, colour)

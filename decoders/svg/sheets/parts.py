@@ -7,6 +7,7 @@ from dataclasses import replace
 from packsat.assembly.sight import seen_pixels
 from packsat.decoders.drawing import captions
 from packsat.decoders.drawing.assembly import Assembly
+from packsat.decoders.drawing.new_pieces import hint_notes
 from packsat.decoders.geometry.extents import extent_of
 from packsat.decoders.svg.figure import Figure, caption, element, in_rows, stacked
 from packsat.decoders.svg.scene import Item, Scene, frame_around, packing_scene, scale_for
@@ -27,7 +28,8 @@ _TWINS_KEY = "Two pieces in one frame are mirror twins. They look alike, but one
 def title_and_parts(packing: Packing, assembly: Assembly) -> list[Figure]:
     """Its pages. The pieces are drawn smaller if that saves one."""
     title = caption(packing.puzzle.title or "Assembly instructions", 28, bold=True, width=WIDTH)
-    head = replace(stacked([title, caption(_summary(packing, assembly), 15)], 4), width=WIDTH)
+    hints = [caption(note, 15, bold=True, width=WIDTH) for note in hint_notes(packing)]
+    head = replace(stacked([title, *hints, caption(_summary(packing, assembly), 15)], 4), width=WIDTH)
     names = sorted({piece.name for piece in packing.pieces}, key=packing.puzzle.numbers.__getitem__)
     groups = sorted(_with_their_twins(packing, names), key=len)
     key = panel("The parts", [_TWINS_KEY] if len(groups) < len(names) else [], [])

@@ -10,6 +10,7 @@ from functools import cached_property
 from packsat.decoders.drawing import step_captions
 from packsat.decoders.drawing.assembly import Assembly, Shapes, Step
 from packsat.decoders.drawing.colours import WALL_GREY
+from packsat.decoders.drawing.new_pieces import hint_notes
 from packsat.decoders.svg.figure import Figure, Point, in_rows, stacked
 from packsat.decoders.svg.other_grids.layer_view import JOINS_KEY
 from packsat.decoders.svg.scene import Item, Scene, frame_around, packing_scene, scale_for, step_scene
@@ -123,7 +124,8 @@ class _Painter:
     def finished(self) -> Figure:
         scene, walls = self._whole, self._assembly.walls
         pictures = [("The whole", self._view(scene, walls))]
-        return panel(step_captions.last_heading(self._packing), [], [self._with_plan(pictures, scene, walls)])
+        heading, notes = step_captions.last_heading(self._packing), hint_notes(self._packing)
+        return panel(heading, notes, [self._with_plan(pictures, scene, walls)])
 
     def _scale_for(self, frame: Shape) -> float:
         (across, down), (width, height) = size_from_a_corner(frame), self._layout.picture
