@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from dataclasses import replace
 from itertools import product
 from random import Random
 
@@ -17,9 +18,9 @@ from packsat.models.shape import Box, shape_of
 HOSTILE_NAMES = ['1 "a" <b>', "</script><!--", "a\\", "&amp; ]]> $data", "\x1b[2J\n\x00", "żółw 🐢"]
 
 
-def program(name):
+def program(name, *other_names):
     """The path of a program that users may lack, but CI may not."""
-    path = shutil.which(name)
+    path = next(filter(None, map(shutil.which, (name, *other_names))), None)
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
     return path
@@ -54,6 +55,13 @@ def random_packing(seed, size, most_cells=5, connected=True, gaps=0):
             free.remove(cells[-1])
         shapes[str(len(shapes) + 1)] = cells
     return packing_of(shapes, size)
+
+
+def hint_from(packing, places=True):
+    """The first piece lies right, the second is to be taken back, and the third to be placed."""
+    first, wrong, new, *_ = packing.pieces
+    pieces = (first, new) if places else (first,)
+    return replace(packing, pieces=pieces, given=(0,), taken_back=(wrong,), is_hint=places, is_partial=places)
 
 
 def hostile_packing(flat=False):

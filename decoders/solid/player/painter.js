@@ -1,5 +1,38 @@
 // Draws faces and lines with WebGL. It knows nothing of steps.
 
+import { cross, minus, plus, unit, ZERO } from "./vectors.js";
+
+/** @import { Line, Surface, Vector } from "./data.js" */
+
+/**
+ * @typedef {object} View
+ * @property {{ left: number, top: number, width: number, height: number }} area Its part of the canvas.
+ * @property {Vector[]} axes The directions in space that point right, up and towards the reader.
+ * @property {Vector} centre The point that is drawn in the middle of the area, unless there is a `pan`.
+ * @property {number[]} pan
+ * @property {number} scale
+ * @property {number} depth Nothing is further than this from the centre.
+ */
+
+/**
+ * @typedef {object} FaceLook
+ * @property {number} [wash] How much white is mixed in.
+ * @property {number} [opacity]
+ * @property {boolean} [solid] Only solid faces hide what is drawn after them.
+ * @property {boolean} [through] If so, nothing hides these faces.
+ */
+
+/**
+ * @typedef {object} LineLook
+ * @property {number} width
+ * @property {number} [grey] From 0 for black to 1.
+ * @property {number[]} [colour] Red, green and blue from 0 to 1, in place of the grey.
+ * @property {number} [opacity]
+ * @property {boolean} [through] If so, nothing hides these lines.
+ */
+
+/** @typedef {{ program: WebGLProgram, slots: Record<string, WebGLUniformLocation | null> }} Shader */
+
 // Both shaders take three vectors for each corner of a triangle, and the first is its place.
 const SHARED_SHADER = `
   attribute vec3 place, second, third;
@@ -36,7 +69,9 @@ const PIXEL_SHADER = `
   varying vec4 colour;
   void main() { gl_FragColor = colour; }`;
 
+/** @param {Surface} surface */
 function faceCorners({ points, triangles, colour, shades, edges }) {
+  /** @type {(from: number, to: number) => Vector} */
   const side = (from, to) => minus(points[to], points[from]);
   const normals = triangles.map(([a, b, c]) => cross(side(a, b), side(a, c)));
   // Balls have no edges. They look round if the triangles that meet at a point share a normal there.
@@ -47,12 +82,14 @@ function faceCorners({ points, triangles, colour, shades, edges }) {
   const corners = new Float32Array(27 * triangles.length);
   triangles.forEach((triangle, at) => {
     const shade = shades[at] ?? colour;
+    /** @param {number} point */
     const corner = (point) => [...points[point], ...unit(shared[point] ?? normals[at]), ...shade];
     corners.set(triangle.flatMap(corner), 27 * at);
   });
   return corners;
 }
 
+/** @param {Line[]} lines */
 function lineCorners(lines) {
   const corners = new Float32Array(54 * lines.length);
   lines.forEach(([start, end], at) => {
@@ -63,10 +100,20 @@ function lineCorners(lines) {
   return corners;
 }
 
-class Painter {
-  constructor(gl) {
+export class Painter {
+  /** @type {WeakMap<object, { buffer: WebGLBuffer, count: number }>} */
+  buffers = new WeakMap();
+  /** @type {View | null} */
+  view = null;
+  density = 1;
+
+  /**
+   * @param {WebGLRenderingContext} gl
+   * @param {HTMLCanvasElement} canvas
+   */
+  constructor(gl, canvas) {
     this.gl = gl;
-    this.buffers = new Map();
+    this.canvas = canvas;
     this.faceProgram = this.compile(FACE_SHADER);
     this.lineProgram = this.compile(LINE_SHADER);
     for (const feature of [gl.BLEND, gl.CULL_FACE, gl.DEPTH_TEST, gl.SCISSOR_TEST]) gl.enable(feature);
@@ -74,64 +121,89 @@ class Painter {
     gl.clearColor(1, 1, 1, 1);
   }
 
+  /**
+   * @param {string} cornerShader
+   * @returns {Shader}
+   */
   compile(cornerShader) {
     const { gl } = this;
     const program = gl.createProgram();
-    for (const [type, source] of [[gl.VERTEX_SHADER, cornerShader], [gl.FRAGMENT_SHADER, PIXEL_SHADER]]) {
+    for (const type of [gl.VERTEX_SHADER, gl.FRAGMENT_SHADER]) {
       const shader = gl.createShader(type);
-      gl.shaderSource(shader, source);
+      if (!shader) continue; // the graphics card has been taken away, and a new painter follows its return
+      gl.shaderSource(shader, type === gl.VERTEX_SHADER ? cornerShader : PIXEL_SHADER);
       gl.compileShader(shader);
       gl.attachShader(program, shader);
     }
-    ["place", "second", "third"].forEach((name, slot) => gl.bindAttribLocation(program, slot, name));
+    for (const [slot, name] of ["place", "second", "third"].entries())
+      gl.bindAttribLocation(program, slot, name);
     gl.linkProgram(program);
     const uniforms = ["axes", "shift", "scale", "pan", "ink", "wash", "thickness"];
     const slots = uniforms.map((name) => [name, gl.getUniformLocation(program, name)]);
-    return { program, ...Object.fromEntries(slots) };
+    return { program, slots: Object.fromEntries(slots) };
   }
 
-  // Clears the part of the canvas that a view covers. What follows is drawn there.
+  /**
+   * Clears the part of the canvas that a view covers. What follows is drawn there.
+   * @param {View} view
+   */
   begin(view) {
     const { gl } = this;
     const { left, top, width, height } = view.area;
     this.view = view;
-    this.density = gl.drawingBufferWidth / gl.canvas.clientWidth;
-    const bottom = gl.canvas.clientHeight - top - height;
-    const pixels = [left, bottom, width, height].map((length) => Math.round(length * this.density));
-    gl.viewport(...pixels);
-    gl.scissor(...pixels);
+    this.density = gl.drawingBufferWidth / this.canvas.clientWidth;
+    const bottom = this.canvas.clientHeight - top - height;
+    const [x, y, across, up] = [left, bottom, width, height].map((length) =>
+      Math.round(length * this.density),
+    );
+    gl.viewport(x, y, across, up);
+    gl.scissor(x, y, across, up);
     gl.depthMask(true);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
   }
 
-  // Only `solid` faces hide what is drawn after them. With `through`, nothing hides these faces.
+  /**
+   * @param {Surface} body
+   * @param {Vector} shift
+   * @param {FaceLook} look
+   */
   faces(body, shift, { wash = 0, opacity = 1, solid = true, through = false }) {
     const { gl, faceProgram } = this;
     this.use(faceProgram, shift, [1, 1, 1, opacity], 0);
-    gl.uniform1f(faceProgram.wash, wash);
+    gl.uniform1f(faceProgram.slots.wash, wash);
     gl.depthMask(solid);
     gl.depthFunc(through ? gl.ALWAYS : gl.LEQUAL);
-    // The faces are pushed back a little, so that they do not cut into the lines that lie on them.
-    gl.enable(gl.POLYGON_OFFSET_FILL);
+    // Solid faces are pushed back a little, so that they do not cut into the lines and the glass on them.
+    if (solid) gl.enable(gl.POLYGON_OFFSET_FILL);
     gl.polygonOffset(this.density, 2);
     this.draw(body, faceCorners);
     gl.disable(gl.POLYGON_OFFSET_FILL);
   }
 
-  // `grey` goes from 0 for black to 1. With `through`, nothing hides these lines.
+  /**
+   * @param {Line[]} lines
+   * @param {Vector} shift
+   * @param {LineLook} look
+   */
   lines(lines, shift, { width, grey = 0, colour = [grey, grey, grey], opacity = 1, through = false }) {
     const { gl, lineProgram } = this;
+    if (!lines.length) return;
     this.use(lineProgram, shift, [...colour, opacity], width);
     gl.depthMask(false);
     gl.depthFunc(through ? gl.ALWAYS : gl.LEQUAL);
     this.draw(lines, lineCorners);
   }
 
-  // Balls have no edges to draw. Their outline is the far side of a slightly swollen copy.
+  /**
+   * Balls have no edges to draw. Their outline is the far side of a slightly swollen copy.
+   * @param {Surface} body
+   * @param {Vector} shift
+   * @param {LineLook} look
+   */
   silhouette(body, shift, { width, grey = 0, opacity = 1 }) {
     const { gl, faceProgram } = this;
     this.use(faceProgram, shift, [grey, grey, grey, opacity], 2 * width);
-    gl.uniform1f(faceProgram.wash, 1);
+    gl.uniform1f(faceProgram.slots.wash, 1);
     gl.depthMask(false);
     gl.depthFunc(gl.LEQUAL);
     gl.cullFace(gl.FRONT);
@@ -139,28 +211,42 @@ class Painter {
     gl.cullFace(gl.BACK);
   }
 
-  use(shader, shift, ink, thickness) {
+  /**
+   * @param {Shader} shader
+   * @param {Vector} shift
+   * @param {number[]} ink
+   * @param {number} thickness
+   */
+  use({ program, slots }, shift, ink, thickness) {
+    if (!this.view) throw new Error("begin() must come before any drawing");
     const { gl } = this;
     const { axes, centre, scale, depth, pan, area } = this.view;
-    gl.useProgram(shader.program);
-    gl.uniformMatrix3fv(shader.axes, false, axes.flat());
-    gl.uniform3fv(shader.shift, minus(shift, centre));
-    gl.uniform3f(shader.scale, (2 * scale) / area.width, (2 * scale) / area.height, -1 / depth);
-    gl.uniform2f(shader.pan, (2 * pan[0]) / area.width, (-2 * pan[1]) / area.height);
-    gl.uniform2f(shader.thickness, thickness / area.width, thickness / area.height);
-    gl.uniform4fv(shader.ink, ink);
+    gl.useProgram(program);
+    gl.uniformMatrix3fv(slots.axes, false, axes.flat());
+    gl.uniform3fv(slots.shift, minus(shift, centre));
+    gl.uniform3f(slots.scale, (2 * scale) / area.width, (2 * scale) / area.height, -1 / depth);
+    gl.uniform2f(slots.pan, (2 * pan[0]) / area.width, (-2 * pan[1]) / area.height);
+    gl.uniform2f(slots.thickness, thickness / area.width, thickness / area.height);
+    gl.uniform4fv(slots.ink, ink);
   }
 
-  // The corners of each thing are worked out once, and then stay on the graphics card.
+  /**
+   * The corners of each thing are worked out once, and then stay on the graphics card.
+   * @template {object} T
+   * @param {T} thing
+   * @param {(thing: T) => Float32Array} toCorners
+   */
   draw(thing, toCorners) {
     const { gl, buffers } = this;
-    if (!buffers.has(thing)) {
+    let stored = buffers.get(thing);
+    if (!stored) {
       const corners = toCorners(thing);
-      buffers.set(thing, { buffer: gl.createBuffer(), count: corners.length / 9 });
-      gl.bindBuffer(gl.ARRAY_BUFFER, buffers.get(thing).buffer);
+      stored = { buffer: gl.createBuffer(), count: corners.length / 9 };
+      buffers.set(thing, stored);
+      gl.bindBuffer(gl.ARRAY_BUFFER, stored.buffer);
       gl.bufferData(gl.ARRAY_BUFFER, corners, gl.STATIC_DRAW);
     }
-    const { buffer, count } = buffers.get(thing);
+    const { buffer, count } = stored;
     if (!count) return;
     gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
     for (const slot of [0, 1, 2]) {

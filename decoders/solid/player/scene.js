@@ -1,128 +1,220 @@
 // Where the pieces are at a moment of the timeline, and what the camera must hold.
 
+import { scalesFor, shotBetween } from "./camera.js";
+import {
+  AXES,
+  cornersAround,
+  dot,
+  largest,
+  mean,
+  minus,
+  plus,
+  rangeOf,
+  scaled,
+  unit,
+  ZERO,
+} from "./vectors.js";
+
+/** @import { Camera, Room } from "./camera.js" */
+/** @import { Body, Data, Line, Vector } from "./data.js" */
+/** @import { Moment } from "./timeline.js" */
+
+/** @typedef {Body & { corners: Vector[], cells: Vector[] }} Piece It has `cells` if there is a plan. */
+/** @typedef {{ piece: Piece, shift: Vector, isNew?: boolean }} Pose The shift is from the packing. */
+/** @typedef {ReturnType<Scene["at"]>} Picture */
+
 const GROWTH = 0.65; // pulled fully apart, the packing grows by about this share, where room is scarce
 const MOST_STRETCH = 4; // and up to this many times as much where the screen has room to spare
 const MOST_CLOSE_UP = 2.2; // a piece alone is shown at most this many times as large as in the packing
 
-// A pose is a piece, and its shift from its place in the packing.
+/** @param {Pose[]} poses */
 function cornersOf(poses) {
   return poses.flatMap(({ piece, shift }) => piece.corners.map((corner) => plus(corner, shift)));
 }
 
+/** @type {(middle: Vector, size: Vector) => Vector[]} */
 const cornersOfBox = (middle, size) => cornersAround([plus(middle, size, -0.5), plus(middle, size, 0.5)]);
 
-// An arrow that points at the trailing end of a step's pieces, as they lie after it.
-function arrowOf({ poses, travel }, length) {
-  const from = unit(travel);
+/**
+ * Returns an arrow that points at the trailing end of a step's pieces, as they lie after it.
+ * @type {(poses: Pose[], travel: Vector, length: number) => Line[]}
+ */
+function arrowOf(poses, travel, length) {
+  const [x, y, z] = unit(travel);
+  const from = [x, y, z];
   const points = poses.flatMap(({ piece, shift }) => piece.points.map((point) => plus(point, shift)));
   const furthest = largest(points, (point) => dot(point, from));
   const tip = mean(points.filter((point) => dot(point, from) > furthest - 0.001));
-  const across = [[from[1], from[2], from[0]], [from[2], from[0], from[1]]];
   const neck = plus(tip, from, 0.35 * length);
-  const barbs = across.flatMap((side) => [0.16, -0.16].map((share) => plus(neck, side, share * length)));
-  return [plus(tip, from, length), ...barbs].map((start) => [start, tip]);
+  /** @param {Vector} side */
+  const barbsAlong = (side) => [0.16, -0.16].map((share) => plus(neck, side, share * length));
+  return [plus(tip, from, length), ...barbsAlong([y, z, x]), ...barbsAlong([z, x, y])].map((it) => [it, tip]);
 }
 
+/** @type {(centre: Vector, radius: number, sides: number) => Line[]} */
 function ringAround(centre, radius, sides) {
-  const angle = (at) => (2 * Math.PI * at) / sides;
-  const point = (at) => plus(centre, [Math.cos(angle(at)), Math.sin(angle(at)), 0], radius);
-  return Array.from({ length: sides }, (_, at) => [point(at), point(at + 1)]);
+  const angles = Array.from({ length: sides }, (_, at) => (2 * Math.PI * at) / sides);
+  const points = angles.map((angle) => plus(centre, [Math.cos(angle), Math.sin(angle), 0], radius));
+  return points.map((point, at) => [point, points[(at + 1) % sides]]);
 }
 
-// An empty board of balls has a ring for each ball of its lowest layer, and a dot for each other one.
+/**
+ * Returns a ring for each ball of a board's lowest layer, and a dot for each other one.
+ * @param {Vector[]} centres
+ */
 function linesOfBalls(centres) {
-  const lowest = -largest(centres, (centre) => -centre[2]);
-  const onFloor = centres.filter((centre) => centre[2] === lowest);
-  const above = centres.filter((centre) => centre[2] > lowest);
-  return {
-    outline: onFloor.flatMap((centre) => ringAround(centre, 0.4, 20)),
-    dots: above.flatMap((centre) => ringAround(centre, 0.04, 6)),
-  };
+  const [lowest] = rangeOf(centres, 2);
+  return centres.flatMap((at) => (at[2] === lowest ? ringAround(at, 0.4, 20) : ringAround(at, 0.04, 6)));
 }
 
-class Scene {
+/**
+ * Returns lines from the pieces' lowest cells down to the floor, which show that they lie above it.
+ * @type {(poses: Pose[], floor: number) => Line[]}
+ */
+function plumbLines(poses, floor) {
+  const cells = poses.flatMap(({ piece, shift }) => piece.cells.map((cell) => plus(cell, shift)));
+  const [lowest] = rangeOf(cells, 2);
+  const raised = cells.filter(([, , z]) => z === lowest && z > floor + 0.6);
+  return raised.flatMap((at) => [[at, [at[0], at[1], floor]], ...ringAround([at[0], at[1], floor], 0.08, 8)]);
+}
+
+export class Scene {
+  /** @type {Set<object>} The pieces that the reader has unticked, and perhaps the box. */
+  hidden = new Set();
+  apart = 0;
+
+  /**
+   * @param {Data} data
+   * @param {Camera} camera
+   */
   constructor(data, camera) {
-    Object.assign(this, data, { camera, hidden: new Set(), apart: 0 });
-    const longest = Math.max(...data.size);
-    for (const piece of this.pieces) piece.corners = cornersAround(piece.points);
-    for (const step of this.steps) {
-      step.poses = step.pieces.map((index, at) => ({ piece: this.pieces[index], shift: step.shifts[at] }));
-      step.arrow = step.hasArrow ? arrowOf(step, 0.18 * longest) : [];
-    }
-    if (this.board?.balls) Object.assign(this.board, linesOfBalls(this.board.balls));
+    const { board, plan, size } = data;
+    /** @type {(body: Body, cells?: Vector[]) => Piece} */
+    const pieceOf = (body, cells = []) => ({ ...body, corners: cornersAround(body.points), cells });
+    const floor = board?.balls ? rangeOf(board.balls, 2)[0] : (board?.floor?.points[0][2] ?? 0);
+    this.data = data;
+    this.camera = camera;
+    this.pieces = data.pieces.map((body, at) => pieceOf(body, plan?.pieces[at]));
     this.whole = this.pieces.map((piece) => ({ piece, shift: ZERO }));
-    this.frame = this.frameOfAllSteps();
-    this.depth = 12 * longest;
-  }
-
-  // What the camera holds from step to step, so that the packing stays still while pieces come and go.
-  frameOfAllSteps() {
-    const { board, steps } = this;
-    const arrows = steps.flatMap((step) => step.arrow.flat());
-    if (board?.balls) return board.balls.flatMap((centre) => cornersOfBox(centre, [0.7, 0.7, 0.7]));
-    if (board?.stays) return [...cornersOfBox(this.middle, this.size), ...arrows];
-    const poses = [...this.whole, ...steps.flatMap((step) => step.poses)];
-    return [...cornersOf(poses), ...arrows, ...(board?.outline.flat() ?? []), ...(board?.floor.points ?? [])];
-  }
-
-  // The pieces in the picture after a stop. A sub-assembly is a `part` of its own until it goes in.
-  posesAfter(stop) {
-    const poses = this.pieces.map((piece) => ({ piece, shift: ZERO, part: 0, isNew: false }));
-    for (const { pieces } of this.steps) pieces.forEach((index) => (poses[index].part = null));
-    this.steps.slice(0, stop).forEach(({ pieces, shifts, part }, before) => {
-      const isNew = before + 1 === stop;
-      pieces.forEach((index, at) => Object.assign(poses[index], { shift: shifts[at], part, isNew }));
+    this.takenBack = data.takenBack.map((body) => ({ piece: pieceOf(body), shift: ZERO, isNew: true }));
+    this.outline = board?.balls ? linesOfBalls(board.balls) : (board?.outline ?? []);
+    this.steps = data.steps.map((step) => {
+      const poses = step.pieces.map((index, at) => ({ piece: this.pieces[index], shift: step.shifts[at] }));
+      const arrow = step.hasArrow && step.travel ? arrowOf(poses, step.travel, 0.18 * Math.max(...size)) : [];
+      return { ...step, poses, arrow, plumbLines: data.hint ? plumbLines(poses, floor) : [] };
     });
-    return poses.filter(({ part }) => part === (this.steps[stop - 1]?.part ?? 0));
+    this.frame = this.frameOfAllSteps();
+    this.depth = 12 * Math.max(...size);
   }
 
-  // `pull` says, for each axis, by what share of its distance from the middle a piece moves out.
+  /** Returns what the camera holds from step to step, so that the packing stays still as pieces come. */
+  frameOfAllSteps() {
+    const { board, labels, middle, size } = this.data;
+    const marks = [
+      ...this.steps.flatMap((step) => step.arrow.flat()),
+      ...labels.flatMap(({ at }) => cornersOfBox(at, [1, 1, 0])),
+    ];
+    if (board?.balls) return [...board.balls.flatMap((at) => cornersOfBox(at, [0.7, 0.7, 0.7])), ...marks];
+    if (board?.stays) return [...cornersOfBox(middle, size), ...marks];
+    const poses = [...this.whole, ...this.steps.flatMap((step) => step.poses)];
+    return [...cornersOf(poses), ...marks, ...this.outline.flat(), ...(board?.floor?.points ?? [])];
+  }
+
+  /** @param {number} stop */
+  viewAt(stop) {
+    return (stop ? this.steps[stop - 1]?.view : this.data.takeBackView) ?? this.data.view;
+  }
+
+  /**
+   * Returns the pieces in the picture after a stop. A sub-assembly is a `part` of its own until it goes in.
+   * @param {number} stop
+   * @returns {Pose[]}
+   */
+  posesAfter(stop) {
+    const poses = this.whole.map((pose) => ({ ...pose, part: 0, isNew: false }));
+    for (const index of this.steps.flatMap((step) => step.pieces)) poses[index].part = -1;
+    for (const [before, { pieces, shifts, part }] of this.steps.slice(0, stop).entries()) {
+      for (const [at, index] of pieces.entries()) {
+        Object.assign(poses[index], { shift: shifts[at], part, isNew: before + 1 === stop });
+      }
+    }
+    const present = poses.filter(({ part }) => part === (this.steps[stop - 1]?.part ?? 0));
+    return stop === 0 ? [...present, ...this.takenBack] : present;
+  }
+
+  /**
+   * @param {Pose[]} poses
+   * @param {Vector} pull For each axis, by what share of its distance from the middle a piece moves out.
+   */
   pulled(poses, pull) {
     return poses.map((pose) => {
-      const out = AXES.map((axis) => (pose.piece.middle[axis] - this.middle[axis]) * pull[axis]);
+      const out = AXES.map((axis) => (pose.piece.middle[axis] - this.data.middle[axis]) * pull[axis]);
       return { ...pose, shift: plus(pose.shift, out) };
     });
   }
 
-  // A modest pull along every axis, and more along one that has room on the screen, where it costs no size.
+  /**
+   * Returns a modest pull along every axis, and more along one that has room to spare on the screen.
+   * @param {Room} room
+   */
   fullPull(room) {
-    const offsets = this.pieces.map((piece) => minus(piece.middle, this.middle));
+    const { middle, size, isFlat, view } = this.data;
+    const offsets = this.pieces.map((piece) => minus(piece.middle, middle));
     const offCentre = AXES.map((axis) => largest(offsets, (offset) => Math.abs(offset[axis])));
     // The middles of a burr's sticks lie close together, so they need a stronger pull than small pieces do.
-    const longest = Math.max(...this.size);
+    const longest = Math.max(...size);
     const modest = (GROWTH * longest) / 2 / Math.max(...offCentre, longest / 8);
     const pull = [modest, modest, modest];
-    const [byWidth, byHeight] = this.camera.scalesFor(cornersOf(this.pulled(this.whole, pull)), room);
-    const [axis, side] = byWidth > byHeight ? [0, room.width] : [this.isFlat ? 1 : 2, room.height];
+    const [byWidth, byHeight] = scalesFor(cornersOf(this.pulled(this.whole, pull)), room, view);
+    const [axis, side] = byWidth > byHeight ? [0, room.width] : [isFlat ? 1 : 2, room.height];
     const spare = side * Math.abs(1 / byWidth - 1 / byHeight);
-    if (offCentre[axis]) pull[axis] = Math.min(modest + spare / 2 / offCentre[axis], MOST_STRETCH * modest);
+    if (offCentre[axis] > 0) {
+      pull[axis] = Math.min(modest + spare / 2 / offCentre[axis], MOST_STRETCH * modest);
+    }
     return pull;
   }
 
-  // All that is needed to draw a moment. `room` is the width and height that the picture may take.
+  /**
+   * Returns all that is needed to draw a moment.
+   * @param {Moment} moment
+   * @param {Room} room
+   */
   at(moment, room) {
-    const step = this.steps[moment.stop - 1];
+    const { board, box } = this.data;
+    const step = moment.stop ? this.steps.at(moment.stop - 1) : undefined;
+    const travel = step?.travel ?? ZERO;
+    /** @type {(pose: Pose, away: number) => Pose} */
+    const travelled = (pose, away) => ({ ...pose, shift: plus(pose.shift, travel, away) });
     const pull = this.apart ? scaled(this.fullPull(room), this.apart) : ZERO;
-    const travelled = (pose, away) => ({ ...pose, shift: plus(pose.shift, step.travel ?? ZERO, away) });
     const placed = this.pulled(this.posesAfter(moment.stop), pull);
     const arrived = placed.filter((pose) => pose.isNew);
     const held = this.apart ? cornersOf([...this.pulled(this.whole, pull), ...placed]) : this.frame;
-    const start = cornersOf(arrived.map((pose) => travelled(pose, 1)));
+    const arrow = step && !this.apart ? step.arrow : [];
+    const start = [...cornersOf(arrived), ...arrow.flat()].map((point) => plus(point, travel));
     const poses = placed.map((pose) => (pose.isNew ? travelled(pose, moment.away) : pose));
-    const hasBox = !this.apart && !step?.part;
+    const isOnBoard = !this.apart && !step?.part;
+    const hasBoard = isOnBoard && (!board || board.stays || moment.stop === 0);
     return {
       step,
       moment,
       poses: poses.filter(({ piece, isNew }) => !this.hidden.has(piece) && (isNew || moment.alone < 1)),
       arrived,
       shot: this.shotOf(moment, held, start, room),
-      board: hasBox && (moment.stop === 0 || this.board?.stays) ? this.board : null,
-      walls: hasBox && !this.hidden.has(this.walls) ? this.walls : null,
-      arrow: step && !this.apart && !moment.away ? step.arrow : [],
+      board: hasBoard ? board : null,
+      labels: hasBoard ? this.data.labels : [],
+      box: isOnBoard && box && !this.hidden.has(box.glass) ? box : null,
+      arrow: { lines: arrow, shift: scaled(travel, moment.away) },
+      plumbLines: step && hasBoard && !moment.away ? step.plumbLines : [],
     };
   }
 
-  // The camera goes from the pieces alone at their start, to the whole of their way, to the packing.
+  /**
+   * The camera goes from the pieces alone at their start, to the whole of their way, to the packing.
+   * @param {Moment} moment
+   * @param {Vector[]} held
+   * @param {Vector[]} start
+   * @param {Room} room
+   */
   shotOf({ alone, wide }, held, start, room) {
     const usual = this.camera.shotOf(held, room);
     if (!wide) return usual;
