@@ -29,11 +29,12 @@ test: $(VENV)/installed-test
 test-slow: $(VENV)/installed-test
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal -m slow
 
-lint: $(VENV)/installed-dev
+lint: $(VENV)/installed-dev node_modules/installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
 
 notebooks: $(VENV)/installed-notebooks
 	$(EXECUTE) --inplace notebooks/*.ipynb
@@ -51,6 +52,11 @@ benchmarks: $(VENV)/installed-benchmarks
 	$(BIN)/python benchmarks/sat.py
 	$(BIN)/python benchmarks/long_runs.py
 	$(BIN)/python benchmarks/hints.py
+
+# Only `make lint` needs Node, in version 18 or later.
+node_modules/installed: package.json package-lock.json
+	npm ci --ignore-scripts --no-audit --no-fund --loglevel error
+	@touch $@
 
 $(PIP):
 	$(PYTHON) -m venv $(VENV)
