@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from packsat.decoders.drawing.captions import cells_text, printable
+from packsat.decoders.drawing.captions import printable
+from packsat.decoders.drawing.new_pieces import which_piece
 from packsat.models.digits import digits, repr_in_full
 from packsat.models.errors import InternalError, TimeLimitError
 from packsat.models.packing import Packing, PlacedPiece
@@ -61,7 +62,7 @@ class Hint:
 
     def _state(self, puzzle: Puzzle) -> str:
         if self.take_back:
-            *others, last = (_which(piece, puzzle) for piece in self.take_back)
+            *others, last = (which_piece(piece, puzzle) for piece in self.take_back)
             listed = f"{', '.join(others)} and {last}; no fewer will do" if others else last
             why = "" if self.completions == 0 else ": the other pieces fit, but cannot be put together so"
             return f"This is a dead end{why}. Take back {listed}."
@@ -80,13 +81,6 @@ class Hint:
 
 def _ways(number: int) -> str:
     return "1 way" if number == 1 else f"{digits(number)} ways"
-
-
-def _which(piece: PlacedPiece, puzzle: Puzzle) -> str:
-    """Copies share a name, so one of them is told by its cells."""
-    is_only_one = [each.most for each in puzzle.pieces if each.name == piece.name] == [1]
-    name = printable(piece.name)
-    return name if is_only_one else f"the {name} on {cells_text(piece.shape, puzzle.flat)}"
 
 
 def hint_for(search: Search) -> Hint:

@@ -114,7 +114,7 @@ def test_a_dead_end_in_words_and_in_json():
     result = run("hint", "pentominoes-3x20", "--from", file)
     assert result.exit_code == 0
     assert result.stderr.startswith("This is a dead end. Take back X.\nThen place ")
-    picture, new = result.stdout.split("New: ")
+    picture, new = result.stdout.partition("Hint: take back X, then ")[0], result.stdout.split("New: ")[1]
     assert set(picture.split()) == {".", f"{new.strip()}*"}
     answer = json.loads(run("hint", "pentominoes-3x20", "--from", file, "--json").stdout)
     assert (answer["completions"], answer["take_back"], len(answer["place"]["cells"])) == (0, ["X"], 5)

@@ -69,6 +69,9 @@ class Captions:
     def __init__(self, puzzle: Puzzle) -> None:
         self._puzzle = puzzle
         self._names = {printable(piece.name).strip(): piece.name for piece in puzzle.pieces}
+        for name in puzzle.numbers:  # a saved picture may have the joiners in a name spelled out
+            spelled = "".join(char if char.isprintable() else repr(char)[1:-1] for char in name)
+            self._names.setdefault(spelled.strip(), name)
         self._names_in_any_case = {shown.casefold(): name for shown, name in self._names.items()}
         labels = cell_labels(puzzle.board).values() if puzzle.board else ()
         self._known = {word.casefold() for word in (*puzzle.numbers, *labels)}
