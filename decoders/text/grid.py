@@ -41,7 +41,9 @@ def draw_packing(packing: Packing, style: Style) -> str:
         marks |= dict.fromkeys(packing.pieces[-1].cells, labels[-1] + NEW)
     painted = zip(packing.pieces, piece_colours(packing), strict=True) if style.colour else ()
     picture = draw_layers(frame, marks, {cell: colour for piece, colour in painted for cell in piece.cells})
-    return picture + "".join(f"{line}\n" for line in [*_legend(packing, labels), *new_notes(packing)])
+    # The stars already show a hint's piece in its layers, so only a dead end needs the hint in words.
+    notes = new_notes(packing)[1 if packing.is_hint and not packing.taken_back else 0 :]
+    return picture + "".join(f"{line}\n" for line in [*_legend(packing, labels), *notes])
 
 
 def _label_marks(packing: Packing, piece_marks: Sequence[str]) -> dict[Cell, str]:

@@ -211,3 +211,11 @@ def test_a_position_is_drawn_alike_from_a_picture_and_from_json(typed, format):
     first, second = (run("draw", "cube.toml", file, "-f", format) for file in ("position", "saved"))
     assert (first.exit_code, first.stdout) == (0, second.stdout)
     assert "left empty" not in first.stdout
+
+
+def test_a_grid_that_spells_out_a_joiner_still_opens(tmp_path):
+    name = "mi\u200cravad"
+    puzzle = packsat.load({"board": {"box": [2, 1]}, "pieces": [{"box": [2, 1], "name": name}]})
+    (tmp_path / "saved.txt").write_text("A A\nA = mi\\u200cravad\n")
+    (packing,) = packsat.read_packings(puzzle, tmp_path / "saved.txt")
+    assert packing.pieces[0].name == name

@@ -28,7 +28,8 @@ def tower():
 @pytest.mark.parametrize("format", [*FORMATS, "dots"])
 def test_a_hint_from_a_dead_end(format):
     assert "Hint: take back B, then place C" in packsat.render(hint_from(tray()), format)
-    assert "Hint: place C" in packsat.render(replace(hint_from(tray()), taken_back=()), format)
+    plain = packsat.render(replace(hint_from(tray()), taken_back=()), format)
+    assert ("New: C" if format == "grid" else "Hint: place C") in plain
     assert "Hint: take back B, then the puzzle is solved" in packsat.render(hint_from(tray(), False), format)
     assert "Hint:" not in packsat.render(tray(), format)
 
