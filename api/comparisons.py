@@ -4,10 +4,12 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from itertools import product
+from threading import Event
 from typing import Literal
 
+from packsat.arguments import checked, require_suitable
 from packsat.formats.loading import Source
-from packsat.models.arguments import checked, require_suitable
+from packsat.models.budget import Budget
 from packsat.models.errors import InputError, InternalError, require_choice
 from packsat.models.lattice import UpTo
 from packsat.models.puzzle import Puzzle
@@ -15,7 +17,9 @@ from packsat.puzzles import load
 from packsat.search.comparison.set_ups import look_aheads_of, set_ups_of
 from packsat.search.comparison.table import Comparison
 from packsat.search.comparison.trial import Trial, measured
+from packsat.search.context import Search
 from packsat.search.options import Options
+from packsat.search.question import Question
 
 Names = str | Iterable[str]
 
@@ -37,6 +41,7 @@ def compare(
     cubes: bool = True,
     look_ahead: bool | Literal["both"] = False,
     on_trial: Callable[[Trial], object] | None = None,
+    cancel: Event | None = None,
 ) -> Comparison:
     """Runs each set-up on each puzzle and seed, one after another, each in a process with one thread.
 
@@ -45,13 +50,14 @@ def compare(
     A mapping gives the puzzles their names, so a puzzle that is itself a mapping goes in a list.
     The SAT back ends count without looking ahead, unless `look_ahead` is True or "both".
     """
-    options = Options(time_limit=time_limit, up_to=up_to, symmetry=symmetry, cubes=cubes)
+    options = Options(time_limit=time_limit, symmetry=symmetry, cubes=cubes)
     set_ups = set_ups_of(_listed(backends), _listed(encodings), _listed(sat_solvers))
     seeds, tasks = _seeds(seeds, options), _tasks(_listed(tasks))
     trials = []
     ways = [(set_up, each) for set_up in set_ups for each in look_aheads_of(set_up, look_ahead, options)]
     for (name, puzzle), (set_up, looks_ahead), seed in product(_named(puzzles).items(), ways, seeds):
-        trials.append(measured(Trial(name, *set_up, seed, look_ahead=looks_ahead), puzzle, tasks, options))
+        search = Search(Question(puzzle, up_to=up_to), options, Budget(cancel=cancel))
+        trials.append(measured(Trial(name, *set_up, seed, look_ahead=looks_ahead), search, tasks))
         if on_trial is not None:
             on_trial(trials[-1])
     comparison = Comparison(trials)
@@ -68,7 +74,9 @@ def _seeds(seeds: int | Iterable[int], options: Options) -> list[int]:
     chosen = dict.fromkeys(seeds) if isinstance(seeds, Iterable) else range(int(seeds))
     if not chosen:
         raise InputError("a comparison needs at least one seed")
-    return [replace(options, seed=seed).seed for seed in chosen]  # refuses bad ones before a process starts
+    for seed in chosen:  # bad ones are refused before a process starts
+        require_suitable("seed", seed)
+    return [replace(options, seed=seed).seed for seed in chosen]
 
 
 def _tasks(tasks: list[str]) -> list[str]:
@@ -100,4 +108,4 @@ def _loaded_by_name(puzzles: Mapping[str, Source]) -> dict[str, Puzzle]:
         if "pieces" not in puzzles:
             raise
         advice = "compare takes a mapping of names to puzzles, so put a puzzle's own mapping in a list"
-        raise type(error)(f"{error}; {advice}") from None
+        raise InputError(f"{error.cause}; {advice}", *error.place) from None

@@ -3,11 +3,12 @@
 import io
 import os
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
+from threading import Event
 from typing import TYPE_CHECKING, Any, BinaryIO, Literal, Unpack, overload
 
+from packsat.arguments import checked
 from packsat.decoders.endings import format_by_ending
 from packsat.encoders.formulas import export
 from packsat.encoders.formulas.cardinality import AtMostOne
@@ -20,17 +21,18 @@ from packsat.encoders.formulas.own_encodings import OwnFormulation, register
 from packsat.formats.files import compressing_by_name, require_apart
 from packsat.formats.loading import Source
 from packsat.formats.packings.sat_answers import AnswerDecoder
-from packsat.models.arguments import checked
-from packsat.models.errors import ArgumentError, InputError, require_choice
+from packsat.models.budget import Budget
+from packsat.models.errors import InputError, require_choice
 from packsat.models.lattice import UpTo
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.verifier import Verifier
 from packsat.puzzles import load
+from packsat.questions import question_of, search_for, without
 from packsat.search.context import Search
 from packsat.search.options import Options, OptionValues
+from packsat.search.question import Question
 from packsat.search.results import Count, Result
-from packsat.solvers.backend import Task
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel, CpSolver, CpSolverSolutionCallback, IntVar
@@ -57,19 +59,23 @@ class Formula:
         return list(export.placements_of(self._joined))
 
     @checked
-    def packings(self, *, up_to: UpTo = "mirror", time_limit: float | None = None) -> "Packings":
-        """Of each class that has a member which satisfies the formula as it now stands, one such member.
+    def packings(
+        self, *, up_to: UpTo = "mirror", time_limit: float | None = None, cancel: Event | None = None
+    ) -> "Packings":
+        """Returns an iterator over the packings that satisfy the formula, one of each symmetry class.
 
         With a CP-SAT objective, only the best packings satisfy it.
         """
         from packsat.search.enumeration import Packings
 
-        return Packings(self._enumeration(self._options(up_to, time_limit), "list"))
+        return Packings(self._enumeration(self._search(up_to, time_limit, cancel)))
 
     @checked
-    def count(self, *, up_to: UpTo = "mirror", time_limit: float | None = None) -> Count:
-        """The number of `packings`."""
-        return self._enumeration(self._options(up_to, time_limit), "count").count()
+    def count(
+        self, *, up_to: UpTo = "mirror", time_limit: float | None = None, cancel: Event | None = None
+    ) -> Count:
+        """Returns the number of `packings`."""
+        return self._enumeration(self._search(up_to, time_limit, cancel)).count()
 
     def write(self, file: str | os.PathLike[str] | BinaryIO) -> None:
         """Writes the formula, with whatever was added to it. A name that ends in .gz is compressed.
@@ -83,26 +89,28 @@ class Formula:
         elif hasattr(file, "write") and not isinstance(file, io.TextIOBase):
             self._write(file)
         else:
-            raise ArgumentError(f"file must be a path or a binary stream, not of type {type(file).__name__}")
+            raise InputError(f"file must be a path or a binary stream, not of type {type(file).__name__}")
 
     def text(self) -> str:
         stream = io.BytesIO()
         self._write(stream)
         return stream.getvalue().decode()
 
-    def _options(self, up_to: UpTo, time_limit: float | None) -> Options:
+    def _search(self, up_to: UpTo, time_limit: float | None, cancel: Event | None) -> Search:
         if self._symmetry:
             raise InputError(
                 "with symmetry=True a formula lacks packings that an added constraint may need: "
                 "to count or list, encode without it, and let up_to merge the symmetric ones"
             )
-        return Options(up_to=up_to, time_limit=time_limit)
+        return Search(
+            Question(self.puzzle, up_to=up_to), Options(time_limit=time_limit), Budget(time_limit, cancel)
+        )
 
-    def _enumeration(self, options: Options, task: Task) -> "Enumeration":
+    def _enumeration(self, search: Search) -> "Enumeration":
         """Nothing can be added to a dlx formula, so its packings are the puzzle's."""
         from packsat.search.enumeration import Enumeration
 
-        return Enumeration(Search(self.puzzle, options, task))
+        return Enumeration(search)
 
     def _write(self, file: BinaryIO) -> None:
         export.write_dlx(file, self._joined, self._header, self._banned)
@@ -153,11 +161,11 @@ class CnfFormula(Formula):
             raise InputError("there is no model to decode: the solver found none")
         return self._packing(model)
 
-    def _enumeration(self, options: Options, task: Task) -> "Enumeration":
+    def _enumeration(self, search: Search) -> "Enumeration":
         from packsat.search.side_constraints.blocking import CopiedCnf, find_classes
         from packsat.search.side_constraints.enumeration import FormulaEnumeration
 
-        search = Search(self.puzzle, replace(options, backend="pysat", encoding=self.encoding), task)
+        search = search.but(backend="pysat", encoding=self.encoding)
         find = partial(find_classes, CopiedCnf(self.cnf, len(self.projection)))
         return FormulaEnumeration(search, self._joined, find, self._packing)
 
@@ -203,11 +211,11 @@ class CpSatFormula(Formula):
             raise InputError("there is no solution to decode: the solver found none")
         return self._packing(variable for variable, value in enumerate(values, 1) if value)
 
-    def _enumeration(self, options: Options, task: Task) -> "Enumeration":
+    def _enumeration(self, search: Search) -> "Enumeration":
         from packsat.search.side_constraints.callback import copy_to_enumerate, find_classes
         from packsat.search.side_constraints.enumeration import FormulaEnumeration
 
-        search = Search(self.puzzle, replace(options, backend="cpsat"), task)
+        search = search.but(backend="cpsat")
         find = partial(find_classes, copy_to_enumerate(self.model))
         return FormulaEnumeration(search, self._joined, find, self._packing)
 
@@ -265,18 +273,16 @@ def prove(puzzle: Source, proof: str | os.PathLike[str], **options: Unpack[Optio
     formula = formula_beside(Path(proof))
     require_apart([formula, Path(proof)], [puzzle])
     format_by_ending(Path(proof), "drat")
-    chosen = Options.of(options).without("up_to", "a proof is about all packings")
-    search = Search(load(puzzle), chosen.without("threads", "one solver writes the proof"), "prove")
-    return proved(search, formula, Path(proof))
+    options = without(options, "up_to", "a proof is about all packings")
+    options = without(options, "threads", "one solver writes the proof")
+    return proved(search_for(question_of(puzzle), "prove", options), formula, Path(proof))
 
 
 def formula_beside(proof: Path) -> Path:
     if proof.is_dir():
-        raise InputError(f"{proof}: cannot be written: it is a folder")
+        raise InputError("cannot be written: it is a folder", proof)
     if proof.suffix.lower() == ".cnf":
-        raise InputError(
-            f"{proof}: the formula gets the ending .cnf, so give the proof another, such as .drat"
-        )
+        raise InputError("the formula gets the ending .cnf, so give the proof another, such as .drat", proof)
     return proof.with_suffix(".cnf")
 
 

@@ -4,7 +4,9 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from threading import Event
 
+from packsat.arguments import checked
 from packsat.assembly.bodies import always_comes_apart, has_overhang
 from packsat.assembly.disassembler import NOT_TRIED, Disassembler
 from packsat.assembly.straight import has_order
@@ -15,9 +17,8 @@ from packsat.formats.loading import Source
 from packsat.formats.packings.reading import examined
 from packsat.formats.packings.repeats import Repeats
 from packsat.formats.text import File
-from packsat.models.arguments import checked
 from packsat.models.budget import Budget
-from packsat.models.errors import InputError, NoAssemblyOrderError, TimeLimitError, notices
+from packsat.models.errors import InputError, NoAssemblyOrderError, TimeLimitError, notify
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.replay import first_fault_in_moves
@@ -41,6 +42,7 @@ def render(
     with_box: bool = False,
     slack: float = Style.slack,
     wall: float = Style.wall,
+    cancel: Event | None = None,
 ) -> str | bytes | list[str | bytes]:
     """Draws a packing, or a puzzle's pieces and board, and writes it to `output` if that is given.
 
@@ -61,7 +63,7 @@ def render(
     draw.warn_of_idle_options(shows_packing=isinstance(subject, Packing))
     if isinstance(subject, Packing):
         warn_of_walls(puzzle, open)
-        subject = with_steps(subject, draw, Budget())
+        subject = with_steps(subject, draw, Budget(cancel=cancel))
     contents = [content for content, _ in draw.files(subject)]
     if path is not None:
         write_set(path, contents)
@@ -79,18 +81,18 @@ def with_steps(packing: Packing, renderer: Renderer, budget: Budget) -> Packing:
     except TimeLimitError as error:
         if renderer.format.needs_order:
             raise
-        notices.warning("It is not known whether this packing can be built: %s.", error)
+        notify(f"It is not known whether this packing can be built: {error}.")
         return packing
     if built is None and renderer.format.needs_order:
         raise NoAssemblyOrderError(f"this packing cannot be built by slides along the axes.\n{NOT_TRIED}")
     if built is None:
-        notices.warning("The page has no steps, since this packing cannot be built by slides along the axes.")
+        notify("The page has no steps, since this packing cannot be built by slides along the axes.")
     return built or packing
 
 
 def with_building_checked(packing: Packing, budget: Budget) -> Packing:
     """For the command line: returns the packing with any slides that it needs, or tells that none will do."""
-    from packsat.search.building import with_moves_if_needed
+    from packsat.search.buildable.building import with_moves_if_needed
 
     return with_moves_if_needed(packing, budget)
 
@@ -98,8 +100,8 @@ def with_building_checked(packing: Packing, budget: Budget) -> Packing:
 def warn_of_walls(puzzle: Puzzle, open: str | None) -> None:
     board = puzzle.board
     if open is not None and board is not None and board.opening is None and has_overhang(board, open):
-        notices.warning(
-            "--open knows no walls, so pieces may pass through them. "
+        notify(
+            "`open` knows no walls, so pieces may pass through them. "
             "For a real box, give the board an 'opening' instead."
         )
 
@@ -121,7 +123,7 @@ def packings_to_draw(puzzle: Puzzle, file: File) -> Iterator[Packing]:
 def _sound(findings: Iterator[tuple[str, Packing, str | None]]) -> Iterator[Packing]:
     for place, packing, fault in findings:
         if fault:
-            raise InputError(f"{place}: {fault}")
+            raise InputError(fault, place)
         yield packing
 
 
@@ -146,5 +148,5 @@ def check(puzzle: Source, packings: Packing | File) -> list[str]:
         else:
             repeats.add(packing)
     if sentence := repeats.sentence():
-        notices.warning("Of the packings, %s", sentence)
+        notify(f"Of the packings, {sentence}")
     return faults

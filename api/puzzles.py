@@ -4,13 +4,13 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from packsat.arguments import checked
 from packsat.formats.boards import Block
 from packsat.formats.files import require_apart, require_writable, write_atomically
 from packsat.formats.loading import Name, Source, puzzle_from, puzzle_in
 from packsat.formats.named.puzzles import Entry, catalogue_entries, puzzle_text
 from packsat.formats.named.sets import find_set, set_names
 from packsat.formats.toml.writer import write_toml
-from packsat.models.arguments import checked
 from packsat.models.errors import InputError, nearest, within
 from packsat.models.puzzle import Puzzle
 
@@ -83,7 +83,7 @@ def convert(source: Source, output: str | os.PathLike[str]) -> list[str]:
     if (writer := writers.get(path.suffix.lower())) is None:
         guess = nearest(path.suffix, writers)
         advice = f"; did you mean {guess}?" if guess else ""
-        raise InputError(f"{path}: the name must end in {' or '.join(writers)}{advice}")
+        raise InputError(f"the name must end in {' or '.join(writers)}{advice}", path)
     require_apart([path], [source])
     require_writable(path)
     puzzle = load(source)

@@ -12,9 +12,7 @@ from pathlib import Path
 from timing import PACKSAT, ROOT, Run, packsat, publish, timed
 
 from packsat.models.budget import Budget
-from packsat.puzzles import load
-from packsat.search.context import Search
-from packsat.search.options import Options
+from packsat.questions import question_of, search_for
 from packsat.search.plan import plans_of
 
 SHORT = [
@@ -98,7 +96,7 @@ def the_ct_puzzle(folder: Path) -> list[list[object]]:
 
 def simulated_threads() -> list[list[object]]:
     """Hands the measured cubes, in the runner's order, to whichever worker is free first."""
-    (plan,) = plans_of(Search(load("ct"), Options("bitset"), "count"), "count")
+    (plan,) = plans_of(search_for(question_of("ct"), "count", {"backend": "bitset"}), "count")
     cubes, times = plan.cubes(), []
     for cube in [cubes[0], *cubes]:
         started = time.process_time()

@@ -16,8 +16,7 @@ from burr_tools import with_burr_txt
 from timing import ROOT, Run, packsat, publish, timed
 
 from packsat.puzzles import load
-from packsat.search.context import Search
-from packsat.search.options import Options
+from packsat.questions import question_of, search_for
 from packsat.search.plan import plans_of
 
 
@@ -75,8 +74,8 @@ def with_polycube(name: str, program: Path, folder: Path, limit: float) -> Outco
 
 def with_xcover(name: str, folder: Path, limit: float) -> Outcome:
     """It gets the cover model with one piece held. Its solutions are sorted into classes off the clock."""
-    options = Options("bitset", CASES[name].up_to, cubes=False, precheck=False)  # type: ignore[arg-type]
-    (plan,) = plans_of(Search(load(name), options, "list"), "list")
+    options = {"backend": "bitset", "up_to": CASES[name].up_to, "cubes": False, "precheck": False}
+    (plan,) = plans_of(search_for(question_of(name), "list", options), "list")  # type: ignore[arg-type]
     (cube,), whole = plan.roots, plan.layout.model
     model, kept = whole.assuming(cube.chosen, cube.banned)
     items = [

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 import packsat
-from packsat.cli.exits import Exit, leave
+from packsat.cli.exits import Exit, leave, leave_interrupted
 from packsat.cli.options import (
     BuildableOption,
     JsonOption,
@@ -18,13 +18,13 @@ from packsat.cli.options import (
     packings_text,
     puzzle_options,
     search_options,
-    stopped_text,
     taking,
 )
-from packsat.cli.positions import FromOption, Question, position_in
-from packsat.cli.progress import LongRunFlags, how_to_resume, long_run_options, progress_display
-from packsat.models.errors import InputError, notices, warn_of_idle
+from packsat.cli.positions import FromOption, position_in
+from packsat.cli.progress import Display, LongRunFlags, how_to_resume, long_run_options
+from packsat.models.errors import InputError, notify, warn_of_idle
 from packsat.models.progress import duration_text, rounded
+from packsat.models.puzzle import Puzzle
 
 
 @taking(load=puzzle_options, flags=search_options, long_run=long_run_options)
@@ -52,41 +52,41 @@ def count(
     if estimate and (long_run.checkpoint or long_run.scheduler or by):
         raise InputError("--estimate cannot be combined with --checkpoint, --scheduler or --by")
     loaded = load(puzzle)
-    question = Question(loaded, position_in(from_, loaded), buildable or by == "level")
+    asked: dict[str, Any] = {
+        "start": position_in(from_, loaded),
+        "buildable": buildable or by == "level",
+        **flags.options,
+    }
     if not estimate:
-        _count(question, by, as_json, flags, long_run)
+        _count(loaded, by, asked, as_json, flags, long_run)
         return
     if flags.stats:
         warn_of_idle("--stats", "an estimate has no statistics")
-    guess = packsat.estimate(loaded, start=question.start, buildable=buildable, **flags.options)
+    guess = packsat.estimate(loaded, **asked)
     print(_estimate_json(guess) if as_json else _estimate_text(guess, buildable, flags))
 
 
 def _count(
-    question: Question, by: str | None, as_json: bool, flags: SearchFlags, long_run: LongRunFlags
+    puzzle: Puzzle,
+    by: str | None,
+    asked: dict[str, Any],
+    as_json: bool,
+    flags: SearchFlags,
+    long_run: LongRunFlags,
 ) -> None:
-    puzzle, buildable = question.puzzle, question.buildable
+    buildable = asked["buildable"]
 
     def partial(found: int) -> str:
         least = f"{packings_text(found, buildable)} {flags.convention}"
         return f"The count is partial: at least {least}.{how_to_resume(long_run)}"
 
-    with progress_display(silent=flags.quiet) as display:
-        keywords: dict[str, Any] = {
-            "start": question.start,
-            "buildable": buildable,
-            "progress": display,
-            "checkpoint": long_run.checkpoint,
-            "client": long_run.scheduler,
-            **flags.options,
-        }
-        try:
-            result = (
-                packsat.count(puzzle, **keywords) if by is None else packsat.tally(puzzle, by, **keywords)
-            )
-        except KeyboardInterrupt as interrupt:
-            interrupt.add_note(partial(display.found))
-            raise
+    display = Display(silent=flags.quiet)
+    asked = {**asked, "progress": display, "checkpoint": long_run.checkpoint, "client": long_run.scheduler}
+    try:
+        with display:
+            result = packsat.count(puzzle, **asked) if by is None else packsat.tally(puzzle, by, **asked)
+    except KeyboardInterrupt:
+        leave_interrupted(partial(display.found))
     if as_json:
         print(_count_json(result), flush=True)
     elif result.complete and isinstance(result, packsat.Tally):
@@ -96,12 +96,12 @@ def _count(
     which = "those that come apart by slides, " if buildable else ""
     flags.report(result, f"Counted {which}{flags.convention}" if result.complete else None)
     if buildable and result.complete and not result.count:
-        notices.warning("Twists and turns were not tried.")
+        notify("Twists and turns were not tried.")
     if not result.complete:
-        leave(Exit.STOPPED_EARLY, f"Stopped early {stopped_text(result.reason)}. {partial(result.count)}")
+        leave(Exit.STOPPED_EARLY, f"Stopped early, as {result.reason}. {partial(result.count)}")
 
 
-def _count_json(result: "packsat.Count | packsat.Tally") -> str:
+def _count_json(result: "packsat.Count") -> str:
     facts = {name: getattr(result, name) for name in ("count", "up_to", "complete", "backend")}
     rows = {"by": result.by, "rows": result.rows} if isinstance(result, packsat.Tally) else {}
     return json.dumps({**facts, "seconds": round(result.seconds, 3), **rows})

@@ -10,7 +10,7 @@ import typer
 import packsat
 from packsat.cli.exits import say
 from packsat.cli.output import MOST_FILES
-from packsat.cli.progress import progress_display
+from packsat.cli.progress import Display
 from packsat.cli.streams import reader_has_left
 from packsat.formats.files import require_writable
 from packsat.models.errors import warn_of_idle
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from packsat.models.puzzle import Puzzle
     from packsat.search.options import OptionValues
 
-HELP_OPTIONS = ["-?", "-help", "--help"]
+HELP = {"context_settings": {"help_option_names": ["-?", "-help", "--help"]}}  # as in the original program
 
 
 def ctpz(
@@ -60,7 +60,7 @@ def ctpz(
     if verbose and not (vrml or displayinput):
         _print_codes(puzzle, limit, options)
     elif count or not (vrml or displayinput):
-        with progress_display(silent=False) as display:
+        with Display(silent=False) as display:
             total = packsat.count(puzzle, progress=display, **options)
         print(int(total))
 
@@ -79,9 +79,10 @@ def _write_files(puzzle: "Puzzle", limit: int | None, verbose: bool, options: "O
 def _print_codes(puzzle: "Puzzle", limit: int | None, options: "OptionValues") -> None:
     from packsat.decoders.drawing.style import Style
     from packsat.decoders.rendering import Renderer
-    from packsat.searches import listing_of
+    from packsat.listing import Listing
+    from packsat.questions import question_of
 
-    listing = listing_of(puzzle, Renderer("code", Style(), gzip=False), limit, **options)
+    listing = Listing(question_of(puzzle), options, Renderer("code", Style(), gzip=False), limit)
     with closing(listing.pictures()) as batches:
         for codes in batches:
             numbered = enumerate(codes, listing.given - len(codes) + 1)

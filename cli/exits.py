@@ -1,6 +1,7 @@
 """Exit codes, and the one place where errors and signals become them."""
 
 import os
+import re
 import signal
 import sys
 import threading
@@ -15,12 +16,15 @@ import typer
 from packsat.cli.streams import OutputError, guarded_streams
 from packsat.models.budget import SOLVER_THREAD
 from packsat.models.errors import (
+    LOGGER,
     InputError,
     InternalError,
     NoAssemblyOrderError,
     TimeLimitError,
     UndecidedError,
+    notices_to,
 )
+from packsat.models.words import sentence
 
 
 class Exit(IntEnum):
@@ -32,13 +36,29 @@ class Exit(IntEnum):
     TERMINATED = 143
 
 
-class Terminated(KeyboardInterrupt):
-    """SIGTERM, which unwinds a search just as Ctrl-C does."""
+# Words in backquotes are Python's names for options. These have another name here, or are commands.
+_OTHER_NAMES = {"start": "--from", "client": "--scheduler", "cpsat_params": "--cpsat-param"}
+_OPTION = re.compile(r"`([a-z_]+)(?:=([^`]*)|(\(\)))?`")
+
+_terminated = threading.Event()
 
 
 def say(message: str) -> None:
     """All but results goes to standard error."""
-    print(message, file=sys.stderr, flush=True)
+    print(with_flags(message), file=sys.stderr, flush=True)
+
+
+def with_flags(message: str) -> str:
+    """Returns the message with `up_to=none` as --up-to none, `cubes=False` as --no-cubes, and so on."""
+
+    def flag(match: re.Match[str]) -> str:
+        name, value, is_command = match.groups()
+        if is_command:
+            return f"'packsat {name}'"
+        word = _OTHER_NAMES.get(name, f"--{'no-' if value == 'False' else ''}{name.replace('_', '-')}")
+        return word if value in (None, "True", "False") else f"{word} {value}"
+
+    return _OPTION.sub(flag, message)
 
 
 def leave(code: Exit, message: str) -> NoReturn:
@@ -46,21 +66,18 @@ def leave(code: Exit, message: str) -> NoReturn:
     raise typer.Exit(code)
 
 
-def sentence(text: str) -> str:
-    return f"{text[:1].upper()}{text[1:]}."
-
-
 def guarded(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def run(**values: Any) -> None:
         try:
-            command(**values)
+            with notices_to(lambda notice: LOGGER.warning(with_flags(notice))):
+                command(**values)
         except (typer.Exit, typer.BadParameter, OutputError):
             raise
         except BrokenPipeError:
             pass  # --output names a pipe, and its reader has seen enough
-        except KeyboardInterrupt as interrupt:
-            _leave_at_once(interrupt)
+        except KeyboardInterrupt:
+            leave_interrupted()
         except Exception as error:
             leave(*_explained(error))
 
@@ -83,8 +100,11 @@ def run_to_the_end(program: Callable[[], object]) -> None:
 
 
 def raise_on_sigterm() -> None:
+    """Makes SIGTERM unwind a search just as Ctrl-C does."""
+
     def terminate(*_: object) -> None:
-        raise Terminated
+        _terminated.set()
+        raise KeyboardInterrupt
 
     signal.signal(signal.SIGTERM, terminate)
 
@@ -106,11 +126,11 @@ def _explained(error: Exception) -> tuple[Exit, str]:
     return Exit.OUR_FAULT, f"{traceback.format_exc()}packsat failed. This is a fault in the program."
 
 
-def _leave_at_once(interrupt: KeyboardInterrupt) -> NoReturn:
-    """The search has unwound. A normal exit would still wait for a compile or a solver that cannot stop."""
-    terminated = isinstance(interrupt, Terminated)
+def leave_interrupted(so_far: str = "") -> NoReturn:
+    """Exits at once. The search must have unwound, but a compile or a solver that cannot stop is left."""
+    terminated = _terminated.is_set()
     try:
-        say(" ".join(["Terminated." if terminated else "Interrupted.", *getattr(interrupt, "__notes__", [])]))
+        say(f"{'Terminated' if terminated else 'Interrupted'}. {so_far}".rstrip())
         sys.stdout.flush()
     finally:
         os._exit(Exit.TERMINATED if terminated else Exit.INTERRUPTED)

@@ -1,13 +1,11 @@
 """The `fit` command, and `solve --maximize`."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-import packsat
-from packsat.cli.exits import Exit, leave
+from packsat.cli.exits import Exit, leave, leave_interrupted
 from packsat.cli.options import (
     PiecesOption,
     PuzzleArgument,
@@ -44,7 +42,7 @@ def fit(
 
     Example: packsat fit --pieces tetrominoes
     """
-    from packsat.searches import loose_pieces
+    from packsat.optima import loose_pieces, tightest_packing
 
     source = standard_input() if puzzle is None and pieces is None else puzzle
     require_apart([output.path], [source, pieces])
@@ -52,11 +50,13 @@ def fit(
     writer = output.writer(loose)
     writer.budget = Budget(flags.options["time_limit"])
     text = _box_text if width is None else _strip_text
-    _show(partial(packsat.fit, loose, width=width, **flags.options), text, writer, flags)
+    _show(tightest_packing(loose, width, flags.options), text, writer, flags)
 
 
 def solve_best(puzzle: Puzzle, objective: str, writer: Writer, flags: SearchFlags) -> None:
-    _show(partial(packsat.maximize, puzzle, objective, **flags.options), _packing_text, writer, flags)
+    from packsat.optima import fullest_packing
+
+    _show(fullest_packing(puzzle, objective, flags.options), _packing_text, writer, flags)
 
 
 def _box_text(best: "Optimum") -> str:
@@ -84,17 +84,10 @@ def _packing_text(best: "Optimum") -> str:
     return f"The best packing so far has {amount}; the bound is {best.bound}, as none has more"
 
 
-def _show(
-    search: Callable[[], "Optimum"], text: Callable[["Optimum"], str], writer: Writer, flags: SearchFlags
-) -> None:
-    try:
-        best = search()
-    except KeyboardInterrupt as interrupt:
-        if so_far := getattr(interrupt, "best", None):
-            writer.write_found(so_far.packing)
-            interrupt.add_note(f"The result is partial. {text(so_far)}.")
-        raise
+def _show(best: "Optimum", text: Callable[["Optimum"], str], writer: Writer, flags: SearchFlags) -> None:
     writer.write_found(best.packing)
+    if best.was_interrupted:
+        leave_interrupted(f"The result is partial. {text(best)}.")
     flags.report(best, f"{text(best)}: proved optimal" if best.proved else None)
     if not best.proved:
         leave(

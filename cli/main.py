@@ -5,23 +5,66 @@ import gc
 import logging
 import os
 import sys
+from collections.abc import Callable, Iterable
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 import packsat
-from packsat.cli import count, ctpz, fit, formulas, positions, puzzles, show, solve
 from packsat.cli.exits import guarded, raise_on_sigterm, run_to_the_end
 from packsat.cli.topics import CommandsByTopic, OptionsByTopic
 
+# The module and the function of each command.
+_COMMANDS = {
+    "solve": ("solve", "solve"),
+    "count": ("count", "count"),
+    "hint": ("positions", "hint"),
+    "show": ("show", "show"),
+    "list": ("puzzles", "list_command"),
+    "check": ("show", "check"),
+    "draw": ("show", "draw"),
+    "convert": ("puzzles", "convert"),
+    "encode": ("formulas", "encode"),
+    "compare": ("formulas", "compare"),
+    "fit": ("fit", "fit"),
+    "ctpz": ("ctpz", "ctpz"),
+}
 
-def _new_app() -> typer.Typer:
-    return typer.Typer(
+
+def main() -> None:
+    named = [name for name in sys.argv[1:2] if name in _COMMANDS]
+    _run("packsat", lambda: packsat_program(named or _COMMANDS))
+
+
+def solve_main() -> None:
+    _run("solve", packsat_program if sys.argv[1:] == ["--version"] else solve_program)
+
+
+def packsat_program(names: Iterable[str] = tuple(_COMMANDS)) -> typer.Typer:
+    """Returns the program `packsat` with these commands. Only their modules are imported."""
+    program = _program_of(names)
+    program.callback(no_args_is_help=True)(_overview)
+    return program
+
+
+def solve_program() -> typer.Typer:
+    return _program_of(["solve"])
+
+
+def _program_of(names: Iterable[str]) -> typer.Typer:
+    program = typer.Typer(
         cls=CommandsByTopic,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
+    for name in names:
+        module = import_module(f"packsat.cli.{_COMMANDS[name][0]}")
+        command = getattr(module, _COMMANDS[name][1])
+        settings = getattr(module, "HELP", {"cls": OptionsByTopic})
+        program.command(name, short_help=command.__doc__.splitlines()[0], **settings)(guarded(command))
+    return program
 
 
 def _print_version(wanted: bool) -> None:
@@ -30,11 +73,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-app = _new_app()
-solve_app = _new_app()
-
-
-@app.callback(no_args_is_help=True)
 def _overview(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
@@ -46,34 +84,7 @@ def _overview(
     """
 
 
-for _name, _command in {
-    "solve": solve.solve,
-    "count": count.count,
-    "hint": positions.hint,
-    "show": show.show,
-    "list": puzzles.list_command,
-    "check": show.check,
-    "draw": show.draw,
-    "convert": puzzles.convert,
-    "encode": formulas.encode,
-    "compare": formulas.compare,
-    "fit": fit.fit,
-}.items():
-    _summary = (_command.__doc__ or "").splitlines()[0]
-    app.command(_name, cls=OptionsByTopic, short_help=_summary)(guarded(_command))
-app.command("ctpz", context_settings={"help_option_names": ctpz.HELP_OPTIONS})(guarded(ctpz.ctpz))
-solve_app.command(cls=OptionsByTopic)(guarded(solve.solve))
-
-
-def main() -> None:
-    _run(app, "packsat")
-
-
-def solve_main() -> None:
-    _run(app if sys.argv[1:] == ["--version"] else solve_app, "solve")
-
-
-def _run(program: typer.Typer, name: str) -> None:
+def _run(name: str, program: Callable[[], typer.Typer]) -> None:
     sys.set_int_max_str_digits(0)  # counts may have any number of digits
     raise_on_sigterm()
     # Short runs are mostly imports and teardown, and these spare about a fifth of that.
@@ -83,6 +94,6 @@ def _run(program: typer.Typer, name: str) -> None:
 
     def start() -> None:
         logging.basicConfig(format="%(message)s")  # only now is standard error guarded
-        program(prog_name=name)
+        program()(prog_name=name)
 
     run_to_the_end(start)

@@ -13,9 +13,10 @@ import typer
 
 from packsat.cli.exits import say
 from packsat.formats.files import require_apart
-from packsat.models.errors import InputError, TimeLimitError, notices, warn_of_idle
+from packsat.models.errors import LOGGER, InputError, warn_of_idle
 from packsat.models.lattice import CONVENTIONS
 from packsat.models.puzzle import Puzzle
+from packsat.models.words import counted
 
 if TYPE_CHECKING:
     from packsat import Count, Hint, Optimum, Packings, Result, Tally
@@ -210,7 +211,7 @@ def search_options(
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="No notices or progress.")] = False,
 ) -> SearchFlags:
     if quiet:
-        notices.setLevel(logging.ERROR)
+        LOGGER.setLevel(logging.ERROR)
     options: Any = {
         "backend": backend,
         "up_to": up_to,
@@ -237,9 +238,4 @@ def _key_and_value(text: str) -> tuple[str, str]:
 
 
 def packings_text(number: int, buildable: bool = False) -> str:
-    return f"{number} {'buildable ' if buildable else ''}packing{'' if number == 1 else 's'}"
-
-
-def stopped_text(reason: str) -> str:
-    """Why a count or a list is partial."""
-    return "at the time limit" if reason == str(TimeLimitError()) else f"as {reason}"
+    return counted(number, "buildable packing" if buildable else "packing")

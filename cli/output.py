@@ -16,7 +16,7 @@ from packsat.cli.streams import reader_has_left
 from packsat.decoders.drawing.style import Style, bed_sides
 from packsat.formats.files import compressing, numbered, replacing, require_writable, write_set
 from packsat.models.budget import Budget
-from packsat.models.errors import InputError, notices
+from packsat.models.errors import InputError, notify
 from packsat.models.limits import TooLargeError
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
@@ -137,7 +137,7 @@ class Writer:
             sys.stdout.buffer.flush()
         for name, note in zip(names, notes, strict=True):
             if note:
-                notices.warning("%s %s", name, note)
+                notify(f"{name} {note}")
         self._note(subject)
 
     def write_found(self, packing: Packing) -> None:
@@ -197,7 +197,7 @@ class Writer:
 
     def _note(self, subject: Packing | Puzzle) -> None:
         if not self.written and (advice := self.renderer.advice(subject)):
-            notices.warning(advice.rstrip())
+            notify(advice.rstrip())
         self.written += 1
 
 

@@ -1,7 +1,6 @@
 """Starting from pieces that already lie on the board: the option `--from`, and the `hint` command."""
 
 import json
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -39,21 +38,12 @@ FromOption = Annotated[
 ]
 
 
-@dataclass(frozen=True)
-class Question:
-    """Which packings are wanted."""
-
-    puzzle: Puzzle
-    start: Packing | None
-    buildable: bool
-
-
 def position_in(file: Path | None, puzzle: Puzzle) -> Packing | None:
     if file is None:
         return None
     first, *more = islice(packsat.read_packings(puzzle, str(file), partial=True), 2)
     if more:
-        raise InputError(f"{file}: --from takes one position, and this file holds several")
+        raise InputError("--from takes one position, and this file holds several", file)
     return first
 
 

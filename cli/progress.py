@@ -1,8 +1,7 @@
 """The options of long runs, and their progress on standard error."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -35,11 +34,12 @@ def long_run_options(
     return LongRunFlags(checkpoint, scheduler)
 
 
-class Display:
-    """A progress callback: a bar on a terminal, and ever rarer plain lines in a log."""
+class Display(ExitStack):
+    """A progress callback for a `with` block: a bar on a terminal, and ever rarer plain lines in a log."""
 
-    def __init__(self, stack: ExitStack, silent: bool) -> None:
-        self._stack, self._silent = stack, silent
+    def __init__(self, silent: bool) -> None:
+        super().__init__()
+        self._silent = silent
         self._bar: Any = None
         self._line_due = TUNING.seconds_before_log_line
         self.found = 0
@@ -68,15 +68,9 @@ class Display:
                 redirect_stdout=False,
                 refresh_per_second=4,
             )
-            self._bar = self._stack.enter_context(bar)
+            self._bar = self.enter_context(bar)
             self._bar.add_task("", total=1)
         self._bar.update(self._bar.task_ids[0], completed=progress.share, description=progress_text(progress))
-
-
-@contextmanager
-def progress_display(silent: bool) -> Iterator[Display]:
-    with ExitStack() as stack:
-        yield Display(stack, silent)
 
 
 def how_to_resume(flags: LongRunFlags) -> str:

@@ -1,9 +1,7 @@
 """The `solve` command: one packing, a proof that there is none, or a list of all."""
 
 import sys
-from collections.abc import Mapping
 from contextlib import closing, suppress
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import packsat
-from packsat.cli.exits import Exit, leave, say, sentence
+from packsat.cli.exits import Exit, leave, leave_interrupted, say
 from packsat.cli.fit import solve_best
 from packsat.cli.options import (
     BuildableOption,
@@ -22,22 +20,22 @@ from packsat.cli.options import (
     packings_text,
     puzzle_options,
     search_options,
-    stopped_text,
     taking,
 )
 from packsat.cli.output import LimitOption, Output, Writer, output_options
-from packsat.cli.positions import FromOption, Question, position_in
-from packsat.cli.progress import LongRunFlags, how_to_resume, long_run_options, progress_display
+from packsat.cli.positions import FromOption, position_in
+from packsat.cli.progress import Display, LongRunFlags, how_to_resume, long_run_options
 from packsat.cli.streams import reader_has_left
 from packsat.formats.files import require_apart
 from packsat.models.budget import Budget
 from packsat.models.errors import InputError, NoAssemblyOrderError, TimeLimitError, warn_of_idle
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
-from packsat.pictures import with_building_checked
+from packsat.models.words import sentence
 
 if TYPE_CHECKING:
-    from packsat.search.listing import Listing
+    from packsat.listing import Listing
+    from packsat.search.question import Question
 
 
 @taking(load=puzzle_options, output=output_options, flags=search_options, long_run=long_run_options)
@@ -67,6 +65,8 @@ def solve(
 
     Example: packsat solve --pieces pentominoes --box 6x10
     """
+    from packsat.questions import question_of
+
     many = all_ or limit is not None
     _at_most_one(
         {"--all" if all_ else "--limit": many, "--unique": unique, "--maximize": maximize, "--proof": proof}
@@ -86,7 +86,7 @@ def solve(
     loaded = load(puzzle, output.path, *_proof_files(proof))
     writer = output.writer(loaded, search_reads_open=maximize is None)
     writer.budget = Budget(flags.options["time_limit"])
-    question = Question(loaded, position_in(from_, loaded), buildable)
+    question = question_of(loaded, position_in(from_, loaded), buildable, writer.renderer.style.open)
     if maximize is not None:
         solve_best(loaded, maximize, writer, flags)
     elif proof:
@@ -113,17 +113,11 @@ def _proof_files(proof: Path | None) -> list[Path]:
     return [formula_beside(proof), proof]
 
 
-def _solve_one(question: Question, writer: Writer, flags: SearchFlags) -> None:
-    from packsat.searches import solve_for
+def _solve_one(question: "Question", writer: Writer, flags: SearchFlags) -> None:
+    from packsat.questions import suited_to
+    from packsat.searches import answer_to
 
-    result = solve_for(
-        writer.renderer,
-        question.puzzle,
-        start=question.start,
-        buildable=question.buildable,
-        open=writer.renderer.style.open,
-        **flags.options,
-    )
+    result = answer_to(suited_to(writer.renderer, question), flags.options)
     level = _level_text([result.packing]) if question.buildable and result.packing else ""
     _conclude(result, f"Found a packing{level}", sentence(result.reason), writer, flags)
 
@@ -139,8 +133,6 @@ def _solve_with_proof(puzzle: Puzzle, proof_path: Path, writer: Writer, flags: S
     if writer.renderer.format.needs_order or writer.renderer.style.open:
         raise InputError("a proof knows nothing of assembly: leave out --open, and choose another --format")
     result = packsat.prove(puzzle, proof_path, **flags.options)
-    if result.packing is not None:
-        result = replace(result, packing=with_building_checked(result.packing, writer.budget))
     files = f"The formula is in {formula_path}, and its DRAT proof in {proof_path}."
     _conclude(
         result, "Found a packing, so no proof was written", f"There is no packing. {files}", writer, flags
@@ -159,13 +151,13 @@ def _conclude(
         leave(Exit.STOPPED_EARLY, f"Stopped early, so the answer is not known: {result.reason}.")
 
 
-def _solve_unique(question: Question, writer: Writer, flags: SearchFlags, long_run: LongRunFlags) -> None:
-    from packsat.searches import packings_from
+def _solve_unique(question: "Question", writer: Writer, flags: SearchFlags, long_run: LongRunFlags) -> None:
+    from packsat.pictures import with_building_checked
+    from packsat.searches import packings_for
 
-    asked = writer.renderer.style.open, question.puzzle, question.start, question.buildable
     with (
-        progress_display(silent=flags.quiet) as display,
-        packings_from(*asked, display, long_run.scheduler, flags.options) as search,
+        Display(silent=flags.quiet) as display,
+        packings_for(question, flags.options, display, long_run.scheduler) as search,
     ):
         found = list(islice(search, 2))
     if not writer.renderer.wants_order:
@@ -177,7 +169,7 @@ def _solve_unique(question: Question, writer: Writer, flags: SearchFlags, long_r
         writer.write_found(shown[0])
     flags.report(search)
     if not found:
-        leave(Exit.PROVED_NO, f"Not unique. {_why_none(question, search.stats, flags)}")
+        leave(Exit.PROVED_NO, f"Not unique. {_why_none(question, flags)}")
     if len(found) == 1:
         verdict = f"Unique: there is exactly one {'buildable ' if question.buildable else ''}packing"
     else:
@@ -199,35 +191,26 @@ def _showable(packings: list[Packing], writer: Writer) -> list[Packing]:
 
 
 def _solve_many(
-    question: Question,
+    question: "Question",
     limit: int | None,
     writer: Writer,
     flags: SearchFlags,
     long_run: LongRunFlags,
 ) -> None:
-    from packsat.searches import listing_of
+    from packsat.listing import Listing
 
     # A bar would be torn up by packings that go to the same terminal.
-    with progress_display(silent=flags.quiet or (writer.path is None and sys.stdout.isatty())) as display:
-        listing = listing_of(
-            question.puzzle,
-            writer.renderer,
-            limit,
-            start=question.start,
-            buildable=question.buildable,
-            progress=display,
-            client=long_run.scheduler,
-            **flags.options,
-        )
-        try:
+    display = Display(silent=flags.quiet or (writer.path is None and sys.stdout.isatty()))
+    listing = Listing(question, flags.options, writer.renderer, limit, display, long_run.scheduler)
+    try:
+        with display:
             _write(listing, limit, writer, long_run)
-        except KeyboardInterrupt as interrupt:
-            unchanged = writer.path is not None and writer.renderer.format.separator is not None
-            fate = f", so {writer.path} is unchanged" if unchanged else ""
-            interrupt.add_note(
-                f"The list is partial after {packings_text(listing.given)}{fate}.{how_to_resume(long_run)}"
-            )
-            raise
+    except KeyboardInterrupt:
+        unchanged = writer.path is not None and writer.renderer.format.separator is not None
+        fate = f", so {writer.path} is unchanged" if unchanged else ""
+        leave_interrupted(
+            f"The list is partial after {packings_text(listing.given)}{fate}.{how_to_resume(long_run)}"
+        )
     if reader_has_left():
         return
     _report(listing, question.buildable, flags, long_run)
@@ -236,9 +219,7 @@ def _solve_many(
     if listing.enumeration.found_so_far:
         advice = "Try --buildable instead of --open."
         leave(Exit.PROVED_NO, f"None of them can be built by one straight slide each. {advice}")
-    # A checkpoint does not keep how many packings an earlier run left out.
-    stats = None if long_run.checkpoint and listing.enumeration.search.buildable else listing.result().stats
-    leave(Exit.PROVED_NO, _why_none(question, stats, flags))
+    leave(Exit.PROVED_NO, _why_none(listing.enumeration.search.question, flags))
 
 
 def _write(listing: "Listing", limit: int | None, writer: Writer, long_run: LongRunFlags) -> None:
@@ -263,10 +244,10 @@ def _report(listing: "Listing", buildable: bool, flags: SearchFlags, long_run: L
     flags.report(listing.result(), summary if listing.given and not listing.why_partial else None)
     if listing.why_partial:
         partial = f"the list of {listed} is partial.{how_to_resume(long_run)}"
-        leave(Exit.STOPPED_EARLY, f"Stopped {stopped_text(listing.why_partial)}: {partial}")
+        leave(Exit.STOPPED_EARLY, f"Stopped early, as {listing.why_partial}: {partial}")
 
 
-def _why_none(question: Question, stats: Mapping[str, float] | None, flags: SearchFlags) -> str:
-    from packsat.searches import why_none
+def _why_none(question: "Question", flags: SearchFlags) -> str:
+    from packsat.listing import why_none
 
-    return sentence(why_none(question.puzzle, question.start, stats, **flags.options))
+    return sentence(why_none(question, flags.options))

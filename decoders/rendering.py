@@ -12,7 +12,7 @@ from packsat.decoders.drawing.style import Style
 from packsat.decoders.endings import picture_by_ending
 from packsat.decoders.registry import FORMATS, Format
 from packsat.models.cubic import require_cubes
-from packsat.models.errors import InputError, import_extra, notices, require_choice, warn_of_idle
+from packsat.models.errors import InputError, import_extra, notify, require_choice, warn_of_idle
 from packsat.models.grids import SQUARE
 from packsat.models.lattice import Lattice
 from packsat.models.packing import Packing
@@ -71,7 +71,7 @@ class Renderer:
         renderer = cls(name, style, gzip, puzzle.lattice, has_sheets)
         renderer._check(puzzle)
         if by_extension not in (None, name) and (name, by_extension) != ("sheets", "svg"):
-            notices.warning("The format is %s, although the file's name ends in %s.", name, extension)
+            notify(f"The format is {name}, although the file's name ends in {extension}.")
         return renderer
 
     @cached_property

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from packsat.formats.grids import require_same_grid
 from packsat.models import limits
 from packsat.models.board import Board
-from packsat.models.errors import InputError, nearest, notices
+from packsat.models.errors import InputError, nearest, notify
 from packsat.models.grids import SQUARE
 from packsat.models.lattice import Cell, Lattice, add, subtract
 from packsat.models.piece import Piece
@@ -141,9 +141,7 @@ def _mention_loose_parts(pieces: Sequence[Piece]) -> None:
     if len(named) > _MOST_NAMED:
         named[_MOST_NAMED:] = [f"Nor are {len(named) - _MOST_NAMED} more."]
     if named:
-        notices.warning(
-            "%s Unless that is meant, look for a cell that is a row or a column off.", " ".join(named)
-        )
+        notify(f"{' '.join(named)} Unless that is meant, look for a cell that is a row or a column off.")
 
 
 def _loose_part(shape: Shape) -> str:
@@ -191,7 +189,7 @@ def _with_one_spelling(pieces: Sequence[Piece], board: Board) -> tuple[tuple[Pie
 def _first_spellings(names: list[str]) -> dict[str, str]:
     spellings = {name.casefold(): name for name in reversed(names)}
     if other := next((name for name in names if spellings[name.casefold()] != name), None):
-        notices.warning("The colours %r and %r are taken to be the same.", spellings[other.casefold()], other)
+        notify(f"The colours {spellings[other.casefold()]!r} and {other!r} are taken to be the same.")
     return spellings
 
 
@@ -202,4 +200,4 @@ def _mention_slip(fits: frozenset[tuple[str, str]], spellings: dict[str, str]) -
     if absent:
         guess = nearest(min(absent), spellings.values())
         advice = f"; did you mean {guess!r}?" if guess else "."
-        notices.warning("'fits' names the colour %r, which no cell has%s", min(absent), advice)
+        notify(f"'fits' names the colour {min(absent)!r}, which no cell has{advice}")

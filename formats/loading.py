@@ -27,7 +27,7 @@ from packsat.formats.toml.reader import read_mapping
 from packsat.formats.toml.sections import read_gaps
 from packsat.models.board import Board
 from packsat.models.cubic import require_cubes
-from packsat.models.errors import InputError, nearest, notices, warn_of_idle, within
+from packsat.models.errors import InputError, nearest, notify, warn_of_idle, within
 from packsat.models.grids import HEXAGON, TRIANGLE
 from packsat.models.lattice import Lattice
 from packsat.models.piece import Piece
@@ -212,5 +212,5 @@ def _files_beside(path: Path) -> list[str]:
 
 def _announced(draft: Draft, place: str) -> Draft:
     if draft.notice:
-        notices.warning("%s: %s", place, draft.notice)
+        notify(f"{place}: {draft.notice}")
     return draft

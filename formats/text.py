@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from packsat.models import limits
-from packsat.models.errors import InputError, notices, shown
+from packsat.models.errors import InputError, notify, shown
 
 File = str | os.PathLike[str]  # "-" is standard input
 
@@ -155,9 +155,7 @@ def _with_notice(blocks: Iterator[str], encoding: str, name: str) -> Iterator[st
             before, after = block[: doubt.start()][-20:], block[doubt.start() :][:20]
             word = re.split(r'[\s,;"<>]', before)[-1] + re.split(r'[\s,;"<>]', after)[0]
             how = f"read as {encoding}" if is_unicode else f"not Unicode, so it was read as {encoding}"
-            notices.warning(
-                "%s: It is %s, which gives %s. If that is wrong, save it as UTF-8.", name, how, shown(word)
-            )
+            notify(f"{name}: It is {how}, which gives {shown(word)}. If that is wrong, save it as UTF-8.")
             yield block
             break
         yield block

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from math import inf
-from threading import Lock
+from threading import Event, Lock
 from typing import TypeVar
 
 from packsat.models.errors import TimeLimitError
@@ -18,16 +18,19 @@ _ADDING = Lock()
 class Budget:
     """Everything that can take long, planning included, calls `check` many times a second."""
 
-    def __init__(self, seconds: float | None = None, whole: "Budget | None" = None) -> None:
+    def __init__(
+        self, seconds: float | None = None, cancel: Event | None = None, whole: "Budget | None" = None
+    ) -> None:
         self._started = time.monotonic()
         self._deadline = inf if seconds is None else self._started + seconds
         self._whole = whole
         self._stopped = False
+        self.cancel = cancel  # the caller sets it, from any thread
         self.stats: dict[str, float] = {} if whole is None else whole.stats
 
     def part(self, seconds: float | None = None) -> "Budget":
         """A budget that ends with this one or sooner, can be stopped alone, and adds to the same stats."""
-        return Budget(seconds, self)
+        return Budget(seconds, self.cancel, self)
 
     @property
     def seconds_used(self) -> float:
@@ -39,8 +42,12 @@ class Budget:
         return own if self._whole is None else min(own, self._whole.seconds_left)
 
     @property
+    def is_cancelled(self) -> bool:
+        return self.cancel is not None and self.cancel.is_set()
+
+    @property
     def is_spent(self) -> bool:
-        if self._stopped or time.monotonic() >= self._deadline:
+        if self._stopped or self.is_cancelled or time.monotonic() >= self._deadline:
             return True
         return self._whole is not None and self._whole.is_spent
 
@@ -56,7 +63,7 @@ class Budget:
 
     def check(self) -> None:
         if self.is_spent:
-            raise TimeLimitError
+            raise TimeLimitError("the search was cancelled") if self.is_cancelled else TimeLimitError
 
     def each(self, things: Iterable[Thing]) -> Iterator[Thing]:
         """The things, with a `check` before each."""

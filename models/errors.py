@@ -1,14 +1,21 @@
-"""What packsat tells the user: the errors that it raises on purpose, their wording, and notices."""
+"""What packsat tells the user: the errors that it raises on purpose, their wording, and notices.
+
+A message names an option as Python does, in backquotes: `gaps`, `up_to=none`, `tunnels=False` or `hint()`.
+The command line shows these as its own flags and commands.
+"""
 
 import logging
 import reprlib
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import get_close_matches
 from importlib import import_module
 from types import ModuleType
 
-notices = logging.getLogger("packsat")  # for warnings that do not stop the work
+LOGGER = logging.getLogger("packsat")
+
+_listener: ContextVar[Callable[[str], object]] = ContextVar("listener", default=LOGGER.warning)
 
 _BRIEF = reprlib.Repr()
 _BRIEF.maxstring = 50
@@ -16,15 +23,18 @@ _BRIEF.maxlevel = 2
 
 
 class InputError(ValueError):
-    """A file, name or option cannot be used. The message names the place and the cause."""
+    """A file, name or option cannot be used. `place` leads to the fault, as in ("tray.toml", "line 3")."""
 
+    def __init__(self, cause: str, *place: object) -> None:
+        self.cause, self.place = cause, tuple(map(str, place))
+        super().__init__(cause, *self.place)
 
-class ArgumentError(InputError, TypeError, AttributeError):
-    """An argument has the wrong type or an unknown name. It is also what Python would raise for that."""
+    def __str__(self) -> str:
+        return ": ".join([*self.place, self.cause])
 
 
 class TimeLimitError(TimeoutError):
-    """The time limit ended a search before it was complete."""
+    """A search was stopped before it was complete, by its time limit unless the message says otherwise."""
 
     def __init__(self, message: str = "the time limit was reached before the search was complete") -> None:
         super().__init__(message)
@@ -52,11 +62,11 @@ class NoAssemblyOrderError(Exception):
 
 @contextmanager
 def within(place: str) -> Iterator[None]:
-    """Puts the place, such as "line 3", before the message of any InputError from the block."""
+    """Adds the place, such as "line 3", to any InputError from the block."""
     try:
         yield
     except InputError as error:
-        raise type(error)(f"{place}: {error}") from None
+        raise type(error)(error.cause, place, *error.place) from None
 
 
 def shown(value: object) -> str:
@@ -90,9 +100,32 @@ def require_choice(what: str, name: object, choices: Collection[str]) -> None:
         raise unknown(what, name, choices)
 
 
+def notify(notice: str) -> None:
+    """Tells the user of something that does not stop the work."""
+    _listener.get()(notice)
+
+
+@contextmanager
+def notices_to(listener: Callable[[str], object]) -> Iterator[None]:
+    """Passes the notices of the calls in this block to the listener, in place of the logger "packsat".
+
+    Other threads' calls keep their own notices. The listener may be called from a search's worker thread.
+
+    >>> import packsat
+    >>> with packsat.notices_to(print):
+    ...     result = packsat.solve("soma", up_to="none")
+    `up_to=none` has no effect: only one packing is sought.
+    """
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
 def warn_of_idle(option: str, reason: str) -> None:
     """An option that does not apply is never passed over in silence."""
-    notices.warning("%s has no effect: %s.", option, reason)
+    notify(f"{option} has no effect: {reason}.")
 
 
 def import_extra(module: str, extra: str, purpose: str) -> ModuleType:

@@ -2,25 +2,23 @@
 
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
-from fractions import Fraction
 from pathlib import Path
 from typing import Self
 
+from packsat.assembly.disassembler import Disassembler
 from packsat.assembly.straight import has_order
-from packsat.decoders.answers import Decoder
 from packsat.encoders.cover.model import Rows
-from packsat.encoders.cubes.tree import Cube
-from packsat.models.budget import GaveUpError
-from packsat.models.errors import InternalError, TimeLimitError, UndecidedError, notices
+from packsat.encoders.tree.tree import Cube
+from packsat.models.errors import InternalError, TimeLimitError, UndecidedError, notify
 from packsat.models.packing import Packing
 from packsat.models.progress import Progress, ProgressCallback, duration_text
 from packsat.models.tuning import TUNING
 from packsat.search.context import Search
 from packsat.search.options import Options, choose_backend
-from packsat.search.plan import Plan, fingerprint, plans_of
+from packsat.search.plan import BoardPlan, plans_of
 from packsat.search.results import STOP, Count
+from packsat.search.running.checkpoints.fingerprint import as_begun, fingerprint
 from packsat.search.running.executor import Executor
-from packsat.search.running.filing import Totals
 from packsat.search.running.job import Job, JobCube
 from packsat.search.running.ledger import Ledger, Tracker
 from packsat.search.tallies.table import Tally
@@ -30,29 +28,29 @@ _SECONDS_WORTH_ADVICE = 120
 
 
 class Enumeration:
-    """`progress` is called a few times a second. `client` is a Dask client, or a scheduler's address."""
+    """One run over all packings. `progress` is called a few times a second, and `client` is for Dask."""
 
     def __init__(
         self, search: Search, progress: ProgressCallback | None = None, client: object = None
     ) -> None:
-        self.search = search
+        self.search, self.backend = search, search.solver("list").backend
         self._progress = progress
         self._executor = Executor(search.budget, search.options.thread_count, self._update, client)
-        self._plan_of: dict[Decoder, Plan] = {}
+        self._disassembler = Disassembler()
         self._advice = ""  # said once, and only if the run turns out to last
 
     @property
     def found_so_far(self) -> int:
-        """There are at least so many packings."""
+        """A lower bound on the number of packings."""
         return self._executor.tracker.found
 
     def count(self, checkpoint: Path | None = None) -> Count:
-        by = self.search.tally_by
+        by = self.search.question.tally_by
         with closing(_ledger_in(checkpoint, is_tally=by is not None)) as ledger:
             try:
                 jobs = self._jobs(self._plans("count", ledger), ledger, f"count by {by}" if by else "count")
                 total = self._executor.total(jobs, ledger)
-                self._require_decided()
+                self._executor.require_decided()
             except TimeLimitError as error:
                 return self.counted(self.found_so_far, complete=False, reason=str(error))
         if total.denominator != 1:
@@ -61,14 +59,14 @@ class Enumeration:
 
     def tally(self, checkpoint: Path | None = None) -> Tally:
         whole = self.count(checkpoint)
-        return Tally.of(str(self.search.tally_by), self._executor.tracker.totals, whole)
+        return Tally.of(str(self.search.question.tally_by), self._executor.tracker.totals, whole)
 
     def count_with(self, on_solution: Callable[[Packing], object]) -> Count:
-        """Calls back with each packing, until that returns STOP. The callback's own errors pass through."""
+        """Calls back with each packing until that returns STOP, and returns how many there were."""
         reason = ""
         with Packings(self) as packings:
             while True:
-                try:
+                try:  # the callback's own errors are not caught
                     packing = next(packings)
                 except (StopIteration, TimeLimitError) as ending:
                     reason = str(ending)
@@ -78,66 +76,76 @@ class Enumeration:
         return self.counted(packings.found, packings.complete, reason)
 
     def packings(self) -> Generator[Packing, None, None]:
-        """One of each class. It raises TimeLimitError at the time limit, or last if any was undecided."""
-        with closing(self.batches(Ledger())) as batches:
-            for decoder, rows in batches:
-                yield from self.decoded(decoder, rows)
+        """Yields one packing of each symmetry class. If any may be missing, it ends with TimeLimitError."""
+        with closing(self.batches()) as batches:
+            for plan, rows in batches:
+                yield from self.decoded(plan, rows)
 
-    def batches(self, ledger: Ledger, purpose: str = "list") -> Generator[tuple[Decoder, Rows], None, None]:
-        """The packings as rows of placements, not yet verified. A checkpoint must match the `purpose`."""
+    def batches(
+        self, ledger: Ledger | None = None, purpose: str = "list"
+    ) -> Generator[tuple[BoardPlan, Rows], None, None]:
+        """Yields the packings as unverified rows of placements. A checkpoint must match the `purpose`."""
+        ledger = ledger or Ledger()
         plans = self._plans("list", ledger)
-        decoders = [Decoder(plan.layout) for plan in plans]
-        self._plan_of = dict(zip(decoders, plans, strict=True))
         with closing(self._executor.rows(self._jobs(plans, ledger, purpose), ledger)) as batches:
             for job, rows in batches:
-                yield decoders[job], rows
-        self._require_decided()
+                yield plans[job], rows
+        self._executor.require_decided()
 
-    def decoded(self, decoder: Decoder, rows: Rows) -> Iterator[Packing]:
+    def decoded(self, plan: BoardPlan, rows: Rows) -> Iterator[Packing]:
+        """Yields the rows as verified packings, with their moves if the question is for buildable ones."""
         for row in self.search.budget.each(rows.tolist()):
+            packing = self._member_to_show(plan, row)
             try:
-                packing = self._member_to_show(decoder, row)
+                yield self._with_moves(packing) if self.search.question.buildable else packing
             except UndecidedError:  # finding the fewest moves takes more states than finding any
                 self._executor.tracker.add_undecided(1)
-            else:
-                yield packing
 
-    def _member_to_show(self, decoder: Decoder, row: list[int]) -> Packing:
+    def counted(self, number: int, complete: bool, reason: str = "") -> Count:
+        budget, up_to = self.search.budget, self.search.question.up_to
+        return Count(
+            number, up_to, complete, self.backend.name, budget.seconds_used, dict(budget.stats), reason
+        )
+
+    def _member_to_show(self, plan: BoardPlan, row: list[int]) -> Packing:
         """Returns the row's packing, turned or mirrored if only that lets it go in from the wanted side."""
-        search = self.search
-        if search.side is not None:
-            for member in self._plan_of[decoder].classes.members(row):
-                if has_order(packing := search.verified(decoder.packing(member)), search.side):
-                    return packing
-        return search.verified(decoder.packing(row))
+        question, decode = self.search.question, plan.decoder.packing
+        for member in plan.classes.members(row) if question.side else ():
+            if has_order(packing := question.verified(decode(member), self.backend.name), question.side):
+                return packing
+        return question.verified(decode(row), self.backend.name)
 
-    def _require_decided(self) -> None:
-        if undecided := self._executor.tracker.undecided:
-            raise UndecidedError(undecided)
+    def _with_moves(self, packing: Packing) -> Packing:
+        if (built := self._disassembler.with_moves(packing, self.search.budget)) is None:
+            raise InternalError("a packing was taken for buildable, but it does not come apart")
+        return built
 
-    def _plans(self, task: Task, ledger: Ledger) -> list[Plan]:
+    def _plans(self, task: Task, ledger: Ledger) -> list[BoardPlan]:
         """Returns a plan for each board. A checkpoint finishes by the rules of the release that began it."""
-        search, plans, facts = self.search, plans_of(self.search, task), ledger.stored_facts()
-        if not facts or "id" in facts:
+        plans, begun = plans_of(self.search, task), as_begun(self.search.question, ledger.stored_facts())
+        if begun is self.search.question:
             return plans
-        search.side = None  # the releases that stored no id took each packing as it lay
-        if not any(plan.depends_on_labels for plan in plans):
+        self.search = self.search.but(begun)
+        if not any(action.moves_labels for plan in plans for action in plan.actions):
             return plans
-        notices.warning(
+        notify(
             "This checkpoint was begun by an earlier packsat, which took symmetric packings for the same "
             "even if they show different labels. It goes on so; a new checkpoint tells them apart."
         )
-        search.minds_labels = False
-        return plans_of(search, task)
+        return plans_of(self.search, task)
 
-    def _jobs(self, plans: Sequence[Plan], ledger: Ledger, purpose: str) -> list[Job]:
-        """Also fills the ledger with their cubes, unless it has them from an earlier run."""
-        search = self.search
-        if not ledger.resume(lambda: fingerprint(search, plans, purpose)):
+    def _jobs(self, plans: Sequence[BoardPlan], ledger: Ledger, purpose: str) -> list[Job]:
+        """Returns the plans' jobs, and fills the ledger with their cubes unless an earlier run has."""
+
+        def facts() -> dict[str, str]:
+            boards = [(plan.layout, plan.actions) for plan in plans]
+            return fingerprint(self.search.question, purpose, plans[0].task if plans else "", boards)
+
+        if not ledger.resume(facts):
             cubes: list[JobCube] = []
             done = {}
             for job, plan in enumerate(plans):
-                if (counted := self.on_frontier(plan)) is None:
+                if (counted := plan.count_on_frontier(self._executor)) is None:
                     cubes += [JobCube(job, cube) for cube in plan.cubes()]
                 else:  # the whole board goes down as one cube that is already done
                     done[len(cubes)] = counted
@@ -151,48 +159,25 @@ class Enumeration:
         self._advice = self._faster_back_end(plans)
         return [plan.job for plan in plans]
 
-    def on_frontier(self, plan: Plan) -> tuple[Fraction, Totals] | None:
-        """The board's whole count and its tally, if it can be had without enumerating."""
-        jobs = plan.frontier_jobs()
-        cubes = [JobCube(index, Cube(weight=job.model.cell_count + 1)) for index, job in enumerate(jobs)]
-        try:
-            return (
-                (self._executor.total(jobs, Ledger(cubes)), self._executor.tracker.totals) if jobs else None
-            )
-        except GaveUpError:
-            return None
-
-    def _faster_back_end(self, plans: Sequence[Plan]) -> str:
-        own, threads = self.search.backend, self.search.options.thread_count
-        fastest, _ = choose_backend(Options(), "count")
+    def _faster_back_end(self, plans: Sequence[BoardPlan]) -> str:
+        """Returns advice on another back end if this one looks like taking minutes, and else nothing."""
+        fastest, threads = choose_backend(Options(), "count").backend, self.search.options.thread_count
         forecasts = [(plan.forecast, plan.roots) for plan in plans if plan.forecast]
         seconds = sum(plan.seconds for plan in plans if plan.forecast) / threads
-        if own == fastest or seconds < _SECONDS_WORTH_ADVICE:
+        if self.backend == fastest or seconds < _SECONDS_WORTH_ADVICE:
             return ""
         quicker = 1 + sum(fastest.forecast(each.tree, roots).seconds for each, roots in forecasts) / threads
         return (
-            f"On {own.name} the whole search may take {duration_text(seconds)}, and with "
-            f"--backend {fastest.name} about {duration_text(quicker)}. Carrying on."
+            f"On {self.backend.name} the whole search may take {duration_text(seconds)}, and with "
+            f"`backend={fastest.name}` about {duration_text(quicker)}. Carrying on."
         )
 
     def _update(self, progress: Progress) -> None:
         if self._advice and progress.seconds > TUNING.seconds_before_advice and progress.share < 1:
-            notices.warning(self._advice)
+            notify(self._advice)
             self._advice = ""
         if self._progress is not None:
             self._progress(progress)
-
-    def counted(self, number: int, complete: bool, reason: str = "") -> Count:
-        search, budget = self.search, self.search.budget
-        return Count(
-            number,
-            search.options.up_to,
-            complete,
-            search.answered_by,
-            budget.seconds_used,
-            dict(budget.stats),
-            reason,
-        )
 
 
 class Packings:
@@ -202,23 +187,19 @@ class Packings:
     """
 
     def __init__(self, enumeration: Enumeration) -> None:
-        self._search = enumeration.search
-        self._packings = enumeration.packings()
+        self._budget, self._packings = enumeration.search.budget, enumeration.packings()
         self._stopped = False
+        self.backend = enumeration.backend.name
         self.found = 0
         self.complete = False
 
     @property
-    def backend(self) -> str:
-        return self._search.answered_by
-
-    @property
     def seconds(self) -> float:
-        return self._search.budget.seconds_used
+        return self._budget.seconds_used
 
     @property
     def stats(self) -> Mapping[str, float]:
-        return dict(self._search.budget.stats)
+        return dict(self._budget.stats)
 
     def __iter__(self) -> Self:
         return self
@@ -249,6 +230,6 @@ class Packings:
 def _ledger_in(checkpoint: Path | None, is_tally: bool) -> Ledger:
     if checkpoint is None:
         return Ledger()
-    from packsat.search.running.checkpoint import Checkpoint
+    from packsat.search.running.checkpoints.checkpoint import Checkpoint
 
     return Checkpoint(checkpoint, is_tally=is_tally)

@@ -6,21 +6,17 @@ from dataclasses import replace
 from math import inf, sqrt
 from random import Random
 from statistics import fmean, stdev
+from threading import Event
 
-from packsat.encoders.cubes.sampling import Sample, descend, thinned
+from packsat.encoders.tree.sampling import Sample, descend, thinned
 from packsat.models.budget import Budget
-from packsat.models.errors import TimeLimitError, UndecidedError
+from packsat.models.errors import TimeLimitError
 from packsat.models.limits import TooLargeError
-from packsat.models.packing import Packing
-from packsat.models.puzzle import Puzzle
 from packsat.search.context import Search
 from packsat.search.enumeration import Enumeration
 from packsat.search.options import Options
 from packsat.search.plan import Plan, plans_of
-from packsat.search.results import Count, Estimate, Interval
-from packsat.search.running.executor import Executor
-from packsat.search.running.job import JobCube
-from packsat.search.running.ledger import Ledger
+from packsat.search.results import Estimate, Interval
 
 _SECONDS = 4.0
 _LEAST_PLANNING_SECONDS = 10  # a short limit is meant for the probes, and should still give an estimate
@@ -30,54 +26,50 @@ _FEWEST_ROUNDS = 4
 _SHORT_COUNT_SECONDS = 1.0
 
 
-def estimated(puzzle: Puzzle, options: Options, start: Packing | None, buildable: bool) -> Estimate:
-    """The number is probed on the fastest back end. One that the user names is probed too, for its time."""
+def estimated(search: Search) -> Estimate:
+    """Returns an estimate. The count is probed on the fastest back end, and the time on the chosen one."""
+    options, cancel, backend = search.options, search.budget.cancel, search.solver("count").backend
     seconds = _SECONDS if options.time_limit is None else options.time_limit
-    plain = Options(
-        up_to=options.up_to, seed=options.seed, symmetry=options.symmetry, precheck=options.precheck
-    )
-    own = Search(puzzle, replace(options, time_limit=None, cubes=True), "count", start, buildable)
+    plain = Options(seed=options.seed, symmetry=options.symmetry, precheck=options.precheck)
     planning_seconds = None if options.time_limit is None else max(seconds, _LEAST_PLANNING_SECONDS)
-    fastest = Search(puzzle, replace(plain, time_limit=planning_seconds), "count", start, buildable)
+    fastest = Search(search.question, plain, Budget(planning_seconds, cancel))
     plans = plans_of(fastest, "count")
     looks_short = sum(plan.seconds for plan in plans) < _SHORT_COUNT_SECONDS or all(
         plan.frontier_jobs() for plan in plans
     )
     fastest.budget.lift_deadline()  # the probes have a limit of their own
-    threads = options.thread_count
-    brief = replace(plain, threads=threads, time_limit=seconds)
-    exact = _exact_count(Search(puzzle, brief, "count", start, buildable)) if looks_short else None
+    threads, exact = options.thread_count, None
+    if looks_short:
+        counted = Enumeration(fastest.but(budget=Budget(seconds, cancel), threads=threads)).count()
+        exact = counted.count if counted.complete else None
     if exact is None:
-        counts, times = _probe(plans, options.seed, seconds)
+        counts, times = _probe(plans, options.seed, seconds, cancel)
     else:
-        counts, times = _certain(min(exact.count, 10**308)), _certain(exact.seconds * threads)
-    if own.backend != fastest.backend and plans:
-        _, times = _probe(plans_of(own, "count"), options.seed, seconds)
+        counts, times = _certain(min(exact, 10**308)), _certain(counted.seconds * threads)
+    if plans and backend != plans[0].backend:
+        own = plans_of(search.but(budget=Budget(None, cancel), time_limit=None), "count")
+        _, times = _probe(own, options.seed, seconds, cancel)
     shared = Interval(times.value / threads, times.low / threads, times.high / threads)
-    number = None if exact is None else exact.count
-    return Estimate(counts, shared, options.up_to, own.backend.name, threads, number)
+    return Estimate(counts, shared, search.question.up_to, backend.name, threads, exact)
 
 
 def _certain(value: float) -> Interval:
     return Interval(float(value), float(value), float(value))
 
 
-def _exact_count(search: Search) -> Count | None:
-    counted = Enumeration(search).count()
-    return counted if counted.complete else None
-
-
-def _probe(plans: Sequence[Plan], seed: int, seconds: float) -> tuple[Interval, Interval]:
-    """Each round gives an unbiased guess of the count and of the time."""
+def _probe(
+    plans: Sequence[Plan], seed: int, seconds: float, cancel: Event | None
+) -> tuple[Interval, Interval]:
+    """Returns the count and the time as means over rounds, each of which gives an unbiased guess of both."""
     random = Random(seed)
     if plans:  # one small cube loads the solver, which is not to be timed
         with suppress(TimeLimitError):
             cubes = _samples(plans[0], plans[0].nodes_per_cube / 50, 1, random)[-1:]
-            _searched(plans[0], cubes, Budget(_MOST_LOADING_SECONDS))
+            _searched(plans[0], cubes, Budget(_MOST_LOADING_SECONDS, cancel))
     rounds: list[tuple[float, float]] = []
-    probing, cut_short = Budget(seconds), False
+    probing, cut_short = Budget(seconds, cancel), False
     while not cut_short and (not probing.is_spent or len(rounds) < _FEWEST_ROUNDS):
-        overtime = Budget(max(probing.seconds_left, 0) + 3 * max(seconds, 1))
+        overtime = Budget(max(probing.seconds_left, 0) + 3 * max(seconds, 1), cancel)
         try:
             parts = [_round(plan, random, overtime) for plan in plans]
             rounds.append((sum(count for count, _ in parts), sum(took for _, took in parts)))
@@ -88,12 +80,12 @@ def _probe(plans: Sequence[Plan], seed: int, seconds: float) -> tuple[Interval, 
 
 
 def _round(plan: Plan, random: Random, budget: Budget) -> tuple[float, float]:
-    samples = _samples(plan, plan.nodes_per_cube / 2, plan.job.backend.cubes_per_probe, random)
+    samples = _samples(plan, plan.nodes_per_cube / 2, plan.backend.cubes_per_probe, random)
     return _searched(plan, samples, budget)
 
 
 def _samples(plan: Plan, nodes: float, number: int, random: Random) -> list[Sample]:
-    """Some cubes of about so many nodes, and the packings that were complete above their level."""
+    """Returns some cubes of about so many nodes, and the packings that were complete above their level."""
     if plan.forecast is None:
         raise TooLargeError("this puzzle has too many placements to be probed for an estimate")
     profile = plan.forecast.profile
@@ -106,15 +98,11 @@ def _samples(plan: Plan, nodes: float, number: int, random: Random) -> list[Samp
 
 
 def _searched(plan: Plan, samples: Sequence[Sample], budget: Budget) -> tuple[float, float]:
-    """The weighted sums of the samples' counts and of the seconds that they take."""
+    """Returns the weighted sums of the samples' counts and of the seconds that they take."""
     count = seconds = 0.0
     for sample in samples:
         started = budget.seconds_used
-        executor = Executor(budget, threads=1)
-        share = executor.total([plan.job], Ledger([JobCube(0, sample.cube)]))
-        if executor.tracker.undecided:
-            raise UndecidedError(executor.tracker.undecided)
-        count += sample.weight * float(share)
+        count += sample.weight * float(plan.total([sample.cube], budget))
         seconds += sample.weight * (budget.seconds_used - started)
     return count, seconds
 

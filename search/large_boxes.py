@@ -6,9 +6,10 @@ from math import prod
 from typing import TYPE_CHECKING
 
 from packsat.decoders.answers import in_cells, packing_of
-from packsat.encoders.boxes.problem import BoxProblem, Spot, box_problem, extent, without_crumbs
+from packsat.encoders.boxes.problem import BoxProblem, Spot, box_problem, extent, only_boxes, without_crumbs
 from packsat.models.board import Board
 from packsat.models.budget import GaveUpError
+from packsat.models.errors import InputError
 from packsat.models.packing import Packing
 from packsat.models.shape import Box
 from packsat.models.tuning import TUNING
@@ -28,6 +29,14 @@ _WORK_ON_LARGE_PIECES = 1.0  # in CP-SAT's deterministic seconds
 _SKYLINE_WAYS_PER_WORK = 1.5e9  # a node looks at each way in which a kind may lie
 _MOST_SKYLINE_COPIES = 500
 _MOST_SKYLINE_WORK_ON_SHORT_SIDES = 5  # then the cover model's exhaustive search gets its turn
+
+
+def may_use_intervals(search: Search) -> bool:
+    """Raises InputError if the user has asked for intervals, and the puzzle cannot have them."""
+    is_boxes, encoding = only_boxes(search.puzzle, search.puzzle.board), search.options.encoding
+    if encoding == "intervals" and not is_boxes:
+        raise InputError("the intervals encoding is for plain boxes in a plain box, with no marked cells")
+    return is_boxes and search.solver("find").backend.optimises and encoding in (None, "intervals")
 
 
 def suits_intervals(problem: BoxProblem) -> bool:
@@ -60,8 +69,8 @@ def _model_cells(problem: BoxProblem) -> int:
     )
 
 
-def by_gluing(search: Search, boards: Sequence[Board]) -> Packing | None:
-    """The pieces are glued once, in a box around all the sheets, and each block is matched to a sheet."""
+def by_gluing(search: Search, boards: Sequence[Board]) -> Packing:
+    """Returns a packing that glues the pieces into one block of a sheet's size, or raises GaveUpError."""
     puzzle, sheets = search.puzzle, {board.shape.size: board for board in boards}
     x, y, z = (max(size[axis] for size in sheets) for axis in range(3))
     problem = box_problem(puzzle, puzzle.board or Board(Box((x, y, z)), puzzle.flat, gaps=True))
@@ -69,23 +78,23 @@ def by_gluing(search: Search, boards: Sequence[Board]) -> Packing | None:
         board = puzzle.board or sheets.get(in_cells(extent(spots), problem.unit))
         if board is not None and problem.accepts(spots):
             return packing_of(puzzle, board, problem.unit, spots)
-    return None
+    raise GaveUpError
 
 
 class BoxBoard:
-    """Searches one board in turns. A search gives None for a proved no, and else raises GaveUpError."""
+    """The finders for one board. Each returns a packing, or None for a proved no, or raises GaveUpError."""
 
     def __init__(self, search: Search, board: Board) -> None:
-        self._search, self._board = search, board
+        self._search, self._board, self._settings = search, board, search.solver("find").settings
         self.problem = box_problem(search.puzzle, board)
 
     def by_greedy(self) -> Packing | None:
-        """Here None proves nothing."""
         problem = self.problem
         largest = max((stock.volume for stock in problem.stocks), default=0)
-        if problem.needed_volume > MOST_BOXES * largest:
-            return None
-        return self._packing(next(filter(problem.accepts, greedy_fills(problem, self._search.budget)), None))
+        if problem.needed_volume <= MOST_BOXES * largest:
+            for spots in filter(problem.accepts, greedy_fills(problem, self._search.budget)):
+                return self._packing(spots)
+        raise GaveUpError
 
     def by_skyline(self, work: float) -> Packing | None:
         problem = self.problem
@@ -107,12 +116,12 @@ class BoxBoard:
         if self._is_crowded:
             return None
         search, problem, budget = self._search, self.problem, self._search.budget
-        for as_tiling, parameters in _tactics(problem, search.settings.threads):
+        for as_tiling, parameters in _tactics(problem, self._settings.threads):
             model = IntervalModel(problem, budget, symmetry=search.options.symmetry, tiling=as_tiling)
             budget.stats["intervals"] = max(
                 budget.stats.get("intervals", 0), problem.copies * len(model.sides)
             )
-            outcome = solve_integer_model(model.model, search.settings, parameters, budget, work)
+            outcome = solve_integer_model(model.model, self._settings, parameters, budget, work)
             if outcome.values is not None:
                 return self._packing(model.spots(outcome.values))
             if outcome.is_infeasible:
@@ -128,7 +137,7 @@ class BoxBoard:
 
     @cached_property
     def _is_crowded(self) -> bool:
-        """If the large pieces alone find no room, that is proved far faster without the tiny ones."""
+        """Whether the large pieces alone find no room, which is proved far faster without the tiny ones."""
         from packsat.encoders.boxes.intervals import IntervalModel
         from packsat.solvers.cpsat.driver import solve_integer_model
 
@@ -136,10 +145,8 @@ class BoxBoard:
         if large is None:
             return False
         model = IntervalModel(large, search.budget, symmetry=search.options.symmetry).model
-        parameters = to_find_intervals(search.settings.threads)
-        outcome = solve_integer_model(
-            model, search.settings, parameters, search.budget, _WORK_ON_LARGE_PIECES
-        )
+        parameters = to_find_intervals(self._settings.threads)
+        outcome = solve_integer_model(model, self._settings, parameters, search.budget, _WORK_ON_LARGE_PIECES)
         return outcome.is_infeasible
 
     def _packing(self, spots: Sequence[Spot] | None) -> Packing | None:
@@ -149,7 +156,7 @@ class BoxBoard:
 
 
 def _tactics(problem: BoxProblem, threads: int) -> Iterator[tuple[bool, Parameters]]:
-    """Whether to add a tiling's constraints, and the parameters. Each is far the best on some tilings."""
+    """Yields the attempts: whether each adds a tiling's constraints, and its parameters for CP-SAT."""
     parameters = to_find_intervals(threads)
     yield False, parameters
     if problem.is_exact:

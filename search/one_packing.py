@@ -1,11 +1,10 @@
 """Looking for any one packing, on each board that the puzzle may have."""
 
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import replace
 from math import inf
 
-from packsat.decoders.answers import Decoder
 from packsat.encoders.cover.layout import Layout
 from packsat.models.board import Board
 from packsat.models.budget import GaveUpError
@@ -15,30 +14,29 @@ from packsat.models.packing import Packing
 from packsat.models.tuning import TUNING
 from packsat.search import large_boxes
 from packsat.search.context import Search
-from packsat.search.large_boxes import BoxBoard
-from packsat.search.plan import Plan
-from packsat.search.running.executor import Executor
-from packsat.search.running.job import JobCube
-from packsat.search.running.ledger import Ledger
-from packsat.search.schedule import SCHEDULE, Finder, follow_schedule, may_use_intervals
+from packsat.search.large_boxes import BoxBoard, may_use_intervals
+from packsat.search.options import Solver
+from packsat.search.plan import BoardPlan
+from packsat.search.results import Result
+from packsat.search.schedule import SCHEDULE, Finder, allowed_finders
 from packsat.solvers.registry import BACKENDS
 
 
-def find_packing(search: Search, schedule: Sequence[Finder] = SCHEDULE) -> Packing | None:
-    """A verified packing, or None if there is none. It raises TimeLimitError at the time limit."""
-    goal = OnePacking(search)
-    follow_schedule(goal, schedule)
-    if goal.is_open:
+def find_packing(search: Search, schedule: Sequence[Finder] = SCHEDULE) -> Result:
+    """Returns a verified packing, or the proof that there is none. At the time limit it raises an error."""
+    if (result := OnePacking(search).try_each(schedule)) is None:
         raise InternalError("every finder gave up")
-    return goal.packing
+    return result
 
 
 class OnePacking:
-    """A board is struck off as soon as a finder proves that it has no packing."""
+    """What the finders share. A board is struck off as soon as one of them proves that it has no packing."""
 
     def __init__(self, search: Search) -> None:
-        self.search = search
-        self.packing: Packing | None = None
+        self._search, self._backend = (
+            search.but(search.question.for_any_packing),
+            search.solver("find").backend,
+        )
         as_boxes = may_use_intervals(search)
         self._boards = list(search.boards())
         self._layouts: dict[Board, Layout] = {}
@@ -46,90 +44,67 @@ class OnePacking:
             board: BoxBoard(search, board) for board in search.budget.each(self._boards) if as_boxes
         }
         # A small puzzle of boxes goes to the solver too, so that the seed decides which packing is shown.
-        is_large = any(large_boxes.is_large(each.problem) for each in self._boxes.values())
-        self._may_guess = is_large and search.options.leaves_the_choice_to_us
+        self._is_large = any(large_boxes.is_large(each.problem) for each in self._boxes.values())
         self._by_intervals = search.options.encoding == "intervals" or any(
             large_boxes.suits_intervals(each.problem) for each in self._boxes.values()
         )
 
-    @property
-    def is_open(self) -> bool:
-        return self.packing is None and bool(self._boards)
+    def try_each(self, finders: Sequence[Finder]) -> Result | None:
+        """Returns the first answer that one of the finders gives, or None if they all give up."""
+        search, by = self._search, self._backend.name
+        for finder in allowed_finders(finders, search.options):
+            for board in list(self._boards):  # any board may be by far the easiest, so each finder visits all
+                with suppress(GaveUpError):
+                    packing, by = self._try(finder, board)
+                    if packing is not None:
+                        return search.result("found", by, search.question.verified(packing, by))
+                    self._boards.remove(board)
+                    self._layouts.pop(board, None)
+            if not self._boards:
+                break
+        return None if self._boards else search.result("none", by)
 
-    def try_greedy(self) -> None:
-        if self._may_guess:
-            self._take(
-                next(filter(None, (each.by_greedy() for each in self._boxes.values())), None), "greedy"
-            )
-
-    def try_gluing(self) -> None:
-        if self._may_guess:
-            self._take(large_boxes.by_gluing(self.search, self._boards), "gluing")
-
-    def try_search(self, finder: Finder) -> None:
-        """Any board may be by far the easiest, so each finder visits all of them."""
-        for board in list(self._boards):
-            with suppress(GaveUpError):
-                packing, found_by = self._search_board(board, finder)
-                self.search.answered_by = found_by
-                self._take(packing, found_by)
-                if packing is not None:
-                    return
-                self._boards.remove(board)
-                self._layouts.pop(board, None)
-
-    def _search_board(self, board: Board, finder: Finder) -> tuple[Packing | None, str]:
-        """A packing or a proved None, and who says so. Raises GaveUpError if the finder cannot tell."""
+    def _try(self, finder: Finder, board: Board) -> tuple[Packing | None, str]:
+        """Returns a packing or a proved None, and who says so. Raises GaveUpError if it cannot tell."""
         boxes = self._boxes.get(board)
+        if finder.method == "greedy" and boxes is not None and self._is_large:
+            return boxes.by_greedy(), "greedy"
+        if finder.method == "gluing" and self._is_large and board == self._boards[0]:  # it tries all at once
+            return large_boxes.by_gluing(self._search, self._boards), "gluing"
         if finder.method == "skyline" and boxes is not None:
             return boxes.by_skyline(finder.work), "skyline"
         if finder.method == "intervals" and boxes is not None and self._by_intervals:
             has_rivals = len(self._boards) > 1 or boxes.problem.is_exact
-            return boxes.by_intervals(finder.work if has_rivals else inf), self.search.backend.name
-        if finder.method in ("attempts", "exhaustive") and self._suits_placements(board, finder):
-            return self._by_placements(board, finder)
+            return boxes.by_intervals(finder.work if has_rivals else inf), self._backend.name
+        if finder.method in ("attempts", "exhaustive") and self._suits_placements(finder, board):
+            return self._by_placements(finder, board)
         raise GaveUpError
 
-    def _suits_placements(self, board: Board, finder: Finder) -> bool:
-        """CP-SAT does better on intervals, if they suit. A back end without them may still do best."""
+    def _suits_placements(self, finder: Finder, board: Board) -> bool:
+        # CP-SAT does better on intervals, if they suit. A back end without them may still do best.
         if not self._by_intervals:
             return True
         is_rival = finder.backend is not None and not BACKENDS[finder.backend].optimises
         return is_rival and large_boxes.is_small_tiling(self._boxes[board].problem)
 
-    def _by_placements(self, board: Board, finder: Finder) -> tuple[Packing | None, str]:
-        # Any packing will do, so all symmetries are broken, whatever the user's convention.
-        backend = finder.backend or self.search.options.backend
-        search = self.search.with_options("find", backend=backend, up_to="mirror")
-        search.settings = replace(search.settings, brief=finder.brief)
+    def _by_placements(self, finder: Finder, board: Board) -> tuple[Packing | None, str]:
+        backend, settings = self._search.but(backend=finder.backend or self._backend.name).solver("find")
         layout = self._layout(board)
-        if finder.backend and not search.backend.suits(layout.model):
+        if finder.backend and not backend.suits(layout.model):
             raise GaveUpError
-        plan = Plan(search, layout, "find" if finder.method == "attempts" else "list")
-        if finder.method == "exhaustive" and finder.brief and not _looks_short(plan):
+        solver = Solver(backend, replace(settings, brief=finder.brief))
+        plan = BoardPlan(self._search, layout, "find" if finder.method == "attempts" else "list", solver)
+        if finder.method == "exhaustive" and finder.brief and plan.seconds > TUNING.short_search_seconds:
             raise GaveUpError
-        ledger = Ledger([JobCube(0, cube) for cube in plan.cubes()])
-        executor = Executor(search.budget, search.options.thread_count)
-        with closing(executor.rows([plan.job], ledger)) as batches:
-            for _, rows in batches:
-                return Decoder(layout).packing(rows[0].tolist()), search.backend.name
-        return None, search.backend.name
+        placements = plan.first()
+        return None if placements is None else plan.decoder.packing(placements), backend.name
 
     def _layout(self, board: Board) -> Layout:
         if board not in self._layouts:
             try:
-                self._layouts[board] = self.search.layout(board)
+                self._layouts[board] = self._search.layout(board)
             except TooLargeError:
                 if self._by_intervals:
                     raise GaveUpError from None
                 raise
         return self._layouts[board]
-
-    def _take(self, packing: Packing | None, found_by: str) -> None:
-        if packing is not None:
-            self.search.answered_by = found_by
-            self.packing = self.search.verified(packing)
-
-
-def _looks_short(plan: Plan) -> bool:
-    return plan.forecast is not None and plan.forecast.seconds <= TUNING.short_search_seconds

@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields, replace
-from typing import Any, TypedDict, get_args
+from dataclasses import dataclass, field
+from threading import Event
+from typing import NamedTuple, TypedDict
 
 from packsat.encoders.formulas.encodings import DEFAULT_ENCODINGS, Encoding, encoding_named
-from packsat.models.arguments import require_suitable
-from packsat.models.errors import ArgumentError, InputError, require_choice, unknown, warn_of_idle
+from packsat.models.errors import InputError, require_choice
 from packsat.models.lattice import UpTo
 from packsat.solvers.backend import Backend, Settings, Task
 from packsat.solvers.pysat.abilities import sat_solver_named
@@ -17,7 +17,7 @@ _MOST_THREADS = 1024
 
 
 class OptionValues(TypedDict, total=False):
-    """The keyword arguments that make `Options`."""
+    """The keyword arguments of every search. All but `up_to` and `cancel` make its `Options`."""
 
     backend: str
     up_to: UpTo
@@ -32,12 +32,14 @@ class OptionValues(TypedDict, total=False):
     sat_solver: str | None
     cpsat_params: Mapping[str, object]
     solver_log: bool
+    cancel: Event | None
 
 
 @dataclass(frozen=True)
 class Options:
+    """How to search. None of these can change what the right answer is."""
+
     backend: str = "auto"
-    up_to: UpTo = "mirror"
     threads: int | None = None  # None: all cores
     time_limit: float | None = None  # seconds, counted from the call
     seed: int = 0
@@ -49,41 +51,22 @@ class Options:
     sat_solver: str | None = None  # one of PySAT's; None: the best for the task
     cpsat_params: Mapping[str, object] = field(default_factory=dict)  # fields of CP-SAT's SatParameters
     solver_log: bool = False  # True: the solver writes its own log to standard error
-
-    @classmethod
-    def of(cls, keywords: Mapping[str, Any]) -> "Options":
-        """From the keywords of a public function, among which may be a mistyped one."""
-        names = [each.name for each in fields(cls)]
-        for name in keywords:
-            if name not in names:
-                raise ArgumentError(str(unknown("argument", name, names)))
-        return cls(**keywords)
+    always_looks_ahead: bool = False  # True: even where that does not pay, so that a comparison can time it
 
     def __post_init__(self) -> None:
-        for each in fields(self):
-            require_suitable(each.name, getattr(self, each.name), each.default)
         # Not every solver takes NumPy's numbers, or 2.0 for 2.
         for name, plain in ("threads", int), ("seed", int), ("time_limit", float):
             if (number := getattr(self, name)) is not None:
                 object.__setattr__(self, name, plain(number))
         require_choice("back end", self.backend, ["auto", *BACKENDS])
-        require_choice("up-to convention", self.up_to, get_args(UpTo))
         if self.threads is not None and not 1 <= self.threads <= _MOST_THREADS:
             raise InputError(f"threads must be from 1 to {_MOST_THREADS}, not {self.threads}")
         if self.time_limit is not None and not self.time_limit >= 0:
             raise InputError(f"the time limit must be a number of seconds, not {self.time_limit}")
         if isinstance(self.look_ahead, str):
-            raise ArgumentError("look_ahead must be True or False; only compare takes both")
+            raise InputError("look_ahead must be True or False; only compare takes both")
         if self.seed < 0:
             raise InputError(f"the seed must be 0 or more, not {self.seed}")
-
-    def without(self, name: str, reason: str) -> "Options":
-        """For a search that has no use for this option. The user is told, if it was given."""
-        default = getattr(Options, name)
-        if getattr(self, name) != default:
-            flag = f"--{'no-' if default is True else ''}{name.replace('_', '-')}"
-            warn_of_idle(f"{flag} ({name}={getattr(self, name)!r})", reason)
-        return replace(self, **{name: default})
 
     @property
     def thread_count(self) -> int:
@@ -97,8 +80,15 @@ class Options:
         return self.backend == "auto" and not _demands(self)
 
 
-def choose_backend(options: Options, task: Task) -> tuple[Backend, Settings]:
-    """`auto` takes the best for the task that honours every option. Raises InputError if none does."""
+class Solver(NamedTuple):
+    """A back end, and what it is told beside the model."""
+
+    backend: Backend
+    settings: Settings
+
+
+def choose_backend(options: Options, task: Task) -> Solver:
+    """Returns the named back end, or for `auto` the best for the task among those that take every option."""
     able = [backend for backend in BACKENDS.values() if options.backend in ("auto", backend.name)]
     narrowed_by = f"the {options.backend} back end"
     for option, honouring in _demands(options).items():
@@ -111,11 +101,11 @@ def choose_backend(options: Options, task: Task) -> tuple[Backend, Settings]:
         provers = [backend for backend in BACKENDS.values() if backend.proves]
         raise InputError(f"only the {_names(provers)} back end writes proofs")
     backend = min(able, key=lambda each: each.rank_to_find if task == "find" else each.rank_to_enumerate)
-    return backend, backend.checked(_settings(options, backend, task), task)
+    return Solver(backend, backend.checked(_settings(options, backend, task), task))
 
 
 def encoding_name(options: Options, backend: Backend) -> str | None:
-    """None for a back end that reads the cover model itself."""
+    """Returns None for a back end that reads the cover model itself."""
     return options.encoding or DEFAULT_ENCODINGS.get(backend.format)
 
 
@@ -127,16 +117,16 @@ def _settings(options: Options, backend: Backend, task: Task) -> Settings:
     return Settings(
         seed=options.seed,
         threads=options.thread_count if task == "find" else 1,
-        is_timed=options.time_limit is not None,
+        may_be_stopped=options.time_limit is not None,
         encoding=encoding,
         sat_solver=options.sat_solver,
-        cpsat_params=dict(options.cpsat_params or {}),
+        cpsat_params=dict(options.cpsat_params),
         solver_log=options.solver_log,
     )
 
 
 def _demands(options: Options) -> dict[str, list[Backend]]:
-    """For each given option that only some back ends take: its name in a message, and those back ends."""
+    """Returns the back ends that take each given option, for the options that not all of them take."""
 
     def taking(option: str) -> list[Backend]:
         return [backend for backend in BACKENDS.values() if option in backend.options]

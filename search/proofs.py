@@ -14,6 +14,7 @@ from packsat.models.budget import Budget
 from packsat.models.errors import TimeLimitError
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
+from packsat.search.buildable.building import with_moves_if_needed
 from packsat.search.context import Search
 from packsat.search.options import encoding_name
 from packsat.search.results import Result
@@ -23,23 +24,25 @@ from packsat.solvers.backend import Settings
 
 
 def proved(search: Search, formula: Path, proof: Path) -> Result:
-    """The solver cannot be stopped while it records a proof, so it runs in a process of its own."""
+    """Returns a packing, or writes the formula and its proof. The solver gets a process, to be killable."""
     targets = {"cnf": formula, "drat": proof}
     for target in targets.values():
         require_writable(target)
-    name = str(encoding_name(search.options, search.backend))
+    backend, settings = search.solver("prove")
+    name, by = str(encoding_name(search.options, backend)), backend.name
     with TemporaryDirectory() as folder:
         try:
-            with Child(partial(_refute, search.puzzle, name, search.settings)) as child:
+            with Child(partial(_refute, search.puzzle, name, settings)) as child:
                 answers: list[Packing] = list(child.ask(Path(folder), search.budget))
         except TimeLimitError as error:
-            return search.result("unknown", reason=str(error))
+            return search.result("unknown", by, reason=str(error))
         if answers:
-            return search.result("found", search.verified(answers[0]))
+            packing = search.question.verified(answers[0], by)
+            return search.result("found", by, with_moves_if_needed(packing, search.budget))
         for draft, target in targets.items():
             with (Path(folder) / draft).open("rb") as source, compressing_by_name(target) as file:
                 shutil.copyfileobj(source, file)
-    return search.result("none", reason="there is no packing: the formula is unsatisfiable")
+    return search.result("none", by, reason="there is no packing: the formula is unsatisfiable")
 
 
 def _refute(

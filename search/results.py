@@ -8,6 +8,7 @@ from typing import Literal
 from packsat.models.digits import digits, repr_in_full
 from packsat.models.lattice import CONVENTIONS, UpTo
 from packsat.models.packing import Packing
+from packsat.models.words import counted
 
 NO_TEX = 'class="tex2jax_ignore mathjax_ignore"'  # keeps a notebook from reading a name as a formula
 
@@ -84,6 +85,7 @@ class Optimum:
     seconds: float
     reason: str = ""
     stats: Mapping[str, float] = field(default_factory=dict, repr=False)
+    was_interrupted: bool = field(default=False, repr=False)  # by Ctrl-C
 
     @property
     def proved(self) -> bool:
@@ -120,7 +122,7 @@ class Estimate:
 
 
 def amount_text(count: int, complete: bool) -> str:
-    return f"{'' if complete else 'At least '}{digits(count)} packing{'' if count == 1 else 's'}"
+    return f"{'' if complete else 'At least '}{counted(count, 'packing')}"
 
 
 def paragraph(answer: str, remark: str) -> str:

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from packsat.assembly.disassembler import with_straight_moves
-from packsat.decoders.drawing.captions import counted, printable
+from packsat.decoders.drawing.captions import printable
 from packsat.encoders.boxes.sheets import boards_for
 from packsat.encoders.cover.sums import declared_uses, free_volume, most_volume
 from packsat.models.board import Board
@@ -14,10 +13,12 @@ from packsat.models.errors import TimeLimitError
 from packsat.models.limits import TooLargeError
 from packsat.models.piece import Piece, Turn
 from packsat.models.puzzle import Puzzle
-from packsat.search.building import Building, built_as_asked
+from packsat.models.words import counted, listed
+from packsat.search.buildable.building import built_as_asked
 from packsat.search.context import Search
 from packsat.search.one_packing import find_packing
 from packsat.search.options import Options
+from packsat.search.question import Question
 from packsat.search.reasons.precheck import quick_reason
 from packsat.search.results import Result
 
@@ -31,29 +32,23 @@ _LAYERS = ", which usually means that layers were typed in the wrong order (the 
 Variant = tuple[str, tuple[Piece, ...]]
 
 
-def verdict(search: Search, building: Building | None = None) -> Result:
-    """Returns the answer of `solve`. With no wish for `building`, the first packing is the answer."""
+def verdict(search: Search) -> Result:
+    """Returns a packing that suits the question, or why there is none, or why that is not known."""
     try:
-        packing = find_packing(search)
-        if packing is None:
-            return search.result("none", reason=explain(search))
-        if building is None:
-            return search.result("found", packing)
-        result = built_as_asked(search, packing, building)
-        if building.is_required and result.packing is not None and result.packing.moves is None:
-            built = with_straight_moves(result.packing, building.side, search.budget)
-            result = replace(result, packing=built, seconds=search.budget.seconds_used)
+        first = find_packing(search)
+        if first.packing is None:
+            return search.result("none", first.backend, reason=explain(search))
+        return built_as_asked(search, (first.packing, first.backend))
     except TimeLimitError as error:
-        return search.result("unknown", reason=str(error))
-    return result
+        return search.result("unknown", search.solver("find").backend.name, reason=str(error))
 
 
 def explain(search: Search) -> str:
-    """The simplest cause of the no, as a sentence without capital and full stop."""
+    """Returns the simplest cause of the no, as a sentence without capital and full stop."""
     puzzle = search.puzzle
     if puzzle.board is None:
         return _no_sheet(puzzle, search.options)
-    if search.given:
+    if search.question.given:
         return _dead_end(search, puzzle.board)
     if not search.options.precheck:
         return "there is no packing: the search was exhaustive"
@@ -65,29 +60,29 @@ def explain(search: Search) -> str:
 
 
 def _dead_end(search: Search, board: Board) -> str:
-    """Only the position has failed. That is no sign of a slip in the puzzle, so no variants are tried."""
+    """Returns why the position fails. That is no sign of a slip in the puzzle, so no variants are tried."""
     cause = quick_reason(search.puzzle, board) if search.options.precheck else None
-    advice = "; 'packsat hint' tells what to take back" if search.asked.board else ""
+    advice = "; `hint()` tells what to take back" if search.question.puzzle.board else ""
     return f"there is no packing from this position: {cause or 'the search was exhaustive'}{advice}"
 
 
 def _advice(search: Search, board: Board) -> str:
-    """What may remove a cause that was found before the search."""
+    """Returns advice on removing a cause that was found before the search."""
     puzzle = search.puzzle
     *uses, gaps = declared_uses(puzzle, board)
     room = free_volume(puzzle, board)
     if sum(use.least * use.volume for use in uses) > room:
-        return f"{_sizes(puzzle)}; to let any piece be left over, try --spare"
+        return f"{_sizes(puzzle)}; to let any piece be left over, try `spare`"
     if most_volume(uses, room) + gaps.most < room:
         may_help = quick_reason(puzzle, replace(board, gaps=True)) is None
-        by_label = ", or take cells out with --block" if board.labels else ""
-        return _sizes(puzzle) + (f"; to let any cell stay empty, try --gaps{by_label}" if may_help else "")
+        by_label = ", or take cells out with `block`" if board.labels else ""
+        return _sizes(puzzle) + (f"; to let any cell stay empty, try `gaps`{by_label}" if may_help else "")
     placed = [piece for piece in puzzle.pieces if piece.at is not None]
     roomy = replace(board, gaps=True)
     for kind in puzzle.kinds[:_MOST_KINDS_TRIED_ALONE]:
         alone = replace(puzzle, pieces=(*placed, replace(kind.pieces[0], least=1, most=1)), board=roomy)
         if kind.least and [*_turned(alone), *_mirrored(alone)] and quick_reason(alone, roomy):
-            condition = _slips(search.for_puzzle(alone))
+            condition = _slips(search.but(Question(alone)))
             return f"; piece {kind.pieces[0].name!r} would fit if {condition}" if condition else ""
     condition = _slips(search)
     return f"; it would be solvable if {condition}" if condition else ""
@@ -100,15 +95,11 @@ def _sizes(puzzle: Puzzle) -> str:
     names: dict[int, dict[str, None]] = {}
     for piece in sorted(puzzle.pieces, key=lambda piece: piece.shape.volume):
         names.setdefault(piece.shape.volume, {})[printable(piece.name)] = None
-    sizes = [f"{counted(volume, 'cell')} in {_some(list(each), 'and')}" for volume, each in names.items()]
+    sizes = [
+        f"{counted(volume, 'cell')} in {listed(list(each), most=_MOST_NAMED)}"
+        for volume, each in names.items()
+    ]
     return f" ({'; '.join(sizes[:_MOST_NAMED])}{'; ...' if sizes[_MOST_NAMED:] else ''})"
-
-
-def _some(words: Sequence[str], conjunction: str) -> str:
-    """Returns a list such as "A, B and C", which is cut short if it is long."""
-    if len(words) > _MOST_NAMED + 1:
-        words = [*words[:_MOST_NAMED], f"{len(words) - _MOST_NAMED} more"]
-    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if words[1:] else words[0]
 
 
 def _no_sheet(puzzle: Puzzle, options: Options) -> str:
@@ -144,23 +135,22 @@ def _slips(search: Search) -> str:
     if len(which) > 1:
         text += "; compare each of these with the real piece"
     if which and (untried := [pieces for pieces, _ in mirrored if outcomes[pieces] is None]):
-        text += f"; it is not known whether mirroring {_some(untried, 'or')} would do so too"
+        text += f"; it is not known whether mirroring {listed(untried, 'or', _MOST_NAMED)} would do so too"
     return text
 
 
 def _outcomes(search: Search, variants: Sequence[Variant]) -> dict[str, bool | None]:
     """Returns whether each variant has a packing, or None where a short search cannot tell."""
     # Not a part of the search's own budget, whose statistics should describe the user's puzzle alone.
-    budget = Budget(min(_SECONDS_FOR_ALL, search.budget.seconds_left))
-    silent = search.with_options("find", solver_log=False)
+    budget = Budget(min(_SECONDS_FOR_ALL, search.budget.seconds_left), search.budget.cancel)
     outcomes: dict[str, bool | None] = dict.fromkeys(name for name, _ in variants)
     for number, (name, pieces) in enumerate(variants):
         if budget.is_spent:
             break
         seconds = max(_SECONDS_FOR_ONE, budget.seconds_left / (len(variants) - number))
         with suppress(TimeLimitError, TooLargeError):
-            variant = silent.for_puzzle(replace(search.puzzle, pieces=pieces), budget.part(seconds))
-            outcomes[name] = find_packing(variant) is not None
+            variant = Question(replace(search.puzzle, pieces=pieces))
+            outcomes[name] = bool(find_packing(search.but(variant, budget.part(seconds), solver_log=False)))
     return outcomes
 
 
@@ -195,7 +185,7 @@ def _mirrored(puzzle: Puzzle) -> Iterator[Variant]:
 
 
 def _twin(piece: Piece) -> Piece | None:
-    """Its mirror image, unless it can be turned into that."""
+    """Returns the piece's mirror image, or None if it can be turned into that."""
     shape = piece.shape.moved(piece.shape.lattice.mirror)
     if piece.at is not None or shape in piece.orientations(flat=False):
         return None

@@ -7,9 +7,9 @@ from importlib import import_module
 from typing import Literal, Protocol, cast
 
 from packsat.encoders.cover.model import CoverModel, Rows, Tag
-from packsat.encoders.cubes.sampling import Profile
-from packsat.encoders.cubes.tree import Cube, Tree
 from packsat.encoders.formulas.encodings import Encoding
+from packsat.encoders.tree.sampling import Profile
+from packsat.encoders.tree.tree import Cube, Tree
 from packsat.models.budget import Budget
 
 Task = Literal["find", "list", "count", "prove"]
@@ -26,7 +26,7 @@ class Settings:
 
     seed: int = 0
     threads: int = 1  # only `find_one` may use more than one
-    is_timed: bool = False  # the user has set a time limit
+    may_be_stopped: bool = False  # the user has set a time limit, or can cancel
     brief: bool = False  # `find_one` should give up early, because another back end is waiting
     strategy: str = ""  # from the back end's own forecast
     frontier_rows: float = 0  # if not 0, count on a frontier, and give up after so many rows

@@ -2,7 +2,7 @@
 
 from running import run
 
-from packsat.search.running.checkpoint import Checkpoint
+from packsat.search.running.checkpoints.checkpoint import Checkpoint
 
 
 class StopError(Exception):

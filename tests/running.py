@@ -5,8 +5,9 @@ import sys
 
 from typer.testing import CliRunner
 
-from packsat.cli.main import app
+from packsat.cli.main import packsat_program
 
+app = packsat_program()
 PACKSAT = [sys.executable, "-m", "packsat"]
 
 

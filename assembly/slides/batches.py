@@ -15,8 +15,8 @@ from packsat.assembly.slides.splitting import (
     find_split,
 )
 from packsat.assembly.slides.states import LEAVING, STORED, Memory
-from packsat.models.native.compiling import inlined, kernel
-from packsat.models.native.words import Words, lowest_bit, peek, poke
+from packsat.native.compiling import inlined, kernel
+from packsat.native.words import Words, lowest_bit, peek, poke
 
 # A body on offer. Bodies with the same group, unless that is 0, need not come apart.
 SHAPE, PLACE, GROUP, OFFER = range(4)

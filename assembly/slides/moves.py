@@ -13,9 +13,9 @@ from packsat.assembly.slides.pairs import FIELD
 from packsat.assembly.slides.workspace import ShapeTable, Workspace, places_of
 from packsat.assembly.straight import WAYS, Way
 from packsat.models.budget import Budget
-from packsat.models.native.words import Words
 from packsat.models.packing import Move
 from packsat.models.shape import bounding_box
+from packsat.native.words import Words
 
 Part = list[int]  # positions in the list of bodies
 

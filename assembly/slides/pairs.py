@@ -9,8 +9,8 @@ operation works on eight bodies in all six directions, and there is no limit of 
 
 from typing import NamedTuple
 
-from packsat.models.native.compiling import inlined
-from packsat.models.native.words import Words, lowest_bit, peek, poke
+from packsat.native.compiling import inlined
+from packsat.native.words import Words, lowest_bit, peek, poke
 
 FIELD = 21  # bits for one axis
 NEVER = (1 << FIELD) - 1  # the gap to a body that is not in the way

@@ -44,8 +44,8 @@ from packsat.assembly.slides.states import (
     clear_slots,
     keep_if_new,
 )
-from packsat.models.native.compiling import Function, inlined
-from packsat.models.native.words import Words, lowest_bit, peek, poke
+from packsat.native.compiling import Function, inlined
+from packsat.native.words import Words, lowest_bit, peek, poke
 
 # The outcomes. FULL means that no split was found, but that some states did not fit into memory.
 SPLIT, STUCK, FULL, PAUSED = range(4)

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from packsat.assembly.slides.pairs import STIR
-from packsat.models.native.compiling import inlined
-from packsat.models.native.words import Words, peek, poke
+from packsat.native.compiling import inlined
+from packsat.native.words import Words, peek, poke
 
 # The counters. A search begins anew if STORED is 0, and pauses when WORK has fallen below 0.
 STORED, VISITED, SLOT_MASK, OVERFLOWED, WORK, ALL_VISITED, MOST_STATES, IS_SHORTEST, COUNTERS = range(9)

@@ -12,9 +12,9 @@ from packsat.assembly.slides.splitting import Bodies
 from packsat.assembly.slides.states import Memory
 from packsat.models.budget import Budget
 from packsat.models.lattice import ORIGIN
-from packsat.models.native.words import Words
 from packsat.models.shape import Box, Shape
 from packsat.models.tuning import TUNING
+from packsat.native.words import Words
 
 Flags = NDArray[np.bool_]
 

@@ -12,7 +12,7 @@ import typst
 
 from packsat.decoders.drawing.limits import refuse_above
 from packsat.decoders.svg.figure import substitutes
-from packsat.models.errors import import_extra, notices
+from packsat.models.errors import import_extra, notify
 
 # The pictures come in as data, so that no name of a piece can act as markup.
 _ONE_PAGE_EACH = b"""
@@ -36,10 +36,10 @@ def legible(draw: Callable[[], Sequence[str]]) -> Sequence[str]:
     if not missing:
         return pages
     spelled = import_extra("anyascii", "print", "text that no font can show").anyascii
-    notices.warning(
-        "No font on this computer has %s, so Latin letters stand in for such text. "
-        "Install a font that has it, such as one of the Noto family, or write an .svg or .html file.",
-        ", ".join(dict.fromkeys(map(_script_of, missing))),
+    scripts = ", ".join(dict.fromkeys(map(_script_of, missing)))
+    notify(
+        f"No font on this computer has {scripts}, so Latin letters stand in for such text. "
+        "Install a font that has it, such as one of the Noto family, or write an .svg or .html file."
     )
     token = substitutes.set({ord(char): spelled(char) or _stand_in(char) for char in missing})
     try:

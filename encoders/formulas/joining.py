@@ -11,9 +11,9 @@ import numpy as np
 from packsat.encoders.boxes.sheets import boards_for
 from packsat.encoders.cover.layout import Layout, lay_out
 from packsat.encoders.cover.model import CoverModel, starts_of
-from packsat.encoders.cubes.tree import Tree
 from packsat.encoders.symmetry.actions import actions_on, minding_labels
 from packsat.encoders.symmetry.breaking import one_cube
+from packsat.encoders.tree.tree import Tree
 from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.budget import Budget

@@ -12,7 +12,7 @@ from packsat.encoders.formulas import cardinality
 from packsat.encoders.formulas.cardinality import AtMostOne, Clause
 from packsat.encoders.formulas.constraints import Constraint, Variables, direct
 from packsat.encoders.formulas.encodings import BUILT_IN, ENCODINGS, Encoding
-from packsat.models.errors import ArgumentError, InputError, shown
+from packsat.models.errors import InputError, shown
 
 OwnFormulation = Callable[[CoverModel, Variables], Iterable[tuple[Sequence[int], int, int]]]
 
@@ -57,7 +57,7 @@ def _constraints(
 
 def _iterable(name: str, given: object, expected: str) -> Iterable[Any]:
     if not isinstance(given, Iterable):
-        raise ArgumentError(f"the encoding {name!r} gave {shown(given)} where {expected} belongs")
+        raise InputError(f"the encoding {name!r} gave {shown(given)} where {expected} belongs")
     return given
 
 

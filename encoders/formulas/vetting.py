@@ -11,7 +11,7 @@ from packsat.encoders.formulas.cardinality import AtMostOne, Clause
 from packsat.encoders.formulas.cnf import Cnf
 from packsat.encoders.formulas.constraints import Formulation, Variables, direct
 from packsat.encoders.formulas.encodings import Encoding
-from packsat.models.errors import InputError, notices
+from packsat.models.errors import InputError, notify
 
 _SOLVER = "minisat22"
 # Many encodings use pairs for a few literals, and show their own way only on more.
@@ -58,7 +58,7 @@ def vet_formulation(name: str, formulation: Formulation) -> None:
     if fault := _wrongly_allowed(formulation, _FILLING) or _wrongly_forbidden(formulation, every):
         raise InputError(f"the encoding {name!r} is wrong: {fault}")
     if fault := _wrongly_allowed(formulation, _WITH_A_CHOICE):
-        notices.warning(
+        notify(
             f"The encoding {name!r} may count too much if pieces can be left over or cells empty: {fault}."
         )
 

@@ -40,6 +40,10 @@ class Action:
         """False for the identity, and for a motion that acts like it, such as flipping a single layer."""
         return not self.total or bool((self.placements != np.arange(len(self.placements))).any())
 
+    @property
+    def moves_labels(self) -> bool:
+        return self.shows is not None
+
     def merges(self, up_to: UpTo) -> bool:
         """Whether the convention takes a packing and its image to be the same."""
         return self.motion == IDENTITY or up_to == "mirror" or (up_to == "rotation" and self.is_rotation)

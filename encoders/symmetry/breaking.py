@@ -14,8 +14,8 @@ from itertools import compress
 import numpy as np
 
 from packsat.encoders.cover.model import Ints
-from packsat.encoders.cubes.tree import Cube, Node, Tree
 from packsat.encoders.symmetry.actions import Action
+from packsat.encoders.tree.tree import Cube, Node, Tree
 
 _MOST_ANCHORS = 3
 _ITEMS_WEIGHED = 24

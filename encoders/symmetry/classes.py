@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from packsat.encoders.cover.model import CoverModel, Flags, Ints, Rows, Tags, starts_of
-from packsat.encoders.cubes.tree import Cube
 from packsat.encoders.symmetry.actions import Action, image_bounds
+from packsat.encoders.tree.tree import Cube
 from packsat.models.budget import Budget
 from packsat.models.lattice import UpTo
 

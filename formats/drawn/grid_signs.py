@@ -7,7 +7,7 @@ from textwrap import dedent
 
 from packsat.formats.drawn.marks import character_marks
 from packsat.models import limits
-from packsat.models.errors import InputError, notices, shown
+from packsat.models.errors import InputError, notify, shown
 from packsat.models.grids import HEXAGON, SPHERE, SPHERE_ON_TRIANGLES, TRIANGLE
 from packsat.models.lattice import Cell, Lattice
 
@@ -40,11 +40,10 @@ def warn_if_staggered(text: str) -> None:
     """For a picture that was read as squares. It is not refused, since squares may lie apart like that."""
     hexagons = _as_hexagons(text)
     if any((x, y + 1, z) in hexagons or (x - 1, y + 1, z) in hexagons for x, y, z in hexagons):
-        notices.warning(
-            "The picture %s is read as squares, though its rows are staggered; %s. "
-            "If squares are meant, write '.' for each missing cell.",
-            shown(dedent(text).strip("\n")),
-            _FOR_HEXAGONS,
+        picture = shown(dedent(text).strip("\n"))
+        notify(
+            f"The picture {picture} is read as squares, though its rows are staggered; {_FOR_HEXAGONS}. "
+            "If squares are meant, write '.' for each missing cell."
         )
 
 

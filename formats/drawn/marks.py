@@ -13,7 +13,7 @@ from math import gcd
 from textwrap import dedent
 
 from packsat.models import limits
-from packsat.models.errors import InputError, notices, shown
+from packsat.models.errors import InputError, notify, shown
 from packsat.models.grids import SQUARE
 from packsat.models.lattice import Cell, Lattice
 
@@ -80,10 +80,10 @@ def warn_of_uneven_layers(text: str, marks: Marks, drawn: Iterable[Cell]) -> Non
     """Missing rows are taken to be at the back, as stored files expect. The user may mean the front."""
     rows = Counter(z for _, z in marks.row_numbers)
     if len({rows[z] for _, _, z in drawn}) > 1:
-        notices.warning(
-            "The layers of the picture %s have different numbers of rows, and are lined up at their last "
-            "rows. To be sure, give each layer all rows, with '.' for each missing cell.",
-            shown(dedent(text).strip("\n")),
+        picture = shown(dedent(text).strip("\n"))
+        notify(
+            f"The layers of the picture {picture} have different numbers of rows, and are lined up at "
+            "their last rows. To be sure, give each layer all rows, with '.' for each missing cell."
         )
 
 

@@ -11,7 +11,7 @@ from packsat.formats.draft import Draft, gather
 from packsat.formats.lists import lengths
 from packsat.formats.lists.columns import NAMES, SIDES, UNIT, Column, having, unit_in
 from packsat.formats.lists.table import Row, Table
-from packsat.models.errors import InputError, notices, shown, within
+from packsat.models.errors import InputError, notify, shown, within
 from packsat.models.piece import Piece
 from packsat.models.shape import Box
 
@@ -95,9 +95,7 @@ def _quantity_column(columns: Sequence[Column], rows: Sequence[Row]) -> Column |
                 f"the column {column.title} can be read in two ways: its numbers rise, so they may be "
                 "quantities or number the rows; call it quantity or id"
             )
-        notices.warning(
-            "The column %s is read as the quantity. If it numbers the rows, call it id.", column.title
-        )
+        notify(f"The column {column.title} is read as the quantity. If it numbers the rows, call it id.")
         return column
     return None
 
@@ -111,13 +109,13 @@ def _is_part(row: Row, table: Table, sides: Sequence[Column], start: int) -> boo
     """False for totals, units, rules, subtitles and a repeated header. The numbers begin on line `start`."""
     filled = list(filter(None, row.cells)) or [""]
     if any(map(_TOTAL.fullmatch, [filled[0], *map(row.under, having(table.columns, *NAMES))])):
-        notices.warning("Line %d is taken as a total, and skipped.", row.number)
+        notify(f"Line {row.number} is taken as a total, and skipped.")
         return False
     if filled == list(filter(None, table.header.cells)) or all(map(_NO_SIDE.fullmatch, filled)):
         return False
     is_subtitle = not row.has_digits and (row.number < start or len(filled) == 1)
     if is_subtitle or not _gives_numbers(row, table, sides):
-        notices.warning("Line %d, %s, has no sides, and is skipped.", row.number, shown(filled[0]))
+        notify(f"Line {row.number}, {shown(filled[0])}, has no sides, and is skipped.")
         return False
     if table.has_stray_cells(row):
         raise InputError(
@@ -162,7 +160,7 @@ def _copies(row: Row, column: Column | None) -> int:
     if column is None:
         return 1
     if not row.under(column):
-        notices.warning("Line %d has no quantity, so it counts once.", row.number)
+        notify(f"Line {row.number} has no quantity, so it counts once.")
         return 1
     return lengths.quantity(_TIMES_AROUND_QUANTITY.sub("", row.under(column)))
 
@@ -205,10 +203,9 @@ def _mention_sections(table: Table, rows: Sequence[Row]) -> None:
     for row in table.rows:
         is_between = rows[0].number < row.number < rows[-1].number and row.number not in parts
         if is_between and not all(map(_NO_SIDE.fullmatch, row.cells)):
-            notices.warning(
-                "The rows below line %d are read as pieces too, like those above it. "
-                "If some are stock sheets, take them out, and give the sheet with --box.",
-                row.number,
+            notify(
+                f"The rows below line {row.number} are read as pieces too, like those above it. "
+                "If some are stock sheets, take them out, and give the sheet with --box."
             )
             return
 
@@ -225,12 +222,10 @@ def _mention_skipped_columns(columns: Sequence[Column], rows: Sequence[Row], cho
         note += f" To pack cuboids, call {column.title} depth."
     if chosen.quantity is None:
         note += " Each row counts once, as no column is called quantity."
-    notices.warning("%s", note)
+    notify(note)
 
 
 def _mention_unmarked_total(pieces: Sequence[Piece], last: Row, chosen: _Chosen) -> None:
     *above, final = [(*piece.shape.size[:2], piece.least)[: 3 if chosen.quantity else 2] for piece in pieces]
     if len(above) > 1 and final == tuple(map(sum, zip(*above, strict=True))):
-        notices.warning(
-            "Line %d is read as a piece, though it holds the sums of the rows above.", last.number
-        )
+        notify(f"Line {last.number} is read as a piece, though it holds the sums of the rows above.")

@@ -8,7 +8,7 @@ from math import lcm
 
 from packsat.formats import values
 from packsat.models import limits
-from packsat.models.errors import InputError, notices, shown
+from packsat.models.errors import InputError, notify, shown
 
 USE_HEADER = "name the columns in a header, such as 'name,width,height,quantity'"
 
@@ -44,7 +44,7 @@ def require_plain_cuboid(parts: Sequence[str]) -> None:
             f"or as a cuboid; for a quantity, {USE_HEADER}; write a cuboid as 1x2x3"
         )
     if left != right:
-        notices.warning("%s is read as a cuboid. For a quantity, %s.", written, USE_HEADER)
+        notify(f"{written} is read as a cuboid. For a quantity, {USE_HEADER}.")
 
 
 def is_grouped(written: str) -> bool:

@@ -12,7 +12,7 @@ from packsat.formats.lists.columns import SIDES, having, read_columns
 from packsat.formats.lists.lengths import USE_HEADER
 from packsat.formats.lists.table import COMMENT, MOST_LINES, mention_title
 from packsat.models import limits
-from packsat.models.errors import InputError, notices, shown, within
+from packsat.models.errors import InputError, notify, shown, within
 from packsat.models.piece import Piece
 from packsat.models.shape import Box
 
@@ -128,7 +128,7 @@ def _check_headings(headings: list[Line], rows: list[Line]) -> None:
             f"or as sides in pairs; {USE_HEADER}, or write one piece to a line, such as 2x3"
         )
     if having(read_columns([headings[-1].text]), *SIDES) and all(len(row.words) == 1 for row in rows):
-        notices.warning("Line %d names only one side, so sides are paired across lines.", headings[-1].number)
+        notify(f"Line {headings[-1].number} names only one side, so sides are paired across lines.")
     for line in headings:
         mention_title(line.number, line.text)
 
@@ -206,14 +206,13 @@ def _odd(lines: list[Line]) -> InputError:
 def _mention_other_readings(lines: list[Line]) -> None:
     """Sides always pair up in order, even where the lines suggest something else."""
     if doubt := _doubt(lines):
-        notices.warning(
-            f"%s If some numbers are quantities or row numbers, {USE_HEADER}. "
+        notify(
+            f"{doubt} If some numbers are quantities or row numbers, {USE_HEADER}. "
             f"If a sheet's width or the number of pieces comes first, {_USE_WIDTH}. "
-            "A cuboid is written 1x2x3.",
-            doubt,
+            "A cuboid is written 1x2x3."
         )
     if split := next(filter(None, map(_split_thousands, lines)), None):
-        notices.warning("%r is read as two sides. If it is one number, leave its separator out.", split)
+        notify(f"{split!r} is read as two sides. If it is one number, leave its separator out.")
 
 
 def _doubt(lines: list[Line]) -> str | None:

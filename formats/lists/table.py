@@ -10,7 +10,7 @@ from itertools import islice, zip_longest
 from packsat.formats.lists import lengths
 from packsat.formats.lists.columns import SIDES, Column, having, read_columns
 from packsat.models import limits
-from packsat.models.errors import InputError, notices, shown
+from packsat.models.errors import InputError, notify, shown
 
 # A spreadsheet's #DIV/0! or #N/A stands for a side that is missing.
 COMMENT = re.compile(r"#(?!N/A\b|[A-Z/0]{3,7}[!?]).*")
@@ -90,13 +90,12 @@ def find_table(text: str) -> Table | None:
                 _mention_skipped(lines, number, separator)
                 return table
             if any(map(table.has_stray_cells, table.rows)):
-                notices.warning("Line %d is taken as a title: the rows below have more cells.", number)
+                notify(f"Line {number} is taken as a title: the rows below have more cells.")
                 return None
             if having(columns, "quantity") and _rows_follow_header(table):
-                notices.warning(
-                    "Line %d is taken as a title, so all numbers are sides. For a quantity, %s.",
-                    number,
-                    lengths.USE_HEADER,
+                notify(
+                    f"Line {number} is taken as a title, so all numbers are sides. "
+                    f"For a quantity, {lengths.USE_HEADER}."
                 )
                 return None
     return None
@@ -252,9 +251,9 @@ def _mention_skipped(lines: Sequence[str], header: int, separator: str) -> None:
         if not _is_comment(line):
             mention_title(number, line)
     for number in _commented_rows(lines, header, separator):
-        notices.warning("Line %d is taken as a comment. Quote a name that begins with #.", number)
+        notify(f"Line {number} is taken as a comment. Quote a name that begins with #.")
 
 
 def mention_title(number: int, line: str) -> None:
     if re.search(r"\d", line):
-        notices.warning("Line %d, %s, is taken as a title.", number, shown(line.strip()))
+        notify(f"Line {number}, {shown(line.strip())}, is taken as a title.")

@@ -55,7 +55,7 @@ def _pairings(backend: Backend, encodings: list[str], solvers: list[str]) -> Ite
 def look_aheads_of(set_up: SetUp, wanted: bool | str, options: Options) -> list[bool]:
     """Whether each of a set-up's runs looks ahead."""
     if wanted and not options.cubes:
-        raise InputError("look-ahead works on cubes, so it does not go with --no-cubes")
+        raise InputError("look-ahead works on cubes, so it does not go with `cubes=False`")
     if not (wanted and BACKENDS[set_up[0]].small_cube_encoding):
         return [False]
     return [False, True] if wanted == "both" else [True]

@@ -13,15 +13,15 @@ from packsat.formats.loading import puzzle_in
 from packsat.models.budget import Budget
 from packsat.models.errors import InternalError, TimeLimitError
 from packsat.models.limits import TooLargeError
-from packsat.models.puzzle import Puzzle
 from packsat.models.tuning import TUNING
 from packsat.search.comparison.memory import peak_megabytes
 from packsat.search.context import Search
 from packsat.search.enumeration import Enumeration
+from packsat.search.one_packing import find_packing
 from packsat.search.options import Options, choose_backend
+from packsat.search.question import Question
 from packsat.search.running.job import Send
 from packsat.search.running.process import Child
-from packsat.search.verdict import verdict
 
 _WARM_UP = "[board]\nbox = [3, 2]\n[[pieces]]\npicture = '''\n#.\n##\n'''\ncount = 2"
 
@@ -57,10 +57,10 @@ class Trial:
         return " ".join(name for name in names if name)
 
 
-def measured(trial: Trial, puzzle: Puzzle, tasks: Sequence[str], options: Options) -> Trial:
-    """Fills in the trial's figures. If a task has to be killed, the rest go on in a new process."""
+def measured(trial: Trial, search: Search, tasks: Sequence[str]) -> Trial:
+    """Returns the trial with its figures. If a task has to be killed, the rest go on in a new process."""
     options = replace(
-        options,
+        search.options,
         backend=trial.backend,
         encoding=trial.encoding,
         sat_solver=trial.sat_solver,
@@ -68,6 +68,7 @@ def measured(trial: Trial, puzzle: Puzzle, tasks: Sequence[str], options: Option
         threads=1,
         precheck=False,
         look_ahead=trial.look_ahead,
+        always_looks_ahead=trial.look_ahead,
     )
     encoding = ENCODINGS[trial.encoding] if trial.encoding else None
     left = ["build", *tasks]
@@ -75,14 +76,15 @@ def measured(trial: Trial, puzzle: Puzzle, tasks: Sequence[str], options: Option
         left = [task for task in tasks if task == "first"]
     patience = None if options.time_limit is None else options.time_limit + TUNING.seconds_of_grace
     while left:
-        with Child(partial(_perform, puzzle, options, encoding)) as child:
+        with Child(partial(_perform, search.question, options, encoding)) as child:
             try:
-                list(child.ask("warm up", Budget()))
+                list(child.ask("warm up", search.budget))
                 while left:
-                    (figures,) = child.ask(left[0], Budget(patience))
+                    (figures,) = child.ask(left[0], Budget(patience, search.budget.cancel))
                     trial = replace(trial, **figures)
                     left.pop(0)
             except TimeLimitError:
+                search.budget.check()  # a cancelled comparison has no result
                 killed: Fields = {f"{left.pop(0)}_status": "time-out"}
                 trial = replace(trial, **killed)
             except InternalError as error:
@@ -91,14 +93,14 @@ def measured(trial: Trial, puzzle: Puzzle, tasks: Sequence[str], options: Option
 
 
 def _perform(
-    puzzle: Puzzle, options: Options, encoding: Encoding | None, task: str, _: Budget, send: Send
+    question: Question, options: Options, encoding: Encoding | None, task: str, _: Budget, send: Send
 ) -> None:
     if task == "warm up":
         _warm_up(options, encoding)
         return
     started = time.process_time()
     try:
-        status, figures = {"build": _build, "first": _first, "count": _count}[task](puzzle, options)
+        status, figures = {"build": _build, "first": _first, "count": _count}[task](question, options)
     except TooLargeError:
         status, figures = "too large", {}
     if status not in ("time-out", "too large"):
@@ -110,17 +112,16 @@ def _warm_up(options: Options, encoding: Encoding | None) -> None:
     """Imports, and the compiled search's first load, belong to no puzzle."""
     if encoding is not None:
         ENCODINGS[str(options.encoding)] = encoding  # the user may have registered it in the parent
-    TUNING.seconds_worth_looking_ahead = 0  # a trial that is said to look ahead does so on any puzzle
     unlimited = replace(options, time_limit=None)
     if encoding and encoding.only_finds:
-        _first(puzzle_in("1 2  1 2"), unlimited)
+        _first(Question(puzzle_in("1 2  1 2")), unlimited)
         return
     for task in (_build, _first, _count):
-        task(puzzle_in(_WARM_UP), unlimited)
+        task(Question(puzzle_in(_WARM_UP)), unlimited)
 
 
-def _build(puzzle: Puzzle, options: Options) -> tuple[str, Fields]:
-    model = Joined.of(puzzle).model
+def _build(question: Question, options: Options) -> tuple[str, Fields]:
+    model = Joined.of(question.puzzle).model
     backend, settings = choose_backend(options, "count")
     if backend.format == "cpsat":
         from packsat.encoders.formulas.cpsat import to_cpsat
@@ -136,14 +137,17 @@ def _build(puzzle: Puzzle, options: Options) -> tuple[str, Fields]:
     return "done", {"variables": variables, "clauses": clauses}
 
 
-def _first(puzzle: Puzzle, options: Options) -> tuple[str, Fields]:
-    result = verdict(Search(puzzle, options, "find"))
-    status = "time-out" if result.status == "unknown" else result.status
-    return status, {"conflicts": result.stats.get("conflicts")}
+def _first(question: Question, options: Options) -> tuple[str, Fields]:
+    search = Search(question, options, Budget(options.time_limit))
+    try:
+        status: str = find_packing(search).status
+    except TimeLimitError:
+        status = "time-out"
+    return status, {"conflicts": search.budget.stats.get("conflicts")}
 
 
-def _count(puzzle: Puzzle, options: Options) -> tuple[str, Fields]:
-    result = Enumeration(Search(puzzle, options, "count")).count()
+def _count(question: Question, options: Options) -> tuple[str, Fields]:
+    result = Enumeration(Search(question, options, Budget(options.time_limit))).count()
     conflicts = result.stats.get("conflicts")
     if result.complete:
         return "done", {"count": result.count, "conflicts": conflicts}

@@ -6,18 +6,20 @@ from dataclasses import dataclass, field, replace
 
 from packsat.decoders.drawing.captions import printable
 from packsat.decoders.drawing.new_pieces import which_piece
-from packsat.models.digits import digits, repr_in_full
+from packsat.models.digits import repr_in_full
 from packsat.models.errors import InternalError, TimeLimitError
 from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.puzzle import Puzzle
 from packsat.models.tuning import TUNING
 from packsat.models.verifier import Verifier
-from packsat.search.building import may_be_unbuildable
+from packsat.models.words import counted, listed
+from packsat.search.buildable.building import may_be_unbuildable
+from packsat.search.buildable.taking_back import fewest_to_take_back
 from packsat.search.context import Search
 from packsat.search.hints.buildable import Course, buildable_course
 from packsat.search.hints.next_piece import Outlook, outlook_of
+from packsat.search.question import Question, Start
 from packsat.search.results import Status, paragraph
-from packsat.search.taking_back import fewest_to_take_back
 from packsat.search.verdict import explain
 
 
@@ -62,13 +64,13 @@ class Hint:
 
     def _state(self, puzzle: Puzzle) -> str:
         if self.take_back:
-            *others, last = (which_piece(piece, puzzle) for piece in self.take_back)
-            listed = f"{', '.join(others)} and {last}; no fewer will do" if others else last
+            pieces = listed([which_piece(piece, puzzle) for piece in self.take_back])
+            least = "; no fewer will do" if len(self.take_back) > 1 else ""
             why = "" if self.completions == 0 else ": the other pieces fit, but cannot be put together so"
-            return f"This is a dead end{why}. Take back {listed}."
+            return f"This is a dead end{why}. Take back {pieces}{least}."
         if self.completions is None:
             return "This can be completed. Counting the ways would take too long."
-        return f"This can be completed in {_ways(self.completions)}."
+        return f"This can be completed in {counted(self.completions, 'way')}."
 
     def _next_step(self) -> str:
         if self.place is None:
@@ -76,71 +78,73 @@ class Hint:
         words = f"{'Then place' if self.take_back else 'Place'} {printable(self.place.name)}, as shown."
         if self.is_forced:
             words += " It must go there."
-        return words if self.remaining is None else f"{words} That leaves {_ways(self.remaining)}."
+        return words if self.remaining is None else f"{words} That leaves {counted(self.remaining, 'way')}."
 
 
-def _ways(number: int) -> str:
-    return "1 way" if number == 1 else f"{digits(number)} ways"
-
-
-def hint_for(search: Search) -> Hint:
-    """Returns the next piece, after any take-backs. The search needs a start position, which may be empty."""
+def hint_for(search: Search, start: Start) -> Hint:
+    """Returns the next piece for the position, after any pieces to take back."""
     completions = None
     try:
-        outlook = outlook_of(search)
+        outlook = outlook_of(search, start)
         completions = outlook.completions
-        hint = _from_dead_end(search) if completions == 0 else _going_on(search, outlook)
-        if (hint.place or hint.take_back) and may_be_unbuildable(search.puzzle):
-            hint = _made_buildable(search, hint)
+        hint = _from_dead_end(search, start) if completions == 0 else _going_on(start, outlook)
+        if (hint.place or hint.take_back) and may_be_unbuildable(start.rest):
+            hint = _made_buildable(search, start, hint)
     except TimeLimitError as error:
-        hint = Hint("unknown", completions, reason=str(error))
-    budget = search.budget
-    return replace(hint, backend=search.answered_by, seconds=budget.seconds_used, stats=dict(budget.stats))
+        hint = Hint("unknown", completions, backend=search.solver("find").backend.name, reason=str(error))
+    if hint.position is not None:
+        is_partial = Verifier(start.puzzle).first_fault(hint.position) is not None
+        marked = replace(
+            hint.position, is_partial=is_partial, is_hint=bool(hint.place), taken_back=hint.take_back
+        )
+        hint = replace(hint, position=marked)
+    return replace(hint, seconds=search.budget.seconds_used, stats=dict(search.budget.stats))
 
 
-def _going_on(search: Search, outlook: Outlook) -> Hint:
-    position = search.position_with()
-    if outlook.piece is None or Verifier(search.asked).first_fault(position) is None:
-        return Hint("found", outlook.completions, remaining=outlook.completions, position=position)
-    return Hint(
-        "found",
-        outlook.completions,
-        place=outlook.piece,
-        remaining=outlook.remaining,
-        is_forced=outlook.remaining is not None and outlook.remaining == outlook.completions,
-        position=search.position_with(outlook.piece),
+def _going_on(start: Start, outlook: Outlook) -> Hint:
+    """Returns the hint to add the outlook's piece, or to add nothing if the position is complete."""
+    completions, piece, remaining = outlook.completions, outlook.piece, outlook.remaining
+    hint = Hint(
+        "found", completions, remaining=completions, position=start.position(), backend=outlook.found_by
+    )
+    if piece is None or Verifier(start.puzzle).first_fault(start.position()) is None:
+        return hint
+    is_forced = remaining is not None and remaining == completions
+    return replace(
+        hint, place=piece, remaining=remaining, is_forced=is_forced, position=start.position(piece)
     )
 
 
-def _from_dead_end(search: Search) -> Hint:
-    wrong = fewest_to_take_back(search)
-    if wrong is None:
-        return Hint("none", 0, reason=explain(search.for_puzzle(search.asked)))
-    earlier = search.starting_from(search.position(each for each in search.given if each not in wrong))
-    outlook = outlook_of(earlier)
-    if outlook.completions == 0:
+def _from_dead_end(search: Search, start: Start) -> Hint:
+    if (wrong := fewest_to_take_back(search, start)) is None:
+        reason = explain(search.but(Question(start.puzzle)))
+        return Hint("none", 0, backend=search.solver("list").backend.name, reason=reason)
+    kept = start.with_pieces(each for each in start.given if each not in wrong)
+    if (outlook := outlook_of(search, kept)).completions == 0:
         raise InternalError("the pieces to take back leave a dead end")
-    return replace(_going_on(earlier, outlook), completions=0, take_back=wrong)
+    return replace(_going_on(kept, outlook), completions=0, take_back=wrong)
 
 
-def _made_buildable(search: Search, hint: Hint) -> Hint:
+def _made_buildable(search: Search, start: Start, hint: Hint) -> Hint:
     """Returns the hint with advice on building, or another hint if this one leads to nothing buildable."""
-    on_paper = Course(tuple(each for each in search.given if each not in hint.take_back), hint.place)
-    course = buildable_course(search.within(TUNING.seconds_to_find_buildable), on_paper)
-    if (course.kept, course.piece) != (on_paper.kept, on_paper.piece):
-        kept = search.starting_from(search.position(course.kept))
-        before = _completions(kept)
-        after = _completions(kept.starting_from(kept.position_with(course.piece))) if course.piece else None
-        take_back = tuple(each for each in search.given if each not in course.kept)
-        other = _going_on(kept, Outlook(before, course.piece, after))
+    on_paper = Course(
+        start.with_pieces(each for each in start.given if each not in hint.take_back), hint.place
+    )
+    budget = search.budget.part(TUNING.seconds_to_find_buildable)
+    course = buildable_course(search.but(budget=budget), start, on_paper)
+    kept, piece = course.kept, course.piece
+    if (kept.given, piece) != (on_paper.kept.given, on_paper.piece):
+        remaining = _completions(search, kept.after(piece)) if piece else None
+        other = _going_on(kept, Outlook(hint.backend, _completions(search, kept), piece, remaining))
+        take_back = tuple(each for each in start.given if each not in kept.given)
         hint = replace(other, completions=hint.completions, take_back=take_back)
     if course.rearranges and hint.position is not None:  # its steps must be free to move every piece
         hint = replace(hint, position=replace(hint.position, given=()))
     return replace(hint, advice=course.advice)
 
 
-def _completions(search: Search) -> int | None:
-    """Returns None if time runs out, since the hint is worth more than its numbers."""
+def _completions(search: Search, start: Start) -> int | None:
+    """Returns their number, or None if time runs out, since the hint is worth more than its numbers."""
     with suppress(TimeLimitError):
-        return outlook_of(search).completions
+        return outlook_of(search, start).completions
     return None

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 from packsat.models.errors import InternalError, TimeLimitError
 from packsat.models.limits import TooLargeError
 from packsat.models.packing import Packing
+from packsat.search.buildable.building import with_moves_if_needed
 from packsat.search.context import Search
-from packsat.search.one_packing import OnePacking
-from packsat.search.results import Optimum
+from packsat.search.question import Question
+from packsat.search.results import Optimum, Result
 from packsat.solvers.cpsat.tactics import Parameters
 
 if TYPE_CHECKING:
@@ -33,10 +34,10 @@ class Descent:
         self._cost_of = cost_of
         self.best, self.cost, self.floor = start, cost_of(start), 0
         self._why_it_ended = ""
-        self._interrupt: KeyboardInterrupt | None = None
+        self._was_interrupted = False
         self._may_return_a_guess = self._best_may_be_returned = search.options.leaves_the_choice_to_us
-        if self._may_return_a_guess:
-            search.answered_by = "greedy"
+        self._backend, self.settings = search.solver("find")
+        self._answered_by = "greedy" if self._may_return_a_guess else self._backend.name
 
     @property
     def ceiling(self) -> int:
@@ -59,12 +60,12 @@ class Descent:
             if (cost := self._cost_of(packing)) < self.cost:
                 self.best, self.cost, self._best_may_be_returned = packing, cost, self._may_return_a_guess
                 if self._may_return_a_guess:
-                    self._search.answered_by = guessed_by
+                    self._answered_by = guessed_by
 
     def rule_out(self, cost: int) -> None:
         """No packing costs this much or less."""
         if cost >= self.cost:
-            raise InternalError(f"{self._search.backend.name} ruled out a packing that exists")
+            raise InternalError(f"{self._backend.name} ruled out a packing that exists")
         self.floor = max(self.floor, cost + 1)
 
     @contextmanager
@@ -76,19 +77,19 @@ class Descent:
             self._why_it_ended = str(error)
         except TooLargeError as error:
             self._why_it_ended = f"a complete search would be {error}"
-        except KeyboardInterrupt as interrupt:
-            self._why_it_ended, self._interrupt = "the search was interrupted", interrupt
+        except KeyboardInterrupt:
+            self._why_it_ended, self._was_interrupted = "the search was interrupted", True
+            self._search.budget.stop()
 
     def optimum(self, packing: Packing, objective: str, value: int, bound: int) -> Optimum:
-        """If Ctrl-C ended the search, this raises the interrupt again, with the result as its `best`."""
-        result = self._search.result("found", packing, "" if value == bound else self._why_it_ended)
-        best = Optimum(
-            packing, objective, value, bound, result.backend, result.seconds, result.reason, result.stats
+        """Returns the result for the best packing, which it verifies against the packing's own puzzle."""
+        budget, by = self._search.budget, self._answered_by
+        packing = Question(packing.puzzle).verified(packing, by, partial=objective != "volume")
+        packing, reason = with_moves_if_needed(packing, budget), "" if value == bound else self._why_it_ended
+        stats = dict(budget.stats)
+        return Optimum(
+            packing, objective, value, bound, by, budget.seconds_used, reason, stats, self._was_interrupted
         )
-        if self._interrupt is not None:
-            vars(self._interrupt)["best"] = best
-            raise self._interrupt
-        return best
 
     def minimise(
         self,
@@ -114,15 +115,15 @@ class Descent:
             if not self.is_open:
                 return
 
-    def take_answer(self, goal: OnePacking, cost: int) -> None:
-        """The goal was a packing that costs at most so much. One that is still open tells nothing."""
-        if goal.is_open:
+    def take_answer(self, answer: Result | None, cost: int | None) -> None:
+        """Takes the answer, if any, of a search for one packing. A no rules out the `cost`, if given."""
+        if answer is None:
             return
-        self._search.answered_by = goal.search.answered_by
-        if goal.packing is None:
+        self._answered_by = answer.backend
+        if answer.packing is not None:
+            self.offer(answer.packing)
+        elif cost is not None:
             self.rule_out(cost)
-        else:
-            self.offer(goal.packing)
 
     def _ask(
         self,
@@ -143,9 +144,9 @@ class Descent:
         if is_range:
             model.minimize(cost)
 
-        search.answered_by = search.backend.name
+        self._answered_by = self._backend.name
         outcome = solve_integer_model(
-            model, search.settings, parameters, search.budget, work, lambda values: self.offer(decode(values))
+            model, self.settings, parameters, search.budget, work, lambda values: self.offer(decode(values))
         )
         if outcome.is_infeasible:
             self.rule_out(most)

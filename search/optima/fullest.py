@@ -27,11 +27,12 @@ from packsat.models.board import Board
 from packsat.models.errors import InputError, require_choice
 from packsat.models.packing import Packing, PlacedPiece
 from packsat.search.context import Search
-from packsat.search.large_boxes import suits_intervals
+from packsat.search.large_boxes import may_use_intervals, suits_intervals
 from packsat.search.one_packing import OnePacking
 from packsat.search.optima.descent import Descent
+from packsat.search.question import Question
 from packsat.search.results import Optimum
-from packsat.search.schedule import QUICK_LOOK, Finder, follow_schedule, may_use_intervals
+from packsat.search.schedule import QUICK_LOOK
 from packsat.solvers.cpsat.tactics import AS_EXACT_COVER, WITH_BOUNDS, WITHOUT_RELAXATION, to_find_intervals
 from packsat.solvers.heuristics.gluing import glued
 from packsat.solvers.heuristics.greedy import ORDERS, first_fit, greedy_fills, smallest_first
@@ -44,12 +45,12 @@ def fullest(search: Search, objective: str) -> Optimum:
     require_choice("objective", objective, OBJECTIVES)
     board = search.puzzle.board
     if board is None:
-        raise InputError("the best partial packing needs a board: give --box, or use 'packsat fit'")
+        raise InputError("the best partial packing needs a board: give `box`, or use `fit()`")
     if not only_boxes(search.puzzle, board):
         limits.require_within(board.shape.volume, limits.CELLS, "cells on the board")
-    if not search.backend.optimises:
+    if not (chosen := search.solver("find").backend).optimises:
         able = " or ".join(name for name, backend in BACKENDS.items() if backend.optimises)
-        raise InputError(f"maximising needs the {able} back end, not {search.backend.name}")
+        raise InputError(f"maximising needs the {able} back end, not {chosen.name}")
     return _Fullest(search, board, objective).optimum()
 
 
@@ -65,7 +66,7 @@ class _Fullest:
         self._board = replace(board, gaps=True, optional=frozenset())
         pieces = tuple(piece if piece.at else replace(piece, least=0) for piece in puzzle.pieces)
         self._puzzle = replace(puzzle, pieces=pieces, board=self._board)
-        self.search = asked.for_puzzle(self._puzzle)
+        self._search = asked.but(Question(self._puzzle))
         is_boxes = only_boxes(self._puzzle, self._board)
         self._boxes = box_problem(self._puzzle, self._board) if is_boxes else None
         room = free_volume(puzzle, board) if self._boxes is None else usable_volume(self._boxes)
@@ -80,39 +81,37 @@ class _Fullest:
         self._most_gaps = free_volume(puzzle, board) - least_filled  # in a packing that meets the bound
         start = Packing(puzzle, board, tuple(PlacedPiece(*placed) for placed in puzzle.placed))
         self._ideal = self._value(start) + self._most_steps * self._step
-        self._descent = Descent(self.search, self._cost, start)
+        self._descent = Descent(self._search, self._cost, start)
 
     def optimum(self) -> Optimum:
         descent = self._descent
         with descent.until_a_limit():
-            follow_schedule(self)
+            self._try_guesses()
+            if descent.is_open:
+                self._search_on()
         best = Packing(self._asked.puzzle, self._asked_board, descent.best.pieces)
-        best = self._asked.verified(best, partial=True)
         bound = self._ideal - descent.floor * self._step
         return descent.optimum(best, self._objective, self._value(best), bound)
 
-    @property
-    def is_open(self) -> bool:
-        return self._descent.is_open
+    def _try_guesses(self) -> None:
+        """Offers greedy packings of boxes, and then a solid block of them all, which would be perfect."""
+        if (boxes := self._boxes) is None:
+            return
+        budget, orders = (
+            self._search.budget,
+            (smallest_first, *ORDERS) if self._objective == "pieces" else ORDERS,
+        )
+        self._descent.offer_guesses(
+            map(partial(self._packing, boxes), greedy_fills(boxes, budget, orders)), "greedy"
+        )
+        everything = replace(boxes, stocks=tuple(replace(stock, least=stock.most) for stock in boxes.stocks))
+        if everything.needed_volume <= everything.room:
+            self._descent.offer_guesses(
+                map(partial(self._packing, everything), glued(everything, budget)), "gluing"
+            )
 
-    def try_gluing(self) -> None:
-        """A solid block of all the pieces would be perfect."""
-        if self._boxes is not None:
-            stocks = tuple(replace(stock, least=stock.most) for stock in self._boxes.stocks)
-            everything = replace(self._boxes, stocks=stocks)
-            if everything.needed_volume <= everything.room:
-                blocks = glued(everything, self.search.budget)
-                self._descent.offer_guesses(map(partial(self._packing, everything), blocks), "gluing")
-
-    def try_greedy(self) -> None:
-        if self._boxes is not None:
-            orders = (smallest_first, *ORDERS) if self._objective == "pieces" else ORDERS
-            fills = greedy_fills(self._boxes, self.search.budget, orders)
-            self._descent.offer_guesses(map(partial(self._packing, self._boxes), fills), "greedy")
-
-    def try_search(self, finder: Finder) -> None:
-        """Only one back end optimises, so the first finder settles the question."""
-        search, problem = self.search, self._boxes
+    def _search_on(self) -> None:
+        search, problem = self._search, self._boxes
         is_asked_for = search.options.encoding == "intervals"
         if may_use_intervals(search) and problem is not None and (is_asked_for or suits_intervals(problem)):
             self._by_intervals(problem)
@@ -121,20 +120,16 @@ class _Fullest:
 
     def _try_the_bound(self) -> None:
         """With few gaps to allow, the search for one packing is far quicker than the way down to it."""
-        search = self.search.for_puzzle(
-            replace(self._puzzle, board=replace(self._board, gaps=self._most_gaps))
-        )
-        goal = OnePacking(search)
-        follow_schedule(goal, QUICK_LOOK)
-        self._descent.take_answer(goal, cost=0)
+        question = Question(replace(self._puzzle, board=replace(self._board, gaps=self._most_gaps)))
+        self._descent.take_answer(OnePacking(self._search.but(question)).try_each(QUICK_LOOK), cost=0)
 
     def _by_intervals(self, problem: BoxProblem) -> None:
         from packsat.encoders.boxes.intervals import LARGEST_COST, IntervalModel
 
         self._try_the_bound()
-        if not self.is_open:
+        if not self._descent.is_open:
             return
-        search = self.search
+        search = self._search
         weight = sum(weight * stock.most for weight, stock in zip(self._weights, problem.stocks, strict=True))
         limits.require_within(weight, LARGEST_COST, "cells in all pieces together")
         model = IntervalModel(problem, search.budget, symmetry=search.options.symmetry)
@@ -143,19 +138,19 @@ class _Fullest:
             self._most_steps - model.total(self._weights),
             lambda values: self._packing(problem, model.spots(values)),
             descending=WITHOUT_RELAXATION,
-            at_floor=to_find_intervals(search.settings.threads),
+            at_floor=to_find_intervals(self._descent.settings.threads),
         )
 
     def _by_placements(self) -> None:
         from packsat.encoders.formulas.cpsat import PartialCover
 
-        budget, layout = self.search.budget, self.search.layout(self._board)
+        budget, layout = self._search.budget, self._search.layout(self._board)
         decoder = Decoder(layout)
         self._descent.offer_guesses([decoder.packing(first_fit(layout, budget))], "greedy")
-        if self.is_open:
+        if self._descent.is_open:
             budget.check()
             self._try_the_bound()
-        if self.is_open:
+        if self._descent.is_open:
             cover = PartialCover(layout, budget)
             self._descent.minimise(
                 cover.model,
@@ -166,7 +161,7 @@ class _Fullest:
             )
 
     def _uses(self) -> list[Use]:
-        """How often each kind can be used. One that is larger than the board cannot be."""
+        """Returns how often each kind can be used. One that is larger than the board cannot be."""
         size = self._board.shape.size
         return [
             use if any(fits_within(shape.size, size) for shape in kind.orientations) else replace(use, most=0)

@@ -16,11 +16,13 @@ from packsat.models.kind import Kind
 from packsat.models.packing import Packing
 from packsat.models.shape import Box
 from packsat.search.context import Search
-from packsat.search.one_packing import OnePacking
+from packsat.search.large_boxes import may_use_intervals
+from packsat.search.one_packing import OnePacking, find_packing
 from packsat.search.optima.descent import Descent
 from packsat.search.optima.smallest_box import needed_pieces
+from packsat.search.question import Question
 from packsat.search.results import Optimum
-from packsat.search.schedule import Finder, follow_schedule, may_use_intervals
+from packsat.search.schedule import SCHEDULE, allowed_finders
 from packsat.solvers.cpsat.tactics import WITHOUT_RELAXATION, to_find_intervals
 from packsat.solvers.heuristics.gluing import glued
 from packsat.solvers.heuristics.greedy import ORDERS, greedy_fill, on_shelves
@@ -29,11 +31,11 @@ _SHARE_FOR_LONGER_STRIPS = 0.5  # of a time limit
 
 
 def shortest_strip(search: Search, width: int) -> Optimum:
-    """For a puzzle from `with_token_board`. The width lies along x."""
+    """Returns the best packing of a puzzle from `with_token_board`. The width lies along x."""
     if not 1 <= width <= limits.SIDE:
         raise InputError(f"the width must be from 1 to {limits.SIDE:,}, not {width}")
     if not search.puzzle.flat:
-        raise InputError("a width is for a flat strip, so it goes with neither solid pieces nor --solid")
+        raise InputError("a width is for a flat strip, so it goes with neither solid pieces nor `solid`")
     return _ShortestStrip(search, width).optimum()
 
 
@@ -43,7 +45,7 @@ class _ShortestStrip:
     def __init__(self, asked: Search, width: int) -> None:
         self._loose, self._width = asked.puzzle, width
         self._puzzle = needed_pieces(self._loose)
-        self.search = asked.for_puzzle(self._puzzle)
+        self._search = asked.but(Question(self._puzzle))
         longest = max(_length_of(kind, width) for kind in self._puzzle.kinds)
         self._roomy = self._problem(
             sum(kind.least * max(kind.pieces[0].shape.size) for kind in self._puzzle.kinds)
@@ -54,42 +56,41 @@ class _ShortestStrip:
         by_area = divided_up(area, width // across * across * self._step) * self._step
         self._least_length = max(by_area, longest)
         shelves = self._packing(self._roomy, on_shelves(self._roomy, self._roomy.size[0]))
-        self._descent = Descent(self.search, self._cost, shelves)
+        self._descent = Descent(self._search, self._cost, shelves)
 
     def optimum(self) -> Optimum:
         descent = self._descent
         with descent.until_a_limit():
-            follow_schedule(self)
+            self._try_guesses()
+            if descent.is_open:
+                self._search_on()
         board = descent.best.board
         puzzle = replace(self._loose, board=board)
-        packing = self.search.for_puzzle(puzzle).verified(Packing(puzzle, board, descent.best.pieces))
+        packing = Packing(puzzle, board, descent.best.pieces)
         return descent.optimum(
             packing, "volume", board.shape.volume, self._width * self._length(descent.floor)
         )
 
-    @property
-    def is_open(self) -> bool:
-        return self._descent.is_open
-
-    def try_greedy(self) -> None:
-        fills = (greedy_fill(self._roomy, self.search.budget, order, upward=1) for order in ORDERS)
+    def _try_guesses(self) -> None:
+        budget = self._search.budget
+        fills = (greedy_fill(self._roomy, budget, order, upward=1) for order in ORDERS)
         self._descent.offer_guesses((self._packing(self._roomy, spots) for spots in fills if spots), "greedy")
+        if self._descent.is_open and self._is_boxes and (problem := self._tightest).is_exact:
+            self._descent.offer_guesses(
+                map(partial(self._packing, problem), glued(problem, budget)), "gluing"
+            )
 
-    def try_gluing(self) -> None:
-        problem = self._tightest
-        if self._is_boxes and problem.is_exact:
-            blocks = glued(problem, self.search.budget)
-            self._descent.offer_guesses(map(partial(self._packing, problem), blocks), "gluing")
-
-    def try_search(self, finder: Finder) -> None:
+    def _search_on(self) -> None:
         """For rectangles, the finders of a strip with no waste take turns with the way down to it."""
-        if not may_use_intervals(self.search):
+        descent = self._descent
+        if not may_use_intervals(self._search):
             self._length_by_length()
-        elif finder.method == "intervals":
-            self._by_intervals(finder.work)
-        elif self._descent.floor == 0 and self._tightest.is_exact:
-            self._perfect.try_search(finder)
-            self._descent.take_answer(self._perfect, cost=0)
+        searches = (each for each in SCHEDULE if each.method not in ("greedy", "gluing"))
+        for finder in allowed_finders(list(searches), self._search.options):
+            if descent.is_open and finder.method == "intervals":
+                self._by_intervals(finder.work)
+            elif descent.is_open and descent.floor == 0 and self._tightest.is_exact:
+                descent.take_answer(self._perfect.try_each([finder]), cost=0)
 
     @cached_property
     def _tightest(self) -> BoxProblem:
@@ -97,12 +98,12 @@ class _ShortestStrip:
 
     @cached_property
     def _perfect(self) -> OnePacking:
-        return self._goal(0, self.search.budget)
+        return OnePacking(self._search_at(0, self._search.budget))
 
     def _by_intervals(self, work: float) -> None:
         from packsat.encoders.boxes.intervals import IntervalModel
 
-        search, descent = self.search, self._descent
+        search, descent = self._search, self._descent
         problem = self._problem(self._length(descent.ceiling))
         model = IntervalModel(problem, search.budget, symmetry=search.options.symmetry, shrinking=(1,))
         excess = model.model.new_int_var(0, descent.ceiling, "")
@@ -112,13 +113,13 @@ class _ShortestStrip:
             excess,
             lambda values: self._packing(problem, model.spots(values)),
             descending=WITHOUT_RELAXATION,
-            at_floor=to_find_intervals(search.settings.threads),
+            at_floor=to_find_intervals(descent.settings.threads),
             work=work,
         )
 
     def _length_by_length(self) -> None:
         """From the shortest up. Under a time limit, it first gets something good to show at the end."""
-        descent, budget = self._descent, self.search.budget
+        descent, budget = self._descent, self._search.budget
         if budget.seconds_left < inf:
             share = budget.part(budget.seconds_left * _SHARE_FOR_LONGER_STRIPS)
             with suppress(TimeLimitError, limits.TooLargeError):
@@ -128,13 +129,12 @@ class _ShortestStrip:
             self._settle(descent.floor, budget)
 
     def _settle(self, cost: int, budget: Budget) -> None:
-        goal = self._goal(cost, budget)
-        follow_schedule(goal)
-        self._descent.take_answer(goal, cost)
+        self._descent.take_answer(find_packing(self._search_at(cost, budget)), cost)
 
-    def _goal(self, cost: int, budget: Budget) -> OnePacking:
-        return OnePacking(
-            self.search.for_puzzle(replace(self._puzzle, board=self._board(self._length(cost))), budget)
+    def _search_at(self, cost: int, budget: Budget) -> Search:
+        """Returns the search for a packing of the strip that has this cost."""
+        return self._search.but(
+            Question(replace(self._puzzle, board=self._board(self._length(cost)))), budget
         )
 
     def _cost(self, packing: Packing) -> int:
@@ -155,7 +155,7 @@ class _ShortestStrip:
 
 
 def _length_of(kind: Kind, width: int) -> int:
-    """The least that one copy takes."""
+    """Returns the least length that one copy takes."""
     lengths = [shape.size[1] for shape in kind.orientations if shape.size[0] <= width]
     if not lengths:
         raise InputError(

@@ -20,11 +20,11 @@ from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box
 from packsat.search.context import Search
-from packsat.search.large_boxes import LARGE_PIECE
+from packsat.search.large_boxes import LARGE_PIECE, may_use_intervals
 from packsat.search.one_packing import find_packing
 from packsat.search.optima.descent import Descent
+from packsat.search.question import Question
 from packsat.search.results import Optimum
-from packsat.search.schedule import Finder, follow_schedule, may_use_intervals
 from packsat.solvers.cpsat.tactics import WITHOUT_RELAXATION
 from packsat.solvers.heuristics.gluing import glued
 from packsat.solvers.heuristics.greedy import MOST_BOXES, first_fit, greedy_strips, on_shelves
@@ -35,8 +35,10 @@ _SHARE_FOR_ROOMY_BOXES = 0.25
 
 
 def with_token_board(puzzle: Puzzle, solid: bool) -> Puzzle:
-    """Its board of one cell only says whether the box is to be flat."""
-    require_cubes(puzzle.pieces[0].shape.lattice, "fit", "choose a board, and use solve --gaps or --maximize")
+    """Returns the puzzle on a board of one cell, which only says whether the box is to be flat."""
+    require_cubes(
+        puzzle.pieces[0].shape.lattice, "fit", "choose a board, and use `solve()` with `gaps` or `maximize`"
+    )
     if placed := next((piece for piece in puzzle.pieces if piece.at is not None), None):
         raise InputError(f"piece {placed.name!r} has 'at', but fit chooses the board: take that key out")
     if not any(piece.least for piece in puzzle.pieces):
@@ -45,7 +47,7 @@ def with_token_board(puzzle: Puzzle, solid: bool) -> Puzzle:
 
 
 def needed_pieces(loose: Puzzle) -> Puzzle:
-    """Of a range of copies, the low end is fitted."""
+    """Returns the puzzle with the least number of copies of each piece."""
     needed = tuple(replace(piece, most=piece.least) for piece in loose.pieces if piece.least)
     limits.require_within(sum(piece.least for piece in needed), MOST_BOXES, "pieces to fit")
     puzzle = replace(loose, pieces=needed)
@@ -56,7 +58,7 @@ def needed_pieces(loose: Puzzle) -> Puzzle:
 
 
 def smallest_box(search: Search) -> Optimum:
-    """For a puzzle from `with_token_board`."""
+    """Returns the best packing of a puzzle from `with_token_board`."""
     return _SmallestBox(search).optimum()
 
 
@@ -66,7 +68,7 @@ class _SmallestBox:
     def __init__(self, asked: Search) -> None:
         self._loose = loose = asked.puzzle
         self._puzzle = needed_pieces(loose)
-        self.search = asked.for_puzzle(self._puzzle)
+        self._search = asked.but(Question(self._puzzle))
         self._copies = sum(piece.least for piece in self._puzzle.pieces)
         self._sheets = Sheets(self._puzzle)
         self._step, self._volume = prod(self._sheets.unit), self._sheets.needed_volume
@@ -74,40 +76,35 @@ class _SmallestBox:
         row = sum(piece.least * max(piece.shape.size) for piece in self._puzzle.pieces)
         self._roomy = self._problem((row, row, 1 if loose.flat else row))
         shelves = self._packing(self._roomy, on_shelves(self._roomy))
-        self._descent = Descent(self.search, self._cost, shelves)
+        self._descent = Descent(self._search, self._cost, shelves)
 
     def optimum(self) -> Optimum:
         descent = self._descent
         with descent.until_a_limit():
-            follow_schedule(self)
+            self._try_guesses()
+            if descent.is_open:
+                self._search_on()
         best = descent.best
         turn = min(self._sheets.turns, key=lambda turn: turn.move_size(best.board.shape.size))
         board = self._board(turn.move_size(best.board.shape.size))
         puzzle = replace(self._loose, board=board)
-        packing = self.search.for_puzzle(puzzle).verified(Packing(puzzle, board, turned(best, turn)))
+        packing = Packing(puzzle, board, turned(best, turn))
         bound = self._volume + descent.floor * self._step
         return descent.optimum(packing, "volume", board.shape.volume, bound)
 
-    @property
-    def is_open(self) -> bool:
-        return self._descent.is_open
-
-    def try_gluing(self) -> None:
+    def _try_guesses(self) -> None:
+        packing, budget = partial(self._packing, self._roomy), self._search.budget
+        self._descent.offer_guesses(map(packing, greedy_strips(self._roomy, budget)), "greedy")
         if self._is_boxes:
-            blocks = glued(self._roomy, self.search.budget)
-            self._descent.offer_guesses(map(partial(self._packing, self._roomy), blocks), "gluing")
+            self._descent.offer_guesses(map(packing, glued(self._roomy, budget)), "gluing")
 
-    def try_greedy(self) -> None:
-        strips = greedy_strips(self._roomy, self.search.budget)
-        self._descent.offer_guesses(map(partial(self._packing, self._roomy), strips), "greedy")
-
-    def try_search(self, finder: Finder) -> None:
+    def _search_on(self) -> None:
         """A box of known sides is settled far faster, but large pieces leave countless such boxes to try."""
         has_countless_boxes = (
             self._descent.ceiling > _MOST_VOLUMES and self._volume > LARGE_PIECE * self._copies
         )
-        if may_use_intervals(self.search) and (
-            self.search.options.encoding == "intervals" or has_countless_boxes
+        if may_use_intervals(self._search) and (
+            self._search.options.encoding == "intervals" or has_countless_boxes
         ):
             self._by_intervals()
         else:
@@ -117,7 +114,7 @@ class _SmallestBox:
         """One model, in which the box's sides are variables."""
         from packsat.encoders.boxes.intervals import IntervalModel
 
-        search, descent = self.search, self._descent
+        search, descent = self._search, self._descent
         most = self._volume + descent.ceiling * self._step
         problem = self._problem(self._sheets.longest_sides(most))
         model = IntervalModel(problem, search.budget, symmetry=search.options.symmetry, shrinking=range(3))
@@ -130,7 +127,7 @@ class _SmallestBox:
 
     def _box_by_box(self) -> None:
         """Tries boxes from the smallest volume up, each with the whole schedule, until one has a packing."""
-        descent, budget = self._descent, self.search.budget
+        descent, budget = self._descent, self._search.budget
         if budget.seconds_left < inf:
             self._try_roomy_boxes(budget.part(budget.seconds_left * _SHARE_FOR_ROOMY_BOXES))
         while descent.is_open:
@@ -140,12 +137,12 @@ class _SmallestBox:
                 descent.rule_out(descent.floor)
 
     def _try_box(self, size: Cell, budget: Budget) -> bool:
-        search = self.search.for_puzzle(replace(self._puzzle, board=self._board(size)), budget)
-        packing = find_packing(search)
-        self.search.answered_by = search.answered_by
-        if packing is not None:
-            self._descent.offer(packing)
-        return packing is not None
+        """Returns whether the pieces fit in a box of this size, and offers their packing if so."""
+        answer = find_packing(
+            self._search.but(Question(replace(self._puzzle, board=self._board(size))), budget)
+        )
+        self._descent.take_answer(answer, cost=None)
+        return bool(answer)
 
     def _try_roomy_boxes(self, budget: Budget) -> None:
         """Under a time limit, a part of the time goes into having something good to show at its end."""
@@ -167,7 +164,7 @@ class _SmallestBox:
             self._descent.offer_guesses([replace(nested, board=self._board(size))], "greedy")
 
     def _roomy_sizes(self, budget: Budget) -> Iterator[Cell]:
-        """For each share of slack, the squarest box with about that much."""
+        """Yields, for each share of slack, the squarest box with about that much."""
         for slack in _SLACKS:
             most = min(ceil(self._volume // self._step * slack), self._descent.ceiling)
             costs = range(most, max(most // 2, most - 50), -1)

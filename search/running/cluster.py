@@ -13,7 +13,7 @@ from typing import Any
 import cloudpickle
 
 from packsat.models.budget import Budget, GaveUpError
-from packsat.models.errors import InputError, InternalError, TimeLimitError, import_extra, notices
+from packsat.models.errors import InputError, InternalError, TimeLimitError, import_extra, notify
 from packsat.models.version import VERSION
 from packsat.search.running.job import Events, Job, JobCube, Report
 
@@ -105,7 +105,7 @@ class _Capacity:
                     f"the Dask scheduler was lost, so the search is incomplete: {error}"
                 ) from error
             if not threads and self._threads:
-                notices.warning("The cluster has no workers. Waiting for one.")
+                notify("The cluster has no workers. Waiting for one.")
             self._threads, self._asked_at = threads, time.monotonic()
         return max(self._threads, 1)
 

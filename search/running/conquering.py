@@ -13,7 +13,7 @@ from packsat.solvers.backend import Searcher, Settings, Solutions
 from packsat.solvers.ordering import enumeration_order
 
 if TYPE_CHECKING:
-    from packsat.encoders.look_ahead.small_cubes import Branch, Prober
+    from packsat.encoders.tree.look_ahead.small_cubes import Branch, Prober
 
 _SOLVER_SHARE = 0.5
 _FIRST_SIZE = 24.0  # so small that no cube has very many solutions
@@ -62,7 +62,7 @@ class Conquest:
         self._budget.stats = {}  # passed on once at the end, since that may be a message to another process
 
     def find_all(self, model: CoverModel, solutions: Solutions) -> None:
-        from packsat.encoders.look_ahead.small_cubes import Prober
+        from packsat.encoders.tree.look_ahead.small_cubes import Prober
 
         order = enumeration_order(model, self._seed)
         prober = Prober(model.only(order))

@@ -7,6 +7,7 @@ from functools import partial
 
 from packsat.encoders.cover.model import Rows
 from packsat.models.budget import Budget
+from packsat.models.errors import UndecidedError
 from packsat.models.progress import ProgressCallback
 from packsat.models.tuning import TUNING
 from packsat.search.running import threads
@@ -49,6 +50,11 @@ class Executor:
                     if self._budget.seconds_used - self._updated_at > TUNING.seconds_between_updates:
                         self._update()
         self._update()
+
+    def require_decided(self) -> None:
+        """Raises UndecidedError if the run met a packing that could not be shown buildable or unbuildable."""
+        if self.tracker.undecided:
+            raise UndecidedError(self.tracker.undecided)
 
     def _events(self, jobs: Sequence[Job], cubes: Sequence[JobCube]) -> Events:
         ordered = any(job.task != "count" for job in jobs)

@@ -6,13 +6,13 @@ from fractions import Fraction
 from typing import Any
 
 from packsat.encoders.cover.model import CoverModel, Flags, Ints, Rows, Tag
-from packsat.encoders.cubes.simplifying import Simplified
-from packsat.encoders.cubes.tree import Cube
 from packsat.encoders.symmetry.classes import Classes, Mean, Shares
+from packsat.encoders.tree.simplifying import Simplified
+from packsat.encoders.tree.tree import Cube
 from packsat.models.budget import Budget
 from packsat.models.tuning import TUNING
 from packsat.search.running.conquering import Conquest, CubeSizer
-from packsat.search.running.filing import PARTS, Filing, Totals
+from packsat.search.tallies.filing import PARTS, Filing, Totals
 from packsat.solvers.backend import Backend, Settings, Task
 
 LEFT_OUT = "packings left out"  # the statistic of those that `accept` turned down

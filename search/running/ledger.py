@@ -7,8 +7,8 @@ from fractions import Fraction
 from math import ceil
 
 from packsat.models.progress import Progress
-from packsat.search.running.filing import Totals
 from packsat.search.running.job import JobCube, Report
+from packsat.search.tallies.filing import Totals
 
 _FEWEST_CUBES = 3  # before the time left is guessed
 

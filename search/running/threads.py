@@ -4,6 +4,7 @@ import atexit
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
+from contextvars import copy_context
 from functools import partial
 from threading import Condition, Thread, current_thread
 
@@ -15,7 +16,7 @@ NewWorker = Callable[[], AbstractContextManager[Perform]]
 
 _MOST_BYTES_AHEAD = 8_000_000
 _SECONDS_BETWEEN_CHECKS = 0.05
-_PATIENCE = 0.5  # seconds to wait for a stopped worker, which may be in the middle of the one-time compile
+_PATIENCE = 0.35  # seconds to wait for a stopped worker, which may be in the middle of the one-time compile
 
 _unfinished: set["_Run"] = set()
 
@@ -56,8 +57,8 @@ class _Run:
 
     def start(self, workers: int) -> None:
         _unfinished.add(self)
-        for _ in range(workers):
-            thread = Thread(target=self._work, name="packsat worker", daemon=True)
+        for _ in range(workers):  # each in the caller's context, so that its notices go where the caller's do
+            thread = Thread(target=copy_context().run, args=[self._work], name="packsat worker", daemon=True)
             thread.start()
             self._threads.append(thread)
 

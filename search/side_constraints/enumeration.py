@@ -11,8 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from packsat.encoders.cubes.tree import Cube
 from packsat.encoders.formulas.joining import Images, Joined, Solution
+from packsat.encoders.tree.tree import Cube
 from packsat.models.budget import Budget
 from packsat.models.errors import TimeLimitError
 from packsat.models.packing import Packing
@@ -51,11 +51,11 @@ class FormulaEnumeration(Enumeration):
         yield from self._solutions(candidates_for(self.search, self._joined), self.search.budget)
 
     def _solutions(self, candidates: list[Solution] | None, budget: Budget) -> Generator[Packing, None, None]:
-        search = self.search
+        settings = self.search.solver("list").settings
         find = partial(
-            self._find, search.settings, Images(self._joined, search.options.up_to, budget), candidates
+            self._find, settings, Images(self._joined, self.search.question.up_to, budget), candidates
         )
-        run = _in_process if search.backend.needs_process(search.settings) else _in_thread
+        run = _in_process if self.backend.needs_process(settings) else _in_thread
         with closing(run(find, budget)) as solutions:
             for placements in solutions:
                 yield self._decode(placement + 1 for placement in placements)

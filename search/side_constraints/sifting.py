@@ -5,14 +5,14 @@ That list may use symmetry and cubes, which a search of the formula may not. For
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
+from dataclasses import replace
 from itertools import islice, zip_longest
 
 from packsat.encoders.formulas.joining import Images, Joined, Solution
 from packsat.search.context import Search
 from packsat.search.enumeration import Enumeration
-from packsat.search.plan import Plan
+from packsat.search.plan import BoardPlan
 from packsat.search.running.job import Send
-from packsat.search.running.ledger import Ledger
 
 # Beyond these, the formula itself is searched, in the hope that the user's constraints rule out most of it.
 MOST_NODES = 3e6
@@ -23,14 +23,14 @@ _TESTED_AT_ONCE = 300
 
 def candidates_for(search: Search, joined: Joined) -> list[Solution] | None:
     """All packings of the puzzle, one of each class first; or None if they would take too long."""
-    plain = search.with_options("list", up_to="mirror", encoding=None)
-    forecasts = (Plan(plain, layout, "list").forecast for layout in joined.layouts)
+    plain = search.but(replace(search.question, up_to="mirror"), encoding=None)
+    forecasts = (BoardPlan(plain, layout, "list").forecast for layout in joined.layouts)
     if any(forecast is None or forecast.profile.nodes > MOST_NODES for forecast in forecasts):
         return None
     images, classes = Images(joined, "mirror", search.budget), []
-    with closing(Enumeration(plain).batches(Ledger())) as batches:
-        for decoder, rows in batches:
-            solutions = (joined.solution(decoder.layout.board, row) for row in rows.tolist())
+    with closing(Enumeration(plain).batches()) as batches:
+        for plan, rows in batches:
+            solutions = (joined.solution(plan.layout.board, row) for row in rows.tolist())
             classes += [sorted(images.of(solution)) for solution in search.budget.each(solutions)]
             if len(classes) > MOST_CLASSES:
                 return None

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -15,7 +15,6 @@ from packsat.encoders.symmetry.actions import Action
 from packsat.models import limits
 from packsat.models.budget import Budget
 from packsat.models.kind import Kind
-from packsat.search.running.sieve import Sieve
 
 BY = ("pieces", "gaps", "level")
 
@@ -159,15 +158,15 @@ class GapKeys(_ItemKeys):
 
 
 class LevelKeys:
-    """For solutions that the sieve has let through. A motion does not change a level."""
+    """A key is the first number of a buildable solution's level, which no motion changes."""
 
     only_tag = placement_tags = None
 
-    def __init__(self, sieve: Sieve) -> None:
-        self._sieve = sieve
+    def __init__(self, first_levels: Callable[[Rows, Budget], Tags]) -> None:
+        self._first_levels = first_levels
 
     def tags_of(self, rows: Rows, budget: Budget) -> tuple[Tags, Flags]:
-        levels = self._sieve.first_levels(rows, budget)
+        levels = self._first_levels(rows, budget)
         return levels[:, None], levels >= 0
 
     def effect(self, first: Action, second: Action) -> None:

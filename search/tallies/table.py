@@ -4,13 +4,13 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from packsat.decoders.drawing.captions import counted
 from packsat.formats.spreadsheets import csv_text
-from packsat.models.digits import digits, repr_in_full
+from packsat.models.digits import digits
 from packsat.models.errors import InternalError
-from packsat.models.lattice import CONVENTIONS, UpTo
+from packsat.models.lattice import CONVENTIONS
+from packsat.models.words import counted
 from packsat.search.results import NO_TEX, Count, amount_text, paragraph
-from packsat.search.running.filing import PARTS, Totals
+from packsat.search.tallies.filing import PARTS, Totals
 from packsat.search.tallies.keys import natural_order
 
 if TYPE_CHECKING:
@@ -19,24 +19,15 @@ if TYPE_CHECKING:
 _MOST_SHOWN_ROWS = 20
 
 
-@dataclass(frozen=True)
-class Tally:
-    """`rows` has the count for each key, the rarest first, and they add up to `count`.
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Tally(Count):
+    """A count that is split `by` a key. `rows` has the count for each key, the rarest first.
 
     Unless it is `complete`, each count is only a lower bound, rows may be missing, and `reason` says why.
     """
 
     by: str
     rows: Mapping[str, int] = field(repr=False)
-    count: int
-    up_to: UpTo
-    complete: bool
-    backend: str
-    seconds: float
-    stats: Mapping[str, float] = field(default_factory=dict, repr=False)
-    reason: str = field(default="", repr=False)
-
-    __repr__ = repr_in_full
 
     @classmethod
     def of(cls, by: str, totals: Totals, whole: Count) -> "Tally":
@@ -46,7 +37,7 @@ class Tally:
             raise InternalError("the rows of a tally do not add up to its count")
         order = sorted(_in_natural_order(rows), key=rows.__getitem__)
         facts: dict[str, Any] = vars(whole) | {"count": sum(rows.values())}
-        return cls(by, {key: rows[key] for key in order}, **facts)
+        return cls(by=by, rows={key: rows[key] for key in order}, **facts)
 
     def csv(self) -> str:
         return csv_text([(self.by, "count"), *self.rows.items()])

@@ -9,8 +9,8 @@ from math import ceil, inf, log2
 import numpy as np
 
 from packsat.encoders.cover.model import UNLIMITED, CoverModel
-from packsat.encoders.cubes.sampling import Profile
-from packsat.encoders.cubes.tree import Cube, Tree
+from packsat.encoders.tree.sampling import Profile
+from packsat.encoders.tree.tree import Cube, Tree
 from packsat.models.tuning import TUNING
 from packsat.solvers.backend import Backend, Forecast
 

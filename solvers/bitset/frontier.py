@@ -10,9 +10,9 @@ import numpy as np
 
 from packsat.encoders.cover.model import CoverModel, Tag
 from packsat.models.budget import Budget, GaveUpError
-from packsat.models.native.compiling import inlined, kernel
-from packsat.models.native.words import Words, peek, poke
 from packsat.models.tuning import TUNING
+from packsat.native.compiling import inlined, kernel
+from packsat.native.words import Words, peek, poke
 from packsat.solvers.backend import Solutions
 from packsat.solvers.bitset.window import Windows, add_pattern, fits, move_on, windows_of
 

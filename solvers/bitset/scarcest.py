@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from packsat.encoders.cover.model import CoverModel, Ints
-from packsat.models.native.words import aligned
 from packsat.models.tuning import TUNING
+from packsat.native.words import aligned
 from packsat.solvers.bitset import scarcest_kernel as kernel
 from packsat.solvers.bitset.row_buffer import RowBuffer
 from packsat.solvers.bitset.tables import HEADER, MOST_WORDS_WITH_CLASHES, WORDS, table_size

@@ -5,9 +5,9 @@ say how many more placements each item needs and takes. The items that need one 
 `needed`, and `slots` says where each stands; so undoing a step restores only their number.
 """
 
-from packsat.models.native.compiling import inlined, kernel
-from packsat.models.native.lanes import Lanes, load, nonzero_lanes, splat, store
-from packsat.models.native.words import Words, lowest_bit, peek, poke
+from packsat.native.compiling import inlined, kernel
+from packsat.native.lanes import Lanes, load, nonzero_lanes, splat, store
+from packsat.native.words import Words, lowest_bit, peek, poke
 from packsat.solvers.bitset.tables import (
     CLASHES,
     COLUMNS,

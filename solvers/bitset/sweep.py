@@ -8,9 +8,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from packsat.encoders.cover.model import CoverModel, Ints
-from packsat.models.native.compiling import kernel
-from packsat.models.native.words import Words, lowest_bit, peek, poke
 from packsat.models.tuning import TUNING
+from packsat.native.compiling import kernel
+from packsat.native.words import Words, lowest_bit, peek, poke
 from packsat.solvers.bitset.row_buffer import RowBuffer
 from packsat.solvers.bitset.window import Windows, add_pattern, fits, has_enough, move_on, windows_of
 

@@ -5,9 +5,9 @@ the set of its placements. A small table also has a row of clashes for each plac
 `words` long, a multiple of four. As placements die, the search moves on to narrower tables.
 """
 
-from packsat.models.native.compiling import inlined
-from packsat.models.native.lanes import load, splat, store
-from packsat.models.native.words import Words, count_ones, lowest_bit, peek, poke
+from packsat.native.compiling import inlined
+from packsat.native.lanes import load, splat, store
+from packsat.native.words import Words, count_ones, lowest_bit, peek, poke
 
 # A table's header: its width, and the offsets of its parts. Its placements' own numbers follow the header.
 WORDS, COLUMNS, CLASHES, NEXT_TABLE, HEADER = range(5)

@@ -12,8 +12,8 @@ import numpy as np
 
 from packsat.encoders.cover.model import UNLIMITED, CoverModel, Ints, starts_of
 from packsat.models import limits
-from packsat.models.native.compiling import inlined
-from packsat.models.native.words import Words, peek, poke, shift_in
+from packsat.native.compiling import inlined
+from packsat.native.words import Words, peek, poke, shift_in
 
 _MOST_PATTERN_MEGABYTES = 540
 

@@ -15,7 +15,7 @@ from packsat.solvers.backend import Settings, log_line
 from packsat.solvers.cpsat.tactics import Parameters
 
 _SECONDS_BETWEEN_CHECKS = 0.05
-_PATIENCE = 0.4  # seconds to wait for a solver that was told to stop, before it is left behind
+_PATIENCE = 0.3  # seconds to wait for a solver that was told to stop, before it is left behind
 _PATIENCE_AT_EXIT = 5  # a solver that outlives the interpreter may crash it
 
 
@@ -156,7 +156,7 @@ class SolverThread:
             if not (has_ended := self._stop(_PATIENCE)):
                 atexit.register(self._stop, _PATIENCE_AT_EXIT)
         if not has_ended:
-            raise TimeLimitError
+            budget.check()
         if isinstance(self._result, Exception):
             raise self._result
         return self._result

@@ -68,7 +68,7 @@ class PySat(Backend):
 
     def needs_process(self, settings: Settings) -> bool:
         """Even a solver that pauses holds the interpreter in between, for seconds on a large formula."""
-        return settings.is_timed or not abilities_of(settings.sat_solver).pauses
+        return settings.may_be_stopped or not abilities_of(settings.sat_solver).pauses
 
 
 def available_solvers() -> dict[str, SatSolver]:

@@ -12,7 +12,7 @@ search tries each piece there, in the narrowest valley.
 import numpy as np
 from numpy.typing import NDArray
 
-from packsat.models.native.compiling import inlined, kernel
+from packsat.native.compiling import inlined, kernel
 
 Numbers = NDArray[np.int64]
 

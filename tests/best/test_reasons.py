@@ -162,7 +162,7 @@ def test_a_piece_that_fits_nowhere_may_fit_turned_over():
 @pytest.mark.parametrize(("box", "is_suggested"), [("4x3", True), ("3x3", False)])
 def test_gaps_are_suggested_for_too_few_pieces(box, is_suggested):
     reason = packsat.solve(packsat.load(packsat.loads("3 2  2 2"), box=box)).reason
-    assert ("volumes differ" in reason, "--gaps" in reason) == (True, is_suggested)
+    assert ("volumes differ" in reason, "`gaps`" in reason) == (True, is_suggested)
 
 
 def test_gaps_are_not_suggested_for_a_piece_that_fits_nowhere():

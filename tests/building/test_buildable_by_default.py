@@ -128,8 +128,8 @@ def test_a_solver_that_cannot_list_still_gives_a_packing():
 
 
 def test_a_straight_order_costs_no_second_search(monkeypatch):
-    monkeypatch.setattr("packsat.search.building.find_packing", None)
-    monkeypatch.setattr("packsat.search.building.Enumeration", None)
+    monkeypatch.setattr("packsat.search.buildable.building.find_packing", None)
+    monkeypatch.setattr("packsat.search.buildable.building.Enumeration", None)
     result = packsat.solve("soma", backend="bitset")
     assert (has_order(result.packing), result.packing.moves, result.reason) == (True, None, "")
 

@@ -14,7 +14,7 @@ from running import assert_refused, run
 
 import packsat
 from packsat.models.errors import UndecidedError
-from packsat.search.context import Search
+from packsat.search.enumeration import Enumeration
 
 pytestmark = pytest.mark.usefixtures("in_scratch")
 
@@ -82,12 +82,11 @@ def test_a_no_says_what_was_not_tried():
     assert "no packing:" in run("solve", "mutilated-chessboard", "--buildable", "--all").stderr
 
 
-def test_an_empty_list_is_explained_without_a_second_search_unless_it_was_resumed(monkeypatch):
+def test_an_empty_list_is_explained_also_when_it_was_resumed():
     rings("", "")
     command = ["solve", "puzzle.toml", "--backend", "bitset", "--buildable", "--all", "-o", "all.json"]
     for _ in range(2):
         assert "by slides" in run(*command, "--checkpoint", "list.db").stderr
-    monkeypatch.setattr("packsat.search.one_packing.find_packing", None)
     assert "by slides" in run(*command).stderr
 
 
@@ -200,15 +199,15 @@ def test_past_the_memory_bound_the_answer_is_not_known(tune):
 
 def test_a_list_goes_on_after_a_packing_whose_level_takes_too_many_states(monkeypatch):
     tunnel(4, gaps=True, box=[5, 1, 1])
-    with_moves, seen = Search.with_moves, []
+    with_moves, seen = Enumeration._with_moves, []
 
-    def failing_once(search, packing):
+    def failing_once(enumeration, packing):
         seen.append(packing)
         if len(seen) == 1:
             raise UndecidedError(1)
-        return with_moves(search, packing)
+        return with_moves(enumeration, packing)
 
-    monkeypatch.setattr(Search, "with_moves", failing_once)
+    monkeypatch.setattr(Enumeration, "_with_moves", failing_once)
     command = ["solve", "puzzle.toml", "--buildable", "--all", "-o", "all.json", "--checkpoint", "list.db"]
     result = run(*command)
     assert (result.exit_code, "list of 4 buildable packings" in result.stderr) == (3, True)
@@ -248,7 +247,7 @@ def test_a_checkpoint_belongs_to_the_question():
 def test_a_stored_list_of_straight_orders_can_be_finished(monkeypatch):
     command = ["solve", BURR, "--all", "-o", "all.steps", "--checkpoint", "list.db"]
     with monkeypatch.context() as patch:  # as the first release, which tried no slides
-        patch.setattr("packsat.searches.always_comes_apart", lambda puzzle: True)
+        patch.setattr("packsat.questions.always_comes_apart", lambda puzzle: True)
         assert run(*command).exit_code == 1
     assert run(*command).exit_code == 1
     assert_refused(run(*command, "--buildable"), "belongs to another command")

@@ -9,10 +9,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from running import PACKSAT, assert_refused, run, run_program, start_program
+from running import PACKSAT, app, assert_refused, run, run_program, start_program
 from typer.main import get_command
 
-from packsat.cli.main import app
 from packsat.decoders.registry import FORMATS
 
 pytestmark = pytest.mark.usefixtures("in_scratch")
@@ -250,7 +249,7 @@ def test_help_groups_the_options_by_topic():
 
 def test_help_imports_no_solver():
     imported = run_program("--help", env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}).stderr
-    assert "packsat.cli.solve" in imported
+    assert "packsat.cli.options" in imported
     assert not [name for name in ("numpy", "numba", "ortools", "pysat") if name in imported]
 
 

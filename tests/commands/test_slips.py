@@ -134,10 +134,8 @@ def test_an_option_without_effect_is_named(command, idle, caplog, monkeypatch):
     ],
 )
 def test_a_wrong_argument_is_named(function, name, value):
-    with pytest.raises(packsat.InputError, match=name) as caught:
+    with pytest.raises(packsat.InputError, match=name):
         getattr(packsat, function)("own.toml", **{name: value})
-    assert isinstance(caught.value, TypeError)
-    assert isinstance(caught.value, AttributeError)
 
 
 def test_wrong_arguments_in_first_place_are_named():
@@ -156,8 +154,8 @@ def test_wrong_arguments_in_first_place_are_named():
     "options",
     [
         {"threads": np.int64(2), "seed": np.uint8(3), "time_limit": np.float32(600), "symmetry": np.False_},
-        {"threads": 2.0, "seed": True, "time_limit": Fraction(600), "cubes": 0, "precheck": None},
-        {"progress": False, "cpsat_params": [], "time_limit": float("inf")},
+        {"threads": 2.0, "seed": True, "time_limit": Fraction(600), "cubes": 0},
+        {"progress": None, "cpsat_params": {}, "time_limit": float("inf")},
     ],
 )
 def test_values_that_stand_for_the_right_type_are_taken(options):

@@ -9,10 +9,9 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from running import run_program
+from running import app, run_program
 
 from packsat.cli.exits import run_to_the_end
-from packsat.cli.main import app
 
 pytestmark = pytest.mark.usefixtures("in_scratch")
 

@@ -5,9 +5,9 @@ import re
 
 import pytest
 from file_samples import RECTANGLES, refusal
+from running import app
 from typer.testing import CliRunner
 
-from packsat.cli.main import app
 from packsat.cli.options import puzzle_options
 from packsat.puzzles import load, loads
 

@@ -95,7 +95,7 @@ def test_spare_says_when_it_changes_nothing(caplog):
 
 def test_spare_is_suggested_for_too_many_pieces():
     crowded = load(loads("2 2  2 3  4 2"), box="5x2")
-    assert packsat.solve(crowded).reason.endswith("to let any piece be left over, try --spare")
+    assert packsat.solve(crowded).reason.endswith("to let any piece be left over, try `spare`")
     packing = packsat.solve(load(crowded, spare=True)).packing
     assert sorted(piece.name for piece in packing.pieces) == ["2x2", "2x3"]
 

@@ -14,7 +14,7 @@ from running import assert_refused, run
 
 import packsat
 from packsat.models.shape import shape_of
-from packsat.search.building import may_be_unbuildable
+from packsat.search.buildable.building import may_be_unbuildable
 
 pytestmark = pytest.mark.usefixtures("in_scratch")
 

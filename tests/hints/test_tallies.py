@@ -15,7 +15,7 @@ from random_puzzles import seeds, solved_puzzle
 from running import assert_refused, run
 
 import packsat
-from packsat.search.running.checkpoint import Checkpoint
+from packsat.search.running.checkpoints.checkpoint import Checkpoint
 
 pytestmark = pytest.mark.usefixtures("in_scratch")
 

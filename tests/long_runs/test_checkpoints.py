@@ -17,7 +17,7 @@ from interrupting import half_done
 from running import assert_refused, run, run_program, tuned_program
 
 import packsat
-from packsat.encoders.cubes.tree import Tree
+from packsat.encoders.tree.tree import Tree
 from packsat.models.progress import progress_text
 from packsat.solvers.registry import BACKENDS
 

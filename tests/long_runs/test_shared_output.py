@@ -13,8 +13,8 @@ import pytest
 from interrupting import half_done
 from running import assert_refused, run, tuned_program
 
-from packsat.search.running import partial_file
-from packsat.search.running.partial_file import PartialFile
+from packsat.search.running.checkpoints import partial_file
+from packsat.search.running.checkpoints.partial_file import PartialFile
 
 pytestmark = pytest.mark.usefixtures("in_scratch", "small_cubes")
 

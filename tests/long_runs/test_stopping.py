@@ -86,7 +86,7 @@ def test_a_slow_choice_of_back_end_is_pointed_out(caplog, tune):
     tune(seconds_before_advice=0)
     with pytest.raises(ZeroDivisionError):
         packsat.count("ct", backend="cpsat", progress=lambda _: 1 / 0)
-    assert "--backend bitset" in caplog.text
+    assert "`backend=bitset`" in caplog.text
     caplog.clear()
     packsat.count("soma-bathtub", backend="cpsat")
     assert "bitset" not in caplog.text

@@ -76,7 +76,7 @@ def test_given_pieces_are_pale_and_the_others_are_listed():
 
 def test_a_hint_marks_its_last_piece_in_the_picture_itself():
     hinted = replace(dated(), is_partial=True, is_hint=True)
-    assert render(hinted, "grid") == ".  A  A\n.  B* .\nHint: place B\nNew: B\n"
+    assert render(hinted, "grid") == ".  A  A\n.  B* .\nNew: B\n"
     assert "\\" in render(hinted, "iso")
 
 

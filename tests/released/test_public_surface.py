@@ -6,14 +6,16 @@ from ast import literal_eval
 from pathlib import Path
 
 import pytest
+from running import app
 from typer.main import get_command
 
 import packsat
-from packsat.cli.main import app, solve_app
+from packsat.cli.main import solve_program
 from packsat.decoders.registry import FORMATS
 from packsat.encoders.formulas.encodings import ENCODINGS
 from packsat.puzzles import piece_sets
 from packsat.search.options import Options
+from packsat.search.question import Question
 from packsat.solvers.pysat.abilities import ALIASES, SAT_SOLVERS
 
 RELEASED = tomllib.loads(Path(__file__).with_name("surface.toml").read_text())
@@ -52,7 +54,8 @@ def test_arguments_keep_their_places_and_defaults(name):
 
 def test_search_options_keep_their_defaults():
     pairs = (option.split("=") for option in RELEASED["search_options"])
-    assert Options(**{name: literal_eval(default) for name, default in pairs}) == Options()
+    defaults = vars(Options()) | vars(Question(None))
+    assert all(defaults[name] == literal_eval(default) for name, default in pairs)
 
 
 def flags_of(command):
@@ -65,7 +68,7 @@ def test_commands_keep_their_flags(name):
 
 
 def test_the_solve_program_takes_the_flags_of_the_solve_command():
-    assert set(RELEASED["commands"]["solve"]) <= flags_of(get_command(solve_app))
+    assert set(RELEASED["commands"]["solve"]) <= flags_of(get_command(solve_program()))
 
 
 def test_results_keep_their_attributes():

@@ -8,7 +8,7 @@ import pytest
 
 import packsat
 from packsat.encoders.cover.layout import lay_out
-from packsat.encoders.cubes.tree import Cube, Tree
+from packsat.encoders.tree.tree import Cube, Tree
 from packsat.models.budget import Budget
 from packsat.solvers.backend import Settings
 from packsat.solvers.registry import BACKENDS

@@ -12,7 +12,7 @@ from numba.core.caching import NullCache
 from numba.core.codegen import CPUCodegen
 from numba.core.compiler import CompileResult
 
-from packsat.models.native import compiling
+from packsat.native import compiling
 
 KERNEL = """
 @kernel

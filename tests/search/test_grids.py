@@ -12,8 +12,9 @@ from random_puzzles import seeds, solved_puzzle
 import packsat
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.rendering import Renderer
+from packsat.listing import Listing
 from packsat.models import grids
-from packsat.searches import listing_of
+from packsat.questions import question_of
 from packsat.solvers.registry import BACKENDS
 
 GRIDS = [name for name in GEOMETRIES if name != "square"]
@@ -93,7 +94,7 @@ def test_the_best_partial_packing(grid, seed):
 def test_saved_packings_read_back(tmp_path, format, grid, seed):
     puzzle = loaded(seed, True, grid)
     packings = list(packsat.packings(puzzle))
-    listing = listing_of(puzzle, Renderer(format, Style(), gzip=False), None)
+    listing = Listing(question_of(puzzle), {}, Renderer(format, Style(), gzip=False))
     lines = [line for batch in listing.pictures() for line in batch]
     assert lines == [packsat.render(packing, format) for packing in packings]
     (tmp_path / "saved").write_text("".join(lines))

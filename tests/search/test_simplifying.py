@@ -7,9 +7,9 @@ from random_puzzles import seeds
 
 import packsat
 from packsat.encoders.cover.layout import lay_out
-from packsat.encoders.cubes import simplifying
-from packsat.encoders.cubes.simplifying import Simplified, simplified_tree
-from packsat.encoders.cubes.tree import Tree
+from packsat.encoders.tree import simplifying
+from packsat.encoders.tree.simplifying import Simplified, simplified_tree
+from packsat.encoders.tree.tree import Tree
 from packsat.models.budget import Budget
 from packsat.models.errors import TimeLimitError
 

@@ -15,8 +15,7 @@ from running import run_program
 
 import packsat
 from packsat.encoders.cover.layout import lay_out
-from packsat.search.context import Search
-from packsat.search.options import Options
+from packsat.questions import question_of, search_for
 from packsat.search.plan import plans_of
 from packsat.solvers.bitset.sliced.neighbours import neighbours
 
@@ -127,14 +126,14 @@ def test_a_list_without_end_starts_soon(tune):
     ],
 )
 def test_it_is_chosen_where_it_wins(name, strategy):
-    (plan,) = plans_of(Search(packsat.load(name), Options(), "count"), "count")
+    (plan,) = plans_of(search_for(question_of(packsat.load(name)), "count", {}), "count")
     assert plan.forecast.strategy == strategy
 
 
 def test_it_is_not_chosen_where_spare_pieces_crowd_out_needed_ones():
     spares = "[[pieces]]\nset = 'pentominoes'\ncount = [0, 1]\n[[pieces]]\nbox = [2, 1]\ncount = 'any'"
     puzzle = packsat.loads(f"[board]\nbox = [6, 7]\n{spares}\n[[pieces]]\nbox = [3, 4]\ncount = 2")
-    (plan,) = plans_of(Search(puzzle, Options(), "count"), "count")
+    (plan,) = plans_of(search_for(question_of(puzzle), "count", {}), "count")
     assert plan.forecast.strategy == "scarcest"
 
 

@@ -11,15 +11,13 @@ import packsat
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.records.bulk import BulkLines
 from packsat.decoders.rendering import Renderer
+from packsat.listing import Listing
 from packsat.models import verifier
 from packsat.models.board import Board
 from packsat.models.packing import PlacedPiece
 from packsat.models.shape import Box
-from packsat.search.context import Search
+from packsat.questions import question_of, search_for
 from packsat.search.enumeration import Enumeration
-from packsat.search.options import Options
-from packsat.search.running.ledger import Ledger
-from packsat.searches import listing_of
 
 PUZZLE = """
 [board]
@@ -139,10 +137,10 @@ def test_a_long_strip_is_swept_along_its_length(axis, monkeypatch):
 
 
 def test_the_batch_verifier_rejects_any_one_changed_placement():
-    decoder, rows = next(Enumeration(Search(packsat.load("soma"), Options(), "list")).batches(Ledger()))
-    bulk = BulkLines(decoder.layout, "code")
+    plan, rows = next(Enumeration(search_for(question_of(packsat.load("soma")), "list", {})).batches())
+    bulk = BulkLines(plan.layout, "code")
     assert len(bulk.lines(rows)) == len(rows)
-    for other in range(decoder.layout.model.placement_count + 1):
+    for other in range(plan.layout.model.placement_count + 1):
         changed = rows[:1].copy()
         changed[0, 2] = other
         assert (bulk.lines(changed) is None) == (other != rows[0, 2])
@@ -159,7 +157,7 @@ def test_lines_in_bulk_equal_single_ones_and_read_back(tmp_path, format, seed):
     ]
     puzzle = packsat.loads(to_toml({**description, "pieces": nameless}))
     packings = list(packsat.packings(puzzle))
-    listing = listing_of(puzzle, Renderer(format, Style(), gzip=False), None)
+    listing = Listing(question_of(puzzle), {}, Renderer(format, Style(), gzip=False))
     lines = [line for batch in listing.pictures() for line in batch]
     assert lines == [packsat.render(packing, format) for packing in packings]
     (tmp_path / "saved").write_text("".join(lines))

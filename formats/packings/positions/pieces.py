@@ -9,7 +9,7 @@ from packsat.decoders.drawing.piece_names import PieceNames
 from packsat.formats.packings.positions.fitting import TypedMark
 from packsat.formats.packings.positions.marks import MisdrawnError, advice_on, labelled_cells
 from packsat.models.board import Board
-from packsat.models.errors import notices, shown
+from packsat.models.errors import notify, shown
 from packsat.models.kind import Kind
 from packsat.models.lattice import ORIGIN, Cell
 from packsat.models.packing import PlacedPiece
@@ -192,9 +192,7 @@ class Recogniser:
     def _colouring(self, name: str, shapes: Sequence[Shape]) -> Shape:
         """Colours matter only against the board's, so any that suit it leave the same room for the rest."""
         if len(shapes) > 1 and not self._has_warned:
-            notices.warning(
-                "The picture does not show how the colours of %r lie; one way that fits is taken.", name
-            )
+            notify(f"The picture does not show how the colours of {name!r} lie; one way that fits is taken.")
             self._has_warned = True
         return shapes[0]
 

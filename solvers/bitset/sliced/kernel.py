@@ -30,9 +30,9 @@ Blocks have 512 states on every processor, so the order of the solutions is the 
 
 from typing import NamedTuple
 
-from packsat.models.native.compiling import inlined, kernel
-from packsat.models.native.lanes import splat_wide
-from packsat.models.native.words import Words, count_ones, peek, peek_singly, prefetch
+from packsat.native.compiling import inlined, kernel
+from packsat.native.lanes import splat_wide
+from packsat.native.words import Words, count_ones, peek, peek_singly, prefetch
 from packsat.solvers.bitset.sliced import steps
 from packsat.solvers.bitset.sliced.slices import STATES
 from packsat.solvers.bitset.sliced.steps import Block, Scratch

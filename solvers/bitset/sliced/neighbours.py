@@ -3,8 +3,8 @@
 import numpy as np
 
 from packsat.encoders.cover.model import CoverModel, Flags
-from packsat.models.native.compiling import kernel
-from packsat.models.native.words import Words, count_shared, peek, poke
+from packsat.native.compiling import kernel
+from packsat.native.words import Words, count_shared, peek, poke
 
 
 def neighbours(model: CoverModel) -> Flags:

@@ -6,9 +6,9 @@ same digit of 512 numbers. In an array, slice n starts at word `SLICE * n`.
 
 import numpy as np
 
-from packsat.models.native.compiling import inlined
-from packsat.models.native.lanes import Wide, load_wide, majority, splat_wide, store_wide
-from packsat.models.native.words import Words, peek
+from packsat.native.compiling import inlined
+from packsat.native.lanes import Wide, load_wide, majority, splat_wide, store_wide
+from packsat.native.words import Words, peek
 
 SLICE = 8  # words
 STATES = 64 * SLICE

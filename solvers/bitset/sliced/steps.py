@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from packsat.models.native.compiling import inlined
-from packsat.models.native.lanes import (
+from packsat.native.compiling import inlined
+from packsat.native.lanes import (
     Wide,
     load_wide,
     lowest_bits,
@@ -13,7 +13,7 @@ from packsat.models.native.lanes import (
     splat_wide,
     store_wide,
 )
-from packsat.models.native.words import (
+from packsat.native.words import (
     Words,
     aligned,
     copy_two,

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from packsat.encoders.cover.model import CoverModel, Ints, starts_of
-from packsat.models.native.compiling import kernel
-from packsat.models.native.words import Shorts, Words
+from packsat.native.compiling import kernel
+from packsat.native.words import Shorts, Words
 from packsat.solvers.bitset.sliced.neighbours import neighbours
 from packsat.solvers.bitset.sliced.slices import SLICE, SUMMED_AT_ONCE
 

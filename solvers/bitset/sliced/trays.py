@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from packsat.models.native.compiling import inlined
-from packsat.models.native.words import Shorts, Words, aligned, peek, peek_singly, poke
+from packsat.native.compiling import inlined
+from packsat.native.words import Shorts, Words, aligned, peek, peek_singly, poke
 from packsat.solvers.bitset.sliced.slices import STATES
 
 _FULL, _SPARE, _TAKEN = range(3)  # in `Trays.counts`: the heights of the two stacks, and the blocks so far

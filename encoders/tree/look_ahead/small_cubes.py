@@ -11,9 +11,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from packsat.encoders.cover.model import CoverModel, Flags, Ints
-from packsat.encoders.look_ahead import kernels
+from packsat.encoders.tree.look_ahead import kernels
 from packsat.models.budget import Budget
-from packsat.models.native.words import Words
+from packsat.native.words import Words
 
 _ROUNDS = 2  # the second uses the clauses of the first
 _ASSUMED_PER_CALL = 512

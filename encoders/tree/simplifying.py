@@ -11,7 +11,7 @@ import numpy as np
 
 from packsat.encoders.cover.cells import indices_in
 from packsat.encoders.cover.model import CoverModel, Ints, starts_of
-from packsat.encoders.cubes.tree import Node, Tree
+from packsat.encoders.tree.tree import Node, Tree
 from packsat.models.budget import Budget
 from packsat.models.tuning import TUNING
 

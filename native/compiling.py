@@ -17,7 +17,7 @@ import llvmlite
 import numba
 from numba.core import event
 
-from packsat.models.errors import notices
+from packsat.models.errors import notify
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -105,7 +105,7 @@ def _digest_of_sources(folder: Path) -> str:
 
 @cache
 def _announce() -> None:
-    notices.warning("Compiling for this processor. This takes some seconds, and is kept for later runs.")
+    notify("Compiling for this processor. This takes some seconds, and is kept for later runs.")
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]

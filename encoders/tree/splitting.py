@@ -8,8 +8,8 @@ from itertools import accumulate
 from random import Random
 from typing import NamedTuple
 
-from packsat.encoders.cubes.sampling import Profile
-from packsat.encoders.cubes.tree import Cube, Node, Tree
+from packsat.encoders.tree.sampling import Profile
+from packsat.encoders.tree.tree import Cube, Node, Tree
 
 _USUAL_CUBES = 1000  # enough to keep a few dozen workers busy
 _MOST_CUBES = 20_000

@@ -6,103 +6,104 @@ minimises the copies of that kind. The other back ends are asked for one copy, t
 """
 
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import replace
 from itertools import combinations
 from math import inf
 
 import numpy as np
 
+from packsat.assembly.disassembler import Disassembler
 from packsat.decoders.answers import Decoder
 from packsat.encoders.cover.layout import Layout
 from packsat.encoders.cover.model import CoverModel, Flags, Rows, starts_of
-from packsat.encoders.cubes.tree import Cube, Tree
-from packsat.encoders.symmetry.actions import identity_on
-from packsat.encoders.symmetry.classes import Classes
 from packsat.models.budget import Budget
-from packsat.models.errors import UndecidedError
 from packsat.models.lattice import ORIGIN
 from packsat.models.limits import TooLargeError
 from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.tuning import TUNING
 from packsat.search.context import Search
 from packsat.search.one_packing import find_packing
-from packsat.search.running.executor import Executor
-from packsat.search.running.job import Accept, Job, JobCube
-from packsat.search.running.ledger import Ledger
-from packsat.search.running.sieve import Sieve
+from packsat.search.plan import Plan
+from packsat.search.question import Question, Start
+from packsat.search.running.buildable_filter import BuildableFilter
+from packsat.search.running.job import Accept
 from packsat.solvers.cpsat.tactics import AS_EXACT_COVER
 
 
-def fewest_to_take_back(search: Search) -> tuple[PlacedPiece, ...] | None:
-    """Returns these pieces of the search's start position, or None if the whole puzzle has no packing."""
-    whole, given = search.for_puzzle(search.asked), search.given
-    board = next(whole.boards(), None)
-    if board is None or not given:
+def fewest_to_take_back(search: Search, start: Start) -> tuple[PlacedPiece, ...] | None:
+    """Returns these pieces of the position, or None if the whole puzzle has no packing."""
+    whole, given = search.but(Question(start.puzzle)), start.given
+    if not given or next(whole.boards(), None) is None:
         return None
     try:
-        model = _with_taking_back(whole.layout(board), given)
+        model = _with_taking_back(whole.layout(start.board), given)
     except TooLargeError:
-        return _by_trying_each_set(search)
-    solution = _best_solution(whole, model, len(given))
-    if solution is None:
+        return _by_trying_each_set(whole, start)
+    if (solution := _best_solution(whole, model, len(given))) is None:
         return None
     first = model.placement_count - len(given)
     return tuple(given[each - first] for each in sorted(solution) if first <= each < model.placement_count)
 
 
-def nearest_buildable(search: Search, numbers: Sequence[int]) -> Packing | None:
+def nearest_buildable(search: Search, start: Start, numbers: Sequence[int]) -> Packing | None:
     """Returns a buildable packing that lacks so many of the position's pieces, trying the `numbers` in turn.
 
     The pieces that it keeps are free to move while it is built. None means that there is no such packing.
     """
     if not numbers:
         return None
-    assert search.puzzle.board is not None
-    whole = search.for_puzzle(search.asked).with_options("list")
-    layout = whole.layout(search.puzzle.board)
-    model, sieve = _with_taking_back(layout, search.given), Sieve(layout, whole.asked, None)
+    whole = search.but(Question(start.puzzle))
+    layout = whole.layout(start.board)
+    model, buildable = _with_taking_back(layout, start.given), BuildableFilter(layout, whole.question)
     padding = layout.model.placement_count  # in the layout's own rows, it stands for "taken back" too
 
     def is_buildable(rows: Rows, budget: Budget) -> tuple[Flags, int]:
-        return sieve(np.minimum(rows, padding), budget)
+        return buildable(np.minimum(rows, padding), budget)
 
     for number in numbers:
-        solution = _first_solution(whole, _taking_back(model, number, number), is_buildable)
-        if solution is not None:
+        plan = _plan(whole, _taking_back(model, number, number), is_buildable)
+        if (solution := plan.first()) is not None:
             packing = Decoder(layout).packing(np.minimum(solution, padding).tolist())
-            return whole.with_moves(whole.verified(packing))
+            return Disassembler().with_moves(
+                whole.question.verified(packing, plan.backend.name), whole.budget
+            )
     return None
 
 
-def _by_trying_each_set(search: Search) -> tuple[PlacedPiece, ...] | None:
-    """Returns the same for a sheet that is too large for placements. The smallest sets are tried first."""
-    if find_packing(search.for_puzzle(search.asked)) is None:
+def _by_trying_each_set(whole: Search, start: Start) -> tuple[PlacedPiece, ...] | None:
+    """Returns the pieces to take back from a sheet that is too large for placements, trying few first."""
+    if not find_packing(whole):
         return None
-    given = search.given
-    for wrong in search.budget.each(it for size in range(1, len(given)) for it in combinations(given, size)):
-        kept = search.position(piece for piece in given if piece not in wrong)
-        if find_packing(search.starting_from(kept)) is not None:
+    given = start.given
+    for wrong in whole.budget.each(it for size in range(1, len(given)) for it in combinations(given, size)):
+        kept = start.with_pieces(piece for piece in given if piece not in wrong)
+        if find_packing(whole.but(Question(start.puzzle, kept))):
             return wrong
     return given
 
 
 def _best_solution(whole: Search, model: CoverModel, most: int) -> Sequence[int] | None:
-    """Under `auto`, CP-SAT takes over as soon as a number would keep the compiled search busy for long."""
-    search = whole.with_options("list")
+    """Returns a solution that takes back the fewest. Under `auto`, CP-SAT takes over where that is hard."""
     for number in range(1, most + 1):
-        exactly = _taking_back(model, number, number)
-        if search.backend.optimises or (
-            search.options.leaves_the_choice_to_us and _looks_long(search, exactly)
-        ):
-            return _by_optimising(whole.with_options("find"), _taking_back(model, number, most))
-        if (solution := _first_solution(search, exactly)) is not None:
+        plan = _plan(whole, _taking_back(model, number, number))
+        if plan.backend.optimises or (whole.options.leaves_the_choice_to_us and _looks_long(plan)):
+            return _by_optimising(whole, _taking_back(model, number, most))
+        if (solution := plan.first()) is not None:
             return solution
     return None
 
 
+def _plan(search: Search, model: CoverModel, accept: Accept | None = None) -> Plan:
+    """Returns a plan that searches the model as it is, since most of these searches are over at once."""
+    return Plan(search.but(cubes=False, symmetry=False, precheck=False), model, "list", accept)
+
+
+def _looks_long(plan: Plan) -> bool:
+    return not plan.backend.suits(plan.model) or plan.seconds > TUNING.short_search_seconds
+
+
 def _with_taking_back(layout: Layout, given: Sequence[PlacedPiece]) -> CoverModel:
-    """The new cells and placements come last, in the order of the `given` pieces."""
+    """Returns the model with taking back. Its new cells and placements come last, in the order `given`."""
     model = layout.model
     new_cells = np.arange(len(given), dtype=np.int32) + model.cell_count
     # A piece may have no placement, where sums alone show that no packing has it there.
@@ -121,7 +122,7 @@ def _with_taking_back(layout: Layout, given: Sequence[PlacedPiece]) -> CoverMode
 
 
 def _placement_of(piece: PlacedPiece, layout: Layout) -> int:
-    """-1 if there is none."""
+    """Returns the number of the placement in which the piece lies, or -1 if the model has none."""
     names = [{entry.name for entry in kind.pieces} for kind in layout.puzzle.kinds]
     way = (next(kind for kind, each in enumerate(names) if piece.name in each), piece.shape.at(ORIGIN))
     if way not in layout.orientations:
@@ -132,6 +133,7 @@ def _placement_of(piece: PlacedPiece, layout: Layout) -> int:
 
 
 def _taking_back(model: CoverModel, least: int, most: int) -> CoverModel:
+    """Returns the model with these bounds on the number of pieces that are taken back."""
     if not most:  # a kind that may not be used must have no placements
         model = model.only(np.flatnonzero(model.kind_of < model.kind_count - 1).astype(np.int32))
     return replace(
@@ -141,31 +143,16 @@ def _taking_back(model: CoverModel, least: int, most: int) -> CoverModel:
     )
 
 
-def _looks_long(search: Search, model: CoverModel) -> bool:
-    if not (search.backend.suits(model) and Tree.can_hold(model)):
-        return True
-    return search.backend.forecast(Tree(model, search.budget), [Cube()]).seconds > TUNING.short_search_seconds
-
-
-def _first_solution(search: Search, model: CoverModel, accept: Accept | None = None) -> Sequence[int] | None:
-    classes, executor = Classes(model, [identity_on(model)], "none"), Executor(search.budget, 1)
-    job = Job("list", model, classes, search.backend, search.settings, accept)
-    with closing(executor.rows([job], Ledger([JobCube(0, Cube())]))) as batches:
-        solution = next((rows[0].tolist() for _, rows in batches), None)
-    if solution is None and executor.tracker.undecided:
-        raise UndecidedError(executor.tracker.undecided)
-    return solution
-
-
 def _by_optimising(search: Search, model: CoverModel) -> Sequence[int] | None:
     from ortools.sat.python.cp_model import LinearExpr
 
     from packsat.encoders.formulas.cpsat import to_cpsat
     from packsat.solvers.cpsat.driver import require_complete, solve_integer_model, true_placements
 
-    problem = to_cpsat(model, search.settings.encoding, search.budget)
+    settings = search.solver("find").settings
+    problem = to_cpsat(model, settings.encoding, search.budget)
     taken_back = model.placements_of(model.kind_count - 1).tolist()
     problem.minimize(LinearExpr.sum([problem.get_bool_var_from_proto_index(each) for each in taken_back]))
-    outcome = solve_integer_model(problem, search.settings, AS_EXACT_COVER, search.budget, work=inf)
+    outcome = solve_integer_model(problem, settings, AS_EXACT_COVER, search.budget, work=inf)
     require_complete(outcome, search.budget)
     return None if outcome.values is None else true_placements(outcome.values, model.placement_count)

@@ -16,14 +16,14 @@ from contextlib import contextmanager, suppress
 from fractions import Fraction
 from pathlib import Path
 
-from packsat.encoders.cubes.tree import Cube
+from packsat.encoders.tree.tree import Cube
 from packsat.models.digits import digits, from_digits
 from packsat.models.errors import InputError
 from packsat.models.tuning import TUNING
-from packsat.search.running.filing import PARTS, Totals
+from packsat.search.running.checkpoints.partial_file import NOTHING_WRITTEN, PartialFile
 from packsat.search.running.job import JobCube
 from packsat.search.running.ledger import Ledger
-from packsat.search.running.partial_file import NOTHING_WRITTEN, PartialFile
+from packsat.search.tallies.filing import PARTS, Totals
 
 FORMAT_VERSION = 1
 
@@ -172,7 +172,7 @@ class Checkpoint(Ledger):
         return self._database.execute(query).fetchone()[0]
 
     def _refusal(self, cause: str) -> InputError:
-        return InputError(f"{self._path}: cannot be used as the checkpoint: {cause}")
+        return InputError(f"cannot be used as the checkpoint: {cause}", self._path)
 
     @contextmanager
     def _reported(self) -> Iterator[None]:

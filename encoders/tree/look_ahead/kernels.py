@@ -7,8 +7,8 @@ placement is chosen by dropping all that clashes with it, which leaves it alone 
 
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from packsat.models.native.compiling import inlined, kernel
-from packsat.models.native.words import Words, count_shared
+from packsat.native.compiling import inlined, kernel
+from packsat.native.words import Words, count_shared
 
 DEAD, SETTLED = -2, -1  # in place of an item to branch on
 FORCED, COMMON, TRIAL, COUNTS, SCRATCH_ROWS = range(5)  # the rows of `scratch`

@@ -27,7 +27,7 @@ class PartialFile:
         self._partial = path.with_name(f"{path.name}.partial")
         self._owner = path.with_name(f"{path.name}.partial.owner")
         if is_stream(path) or checkpoint.resolve() in map(Path.resolve, (path, self._partial, self._owner)):
-            raise InputError(f"{path}: with --checkpoint, the output must be a plain file of its own")
+            raise InputError("with `checkpoint`, the output must be a plain file of its own", path)
         self._claim: BinaryIO | None = None
         self._file: BinaryIO | None = None
         self._length = self._checksum = self.packings = 0
@@ -57,8 +57,9 @@ class PartialFile:
             if _size(self._partial) and not is_ours:
                 whose = f"the checkpoint {owner}" if owner else "another checkpoint"
                 raise InputError(
-                    f"{self._partial}: it holds the unfinished list of {whose}; "
-                    "resume that, choose another output, or delete this file"
+                    f"it holds the unfinished list of {whose}; "
+                    "resume that, choose another output, or delete this file",
+                    self._partial,
                 )
             if self._length and not self._begins_as_marked(self._partial):
                 raise self._loss(self._path if finished else self._partial)
@@ -106,8 +107,9 @@ class PartialFile:
 
     def _loss(self, path: Path) -> InputError:
         return InputError(
-            f"{path}: it no longer holds the packings that the checkpoint has recorded; "
-            f"restore it, or delete it and {self._checkpoint} to start again"
+            "it no longer holds the packings that the checkpoint has recorded; "
+            f"restore it, or delete it and {self._checkpoint} to start again",
+            path,
         )
 
     def _is_the_list(self, path: Path) -> bool:
@@ -143,4 +145,4 @@ def _locked(owner: Path, output: Path) -> BinaryIO:
         if os.path.samestat(os.fstat(file.fileno()), owner.stat()):  # a run that just ended may delete it
             return file
     file.close()
-    raise InputError(f"{output}: another run is writing its list to {owner.stem}; choose another output")
+    raise InputError(f"another run is writing its list to {owner.stem}; choose another output", output)

@@ -12,7 +12,7 @@ from random import Random
 
 import numpy as np
 
-from packsat.encoders.cubes.tree import Cube, Node, Tree
+from packsat.encoders.tree.tree import Cube, Node, Tree
 
 _POPULATION = 16
 _FEW_NODES, _NODES_WORTH_THREE_PROBES, _HOPELESS = 1e4, 2e7, 1e12

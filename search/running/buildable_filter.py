@@ -16,8 +16,7 @@ from packsat.encoders.cover.model import Flags, Rows
 from packsat.models.budget import Budget
 from packsat.models.errors import UndecidedError
 from packsat.models.packing import Packing
-from packsat.models.puzzle import Puzzle
-from packsat.search.completion import Completion
+from packsat.search.question import Question
 
 _MOST_WITHOUT_KERNEL = 20  # so many packings are tried for a straight order before Numba is loaded
 
@@ -32,11 +31,11 @@ class _Tools:
     tried: int = 0  # packings so far
 
 
-class Sieve:
-    """`puzzle` is the whole one. With a `completion`, the layout is of what remains of it."""
+class BuildableFilter:
+    """The layout is that of the puzzle which the question's start position leaves."""
 
-    def __init__(self, layout: Layout, puzzle: Puzzle, completion: Completion | None) -> None:
-        self._layout, self._completion = layout, completion
+    def __init__(self, layout: Layout, question: Question) -> None:
+        self._layout, self._start, puzzle = layout, question.start, question.puzzle
         self._marks = kind_marks(puzzle)
         # The kernel knows only groups that hold all copies of loose kinds. Others need a second look.
         has_split_kinds = any(isinstance(mark, int) for mark in self._marks)
@@ -105,7 +104,7 @@ class Sieve:
 
     def _packing(self, tools: _Tools, row: Rows) -> Packing:
         packing = tools.decoder.packing(row.tolist())
-        return packing if self._completion is None else self._completion.restored(packing)
+        return packing if self._start is None else self._start.restored(packing)
 
     def _outcomes(
         self, tools: _Tools, rows: Rows, budget: Budget, at_once: bool = False

@@ -9,7 +9,7 @@ from numba import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from packsat.models.native.compiling import inlined
+from packsat.native.compiling import inlined
 
 Words = NDArray[np.int64]
 Shorts = NDArray[np.uint16]

@@ -13,7 +13,7 @@ from numba import types
 from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from packsat.models.native.words import WORD, WORD_ARRAY, Builder, Value, instruction
+from packsat.native.words import WORD, WORD_ARRAY, Builder, Value, instruction
 
 # In annotations. The compiled type of both is `_Vector`.
 Lanes = Any

@@ -1,0 +1,1 @@
+"""Looking for a packing that can be put together, also around a position."""

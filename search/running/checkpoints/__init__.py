@@ -1,0 +1,1 @@
+"""Saving a run as it goes, so that it can be resumed."""
