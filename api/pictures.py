@@ -18,7 +18,7 @@ from packsat.formats.packings.reading import examined
 from packsat.formats.packings.repeats import Repeats
 from packsat.formats.text import File
 from packsat.models.budget import Budget
-from packsat.models.errors import InputError, NoAssemblyOrderError, TimeLimitError, notify
+from packsat.models.errors import InputError, NoAssemblyOrderError, notify
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.replay import first_fault_in_moves
@@ -71,27 +71,20 @@ def render(
 
 
 def with_steps(packing: Packing, renderer: Renderer, budget: Budget) -> Packing:
-    """Gives a packing its slides, if the format shows how to build it and there is no straight order."""
-    shows_slides = "open" in renderer.format.options and renderer.style.open is None
-    is_plainly_straight = always_comes_apart(packing.puzzle) and not packing.given
-    if not shows_slides or packing.moves is not None or is_plainly_straight or has_order(packing):
+    """Returns the packing with its slides, if the format shows how to build it and it needs them."""
+    if not renderer.shows_steps or renderer.style.open is not None or packing.moves is not None:
         return packing
-    try:
-        built = Disassembler().with_slides(packing, budget)
-    except TimeLimitError as error:
-        if renderer.format.needs_order:
-            raise
-        notify(f"It is not known whether this packing can be built: {error}.")
+    if not renderer.format.needs_order:  # the web page can do without steps
+        return packing if packing.no_moves else with_building_checked(packing, budget)
+    if (always_comes_apart(packing.puzzle) and not packing.given) or has_order(packing):
         return packing
-    if built is None and renderer.format.needs_order:
+    if (built := Disassembler().with_slides(packing, budget)) is None:
         raise NoAssemblyOrderError(f"this packing cannot be built by slides along the axes.\n{NOT_TRIED}")
-    if built is None:
-        notify("The page has no steps, since this packing cannot be built by slides along the axes.")
-    return built or packing
+    return built
 
 
 def with_building_checked(packing: Packing, budget: Budget) -> Packing:
-    """For the command line: returns the packing with any slides that it needs, or tells that none will do."""
+    """Returns the packing with any slides that it needs. A notice tells if none will do."""
     from packsat.search.buildable.building import with_moves_if_needed
 
     return with_moves_if_needed(packing, budget)

@@ -122,10 +122,10 @@ class Writer:
         return with_steps(packing, self.renderer, self.budget)
 
     def write_one(self, subject: Packing | Puzzle) -> None:
-        self._write_files(self.with_steps(subject) if isinstance(subject, Packing) else subject, self.path)
+        self._write_files(subject, self.path)
 
     def _write_files(self, subject: Packing | Puzzle, path: Path | None) -> None:
-        files = self.renderer.files(subject)
+        files = self.renderer.files(self.with_steps(subject) if isinstance(subject, Packing) else subject)
         contents, notes = zip(*files, strict=True)
         if path is not None:
             names = list(map(str, write_set(path, contents)))
@@ -141,12 +141,9 @@ class Writer:
         self._note(subject)
 
     def write_found(self, packing: Packing) -> None:
-        """Writes the packing of a search, which has already looked for its slides.
-
-        It is not thrown away because the default picture would be too big.
-        """
+        """A packing that took a search is not thrown away because the default picture would be too big."""
         try:
-            self._write_files(self.with_steps(packing) if self.renderer.wants_order else packing, self.path)
+            self.write_one(packing)
         except TooLargeError as error:
             if not self._may_change_format:
                 raise
@@ -193,7 +190,7 @@ class Writer:
                 )
             packings = iter(gathered)
         for number, packing in enumerate(packings, 1):
-            self._write_files(self.with_steps(packing), numbered(self.path, number))
+            self._write_files(packing, numbered(self.path, number))
 
     def _note(self, subject: Packing | Puzzle) -> None:
         if not self.written and (advice := self.renderer.advice(subject)):

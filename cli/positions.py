@@ -70,7 +70,7 @@ def hint(
     if as_json and result.status != "unknown":
         print(_json(result, 2 if loaded.flat else 3), flush=True)
     if result.position is not None and not (as_json and output.path is None):
-        writer.write_found(writer.with_steps(result.position))
+        writer.write_found(result.position)
     flags.report(result)
     if result.status != "found":
         leave(Exit.PROVED_NO if result.status == "none" else Exit.STOPPED_EARLY, str(result))

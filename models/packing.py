@@ -1,6 +1,7 @@
 """A packing: where each piece lies."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from packsat.models.board import Board
 from packsat.models.lattice import Cell
@@ -37,6 +38,7 @@ class Packing(Drawable):
     """`board` is the puzzle's own, or the sheet that was chosen for a puzzle without one.
 
     A packing that is known to be buildable has the `moves` that take it apart, and their `level`.
+    If a search for them has failed, `no_moves` says whether that proved anything.
     The pieces at the positions `given` came with the question, and are in before the first step.
 
     A position that still lacks pieces `is_partial`. If it `is_hint`, its last piece is the one to place.
@@ -48,6 +50,7 @@ class Packing(Drawable):
     pieces: tuple[PlacedPiece, ...]
     moves: tuple[Move, ...] | None = field(default=None, repr=False, compare=False)
     level: tuple[int, ...] | None = field(default=None, repr=False, compare=False)
+    no_moves: Literal["impossible", "not known"] | None = field(default=None, repr=False, compare=False)
     given: tuple[int, ...] = field(default=(), repr=False, compare=False)
     is_partial: bool = field(default=False, repr=False, compare=False)
     is_hint: bool = field(default=False, repr=False, compare=False)

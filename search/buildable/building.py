@@ -67,14 +67,18 @@ def built_as_asked(search: Search, first: Found) -> Result:
 def with_moves_if_needed(packing: Packing, budget: Budget) -> Packing:
     """Returns the packing, with slides unless it has a straight order. A notice tells if it has neither."""
     try:
-        if not may_be_unbuildable(packing.puzzle) or packing.moves is not None or has_order(packing):
+        may_be_stuck = may_be_unbuildable(packing.puzzle) or (
+            packing.given and packing.puzzle.lattice.is_cubic
+        )
+        if not may_be_stuck or packing.moves is not None or has_order(packing):
             return packing
         if built := Disassembler().with_slides(packing, budget.part(TUNING.seconds_to_find_buildable)):
             return built
-        notify(f"This packing cannot be put together by slides along the axes.\n{NOT_TRIED}.")
     except CANNOT_TELL as error:
         notify(sentence(f"{_NOT_KNOWN}: {error}"))
-    return packing
+        return replace(packing, no_moves="not known")
+    notify(f"This packing cannot be put together by slides along the axes.\n{NOT_TRIED}.")
+    return replace(packing, no_moves="impossible")
 
 
 def _buildable_if_any(search: Search, first: Found) -> Result:
@@ -85,12 +89,14 @@ def _buildable_if_any(search: Search, first: Found) -> Result:
             return result
         if start and start.given and (whole := nearest_buildable(search, start, [0])):
             why = "this packing can be built, but only if pieces of the position come out again"
-            return search.result("found", result.backend, start.completed_as(whole), why)
+            return search.result(
+                "found", result.backend, replace(start.completed_as(whole), no_moves="impossible"), why
+            )
     except CANNOT_TELL as error:
-        return search.result("found", by, packing, f"{_NOT_KNOWN}: {error}")
+        return search.result("found", by, replace(packing, no_moves="not known"), f"{_NOT_KNOWN}: {error}")
     which = "no packing from this position" if packing.given else "no packing"
     why = f"this packing cannot be put together, as {which} comes apart by slides along the axes"
-    return search.result("found", by, packing, f"{why}.\n{NOT_TRIED}")
+    return search.result("found", by, replace(packing, no_moves="impossible"), f"{why}.\n{NOT_TRIED}")
 
 
 def _easiest_to_build(search: Search, first: Found) -> Result:

@@ -13,7 +13,7 @@ def test_a_page_without_steps_is_announced(caplog):
     packsat.render(burr(), "html")
     assert caplog.messages == []
     packsat.render(chain_links(), "html")
-    assert "The page has no steps" in caplog.text
+    assert "cannot be put together" in caplog.text
 
 
 def test_a_page_without_steps_says_so_in_two_sentences():
