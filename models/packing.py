@@ -50,11 +50,11 @@ class Packing(Drawable):
     pieces: tuple[PlacedPiece, ...]
     moves: tuple[Move, ...] | None = field(default=None, repr=False, compare=False)
     level: tuple[int, ...] | None = field(default=None, repr=False, compare=False)
-    no_moves: Literal["impossible", "not known"] | None = field(default=None, repr=False, compare=False)
     given: tuple[int, ...] = field(default=(), repr=False, compare=False)
     is_partial: bool = field(default=False, repr=False, compare=False)
     is_hint: bool = field(default=False, repr=False, compare=False)
     taken_back: tuple[PlacedPiece, ...] = field(default=(), repr=False, compare=False)
+    no_moves: Literal["impossible", "not known"] | None = field(default=None, repr=False, compare=False)
 
     @property
     def size(self) -> tuple[int, ...]:
