@@ -15,7 +15,7 @@ from packsat.models.errors import InputError, TimeLimitError
 from packsat.models.packing import Packing
 from packsat.models.progress import ProgressCallback
 from packsat.questions import search_for, suited_to
-from packsat.search.buildable.building import NONE_BY_SLIDES
+from packsat.search.buildable.building import none_by_slides
 from packsat.search.enumeration import Enumeration
 from packsat.search.one_packing import find_packing
 from packsat.search.options import OptionValues
@@ -132,4 +132,4 @@ class Listing:
 def why_none(question: Question, options: OptionValues) -> str:
     """Returns the reason that `solve` would give, for a question whose list has come out empty."""
     search = search_for(question, "find", {**options, "up_to": "mirror"})
-    return NONE_BY_SLIDES if question.buildable and find_packing(search) else explain(search)
+    return none_by_slides(question) if question.buildable and find_packing(search) else explain(search)

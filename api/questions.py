@@ -36,7 +36,9 @@ def question_of(
             puzzle, "`by=level`" if tally_by == "level" else "`buildable`" if buildable else "`open`"
         )
     position = None if start is None else Start(puzzle, start)
-    return Question(puzzle, position, buildable=buildable, side=side, tally_by=tally_by)
+    return Question(
+        puzzle, position, buildable=buildable, holds_start=buildable, side=side, tally_by=tally_by
+    )
 
 
 def suited_to(renderer: "Renderer", question: Question) -> Question:

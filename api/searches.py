@@ -43,10 +43,14 @@ def solve(
     >>> solve("soma", backend="bitset").status
     'found'
     """
-    return answer_to(question_of(puzzle, start, buildable, open), options)
+    result = answer_to(question_of(puzzle, start, buildable, open), options)
+    if result.was_interrupted:
+        raise KeyboardInterrupt
+    return result
 
 
 def answer_to(question: Question, options: OptionValues) -> Result:
+    """Returns what `solve` does. After Ctrl-C it returns the packing that it has, if any."""
     from packsat.search.verdict import verdict
 
     return verdict(search_for(question, "find", options))

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import closing, suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -28,7 +29,14 @@ from packsat.cli.progress import Display, LongRunFlags, how_to_resume, long_run_
 from packsat.cli.streams import reader_has_left
 from packsat.formats.files import require_apart
 from packsat.models.budget import Budget
-from packsat.models.errors import InputError, NoAssemblyOrderError, TimeLimitError, warn_of_idle
+from packsat.models.errors import (
+    LOGGER,
+    InputError,
+    NoAssemblyOrderError,
+    TimeLimitError,
+    notices_to,
+    warn_of_idle,
+)
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.words import sentence
@@ -144,6 +152,8 @@ def _conclude(
 ) -> None:
     if result.packing is not None:
         writer.write_found(result.packing)
+    if result.was_interrupted:
+        leave_interrupted()
     flags.report(result, if_found if result else None)
     if result.status == "none":
         leave(Exit.PROVED_NO, f"{if_none} {effort(result)}")
@@ -152,7 +162,6 @@ def _conclude(
 
 
 def _solve_unique(question: "Question", writer: Writer, flags: SearchFlags, long_run: LongRunFlags) -> None:
-    from packsat.pictures import with_building_checked
     from packsat.searches import packings_for
 
     with (
@@ -160,9 +169,7 @@ def _solve_unique(question: "Question", writer: Writer, flags: SearchFlags, long
         packings_for(question, flags.options, display, long_run.scheduler) as search,
     ):
         found = list(islice(search, 2))
-    if not writer.renderer.wants_order:
-        found = [with_building_checked(packing, writer.budget) for packing in found]
-    shown = _showable(found, writer) if writer.renderer.wants_order else found
+    shown = _showable(found, writer)
     if len(shown) == 2 and writer.renderer.format.separator is not None:
         writer.write_many(shown, limited=True)
     elif shown:
@@ -174,7 +181,7 @@ def _solve_unique(question: "Question", writer: Writer, flags: SearchFlags, long
         verdict = f"Unique: there is exactly one {'buildable ' if question.buildable else ''}packing"
     else:
         verdict = f"Not unique: there are two or more{' buildable packings' if question.buildable else ''}"
-    say(f"{verdict} {flags.convention}{_level_text(found) if question.buildable else ''} {effort(search)}")
+    say(f"{verdict} {flags.convention}{_level_text(found)} {effort(search)}")
     if not shown:
         writer.write_one(found[0])  # which says what blocks
     if len(found) > 1:
@@ -182,7 +189,16 @@ def _solve_unique(question: "Question", writer: Writer, flags: SearchFlags, long
 
 
 def _showable(packings: list[Packing], writer: Writer) -> list[Packing]:
-    """Those that have steps, if the format needs them."""
+    """Returns those that have steps, if the format needs them. Else it tells of any that cannot be built."""
+    from packsat.pictures import with_building_checked
+
+    if not writer.renderer.wants_order:
+        written = packings[: 1 if writer.renderer.format.separator is None else None]
+        for number, packing in enumerate(written):
+            which = f"Packing {number + 1}: " if len(written) > 1 else ""
+            with notices_to(partial(LOGGER.warning, "%s%s", which)):
+                written[number] = with_building_checked(packing, writer.budget)
+        return written
     shown: list[Packing] = []
     for packing in packings:
         with suppress(NoAssemblyOrderError, TimeLimitError):

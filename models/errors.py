@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from difflib import get_close_matches
 from importlib import import_module
+from threading import Timer
 from types import ModuleType
 
 LOGGER = logging.getLogger("packsat")
@@ -121,6 +122,18 @@ def notices_to(listener: Callable[[str], object]) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+@contextmanager
+def notice_after(seconds: float, notice: str) -> Iterator[None]:
+    """Gives the notice only if the block lasts so long."""
+    timer = Timer(seconds, _listener.get(), [notice])
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        timer.join()
 
 
 def warn_of_idle(option: str, reason: str) -> None:

@@ -1,7 +1,7 @@
 """How one cover model is searched: its symmetries, a forecast and its cubes. A plan runs itself."""
 
 from collections.abc import Generator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
@@ -11,7 +11,7 @@ from packsat.assembly.bodies import always_comes_apart
 from packsat.assembly.groups import kind_marks
 from packsat.decoders.answers import Decoder
 from packsat.encoders.cover.layout import Layout
-from packsat.encoders.cover.model import CoverModel, Rows
+from packsat.encoders.cover.model import CoverModel, Rows, Tags
 from packsat.encoders.formulas.encodings import ENCODINGS
 from packsat.encoders.symmetry.actions import Action, actions_on, identity_on, minding_labels
 from packsat.encoders.symmetry.breaking import one_cube, symmetry_cubes, unbroken_cube
@@ -20,6 +20,7 @@ from packsat.encoders.tree.simplifying import Simplified, simplified_tree
 from packsat.encoders.tree.splitting import split
 from packsat.encoders.tree.tree import Cube, Tree
 from packsat.models.budget import Budget, GaveUpError
+from packsat.models.limits import TooLargeError
 from packsat.models.tuning import TUNING
 from packsat.search.context import Search
 from packsat.search.options import Solver
@@ -151,19 +152,22 @@ class Plan:
         There are none if the back end cannot count so, or if that is not worth a try.
         """
         merging = [each for each in self.actions if each.merges(self._search.question.up_to)]
-        tags = self.model.tags if self._keys is None else self._keys.placement_tags
-        if self.task != "count" or self._accept or tags is None or not all(each.total for each in merging):
+        tags = self._frontier_tags(has_labels := any(each.moves_labels for each in merging))
+        if self.task != "count" or self._accept or tags is None or any(each.is_partial for each in merging):
             return []
         if not (rows := self.backend.frontier_rows(self.model, self.forecast)):
             return []
         settings, filing = replace(self._settings, frontier_rows=rows), self._filing(merging)
+        mean = Mean(merging, tags if has_labels else None)
         models = [
-            kept_by(self.model, each, tags, self._search.budget) if at or filing else self.model
+            kept_by(self.model, each, tags, self._search.budget) if at or filing or has_labels else self.model
             for at, each in enumerate(merging)
         ]
-        return [
-            Job("count", each, Mean(len(merging)), self.backend, settings, filing=filing) for each in models
-        ]
+        return [Job("count", each, mean, self.backend, settings, filing=filing) for each in models]
+
+    def _frontier_tags(self, has_labels: bool) -> Tags | None:
+        """Returns the tags by which a frontier count must keep solutions apart, or None if it cannot."""
+        return self.model.tags if self._keys is None else self._keys.placement_tags
 
     def _filing(self, actions: Sequence[Action]) -> Filing | None:
         return None if self._keys is None else Filing(self._keys, actions, self._search.question.up_to)
@@ -207,6 +211,14 @@ class BoardPlan(Plan):
             self._keys = GapKeys(layout)
         elif question.tally_by == "level":
             self._keys = LevelKeys(BuildableFilter(layout, question).first_levels)
+
+    def _frontier_tags(self, has_labels: bool) -> Tags | None:
+        if not has_labels:
+            return super()._frontier_tags(has_labels)
+        is_by_gaps = self._search.question.tally_by in (None, "gaps")
+        with suppress(TooLargeError):
+            return GapKeys(self.layout).placement_tags if is_by_gaps and self.task == "count" else None
+        return None
 
     @cached_property
     def decoder(self) -> Decoder:

@@ -32,6 +32,7 @@ class Result:
     seconds: float
     reason: str = ""
     stats: Mapping[str, float] = field(default_factory=dict, repr=False)
+    was_interrupted: bool = field(default=False, repr=False)  # by Ctrl-C, with a packing in hand
 
     def __bool__(self) -> bool:
         return self.packing is not None

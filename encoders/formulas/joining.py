@@ -71,7 +71,9 @@ class Joined:
             offset + placement
             for layout, offset in zip(self.layouts, self.offsets, strict=False)
             if Tree.can_hold(layout.model)
-            for placement in one_cube(Tree(layout.model), list(actions_on(layout))).banned
+            for placement in one_cube(
+                Tree(layout.model), minding_labels(layout, list(actions_on(layout)))
+            ).banned
         ]
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from packsat.encoders.cover.cells import indices_in
 from packsat.encoders.cover.layout import GAP, Layout
-from packsat.encoders.cover.model import CoverModel, Ints
+from packsat.encoders.cover.model import CoverModel, Flags, Ints, Rows
 from packsat.models.board import Board
 from packsat.models.budget import NO_LIMIT, Budget
 from packsat.models.lattice import IDENTITY, ORIGIN, Cell, Lattice, Motion, UpTo, add
@@ -22,18 +22,22 @@ _SMALL_PIECE = 32  # cells
 class Action:
     """What one motion of the board does: the image of each item and placement, or -1 where there is none.
 
-    `placements` has one more entry, which maps the padding of a row to itself. A `total` action maps
-    every packing to a packing. With ranges an action may do so only for some, such as those that use
-    a piece whose mirror twin is on offer, and each packing must then be tested. So must each packing
-    if the action moves labels. `shows` then has a number for the label that each placement leaves showing.
+    `placements` has one more entry, which maps the padding of a row to itself. With ranges an action
+    `is_partial` if it maps only some packings to packings, such as those that use a piece whose mirror twin
+    is available. If it moves labels, `shows` has a number for the label that each placement leaves showing.
     """
 
     motion: Motion
     items: Ints
     placements: Ints
-    total: bool
+    is_partial: bool
     is_rotation: bool  # for a board of balls in one plane, reflections count as rotations too
     shows: Ints | None = None
+
+    @property
+    def total(self) -> bool:
+        """Whether every packing's image is a packing with the same labels showing, so none need be tested."""
+        return not (self.is_partial or self.moves_labels)
 
     @cached_property
     def moves_something(self) -> bool:
@@ -44,6 +48,15 @@ class Action:
     def moves_labels(self) -> bool:
         return self.shows is not None
 
+    def keeps_labels(self, rows: Rows) -> Flags:
+        """Returns whether the image of each solution leaves the same labels showing as the solution."""
+        if self.shows is None:
+            return np.ones(len(rows), np.bool_)
+        before, after = (
+            np.sort(self.shows.take(each), axis=1) for each in (rows, self.placements.take(rows))
+        )
+        return np.asarray((before == after).all(axis=1))
+
     def merges(self, up_to: UpTo) -> bool:
         """Whether the convention takes a packing and its image to be the same."""
         return self.motion == IDENTITY or up_to == "mirror" or (up_to == "rotation" and self.is_rotation)
@@ -53,7 +66,7 @@ def identity_on(model: CoverModel) -> Action:
     """The only action of a model that has no board."""
     items, placements = model.cell_count + model.kind_count, model.placement_count + 1
     return Action(
-        IDENTITY, np.arange(items, dtype=np.int32), np.arange(placements, dtype=np.int32), True, True
+        IDENTITY, np.arange(items, dtype=np.int32), np.arange(placements, dtype=np.int32), False, True
     )
 
 
@@ -110,7 +123,7 @@ def actions_on(
         placements = np.append(found, np.int32(model.placement_count))
         items = np.append(cell_images, np.where(kind_images >= 0, kind_images + model.cell_count, -1))
         total = bool((found >= 0).all()) and _keeps_bounds(model, kind_images)
-        yield totals.noted(Action(motion, items, placements, total, motion in rotations))
+        yield totals.noted(Action(motion, items, placements, not total, motion in rotations))
 
 
 def minding_labels(layout: Layout, actions: Sequence[Action]) -> list[Action]:
@@ -123,9 +136,7 @@ def minding_labels(layout: Layout, actions: Sequence[Action]) -> list[Action]:
     shows = np.zeros(model.placement_count + 1, np.int32)
     shows[gaps] = [numbers[labels.get((x, y, z), "")] for x, y, z in layout.origins[gaps].tolist()]
     return [
-        each
-        if (shows[each.placements[gaps]] == shows[gaps]).all()
-        else replace(each, total=False, shows=shows)
+        each if (shows[each.placements[gaps]] == shows[gaps]).all() else replace(each, shows=shows)
         for each in actions
     ]
 
@@ -150,7 +161,7 @@ class _Totals:
                 first, _ = known
                 items = np.where(first.items >= 0, second.items.take(first.items), -1)
                 placements = second.placements.take(first.placements)
-                return self.noted(Action(motion, items, placements, True, is_rotation))
+                return self.noted(Action(motion, items, placements, False, is_rotation))
         return None
 
 

@@ -12,24 +12,33 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from packsat.encoders.cover.model import CoverModel, Flags, Ints, Rows, Tags, starts_of
+from packsat.encoders.cover.model import CoverModel, Flags, Ints, Rows, Tag, Tags, starts_of
 from packsat.encoders.symmetry.actions import Action, image_bounds
 from packsat.encoders.tree.tree import Cube
 from packsat.models.budget import Budget
 from packsat.models.lattice import UpTo
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Mean:
-    """Stands in for `Classes` when the count is the mean of `terms` plain counts, by Burnside's lemma."""
+    """Stands in for `Classes` when the count is the mean of a plain count for each action, by Burnside.
 
-    terms: int
+    Where actions move labels, the mean is only over those that leave the same labels showing. Those are told
+    from a solution's tag, for which `gap_tags` has a bit for each placement of a gap.
+    """
+
+    actions: Sequence[Action]
+    gap_tags: Tags | None = None
 
     def needs_solutions(self, cube: Cube) -> bool:
         return False
 
-    def share_of_number(self, cube: Cube, solutions: int) -> Fraction:
-        return Fraction(solutions, self.terms)
+    def valid_actions(self, tag: Tag) -> list[bool]:
+        """Returns whether each action leads to a member of the class of a solution with this tag."""
+        if self.gap_tags is None:
+            return [True] * len(self.actions)
+        gaps = np.flatnonzero((self.gap_tags & tag).any(axis=1)).astype(np.int32)[None]
+        return [bool(each.keeps_labels(gaps)[0]) for each in self.actions]
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,9 +150,7 @@ class Classes:
         for is_of_kind, least, most in self._tighter_bounds(action):
             used = is_of_kind.take(rows).sum(axis=1)
             valid &= (least <= used) & (used <= most)
-        if (shows := action.shows) is not None:
-            valid &= (np.sort(shows.take(rows), axis=1) == np.sort(shows.take(images), axis=1)).all(axis=1)
-        return valid
+        return valid & action.keeps_labels(rows)
 
     def _tighter_bounds(self, action: Action) -> list[tuple[Flags, int, int]]:
         """The placements of each kind whose image allows fewer numbers of copies, and those numbers."""

@@ -12,7 +12,7 @@ from packsat.assembly.straight import has_order
 from packsat.decoders.drawing.stacking import can_be_lowered
 from packsat.decoders.rendering import blockers_text
 from packsat.models.budget import Budget
-from packsat.models.errors import InputError, TimeLimitError, UndecidedError, notify
+from packsat.models.errors import InputError, TimeLimitError, UndecidedError, notice_after, notify
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.tuning import TUNING
@@ -22,15 +22,16 @@ from packsat.search.context import Search
 from packsat.search.enumeration import Enumeration
 from packsat.search.one_packing import find_packing
 from packsat.search.plan import plans_of
+from packsat.search.question import Question, Start
 from packsat.search.results import Result
 from packsat.search.running.buildable_filter import BuildableFilter
-
-NONE_BY_SLIDES = f"no packing can be built by slides along the axes.\n{NOT_TRIED}"
 
 # What can end a search that nobody asked for: a limit on time or size, or a solver that cannot list.
 CANNOT_TELL = (TimeLimitError, InputError)
 
 _NOT_KNOWN = "it is not known whether this packing can be put together"
+_STILL_LOOKING = "A packing is in hand. Looking for one that is easy to build."
+_SECONDS_BEFORE_NOTICE = 5
 _FRESH_STARTS = 20
 _STARTS_BEFORE_SHORT_LIST = 4  # a burr has no straight order, and then all its packings come sooner
 _MOST_PACKINGS_TRIED = 20_000  # for a straight order
@@ -43,6 +44,12 @@ def may_be_unbuildable(puzzle: Puzzle) -> bool:
     return puzzle.lattice.is_cubic and not always_comes_apart(puzzle)
 
 
+def none_by_slides(question: Question) -> str:
+    """Returns the reason for a no, where there are packings but none is buildable."""
+    held = ", with the position's pieces held where they are" if question.given else ""
+    return f"no packing can be built by slides along the axes{held}.\n{NOT_TRIED}"
+
+
 def built_as_asked(search: Search, first: Found) -> Result:
     """Returns the `first` packing, or one that suits the question better, or the proof that none suits it."""
     question, puzzle = search.question, search.puzzle
@@ -53,15 +60,30 @@ def built_as_asked(search: Search, first: Found) -> Result:
     elif question.buildable:
         result = _easiest_to_build(search, first)
     else:
-        result = _buildable_if_any(
-            search.but(budget=search.budget.part(TUNING.seconds_to_find_buildable)), first
-        )
-        if result.reason:
-            notify(sentence(result.reason))
-    packing = result.packing
-    if question.buildable and packing is not None and packing.moves is None:
-        packing = with_straight_moves(packing, question.side, search.budget)
-    return search.result(result.status, result.backend, packing, result.reason)
+        budget = search.budget.part(TUNING.seconds_to_find_buildable)
+        result = _buildable_if_any(search.but(budget=budget), first)
+    if result and not (result.reason or question.holds_start) and question.start is not None:
+        result = replace(result, reason=doubt_about(question.start, search.budget))
+    if result and result.reason:
+        notify(sentence(result.reason))
+    if question.buildable and result.packing is not None and result.packing.moves is None:
+        result = replace(result, packing=with_straight_moves(result.packing, question.side, search.budget))
+    return replace(result, seconds=search.budget.seconds_used, stats=dict(search.budget.stats))
+
+
+def doubt_about(start: Start, budget: Budget) -> str:
+    """Returns a statement if the position's pieces cannot be put together themselves, and else nothing."""
+    try:
+        if not (start.given and may_be_unbuildable(start.puzzle)):
+            return ""
+        position = replace(start.position(), given=())
+        if has_order(position) or Disassembler().with_slides(
+            position, budget.part(TUNING.seconds_to_find_buildable)
+        ):
+            return ""
+    except CANNOT_TELL as error:
+        return f"it is not known whether the pieces of the position can be put together: {error}"
+    return f"the pieces of the position cannot be put together by slides along the axes.\n{NOT_TRIED}"
 
 
 def with_moves_if_needed(packing: Packing, budget: Budget) -> Packing:
@@ -83,17 +105,16 @@ def with_moves_if_needed(packing: Packing, budget: Budget) -> Packing:
 
 def _buildable_if_any(search: Search, first: Found) -> Result:
     """Always returns a packing. Its `reason` says so if it cannot be built, or if that is not known."""
-    (packing, by), start = first, search.question.start
+    packing, by = first
+    unsure = search.result("found", by, replace(packing, no_moves="not known"))
     try:
-        if result := _easiest_to_build(search, first):
-            return result
-        if start and start.given and (whole := nearest_buildable(search, start, [0])):
-            why = "this packing can be built, but only if pieces of the position come out again"
-            return search.result(
-                "found", result.backend, replace(start.completed_as(whole), no_moves="impossible"), why
-            )
+        with notice_after(_SECONDS_BEFORE_NOTICE, _STILL_LOOKING):
+            if result := _easiest_to_build(search, first):
+                return result
     except CANNOT_TELL as error:
-        return search.result("found", by, replace(packing, no_moves="not known"), f"{_NOT_KNOWN}: {error}")
+        return replace(unsure, reason=f"{_NOT_KNOWN}: {error}")
+    except KeyboardInterrupt:
+        return replace(unsure, reason=_NOT_KNOWN, was_interrupted=True)
     which = "no packing from this position" if packing.given else "no packing"
     why = f"this packing cannot be put together, as {which} comes apart by slides along the axes"
     return search.result("found", by, replace(packing, no_moves="impossible"), f"{why}.\n{NOT_TRIED}")
@@ -104,12 +125,17 @@ def _easiest_to_build(search: Search, first: Found) -> Result:
     straight, blocked = straight_one(search, first)
     if straight is not None:
         return search.result("found", straight[1], straight[0])
-    disassembler = Disassembler()
+    disassembler, start = Disassembler(), search.question.start
     with suppress(UndecidedError):  # the list meets that packing again, and reports it if need be
         for packing, by in blocked:
             if built := disassembler.with_slides(packing, search.budget):
                 return search.result("found", by, built)
-    return first_by_slides(search)
+    if (result := first_by_slides(search)) or start is None or search.question.holds_start:
+        return result
+    if start.given and (whole := nearest_buildable(search, start, [0])):
+        why = "to build this packing, the pieces of the position must come out again"
+        return search.result("found", result.backend, whole, why)
+    return result
 
 
 def first_by_slides(search: Search) -> Result:
@@ -117,7 +143,11 @@ def first_by_slides(search: Search) -> Result:
     enumeration = Enumeration(search.but(replace(search.question.for_any_packing, buildable=True)))
     with closing(enumeration.packings()) as packings:
         built, by = next(packings, None), enumeration.backend.name
-    return search.result("found", by, built) if built else search.result("none", by, reason=NONE_BY_SLIDES)
+    return (
+        search.result("found", by, built)
+        if built
+        else search.result("none", by, reason=none_by_slides(search.question))
+    )
 
 
 def straight_one(search: Search, first: Found) -> tuple[Found | None, list[Found]]:

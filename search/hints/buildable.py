@@ -31,10 +31,7 @@ class Course:
     kept: Start
     piece: PlacedPiece | None
     advice: str = ""
-
-    @property
-    def rearranges(self) -> bool:
-        return self.advice == _REARRANGE
+    rearranges: bool = False  # the kept pieces may have to move again
 
 
 def buildable_course(search: Search, start: Start, on_paper: Course) -> Course:
@@ -79,7 +76,7 @@ class _Builder:
         kind_of = {piece.name: at for at, kind in enumerate(start.puzzle.kinds) for piece in kind.pieces}
         places = {(kind_of.get(piece.name), piece.shape) for piece in target.pieces}
         kept = start.with_pieces(piece for piece in given if (kind_of[piece.name], piece.shape) in places)
-        rearranging = Course(kept, _first_new(target, kept), _REARRANGE)
+        rearranging = Course(kept, _first_new(target, kept), _REARRANGE, rearranges=True)
         is_untried = kept.given != course.kept.given
         return (self.piece_that_stays(Course(kept, rearranging.piece)) if is_untried else None) or rearranging
 

@@ -12,8 +12,8 @@ from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.puzzle import Puzzle
 from packsat.models.tuning import TUNING
 from packsat.models.verifier import Verifier
-from packsat.models.words import counted, listed
-from packsat.search.buildable.building import may_be_unbuildable
+from packsat.models.words import counted, listed, sentence
+from packsat.search.buildable.building import doubt_about, may_be_unbuildable
 from packsat.search.buildable.taking_back import fewest_to_take_back
 from packsat.search.context import Search
 from packsat.search.hints.buildable import Course, buildable_course
@@ -55,7 +55,7 @@ class Hint:
             what = "This is a dead end, but what to take back" if self.completions == 0 else "The next piece"
             return f"Stopped early. {what} is not known: {self.reason}."
         if self.place is None and not self.take_back:
-            return "The puzzle is solved."
+            return f"The puzzle is solved.\n{self.advice}".rstrip()
         return f"{self._state(self.position.puzzle)}\n{self._next_step()}\n{self.advice}".rstrip()
 
     def _repr_html_(self) -> str:
@@ -90,6 +90,8 @@ def hint_for(search: Search, start: Start) -> Hint:
         hint = _from_dead_end(search, start) if completions == 0 else _going_on(start, outlook)
         if (hint.place or hint.take_back) and may_be_unbuildable(start.rest):
             hint = _made_buildable(search, start, hint)
+        elif hint.position is not None and (doubt := doubt_about(start, search.budget)):
+            hint = replace(hint, advice=sentence(doubt))
     except TimeLimitError as error:
         hint = Hint("unknown", completions, backend=search.solver("find").backend.name, reason=str(error))
     if hint.position is not None:

@@ -97,9 +97,14 @@ class _Reporter:
 
     def add_many(self, number: int, rows: Rows | None = None, tag: Tag = ()) -> None:
         task, classes, filing, cube = self._job.task, self._job.classes, self._job.filing, self._cube
-        if self.only_counted or rows is None or isinstance(classes, Mean):
-            share = classes.share_of_number(cube, number)
-            self._send(Report(share, totals=filing.of_number(share, tag) if filing and share else None))
+        if isinstance(classes, Mean) or self.only_counted or rows is None:
+            if isinstance(classes, Mean):
+                share = Fraction(number, sum(valid := classes.valid_actions(tag)))
+            else:
+                share, valid = classes.share_of_number(cube, number), []
+            self._send(
+                Report(share, totals=filing.of_number(share, tag, valid) if filing and share else None)
+            )
             return
         rows = cube.completed(self._job.model, self._kept, rows)
         # Judging is dear, so a count that may take just one member of each class does that, as a list does.

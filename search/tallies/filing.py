@@ -65,9 +65,12 @@ class Filing:
         self._effects: dict[int, list[set[Hashable]]] = {}
         self._known: dict[bytes, tuple[str, ...]] = {}  # for each sort, the key of each skipped image
 
-    def of_number(self, share: Fraction, tag: Tag) -> Totals:
-        """For solutions that were only counted. All actions are then total."""
-        sorts = np.array([(0, *(self.keys.only_tag or tag))], np.int64)
+    def of_number(self, share: Fraction, tag: Tag, valid: Sequence[bool]) -> Totals:
+        """Returns the totals of solutions that were only counted. `valid` tells which actions apply."""
+        partial = sum(
+            1 << bit for bit, applies in enumerate(valid) if applies and not self._merging[bit].total
+        )
+        sorts = np.array([(partial, *(self.keys.only_tag or tag))], np.int64)
         return self._filed(sorts, [int(share * PARTS) // len(self._skipped)])
 
     def of_solutions(self, rows: Rows, shares: Shares, budget: Budget) -> tuple[Totals, int]:

@@ -1,6 +1,7 @@
 """With no option, `solve` and `hint` lead to a packing that can be put together, or say that they do not."""
 
 import json
+import sys
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -97,7 +98,31 @@ def test_solve_goes_on_from_a_hinted_position_to_the_buildable_packing():
     position = packsat.hint(BURR, start=packsat.hint(BURR).position).position
     result = packsat.solve(BURR, start=position, backend="bitset")
     assert "come out again" in result.reason
-    assert packsat.render(replace(result.packing, given=()), "steps")
+    assert set(position.pieces) <= set(result.packing.pieces)
+    assert result.packing.level == (5,)
+    packsat.render(position, output="position.json")
+    command = ["solve", BURR, "--from", "position.json", "--backend", "bitset"]
+    assert "Step 2 of" in run(*command, "-f", "steps").stdout
+    held = run(*command, "--buildable")
+    assert (held.exit_code, "held where they are" in held.stderr) == (1, True)
+
+
+def test_a_position_that_is_locked_itself_is_said_to_be():
+    locked = packsat.solve(CHAIN).packing
+    assert "position cannot be put together" in packsat.solve(CHAIN, start=locked).reason
+    assert "position cannot be put together" in str(packsat.hint(CHAIN, start=locked))
+
+
+def test_ctrl_c_keeps_the_packing_in_hand(monkeypatch, caplog):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("packsat.search.buildable.building.straight_one", interrupted)
+    monkeypatch.setattr("os._exit", sys.exit)
+    result = run("solve", BURR, "--backend", "bitset", "-f", "code")
+    assert (result.exit_code, bool(result.stdout), "not known" in caplog.text) == (130, True, True)
+    with pytest.raises(KeyboardInterrupt):
+        packsat.solve(BURR, backend="bitset")
 
 
 @pytest.mark.parametrize(

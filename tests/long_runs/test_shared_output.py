@@ -153,3 +153,16 @@ def test_two_lists_are_killed_and_restarted_at_random():
                 assert PARTIAL.read_bytes().startswith(b"".join(lines[: saved[name]]))
     assert kills
     assert saved == {name: len(text.splitlines()) for name, text in whole.items()}
+
+
+def test_two_checkpoints_without_ids_are_told_apart(monkeypatch):
+    """Earlier releases stored no id, and wrote no owner file."""
+    for name, cubes in ("a.db", 0), ("b.db", 9):
+        PARTIAL.unlink(missing_ok=True)
+        half_done(monkeypatch, *SOMA, checkpoint=name, cubes=cubes)
+        with closing(sqlite3.connect(name)) as database, database:
+            database.execute("DELETE FROM meta WHERE key = 'id'")
+    Path("all.code.partial.owner").unlink()
+    half_done(monkeypatch, *SOMA, checkpoint="b.db")
+    assert_refused(run(*SOMA, "--checkpoint", "a.db"), "b.db")
+    assert_soma_finishes("b.db")

@@ -9,6 +9,7 @@ from random import Random
 import pytest
 from contract import CONVENTIONS, loaded
 from interrupting import half_done
+from pysat.solvers import Solver
 from random_puzzles import seeds, solved_puzzle
 from running import assert_refused, run
 
@@ -58,7 +59,9 @@ def labelled(seed):
 
 
 @seeds(range(6), 150)
-def test_against_the_brute_force(seed):
+@pytest.mark.parametrize("frontier_rows", [0, 1e9])
+def test_against_the_brute_force(seed, frontier_rows, tune):
+    tune(frontier_rows=frontier_rows)
     puzzle, brute, showing = labelled(seed)
     for up_to in CONVENTIONS:
         class_of = {packing: (same, showing(packing)) for packing, same in brute.classes(up_to).items()}
@@ -73,6 +76,27 @@ def test_against_the_brute_force(seed):
     formula = packsat.encode(puzzle)
     formula.cnf.append([1, -1])  # an added clause makes it search the formula itself
     assert int(formula.count()) == len(expected)
+
+
+def test_labels_do_not_make_a_count_visit_every_packing(tune):
+    tune(frontier_rows=1e9)
+    labels = "\n".join(" ".join(f"{row}{column}" for column in range(6)) for row in "abcdef")
+    board = {"box": [6, 6], "gaps": 2, "labels": labels}
+    puzzle = packsat.load({"board": board, "pieces": [{"box": [2, 1], "count": 17}]})
+    rows = packsat.tally(puzzle, "gaps")
+    counted = packsat.count(puzzle)
+    assert ("states" in rows.stats, "states" in counted.stats, rows.count) == (True, True, counted.count)
+    tune(frontier_rows=0)
+    assert packsat.tally(puzzle, "gaps").rows == rows.rows
+    for showing in ("a0 a1", "a2 a3", "a0 a5"):
+        assert rows.rows[showing] == int(packsat.count(packsat.load(puzzle, block=showing)))
+
+
+def test_a_formula_with_symmetry_breaking_keeps_a_packing_for_each_label():
+    board = {"box": [3, 1], "gaps": 1, "labels": "a b c"}
+    formula = packsat.encode({"board": board, "pieces": [{"box": [2, 1]}]}, symmetry=True)
+    with Solver(bootstrap_with=formula.cnf) as solver:
+        assert len({formula.decode(model) for model in solver.enum_models()}) == 2
 
 
 def test_the_seeds_have_labels_that_matter():

@@ -17,6 +17,9 @@ from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Shape, listed_cells
 from packsat.search.question import Question
 
+# Which packings count as the same, and which one is shown, is stored as a number. The first rules have none.
+RULES = {"rules": "2"}
+
 
 def fingerprint(
     question: Question, purpose: str, task: str, boards: Sequence[tuple[Layout, Sequence[Action]]]
@@ -40,9 +43,9 @@ def list_purpose(format: str, side: str | None, gzip: bool) -> str:
 def as_begun(question: Question, stored: Mapping[str, str]) -> Question:
     """Returns the question as the release that began a checkpoint understood it.
 
-    The releases that stored no id ignored labels, and did not turn a packing to suit the open side.
+    The first rules ignore labels, and do not turn a packing to suit the open side.
     """
-    return question if not stored or "id" in stored else replace(question, minds_labels=False, side=None)
+    return question if not stored or "rules" in stored else replace(question, minds_labels=False, side=None)
 
 
 def _description(puzzle: Puzzle) -> list[object]:

@@ -49,8 +49,10 @@ class PartialFile:
         with reported(self._partial):
             self._claim = _locked(self._owner, self._path)
             owner_id, _, owner = self._claim.read().decode(errors="replace").partition("\n")
-            # A list that was copied without its owner file is known by the bytes that the mark describes.
-            is_ours = owner_id == checkpoint_id or (not owner and self._length > 0)
+            # A list without an owner file was copied, or begun by a release that gave checkpoints no id.
+            is_unclaimed = not owner and (self._length > 0 or not checkpoint_id)
+            checkpoint_id = checkpoint_id or self._checkpoint.name
+            is_ours = owner_id == checkpoint_id or is_unclaimed
             is_waiting = is_ours and self._partial.exists()
             if finished and not is_waiting and (not self._length or self._is_the_list(self._path)):
                 return  # an earlier run has published it
@@ -63,7 +65,7 @@ class PartialFile:
                 )
             if self._length and not self._begins_as_marked(self._partial):
                 raise self._loss(self._path if finished else self._partial)
-            if not owner or owner_id != checkpoint_id:
+            if owner_id != checkpoint_id or not owner:
                 self._claim.truncate(0)
                 self._claim.write(f"{checkpoint_id}\n{self._checkpoint}".encode(errors="replace"))
                 os.fsync(self._claim.fileno())
