@@ -1,4 +1,4 @@
-"""Times whole commands: searches for docs/optimising.md, and time limits for docs/long-runs.md."""
+"""Times whole commands: searches and time limits, for docs/benchmarks.md."""
 
 import json
 import tempfile
@@ -87,8 +87,8 @@ def main() -> None:
             times = [seconds_for(case, seed) for seed in SEEDS]
             rows.append([case.title, f"`{case.command}`", f"{median(times):.1f}", f"{max(times):.1f}"])
         overruns = [[title, overrun(puzzle)] for title, puzzle in HUGE.items()]
-    publish("long-runs.md", "overruns", ["Puzzle", "Seconds past the limit"], overruns)
-    publish("optimising.md", "finding", ["Puzzle", "Command", "Median, s", "Slowest, s"], rows)
+    publish("benchmarks.md", "overruns", ["Puzzle", "Seconds past the limit"], overruns)
+    publish("benchmarks.md", "finding", ["Puzzle", "Command", "Median, s", "Slowest, s"], rows)
 
 
 if __name__ == "__main__":

@@ -63,10 +63,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         rows = [hint_row(name, Path(folder) / "position.txt") for name in ("kanoodle", "kanoodle-pyramid")]
     publish(
-        "positions.md", "hints", ["Puzzle", "Dead ends", "Most taken back", "Median, s", "Longest, s"], rows
+        "benchmarks.md", "hints", ["Puzzle", "Dead ends", "Most taken back", "Median, s", "Longest, s"], rows
     )
     header = ["Puzzle", "By", "Count", "Rows", "Count, s", "Tally, s", "Ratio"]
-    publish("tallies.md", "tallies", header, [tally_row(*each) for each in TALLIES.items()])
+    publish("benchmarks.md", "tallies", header, [tally_row(*each) for each in TALLIES.items()])
 
 
 if __name__ == "__main__":

@@ -71,14 +71,14 @@ def main() -> None:
     command("count", "bedlam")
     packsat.count("bedlam")
     header = ["Puzzle", "Asked at", "Time left ÷ true", "Estimated count ÷ true, three seeds"]
-    publish("long-runs.md", "forecasts", header, [forecasts(name) for name in PUZZLES])
+    publish("benchmarks.md", "forecasts", header, [forecasts(name) for name in PUZZLES])
     with tempfile.TemporaryDirectory() as scratch:
-        publish("long-runs.md", "overheads", ["Counting `ct`", "Seconds"], overheads(Path(scratch)))
+        publish("benchmarks.md", "overheads", ["Counting `ct`", "Seconds"], overheads(Path(scratch)))
     stops = [
         [f"`{backend}`", seconds_to_stop(backend, signal.SIGINT), seconds_to_stop(backend, signal.SIGTERM)]
         for backend in ("bitset", "cpsat", "pysat")
     ]
-    publish("long-runs.md", "stopping", ["Back end", "Ctrl-C, s", "SIGTERM, s"], stops)
+    publish("benchmarks.md", "stopping", ["Back end", "Ctrl-C, s", "SIGTERM, s"], stops)
 
 
 if __name__ == "__main__":

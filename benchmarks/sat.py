@@ -1,4 +1,4 @@
-"""Measures the SAT back ends on one thread, and writes the tables in docs/encodings.md.
+"""Measures the SAT back ends on one thread, and writes the tables in docs/benchmarks.md.
 
 python benchmarks/sat.py
 """
@@ -100,11 +100,11 @@ def whole_ct(backend: str) -> list[object]:
 def main() -> None:
     header = ["Back end", "Count", "Seconds", "With `--no-look-ahead`", "Untuned"]
     rows = [counting("cpsat", cpsat_baseline), counting("pysat", pysat_baseline)]
-    publish("encodings.md", "counting", header, rows)
+    publish("benchmarks.md", "counting", header, rows)
     header = ["Puzzle", *(f"`{backend}`" for backend in BACKENDS)]
-    publish("encodings.md", "finding", header, [finding(name) for name in TO_FIND])
+    publish("benchmarks.md", "first-packing", header, [finding(name) for name in TO_FIND])
     header = ["Back end", "Count", "Seconds", "In the solver", "Peak MB"]
-    publish("encodings.md", "ct", header, [whole_ct("cpsat"), whole_ct("pysat")])
+    publish("benchmarks.md", "ct", header, [whole_ct("cpsat"), whole_ct("pysat")])
 
 
 if __name__ == "__main__":

@@ -65,7 +65,7 @@ def main() -> None:
                 solved = f"{sum(seconds < SECONDS for seconds in times)} of {len(times)}"
                 middle = f"{median(times):.1f}".replace("inf", f"over {SECONDS}")
                 rows.append([f"{size[0]}×{size[1]}", f"`{turn}`", solved, middle])
-    publish("optimising.md", "sheets", ["Sheet", "Turning", f"Solved in {SECONDS} s", "Median, s"], rows)
+    publish("benchmarks.md", "sheets", ["Sheet", "Turning", f"Solved in {SECONDS} s", "Median, s"], rows)
 
 
 if __name__ == "__main__":

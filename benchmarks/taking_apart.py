@@ -49,7 +49,7 @@ def main() -> None:
         rows.append(row(file, arguments.burr_txt, arguments.limit))
         print(rows[-1], file=sys.stderr)
     header = ["Puzzle", "Buildable", "packsat, s", "Peak MB", "BurrTools' solutions", "burrTxt, s", "Ratio"]
-    publish("taking-apart.md", "taking-apart", header, rows)
+    publish("benchmarks.md", "taking-apart", header, rows)
 
 
 if __name__ == "__main__":
