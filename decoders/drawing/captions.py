@@ -13,6 +13,7 @@ from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Shape
+from packsat.models.words import counted, listed
 
 _LONGEST_LABEL = 3  # what fits on a cube's face in the isometric picture
 _MOST_LISTED_CELLS = 12  # a larger box is given by two corners
@@ -20,18 +21,18 @@ _CELL_NOUNS = {"hexagon": "hexagon", "triangle": "triangle", "sphere": "ball"}
 _UNSAFE = re.compile(
     "[\x00-\x1f\x7f-\x9f"  # controls, which act on a terminal
     "\u202a-\u202e\u2066-\u2069"  # these turn round the text that follows
-    "\u200b\ufeff\ufffe\uffff\ud800-\udfff]"  # these are dropped by readers, or not allowed in XML
+    "\ufffe\uffff\ud800-\udfff]"  # these are not allowed in XML
     r"|[^\S ]"  # any space but the plain one
 )
 
 
 def printable(text: str) -> str:
-    """Returns users' text with its control characters spelled out. Joiners belong to words, and stay."""
-    return _UNSAFE.sub(lambda found: repr(found[0])[1:-1], text)
+    """Returns users' text with its control characters spelled out, and without zero-width spaces."""
+    return _UNSAFE.sub(lambda found: repr(found[0])[1:-1], re.sub("[\u200b\ufeff]", "", text))
 
 
 def labels_for(names: Sequence[str]) -> list[str]:
-    """A different label for each piece: its name, its name and a number for a copy, or a letter."""
+    """Returns a different label for each piece: its name, its name and a number for a copy, or a letter."""
     totals = Counter(names)
     usable_names = {name for name in names if totals[name] == 1 and _is_label(name)}
     taken = set(usable_names)
@@ -61,13 +62,13 @@ def piece_labels(packing: Packing) -> list[str]:
 
 
 def piece_titles(packing: Packing, shown: Callable[[str], str] = printable) -> list[str]:
-    """Each piece's label, followed by its name where the two differ."""
+    """Returns each piece's label, followed by its name where the two differ."""
     pairs = zip(piece_labels(packing), packing.pieces, strict=True)
     return [label if label == piece.name else f"{label} ({shown(piece.name)})" for label, piece in pairs]
 
 
 def legend(packing: Packing) -> list[str]:
-    """Lines such as "A B = 2x3" for the labels that do not show their piece's name."""
+    """Returns lines such as "A B = 2x3" for the labels that do not show their piece's name."""
     names = [piece.name for piece in packing.pieces]
     if len(set(names)) == 1 and not named_parts(packing.puzzle):  # there is nothing to tell apart
         return []
@@ -83,31 +84,31 @@ def legend_lines(labels_and_names: Iterable[tuple[str, str]]) -> list[str]:
 
 
 def named_parts(puzzle: Puzzle) -> set[str]:
-    """The names in a list of rectangles that say more than a size."""
+    """Returns the names in a list of rectangles that say more than a size."""
     pieces = puzzle.pieces if puzzle.rectangles else ()
     return {piece.name for piece in pieces if not _is_size(piece.name, piece.shape)}
 
 
 def part_label(piece: PlacedPiece, times: str = "x") -> str:
-    """The size of a box, after its name if that says more."""
+    """Returns the size of a box, after its name if that says more."""
     size = size_text(piece.shape.size, True, times)
     return size if _is_size(piece.name, piece.shape) else f"{printable(piece.name)} {size}"
 
 
 def _is_size(name: str, shape: Shape) -> bool:
-    """Whether the name is one that is made from the sides, such as 2x3 or 2x3_2."""
+    """Returns whether the name is one that is made from the sides, such as 2x3 or 2x3_2."""
     sides = re.sub(r"_\d+$", "", name).split("x")
     return sorted([*sides, "1"] if len(sides) == 2 else sides) == sorted(map(str, shape.size))
 
 
 def gap_notes(packing: Packing) -> list[str]:
-    """One line that counts the empty cells, or no line if there are none."""
+    """Returns one line that counts the empty cells, or no line if there are none."""
     gaps = packing.board.shape.volume - sum(piece.shape.volume for piece in packing.pieces)
     return [f"{counted(gaps, 'cell')} {'still free' if packing.is_partial else 'left empty'}"] if gaps else []
 
 
 def entry_heading(piece: Piece) -> str:
-    """The name of an entry in the puzzle's list, and how often it is used."""
+    """Returns the name of an entry in the puzzle's list, and how often it is used."""
     if piece.at is not None:
         use = "already placed"
     elif piece.most is None:
@@ -121,16 +122,15 @@ def board_heading(puzzle: Puzzle) -> str:
     board, pieces = puzzle.board, puzzle.pieces
     if board is None:
         return f"Board: any rectangle of area {sum(piece.shape.volume * piece.least for piece in pieces)}"
-    heading = f"Board: {size_text(board.shape.size, board.flat)}, {counted(board.shape.volume, 'cell')}"
-    if not puzzle.lattice.is_cubic:
-        heading = f"Board: {amount_text(board.shape)}"
+    size = f"{size_text(board.shape.size, board.flat)}, {counted(board.shape.volume, 'cell')}"
+    heading = f"Board: {size if puzzle.lattice.is_cubic else amount_text(board.shape)}"
     if board.most_gaps:
         heading += f", of which {board.most_gaps} may stay empty"
     return heading if board.opening is None else f"{heading}, in a box that {opening_text(board)}"
 
 
 def opening_text(board: Board) -> str:
-    """Names the open sides, since a picture shows only three sides of the box."""
+    """Returns words such as "is open at the top", since a picture shows only three sides of the box."""
     if isinstance(board.opening, str):
         return f"is open at the {board.opening}"
     sides = [side for side in SIDES if _has_a_hole(board, side)]
@@ -145,7 +145,7 @@ def _has_a_hole(board: Board, side: str) -> bool:
 
 
 def size_list(puzzle: Puzzle) -> str:
-    """What stands in for the picture of a puzzle that is too big for text."""
+    """Returns what stands in for the picture of a puzzle that is too big for text."""
     lines = [printable(puzzle.title)] if puzzle.title else []
     for piece in puzzle.pieces:
         size = size_text(piece.shape.size, puzzle.flat)
@@ -154,11 +154,11 @@ def size_list(puzzle: Puzzle) -> str:
         elif not isinstance(piece.shape, Box):
             size = f"{counted(piece.shape.volume, 'cell')} within {size}"
         lines.append(entry_heading(piece) + ("" if _is_size(piece.name, piece.shape) else f", {size}"))
-    return "\n".join([*lines, board_heading(puzzle), "Too big to draw in text: use --format svg.\n"])
+    return "\n".join([*lines, board_heading(puzzle), "Too big to draw in text: use the format svg.\n"])
 
 
 def amount_text(shape: Shape) -> str:
-    """Off the square grid, the sides of a bounding box say little. The cells are counted instead."""
+    """Returns words such as "20 balls in 4 layers". Off the square grid, a bounding box says little."""
     lattice, layers = shape.lattice, shape.size[2]
     if lattice.name not in _CELL_NOUNS:
         return f"{counted(shape.volume, 'cell')} of the {lattice.name} grid"
@@ -175,17 +175,8 @@ def cell_text(cell: Cell, flat: bool) -> str:
 
 
 def cells_text(shape: Shape, flat: bool) -> str:
-    """The cells that a piece fills."""
+    """Returns the coordinates of a piece's cells, or of two corners of a large box."""
     if isinstance(shape, Box) and shape.volume > _MOST_LISTED_CELLS:
         last = add(add(shape.origin, shape.size), (-1, -1, -1))
         return f"{cell_text(shape.origin, flat)} to {cell_text(last, flat)}"
     return " ".join(cell_text(cell, flat) for cell in shape.cells)
-
-
-def counted(amount: int, noun: str) -> str:
-    return f"{amount} {noun}" if amount == 1 else f"{amount} {noun}s"
-
-
-def listed(names: Iterable[str]) -> str:
-    *most, last = names
-    return f"{', '.join(most)} and {last}" if most else last

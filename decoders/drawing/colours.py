@@ -39,7 +39,7 @@ _NAMED_PAINTS: dict[str, Colour] = {
 }
 
 
-def piece_colour(index: int, shade: int = 0, among: int = 1) -> Colour:
+def palette_colour(index: int, shade: int = 0, among: int = 1) -> Colour:
     """Returns red, green and blue from 0 to 255, light enough to carry black text.
 
     The first three shades differ in lightness. Further ones also lean to the hues on either side in turn,
@@ -53,11 +53,11 @@ def piece_colour(index: int, shade: int = 0, among: int = 1) -> Colour:
 
 
 def paints_of(puzzle: Puzzle) -> dict[str, Colour]:
-    """A different paint for each colour name on the pieces or the board."""
+    """Returns a different paint for each colour name on the pieces or the board."""
     names = sorted({name for shape in puzzle_shapes(puzzle) for name in shape.colours if name})
     unused = dict(_NAMED_PAINTS)
     named = {name: unused.pop(name.lower().replace("gray", "grey"), None) for name in names}
-    spare = chain(unused.values(), map(piece_colour, count()))
+    spare = chain(unused.values(), map(palette_colour, count()))
     return {name: paint or next(spare) for name, paint in named.items()}
 
 
@@ -71,7 +71,7 @@ def pale(colour: Colour) -> Colour:
 
 
 def at_brightness(colour: Colour, wanted: int) -> Colour:
-    """The same hue, as light as this grey. Such colours keep their contrast in black and white."""
+    """Returns the same hue, as light as this grey. Such colours keep their contrast in black and white."""
     if wanted < min(_brightness(colour), 128):  # a pastel would turn muddy if it kept its share of white
         red, green, blue = (round(part - 0.8 * min(colour)) for part in colour)
         colour = red, green, blue
@@ -82,17 +82,17 @@ def at_brightness(colour: Colour, wanted: int) -> Colour:
 
 
 def seam_on(colour: Colour) -> Colour:
-    """For the thin lines between the cells of one piece."""
+    """Returns the colour of the thin lines between the cells of one piece."""
     return mixed(colour, BLACK, 0.25) if _brightness(colour) > 100 else mixed(colour, WHITE, 0.4)
 
 
 def tinted(base: Colour, paint: Colour | None) -> Colour:
-    """A painted cube in a 3D view, with enough of its piece's colour left to tell the pieces apart."""
+    """Returns a painted cube's colour in a 3D view, with enough of `base` left to tell the pieces apart."""
     return base if paint is None else mixed(base, paint, 0.6)
 
 
 def ink_on(colour: Colour) -> str:
-    """Dark or white, whichever can be read on this colour."""
+    """Returns the hex code of dark or white, whichever can be read on this colour."""
     return "#111111" if _brightness(colour) > 115 else "#ffffff"
 
 

@@ -3,29 +3,32 @@
 from collections.abc import Callable
 
 from packsat.assembly.straight import already_placed
-from packsat.decoders.drawing.captions import cells_text, listed, piece_labels, printable
+from packsat.decoders.drawing.captions import cells_text, piece_labels, piece_titles, printable
 from packsat.decoders.drawing.colours import Colour, pale
-from packsat.decoders.drawing.piece_colours import colours_in
+from packsat.decoders.drawing.piece_colours import full_colours
 from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.puzzle import Puzzle
+from packsat.models.words import listed
 
 
 def new_pieces(packing: Packing) -> list[int]:
-    """Their positions in the packing's list. It is empty if the search began with an empty board."""
+    """Returns their positions in the packing's list, or none if the search began with an empty board."""
     if packing.is_hint:
         return [len(packing.pieces) - 1]
-    if not packing.given:
-        return []
-    old = set(already_placed(packing))
-    return [at for at in range(len(packing.pieces)) if at not in old]
+    return sorted({*range(len(packing.pieces))} - {*already_placed(packing)}) if packing.given else []
 
 
-def new_notes(packing: Packing) -> list[str]:
-    """Returns the line of a hint, and one such as "New: F, I, L". Either may be missing."""
-    if not (new := new_pieces(packing)):
-        return hint_notes(packing)
-    labels = piece_labels(packing)
-    return [*hint_notes(packing), f"New: {', '.join(labels[at] for at in new)}"]
+def new_piece_notes(packing: Packing) -> list[str]:
+    """Returns one line such as "New: F, I, L", or no line if no piece is new."""
+    new, labels = new_pieces(packing), piece_labels(packing)
+    return [f"New: {', '.join(labels[at] for at in new)}"] if new else []
+
+
+def restart_notes(packing: Packing) -> list[str]:
+    """Returns one line for a hint whose steps also move the pieces that are in, and otherwise no line."""
+    kept = len(packing.pieces) - packing.is_hint
+    restarts = (packing.is_hint or packing.taken_back) and len(already_placed(packing)) < kept
+    return ["Take your pieces out: the steps build the position anew from the start."] if restarts else []
 
 
 def hint_notes(packing: Packing, shown: Callable[[str], str] = printable) -> list[str]:
@@ -35,10 +38,14 @@ def hint_notes(packing: Packing, shown: Callable[[str], str] = printable) -> lis
     """
     tasks = []
     if packing.taken_back:
-        wrong = (which_piece(piece, packing.puzzle, shown) for piece in packing.taken_back)
+        wrong = [which_piece(piece, packing.puzzle, shown) for piece in packing.taken_back]
         tasks.append(f"take back {listed(wrong)}")
     if packing.is_hint:
-        tasks.append(f"place {shown(packing.pieces[-1].name)}{_layers(packing.pieces[-1], packing)}")
+        *old, new = packing.pieces
+        # A label tells it from its copies, but the pictures of rectangles have no labels.
+        needs_label = any(it.name == new.name for it in old) and not packing.puzzle.rectangles
+        name = piece_titles(packing, shown)[-1] if needs_label else shown(new.name)
+        tasks.append(f"place {name}{_layers(new, packing)}")
     elif tasks and not packing.is_partial:
         tasks.append("the puzzle is solved")
     return [f"Hint: {', then '.join(tasks)}"] if tasks else []
@@ -63,7 +70,7 @@ def _layers(piece: PlacedPiece, packing: Packing) -> str:
     return f" in layers {first} {'and' if last == first + 1 else 'to'} {last} from the bottom"
 
 
-def piece_colours(packing: Packing) -> list[Colour]:
-    """Where some pieces are new, the others are pale."""
-    new, colours = set(new_pieces(packing)), colours_in(packing)
+def colours_with_old_paled(packing: Packing) -> list[Colour]:
+    """Returns a colour for each piece. Where some pieces are new, the others are pale."""
+    new, colours = set(new_pieces(packing)), full_colours(packing)
     return [pale(colour) if new and at not in new else colour for at, colour in enumerate(colours)]

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count, product
 
-from packsat.decoders.drawing.colours import Colour, piece_colour
+from packsat.decoders.drawing.colours import Colour, palette_colour
 from packsat.models.lattice import Cell
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
@@ -16,12 +16,11 @@ from packsat.models.shape import Box, Shape
 _MOST_VISITED_CELLS = 16  # larger boxes are compared by their corners, since they may have millions of cells
 
 
-def colour_of(puzzle: Puzzle, name: str, shade: int = 0) -> Colour:
-    """Returns the colour of the pieces with this name."""
-    return piece_colour(puzzle.numbers[name] - 1, shade, among=len(puzzle.numbers))
+def colour_of_name(puzzle: Puzzle, name: str, shade: int = 0) -> Colour:
+    return palette_colour(puzzle.numbers[name] - 1, shade, among=len(puzzle.numbers))
 
 
-def colours_in(packing: Packing) -> list[Colour]:
+def full_colours(packing: Packing) -> list[Colour]:
     """Returns a colour for each of the packing's pieces. The order of their list makes no difference."""
     pieces = packing.pieces
     copies: defaultdict[str, list[int]] = defaultdict(list)
@@ -30,11 +29,11 @@ def colours_in(packing: Packing) -> list[Colour]:
     shades: dict[int, int] = {}
     for places in copies.values():
         shades.update(zip(places, _shades([pieces[at].shape for at in places]), strict=True))
-    return [colour_of(packing.puzzle, piece.name, shades[at]) for at, piece in enumerate(pieces)]
+    return [colour_of_name(packing.puzzle, piece.name, shades[at]) for at, piece in enumerate(pieces)]
 
 
 def _shades(copies: Sequence[Shape]) -> list[int]:
-    """Gives each copy the first shade that no earlier copy has which touches it."""
+    """Returns, for each copy, the first shade that no earlier copy has which touches it."""
     are_large_boxes = all(isinstance(copy, Box) and copy.volume > _MOST_VISITED_CELLS for copy in copies)
     shades: list[int] = []
     for touching in _earlier_boxes(copies) if are_large_boxes else _earlier_neighbours(copies):
@@ -67,11 +66,7 @@ def _earlier_boxes(boxes: Sequence[Shape]) -> Iterator[list[int]]:
 
 
 def _share_a_face(first: Shape, second: Shape) -> bool:
-    least, middle, _ = sorted(_overlap(first, second, axis) for axis in range(3))
+    spans = zip(first.origin, first.size, second.origin, second.size, strict=True)
+    # These are the lengths that the two have in common along each axis. A gap makes one negative.
+    least, middle, _ = sorted(min(a + a_side, b + b_side) - max(a, b) for a, a_side, b, b_side in spans)
     return least == 0 < middle
-
-
-def _overlap(first: Shape, second: Shape, axis: int) -> int:
-    """Returns the length that two boxes have in common along an axis, which is negative for a gap."""
-    low, other_low = first.origin[axis], second.origin[axis]
-    return min(low + first.size[axis], other_low + second.size[axis]) - max(low, other_low)

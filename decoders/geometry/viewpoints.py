@@ -70,9 +70,7 @@ def _views(centres: tuple[Vector, ...], are_balls: bool) -> tuple[View, View | N
         return 1 - covered.bit_count() / len(_points(view, are_balls))
 
     def first_view_with(share: float) -> View | None:
-        return next(
-            (view for view in _FRONT_VIEWS if all(seen_share(at, view) >= share for at in centres)), None
-        )
+        return next((it for it in _FRONT_VIEWS if all(seen_share(at, it) >= share for at in centres)), None)
 
     unclear = [centre for centre in centres if seen_share(centre, USUAL_VIEW) < enough]
     if view := first_view_with(plenty) if unclear else USUAL_VIEW:
@@ -106,6 +104,4 @@ def _is_in_outline(point: Vector, towards: Vector, are_balls: bool) -> bool:
     if are_balls:
         return hypot(*sideways) <= SEEN_BALL_RADIUS
     # A cube's outline is a hexagon, with a pair of sides for each axis.
-    return all(
-        2 * abs(sideways[axis]) <= abs(towards[axis - 1]) + abs(towards[axis - 2]) for axis in range(3)
-    )
+    return all(2 * abs(sideways[at]) <= abs(towards[at - 1]) + abs(towards[at - 2]) for at in range(3))

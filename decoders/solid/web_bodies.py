@@ -6,7 +6,7 @@ from typing import Any
 from packsat.decoders.drawing import surfaces
 from packsat.decoders.drawing.board_labels import cell_labels
 from packsat.decoders.drawing.captions import printable
-from packsat.decoders.drawing.colours import BOARD_GREY, WHITE, Colour, tinted
+from packsat.decoders.drawing.colours import BOARD_GREY, OPENING_BLUE, WALL_GREY, WHITE, Colour, tinted
 from packsat.decoders.drawing.spread import Exhibit
 from packsat.decoders.geometry.meshes import seen_mesh
 from packsat.decoders.geometry.vectors import mean, plus, rounded
@@ -27,13 +27,12 @@ def piece_body(piece: Exhibit, title: str, colour: Colour, paints: Mapping[str, 
 
 
 def board_body(board: Board, moved: Exhibit, paints: Mapping[str, Colour]) -> Body:
-    grey = tinted(BOARD_GREY, (150, 150, 150))
+    grey = tinted(BOARD_GREY, WALL_GREY)
     tints = {cell: paints[name] for cell, name in board.colours.items()}
     tints |= {cell: tinted(tints.get(cell, BOARD_GREY), WHITE) for cell in board.optional}
     shift = subtract(moved.shape.origin, board.shape.origin)
-    return _body(
-        moved.shape, moved.name, grey, {add(cell, shift): tint for cell, tint in tints.items()}, moved.shift
-    )
+    tints = {add(cell, shift): tint for cell, tint in tints.items()}
+    return _body(moved.shape, moved.name, grey, tints, moved.shift)
 
 
 def empty_board(board: Board, paints: Mapping[str, Colour]) -> dict[str, Any]:
@@ -62,7 +61,7 @@ def glass_box(board: Board, walls: Shape, shift: Cell = ORIGIN) -> dict[str, Any
         "edges": moved(surfaces.plane_outlines(walled)),
         "seams": [],
     }
-    return {"glass": glass, "rim": moved(surfaces.plane_outlines(opening))}
+    return {"glass": glass, "rim": moved(surfaces.plane_outlines(opening)), "rimColour": OPENING_BLUE}
 
 
 def labels_of(board: Board, shift: Vector) -> list[dict[str, Any]]:
@@ -79,12 +78,12 @@ def centres_of(shape: Shape) -> list[Vector]:
 
 
 def _centre(cell: Cell, lattice: Lattice) -> Vector:
-    """A cube is drawn from its cell to the next one, and any other cell around its position."""
+    """Returns it as drawn: a cube reaches to the next cell, and any other cell lies around its position."""
     return plus(cell, (0.5, 0.5, 0.5)) if lattice.is_cubic else rounded(lattice.position(cell), 4)
 
 
 def _floor_of(body: Body) -> Body:
-    """The underside, turned to face up."""
+    """Returns the underside, turned to face up."""
     points, triangles = body["points"], body["triangles"]
     lowest = min(z for _, _, z in points)
     low = [at for at, triangle in enumerate(triangles) if all(points[end][2] == lowest for end in triangle)]
@@ -93,20 +92,14 @@ def _floor_of(body: Body) -> Body:
         "points": [points[end] for at in low for end in reversed(triangles[at])],
         "triangles": [(first, first + 1, first + 2) for first in range(0, 3 * len(low), 3)],
         "shades": [body["shades"][at] for at in low],
-        **{
-            key: [ends for ends in body[key] if ends[0][2] == ends[1][2] == lowest]
-            for key in ("edges", "seams")
-        },
+        **{key: [(a, b) for a, b in body[key] if a[2] == b[2] == lowest] for key in ("edges", "seams")},
     }
 
 
 def _body(
     shape: Shape, title: str, colour: Colour, tints: Mapping[Cell, Colour], shift: Vector = ORIGIN
 ) -> Body:
-    """A shape's surface, outline and the seams between its cells. `tints` recolours single cells.
-
-    `shades` has the tint of each triangle, or None where it has the body's colour.
-    """
+    """Returns a shape's surface, outline and the seams between its cells. `tints` recolours single cells."""
     surface = _cubes(shape, tints) if shape.lattice.is_cubic else _other_cells(shape, tints, shift)
     return {"title": title, "colour": colour, **surface}
 

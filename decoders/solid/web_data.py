@@ -4,17 +4,17 @@ The keys are described in `player/data.js`.
 """
 
 from collections.abc import Iterator, Sequence
-from math import ceil, prod
+from math import ceil
 from typing import Any
 
 from packsat.assembly.straight import walls_of
 from packsat.decoders.drawing import step_captions
 from packsat.decoders.drawing.assembly import Assembly, Step, assembly_of, most_steps
-from packsat.decoders.drawing.captions import board_heading, counted, gap_notes, piece_titles, printable
+from packsat.decoders.drawing.captions import board_heading, gap_notes, piece_titles, printable
 from packsat.decoders.drawing.colours import paints_of
-from packsat.decoders.drawing.limits import refuse_above, refuse_large_meshes
-from packsat.decoders.drawing.new_pieces import hint_notes
-from packsat.decoders.drawing.piece_colours import colour_of, colours_in
+from packsat.decoders.drawing.limits import glazed_walls, refuse_above, refuse_large_meshes
+from packsat.decoders.drawing.new_pieces import hint_notes, restart_notes
+from packsat.decoders.drawing.piece_colours import colour_of_name, full_colours
 from packsat.decoders.drawing.spread import Exhibit, exhibit_at, exhibits_of
 from packsat.decoders.drawing.stacking import can_be_stacked
 from packsat.decoders.geometry.extents import Extent, extent_of, joined
@@ -35,6 +35,7 @@ from packsat.models.lattice import ORIGIN, Vector, subtract
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Shape
+from packsat.models.words import counted, sentence
 
 _MOST_PIECES = 1000
 _MOST_CELLS = 20_000
@@ -56,12 +57,14 @@ def packing_data(packing: Packing, open: str | None = None) -> Data:
     pieces = exhibits_of(packing, "html")
     _refuse_large([piece.shape for piece in pieces], board, walls)
     drawn = len(pieces) * most_steps(packing)
-    refuse_above(_MOST_PIECES_OVER_ALL_STEPS, drawn, "pieces over all steps", "html", "use --format json")
+    refuse_above(_MOST_PIECES_OVER_ALL_STEPS, drawn, "pieces over all steps", "html", "use `format=json`")
     paints, (assembly, note) = paints_of(packing.puzzle), _assembly_and_note(packing, open)
-    looks = zip(pieces, piece_titles(packing), colours_in(packing), strict=True)
-    frame = _frame(board, assembly)
+    looks = zip(pieces, piece_titles(packing), full_colours(packing), strict=True)
+    moved = (shape for step in assembly.steps for shape in step.moving.values())
+    frame = joined(map(extent_of, [board.shape, *moved]))  # the space that holds every step
     facts = [] if packing.is_partial and assembly.steps else [f"{gaps}." for gaps in gap_notes(packing)]
-    facts += [f"{step_captions.box_sentence(board)}.", _RIM_KEY] if walls else []
+    facts += [f"{step_captions.box_sentence(board)}."] if walls else []
+    facts += [_RIM_KEY] if walls and board.opening else []
     data = {
         **_basics(packing.puzzle, frame, facts),
         "note": note,
@@ -70,7 +73,8 @@ def packing_data(packing: Packing, open: str | None = None) -> Data:
         "board": {**empty_board(board, paints), "stays": assembly.is_plain or walls is not None},
         "labels": labels_of(board, (0, 0, -0.3) if board.flat else ORIGIN),
         "box": glass_box(board, walls) if walls else None,
-        "takenBack": _taken_back(packing),
+        "takenBack": _named_bodies([Exhibit(it.name, it.shape) for it in packing.taken_back], packing.puzzle),
+        "added": [len(pieces) - 1] if packing.is_hint else [],
         "hint": " ".join(f"{hint}." for hint in hint_notes(packing, _shortened)),
         "words": _words(packing, assembly),
     }
@@ -78,7 +82,8 @@ def packing_data(packing: Packing, open: str | None = None) -> Data:
     if packing.taken_back and _has_layers(packing):
         data["takeBackView"] = views_of([piece.shape for piece in packing.taken_back])[0]._asdict()
     if assembly.steps and _has_layers(packing) and board.shape.volume <= _MOST_PLANNED_CELLS:
-        data["plan"] = {"board": centres_of(board.shape), "pieces": [centres_of(it.shape) for it in pieces]}
+        cells = [centres_of(piece.shape) for piece in pieces]
+        data["plan"] = {"board": centres_of(board.shape), "layers": board.shape.size[2], "pieces": cells}
     return data
 
 
@@ -88,19 +93,18 @@ def puzzle_data(puzzle: Puzzle) -> Data:
     shapes = [piece.shape for piece in pieces]
     refuse_large_meshes([*shapes, board.shape] if board else shapes, "html")
     _refuse_large(shapes, board)
-    paints = paints_of(puzzle)
-    bodies = [piece_body(it, printable(it.name), colour_of(puzzle, it.name), paints) for it in pieces]
+    bodies = _named_bodies(pieces, puzzle)
     facts, frame = [f"{board_heading(puzzle)}."], joined(piece.extent for piece in pieces)
     if board is None:
         return {**_basics(puzzle, frame, facts), "pieces": bodies}
     moved = exhibit_at((0, ceil(frame.size[1]) + 2, 0), "Board", board.shape)
     shift = subtract(moved.shape.origin, board.shape.origin)
-    walls = walls_of(board) if prod(board.shape.size) <= _MOST_CELLS else None
-    facts += [_RIM_KEY] if walls else []
+    walls = glazed_walls(board)
+    facts += [_RIM_KEY] if walls and board.opening else []
     facts += ["Cells that may stay empty are drawn lighter."] if board.optional else []
     return {
         **_basics(puzzle, joined(each.extent for each in [*pieces, moved]), facts),
-        "pieces": [*bodies, {**board_body(board, moved, paints), "isBoard": True}],
+        "pieces": [*bodies, {**board_body(board, moved, paints_of(puzzle)), "isBoard": True}],
         "labels": labels_of(board, plus(plus(shift, moved.shift), (0, 0, 0.5) if board.flat else ORIGIN)),
         "box": glass_box(board, walls, shift) if walls else None,
     }
@@ -118,43 +122,47 @@ def _basics(puzzle: Puzzle, frame: Extent, facts: Sequence[str]) -> Data:
         "isFlat": puzzle.flat,
         "view": view._asdict(),
         **dict.fromkeys(("hint", "note"), ""),
-        **{key: [] for key in ("steps", "takenBack", "labels")},
+        **{key: [] for key in ("steps", "added", "takenBack", "labels")},
         **dict.fromkeys(("board", "box", "plan", "words", "takeBackView")),
     }
 
 
 def _assembly_and_note(packing: Packing, open: str | None) -> tuple[Assembly, str]:
-    """The note says why steps are missing or hard. A hint's piece gets a step even if no way in is known."""
+    """Returns the steps, and why they are missing or hard. A hint's piece gets a step in any case."""
+    why = "it is not known how solid pieces on this grid go in"
     if packing.puzzle.lattice.is_cubic or can_be_stacked(packing.puzzle):
         try:
             assembly = assembly_of(packing, open)
-            return assembly, " ".join(step_captions.tilting_notes(assembly))
+            return assembly, " ".join([*restart_notes(packing), *step_captions.tilting_notes(assembly)])
         except NoAssemblyOrderError:
-            side = f" through the {open}" if open else ""
-            note = f"There are no steps, since the pieces cannot go in{side} by one straight slide each."
-            hint_note = f"No single straight slide{side} takes this piece to its place."
-    else:
-        note, hint_note = "There are no steps for a solid puzzle on this grid.", ""
+            why = _why_no_steps(packing, open)
     walls = walls_of(packing.board)
     if not packing.is_hint:
-        return Assembly({}, [], walls), f"{note} {_LOOK_INSIDE}"
+        return Assembly({}, [], walls), f"There are no steps, since {why}. {_LOOK_INSIDE}"
     *lying, new = enumerate(piece.shape for piece in packing.pieces)
-    return Assembly(dict(lying), [Step(dict([new]), dict(lying), None)], walls), hint_note
+    return Assembly(dict(lying), [Step(dict([new]), dict(lying), None)], walls), sentence(why)
 
 
-def _taken_back(packing: Packing) -> list[Body]:
-    puzzle, paints = packing.puzzle, paints_of(packing.puzzle)
-    return [
-        piece_body(Exhibit(it.name, it.shape), printable(it.name), colour_of(puzzle, it.name), paints)
-        for it in packing.taken_back
-    ]
+def _why_no_steps(packing: Packing, open: str | None) -> str:
+    """Returns a clause that claims only what was proved, for a packing that has no straight order."""
+    held = " while those of the position stay where they are" if packing.given else ""
+    if open or not packing.no_moves:
+        side = f" through the {open}" if open else ""
+        return f"the pieces cannot go in{side} by one straight slide each{held}"
+    if packing.no_moves == "impossible":
+        return f"the pieces cannot be put together by slides along the axes{held}"
+    return f"it is not known whether the pieces can be put together{held}"
+
+
+def _named_bodies(pieces: Sequence[Exhibit], puzzle: Puzzle) -> list[Body]:
+    paints = paints_of(puzzle)
+    return [piece_body(it, printable(it.name), colour_of_name(puzzle, it.name), paints) for it in pieces]
 
 
 def _words(packing: Packing, assembly: Assembly) -> dict[str, str]:
     """Returns the captions before and after the steps, and the name of what the steps build."""
-    steps = len(assembly.steps)
-    start = f"There {'is' if steps == 1 else 'are'} {counted(steps, 'step')}. "
-    start += "Press Next for the first, or Play to watch."
+    steps = f"{'is' if len(assembly.steps) == 1 else 'are'} {counted(len(assembly.steps), 'step')}"
+    start = f"There {steps}. Press Next for the first, or Play to watch."
     if packing.taken_back:
         start = "This is a dead end. Take back what is shown in full colour, and press Next."
     elif packing.is_hint:
@@ -177,10 +185,14 @@ def _has_layers(packing: Packing) -> bool:
 def _steps(packing: Packing, assembly: Assembly, frame: Extent, view: View) -> Iterator[Data]:
     titles, homes = piece_titles(packing, _shortened), [piece.shape.origin for piece in packing.pieces]
     parts: dict[tuple[int, ...], int] = {(): 0}
-    for number, step in enumerate(assembly.steps, 1):
-        sentence = step_captions.sentence(step, titles)
-        if packing.is_hint and step.way is None and len(assembly.steps) == 1:
-            sentence = f"Piece {titles[-1]} belongs where it is shown"
+    steps, new = list(enumerate(assembly.steps, 1)), len(homes) - 1
+    if packing.is_hint and len(assembly.already_in) < new:  # it is shown in place before all is built anew
+        steps.insert(0, (0, Step({new: packing.pieces[new].shape}, {}, None)))
+    for number, step in steps:
+        words = step_captions.sentence(step, titles)
+        if packing.is_hint and step.way is None and (not number or len(steps) == 1):
+            words = f"Piece {titles[new]} belongs where it is shown"
+        heading = step_captions.heading(number, assembly, titles) if number else "Before you start again"
         travel, second = _travel(step, frame), None
         if _has_layers(packing) and step.distance is None:  # the picture does not turn for a slide
             view, second = views_of(list(step.moving.values()))
@@ -189,17 +201,18 @@ def _steps(packing: Packing, assembly: Assembly, frame: Extent, view: View) -> I
             "pieces": list(step.moving),
             "shifts": [subtract(shape.origin, homes[at]) for at, shape in step.moving.items()],
             "part": parts.setdefault(step.sub_assembly, len(parts)),
+            "isPreview": not number,
             "travel": travel,
             "isSlide": step.distance is not None,
             "hasArrow": travel is not None and not drops_in,
             "view": view._asdict(),
             "secondView": second and second._asdict(),
-            "text": f"{step_captions.heading(number, assembly, titles)}: {sentence[0].lower()}{sentence[1:]}",
+            "text": f"{heading}: {words[0].lower()}{words[1:]}",
         }
 
 
 def _travel(step: Step, frame: Extent) -> Vector | None:
-    """From where the step leaves its pieces to where they start. None if no straight way is known."""
+    """Returns the way from where the step leaves its pieces to where they start, if it is a straight one."""
     if step.way is None or step.under:
         return None
     outward = step.way.outward
@@ -214,17 +227,9 @@ def _span(extent: Extent, direction: Vector) -> tuple[float, float]:
     return dot(extent.origin, direction), dot(plus(extent.origin, extent.size), direction)
 
 
-def _frame(board: Board, assembly: Assembly) -> Extent:
-    """The space that holds every step."""
-    shapes = [board.shape, *(shape for step in assembly.steps for shape in step.moving.values())]
-    return joined(map(extent_of, shapes))
-
-
 def _refuse_large(shapes: Sequence[Shape], board: Board | None, walls: Shape | None = None) -> None:
-    refuse_above(_MOST_PIECES, len(shapes), "pieces", "html", "use --format svg")
-    cells = sum(shape.volume for shape in shapes if not isinstance(shape, Box))
-    if walls:
-        cells += walls.volume
+    refuse_above(_MOST_PIECES, len(shapes), "pieces", "html", "use `format=svg`")
+    cells = sum(it.volume for it in shapes if not isinstance(it, Box)) + (walls.volume if walls else 0)
     if board and (board.optional or not isinstance(board.shape, Box)):
         cells += board.shape.volume
     refuse_above(_MOST_CELLS, cells, "cells", "html")

@@ -70,4 +70,4 @@ def test_copies_of_one_part_have_a_legend():
 def test_pieces_too_big_for_text_are_listed(text, lines):
     listing = render(loads(text))
     assert all(line in listing for line in lines)
-    assert listing.endswith("use --format svg.\n")
+    assert listing.endswith("use the format svg.\n")

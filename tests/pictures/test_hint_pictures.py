@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 from grid_samples import sample
+from move_samples import boxed
 from picture_samples import hint_from, packing_of
 from pypdf import PdfReader
 
@@ -54,6 +55,39 @@ def test_steps_begin_with_what_to_take_back(packing):
 def test_the_first_page_of_a_pdf_has_the_hint():
     first = PdfReader(io.BytesIO(packsat.render(hint_from(tower()), "pdf"))).pages[0]
     assert "Hint:takebackB" in re.sub(r"\s", "", first.extract_text())
+
+
+@pytest.mark.parametrize("format", ["steps", "sheets", "html", pytest.param("pdf", marks=pytest.mark.slow)])
+def test_steps_that_build_the_position_anew_say_so(format):
+    def says_so(packing):
+        shown = packsat.render(packing, format)
+        text = PdfReader(io.BytesIO(shown)).pages[0].extract_text() if format == "pdf" else shown
+        return "Takeyourpiecesout" in re.sub(r"\s", "", text)
+
+    for hint in hint_from(tower()), hint_from(tower(), places=False):
+        assert (says_so(hint), says_so(replace(hint, given=()))) == (False, True)
+    assert not says_so(tower())
+    assert not says_so(replace(tower(), pieces=tower().pieces[:1], is_partial=True, is_hint=True))
+
+
+@pytest.mark.parametrize("format", ["steps", "sheets", "html"])
+def test_the_new_one_of_two_copies_has_its_label(format):
+    puzzle = packsat.loads('[board]\nbox = [3, 1]\n[[pieces]]\nname = "E"\nbox = [1, 1]\ncount = 3')
+    pieces = tuple(PlacedPiece("E", Box((1, 1, 1), (x, 0, 0))) for x in (0, 1))
+    hint = Packing(puzzle, puzzle.board, pieces, is_partial=True, is_hint=True)
+    assert "Hint: place E2 (E)" in packsat.render(hint, format)
+
+
+def test_the_plans_of_a_box_number_the_layers_as_the_hint_does():
+    packing = boxed({"A": [(0, 0, 0)], "B": [(1, 0, 0), (1, 0, 1)]}, (2, 1, 2), "top")
+    sheets = packsat.render(replace(packing, given=(0,), is_hint=True), "sheets")
+    assert "place B in layers 1 and 2" in sheets
+    assert re.findall(r">(layers? [^<]*|bottom|top)<", sheets)[-3:] == ["layer 0", "layer 1", "layer 2"]
+
+
+def test_only_a_dead_end_has_the_hint_s_words_in_its_grid():
+    assert "Hint:" not in packsat.render(replace(hint_from(tray()), taken_back=()), "grid")
+    assert packsat.render(hint_from(tray()), "grid").endswith("then place C\nNew: C\n")
 
 
 def test_a_copy_is_told_by_its_cells():

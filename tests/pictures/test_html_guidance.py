@@ -108,7 +108,34 @@ def test_a_hint_may_only_take_back_or_have_no_straight_way_in(visit):
     rings = chain_links()
     page = visit(replace(rings, pieces=rings.pieces[:2], given=(0,), is_partial=True, is_hint=True))
     assert "piece B belongs where it is shown" in page.get("caption")
-    assert "No single straight slide" in page.get("notes")
+    assert "cannot be put together" in page.get("notes")
+
+
+def test_a_hint_that_builds_anew_opens_on_the_position_with_its_piece(visit):
+    page = visit(replace(burr(), is_hint=True))
+    assert page.get("caption").endswith("piece F belongs where it is shown")
+    assert page.shifts() == dict.fromkeys("ABCDEF", IN_PLACE)
+    assert page.run("packsatPlayer.stage.drawn.picture.arrived.map((it) => it.piece.title)") == ["F"]
+    assert ("anew" in page.get("notes"), page.is_in_sight("notes")) == (True, True)
+    page.click("next", then=AT_REST)
+    assert (_step(page), len(page.shifts())) == (1, 1)
+    page.go_to(0)
+    assert set(page.shifts()) == set("ABCDE")
+
+
+@pytest.mark.parametrize("places", [True, False])
+def test_a_dead_end_that_builds_anew_shows_the_pieces_that_stay(visit, places):
+    page = visit(replace(hint_from(_row_of(3), places), given=()))
+    assert set(page.shifts()) == {"P0", "P1"}
+    page.click("next", then=AT_REST)
+    assert set(page.shifts()) == ({"P0", "P2"} if places else {"P0"})
+
+
+def test_the_plan_numbers_its_layers_as_the_board_s(visit):
+    page = visit(burr(), size=DESKTOP)
+    page.run("(window.said = [], CanvasRenderingContext2D.prototype.fillText = (it) => said.push(it), 0)")
+    page.go_to(1)  # this stick lies in the second and third of the six layers
+    assert sorted(set(page.run("said"))) == ["layer 2", "layer 3"]
 
 
 def test_a_hint_s_piece_above_the_floor_has_lines_down_to_it(visit):

@@ -8,9 +8,9 @@ from grid_samples import decorated
 from move_samples import drawer
 from picture_samples import packing_of
 
-from packsat import load, loads, render
+from packsat import load, loads, read_packings, render
 from packsat.decoders.drawing.captions import printable
-from packsat.decoders.drawing.colours import OPENING_BLUE, hex_code, pale, piece_colour
+from packsat.decoders.drawing.colours import OPENING_BLUE, hex_code, pale, palette_colour
 from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.shape import Box
 
@@ -68,10 +68,10 @@ def test_given_pieces_are_pale_and_the_others_are_listed():
     plain, packing = dated(), replace(dated(), given=(0,))
     assert render(packing, "grid") == render(plain, "grid") + "New: B\n"
     assert render(packing, "iso") == render(plain, "iso") + "New: B\n"
-    assert "48;2;{};{};{}m".format(*pale(piece_colour(0))) in render(packing, "iso", colour=True)
+    assert "48;2;{};{};{}m".format(*pale(palette_colour(0))) in render(packing, "iso", colour=True)
     fills = {node.get("fill") for node in fromstring(render(packing, "svg")).iter()}
-    assert {hex_code(pale(piece_colour(0))), hex_code(piece_colour(1))} <= fills
-    assert hex_code(piece_colour(0)) not in fills
+    assert {hex_code(pale(palette_colour(0))), hex_code(palette_colour(1))} <= fills
+    assert hex_code(palette_colour(0)) not in fills
 
 
 def test_a_hint_marks_its_last_piece_in_the_picture_itself():
@@ -89,6 +89,21 @@ def test_joiners_and_new_emoji_stay_in_a_name(name, format):
 @pytest.mark.parametrize("char", "\x00\x1b\x7f\x85\x9b\n\t\u2028\u202e\u2066\ud800\uffff")
 def test_what_would_act_on_a_terminal_or_break_xml_is_spelled_out(char):
     assert printable(f"a{char}b") == ascii(f"a{char}b")[1:-1]
+
+
+@pytest.mark.parametrize("format", ["grid", "iso", "steps", "svg", "sheets", "vrml", "html"])
+def test_a_zero_width_space_shows_as_nothing(format):
+    def drawn(name):
+        return render(packing_of({name: [(0, 0, 0)], "B": [(1, 0, 0)]}, (2, 1), title=name), format)
+
+    assert drawn("ชิ้น\u200bแดง") == drawn("ชิ้นแดง")
+
+
+@pytest.mark.parametrize("saved", ["ชิ้นแดง", r"ชิ้น\u200bแดง"])
+def test_a_grid_opens_with_a_zero_width_space_left_out_or_spelled_out(saved, tmp_path):
+    packing = packing_of({"ชิ้น\u200bแดง": [(0, 0, 0)], "B": [(1, 0, 0)]}, (2, 1))
+    (tmp_path / "grid").write_text(f"A B\nA = {saved}\n", "utf-8")
+    assert list(read_packings(packing.puzzle, tmp_path / "grid")) == [packing]
 
 
 def test_show_and_the_drawing_mark_the_opening_of_a_box():

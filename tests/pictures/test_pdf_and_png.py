@@ -14,7 +14,7 @@ from pypdf import PdfReader
 from running import assert_refused, run
 
 import packsat
-from packsat.decoders.drawing.colours import piece_colour
+from packsat.decoders.drawing.colours import palette_colour
 from packsat.decoders.svg import converting
 
 pytestmark = pytest.mark.usefixtures("in_scratch")
@@ -42,7 +42,10 @@ def test_a_png_has_the_drawing_at_twice_its_size():
     packing = packing_of({"A": [(0, 0, 0)], "B": [(1, 0, 0)]}, (2, 1))
     image = Image.open(BytesIO(packsat.render(packing, "png"))).convert("RGB")
     assert image.width == 2 * float(ElementTree.fromstring(packsat.render(packing, "svg")).get("width"))
-    assert [image.getpixel((2 * (18 + 36 * x), 2 * 18)) for x in (0, 1)] == [piece_colour(0), piece_colour(1)]
+    assert [image.getpixel((2 * (18 + 36 * x), 2 * 18)) for x in (0, 1)] == [
+        palette_colour(0),
+        palette_colour(1),
+    ]
 
 
 def test_a_large_png_is_scaled_down(monkeypatch):

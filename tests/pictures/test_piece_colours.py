@@ -12,8 +12,8 @@ from grid_samples import sample
 from picture_samples import random_packing
 
 import packsat
-from packsat.decoders.drawing.colours import hex_code, piece_colour
-from packsat.decoders.drawing.piece_colours import colours_in
+from packsat.decoders.drawing.colours import hex_code, palette_colour
+from packsat.decoders.drawing.piece_colours import full_colours
 from packsat.models.board import Board
 from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.piece import Piece
@@ -33,7 +33,7 @@ SPELLINGS = {
 @pytest.mark.parametrize("format", SPELLINGS)
 def test_a_piece_keeps_its_colour_when_it_is_the_only_one(format):
     packing = random_packing(1, (3, 2, 2), most_cells=3)
-    own, first = (SPELLINGS[format](piece_colour(index)) for index in (2, 0))
+    own, first = (SPELLINGS[format](palette_colour(index)) for index in (2, 0))
     hint = packsat.render(replace(packing, pieces=packing.pieces[2:3], is_hint=True), format, colour=True)
     assert own in hint
     assert first not in hint
@@ -45,8 +45,8 @@ def test_show_gives_copies_one_colour_and_the_next_piece_that_of_a_packing(forma
     puzzle = packsat.loads("2 1\n2 1\n3 1\n")
     last = Packing(puzzle, Board(Box((3, 1, 1)), True), (PlacedPiece("3x1", Box((3, 1, 1))),))
     shown = packsat.render(puzzle, format, colour=True)
-    found = {piece_colour(at) for at in range(4) if SPELLINGS[format](piece_colour(at)) in shown}
-    assert found == {piece_colour(0), *colours_in(last)}
+    found = {palette_colour(at) for at in range(4) if SPELLINGS[format](palette_colour(at)) in shown}
+    assert found == {palette_colour(0), *full_colours(last)}
 
 
 @pytest.mark.parametrize("format", ["grid", "steps"])
@@ -70,10 +70,10 @@ def bricks(unit):
 
 def test_copies_that_touch_differ_whatever_their_size_and_order():
     packing = bricks(1)
-    colours = dict(zip(packing.pieces, colours_in(packing), strict=True))
+    colours = dict(zip(packing.pieces, full_colours(packing), strict=True))
     for one, other in combinations(packing.pieces, 2):
         if any(dist(a, b) == 1 for a, b in product(one.cells, other.cells)):
             assert dist(colours[one], colours[other]) > 25
-    assert colours_in(bricks(10**6)) == list(colours.values())
+    assert full_colours(bricks(10**6)) == list(colours.values())
     shuffled = Random(0).sample(packing.pieces, len(packing.pieces))
-    assert colours_in(replace(packing, pieces=tuple(shuffled))) == [colours[piece] for piece in shuffled]
+    assert full_colours(replace(packing, pieces=tuple(shuffled))) == [colours[piece] for piece in shuffled]

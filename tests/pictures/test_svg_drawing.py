@@ -12,7 +12,7 @@ from picture_samples import (
 )
 
 import packsat
-from packsat.decoders.drawing.colours import hex_code, paints_of, piece_colour
+from packsat.decoders.drawing.colours import hex_code, paints_of, palette_colour
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.svg import picture as svg
 from packsat.decoders.svg.sheets import instructions
@@ -64,14 +64,14 @@ def test_a_flat_packing_has_each_cell_in_its_place_with_y_upwards():
     view = _views(svg.draw_packing(packing, Style()))[0]
     for index, piece in enumerate(packing.pieces):
         for x, y, _ in piece.cells:
-            assert _fill_at(view, 36 * x + 18, 36 * (3 - y) + 18) == hex_code(piece_colour(index))
+            assert _fill_at(view, 36 * x + 18, 36 * (3 - y) + 18) == hex_code(palette_colour(index))
 
 
 def test_a_solid_packing_shows_its_front_and_every_layer():
     packing = random_packing(5, (4, 2, 3))
     corner, layers = _views(svg.draw_packing(packing, Style()))[:2]
     for index, piece in enumerate(packing.pieces):
-        colour = hex_code(piece_colour(index))
+        colour = hex_code(palette_colour(index))
         for x, y, z in piece.cells:
             assert _fill_at(layers[z], 36 * x + 18, 36 * (1 - y) + 18) == colour
             assert y or _fill_at(corner, 36 * x + 18, 36 * (3 - z) + 18) == colour

@@ -1,6 +1,7 @@
 """The web page in headless Chromium or Firefox, with no network, and with a clock that the test moves.
 
-Both browsers speak WebDriver BiDi, which is JSON over a web socket.
+Both browsers speak WebDriver BiDi, which is JSON over a web socket. Selenium would need a driver
+program that matches each browser's version, and fetches it from the network. This needs only the browsers.
 """
 
 import base64

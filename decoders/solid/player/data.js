@@ -21,6 +21,7 @@
  * @property {Line[]} seams Between cells, where it does not.
  */
 
+/** @typedef {{ board: Vector[], pieces: Vector[][], layers: number }} Plan It has the cells' centres. */
 /** @typedef {Surface & { title: string, middle: Vector, isBoard?: boolean }} Body */
 
 /**
@@ -40,6 +41,7 @@
  * @property {number} part 0 for the main assembly, and another number for each that is built apart.
  * @property {Vector | null} travel From where the pieces end to where they start, if that is known.
  * @property {boolean} isSlide Whether the pieces were in the picture before.
+ * @property {boolean} isPreview Whether it only shows a hint's piece in place, before all is built anew.
  * @property {boolean} hasArrow
  * @property {Angles} view From where the pieces are seen best.
  * @property {Angles | null} secondView From where to see the cells that `view` hides.
@@ -54,13 +56,14 @@
  * @property {{ start: string, finish: string, whole: string } | null} words The captions before and
  *   after the steps, and the name of what they build.
  * @property {Body[]} pieces
+ * @property {number[]} added The index of the piece that a hint adds, if any.
  * @property {Body[]} takenBack The pieces that a hint removes first, where they lie.
  * @property {Angles | null} takeBackView From where they are seen best.
  * @property {Step[]} steps
  * @property {Board | null} board
- * @property {{ glass: Surface & { title: string }, rim: Line[] } | null} box
+ * @property {{ glass: Surface & { title: string }, rim: Line[], rimColour: Colour } | null} box
  * @property {{ text: string, at: Vector }[]} labels The board's.
- * @property {{ board: Vector[], pieces: Vector[][] } | null} plan The centres of the cells.
+ * @property {Plan | null} plan
  * @property {Vector} middle Of the space that holds every step.
  * @property {Vector} size Of that space.
  * @property {boolean} isFlat

@@ -2,7 +2,7 @@
 
 import { plus, rangeOf } from "./vectors.js";
 
-/** @import { Vector } from "./data.js" */
+/** @import { Plan, Vector } from "./data.js" */
 /** @import { Pose } from "./scene.js" */
 /** @typedef {{ at: Vector, fill: string, ink: string }} Mark A cell, by its centre. */
 
@@ -43,14 +43,16 @@ function marksOf(ground, poses) {
 /**
  * Draws nothing if the cells would be too small to count.
  * @param {HTMLCanvasElement} canvas
- * @param {Vector[]} ground The centres of the board's cells.
+ * @param {Plan} plan
+ * @param {boolean} hasBoard
  * @param {Pose[]} poses
  * @param {boolean} areBalls
  */
-export function drawPlan(canvas, ground, poses, areBalls) {
+export function drawPlan(canvas, { board, layers }, hasBoard, poses, areBalls) {
   canvas.width = canvas.clientWidth * devicePixelRatio;
   canvas.height = canvas.clientHeight * devicePixelRatio;
-  const marks = marksOf(ground, poses);
+  const marks = marksOf(hasBoard ? board : [], poses);
+  const [lowest, highest] = rangeOf(board, 2);
   const centres = marks.map((mark) => mark.at);
   const heights = [...new Set(centres.map(([, , z]) => z))].sort((a, b) => a - b);
   const [[left, right], [front, back]] = [rangeOf(centres, 0), rangeOf(centres, 1)];
@@ -58,25 +60,21 @@ export function drawPlan(canvas, ground, poses, areBalls) {
   const { columns, side } = arrangement(heights.length, across, deep, canvas);
   const pen = canvas.getContext("2d");
   if (!pen || side < LEAST_CELL) return;
+  const radius = areBalls ? side / 2 : 0;
   pen.scale(devicePixelRatio, devicePixelRatio);
   pen.font = "10px system-ui, sans-serif";
   for (const [layer, height] of heights.entries()) {
     const x = 0.5 + (layer % columns) * (across * side + LAYER_GAP);
     const y = 0.5 + Math.floor(layer / columns) * (deep * side + NAME_HEIGHT) + NAME_HEIGHT;
     pen.fillStyle = "#f3f3f3";
-    if (!ground.length) pen.fillRect(x, y, across * side, deep * side);
+    if (!hasBoard) pen.fillRect(x, y, across * side, deep * side);
     pen.fillStyle = "#444";
-    pen.fillText(layer ? `layer ${layer + 1}` : "bottom", x, y - 2, across * side);
+    const number = 1 + Math.round(((height - lowest) / (highest - lowest)) * (layers - 1));
+    pen.fillText(`layer ${number}`, x, y - 2, across * side);
     for (const { at, fill, ink } of marks.filter((mark) => mark.at[2] === height)) {
       Object.assign(pen, { fillStyle: fill, strokeStyle: ink });
       pen.beginPath();
-      pen.roundRect(
-        x + (at[0] - left) * side,
-        y + (back - at[1]) * side,
-        side,
-        side,
-        areBalls ? side / 2 : 0,
-      );
+      pen.roundRect(x + (at[0] - left) * side, y + (back - at[1]) * side, side, side, radius);
       pen.fill();
       pen.stroke();
     }

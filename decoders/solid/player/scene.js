@@ -132,8 +132,12 @@ export class Scene {
    */
   posesAfter(stop) {
     const poses = this.whole.map((pose) => ({ ...pose, part: 0, isNew: false }));
-    for (const index of this.steps.flatMap((step) => step.pieces)) poses[index].part = -1;
-    for (const [before, { pieces, shifts, part }] of this.steps.slice(0, stop).entries()) {
+    // A hint begins with the reader's position, even if its steps then build that anew.
+    const isPosition = stop ? this.steps[stop - 1]?.isPreview : this.data.hint;
+    const coming = isPosition ? this.data.added : this.steps.flatMap((step) => step.pieces);
+    for (const index of coming) poses[index].part = -1;
+    for (const [before, { pieces, shifts, part, isPreview }] of this.steps.slice(0, stop).entries()) {
+      if (isPreview && !isPosition) continue;
       for (const [at, index] of pieces.entries()) {
         Object.assign(poses[index], { shift: shifts[at], part, isNew: before + 1 === stop });
       }

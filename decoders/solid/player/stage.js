@@ -4,7 +4,7 @@ import { axesAt, scalesFor, shotFrom } from "./camera.js";
 import { Overlay } from "./overlay.js";
 import { Painter } from "./painter.js";
 import { drawPlan } from "./plan.js";
-import { cornersAround, cross, dot, largest, minus, plus, ZERO } from "./vectors.js";
+import { cornersAround, cross, dot, largest, minus, plus, scaled, ZERO } from "./vectors.js";
 
 /** @import { Camera, Room } from "./camera.js" */
 /** @import { Angles, Vector } from "./data.js" */
@@ -19,7 +19,6 @@ const GLASS = 0.25;
 const DARK_GLASS = 0.75; // around the solid board of an unsolved puzzle, where there is nothing to see inside
 const CARD_CAPTION_HEIGHT = 13;
 const RED = [0.75, 0, 0];
-const BLUE = [0, 0.38, 0.82];
 const STEEL = [0.33, 0.4, 0.47];
 
 /**
@@ -187,7 +186,7 @@ export class Stage {
       painter.lines(box.glass.edges, ZERO, { width: 1.5, colour: STEEL, opacity });
     }
     drawLines(painter, fresh, { width: 2.4, opacity: newOpacity });
-    if (box) painter.lines(box.rim, ZERO, { width: 4, colour: BLUE, opacity });
+    if (box) painter.lines(box.rim, ZERO, { width: 4, colour: scaled(box.rimColour, 1 / 255), opacity });
     if (fresh.length) {
       painter.lines(arrow.lines, arrow.shift, { width: 6, grey: 1, through: true });
       painter.lines(arrow.lines, arrow.shift, { width: 3.5, colour: RED, through: true });
@@ -211,8 +210,8 @@ export class Stage {
       this.drawCard(painter, second, arrived, step.secondView);
     }
     plan.hidden = !data.plan;
-    const ground = data.plan && board ? data.plan.board : [];
-    if (data.plan) drawPlan(plan, ground, this.scene.posesAfter(moment.stop), Boolean(data.board?.balls));
+    const poses = this.scene.posesAfter(moment.stop);
+    if (data.plan) drawPlan(plan, data.plan, Boolean(board), poses, Boolean(data.board?.balls));
   }
 
   /**
