@@ -3,13 +3,16 @@
 from collections.abc import Iterable, Sequence
 from math import prod
 
+from packsat.assembly.straight import walls_of
 from packsat.decoders.drawing.captions import amount_text, size_text
+from packsat.models.board import Board
 from packsat.models.limits import TooLargeError
 from packsat.models.shape import Shape
 
 _MOST_CELLS = 100_000  # for formats that draw every cube
 _MOST_TEXT_CELLS, _LONGEST_TEXT_SIDE = 250_000, 2_000  # for the dots and grid formats
 _MOST_MESHED_CELLS, _MOST_MESHED_BALLS = 20_000, 1000  # a ball takes about a thousand triangles
+_MOST_GLAZED_CELLS = 8000
 _USE_SVG = "--format svg draws boxes of any size"
 
 
@@ -29,6 +32,11 @@ def refuse_large_meshes(shapes: Sequence[Shape], format_name: str) -> None:
     most, things = (_MOST_MESHED_BALLS, "balls") if has_balls else (_MOST_MESHED_CELLS, "cells")
     amount = sum(shape.volume for shape in shapes if not shape.lattice.is_cubic)
     refuse_above(most, amount, things, format_name, "use --format svg")
+
+
+def glazed_walls(board: Board) -> Shape | None:
+    """Returns the walls of its box. They are drawn cell by cell, so a large box is drawn without."""
+    return walls_of(board) if prod(board.shape.size) <= _MOST_GLAZED_CELLS else None
 
 
 def fits_text(shape: Shape) -> bool:

@@ -8,8 +8,8 @@ from math import acos, atan2, cos, hypot, pi, sin
 from packsat.decoders.drawing.captions import printable
 from packsat.decoders.drawing.colours import Colour, paints_of, tinted
 from packsat.decoders.drawing.limits import refuse_many_cells
-from packsat.decoders.drawing.new_pieces import hint_notes, piece_colours
-from packsat.decoders.drawing.piece_colours import colour_of
+from packsat.decoders.drawing.new_pieces import colours_with_old_paled, hint_notes
+from packsat.decoders.drawing.piece_colours import colour_of_name
 from packsat.decoders.drawing.spread import Exhibit, exhibits_of
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.drawing.surfaces import exposed_faces, indexed_quads
@@ -45,14 +45,14 @@ DirectionalLight {{ direction 1 0.7 0 intensity 0.4 }}"""
 def draw_packing(packing: Packing, style: Style) -> str:
     pieces = exhibits_of(packing, "vrml")
     refuse_many_cells((piece.shape for piece in pieces), "vrml")
-    return _world(packing.puzzle, pieces, piece_colours(packing), style, *hint_notes(packing))
+    return _world(packing.puzzle, pieces, colours_with_old_paled(packing), style, *hint_notes(packing))
 
 
 def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
     """The pieces, laid out apart."""
     pieces = exhibits_of(puzzle, "vrml")
     refuse_many_cells((piece.shape for piece in pieces), "vrml")
-    return _world(puzzle, pieces, [colour_of(puzzle, piece.name) for piece in pieces], style)
+    return _world(puzzle, pieces, [colour_of_name(puzzle, piece.name) for piece in pieces], style)
 
 
 def _world(

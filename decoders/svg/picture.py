@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from math import prod
 
-from packsat.assembly.straight import walls_of
 from packsat.decoders.drawing import captions
 from packsat.decoders.drawing.board_labels import labelled_outline
 from packsat.decoders.drawing.colours import BOARD_GREY, Colour, paints_of
-from packsat.decoders.drawing.limits import refuse_above
-from packsat.decoders.drawing.new_pieces import hint_notes, new_notes, piece_colours
-from packsat.decoders.drawing.piece_colours import colour_of, colours_in
+from packsat.decoders.drawing.limits import glazed_walls, refuse_above
+from packsat.decoders.drawing.new_pieces import colours_with_old_paled, hint_notes, new_piece_notes
+from packsat.decoders.drawing.piece_colours import colour_of_name, full_colours
 from packsat.decoders.drawing.spread import puzzle_shapes
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.geometry.extents import extent_of
@@ -28,7 +26,6 @@ from packsat.models.shape import Box, Shape, with_fewest_layers
 
 _WIDTH = 760
 _LARGEST_LAYER = 360
-_MOST_GLAZED_CELLS = 8000  # the walls of a box are drawn cell by cell, so a larger one is drawn without
 _MOST_CELLS, _MOST_LAYERS = 100_000, 200  # off the square grid, where each cell and each layer is drawn
 
 
@@ -36,7 +33,7 @@ def draw_packing(packing: Packing, style: Style) -> str:
     """A flat packing from above; a solid one from a corner and then layer by layer, which hides nothing."""
     _refuse_large([packing.board.shape])
     scene = packing_scene(packing, _scale(labelled_outline(packing.board), packing.board.flat))
-    coloured = zip(scene.items, piece_colours(packing), strict=True)
+    coloured = zip(scene.items, colours_with_old_paled(packing), strict=True)
     scene = replace(scene, items=[replace(item, colour=colour) for item, colour in coloured])
     views = (
         [from_above(scene, 0)] if packing.board.flat else [_in_its_box(scene, packing.board), _layers(scene)]
@@ -80,7 +77,7 @@ def _scale(shape: Shape, flat: bool) -> float:
 def _in_its_box(scene: Scene, board: Board) -> Figure:
     """Returns the view from a corner, with the glass and the blue rim of a box that has an opening."""
     view = from_a_corner(scene)
-    walls = walls_of(board) if prod(board.shape.size) <= _MOST_GLAZED_CELLS else None
+    walls = glazed_walls(board)
     return GlassBox(board.shape, walls).around(view, scene) if walls else view
 
 
@@ -107,7 +104,7 @@ def _notes(packing: Packing, scene: Scene) -> Iterator[str]:
         yield ";  ".join(lines)
     yield from captions.gap_notes(packing)
     # The pictures of rectangles have sizes in place of the labels by which the new pieces are listed.
-    yield from hint_notes(packing) if packing.puzzle.rectangles else new_notes(packing)
+    yield from hint_notes(packing) + ([] if packing.puzzle.rectangles else new_piece_notes(packing))
     yield from _joins_key([piece.shape for piece in packing.pieces])
 
 
@@ -125,7 +122,7 @@ def _entry(puzzle: Puzzle, piece: Piece, blank: Scene) -> Figure:
     shape = with_fewest_layers(piece.shape)
     label = captions.size_text(shape.size, True, "×") if puzzle.rectangles else ""
     scene = replace(
-        blank, items=[Item(shape, colour_of(puzzle, piece.name), label)], frame=frame_around(shape)
+        blank, items=[Item(shape, colour_of_name(puzzle, piece.name), label)], frame=frame_around(shape)
     )
     is_level = (puzzle.flat or shape.lattice.has_balls) and shape.size[2] == 1
     view = from_above(scene, shape.origin[2]) if is_level else from_a_corner(scene)
@@ -136,7 +133,7 @@ def _entry(puzzle: Puzzle, piece: Piece, blank: Scene) -> Figure:
 
 def _board_views(puzzle: Puzzle, board: Board, blank: Scene) -> Iterator[Figure]:
     labels = captions.labels_for([name for name, _ in puzzle.placed])
-    colours = colours_in(Packing(puzzle, board, tuple(PlacedPiece(*each) for each in puzzle.placed)))
+    colours = full_colours(Packing(puzzle, board, tuple(PlacedPiece(*each) for each in puzzle.placed)))
     placed = [
         Item(shape, colour, label, name)
         for (name, shape), colour, label in zip(puzzle.placed, colours, labels, strict=True)

@@ -7,7 +7,7 @@ from functools import cached_property
 from packsat.decoders.drawing.board_labels import cell_labels, labelled_outline
 from packsat.decoders.drawing.captions import part_label, piece_labels, piece_titles
 from packsat.decoders.drawing.colours import BOARD_GREY, Colour, at_brightness, paints_of
-from packsat.decoders.drawing.piece_colours import colours_in
+from packsat.decoders.drawing.piece_colours import full_colours
 from packsat.decoders.geometry.extents import Extent, extent_of
 from packsat.decoders.geometry.solids import thickness_of
 from packsat.models.board import Board
@@ -75,7 +75,7 @@ def packing_scene(packing: Packing, scale: float) -> Scene:
     labels, titles = piece_labels(packing), piece_titles(packing)
     if packing.puzzle.rectangles:
         labels = titles = [part_label(piece, "×") for piece in packing.pieces]
-    items = list(map(Item, (piece.shape for piece in packing.pieces), colours_in(packing), labels, titles))
+    items = list(map(Item, (piece.shape for piece in packing.pieces), full_colours(packing), labels, titles))
     frame = frame_around(labelled_outline(packing.board))
     return Scene(
         items, frame, scale, paints_of(packing.puzzle), packing.board, finished=not packing.is_partial

@@ -15,7 +15,7 @@ from packsat.decoders.drawing.captions import (
 )
 from packsat.decoders.drawing.colours import Colour
 from packsat.decoders.drawing.limits import fits_text, refuse_large_text
-from packsat.decoders.drawing.new_pieces import new_notes, piece_colours
+from packsat.decoders.drawing.new_pieces import colours_with_old_paled, hint_notes, new_piece_notes
 from packsat.decoders.drawing.piece_names import PieceNames
 from packsat.decoders.drawing.spread import puzzle_shapes
 from packsat.decoders.drawing.style import Style
@@ -39,10 +39,10 @@ def draw_packing(packing: Packing, style: Style) -> str:
     marks |= {cell: labels[at] for at, piece in enumerate(packing.pieces) for cell in piece.cells}
     if packing.is_hint:
         marks |= dict.fromkeys(packing.pieces[-1].cells, labels[-1] + NEW)
-    painted = zip(packing.pieces, piece_colours(packing), strict=True) if style.colour else ()
+    painted = zip(packing.pieces, colours_with_old_paled(packing), strict=True) if style.colour else ()
     picture = draw_layers(frame, marks, {cell: colour for piece, colour in painted for cell in piece.cells})
     # The stars already show a hint's piece in its layers, so only a dead end needs the hint in words.
-    notes = new_notes(packing)[1 if packing.is_hint and not packing.taken_back else 0 :]
+    notes = (hint_notes(packing) if packing.taken_back else []) + new_piece_notes(packing)
     return picture + "".join(f"{line}\n" for line in [*_legend(packing, labels), *notes])
 
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from packsat.decoders.drawing import captions
 from packsat.decoders.drawing.colours import paints_of
 from packsat.decoders.drawing.limits import refuse_above, refuse_many_cells
-from packsat.decoders.drawing.new_pieces import new_notes, piece_colours
-from packsat.decoders.drawing.piece_colours import colour_of, colours_in
+from packsat.decoders.drawing.new_pieces import colours_with_old_paled, hint_notes, new_piece_notes
+from packsat.decoders.drawing.piece_colours import colour_of_name, full_colours
 from packsat.decoders.drawing.spread import puzzle_shapes
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.text.canvas import TextItem, draw_items, picture_area
@@ -29,11 +29,12 @@ def draw_packing(packing: Packing, style: Style) -> str:
     _refuse_large(shapes, [bounding_box(shapes)])
     items = labelled_items(packing, style)
     if style.colour:
-        items = [replace(item, colour=it) for item, it in zip(items, piece_colours(packing), strict=True)]
+        colours = colours_with_old_paled(packing)
+        items = [replace(item, colour=it) for item, it in zip(items, colours, strict=True)]
     if packing.is_hint:
         items[-1] = replace(items[-1], fill=SHADE)
-    notes = captions.legend(packing) + captions.gap_notes(packing) + new_notes(packing)
-    return paragraphs([draw_items(items), notes])
+    notes = captions.legend(packing) + captions.gap_notes(packing) + hint_notes(packing)
+    return paragraphs([draw_items(items), notes + new_piece_notes(packing)])
 
 
 def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
@@ -46,7 +47,7 @@ def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
     marks = _colour_marks(list(paints_of(puzzle)))
     parts = [[captions.printable(puzzle.title)] if puzzle.title else []]
     for piece in puzzle.pieces:
-        colour = colour_of(puzzle, piece.name) if style.colour else None
+        colour = colour_of_name(puzzle, piece.name) if style.colour else None
         item = TextItem(piece.shape, colour=colour, marks=_marked(piece.shape, marks))
         parts.append([captions.entry_heading(piece), *draw_items([item])])
     parts.append([captions.board_heading(puzzle)])
@@ -57,7 +58,7 @@ def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
 
 
 def labelled_items(packing: Packing, style: Style) -> list[TextItem]:
-    labels, colours = captions.piece_labels(packing), colours_in(packing)
+    labels, colours = captions.piece_labels(packing), full_colours(packing)
     return [
         TextItem(piece.shape, labels[index], colour=colours[index] if style.colour else None)
         for index, piece in enumerate(packing.pieces)

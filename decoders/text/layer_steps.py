@@ -9,7 +9,7 @@ from packsat.decoders.drawing.captions import cells_text, gap_notes, piece_label
 from packsat.decoders.drawing.colours import Colour
 from packsat.decoders.drawing.limits import refuse_above
 from packsat.decoders.drawing.new_pieces import hint_notes
-from packsat.decoders.drawing.piece_colours import colours_in
+from packsat.decoders.drawing.piece_colours import full_colours
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.text.grid import NEW, draw_layers, draw_packing as draw_whole
 from packsat.decoders.text.iso import paragraphs
@@ -23,7 +23,7 @@ def draw_packing(packing: Packing, style: Style) -> str:
     places = len(packing.pieces) * prod(packing.board.shape.size)
     refuse_above(_MOST_PLACES, places, "places over all steps", "steps", "--format svg draws it once")
     assembly, titles = assembly_of(packing, None), piece_titles(packing)
-    colours = colours_in(packing) if style.colour else []
+    colours = full_colours(packing) if style.colour else []
     parts = [hint_notes(packing), *_preface(packing, assembly)]
     for number, step in enumerate(assembly.steps, 1):
         (shape,) = step.moving.values()

@@ -7,7 +7,7 @@ from packsat.decoders.drawing import step_captions
 from packsat.decoders.drawing.assembly import Assembly, Step, assembly_of, most_steps
 from packsat.decoders.drawing.captions import cells_text, piece_labels, piece_titles
 from packsat.decoders.drawing.limits import refuse_above, refuse_many_cells
-from packsat.decoders.drawing.new_pieces import hint_notes
+from packsat.decoders.drawing.new_pieces import hint_notes, restart_notes
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.text.canvas import Canvas, TextItem, draw_items, left_column, picture_area
 from packsat.decoders.text.iso import SHADE, draw_packing as draw_whole, labelled_items, paragraphs
@@ -29,7 +29,7 @@ def draw_packing(packing: Packing, style: Style) -> str:
     if not assembly.is_plain:
         _refuse_large_frames(assembly)
     writer = _Writer(packing, assembly, style)
-    parts = [hint_notes(packing), *writer.preface()]
+    parts = [hint_notes(packing) + restart_notes(packing), *writer.preface()]
     for number, step in enumerate(assembly.steps, 1):
         parts += writer.step(number, step)
     return paragraphs(

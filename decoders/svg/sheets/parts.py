@@ -7,7 +7,7 @@ from dataclasses import replace
 from packsat.assembly.sight import seen_pixels
 from packsat.decoders.drawing import captions
 from packsat.decoders.drawing.assembly import Assembly
-from packsat.decoders.drawing.new_pieces import hint_notes
+from packsat.decoders.drawing.new_pieces import hint_notes, restart_notes
 from packsat.decoders.geometry.extents import extent_of
 from packsat.decoders.svg.figure import Figure, caption, element, in_rows, stacked
 from packsat.decoders.svg.scene import Item, Scene, frame_around, packing_scene, scale_for
@@ -18,6 +18,7 @@ from packsat.models.lattice import Motion
 from packsat.models.packing import Packing
 from packsat.models.piece import Piece
 from packsat.models.shape import Box, Shape, with_fewest_layers
+from packsat.models.words import counted
 
 _ROOMS = (175, 150, 125)  # for the picture of the largest piece
 _LEAST_SEEN_PIXELS = 10  # about a quarter of a cube
@@ -28,7 +29,7 @@ _TWINS_KEY = "Two pieces in one frame are mirror twins. They look alike, but one
 def title_and_parts(packing: Packing, assembly: Assembly) -> list[Figure]:
     """Its pages. The pieces are drawn smaller if that saves one."""
     title = caption(packing.puzzle.title or "Assembly instructions", 28, bold=True, width=WIDTH)
-    hints = [caption(note, 15, bold=True, width=WIDTH) for note in hint_notes(packing)]
+    hints = [caption(it, 15, bold=True, width=WIDTH) for it in hint_notes(packing) + restart_notes(packing)]
     head = replace(stacked([title, *hints, caption(_summary(packing, assembly), 15)], 4), width=WIDTH)
     names = sorted({piece.name for piece in packing.pieces}, key=packing.puzzle.numbers.__getitem__)
     groups = sorted(_with_their_twins(packing, names), key=len)
@@ -39,14 +40,14 @@ def title_and_parts(packing: Packing, assembly: Assembly) -> list[Figure]:
 
 
 def _summary(packing: Packing, assembly: Assembly) -> str:
-    board, pieces = packing.board, captions.counted(len(packing.pieces), "piece")
+    board, pieces = packing.board, counted(len(packing.pieces), "piece")
     if isinstance(board.shape, Box):
         space = captions.size_text(board.shape.size, board.flat, "×")
     elif board.shape.lattice.is_cubic:
-        space = captions.counted(board.shape.volume, "cell")
+        space = counted(board.shape.volume, "cell")
     else:
         space = captions.amount_text(board.shape)
-    return f"{pieces} in a space of {space}, built in {captions.counted(len(assembly.steps), 'step')}"
+    return f"{pieces} in a space of {space}, built in {counted(len(assembly.steps), 'step')}"
 
 
 def _with_their_twins(packing: Packing, names: Sequence[str]) -> Iterator[dict[str, Shape]]:
@@ -124,7 +125,7 @@ class _Painter:
         views = [from_a_corner(scene)]
         if has_balls or (_can_hide_cubes(shape) and min(seen_pixels(shape)) < _LEAST_SEEN_PIXELS):
             scene = on_ground(scene, scene.frame)
-            views.append(layer_plan(scene, layer_runs(scene), self._room, self._room))
+            views.append(layer_plan(scene, layer_runs(scene), self._room, self._room, shape))
         return in_rows(views, WIDTH, GAP)
 
 

@@ -74,7 +74,8 @@ class _Painter:
         """That of the smallest picture or plan."""
         steps = [] if self._assembly.is_plain else self._assembly.steps
         plans = [self._planned(self._scene(step, step.moving), step.walls) for step in steps]
-        scales = (plan_scale(*plan, *self._layout.plan) for plan in [(self._whole, self._layers), *plans])
+        plans.append((self._whole, self._layers))
+        scales = (plan_scale(*plan, *self._layout.plan, self._packing.board.shape) for plan in plans)
         return min(self._whole.scale, *scales)
 
     def preface(self) -> Figure:
@@ -143,7 +144,7 @@ class _Painter:
 
     def _with_plan(self, pictures: Sequence[tuple[str, Figure]], scene: Scene, walls: Shape | None) -> Figure:
         columns = [named(name, self._in_its_room(picture)) for name, picture in pictures]
-        plan = layer_plan(*self._planned(scene, walls), *self._layout.plan)
+        plan = layer_plan(*self._planned(scene, walls), *self._layout.plan, self._packing.board.shape)
         if self._layout.plan_is_below:
             return stacked([in_rows(columns, float("inf"), 0), plan], 0)
         return in_rows([*columns, plan], float("inf"), 0)
