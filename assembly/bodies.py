@@ -17,11 +17,12 @@ from packsat.models.shape import Box, Shape, shape_of
 class Body:
     shape: Shape
     pieces: tuple[int, ...]  # positions in the packing's list
-    group: str = ""  # only if it is in that group whichever copy it is
+    group: str = ""  # its group, if all copies of its kind are in that one
     is_fixed: bool = False
 
 
 def bodies_of(packing: Packing) -> list[Body]:
+    """Returns the fixed body (the walls and the placed pieces), if any, and then each loose piece."""
     fixed, groups = already_placed(packing), sure_groups(packing.puzzle)
     shape = fixed_shape(packing.board, tuple(packing.pieces[at].shape for at in fixed))
     loose = [
@@ -34,14 +35,14 @@ def bodies_of(packing: Packing) -> list[Body]:
 
 @lru_cache(maxsize=8)
 def fixed_shape(board: Board, placed: tuple[Shape, ...]) -> Shape | None:
-    """The walls and the placed pieces, as one shape. None if there are neither."""
+    """Returns the walls and the placed pieces as one shape, or None if there are neither."""
     walls = walls_of(board)
     shapes = placed if walls is None else (walls, *placed)
     return shape_of(cell for shape in shapes for cell in shape.cells) if shapes else None
 
 
 def has_overhang(board: Board, side: str) -> bool:
-    """Whether a box around the board would have a wall between some cell and that side."""
+    """Returns whether a box around the board would have a wall between some cell and that side."""
     shape, (axis, sign) = board.shape, SIDES[side]
     if isinstance(shape, Box):
         return False
@@ -56,9 +57,9 @@ def require_slides(puzzle: Puzzle, option: str) -> None:
 
 
 def always_comes_apart(puzzle: Puzzle) -> bool:
-    """Whether the pieces of any packing can be lifted out one by one, so that nothing need be searched."""
+    """Returns whether the pieces of every packing can be lifted out one by one, so no search is needed."""
     opening = puzzle.board and puzzle.board.opening
     if puzzle.flat:
         return opening in (None, "top")
-    # No box lies above the one whose bottom is highest.
+    # Of box-shaped pieces, the one whose bottom is highest has nothing above it.
     return opening is None and all(isinstance(each.shape, Box) and each.at is None for each in puzzle.pieces)

@@ -1,7 +1,7 @@
-"""Makes an assembly order easier to follow: low before high, back before front, and each place in sight.
+"""Makes an assembly order easier to follow: low before high, back before front, and no piece hidden.
 
-These wishes conflict, so each has a cost. One piece at a time moves to its cheapest place in the order,
-until none gains by that. No piece passes one that would then be in its way.
+These aims conflict, so each has a cost. A local search moves one piece at a time to its cheapest place in the
+order, until no move lowers the cost. No piece is moved past one that would then be in its way.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,14 +12,14 @@ from packsat.assembly.sight import Sight
 from packsat.models.shape import Shape, bounding_box, middle_of
 
 _MOST_PIECES = 200  # a round takes time in the square of their number
-_BACK_WEIGHT, _LEFT_WEIGHT = 0.2, 0.1  # the far back, or left, counts as this share of the height lower
+_BACK_WEIGHT, _LEFT_WEIGHT = 0.2, 0.1  # a piece at the far back, or left, counts as lower by this share
 _DISORDER_COST = 0.5  # of a piece that comes after all higher ones; one that is fully hidden costs 1
 
 
 def most_comfortable(
     order: Sequence[int], must_precede: Mapping[int, int], fixed: int, shapes: Sequence[Shape], sight: Sight
 ) -> list[int]:
-    """`must_precede` gives for each piece those that have to come later. Sets of pieces are bit masks."""
+    """Returns the improved order. `must_precede[p]` is a bit mask of the pieces that must come after p."""
     better = list(order)
     if not 1 < len(order) <= _MOST_PIECES:
         return better
@@ -47,13 +47,13 @@ class _Costs:
             self._height[piece] = z / height - _BACK_WEIGHT * y / depth + _LEFT_WEIGHT * x / width
 
     def of_swap(self, first: int, second: int, present: int) -> float:
-        """How much the cost grows if two pieces, which are next after those `present`, change places."""
+        """Returns the rise in cost if two pieces that go in right after those `present` change places."""
         rise = self._height[second] - self._height[first]
         disorder = _DISORDER_COST / len(self._height) * ((rise > 1e-9) - (rise < -1e-9))
         return disorder + self._of_hiding(first, second, present) - self._of_hiding(second, first, present)
 
     def _of_hiding(self, piece: int, other: int, present: int) -> float:
-        """Shares are squared, since a place that is half hidden can still be made out."""
+        """Returns the cost of `other` hiding `piece`. It is quadratic: half a piece is still recognised."""
         if not self._sight.hidden_by(other) >> piece & 1:
             return 0
         share = self._sight.hidden_share
@@ -68,7 +68,7 @@ def _changes(
     must_precede: Mapping[int, int],
     costs: _Costs,
 ) -> Iterator[tuple[float, int]]:
-    """The change in cost for each place among the `others` that the piece can reach from its own."""
+    """Yields (change in cost, place) for each place among the `others` that the piece can move to."""
     yield 0, place
     change = 0.0
     for at in range(place, len(others)):

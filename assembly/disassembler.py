@@ -18,24 +18,28 @@ NOT_TRIED = "Twists and turns were not tried"  # the second line of every "no"
 
 
 class Disassembler:
-    """Shares its tables between the packings that it is given. Each thread needs its own."""
+    """Finds the moves that take packings apart. It keeps a cache, so each thread needs its own."""
 
     def __init__(self) -> None:
         self._table: ShapeTable | None = None
 
     @property
     def table(self) -> "ShapeTable":
-        """Asking for it loads the compiled search, which a straight order does without."""
+        """The shapes met so far. It imports the compiled search, which a straight order does not need."""
         from packsat.assembly.slides.workspace import ShapeTable
 
         self._table = self._table or ShapeTable()
         return self._table
 
     def with_moves(self, packing: Packing, budget: Budget) -> Packing | None:
-        """None if no slides take it apart. Raises UndecidedError if there are too many states to tell."""
+        """Returns the packing with the moves that take it apart, or None if no slides do.
+
+        Raises UndecidedError if there are too many states to tell.
+        """
         return with_straight_moves(packing, None, budget) or self.with_slides(packing, budget)
 
     def with_slides(self, packing: Packing, budget: Budget) -> Packing | None:
+        """Returns the same as `with_moves`, but does not try a straight order first."""
         from packsat.assembly.slides.moves import take_apart
 
         result = take_apart(bodies_of(packing), self.table, budget)
@@ -53,13 +57,13 @@ class Disassembler:
 
 
 def with_straight_moves(packing: Packing, open: str | None, budget: Budget) -> Packing | None:
-    """None if it has no straight order."""
+    """Returns the packing with moves that remove one piece at a time, or None if no such order exists."""
     moves = straight_moves(packing, open, budget)
     return None if moves is None else _replayed(packing, moves, (1,) if moves else (), budget)
 
 
 def _replayed(packing: Packing, moves: tuple[Move, ...], level: tuple[int, ...], budget: Budget) -> Packing:
-    """All moves pass through here, and through a checker that shares no code with the searches."""
+    """Returns the packing with these moves, once a checker that shares no code with the searches agrees."""
     packing = replace(packing, moves=moves, level=level)
     if fault := first_fault_in_moves(packing, budget):
         raise InternalError(f"the moves that were found are wrong: {fault}")

@@ -1,7 +1,7 @@
-"""Which pieces need not come apart from each other.
+"""Groups: sets of pieces that need not come apart from each other.
 
-Copies of one kind are interchangeable, even if their entries name different groups. So a group is an
-allowance: it holds so many copies of each kind, and any of them may be the ones.
+Copies of one kind are interchangeable, even if their entries name different groups. So a group is only an
+allowance: it holds a number of copies of each kind, and it does not matter which copies those are.
 """
 
 from collections import Counter
@@ -15,11 +15,11 @@ from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import without_colours
 
-Copies = Counter[Hashable]  # by the number of a kind, or by the cells of a placed piece
+Copies = Counter[Hashable]  # the key is a kind's number, or the cells of a placed piece
 
 
 def groups_by_kind(puzzle: Puzzle) -> list[set[str]]:
-    """The groups that each kind's copies may be in, with "" for none. A group of one piece is none."""
+    """Returns the groups that each kind's copies are in, with "" for no group or a group of one piece."""
     sizes = {group: copies.total() for group, copies in _allowances(puzzle).items()}
     return [
         {each.group if sizes.get(each.group, 0) > 1 else "" for each in kind.pieces} for kind in puzzle.kinds
@@ -27,7 +27,7 @@ def groups_by_kind(puzzle: Puzzle) -> list[set[str]]:
 
 
 def kind_marks(puzzle: Puzzle) -> list[str | int]:
-    """For each kind, its group, or its own number if it has several.
+    """Returns each kind's group ("" for none), or the kind's number if its copies are in several.
 
     A mirror image comes apart as the packing does if each piece turns into one with the same mark.
     """
@@ -35,7 +35,7 @@ def kind_marks(puzzle: Puzzle) -> list[str | int]:
 
 
 def sure_groups(puzzle: Puzzle) -> dict[str, str]:
-    """For the name of each loose piece, the group that all its copies are in, or ""."""
+    """Returns, by the name of each loose piece, the group that all copies of its kind are in, or ""."""
     marked = zip(puzzle.kinds, kind_marks(puzzle), strict=True)
     return {
         piece.name: mark if isinstance(mark, str) else "" for kind, mark in marked for piece in kind.pieces
@@ -43,7 +43,7 @@ def sure_groups(puzzle: Puzzle) -> dict[str, str]:
 
 
 def sharing_out(packing: Packing, parts: Sequence[Sequence[int]], budget: Budget) -> list[str] | None:
-    """A group for each stuck part, with no group giving more copies than it holds; or None."""
+    """Returns a group for each stuck part, or None if the groups do not hold enough copies for all."""
     kinds = _kinds_in(packing)
     needs = [Counter(kinds[at] for at in part) for part in parts]
     attempts: list[tuple[list[str], dict[str, Copies]]] = [([], _allowances(packing.puzzle))]
@@ -60,7 +60,7 @@ def sharing_out(packing: Packing, parts: Sequence[Sequence[int]], budget: Budget
 
 
 def named_for_groups(packing: Packing, parts: Sequence[Sequence[int]], groups: Sequence[str]) -> Packing:
-    """Swaps the names of copies, so that the pieces of each stuck part bear the names of its group."""
+    """Returns the packing with copies renamed, so that each stuck part has the names of its group."""
     kinds, names = _kinds_in(packing), [piece.name for piece in packing.pieces]
     settled = set(packing.given)
     for part, group in zip(parts, groups, strict=True):
@@ -75,6 +75,7 @@ def named_for_groups(packing: Packing, parts: Sequence[Sequence[int]], groups: S
 
 
 def _entries(puzzle: Puzzle) -> Iterable[tuple[Hashable, Piece]]:
+    """Yields each entry of the puzzle with its key in `Copies`."""
     yield from ((at, piece) for at, kind in enumerate(puzzle.kinds) for piece in kind.pieces)
     yield from ((piece.place, piece) for piece in puzzle.pieces if piece.at is not None)
 
@@ -90,6 +91,7 @@ def _allowances(puzzle: Puzzle) -> dict[str, Copies]:
 
 
 def _kinds_in(packing: Packing) -> list[Hashable]:
+    """Returns the key in `Copies` of each piece of the packing."""
     numbers = {piece.name: kind for kind, piece in _entries(packing.puzzle) if piece.at is None}
     places = {piece.place for piece in packing.puzzle.pieces}
     cells = [without_colours(piece.shape) for piece in packing.pieces]

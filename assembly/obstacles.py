@@ -11,6 +11,7 @@ from packsat.models.shape import Shape, block_ranges, cuts_of, spans_of
 
 
 def members(pieces: int) -> Iterator[int]:
+    """Yields the positions of the set bits."""
     while pieces:
         lowest_bit = pieces & -pieces
         yield lowest_bit.bit_length() - 1
@@ -18,7 +19,7 @@ def members(pieces: int) -> Iterator[int]:
 
 
 def blockers(shapes: Sequence[Shape], axis: int) -> dict[int, list[int]]:
-    """For the signs +1 and -1, and for each piece, the others that it would hit going that way."""
+    """Returns, for the signs +1 and -1, a bit mask for each piece of those that it hits going that way."""
     ahead = {1: [0] * len(shapes), -1: [0] * len(shapes)}
     for column in _columns(shapes, axis):
         for sign, leading_first in (1, column[::-1]), (-1, column):
@@ -30,7 +31,7 @@ def blockers(shapes: Sequence[Shape], axis: int) -> dict[int, list[int]]:
 
 
 def _columns(shapes: Sequence[Shape], axis: int) -> Iterable[list[int]]:
-    """The pieces that each line along the axis meets, in rising order."""
+    """Returns, for each line along the axis, the pieces that it meets from low to high."""
     cuts = cuts_of(shapes)
     if len(cuts[axis]) <= 2:  # within a single layer, no piece lies behind another
         return []

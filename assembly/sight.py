@@ -14,14 +14,14 @@ Pixel = tuple[int, int]  # the row (downwards) and column of a character
 
 CUBE_WIDTH, CUBE_DEPTH, CUBE_HEIGHT = 5, 2, 4  # in pixels; a step back goes as far right as up
 
-# The pixels that the cube at the origin covers: a rectangle without its upper left and lower right corners.
+# The pixels that the cell at the origin covers: a rectangle without its upper left and lower right corners.
 _CUBE_PIXELS = [
     (-up, across)
     for up in range(CUBE_HEIGHT + CUBE_DEPTH)
     for across in range(CUBE_WIDTH + CUBE_DEPTH)
     if across - CUBE_WIDTH <= up < across + CUBE_HEIGHT
 ]
-_MOST_SIGHTED_CELLS = 5000  # lines of sight cost by the cell, and only refine an order that is sound anyway
+_MOST_SIGHTED_CELLS = 5000  # larger packings are ordered without regard to sight, which is slow to work out
 
 
 def pixel_of(corner: Cell) -> Pixel:
@@ -30,7 +30,7 @@ def pixel_of(corner: Cell) -> Pixel:
 
 
 def seen_pixels(shape: Shape) -> list[int]:
-    """How much shows of each of its cubes."""
+    """Returns the number of visible pixels of each of the shape's cells."""
     nearest = Counter(line[0] for line in _cubes_on_lines(shape.cells))
     return [nearest[cell] for cell in shape.cells]
 
@@ -51,17 +51,18 @@ class Sight:
                 nearer |= 1 << piece
 
     def hidden_by(self, piece: int) -> int:
-        """The pieces that lie behind it on some line."""
+        """Returns the pieces that lie behind this one on some line of sight."""
         return self._behind[piece]
 
     def hidden_share(self, piece: int, present: int) -> float:
+        """Returns the share of the piece's pixels that the pieces `present` cover."""
         in_front = self._in_front[piece]
         hidden = sum(lines for nearer, lines in in_front.items() if nearer & present)
         return hidden / in_front.total() if hidden else 0
 
 
 def _sight_lines(packing: Packing) -> Iterator[tuple[int, ...]]:
-    """The pieces behind each pixel, nearest first."""
+    """Yields, for each pixel, the pieces on its line of sight, nearest first."""
     if sum(piece.shape.volume for piece in packing.pieces) > _MOST_SIGHTED_CELLS:
         return
     owners = {cell: index for index, piece in enumerate(packing.pieces) for cell in piece.cells}

@@ -62,7 +62,7 @@ WAYS = (
 
 
 def ways_through(open: str | None) -> Sequence[Way]:
-    """The ways into a box that is open at this side only. None allows all."""
+    """Returns the ways into a box that is open at this side only, or all six for None."""
     if open is not None and open not in SIDES:
         raise InputError(f"--open must be one of {', '.join(SIDES)}, not {open!r}")
     return [way for way in WAYS if open in (None, way.side)]
@@ -74,7 +74,7 @@ def has_order(packing: Packing, open: str | None = None) -> bool:
 
 
 def why_no_order(packing: Packing, open: str | None, titles: Sequence[str]) -> str:
-    """Which pieces block each other, by their `titles`. Empty if there is an order."""
+    """Returns a message that says which pieces block each other, or "" if there is an order."""
     pile = _Pile(packing, open)
     stuck = pile.stuck(pile.loose)
     return _explanation(pile, stuck, titles) if stuck else ""
@@ -83,7 +83,7 @@ def why_no_order(packing: Packing, open: str | None, titles: Sequence[str]) -> s
 def straight_moves(
     packing: Packing, open: str | None = None, budget: Budget = NO_LIMIT
 ) -> tuple[Move, ...] | None:
-    """The assembly order backwards, as removals of single pieces. None if there is no such order."""
+    """Returns an assembly order backwards, as removals of single pieces, or None if there is none."""
     pile = _Pile(packing, open)
     if pile.stuck(pile.loose):
         return None
@@ -95,7 +95,7 @@ def straight_moves(
 
 
 def already_placed(packing: Packing) -> list[int]:
-    """The indices of the pieces that lie on the board from the start: placed ones, then given ones."""
+    """Returns the indices of the pieces that are on the board from the start: placed, then given ones."""
     placed = [
         index
         for name, shape in packing.puzzle.placed
@@ -107,7 +107,7 @@ def already_placed(packing: Packing) -> list[int]:
 
 @lru_cache(maxsize=8)
 def walls_of(board: Board) -> Shape | None:
-    """The real box around a board with an opening, as one shape."""
+    """Returns the walls around a board with an opening as one shape, or None if it has no walls."""
     if board.opening is None:
         return None
     outer_volume = prod(side + 2 for side in board.shape.size)
@@ -133,7 +133,7 @@ class _Pile:
         self.blocked = {way: by_axis[way.axis][-way.sign] for way in self.ways}  # those that each one blocks
 
     def stuck(self, pieces: int) -> int:
-        """What is left of these pieces after taking out free ones for as long as there are any."""
+        """Returns the pieces that remain when free ones are taken out for as long as there are any."""
         before = None
         while pieces != before:
             before = pieces
@@ -143,7 +143,7 @@ class _Pile:
         return pieces
 
     def removals(self, order: Sequence[int]) -> Iterator[Move]:
-        """Undoes an assembly order. Each piece leaves by the best way that is free."""
+        """Yields the moves that undo an assembly order. Each piece leaves by the best way that is free."""
         present = self.loose | self.fixed
         for piece in reversed(order):
             way = next(way for way in self.ways if not self.blockers[way][piece] & present)
@@ -151,7 +151,7 @@ class _Pile:
             present &= ~(1 << piece)
 
     def needs_another_way(self, piece: int, present: int) -> bool:
-        """Whether the chain of its blockers on the best way leads to a fixed piece, or back to itself."""
+        """Returns whether its blockers on the best way, and theirs, include a fixed piece or itself."""
         ahead = self.blockers[self.ways[0]]
         reached = frontier = ahead[piece] & present
         while frontier and not reached & (1 << piece):
@@ -214,7 +214,7 @@ class _Choices:
 
 
 def _last_to_first(pile: _Pile, sight: Sight) -> Iterator[tuple[int, Way]]:
-    """Each piece with its way in. Of the pieces that are free, the one in plainest sight goes in last."""
+    """Yields each piece with its way in, last first. The most visible free piece goes in last."""
     best_way, other_ways = _Choices(pile, sight, pile.ways[:1]), _Choices(pile, sight, pile.ways[1:])
     present = pile.loose | pile.fixed
     while present & pile.loose:
@@ -231,7 +231,7 @@ def _last_to_first(pile: _Pile, sight: Sight) -> Iterator[tuple[int, Way]]:
 
 
 def _explanation(pile: _Pile, stuck: int, titles: Sequence[str]) -> str:
-    """Names a minimal set of pieces that cannot be put together, and what stops each."""
+    """Returns a message that names a minimal set of pieces with no order, and what blocks each."""
     for piece in members(stuck):
         if stuck & (1 << piece):  # leave the piece out if others are stuck without it
             stuck = pile.stuck(stuck & ~(1 << piece)) or stuck
@@ -243,7 +243,7 @@ def _explanation(pile: _Pile, stuck: int, titles: Sequence[str]) -> str:
 
 
 def _how_blocked(pile: _Pile, piece: int, stuck: int, titles: Sequence[str]) -> str:
-    """Such as "from above by A, from the left and from the right by B"."""
+    """Returns words such as "from above by A, from the left and from the right by B"."""
     sources: dict[str, list[str]] = {}
     for way, ahead in pile.blockers.items():
         others = members(ahead[piece] & (stuck | pile.fixed))

@@ -27,9 +27,9 @@ _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
 def kernel(function: Function) -> Function:
-    """A function that Python calls. Its machine code is kept on disk, if any folder for that is writable."""
+    """Returns the function compiled, for Python to call. Its machine code is cached on disk if possible."""
     dispatcher = numba.njit(**_OPTIONS)(function)
-    if function.__closure__ is None:  # the sources do not tell which values a closure holds
+    if function.__closure__ is None:  # the checksum of the sources would miss a closure's values
         with suppress(Exception):
             store = _CodeStore(function)
             # Numba has no public hook for this. Its own two methods here do nothing, so if it stops calling
@@ -40,7 +40,7 @@ def kernel(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A function that only kernels call."""
+    """Returns the function compiled, for kernels alone to call."""
     return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
@@ -60,7 +60,7 @@ class _CodeStore:
         self._origin = (_digest_of_sources(source.parent), numba.__version__, llvmlite.__version__)
 
     def load(self, signature: Any, context: Any) -> Any:
-        """Loading needs none of the compiler's set-up, which takes a third of a second."""
+        """Returns the cached code, or None. It skips the compiler's set-up, a third of a second."""
         path = self._path(signature, context)
         content = path.read_bytes()
         checksum, code = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
@@ -86,7 +86,7 @@ class _CodeStore:
 
 
 def _none_on_failure(method: Callable[..., Any]) -> Callable[..., Any]:
-    """A missing file, a full disk or a change in Numba's private parts costs only a compile."""
+    """Returns the method with errors turned into None, so that a fault in the cache costs only a compile."""
 
     def guarded(*arguments: Any, **keywords: Any) -> Any:
         with suppress(Exception):
@@ -110,7 +110,7 @@ def _announce() -> None:
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]
     def on_start(self, started: Any) -> None:
-        with suppress(AttributeError, KeyError):  # this also hears of every compile of the user's own
+        with suppress(AttributeError, KeyError):  # Numba also reports the compiles of the user's own code
             if started.data["dispatcher"].py_func.__module__.startswith("packsat."):
                 _announce()
 

@@ -35,6 +35,7 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
 
 
 def _instructions_for(count: int) -> list[Callable[..., Any]]:
+    """Returns `load`, `store`, `splat` and `nonzero_lanes` for vectors of `count` words."""
     vector, words = _Vector(count), ir.VectorType(_I64, count)
 
     def address(builder: Builder, array: Value, index: Value) -> Value:
@@ -50,13 +51,13 @@ def _instructions_for(count: int) -> list[Callable[..., Any]]:
 
     @instruction(vector, WORD)
     def splat(builder: Builder, word: Value) -> Value:
-        """The word in every lane."""
+        """Returns a vector with the word in every lane."""
         first = builder.insert_element(words(ir.Undefined), word, _I32(0))
         return builder.shuffle_vector(first, first, ir.VectorType(_I32, count)(None))
 
     @instruction(WORD, vector)
     def nonzero_lanes(builder: Builder, lanes: Value) -> Value:
-        """A bit for each lane that is not zero."""
+        """Returns a bit for each lane that is not zero."""
         flags = builder.icmp_unsigned("!=", lanes, words(None))
         return builder.zext(builder.bitcast(flags, ir.IntType(count)), _I64)
 
@@ -71,7 +72,7 @@ _WIDE = _Vector(8)
 
 @instruction(_WIDE, _WIDE)
 def lowest_bits(builder: Builder, lanes: Value) -> Value:
-    """For each lane, the position of its lowest set bit; 64 if there is none."""
+    """Returns the position of the lowest set bit in each lane, or 64 where there is none."""
     signature = ir.FunctionType(lanes.type, [lanes.type, ir.IntType(1)])
     function = builder.module.declare_intrinsic("llvm.cttz.v8i64", fnty=signature)
     return builder.call(function, [lanes, ir.IntType(1)(0)])
@@ -79,7 +80,7 @@ def lowest_bits(builder: Builder, lanes: Value) -> Value:
 
 @instruction(_WIDE, _WIDE, _WIDE, _WIDE)
 def majority(builder: Builder, a: Value, b: Value, c: Value) -> Value:
-    """The bits that at least two of the three have."""
+    """Returns the bits that at least two of the three have."""
     if "+avx512f" not in cpu_target.target_context.codegen().magic_tuple()[-1]:
         differing = builder.xor(a, b)
         return builder.xor(a, builder.and_(differing, builder.xor(a, c)))

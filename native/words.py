@@ -21,7 +21,7 @@ WORD_ARRAY = types.int64[::1]
 
 
 def instruction(result: Any, *arguments: Any) -> Callable[[Callable[..., Value]], Callable[..., Any]]:
-    """Makes a function that kernels can call from one that writes LLVM code. Arrays arrive as pointers."""
+    """Returns a decorator that lets kernels call a writer of LLVM code. Arrays reach that as pointers."""
 
     def decorate(write: Callable[..., Value]) -> Any:
         def generate(context: Any, builder: Builder, signature: Any, values: list[Value]) -> Value:
@@ -43,7 +43,7 @@ def instruction(result: Any, *arguments: Any) -> Callable[[Callable[..., Value]]
 
 @instruction(WORD, WORD_ARRAY, WORD)
 def peek(builder: Builder, array: Value, index: Value) -> Value:
-    """`array[index]`, without the test for a negative index."""
+    """Returns `array[index]`, without the test for a negative index."""
     return builder.load(builder.gep(array, [index]))
 
 
@@ -59,7 +59,7 @@ def poke_short(builder: Builder, array: Value, index: Value, value: Value) -> No
 
 @instruction(WORD, WORD_ARRAY, WORD)
 def peek_singly(builder: Builder, array: Value, index: Value) -> Value:
-    """Like `peek`, but the compiler keeps its loop scalar. Vector gathers are slow on most processors."""
+    """Returns `array[index]`, and keeps its loop scalar, since vector gathers are mostly slow."""
     return builder.load_atomic(builder.gep(array, [index]), "unordered", align=8)
 
 
@@ -83,19 +83,19 @@ def count_ones(builder: Builder, word: Value) -> Value:
 
 @instruction(WORD, WORD)
 def lowest_bit(builder: Builder, word: Value) -> Value:
-    """The position of the lowest set bit; 64 if there is none."""
+    """Returns the position of the lowest set bit, or 64 if there is none."""
     return builder.cttz(word, ir.IntType(1)(0))
 
 
 @instruction(WORD, WORD, WORD, WORD)
 def shift_in(builder: Builder, high: Value, low: Value, bits: Value) -> Value:
-    """The low word of a pair that is shifted right by 1 to 63 bits."""
+    """Returns the low word of the 128-bit number (high, low), shifted right by 1 to 63 bits."""
     return builder.or_(builder.lshr(low, bits), builder.shl(high, builder.sub(bits.type(64), bits)))
 
 
 @inlined
 def count_shared(first: Words, second: Words) -> int:
-    """How many bits two sets of equal length have in common."""
+    """Returns how many bits two sets of equal length have in common."""
     count = 0
     for word in range(len(first)):
         count += count_ones(first[word] & second[word])
@@ -103,7 +103,7 @@ def count_shared(first: Words, second: Words) -> int:
 
 
 def aligned(size: int) -> Words:
-    """An array, not cleared, that starts on a cache line, so that no vector in it straddles two."""
+    """Returns an uninitialised array that starts on a cache line, so that no vector straddles two."""
     memory = np.empty(size + 8, np.int64)
     start = -memory.ctypes.data // 8 % 8
     return memory[start : start + size]

@@ -29,7 +29,7 @@ class Settings:
     may_be_stopped: bool = False  # the user has set a time limit, or can cancel
     brief: bool = False  # `find_one` should give up early, because another back end is waiting
     strategy: str = ""  # from the back end's own forecast
-    frontier_rows: float = 0  # if not 0, count on a frontier, and give up after so many rows
+    frontier_rows: float = 0  # if not 0, count on a frontier, and give up after this many rows
     small_cube_encoding: Encoding | None = None  # None: no small cubes, and no looking ahead
     fixed_cube_size: int | None = None  # None: small cubes get their size by being timed
     encoding: Encoding = field(default_factory=Encoding)
@@ -39,28 +39,28 @@ class Settings:
 
 
 class Solutions(Protocol):
-    """Takes what a back end finds. A call may block until the user wants more."""
+    """Receives what a back end finds. A call may block until the user wants more."""
 
     only_counted: bool  # if so, the placements of a solution need not be read
 
     def add(self, placements: Sequence[int]) -> None:
-        """One solution."""
+        """Receives one solution."""
 
     def add_many(self, number: int, rows: Rows | None = None, tag: Tag = ()) -> None:
-        """Any number of them. If they are only counted, their common tag stands in for their rows."""
+        """Receives `number` solutions. If they are only counted, `rows` may be None, and they share `tag`."""
 
     def advance(self, weight: float) -> None:
-        """Tells the progress bar that so much of the cube's weight is done."""
+        """Tells the progress bar that this much more of the cube's weight is done."""
 
 
 class Searcher(Protocol):
     """The module of a back end. Both functions check the budget often, and record their statistics in it."""
 
     def find_one(self, model: CoverModel, settings: Settings, budget: Budget) -> Sequence[int] | None:
-        """The true placements of any solution, or None if there is none. It may raise GaveUpError."""
+        """Returns the true placements of a solution, or None if there is none. May raise GaveUpError."""
 
     def find_all(self, model: CoverModel, settings: Settings, budget: Budget, solutions: Solutions) -> None:
-        """Adds every solution once, in an order that can be repeated."""
+        """Passes every solution to `solutions` once, in the same order on every run."""
 
 
 @dataclass(frozen=True)
@@ -76,14 +76,14 @@ class Forecast:
 
 @dataclass(frozen=True)
 class Backend:
-    """The methods describe a general solver. A back end that differs overrides them in a subclass."""
+    """Declares what a back end can do. The methods suit a general solver; a subclass may override them."""
 
     name: str
     module: str  # a `Searcher`, which is imported on first use
     format: str  # of the formulas that it reads, as `encode` names them
     rank_to_find: int  # `auto` takes the lowest rank among those that honour the user's options
     rank_to_enumerate: int
-    nodes_per_cube: float  # so many nodes of the search tree are worth setting up a search for
+    nodes_per_cube: float  # the number of search nodes that repays starting it on a cube
     options: tuple[str, ...] = ()  # those fields of `Options` that not every back end takes
     cubes_per_probe: int = 1  # in one round of an estimate
     holds_gil: bool = False  # if so, several workers must be processes
@@ -95,15 +95,15 @@ class Backend:
         return cast(Searcher, import_module(self.module))
 
     def checked(self, settings: Settings, task: Task) -> Settings:
-        """The settings with its own defaults filled in. Raises InputError for those that cannot work."""
+        """Returns the settings with this back end's defaults. Raises InputError if they cannot work."""
         return settings
 
     def needs_process(self, settings: Settings) -> bool:
-        """Whether only killing it would stop it in time."""
+        """Returns whether it must run in a child process, because only a kill would stop it in time."""
         return False
 
     def suits(self, model: CoverModel) -> bool:
-        """Whether `auto` may hand this model over to it. A back end that the user names takes any."""
+        """Returns whether `auto` may give it this model. A back end that the user names takes any."""
         return True
 
     def forecast(self, tree: Tree, roots: Sequence[Cube]) -> Forecast:
@@ -111,10 +111,10 @@ class Backend:
         return Forecast("", tree, profile, profile.nodes * _SECONDS_PER_NODE)
 
     def frontier_rows(self, model: CoverModel, forecast: Forecast | None) -> float:
-        """How many rows a count without enumeration may handle. 0 if it cannot, or should not, try one."""
+        """Returns how many rows a frontier count may handle, or 0 if none should be tried."""
         return 0
 
 
 def log_line(line: str) -> None:
-    """As a warning, since those reach standard error even where nobody has set up logging."""
+    """Logs a solver's line as a warning, which reaches standard error even if logging is not set up."""
     _LOG.warning("%s", line)

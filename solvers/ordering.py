@@ -10,7 +10,7 @@ _PUT_OFF = 0.1  # this share is tried last on its cell, so that the seed matters
 
 
 def shuffled_order(model: CoverModel, seed: Sequence[int]) -> Ints:
-    """On each cell, large pieces come before small ones, and then roughly those with few placements.
+    """Returns the placements by first cell; on each, large pieces first, then roughly the scarce ones.
 
     What is left for the last cells is then what fits most easily.
     """
@@ -22,5 +22,5 @@ def shuffled_order(model: CoverModel, seed: Sequence[int]) -> Ints:
 
 
 def enumeration_order(model: CoverModel, seed: int) -> Ints:
-    """With the seed 0, the model's own order."""
+    """Returns a shuffled order of the placements, or the model's own order for the seed 0."""
     return shuffled_order(model, [seed]) if seed else np.arange(model.placement_count, dtype=np.int32)

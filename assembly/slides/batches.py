@@ -18,29 +18,29 @@ from packsat.assembly.slides.states import LEAVING, STORED, Memory
 from packsat.native.compiling import inlined, kernel
 from packsat.native.words import Words, lowest_bit, peek, poke
 
-# A body on offer. Bodies with the same group, unless that is 0, need not come apart.
+# A row of the body table. Bodies with the same group, unless that is 0, need not come apart.
 SHAPE, PLACE, GROUP, OFFER = range(4)
-# The position: which packing is in hand, how many bodies it has, and where its next part starts.
+# The position: the current packing, its number of bodies, and where its next part starts.
 PACKING, COUNT, START, POSITION = range(4)
 
 
 class Batch(NamedTuple):
     offers: Words
-    starts: Words  # packing p has the offers `chosen[starts[p]:starts[p + 1]]`
+    starts: Words  # packing p has the bodies `indices[starts[p]:starts[p + 1]]` of the table
     chosen: Words
     outcomes: Words  # for each packing: SPLIT if it comes apart, else STUCK or FULL
     position: Words
-    members: Words  # the bodies of the packing in hand, one part after another
+    members: Words  # the bodies of the current packing, one part after another
     ends: Words  # for the start of each part, its end
     groups: Words
-    stops_early: bool  # after the search of one part, which leaves its states to be read
+    stops_early: bool  # return after searching one part, so that the caller can read its states
 
 
 @inlined
 def _take_packing(batch: Batch, bodies: Bodies, packing: int) -> None:
     start, before = peek(batch.starts, packing), peek(batch.position, COUNT)
     count = peek(batch.starts, packing + 1) - start
-    # Neighbours in a list share most pieces. But only pairs within one part have been kept up to date.
+    # Successive packings share most pieces. But only pairs within one part have been kept up to date.
     is_stale = count != before or peek(batch.ends, 0) != before
     for body in range(count):
         offer = OFFER * peek(batch.chosen, start + body)
@@ -68,7 +68,7 @@ def _may_stay_together(groups: Words, members: Words) -> bool:
 
 @inlined
 def _separate(sets: Words, width: int, members: Words) -> int:
-    """Puts the members that leave before the others, and returns their number."""
+    """Moves the members that leave to the front, and returns their number."""
     way, leaving = lowest_bit(ways_lacking(sets, LEAVING * width, width)), 0
     for index in range(len(members)):
         body = peek(members, index)
@@ -81,9 +81,10 @@ def _separate(sets: Words, width: int, members: Words) -> int:
 
 @kernel
 def decide(shapes: Shapes, pairs: Pairs, bodies: Bodies, memory: Memory, batch: Batch) -> int:
-    """Returns PAUSED if it must be called again, and with `stops_early` the outcome of the one search.
+    """Fills in `batch.outcomes`. Returns PAUSED if it must be called again to finish.
 
-    Any split will do, since moves can be undone, and those that take the whole apart take each part apart.
+    With `stops_early` it returns the outcome of the first part's search instead. It never backtracks: moves
+    can be undone, and those that take the whole apart take each part apart, so any split will do.
     """
     position = batch.position
     while True:

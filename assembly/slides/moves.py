@@ -1,4 +1,4 @@
-"""Takes one packing apart as far as it goes, and words the result as moves and a level."""
+"""Takes one packing apart as far as it goes, and reports the moves and the level."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -24,7 +24,7 @@ _MOST_STATES_FOR_LATER_SPLITS = 30_000
 
 @dataclass
 class Disassembly:
-    """A `stuck` part is one group, or no slides split it. With `undecided`, a part has too many states."""
+    """A `stuck` part is a group, or no slides split it. `undecided` means that a part was too large."""
 
     moves: list[Move] = field(default_factory=list)
     level: tuple[int, ...] = ()
@@ -33,7 +33,7 @@ class Disassembly:
 
 
 def take_apart(bodies: Sequence[Body], table: ShapeTable, budget: Budget) -> Disassembly:
-    """Depth first: a split, then the part that stayed, then the part that left."""
+    """Returns the disassembly, depth first: a split, then the part that stayed, then the part that left."""
     shapes = np.array([table.number(body.shape) for body in bodies], np.int64)
     is_far_flung = max(bounding_box(body.shape for body in bodies).size) >= 1 << FIELD - 1
     if is_far_flung or not table.can_search(shapes, np.array([len(bodies)]))[0]:
@@ -64,7 +64,7 @@ def take_apart(bodies: Sequence[Body], table: ShapeTable, budget: Budget) -> Dis
 
 
 def _find_split(space: Workspace, part: Part, is_first: bool) -> int:
-    """Only the first split must be the shortest. A later one is too, unless that takes many states."""
+    """Returns the outcome of searching the part. Only the first split has to take the fewest moves."""
     if is_first:
         return space.find_split(part, shortest=True)
     outcome = space.find_split(part, shortest=True, most_states=_MOST_STATES_FOR_LATER_SPLITS)
@@ -80,13 +80,13 @@ def _pieces(members: Sequence[Body], chosen: NDArray[np.bool_]) -> tuple[int, ..
 
 
 def _weight(members: Sequence[Body], chosen: NDArray[np.bool_]) -> tuple[bool, int, int]:
-    """The heavier side of a move is the one that stands still."""
+    """Returns a sort key for one side of a move. The side with the greater key stands still."""
     side = list(compress(members, chosen))
     return any(body.is_fixed for body in side), len(side), sum(body.shape.volume for body in side)
 
 
 def _slide(members: Sequence[Body], shifts: Words) -> Move:
-    """From the change in each member's place, which is either nothing or one and the same step."""
+    """Returns the move that shifts each member so. The shifts that are not zero are all equal."""
     moved = shifts != 0
     step = int(shifts[moved][0])
     if _weight(members, moved) > _weight(members, ~moved):
@@ -97,7 +97,7 @@ def _slide(members: Sequence[Body], shifts: Words) -> Move:
 
 
 def _best_removal(members: Sequence[Body], blocking: NDArray[np.uint8]) -> tuple[NDArray[np.bool_], Way]:
-    """The fewest loose bodies that can leave, by the handiest way."""
+    """Returns a flag for each of the fewest loose bodies that can leave, and their most convenient way."""
     loose = np.array([not body.is_fixed for body in members])
     if not (choices := _removals(blocking, loose, most=1)):
         for via in range(len(members)):  # a body takes along whatever those in its way take along
@@ -109,7 +109,7 @@ def _best_removal(members: Sequence[Body], blocking: NDArray[np.uint8]) -> tuple
 def _removals(
     takes_along: NDArray[np.uint8], loose: NDArray[np.bool_], most: int
 ) -> list[tuple[NDArray[np.bool_], Way]]:
-    """For each way, the smallest set of at most so many loose bodies that one of them takes along."""
+    """Returns, for each way that has one, the smallest set of at most `most` loose bodies free to leave."""
     removals = []
     for way in WAYS:
         sets = takes_along & (1 << way.axis + (0 if way.sign > 0 else 3)) != 0
@@ -120,7 +120,7 @@ def _removals(
 
 
 def _level(splits: Sequence[tuple[set[int], int]]) -> tuple[int, ...]:
-    """The moves of each split. As in BurrTools, a branch in which every split takes one move is left out."""
+    """Returns each split's number of moves. As in BurrTools, a branch of one-move splits is left out."""
     hard = [part for part, moves in splits if moves > 1]
     return tuple(
         moves for at, (part, moves) in enumerate(splits) if at == 0 or any(each <= part for each in hard)

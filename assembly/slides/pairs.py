@@ -33,7 +33,7 @@ class Shapes(NamedTuple):
 
 
 class Pairs(NamedTuple):
-    """A row for each body, which says how it lies to each of the others."""
+    """Tables with a row for each body, which says where each other body is in its way."""
 
     width: int  # words in a set of bodies
     gaps: Words  # how far it can go in the three positive directions
@@ -43,12 +43,13 @@ class Pairs(NamedTuple):
 
 @inlined
 def field(word: int, axis: int) -> int:
+    """Returns one coordinate of a word that packs three."""
     return (word >> FIELD * axis) & NEVER
 
 
 @inlined
 def ways_of(sets: Words, start: int, body: int) -> int:
-    """The byte of a body, in the set that begins at `start`."""
+    """Returns the directions, a bit for each, in which the set that begins at `start` has this body."""
     word: int = peek(sets, start + (body >> 3))
     return (word >> 8 * (body & 7)) & EVERY_WAY
 
@@ -61,7 +62,7 @@ def set_ways(sets: Words, start: int, body: int, ways: int) -> None:
 
 @inlined
 def _nearer(gap: int, distance: int, outside: int) -> int:
-    """A box is in the way unless it lies behind, or `outside` is negative because it lies to one side."""
+    """Returns the lesser of `gap` and `distance`, ignoring a box behind or (`outside` < 0) to one side."""
     return min(gap, distance if distance | outside >= 0 else NEVER)
 
 
@@ -92,7 +93,7 @@ def _work_out_gaps(shapes: Shapes, first: int, second: int, offset: int, entry: 
 
 @inlined
 def _axes_under(gaps: int, limit: int) -> int:
-    """A bit for each axis whose gap is less than the limit."""
+    """Returns a bit for each axis whose gap is less than the limit."""
     return (field(gaps, 0) < limit) | (field(gaps, 1) < limit) << 1 | (field(gaps, 2) < limit) << 2
 
 
@@ -104,7 +105,7 @@ def _relate(sets: Words, width: int, body: int, other: int, ahead: int, behind: 
 
 @inlined
 def measure(shapes: Shapes, pairs: Pairs, body: int, other: int, first: int, second: int, offset: int) -> int:
-    """Updates two bodies, which have the shapes `first` and `second`. Returns the work that this took."""
+    """Updates `pairs` for two bodies, of the shapes `first` and `second`. Returns the work that it took."""
     cache, width, key, work = shapes.cache, pairs.width, (first + 1) << 32 | second, 1
     mixed = (key + offset * STIR) * STIR
     entry = ((mixed ^ mixed >> 32) * STIR >> 40) * ENTRY & (len(cache) - 1)
@@ -122,7 +123,7 @@ def measure(shapes: Shapes, pairs: Pairs, body: int, other: int, first: int, sec
 
 @inlined
 def push(rows: Words, width: int, sets: Words, start: int, body: int, ways: int) -> None:
-    """Adds a body to a set in some directions, with all that it pushes along by the relation in `rows`.
+    """Adds a body to a set in some directions, and all that it pushes along according to `rows`.
 
     The first set in `sets` is scratch: it has the bodies that were added but have not pushed yet.
     """
@@ -144,7 +145,7 @@ def push(rows: Words, width: int, sets: Words, start: int, body: int, ways: int)
 
 @inlined
 def ways_lacking(sets: Words, start: int, width: int) -> int:
-    """The directions in which some body is not in the set."""
+    """Returns the directions, a bit for each, in which some body is missing from the set."""
     lacking = 0
     for word in range(width):
         lacking |= ~peek(sets, start + word)

@@ -51,7 +51,7 @@ from packsat.native.words import Words, lowest_bit, peek, poke
 SPLIT, STUCK, FULL, PAUSED = range(4)
 
 _FIRST_SLOTS = 32  # most searches end after a few states, so the hash table starts small
-_WORK_PER_MEMBER = 16  # of one visit, where comparing two boxes is 1
+_WORK_PER_MEMBER = 16  # the work of visiting a state, in units of one comparison of two boxes
 
 # An `inlined` function is also compiled by itself, with all that it calls. This spares that for a large one.
 _pasted = cast(Callable[[Function], Function], numba.njit(inline="always"))
@@ -60,7 +60,7 @@ _pasted = cast(Callable[[Function], Function], numba.njit(inline="always"))
 class Bodies(NamedTuple):
     shapes: Words
     places: Words  # where a search starts, and where it leaves them if it finds a split
-    # The tables of pairs describe the bodies as they were then, and only the changes are worked out again.
+    # The shapes and places for which `Pairs` was last computed, so that only changes are computed again.
     measured_shapes: Words
     measured_places: Words
     scratch: Words
@@ -68,7 +68,7 @@ class Bodies(NamedTuple):
 
 @_pasted
 def _begin(bodies: Bodies, memory: Memory, members: Words, width: int) -> None:
-    """Outsiders count as members of every set from the start, so that nothing is pushed through them."""
+    """Stores the first state. Bodies outside the part start in every set, so they pass on no push."""
     for word in range(width):
         poke(memory.sets, OUTSIDERS * width + word, EVERY_WAY * EACH_BYTE)
     for index in range(len(members)):
@@ -82,7 +82,7 @@ def _begin(bodies: Bodies, memory: Memory, members: Words, width: int) -> None:
 
 @inlined
 def _usual_shift(bodies: Bodies, members: Words, places: Words) -> int:
-    """How far most members are from where they were measured, by a majority vote."""
+    """Returns how far most members have moved since they were measured, by a majority vote."""
     usual = lead = 0
     for index in range(len(members)):
         shift = peek(places, index) - peek(bodies.measured_places, peek(members, index))
@@ -117,7 +117,7 @@ def _measure_changes(shapes: Shapes, pairs: Pairs, bodies: Bodies, members: Word
 
 @inlined
 def _free_ways(rows: Words, width: int, sets: Words, result: int, body: int) -> int:
-    """The directions in which a body does not push all the others along. `result` gets those that it does."""
+    """Returns the directions in which a body leaves some other behind. Set `result` gets all it pushes."""
     for word in range(width):
         poke(sets, result * width + word, peek(sets, OUTSIDERS * width + word))
     push(rows, width, sets, result * width, body, EVERY_WAY)
@@ -126,7 +126,7 @@ def _free_ways(rows: Words, width: int, sets: Words, result: int, body: int) -> 
 
 @inlined
 def _free_distance(pairs: Pairs, sets: Words, start: int, members: Words, axis: int, sides: Words) -> int:
-    """How far the set can slide. 0 if it has all members or none."""
+    """Returns how far the set at `start` can slide along the axis, or 0 if nothing would ever stop it."""
     movers, back = 0, len(members)
     for index in range(len(members)):
         moves = ways_of(sets, start, peek(members, index)) >> axis & 1
@@ -142,7 +142,7 @@ def _free_distance(pairs: Pairs, sets: Words, start: int, members: Words, axis: 
 
 @inlined
 def _store_slide(memory: Memory, start: int, members: Words, axis: int, distance: int) -> None:
-    """Stores the state that the one being visited becomes, when the set slides so far."""
+    """Stores the state that results from the current one when the set at `start` slides this far."""
     size, parent, step = PLACES + len(members), peek(memory.counters, VISITED), distance << FIELD * axis
     old, new = parent * size + PLACES, peek(memory.counters, STORED) * size
     first_moves = ways_of(memory.sets, start, peek(members, 0)) >> axis & 1
@@ -159,7 +159,7 @@ def _store_slide(memory: Memory, start: int, members: Words, axis: int, distance
 
 @inlined
 def _undecided_body(sets: Words, start: int, width: int, axis: int) -> int:
-    """A body that the set has in neither direction of the axis, or -1."""
+    """Returns a body that the set moves neither forwards nor backwards along the axis, or -1."""
     for word in range(width):
         ways = peek(sets, start + word) >> axis
         undecided = ~(ways | ways >> 3) & EACH_BYTE
@@ -171,7 +171,7 @@ def _undecided_body(sets: Words, start: int, width: int, axis: int) -> int:
 
 @inlined
 def _stack_all_sets(sets: Words, width: int, axis: int) -> int:
-    """The first member goes forwards or backwards, with all that it pushes. Returns the top of the stack."""
+    """Stacks two sets, in which the first member goes forwards and backwards. Returns the stack's top."""
     for word in range(width):
         pushed, outsiders = peek(sets, PUSHED * width + word), peek(sets, OUTSIDERS * width + word)
         poke(sets, STACK * width + word, pushed & EACH_BYTE << axis | outsiders)
@@ -181,7 +181,7 @@ def _stack_all_sets(sets: Words, width: int, axis: int) -> int:
 
 @_pasted
 def _stack_least_sets(pairs: Pairs, sets: Words, members: Words, axis: int) -> int:
-    """One member goes either way with only those that it pushes, unless the first is among them."""
+    """Stacks each member with all that it pushes, unless it pushes the first. Returns the stack's top."""
     width = pairs.width
     top = (STACK - 1) * width
     for choice in range(2 * len(members)):  # each member forwards, and then backwards
@@ -229,9 +229,10 @@ def _store_slides(pairs: Pairs, memory: Memory, members: Words, axis: int, scrat
 
 @_pasted
 def find_split(shapes: Shapes, pairs: Pairs, bodies: Bodies, memory: Memory, members: Words) -> int:
-    """After SPLIT, VISITED numbers the state, and LEAVING has all that the first member takes along for ever.
+    """Returns SPLIT, STUCK, FULL or PAUSED. After PAUSED, another call continues the search.
 
-    When memory is full, the stored states are still visited: a split among them is as short as any.
+    After SPLIT, the counter VISITED numbers the final state, and the set LEAVING has the bodies that leave
+    with the first member. When memory is full, the stored states are still visited.
     """
     counters, width, first, size = memory.counters, pairs.width, peek(members, 0), PLACES + len(members)
     if not peek(counters, STORED):

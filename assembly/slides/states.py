@@ -23,7 +23,7 @@ class Memory(NamedTuple):
 
 @inlined
 def _are_equal(states: Words, one: int, other: int, size: int) -> bool:
-    """The hash comes first, so most states differ at once. Equal hashes alone are not trusted."""
+    """Returns whether two states are equal in full. The hash comes first, so most differ at once."""
     for at in range(HASH, size):  # noqa: SIM110 (Numba has no `all`)
         if peek(states, one + at) != peek(states, other + at):
             return False
@@ -32,7 +32,7 @@ def _are_equal(states: Words, one: int, other: int, size: int) -> bool:
 
 @inlined
 def _enter(memory: Memory, number: int, size: int) -> bool:
-    """Puts a state into the hash table, unless an equal one is there."""
+    """Puts a state into the hash table and returns True, unless an equal one is there."""
     states, mask, own = memory.states, peek(memory.counters, SLOT_MASK), number * size
     slot = peek(states, own + HASH) >> 32 & mask
     while peek(memory.slots, slot) >= 0:
@@ -52,7 +52,7 @@ def clear_slots(memory: Memory, count: int) -> None:
 
 @inlined
 def keep_if_new(memory: Memory, size: int) -> None:
-    """The state has been written after the last stored one."""
+    """Adds the state that was written just after the last stored one, unless it is a duplicate."""
     counters, number, digest = memory.counters, peek(memory.counters, STORED), 0
     for at in range(number * size + PLACES, (number + 1) * size):
         digest = (digest ^ digest >> 29 ^ peek(memory.states, at)) * STIR

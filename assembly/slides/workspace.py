@@ -27,7 +27,7 @@ _MOST_LENGTH = 2 ** (FIELD - 3)  # of all bodies together
 
 
 class ShapeTable:
-    """Numbers the shapes, and remembers the gaps between them. Each thread needs its own."""
+    """Numbers the shapes, and caches the gaps between them. Each thread needs its own."""
 
     def __init__(self) -> None:
         self._numbers: dict[Shape, int] = {}
@@ -37,7 +37,7 @@ class ShapeTable:
         self._heaviest: tuple[int, ...] = (0, 0, 0)
 
     def number(self, shape: Shape) -> int:
-        """The same for all places of a shape."""
+        """Returns the shape's number, which does not depend on where it lies."""
         if shape not in self._numbers:
             plain = shape.at(ORIGIN)
             if plain not in self._numbers:
@@ -49,7 +49,7 @@ class ShapeTable:
         return self._numbers[shape]
 
     def can_search(self, shapes: Words, counts: Words) -> Flags:
-        """Which packings are within the limits. Each has so many bodies, whose shapes follow each other."""
+        """Returns which packings are within the limits. `shapes` lists `counts[p]` bodies for each p."""
         limits, most_bodies = (_MOST_BODIES, _MOST_BOXES, _MOST_LENGTH), int(counts.max())
         if all(load * most_bodies <= limit for load, limit in zip(self._heaviest, limits, strict=True)):
             return np.ones(len(counts), np.bool_)
@@ -64,7 +64,7 @@ class ShapeTable:
 
 
 class Workspace:
-    """Memory for packings of up to `count` bodies. A page costs nothing until a state is put in it."""
+    """Memory for packings of up to `count` bodies. The system allocates a page only once it is used."""
 
     def __init__(self, table: ShapeTable, count: int, budget: Budget, most_bytes: int | None = None) -> None:
         self._budget = budget
@@ -84,34 +84,34 @@ class Workspace:
         self._arrays = table.arrays(), self._pairs, self._bodies, self._memory
 
     def decide(self, offers: Words, starts: Words, chosen: Words, most_states: float) -> Words:
-        """The outcome for each packing of a batch."""
+        """Returns SPLIT, STUCK or FULL for each packing. The arguments are those of `batches.Batch`."""
         batch = self._batch(offers, starts, chosen, stops_early=False)
         batch.position[batches.PACKING] = -1
         self._run(batch, shortest=False, most_states=most_states)
         return batch.outcomes
 
     def lay(self, shapes: Words, places: Words) -> None:
-        """Starts on one packing."""
+        """Sets the bodies of the packing that `find_split` is to search."""
         self._bodies.shapes[: len(shapes)] = shapes
         self._bodies.places[: len(shapes)] = places
         self._bodies.measured_shapes[:] = -1
 
     def find_split(self, part: Sequence[int], shortest: bool, most_states: float = inf) -> int:
-        """The outcome of the search of one part, which starts where its last split left it."""
+        """Returns SPLIT, STUCK or FULL for one part, starting from where the last split left it."""
         batch = self._batch(_zeros(0), _zeros(2), _zeros(0), stops_early=True)
         batch.members[: len(part)] = part
         batch.position[batches.COUNT] = batch.ends[0] = len(part)
         return self._run(batch, shortest, most_states)
 
     def path(self, part: Sequence[int]) -> list[Words]:
-        """After a split was found: the members' places at the start, and after each move."""
+        """Returns the members' places at the start and after each move of the split just found."""
         size, numbers = states.PLACES + len(part), [int(self._memory.counters[states.VISITED])]
         while numbers[-1]:
             numbers.append(int(self._memory.states[numbers[-1] * size + states.PARENT]))
         return [self._memory.states[at * size + states.PLACES : (at + 1) * size] for at in numbers[::-1]]
 
     def blocking(self, part: Sequence[int]) -> NDArray[np.uint8]:
-        """After a split was found: for each two members, the ways in which the first meets the second."""
+        """Returns a matrix of the directions in which one member meets another, after the last split."""
         rows = self._pairs.blocking.astype("<i8").view(np.uint8).reshape(8 * self._pairs.width, -1)
         return rows[np.ix_(part, part)] | np.eye(len(part), dtype=np.uint8) * np.uint8(EVERY_WAY)
 
@@ -138,15 +138,16 @@ def places_of(origins: ArrayLike) -> Words:
 
 
 def offers_of(shapes: ArrayLike, origins: ArrayLike, groups: ArrayLike) -> Words:
-    """A row for each body that packings may be made of."""
+    """Returns the table of the bodies that packings may consist of: shape, place and group in each row."""
     return np.column_stack([shapes, places_of(origins), groups]).astype(np.int64)
 
 
 def decide_all(
     table: ShapeTable, offers: Words, chosen: Words, counts: Words, budget: Budget, at_once: bool
 ) -> tuple[Flags, Flags, Flags]:
-    """Each packing has so many of the `chosen` offers. Which come apart, are stuck, and are too large?
+    """Returns three flags for each packing: it comes apart, it is stuck, it is too large to search.
 
+    `indices` has the rows of the body table for one packing after another, and `counts` how many each has.
     With `at_once`, a packing comes apart only if no split needs a slide before it.
     """
     fits = table.can_search(offers[chosen, batches.SHAPE], counts)
@@ -158,7 +159,7 @@ def decide_all(
 
 
 def first_levels(table: ShapeTable, offers: Words, chosen: Words, counts: Words, budget: Budget) -> Words:
-    """For packings as in `decide_all`, the fewest moves to a first split. 0 where the kernel cannot tell."""
+    """Returns the fewest moves to each packing's first split, or 0 if not known. See `decide_all`."""
     at_once, _, too_large = decide_all(table, offers, chosen, counts, budget, at_once=True)
     space, starts = Workspace(table, int(counts.max()), budget), _starts(counts)
     # Bodies that are all in groups may have been let through with no split at all.
@@ -181,7 +182,7 @@ def _zeros(count: int) -> Words:
 
 
 def _boxes_of(shape: Shape) -> list[tuple[int, ...]]:
-    """The low and high corners of few boxes that make up a shape at the origin."""
+    """Returns a few boxes that make up a shape at the origin, each as its low and high corner."""
     if isinstance(shape, Box):
         return [(*ORIGIN, *shape.size)]
     boxes: list[tuple[int, ...]] = [(x, y, z, x + 1, y + 1, z + 1) for x, y, z in shape.cells]
@@ -191,7 +192,7 @@ def _boxes_of(shape: Shape) -> list[tuple[int, ...]]:
 
 
 def _joined(boxes: Iterable[tuple[int, ...]], axis: int) -> list[tuple[int, ...]]:
-    """Joins the boxes that have the same cross-section, and follow each other along the axis."""
+    """Returns the boxes, with those joined that have one cross-section and meet along the axis."""
     high = axis + 3
     ending_at: dict[tuple[int, ...], int] = {}  # for a cross-section and where it ends, where it begins
     for box in sorted(boxes, key=lambda box: box[axis]):

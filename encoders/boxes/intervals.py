@@ -44,8 +44,9 @@ class Copy:
 
 
 class IntervalModel:
-    """Along the `shrinking` axes, the board's `sides` are variables, and the problem's size only bounds them.
-    With `tiling`, which is for exact problems, it gains a redundant constraint and a search order.
+    """The model. Along the `shrinking` axes, the board's `sides` are variables, at most the problem's.
+
+    `tiling`, which is only for problems without gaps, adds a redundant constraint and a search order.
     """
 
     def __init__(
@@ -85,13 +86,13 @@ class IntervalModel:
             self._hold_anchor()
 
     def total(self, weights: Sequence[int]) -> LinearExpr:
-        """The sum over the copies that are present, with a weight for each kind."""
+        """Returns the sum of `weights[kind]` over the copies that are present."""
         return LinearExpr.weighted_sum(
             [copy.present for copy in self._copies], [weights[copy.kind or 0] for copy in self._copies]
         )
 
     def volume(self, most: int) -> IntVar:
-        """That of a shrinking board."""
+        """Returns a variable for the volume of a shrinking board, which is at most `most`."""
         require_within(most, LARGEST_COST, "cells in the box")
         volume = self.sides[0]
         for side in self.sides[1:]:
@@ -100,7 +101,7 @@ class IntervalModel:
         return volume
 
     def spots(self, values: Sequence[int]) -> list[Spot]:
-        """Decodes a solution, which has a value for each variable."""
+        """Returns where each copy lies in a solution, which has a value for each variable."""
         spots = []
         for copy in self._copies:
             if values[copy.present.index]:
@@ -110,7 +111,7 @@ class IntervalModel:
         return spots
 
     def _ticks_along(self, axis: int) -> Domain:
-        """Where a piece may begin or end, once all are pushed towards the origin."""
+        """Returns the coordinates at which a piece may begin or end, with all pushed towards the origin."""
         side, lengths = self._problem.size[axis], self._problem.row_lengths[axis]
         if lengths is not None:
             ticks = lengths.values(both_ways=self._problem.is_exact)
@@ -161,7 +162,7 @@ class IntervalModel:
         return copy
 
     def _chosen(self, ways: Sequence[tuple[Cell, IntVar]], values: Sequence[int]) -> LinearExprT:
-        """The value that belongs to the orientation, in the affine form that intervals need."""
+        """Returns an expression for `values[i]` if orientation i is used. It is affine, as intervals need."""
         if len(set(values)) == 1:
             return values[0]
         if len(ways) == 2:
@@ -248,7 +249,7 @@ class IntervalModel:
 
 
 def _cover_walls(model: CpModel, copies: Sequence[Copy], board: Cell, axes: range) -> None:
-    """The pieces that touch a wall cover it exactly. Where sides are long, few selections can."""
+    """Requires the pieces that touch a wall to cover it exactly. With long sides, few sets of pieces can."""
     for axis in axes:
         for far in (False, True):
             touching = []
@@ -260,7 +261,7 @@ def _cover_walls(model: CpModel, copies: Sequence[Copy], board: Cell, axes: rang
 
 
 def _split_intervals(model: CpModel, copies: Sequence[Copy], board: Cell, axes: range) -> None:
-    """One axis after another, first settles each piece to within a third of its side, and then exactly.
+    """Adds a search order: axis by axis, fix each piece to within a third of its side, and then exactly.
 
     A rough position already tells `cumulative` most of what the piece takes up.
     """
@@ -275,6 +276,7 @@ def _split_intervals(model: CpModel, copies: Sequence[Copy], board: Cell, axes: 
 
 
 def _lies_at(model: CpModel, copy: Copy, way: IntVar, axis: int, low: int) -> IntVar:
+    """Returns a literal that is true if the copy is present, has this orientation, and begins at `low`."""
     there = model.new_bool_var("")
     model.add_bool_and([way, copy.present]).only_enforce_if(there)
     model.add(copy.lows[axis] == low).only_enforce_if(there)

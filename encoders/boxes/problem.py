@@ -19,7 +19,7 @@ from packsat.models.shape import Box
 
 Spot = tuple[int, Box]  # a kind, and where one copy of it lies
 
-_CRUMBS_IN_ALL = 50  # crumbs make up at most one part in so many of the pieces' volume
+_CRUMBS_IN_ALL = 50  # the tiny pieces, or crumbs, together have at most a fiftieth of the volume
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Stock:
 
 @dataclass(frozen=True)
 class BoxProblem:
-    """All is measured in `unit`. Beside the `fixed` boxes, the stocks must cover `least_volume`."""
+    """Lengths are in `unit`. The stocks must cover at least `least_volume`, avoiding the `fixed` boxes."""
 
     size: Cell
     unit: Cell
@@ -61,7 +61,7 @@ class BoxProblem:
 
     @cached_property
     def row_lengths(self) -> list[Sums | None]:
-        """For each axis, the lengths of rows of pieces, or None where they are not worked out."""
+        """For each axis, the lengths that rows of pieces can have; None with fixed boxes, or if too slow."""
         return [
             None
             if self.fixed
@@ -71,7 +71,7 @@ class BoxProblem:
 
     @cached_property
     def swaps(self) -> list[tuple[int, int]]:
-        """The pairs of axes that the board and the pieces cannot tell apart."""
+        """The pairs of axes whose exchange is a symmetry of the problem."""
         return [
             (a, b)
             for a, b in combinations(range(3), 2)
@@ -80,18 +80,18 @@ class BoxProblem:
         ]
 
     def accepts(self, spots: Sequence[Spot]) -> bool:
-        """Whether spots that hold the needed pieces also cover enough."""
+        """Returns whether these boxes cover enough volume. That the needed pieces are there is assumed."""
         return sum(box.volume for _, box in spots) >= self.least_volume
 
 
 def only_boxes(puzzle: Puzzle, board: Board | None) -> bool:
-    """Whether the pieces and the board are plain boxes, with no cell that differs from another."""
+    """Returns whether the pieces and the board are all boxes, and either all cells or none are optional."""
     plain = board is None or (isinstance(board.shape, Box) and (board.all_optional or not board.optional))
     return plain and all(isinstance(piece.shape, Box) for piece in puzzle.pieces)
 
 
 def box_problem(puzzle: Puzzle, board: Board) -> BoxProblem:
-    """A piece that is no box is taken as its bounding box."""
+    """Returns the puzzle as bare sizes. A piece that is no box is replaced by its bounding box."""
     outer, room = board.shape, free_volume(puzzle, board)
     declared = declared_uses(puzzle, board)
     uses = tightened(declared, room) or declared
@@ -123,7 +123,7 @@ def box_problem(puzzle: Puzzle, board: Board) -> BoxProblem:
 
 
 def without_crumbs(problem: BoxProblem) -> BoxProblem | None:
-    """An easier problem, with only the needed pieces and without the tiny ones. None if none is tiny."""
+    """Returns a relaxation with only the needed pieces that are not tiny, or None if none is tiny."""
     stocks = sorted((stock for stock in problem.stocks if stock.least), key=lambda stock: stock.volume)
     totals = list(accumulate(stock.least * stock.volume for stock in stocks))
     crumbs = sum(total * _CRUMBS_IN_ALL <= totals[-1] for total in totals)
@@ -132,7 +132,7 @@ def without_crumbs(problem: BoxProblem) -> BoxProblem | None:
 
 
 def usable_volume(problem: BoxProblem) -> int:
-    """The free cells that are within the longest row of pieces along each axis."""
+    """Returns the number of free cells within the longest row of pieces that fits along each axis."""
     rows = zip(problem.size, problem.row_lengths, strict=True)
     reached = prod(side if lengths is None else lengths.largest for side, lengths in rows)
     return (reached - sum(box.volume for box in problem.fixed)) * prod(problem.unit)
@@ -143,7 +143,7 @@ def fits_within(size: Cell, room: Cell) -> bool:
 
 
 def extent(spots: Sequence[Spot]) -> Cell:
-    """The smallest box at the origin that holds them."""
+    """Returns the size of the smallest box at the origin that holds all the spots."""
     x, y, z = (max(box.origin[axis] + box.size[axis] for _, box in spots) for axis in range(3))
     return (x, y, z)
 

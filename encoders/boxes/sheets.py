@@ -20,7 +20,7 @@ _DIVISIONS_AT_ONCE = 2**18
 
 
 def boards_for(puzzle: Puzzle, budget: Budget = NO_LIMIT) -> list[Board]:
-    """Its own board, or each box of the pieces' volume that holds every piece, squarest first."""
+    """Returns the puzzle's board, or else each box of the pieces' volume that each piece fits into."""
     if puzzle.board is not None:
         return [puzzle.board]
     sheets = Sheets(puzzle)
@@ -28,7 +28,7 @@ def boards_for(puzzle: Puzzle, budget: Budget = NO_LIMIT) -> list[Board]:
 
 
 class Sheets:
-    """The boxes that a puzzle's needed pieces might be packed in, with no side longer than is of use."""
+    """The boxes that may serve as the board for a puzzle's needed pieces."""
 
     def __init__(self, puzzle: Puzzle) -> None:
         self._flat = puzzle.flat
@@ -41,17 +41,17 @@ class Sheets:
         self.unit: Cell = (x, y, z)
 
     def of_volume(self, volume: int, budget: Budget = NO_LIMIT) -> list[Cell]:
-        """Squarest first. Boxes that are turns of each other come once, with the longest side first."""
+        """Returns the sizes of this volume, squarest first. Of sizes that are turns of each other, one."""
         if not volume or volume % prod(self.unit):
             return []
         turns = {
             turn.move_size((1, 2, 3)): turn for turn in self.turns
-        }.values()  # one for each order of sides
+        }.values()
         sizes = {max(turn.move_size(size) for turn in turns) for size in self._sizes_of(volume, budget)}
         return sorted(filter(self._holds_each_piece, budget.each(sizes)), key=lambda size: (sum(size), size))
 
     def longest_sides(self, volume: int) -> Cell:
-        """No box of at most this volume needs longer ones."""
+        """Returns, for each axis, the longest side worth trying for a box of at most this volume."""
         shortest = [max(min(size[axis] for size in ways) for ways in self._sizes) for axis in range(3)]
         rows = [
             sum(kind.least * max(shape.size[axis] for shape in kind.orientations) for kind in self._kinds)
@@ -81,7 +81,7 @@ class Sheets:
                     yield (a * self.unit[0], b * self.unit[1], c * self.unit[2])
 
     def _divisors(self, units: int, budget: Budget) -> list[int]:
-        """All of them, or if there are too many to try, those that a row of the pieces can have."""
+        """Returns the divisors of `units`; if it is too large to factor, those that are lengths of rows."""
         root = isqrt(units)
         if root <= _TRIAL_DIVISION:
             small = []

@@ -23,13 +23,13 @@ _ORDERING = np.array([1, 2**21, 2**42])  # gives each centre of a board a differ
 
 @dataclass(frozen=True, eq=False)
 class CellNumbering:
-    """Points of a box at the origin, numbered layer by layer from one narrow end.
+    """Numbers the cells layer by layer, from one end of the board's longest axis.
 
-    A search that fills cells in this order has the shortest front, and meets dead ends soonest.
+    A search that fills cells in this order has the smallest open boundary, and meets dead ends soonest.
     """
 
     size: Cell
-    keys: NDArray[np.int64]  # of the cells, rising; a key is the number that a point has in the full box
+    keys: NDArray[np.int64]  # for each cell, rising: its number if the board were a full box
     lattice: Lattice = SQUARE
     origin: Cell = ORIGIN  # the cell at the box's low corner
 
@@ -52,11 +52,11 @@ class CellNumbering:
         return points
 
     def numbers(self, keys: NDArray[np.int64]) -> Ints:
-        """The number of the cell with each key, or -1."""
+        """Returns the number of the cell with each key, or -1 where there is no cell."""
         return indices_in(self.keys, keys)
 
     def images(self, motion: Motion) -> Ints:
-        """The cell that each cell goes to, under a motion that maps them onto themselves after some shift.
+        """Returns the number of each cell's image, under a motion that, with some shift, is a symmetry.
 
         The shift need not be known, since it keeps the order of points: if both the old and the moved centres
         are sorted, the nth of the moved ones lands on the nth of the old ones.
@@ -79,7 +79,7 @@ class CellNumbering:
 
 @dataclass(frozen=True, eq=False)
 class Positions:
-    """Everywhere one orientation can lie: anchors, and the cells of one placement after another."""
+    """All placements of one orientation: each one's anchor and number of cells, and their cells, joined."""
 
     origins: Points
     sizes: Ints
@@ -87,13 +87,13 @@ class Positions:
 
 
 def translation_count(size: Cell, room: Cell) -> int:
-    """In how many places a box of this size lies within the room."""
+    """Returns the number of positions that a box of this size has within the room."""
     x, y, z = room[0] - size[0] + 1, room[1] - size[1] + 1, room[2] - size[2] + 1
     return x * y * z if x > 0 and y > 0 and z > 0 else 0
 
 
 def indices_in(ordered: NDArray[np.integer], keys: NDArray[np.integer]) -> Ints:
-    """Where each key stands in a sorted array, or -1."""
+    """Returns the index of each key in a sorted array, or -1 where it is missing."""
     if not len(ordered):
         return np.full(keys.shape, -1, np.int32)
     at = np.searchsorted(ordered, keys)
@@ -102,7 +102,7 @@ def indices_in(ordered: NDArray[np.integer], keys: NDArray[np.integer]) -> Ints:
 
 
 def _are_translations(steps: Points, lattice: Lattice) -> Flags:
-    """`Lattice.is_translation`, for many steps at once."""
+    """Returns `lattice.is_translation(step)` for each step."""
     periods, rests = np.divmod(steps, lattice.period)
     allowed: Flags = ~rests.any(axis=1) & (periods[:, list(lattice.even_axes)].sum(axis=1) % 2 == 0)
     return allowed
@@ -116,7 +116,7 @@ def _strides(size: Cell) -> NDArray[np.int64]:
 
 
 def unit_cells(puzzle: Puzzle, board: Board) -> "UnitCells":
-    """Designers try thousands of sets of pieces on one board, so small boards are remembered."""
+    """Returns the board's free cells. Small boards are cached, as designers try many sets of pieces."""
     limits.require_within(board.shape.volume, limits.CELLS, "cells on the board")
     taken = frozenset(cell for _, shape in puzzle.placed for cell in shape.cells)
     return _remembered(board, taken) if board.shape.volume <= _SMALL_BOARD else UnitCells(board, taken)
@@ -128,7 +128,7 @@ def _remembered(board: Board, taken: frozenset[Cell]) -> "UnitCells":
 
 
 class UnitCells:
-    """Finds positions on the cells that no placed piece has taken. This way works for every puzzle."""
+    """Finds placements on the cells that no placed piece has taken. Unlike `Slabs`, it suits any puzzle."""
 
     def __init__(self, board: Board, taken: Collection[Cell]) -> None:
         self._board = board

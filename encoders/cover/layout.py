@@ -41,7 +41,7 @@ class Layout:
 
 
 def lay_out(puzzle: Puzzle, board: Board, budget: Budget = NO_LIMIT) -> Layout:
-    """Lists every placement of every kind: each of its orientations, in each position where that fits."""
+    """Returns the model with every placement of every kind: each orientation, wherever it fits."""
     room = free_volume(puzzle, board)
     declared = declared_uses(puzzle, board)
     narrowed = tightened(declared, room)
@@ -74,7 +74,7 @@ def _boxes_tile_a_box(puzzle: Puzzle, board: Board, gaps: Use) -> bool:
 
 
 def _stated_bounds(uses: list[Use], room: int, volumes_add_up: bool) -> list[tuple[int, int]]:
-    """Bounds that covering the cells already enforces are left out: counting copies slows every solver."""
+    """Returns (least, most) for each kind, without bounds that the cells imply, as those slow a solver."""
     is_one_kind = volumes_add_up and sum(use.most > 0 for use in uses) == 1
 
     def stated(use: Use) -> tuple[int, int]:
@@ -95,7 +95,7 @@ def _assembled(
     bounds: list[tuple[int, int]],
     budget: Budget,
 ) -> Layout:
-    """Numbers the placements by their first cell, the order in which the solvers do best to try them."""
+    """Returns the layout, with the placements sorted by their first cell: solvers do best in that order."""
     nothing = np.empty(0, np.int32)
     sizes = np.concatenate([nothing, *(each.sizes for each in positions)])
     cells = np.concatenate([nothing, *(each.cells for each in positions)])

@@ -22,7 +22,7 @@ Flags = NDArray[np.bool_]
 # One solution in each row: its true placements, in any order, padded with the number of placements.
 Rows = NDArray[np.int32]
 
-# For a tally, each placement has a row of words. A solution's tag is their sum, and tells its key.
+# For a tally, each placement has a row of integers. Their sum is a solution's tag, which gives its key.
 Tags = NDArray[np.int64]
 Tag = tuple[int, ...]
 
@@ -42,7 +42,10 @@ class Cardinality:
 
 @dataclass(frozen=True, eq=False)
 class CoverModel:
-    """Cells, kinds and placements are numbered from 0, and nothing here knows of geometry."""
+    """Cells, kinds and placements are numbered from 0, and nothing here knows of geometry.
+
+    A kind whose `most` is 0 must have no placements. The compiled searches rely on that.
+    """
 
     cell_count: int
     starts: Ints  # placement p covers `cells[starts[p]:starts[p + 1]]`, in rising order
@@ -54,7 +57,7 @@ class CoverModel:
     exclusions: Flags | None = field(default=None, kw_only=True)
 
     def constraints(self) -> Iterator[Cardinality]:
-        """The whole model."""
+        """Yields the constraints, which are the whole model."""
         # Exactly one placement covers each cell.
         for cell in range(self.cell_count):
             yield Cardinality(self.placements_on(cell), least=1, most=1)
@@ -102,7 +105,7 @@ class CoverModel:
 
     @property
     def tags(self) -> Tags:
-        """A count that does not enumerate keeps apart the solutions whose tags differ."""
+        """Each placement's tag. A frontier count reports one number for each sum of tags."""
         return np.zeros((self.placement_count, 0), np.int64)
 
     @cached_property
@@ -137,7 +140,7 @@ class CoverModel:
         return rows
 
     def only(self, placements: Ints) -> "CoverModel":
-        """The model with just these placements: its placement p is the old `placements[p]`."""
+        """Returns the model with just these placements: its placement p is the old `placements[p]`."""
         if np.array_equal(placements, np.arange(self.placement_count)):
             return self
         assert self.exclusions is None, "the clauses of a look ahead would be lost"
@@ -147,7 +150,7 @@ class CoverModel:
         return CoverModel(self.cell_count, starts, cells, self.kind_of[placements], self.least, self.most)
 
     def after(self, laid: "CoverModel") -> "CoverModel":
-        """Less the cells and copies that the placements of `laid` take. None of its own may touch those."""
+        """Returns the model without the cells and copies that `laid` uses. No placement may touch those."""
         is_free = np.ones(self.cell_count, np.bool_)
         is_free[laid.cells] = False
         used = np.bincount(laid.kind_of, minlength=self.kind_count).astype(np.int32)
@@ -160,7 +163,7 @@ class CoverModel:
         )
 
     def assuming(self, chosen: Sequence[int], banned: Sequence[int] = ()) -> tuple["CoverModel", Ints]:
-        """The smaller model that remains when these placements are true and false, respectively.
+        """Returns the model that remains if the `chosen` placements are true and the `banned` ones false.
 
         The second result gives, for each placement of the smaller model, its number in this one.
         """
@@ -177,14 +180,14 @@ class CoverModel:
 
 
 def starts_of(sizes: NDArray[np.integer]) -> Ints:
-    """Where each of these lists starts when they are joined, and last where they end."""
+    """Returns the offsets at which lists of these sizes start when joined, and then the total size."""
     starts = np.zeros(len(sizes) + 1, np.int32)
     np.cumsum(sizes, out=starts[1:])
     return starts
 
 
 def _grouped(groups: Ints, members: Ints, group_count: int, budget: Budget) -> list[Ints]:
-    """The members of each group, in their order. One sort of them all could outlast the time limit."""
+    """Returns the members of each group, in order. It sorts in parts, so as to heed the time limit."""
     parts = [slice(start, start + _SORTED_AT_ONCE) for start in range(0, len(groups), _SORTED_AT_ONCE)]
     counts = [np.bincount(groups[part], minlength=group_count) for part in budget.each(parts)]
     bounds = starts_of(sum(counts, np.zeros(group_count, np.intp)))

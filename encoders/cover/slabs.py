@@ -25,7 +25,7 @@ KindCopies = Sequence[tuple[Kind, int]]  # kinds, with the most copies of each
 
 
 def row_lengths(kinds: KindCopies, axis: int, limit: int, budget: Budget) -> set[int]:
-    """The lengths up to `limit` that a row of these pieces can have along an axis."""
+    """Returns the lengths up to `limit` that a row of these pieces can have along an axis."""
     terms = [({shape.size[axis] for shape in kind.orientations}, copies) for kind, copies in kinds]
     return all_sums(limit, terms, budget)
 
@@ -74,7 +74,7 @@ class Slabs:
         return Positions(origins + self._board.origin, sizes, cells)
 
     def _sums_without(self, index: int, budget: Budget) -> list[set[int]]:
-        """For each axis, the lengths of the rows that can lie beside one copy of this kind."""
+        """Returns, for each axis, the lengths of the rows that can lie beside one copy of this kind."""
         if len(self._kinds) > _MOST_KINDS_APART:
             return self._sums
         others = list(self._kinds)
@@ -83,11 +83,12 @@ class Slabs:
         return [row_lengths(others, axis, self._board.size[axis], budget) for axis in range(3)]
 
     def _lows(self, sums: set[int], axis: int, side: int) -> set[int]:
+        """Returns where a piece of this length can begin, so that rows fill the room on both sides."""
         room = self._board.size[axis] - side
         return {low for low in sums if room - low in sums}
 
     def _spans_along(self, axis: int, sums: set[int], side: int) -> NDArray[np.int64]:
-        """For each position along an axis, the first slab and the number of slabs."""
+        """Returns a row for each position along an axis, with the first slab and the number of slabs."""
         lows = _ordered(self._lows(sums, axis, side))
         ticks = self._ticks[axis]
         lows = lows[np.isin(lows, ticks) & np.isin(lows + side, ticks)]

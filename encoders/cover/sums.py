@@ -1,4 +1,4 @@
-"""What sums alone say: the lengths that rows of pieces can have, and how often each kind can be used."""
+"""Bounds from arithmetic alone: the lengths of rows of pieces, and how often each kind can be used."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -33,14 +33,14 @@ class Sums:
         return self.bits.bit_length() - 1
 
     def values(self, both_ways: bool = False) -> NDArray[np.intp]:
-        """With `both_ways`, only the sums that another sum completes to the limit."""
+        """Returns the sums, rising. With `both_ways`, only each n for which `limit - n` is a sum too."""
         packed = np.frombuffer(self.bits.to_bytes(self.limit // 8 + 1, "little"), np.uint8)
         flags = np.unpackbits(packed, count=self.limit + 1, bitorder="little")
         return np.flatnonzero(flags & flags[::-1] if both_ways else flags)
 
 
 def sums_up_to(limit: int, terms: Terms, most_steps: int = _FEW_BIT_STEPS) -> Sums | None:
-    """As the bits of one integer, which suits a small limit. None if that would take long."""
+    """Returns the possible sums as a bitset, which suits a small limit, or None if that would be slow."""
     usable = [([value for value in values if value <= limit], copies) for values, copies in terms]
     rounds = [(values, min(copies, limit // min(values))) for values, copies in usable if values]
     steps = sum(len(values) * copies for values, copies in rounds) * (limit + 2000)
@@ -58,7 +58,7 @@ def sums_up_to(limit: int, terms: Terms, most_steps: int = _FEW_BIT_STEPS) -> Su
 
 
 def all_sums(limit: int, terms: Terms, budget: Budget) -> set[int]:
-    """Returns the sums up to any limit, as a set. It raises TooLargeError if they are too many."""
+    """Returns the possible sums up to a limit of any size. Raises TooLargeError if they are too many."""
     unit = gcd(*(value for values, _ in terms for value in values)) or 1
     in_units = [([value // unit for value in values], copies) for values, copies in terms]
     if (dense := sums_up_to(limit // unit, in_units, _MANY_BIT_STEPS)) is not None:
@@ -95,7 +95,7 @@ def free_volume(puzzle: Puzzle, board: Board) -> int:
 
 
 def declared_uses(puzzle: Puzzle, board: Board) -> list[Use]:
-    """The bounds of each kind as the puzzle states them, and last those of the gaps."""
+    """Returns the bounds of each kind as the puzzle states them, followed by those of the gaps."""
     room = free_volume(puzzle, board)
     uses = [
         Use(kind.volume, kind.least, max(kind.least, room // kind.volume) if kind.most is None else kind.most)
@@ -105,7 +105,7 @@ def declared_uses(puzzle: Puzzle, board: Board) -> list[Use]:
 
 
 def tightened(uses: list[Use], room: int) -> list[Use] | None:
-    """Narrower bounds that lose no packing, or None if the volumes cannot add up to the room."""
+    """Returns narrower bounds that lose no packing, or None if the volumes cannot add up to the room."""
     for _ in range(8):  # nearly always settled in two rounds; more would only narrow further
         excess = sum(use.most * use.volume for use in uses) - room
         slack = room - sum(use.least * use.volume for use in uses)
@@ -128,7 +128,7 @@ def tightened(uses: list[Use], room: int) -> list[Use] | None:
 
 
 def most_volume(uses: Sequence[Use], room: int) -> int:
-    """An upper bound on the volume that copies can fill. The needed copies must fit the room."""
+    """Returns an upper bound on the volume that copies can fill. The needed copies must fit the room."""
     needed = sum(use.least * use.volume for use in uses)
     spare = [use for use in uses if use.most > use.least]
     step = gcd(*(use.volume for use in spare)) or 1
@@ -138,7 +138,7 @@ def most_volume(uses: Sequence[Use], room: int) -> int:
 
 
 def most_copies(uses: Sequence[Use], room: int) -> int:
-    """An upper bound on the number of copies in the room."""
+    """Returns an upper bound on the number of copies that fit the room."""
     copies = 0
     for use in sorted(uses, key=lambda use: use.volume):
         taken = min(use.most, room // use.volume)
@@ -147,7 +147,7 @@ def most_copies(uses: Sequence[Use], room: int) -> int:
 
 
 def least_volume(uses: Sequence[Use], copies: int) -> int:
-    """The volume of the smallest so many copies."""
+    """Returns the least volume that this number of copies can have."""
     volume = 0
     for use in sorted(uses, key=lambda use: use.volume):
         taken = min(use.most, copies)

@@ -1,4 +1,8 @@
-"""Ways to say "at most one" and "at most k" in clauses, each with a bound on how many it takes."""
+"""Ways to say "at most one" and "at most k" in clauses.
+
+Each encoding returns its clauses, and takes its auxiliary variables, here called helpers, from
+`new_variable`. Each function named `..._size` returns about how many clauses that takes.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations
@@ -69,7 +73,7 @@ def product(literals: list[int], new_variable: Variables) -> Iterator[Clause]:
 
 
 def at_most(literals: list[int], bound: int, new_variable: Variables) -> list[Clause]:
-    """For the copies of a kind: a sequential counter while that is short, else a modulo totalizer."""
+    """Returns clauses for "at most `bound`": a sequential counter if short, else a modulo totalizer."""
     name = "seqcounter" if _counter_is_short(len(literals), bound) else "kmtotalizer"
     return _from_pysat(name, literals, bound, new_variable)
 

@@ -20,7 +20,7 @@ from packsat.models import limits
 
 
 class Cnf:
-    """`clauses` are made as they are read, so that a large formula is never held twice.
+    """The formula. Its `clauses` are generated lazily, so that a large one is never held twice.
 
     They can be read once, and only then does `variables.count` include all helpers.
     """
@@ -57,10 +57,10 @@ class Cnf:
             yield from cardinality.at_most(literals.tolist(), most, self.variables)
 
     def _pairs(self, groups: list[Ints]) -> Iterable[Clause]:
-        """The clauses (not a or not b) of the pairwise encoding, and those from looking ahead."""
+        """Returns the clauses (not a or not b) of the pairwise encoding, and those from looking ahead."""
         if self._exclusions is None:
             return _each_pair_once(groups)
-        # There are many thousands of small cubes, so their pairs are worked out as a matrix.
+        # A count has many thousands of small cubes, so their pairs are computed as a matrix, for speed.
         clashes, others = self._exclusions.copy(), []
         for group in groups:
             if group.min() > 0 and group.max() <= self.placement_count:
@@ -98,7 +98,7 @@ class Cnf:
 
 
 def _each_pair_once(groups: list[Ints]) -> Iterator[Clause]:
-    """The clause (not a or not b) for each pair that shares a group, however many groups it shares."""
+    """Yields the clause (not a or not b) once for each pair of literals that share a group."""
     later: defaultdict[int, list[tuple[list[int], int]]] = defaultdict(list)
     for group in groups:
         negated = sorted((-group).tolist(), reverse=True)

@@ -21,7 +21,7 @@ class Constraint(NamedTuple):
 
 
 class Variables:
-    """Each call gives an unused variable."""
+    """Calling it returns an unused variable."""
 
     def __init__(self, count: int) -> None:
         self.count = count
@@ -35,13 +35,13 @@ Formulation = Callable[[CoverModel, Variables], Iterable[Constraint]]
 
 
 def direct(model: CoverModel, new_variable: Variables) -> Iterator[Constraint]:
-    """Exactly one placement covers each cell, and each kind is used between its bounds. No helpers."""
+    """Yields the model's own constraints, on the cells and then on the kinds. They need no helpers."""
     for constraint in model.constraints():
         yield Constraint(constraint.placements + 1, constraint.least, constraint.most)
 
 
 def channelled(model: CoverModel, new_variable: Variables) -> Iterator[Constraint]:
-    """A helper for each kind and cell says "this kind covers this cell", and each cell has exactly one.
+    """Yields constraints with a helper for each "this kind covers this cell": exactly one on each cell.
 
     The helper equals the sum of the kind's placements on the cell. So exactly one of those placements
     and the helper's negation is true, and the placements settle every helper.

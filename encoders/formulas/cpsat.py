@@ -34,7 +34,7 @@ def to_cpsat(model: CoverModel, encoding: Encoding, budget: Budget = NO_LIMIT) -
 
 
 class _WithoutOldNames(CpModel):
-    """Adding aliases such as `AddExactlyOne` to each new model takes a tenth of a count in small cubes."""
+    """Skips the aliases such as `AddExactlyOne`: adding them takes a tenth of a count in small cubes."""
 
     def _add_pre_pep8_methods(self) -> None:
         pass
@@ -83,13 +83,13 @@ class _BulkModel:
 
 
 def _references(literals: Ints) -> list[int]:
-    """CP-SAT counts variables from 0, and writes the negation of variable i as -i - 1."""
+    """Returns DIMACS literals as CP-SAT numbers them: variables from 0, and "not i" as -i - 1."""
     references: list[int] = np.where(literals > 0, literals - 1, literals).tolist()
     return references
 
 
 class PartialCover:
-    """For `--maximize`: pieces may be left out, and each kind has a variable for its number of copies.
+    """A model for the fullest packing: pieces may be left out, and each kind's copies are a variable.
 
     That their volumes add up to the board's is redundant, but tells the solver which pieces a target needs.
     """
@@ -108,7 +108,7 @@ class PartialCover:
         model.add(LinearExpr.weighted_sum(self._copies, volumes) == cover.cell_count)
 
     def total(self, weights: Sequence[int]) -> LinearExpr:
-        """The sum over the copies that are used, with a weight for each kind of the puzzle."""
+        """Returns the sum of `weights[kind]` over the copies that are used, not counting gaps."""
         return LinearExpr.weighted_sum(self._copies[:-1], weights)
 
     def placements(self, values: Sequence[int]) -> list[int]:

@@ -12,7 +12,7 @@ from packsat.models.errors import require_choice
 
 @dataclass(frozen=True)
 class Encoding:
-    """`at_most_one` is a function that gives clauses, or the name of a way that spans all constraints.
+    """`at_most_one` is a function that returns clauses, or one of two names that `Cnf` handles itself.
 
     With "pairwise" two literals that clash get one clause, however many constraints they share.
     With "native" the solver takes each constraint whole.
@@ -21,7 +21,7 @@ class Encoding:
     formats: tuple[str, ...] = ("dimacs", "cpsat")  # the formulas that it can make
     formulation: Formulation = direct
     at_most_one: AtMostOne | Literal["pairwise", "native"] = cardinality.product
-    size: Callable[[int], int] = cardinality.product_size  # clauses of `at_most_one`, for so many literals
+    size: Callable[[int], int] = cardinality.product_size  # clauses of `at_most_one` for n literals
     linear: bool = False  # CP-SAT gets sums, even where it has a special constraint
     only_finds: bool = False  # it has no placement booleans: it cannot count, list or be exported
 

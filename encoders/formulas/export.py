@@ -40,7 +40,7 @@ def placements_of(joined: Joined) -> Iterator[Placement]:
 
 
 def variable_names(joined: Joined) -> Iterator[str]:
-    """For the placements, and then for the selectors of the sheets."""
+    """Yields a name for each placement, and then for each sheet's selector."""
     several = len(joined.layouts) > 1
     yield from (_name_of(placement, several) for placement in placements_of(joined))
     if several:
@@ -48,7 +48,7 @@ def variable_names(joined: Joined) -> Iterator[str]:
 
 
 def _name_of(placement: Placement, with_sheet: bool) -> str:
-    """Such as "V3 on (0,0) (0,1) (1,0)", or for a box "I as 5x1 at (0,2)"."""
+    """Returns a name such as "V3 on (0,0) (0,1) (1,0)", or for a box "I as 5x1 at (0,2)"."""
     shape, axes = placement.shape, len(placement.sheet)
 
     def point(cell: Cell) -> str:
@@ -69,7 +69,7 @@ def _size_text(size: Sequence[int]) -> str:
 
 
 def header_lines(joined: Joined, title: str, encoding: str, banned: int) -> list[str]:
-    """The user's words are quoted as JSON, so that they stay on their line."""
+    """Returns the comments that open the file. Names are quoted as JSON, so that they stay on one line."""
     lines = [f"packsat formula, encoding {json.dumps(encoding)}, puzzle {json.dumps(title)}"]
     if banned:
         lines += [
@@ -85,7 +85,7 @@ def header_lines(joined: Joined, title: str, encoding: str, banned: int) -> list
 
 
 def _meanings(joined: Joined) -> Iterator[tuple[int, str]]:
-    """Each variable that is no helper, with its meaning as JSON."""
+    """Yields each variable that is no helper, with its meaning as JSON."""
     several = len(joined.layouts) > 1
     for placement in placements_of(joined):
         shape, axes = placement.shape, len(placement.sheet)
@@ -105,7 +105,7 @@ def _meanings(joined: Joined) -> Iterator[tuple[int, str]]:
 def write_dimacs(
     file: BinaryIO, joined: Joined, header: Sequence[str], clauses: Iterator[Clause], variables: Variables
 ) -> None:
-    """The clauses wait in a temporary file, since their number comes before them."""
+    """Writes a CNF file. The clauses go to a temporary file first, as their number must precede them."""
     with TemporaryFile() as body:
         count = 0
         while batch := list(islice(clauses, 10_000)):
@@ -137,7 +137,7 @@ def write_cpsat(file: BinaryIO, joined: Joined, header: Sequence[str], proto_tex
 
 
 def write_dlx(file: BinaryIO, joined: Joined, header: Sequence[str], banned: Collection[int]) -> None:
-    """In the format of Knuth's DLX programs. Copies of a piece give `least:most|item`, which needs DLX3."""
+    """Writes the input of Knuth's DLX programs. Copies of a piece give `least:most|item`, for DLX3."""
     model = joined.model
     primary, secondary, items = [f"c{cell}" for cell in range(model.cell_count)], [], {}
     for kind, placements in enumerate(model.by_item[model.cell_count :]):

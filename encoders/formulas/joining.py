@@ -1,4 +1,4 @@
-"""One cover model for a whole puzzle, for those who want a single formula."""
+"""One cover model for all the boards of a puzzle, so that it can be exported as a single formula."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
@@ -48,7 +48,7 @@ class Joined:
         return models[0] if len(models) == 1 else _with_selectors(models)
 
     def by_layout(self, placements: Iterable[int]) -> dict[int, list[int]]:
-        """For each layout that these placements speak of, its own numbers for them."""
+        """Returns the placements by the index of their layout, renumbered as that layout numbers them."""
         found: dict[int, list[int]] = {0: []} if len(self.layouts) == 1 else {}
         for placement in placements:
             index = bisect_right(self.offsets, placement) - 1
@@ -59,14 +59,14 @@ class Joined:
         return found
 
     def solution(self, board: Board, row: Iterable[int]) -> Solution:
-        """From a padded row of placements, as the layout of this board numbers them."""
+        """Returns the joined model's solution for a padded row of placements of this board's layout."""
         sheet = [layout.board for layout in self.layouts].index(board)
         first, end = self.offsets[sheet : sheet + 2]
         selector = [self.offsets[-1] + sheet] if len(self.layouts) > 1 else []
         return (*sorted(first + each for each in row if first + each < end), *selector)
 
     def symmetric_placements(self) -> list[int]:
-        """Placements that can be ruled out, since every packing has a symmetric one that avoids them."""
+        """Returns placements that symmetry breaking may ban: every packing has an image without them."""
         return [
             offset + placement
             for layout, offset in zip(self.layouts, self.offsets, strict=False)
@@ -76,7 +76,7 @@ class Joined:
 
 
 class Images:
-    """What the motions of a convention make of a solution of a joined model."""
+    """Maps a solution of a joined model to its symmetric images, under one convention."""
 
     def __init__(self, joined: Joined, up_to: UpTo, budget: Budget) -> None:
         self.placement_count = joined.model.placement_count
@@ -92,7 +92,7 @@ class Images:
         ]
 
     def of(self, placements: Solution) -> set[Solution]:
-        """The members of its class.
+        """Returns the solution's symmetry class.
 
         With ranges, some images may use a piece too often. They cover each cell once all the same, so they
         are part of no other solution, and it does no harm to rule them out.
@@ -100,7 +100,7 @@ class Images:
         own = [each for each in placements if each < self._offsets[-1]]
         sheets = {bisect_right(self._offsets, each) - 1 for each in own}
         if len(sheets) != 1 or not len(self._tables[sheet := sheets.pop()]):
-            return {placements}  # it is empty, or no packing at all, which decoding will tell
+            return {placements}  # it is empty, or is no packing, which the decoder will report
         offset, selector = self._offsets[sheet], placements[len(own) :]
         row = np.array(own) - offset
         images = np.sort(self._tables[sheet][:, row], axis=1)
@@ -110,7 +110,7 @@ class Images:
 
 
 def _with_selectors(models: Sequence[CoverModel]) -> CoverModel:
-    """All sheets have one area, so the kinds have the same bounds on each. All selectors share a cell."""
+    """Returns the joined model. The sheets have one area, and so the same bounds on the kinds."""
     firsts = starts_of(np.array([model.cell_count for model in models], int)).tolist()
     every_cell = np.arange(firsts[-1] + 1, dtype=np.int32)
     coverings = len(models) * len(every_cell) + sum(len(model.cells) for model in models)

@@ -18,7 +18,7 @@ OwnFormulation = Callable[[CoverModel, Variables], Iterable[tuple[Sequence[int],
 
 
 def register(name: str, at_most_one: AtMostOne | None, formulation: OwnFormulation | None) -> None:
-    """It is tried on small cases first, since nothing can tell later that a count was too low."""
+    """Adds an encoding, after trying it on small cases: nothing would reveal a low count later."""
     from packsat.encoders.formulas import vetting
 
     if name in BUILT_IN:

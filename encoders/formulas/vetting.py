@@ -14,7 +14,7 @@ from packsat.encoders.formulas.encodings import Encoding
 from packsat.models.errors import InputError, notify
 
 _SOLVER = "minisat22"
-# Many encodings use pairs for a few literals, and show their own way only on more.
+# Many encodings fall back on pairs for a few literals, so long lists are tried too.
 _LENGTHS = (*range(2, 13), 17, 26, 40, 65)
 _LONGEST_TRIED_IN_FULL = 6
 
@@ -41,7 +41,7 @@ def vet_at_most_one(name: str, at_most_one: AtMostOne) -> None:
 
 
 def _lists_of_literals() -> Iterator[list[int]]:
-    """The plain ones come first, as they make the clearest message. A real list has holes and negations."""
+    """Yields 1..n first, which makes the clearest message, and then lists with holes and negations."""
     yield from (list(range(1, length + 1)) for length in _LENGTHS)
     yield from ([4, 2], [9, 3, 7, 12, 5], [-2, -5, -6], [3, -8, 5, -1, 11, 14, -9, 20])
 
@@ -53,7 +53,7 @@ def _choices(literals: list[int]) -> Iterator[tuple[int, ...]]:
 
 
 def vet_formulation(name: str, formulation: Formulation) -> None:
-    """To leave out what the volumes imply is right for most puzzles, so that earns only a warning."""
+    """Raises InputError if it is wrong. If it only omits what volumes usually imply, that is a warning."""
     every = (*_FILLING, *_WITH_A_CHOICE)
     if fault := _wrongly_allowed(formulation, _FILLING) or _wrongly_forbidden(formulation, every):
         raise InputError(f"the encoding {name!r} is wrong: {fault}")
@@ -83,7 +83,7 @@ def _wrongly_forbidden(formulation: Formulation, puzzles: Iterable[Bars]) -> str
 
 
 def _solutions(bars: Bars, formulation: Formulation) -> Iterator[tuple[int, ...]]:
-    """Each has a literal for every placement, and none for the helpers."""
+    """Yields each solution as a literal for every placement, without the helpers."""
     model = _row_of(bars)
     with Solver(_SOLVER) as solver:
         solver.append_formula(_clauses(model, formulation))

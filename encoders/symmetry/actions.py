@@ -22,10 +22,10 @@ _SMALL_PIECE = 32  # cells
 class Action:
     """What one motion of the board does: the image of each item and placement, or -1 where there is none.
 
-    `placements` has one more entry, which maps the padding of a row to itself. A `total` action maps
-    every packing to a packing. With ranges an action may do so only for some, such as those that use
-    a piece whose mirror twin is on offer, and each packing must then be tested. So must each packing
-    if the action moves labels. `shows` then has a number for the label that each placement leaves showing.
+    `placements` has one more entry, which maps the padding of a row to itself. A `total` action maps every
+    packing to a packing. Any other action must be tested on each packing: a reflection, for example, works
+    only if the mirror twins of the pieces used are available. An action that moves labels is not total
+    either; `shows` then has a number for the label that each placement leaves uncovered.
     """
 
     motion: Motion
@@ -45,12 +45,12 @@ class Action:
         return self.shows is not None
 
     def merges(self, up_to: UpTo) -> bool:
-        """Whether the convention takes a packing and its image to be the same."""
+        """Returns whether the convention puts a packing and its image into one symmetry class."""
         return self.motion == IDENTITY or up_to == "mirror" or (up_to == "rotation" and self.is_rotation)
 
 
 def identity_on(model: CoverModel) -> Action:
-    """The only action of a model that has no board."""
+    """Returns the action that moves nothing, which is the only one of a model without a board."""
     items, placements = model.cell_count + model.kind_count, model.placement_count + 1
     return Action(
         IDENTITY, np.arange(items, dtype=np.int32), np.arange(placements, dtype=np.int32), True, True
@@ -58,7 +58,7 @@ def identity_on(model: CoverModel) -> Action:
 
 
 def _board_motions(board: Board, outlines: frozenset[frozenset[Cell]], budget: Budget) -> list[Motion]:
-    """The motions that keep the board, its optional cells, colours and walls, and placed pieces' outlines."""
+    """Returns the motions that keep the board, its optional cells, colours, walls and placed pieces."""
     shape, at_origin, group = board.shape, board.shape.at(ORIGIN), _group_of(board)
     optional = frozenset() if board.all_optional else board.optional
 
@@ -79,7 +79,7 @@ def _board_motions(board: Board, outlines: frozenset[frozenset[Cell]], budget: B
         )
 
     def may_keep(motion: Motion) -> bool:
-        """Most motions of cubes fail this test, which is far cheaper than moving each cell."""
+        """Returns False if the bounding box changes, which is far quicker to see than moving each cell."""
         return not shape.lattice.is_cubic or motion.move_size(shape.size) == shape.size
 
     return [motion for motion in budget.each(group.motions) if may_keep(motion) and keeps(motion)]
@@ -88,7 +88,7 @@ def _board_motions(board: Board, outlines: frozenset[frozenset[Cell]], budget: B
 def actions_on(
     layout: Layout, budget: Budget = NO_LIMIT, marks: Sequence[Hashable] | None = None
 ) -> Iterator[Action]:
-    """The board's motions that may map some packing to a packing, the identity first.
+    """Yields the action of each motion that may map some packing to a packing, the identity first.
 
     If the kinds have `marks`, a kind is mapped only to one with the same mark.
     """
@@ -131,7 +131,7 @@ def minding_labels(layout: Layout, actions: Sequence[Action]) -> list[Action]:
 
 
 class _Totals:
-    """The total actions so far. Two in a row make a third, far more cheaply than by moving each placement."""
+    """The total actions found so far. Composing two is far quicker than moving each placement."""
 
     def __init__(self, group: "_Group") -> None:
         self._group = group
@@ -144,6 +144,7 @@ class _Totals:
         return action
 
     def product_for(self, motion: Motion, is_rotation: bool) -> Action | None:
+        """Returns the motion's action if it is the product of two known ones, else None."""
         number = self._group.numbers[motion]
         for second, products in self._by_number.values():
             if (known := self._by_number.get(products.index(number))) is not None:
@@ -180,7 +181,7 @@ class _Shapes:
         self._orientations = _Index(self._kind_of * self._shape_count + shapes)
 
     def images(self, motion: Motion) -> tuple[Ints, Ints]:
-        """The image of each kind and of each of the layout's orientations, or -1."""
+        """Returns the image of each kind and of each of the layout's orientations, with -1 for none."""
         then = self._group.products(motion)
         kinds = np.array([self._kinds.get(key, -1) for key in self._kind_keys(then)], np.int32)
         shapes = self._variants[self._kind_of, then[self._motion_of]]
@@ -189,7 +190,7 @@ class _Shapes:
         )
 
     def _kind_keys(self, then: NDArray[np.intp]) -> Iterator[tuple[bytes, Hashable]]:
-        """What tells the kinds apart: their sets of orientations, here after a motion, and their ranks."""
+        """Yields what identifies each kind after a motion: its set of orientations, and its rank."""
         shapes = self._variants[np.arange(len(self._ranks))[:, None], then[self._made_by]]
         shapes[self._made_by < 0] = -1
         shapes.sort(axis=1)
@@ -197,14 +198,14 @@ class _Shapes:
 
 
 class _Index:
-    """Finds keys among some that all differ."""
+    """Looks up many keys at once in an array of distinct keys."""
 
     def __init__(self, keys: NDArray[np.integer]) -> None:
         order = np.argsort(keys)
         self._ordered, self._positions = keys[order], np.append(order, -1).astype(np.int32)
 
     def positions(self, keys: NDArray[np.integer]) -> Ints:
-        """-1 for a key that is not among them."""
+        """Returns the index of each key in the array, or -1 where it is missing."""
         return self._positions[indices_in(self._ordered, keys)]
 
 
@@ -217,7 +218,7 @@ class _Group:
         self.products = cache(self._products)
 
     def _products(self, motion: Motion) -> NDArray[np.intp]:
-        """For each motion, the number of the one that does it first and then this `motion`."""
+        """Returns, for each motion m, the number of the motion "first m, then `motion`"."""
         return np.array([self.numbers[motion.after(first)] for first in self.motions])
 
 
@@ -231,7 +232,7 @@ def _group(lattice: Lattice, flat: bool) -> _Group:
 
 
 def _moved(shape: Shape, group: _Group) -> tuple[Shape, ...]:
-    """What each motion makes of the shape. Puzzles share small pieces, so those are remembered."""
+    """Returns the shape's image under each motion. Puzzles share small pieces, so those are cached."""
     if shape == GAP:
         return (GAP,) * len(group.motions)
     return (_remembered_images if shape.volume <= _SMALL_PIECE else _images)(shape, group)
@@ -245,12 +246,12 @@ _remembered_images = lru_cache(maxsize=256)(_images)
 
 
 def image_bounds(model: CoverModel, kind_images: Ints) -> tuple[Ints, Ints]:
-    """How often each kind may be used in a packing whose image is to be a packing too."""
+    """Returns the least and the most copies of each kind's image, or zeros where it has none."""
     return np.append(model.least, 0)[kind_images], np.append(model.most, 0)[kind_images]
 
 
 def _keys(model: CoverModel, orientations: Ints, cells: Ints) -> NDArray[np.int64]:
-    """An orientation and a first cell tell which placement it is."""
+    """Returns a number that identifies each placement, made from its orientation and first cell."""
     first_cells = np.minimum.reduceat(cells, model.starts[:-1]) if len(cells) else cells
     return orientations.astype(np.int64) * model.cell_count + first_cells
 

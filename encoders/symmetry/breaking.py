@@ -1,9 +1,9 @@
 """Symmetry breaking: of each set of symmetric packings, search only one or a few.
 
-An anchor is an item that needs exactly one placement, such as the X pentomino. The motions of the board
-sort its placements into orbits, and only the lowest placement of each orbit is tried. Those that are
-themselves symmetric get a cube for each sort of symmetry, which is then broken with another anchor.
-Symmetric packings that are still found several times are sorted out in `classes`.
+An anchor is an item that needs exactly one placement, such as the X pentomino. The motions of the board sort
+its placements into orbits, and only the lowest placement of each orbit is tried. Placements that are
+themselves symmetric get a cube for each stabiliser, whose symmetry is then broken with another anchor.
+`classes.py` allows for the symmetric packings that are still found more than once.
 """
 
 from collections import Counter
@@ -22,19 +22,19 @@ _ITEMS_WEIGHED = 24
 
 
 def unbroken_cube(actions: Sequence[Action]) -> Cube:
-    """The whole search, with every symmetry left to be settled packing by packing."""
+    """Returns the whole search as one cube, with no symmetry broken."""
     return Cube(rivals=tuple(index for index, action in enumerate(actions) if action.moves_something))
 
 
 def symmetry_cubes(tree: Tree, actions: Sequence[Action]) -> list[Cube]:
-    """Cubes that together have a member of every class, each with the number of images that it stands for."""
+    """Returns cubes that together hold a member of every symmetry class, each with its multiplicity."""
     whole = unbroken_cube(actions)
     group = [index for index in whole.rivals if actions[index].total]
     return list(_Breaker(tree, actions).cubes(whole, tree.root, group))
 
 
 def one_cube(tree: Tree, actions: Sequence[Action]) -> Cube:
-    """One cube with a member of every class. Its orbits differ in size, so its multiplicity means nothing."""
+    """Returns one cube that holds a member of every symmetry class. It has no valid multiplicity."""
     breaker = _Breaker(tree, actions)
     whole = unbroken_cube(actions)
     group = [index for index in whole.rivals if actions[index].total]
@@ -53,7 +53,7 @@ class _Breaker:
         self._item_images = np.array([action.items for action in actions])
 
     def cubes(self, cube: Cube, node: Node, group: list[int]) -> Iterator[Cube]:
-        """`group` has the actions still to be broken: they keep the anchors and placements so far."""
+        """Yields the cubes that result from breaking `group`, the actions that map `cube` to itself."""
         anchor, keepers = self.best_anchor(node, group) if len(cube.anchors) < _MOST_ANCHORS else (0, [])
         if not keepers:
             yield cube
@@ -68,7 +68,7 @@ class _Breaker:
                     self._tree.after(node, *placements),
                 )
             else:
-                # Banning the others, instead of choosing each, lets the search place it when it suits.
+                # Banning the others, instead of choosing each in turn, lets the search place the anchor late.
                 others = sorted(set(self._tree.placements(node, anchor)).difference(placements))
                 part, rest = replace(part, banned=(*cube.banned, *others)), self._tree.without(node, others)
             yield from self.cubes(part, rest, list(fixers))
@@ -76,7 +76,7 @@ class _Breaker:
     def _by_symmetry(
         self, node: Node, anchor: int, keepers: list[int]
     ) -> dict[tuple[int, tuple[int, ...]], list[int]]:
-        """The lowest placement of each orbit, filed under the orbit's size and the actions that keep it."""
+        """Returns the lowest placement of each orbit, grouped by the orbit's size and the stabiliser."""
         orbits = self.orbits(node, anchor, keepers)
         lowest = np.array(list(orbits), np.int32)
         keeps = (self._images(lowest, keepers) == lowest).T
@@ -86,7 +86,7 @@ class _Breaker:
         return dict(sorted(filed.items()))
 
     def best_anchor(self, node: Node, group: list[int]) -> tuple[int, list[int]]:
-        """The item that leaves least to search, and the actions that keep it: none if no item helps."""
+        """Returns the item that leaves least to search, and the actions that keep it; none if none helps."""
         if not group or not node.open_items:
             return 0, []
         items = np.array(node.open_items)
@@ -108,11 +108,11 @@ class _Breaker:
         return min(choices)[2:] if choices else (0, [])
 
     def orbits(self, node: Node, anchor: int, keepers: list[int]) -> dict[int, int]:
-        """The lowest placement of each orbit, and the orbit's size."""
+        """Returns the size of each orbit of the anchor's placements, by the orbit's lowest placement."""
         live = np.array(self._tree.placements(node, anchor), np.int32)
         lowest = np.minimum(live, self._images(live, keepers).min(axis=0))
         return dict(sorted(Counter(lowest.tolist()).items()))
 
     def _images(self, placements: Ints, actions: list[int]) -> Ints:
-        """A row for each action."""
+        """Returns the placements' images, in a row for each action."""
         return np.array([self._actions[index].placements.take(placements) for index in actions])

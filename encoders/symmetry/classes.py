@@ -1,7 +1,7 @@
-"""Packings that a convention takes to be the same form a class. A list shows one member of each class.
+"""Symmetry classes: the packings that a convention takes to be the same. A list has one of each class.
 
-For a count, each packing that is found gets a share, such that the shares of a class add up to one.
-A count that meets no packings uses Burnside's lemma: it is the mean number of packings that a motion keeps.
+For a count, each packing that is found gets a share, such that the shares of a class add up to one. A count
+that does not enumerate uses Burnside's lemma: it is the mean number of packings that a motion keeps.
 """
 
 from collections.abc import Iterator, Sequence
@@ -41,7 +41,7 @@ class Shares:
 
     multiplicity: int
     fixing: NDArray[np.intp]  # the number of motions that map it to itself
-    valid: NDArray[np.intp]  # and to a packing
+    valid: NDArray[np.intp]  # the number of motions that map it to a packing
     has_image: dict[Action, Flags]
 
     @property
@@ -52,7 +52,7 @@ class Shares:
 
 
 class Classes:
-    """Judges solutions that were found in cubes made from the same actions."""
+    """Turns solutions into shares or representatives of classes. Their cubes must come from `actions`."""
 
     def __init__(self, model: CoverModel, actions: Sequence[Action], up_to: UpTo) -> None:
         self._model = model
@@ -63,14 +63,14 @@ class Classes:
         self._idle_count = sum(not action.moves_something for action in self._merging.values())
 
     def needs_solutions(self, cube: Cube) -> bool:
-        """False if the mere number of the cube's solutions gives its share of the count."""
+        """Returns False if the number of the cube's solutions is enough to give its share of the count."""
         return bool(self._rivals(cube))
 
     def share_of_number(self, cube: Cube, solutions: int) -> Fraction:
         return Fraction(solutions * cube.multiplicity * self._idle_count, self._total_count)
 
     def shares(self, cube: Cube, rows: Rows) -> Shares:
-        """Each packing counts as one over the size of its class, so that each class counts as one."""
+        """Returns the solutions' shares of the count, such that each class adds up to one."""
         valid, fixing = np.full(len(rows), self._total_count), np.full(len(rows), self._idle_count)
         has_image = {}
         rivals = self._rivals(cube)
@@ -84,13 +84,13 @@ class Classes:
         return Shares(cube.multiplicity, fixing, valid, has_image)
 
     def whole_shares(self, rows: Rows) -> Shares:
-        """For solutions that each stand for their class."""
+        """Returns a share of one for each solution. No two of them may be in one class."""
         partial = (action for action in self._merging.values() if not action.total)
         has_image = {each: self._are_packings(each, rows, each.placements.take(rows)) for each in partial}
         return Shares(1, np.ones(len(rows), np.intp), np.ones(len(rows), np.intp), has_image)
 
     def representatives(self, cube: Cube, rows: Rows) -> Rows:
-        """The solutions that come first in their class: by their anchors' placements, then by the rest."""
+        """Returns the solutions that are least in their class, comparing the anchors' placements first."""
         rivals = self._rivals(cube)
         if not rivals or not rows.size:
             return rows
@@ -120,7 +120,7 @@ class Classes:
                 yield images[0].tolist()
 
     def _trimmed(self, rows: Rows) -> Rows:
-        """With gaps, most columns are nothing but padding."""
+        """Returns the rows without the columns that are all padding, as most are if there are gaps."""
         count = self._model.placement_count
         width = 1 + np.flatnonzero(rows.min(axis=0, initial=count) < count).max(initial=0)
         return np.ascontiguousarray(rows[:, :width])
@@ -129,6 +129,7 @@ class Classes:
         return [self._merging[index] for index in cube.rivals if index in self._merging]
 
     def _ranks(self, anchors: tuple[int, ...]) -> Ints:
+        """Returns a sort key for each placement, which puts those of the anchors first."""
         count = self._model.placement_count + 1
         levels = np.full(count, len(anchors), np.int32)
         for level, anchor in reversed(list(enumerate(anchors))):
@@ -146,7 +147,7 @@ class Classes:
         return valid
 
     def _tighter_bounds(self, action: Action) -> list[tuple[Flags, int, int]]:
-        """The placements of each kind whose image allows fewer numbers of copies, and those numbers."""
+        """Returns (placements, least, most) for each kind whose image has tighter bounds than its own."""
         if action not in self._bounds:
             model = self._model
             item_images = action.items[model.cell_count :]
@@ -160,7 +161,7 @@ class Classes:
 
 @dataclass(frozen=True, eq=False)
 class OrbitModel(CoverModel):
-    """Here one placement may use several copies of its kind, which only the frontier count allows for."""
+    """A model in which a placement may use several copies of its kind. Only a frontier can count it."""
 
     orbit_copies: Ints
     orbit_tags: Tags
@@ -175,7 +176,7 @@ class OrbitModel(CoverModel):
 
 
 def kept_by(model: CoverModel, action: Action, tags: Tags, budget: Budget) -> OrbitModel:
-    """The model of the solutions that a total action maps to themselves.
+    """Returns the model of the solutions that a total action maps to themselves.
 
     They are made of whole orbits, so its cells, kinds and placements are orbits of the old ones.
     """
@@ -208,7 +209,7 @@ def kept_by(model: CoverModel, action: Action, tags: Tags, budget: Budget) -> Or
 
 
 def _orbits(images: Ints) -> tuple[Ints, Ints]:
-    """For each thing, the lowest member of its orbit and the orbit's size."""
+    """Returns, for each element of a permutation, the lowest member of its orbit and the orbit's size."""
     start = np.arange(len(images), dtype=np.int32)
     leaders, moved = start, images
     while (moved != start).any():

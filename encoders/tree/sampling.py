@@ -17,7 +17,7 @@ from packsat.encoders.tree.tree import Cube, Node, Tree
 _POPULATION = 16
 _FEW_NODES, _NODES_WORTH_THREE_PROBES, _HOPELESS = 1e4, 2e7, 1e12
 _MOST_BITS_READ = 2 * 10**9  # bounds the time spent on a large model
-_CANDIDATES = 6  # children looked at, for each one that is kept
+_CANDIDATES = 6  # children looked at for each one that is kept
 _FAVOUR = 2  # the chance of being kept grows with this power of the live placements
 _VAST = 1e200  # estimates stop here, before they overflow
 _MOST_BEYOND = 5  # how far a size may be extrapolated, as a logarithm
@@ -33,7 +33,7 @@ class Sample:
 
 
 def descend(tree: Tree, cubes: Sequence[Cube], population: int, random: Random) -> Iterator[list[Sample]]:
-    """A sample of each level in turn."""
+    """Yields a sample of each level of the tree, from the top down."""
     roots = random.sample(cubes, min(_CANDIDATES * population, len(cubes)))
     level = [Sample(cube, tree.node_of(cube), len(cubes) / len(roots)) for cube in roots]
     while level := thinned(level, population, random):
@@ -51,7 +51,7 @@ def descend(tree: Tree, cubes: Sequence[Cube], population: int, random: Random) 
 
 
 def thinned(level: list[Sample], population: int, random: Random) -> list[Sample]:
-    """About so many of the samples, evenly spaced by their likely share of the tree."""
+    """Returns about `population` of the samples, reweighted. Larger subtrees are likelier to stay."""
     if len(level) <= population:
         return level
     shares = [each.weight * (10 + each.node.live.bit_count()) ** _FAVOUR for each in level]
@@ -77,7 +77,7 @@ class Profile:
 
     @classmethod
     def of(cls, tree: Tree, cubes: Sequence[Cube]) -> "Profile":
-        """A small model first gets a mere glance, since probing it well may take longer than its search."""
+        """Returns the estimated profile. A small model gets one path first, as its search may be tiny."""
         if tree.is_small:
             glance = cls._probed(tree, cubes, 1)
             if glance.nodes <= _FEW_NODES:
@@ -108,11 +108,11 @@ class Profile:
         return sum(self.widths)
 
     def nodes_below(self, depth: int) -> float:
-        """The mean size of a subtree that starts on this level."""
+        """Returns the mean size of a subtree that starts on this level."""
         return sum(self.widths[depth:]) / self.widths[depth]
 
     def sizes(self, bulks: Sequence[float]) -> list[float]:
-        """Subtree sizes for nodes of these bulks, scaled to add up to the whole."""
+        """Returns the estimated subtree size for each of these bulks, scaled to add up to the whole tree."""
         known = np.array(sorted((bulk, log(self.nodes_below(at))) for at, bulk in enumerate(self.bulks)))
         slope = np.ptp(known[:, 1]) / max(np.ptp(known[:, 0]), 1)
         # A root may be bulkier than the mean of any level, and its size is then extrapolated.
@@ -122,5 +122,5 @@ class Profile:
 
 
 def _bits_per_node(tree: Tree) -> int:
-    """About how many a probe reads for each node that it keeps."""
+    """Returns about how many bits a probe reads for each node that it keeps."""
     return (tree.items_read + 8 * _CANDIDATES) * (tree.model.placement_count + 2000)

@@ -16,25 +16,25 @@ from packsat.models.budget import Budget
 from packsat.models.tuning import TUNING
 
 _MOST_CACHED_BITS = 2**29  # of clashes; on a larger model they are worked out each time
-_MOST_BITS_READ = 5 * 10**10  # about a second; what is dropped by then is still rightly dropped
+_MOST_BITS_READ = 5 * 10**10  # about a second; stopping then only leaves the model larger
 
 
 @dataclass(frozen=True, eq=False)
 class Simplified:
-    """A model with the same solutions as the whole one. Cubes go on naming the whole one's placements."""
+    """A smaller model with the same solutions. Cubes still use the whole model's placement numbers."""
 
     model: CoverModel
     kept: Ints  # for each of its placements, the number in the whole model; rising
 
     @classmethod
     def at_root(cls, tree: Tree) -> "Simplified":
-        """Just the placements that are live at the root, on just the cells that are open there."""
+        """Returns the model of the placements that are live at the root, on the cells that are open there."""
         kept = np.array(tree.live_placements(tree.root), np.int32)
         cells = tree.root.open_items[: tree.open_cell_count]
         return cls(_on_cells(tree.model.only(kept), cells), kept)
 
     def assuming(self, chosen: Sequence[int], banned: Sequence[int]) -> tuple[CoverModel, Ints] | None:
-        """As in `CoverModel`. None if a dropped placement is chosen, as a stored cube may have it."""
+        """Returns the same as `CoverModel.assuming`, or None if a chosen placement has been dropped."""
         numbers = self._numbers_of(chosen)
         if len(numbers) < len(chosen):
             return None
@@ -47,7 +47,7 @@ class Simplified:
 
 
 def simplified_tree(tree: Tree, budget: Budget) -> Tree | None:
-    """The tree with a simpler root. None if so little would go that no search would notice."""
+    """Returns the tree with a simpler root, or None if too little would be dropped to matter."""
     if tree.is_small:
         return None
     live = _Prober(tree, budget).survivors()
@@ -69,7 +69,7 @@ class _Prober:
         self._bits_left = _MOST_BITS_READ
 
     def survivors(self) -> int:
-        """One drop may lead to others, so it goes over the items until a round drops nothing."""
+        """Returns a bitset of the placements that remain once a pass over the items drops nothing."""
         node, before = self._tree.root, None
         while node.live != before:
             before = node.live
@@ -81,13 +81,13 @@ class _Prober:
         return node.live
 
     def _spoilers(self, node: Node, item: int) -> int:
-        """The other placements that clash with all those of the item."""
+        """Returns a bitset of the other placements that clash with all those of the item."""
         own = self._tree.placements_bits(node, item)
         spoilers = node.live & ~own
         from_the_top = True
         while own and spoilers:
             self._budget.check()  # with huge pieces, a single item can take seconds
-            # Placements from the two ends have least in common, so mostly a few show that nothing spoils all.
+            # The first and last placements have least in common, so taking them by turns ends the loop soon.
             placement = (own if from_the_top else own & -own).bit_length() - 1
             own, from_the_top = own ^ 1 << placement, not from_the_top
             spoilers &= self._clashes_of(placement)

@@ -13,7 +13,7 @@ from packsat.encoders.tree.tree import Cube, Node, Tree
 
 _USUAL_CUBES = 1000  # enough to keep a few dozen workers busy
 _MOST_CUBES = 20_000
-_MOST_GROWTH = 100  # a cube has at most this multiple of the wanted nodes, so that a stop loses little work
+_MOST_GROWTH = 100  # a cube has at most this multiple of the ideal nodes, so that a stop loses little
 _LIGHT_TAIL = 0.15  # the share of the whole weight that is left for last
 
 
@@ -27,7 +27,7 @@ class _Leaf(NamedTuple):
 
 
 def split(tree: Tree, roots: Sequence[Cube], profile: Profile, nodes_per_cube: float) -> list[Cube]:
-    """Disjoint cubes with the same solutions as the roots. The bulkiest is cut until there are enough."""
+    """Returns disjoint cubes with the roots' solutions. The largest is cut until there are enough."""
 
     def leaf(path: tuple[int, ...], cube: Cube, node: Node) -> _Leaf:
         return _Leaf(-tree.bulk(node), path, cube, node)
@@ -58,7 +58,7 @@ def _cubes_wanted(cubes_of_ideal_size: float) -> float:
 
 
 def _in_running_order(heavy_first: list[Cube]) -> list[Cube]:
-    """Shuffled, so that what is done is a fair sample. The lightest come last, to keep all workers busy."""
+    """Returns the cubes shuffled, for a fair forecast, but the lightest last, to keep workers busy."""
     done = list(accumulate(cube.weight for cube in heavy_first))
     heavy = heavy_first[: bisect_left(done, (1 - _LIGHT_TAIL) * done[-1]) + 1]
     Random(0).shuffle(heavy)

@@ -12,7 +12,7 @@ from packsat.encoders.cover.model import CoverModel, Ints, Rows
 from packsat.models.budget import NO_LIMIT, Budget
 from packsat.models.tuning import TUNING
 
-_MOST_BITS_FOR_BULK = 2**21  # beyond this, the live placements stand in for the items' own counts
+_MOST_BITS_FOR_BULK = 2**21  # for larger models, `bulk` only counts the live placements
 _FEW_LEVELS = 10
 _WEIGHT_OF_SCARCEST = 9  # fitted to the times of cubes
 
@@ -26,13 +26,13 @@ class Cube:
 
     chosen: tuple[int, ...] = ()
     banned: tuple[int, ...] = ()
-    multiplicity: int = 1  # the cube stands for so many symmetric cubes, itself included
+    multiplicity: int = 1  # the cube stands for this many symmetric cubes, itself included
     anchors: tuple[int, ...] = ()  # the items that were held to one placement of each orbit
     rivals: tuple[int, ...] = ()  # the actions that may still map a solution to one that is also found
     weight: float = 1.0  # the estimated number of nodes in its search
 
     def completed(self, model: CoverModel, kept: Ints, rest: Rows) -> Rows:
-        """Solutions of the whole model, from those of what the cube leaves of it."""
+        """Returns solutions of the whole model, given those of the smaller model that the cube leaves."""
         rows = np.full((len(rest), model.depth), model.placement_count, np.int32)
         start = len(self.chosen)
         width = min(rest.shape[1], model.depth - start)
@@ -66,18 +66,18 @@ class Tree:
 
     @property
     def is_small(self) -> bool:
-        """Such a search mostly takes a millisecond or so, and its planning should take no longer."""
+        """Whether the search may well take only a millisecond, so that planning must be quicker still."""
         return (
             self.root.live.bit_count() <= TUNING.most_placements_if_small and self.model.depth <= _FEW_LEVELS
         )
 
     @property
     def open_cell_count(self) -> int:
-        """At the root. Simplifying may have left fewer than the model has."""
+        """The number of open cells at the root. Simplifying may have left fewer than the model has."""
         return bisect_left(self.root.open_items, self.model.cell_count)
 
     def in_cell_order(self) -> "Tree":
-        """The tree that branches on the first empty cell instead."""
+        """Returns the tree that branches on the first empty cell instead."""
         tree = copy(self)
         tree._in_cell_order = True
         return tree
@@ -108,11 +108,11 @@ class Tree:
         return Node(node.live & ~self._on_any(closed), open_items, used)
 
     def clashes(self, placement: int) -> int:
-        """A bit for each placement that cannot be true with this one, and for itself."""
+        """Returns a bitset of the placements that cannot be true with this one, and of itself."""
         return self._on_any(self._closed_by(placement, copies=1))
 
     def _closed_by(self, placement: int, copies: int) -> set[int]:
-        """Its cells, and its kind if that takes no more than so many copies."""
+        """Returns the items that the placement uses up: its cells, and its kind if `copies` is the most."""
         model = self.model
         closed, kind = set(model.cells_of(placement).tolist()), int(model.kind_of[placement])
         if copies == model.most[kind]:
@@ -138,7 +138,7 @@ class Tree:
         return (node.live & self._masks[item]).bit_count()
 
     def branches(self, node: Node) -> list[int]:
-        """The placements of the scarcest item; none at a dead end or a leaf."""
+        """Returns the placements of the item to branch on, or none at a dead end or a leaf."""
         if not node.open_items:
             return []
         if self._in_cell_order:
@@ -147,7 +147,7 @@ class Tree:
         return self.placements(node, node.open_items[counts.index(min(counts))])
 
     def bulk(self, node: Node) -> float:
-        """A quick guess at how large the subtree is, on a roughly logarithmic scale. 0 means a dead end."""
+        """Returns a quick guess at the subtree's size, on a roughly logarithmic scale; 0 at a dead end."""
         if self.items_read * self.model.placement_count > _MOST_BITS_FOR_BULK or self._in_cell_order:
             return log1p(node.live.bit_count())
         counts = self._placement_counts(node)

@@ -14,7 +14,7 @@ SetUp = tuple[str, str | None, str | None]  # a back end, an encoding and a SAT 
 
 
 def set_ups_of(backends: list[str], encodings: list[str], solvers: list[str]) -> list[SetUp]:
-    """A name that was asked for, and that pairs with nothing, is an error."""
+    """Returns the combinations that work. Raises InputError if a given name is in none of them."""
     for backend in backends:
         require_choice("back end", backend, [*BACKENDS, "all"])
     asked = [name for name in encodings if name != "all" and encoding_named(name)]
@@ -53,7 +53,7 @@ def _pairings(backend: Backend, encodings: list[str], solvers: list[str]) -> Ite
 
 
 def look_aheads_of(set_up: SetUp, wanted: bool | str, options: Options) -> list[bool]:
-    """Whether each of a set-up's runs looks ahead."""
+    """Returns a flag for each run to be made of this set-up: whether it looks ahead."""
     if wanted and not options.cubes:
         raise InputError("look-ahead works on cubes, so it does not go with `cubes=False`")
     if not (wanted and BACKENDS[set_up[0]].small_cube_encoding):

@@ -36,7 +36,7 @@ class Comparison:
         return csv_text([_COLUMNS, *map(astuple, self.trials)])
 
     def table(self) -> str:
-        """In Markdown, with the median over the seeds. A time-out counts as longer than any time."""
+        """Returns Markdown with the median over the seeds. A time-out counts as longer than any time."""
         groups = _grouped(self.trials, ("puzzle", "backend", "encoding", "sat_solver", "look_ahead"))
         rows = [[*_NAMES, *_FIGURES], *map(_summary, groups)]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
@@ -45,7 +45,7 @@ class Comparison:
         return "".join(_line(row, widths) for row in [rows[0], rule, *rows[1:]])
 
     def disagreements(self) -> list[str]:
-        """For each puzzle whose answers cannot all be true, two that contradict each other."""
+        """Returns a message for each puzzle on which two answers contradict each other."""
         found = []
         for trials in _grouped(self.trials, ("puzzle",)):
             claims = [claim for trial in trials for claim in _claims(trial)]

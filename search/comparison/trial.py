@@ -58,7 +58,7 @@ class Trial:
 
 
 def measured(trial: Trial, search: Search, tasks: Sequence[str]) -> Trial:
-    """Returns the trial with its figures. If a task has to be killed, the rest go on in a new process."""
+    """Returns the trial with its figures. If a task has to be killed, the rest run in a new process."""
     options = replace(
         search.options,
         backend=trial.backend,
@@ -109,7 +109,7 @@ def _perform(
 
 
 def _warm_up(options: Options, encoding: Encoding | None) -> None:
-    """Imports, and the compiled search's first load, belong to no puzzle."""
+    """Solves a tiny puzzle, so that imports and the loading of compiled code are not timed."""
     if encoding is not None:
         ENCODINGS[str(options.encoding)] = encoding  # the user may have registered it in the parent
     unlimited = replace(options, time_limit=None)

@@ -42,10 +42,10 @@ class Imbalance:
 def find_imbalance(
     points: Points, kinds: Sequence[tuple[Use, Sequence[Positions]]], colourings: Iterator[Colouring]
 ) -> Imbalance | None:
-    """`points` are the cells to cover, and each kind has its bounds and placements. Gaps are a kind too."""
+    """Returns the first colouring that refutes a cover of the `points`, or None. Gaps are a kind too."""
     placed = [(use, ways) for use, ways in kinds if use.most and any(len(way.sizes) for way in ways)]
     starts, cells = _joined([way for _, ways in placed for way in ways])
-    # Each kind has a stretch of numbers, one for each number of dark cells that it could cover.
+    # Each kind gets a range of bins, one for each number of dark cells that a copy could cover.
     stretches = starts_of(np.array([use.volume + 1 for use, _ in placed], np.int32)).tolist()
     offsets = np.repeat(stretches[:-1], [sum(len(way.sizes) for way in ways) for _, ways in placed])
     for colouring in colourings:
@@ -62,7 +62,7 @@ def find_imbalance(
 
 
 def colourings(board: Shape, piece_sides: set[int]) -> Iterator[Colouring]:
-    """The usual ones for this board, simplest first."""
+    """Yields the usual colourings for this board, simplest first."""
     axes = [axis for axis, side in enumerate(board.size) if side > 1]
     return _of_cubes(axes, piece_sides) if board.lattice.is_cubic else _of_other_grids(axes, board.lattice)
 
@@ -104,7 +104,7 @@ def _on_diagonal(axes: list[int], period: int, rest: int, points: Points) -> Fla
 
 
 def _in_one_of_three_colours(rest: int, points: Points) -> Flags:
-    """No two hexagons that touch have the same colour."""
+    """Returns the cells of one colour, in the three-colouring in which touching hexagons differ."""
     dark: Flags = (points[:, 0] - points[:, 1]) % 3 == rest
     return dark
 
@@ -125,7 +125,7 @@ def _joined(positions: Sequence[Positions]) -> tuple[NDArray[np.int32], NDArray[
 
 
 def _can_weigh(target: int, options: Sequence[tuple[Use, list[int]]], period: int) -> bool:
-    """False only if no choice of a weight for each copy adds up to the target."""
+    """Returns False only if no choice of a weight for each copy adds up to the target."""
     terms = []
     for use, darks in options:
         weights = {dark * period - use.volume for dark in darks}
@@ -142,13 +142,14 @@ def _can_weigh(target: int, options: Sequence[tuple[Use, list[int]]], period: in
 
 
 def _only_total(options: Sequence[tuple[Use, list[int]]]) -> int | None:
+    """Returns the number of dark cells that the pieces always cover, or None if it can vary."""
     if all(use.least == use.most and len(darks) == 1 for use, darks in options):
         return sum(use.least * darks[0] for use, darks in options)
     return None
 
 
 def unshared_period(board: Sequence[int], pieces: Sequence[Sequence[int]]) -> int | None:
-    """A number that divides a side of every box but none of the board, which they then cannot tile.
+    """Returns a number that divides a side of every piece but none of the board, or None.
 
     Along diagonals of that many colours each box covers all colours equally, and the board does not have
     equally many (de Bruijn, "Filling boxes with bricks", 1969).

@@ -14,14 +14,14 @@ from packsat.models.kind import Kind
 from packsat.models.puzzle import Puzzle
 from packsat.search.reasons.colourings import Imbalance, colourings, find_imbalance, unshared_period
 
-# Arguments about single cells are made only where they are quick: the cells of all placements together.
+# Arguments about single cells are made only within these limits. Coverings are the cells of all placements.
 _MOST_COVERINGS = 2_000_000
 _MOST_COVERINGS_OF_BOXES = 200_000
 _MOST_CELLS = 250_000
 
 
 def quick_reason(puzzle: Puzzle, board: Board, budget: Budget = NO_LIMIT) -> str | None:
-    """A reason is a proof, so none is ever given for a board that has a packing."""
+    """Returns a sentence that proves that the board has no packing, or None if there is no quick proof."""
     boxes = only_boxes(puzzle, board)
     if not boxes:
         limits.require_within(board.shape.volume, limits.CELLS, "cells on the board")
@@ -81,7 +81,7 @@ def _brick_reason(puzzle: Puzzle, board: Board, uses: Sequence[Use]) -> str | No
 
 
 def _coverings(puzzle: Puzzle, board: Board) -> int:
-    """An upper bound on the cells of all placements together."""
+    """Returns an upper bound on the cells of all placements together."""
     return sum(
         min(translation_count(shape.size, board.shape.size), board.shape.volume) * kind.volume
         for kind in puzzle.kinds

@@ -18,12 +18,12 @@ from packsat.models.errors import UndecidedError
 from packsat.models.packing import Packing
 from packsat.search.question import Question
 
-_MOST_WITHOUT_KERNEL = 20  # so many packings are tried for a straight order before Numba is loaded
+_MOST_WITHOUT_KERNEL = 20  # this many packings are tried for a straight order before Numba is loaded
 
 
 @dataclass
 class _Tools:
-    """What one thread works with, and keeps from one cube to the next."""
+    """The state of one worker thread, which it keeps from one cube to the next."""
 
     decoder: Decoder
     disassembler: Disassembler = field(default_factory=Disassembler)
@@ -32,12 +32,12 @@ class _Tools:
 
 
 class BuildableFilter:
-    """The layout is that of the puzzle which the question's start position leaves."""
+    """`layout` is that of the puzzle that remains after the question's start position."""
 
     def __init__(self, layout: Layout, question: Question) -> None:
         self._layout, self._start, puzzle = layout, question.start, question.puzzle
         self._marks = kind_marks(puzzle)
-        # The kernel knows only groups that hold all copies of loose kinds. Others need a second look.
+        # The kernel knows only groups that hold all copies of loose kinds. Else its "stuck" is checked again.
         has_split_kinds = any(isinstance(mark, int) for mark in self._marks)
         may_hold_fixed = bool(layout.puzzle.placed) and any(piece.group for piece in puzzle.pieces)
         self._stuck_is_final = not (has_split_kinds or may_hold_fixed)
@@ -48,7 +48,7 @@ class BuildableFilter:
         return {**self.__dict__, "_idle": []}
 
     def __call__(self, rows: Rows, budget: Budget) -> tuple[Flags, int]:
-        """Which rows can be built, and of how many of the others that is not known."""
+        """Returns a flag for each row that can be built, and the number of rows that are undecided."""
         tools = self._borrowed_tools()
         try:
             return self._sifted(tools, rows, budget)
@@ -56,14 +56,14 @@ class BuildableFilter:
             self._idle.append(tools)
 
     def may_be_straight(self, rows: Rows, budget: Budget) -> Flags:
-        """A quick test that all packings with a straight order pass: it tries no slide but a removal."""
+        """Returns a flag for each row that may have a straight order: it comes apart by removals alone."""
         tools = self._borrowed_tools()
         apart, _, too_large = self._outcomes(tools, rows, budget, at_once=True)
         self._idle.append(tools)
         return apart | too_large
 
     def first_levels(self, rows: Rows, budget: Budget) -> NDArray[np.int64]:
-        """For rows that can be built: the first number of each level, 0 for no move, or -1 if not known."""
+        """Returns each buildable row's moves up to its first removal: 0 for none, or -1 if not known."""
         from packsat.assembly.slides.workspace import first_levels
 
         tools = self._borrowed_tools()
@@ -109,18 +109,18 @@ class BuildableFilter:
     def _outcomes(
         self, tools: _Tools, rows: Rows, budget: Budget, at_once: bool = False
     ) -> tuple[Flags, Flags, Flags]:
-        """By the kernel: the rows that come apart, those that are stuck, and those that it cannot take."""
+        """Returns the kernel's flags for the rows: which come apart, are stuck, and are too large for it."""
         from packsat.assembly.slides.workspace import decide_all
 
         offers, chosen, counts = self._bodies(tools, rows, budget)
         return decide_all(tools.disassembler.table, offers, chosen, counts, budget, at_once)
 
     def _bodies(self, tools: _Tools, rows: Rows, budget: Budget) -> tuple[NDArray[np.int64], ...]:
-        """The bodies on offer, those of one row after another, and how many each row has."""
+        """Returns the table of bodies, every solution's indices into it, and each solution's length."""
         if tools.offers is None:
             tools.offers = self._offers(tools, budget)
         is_body = self._is_piece[rows]
-        fixed_body = self._layout.model.placement_count  # its row among the offers, if there is one
+        fixed_body = self._layout.model.placement_count  # its row in the table, if there is one
         if fixed_body < len(tools.offers):
             rows = np.insert(rows, 0, fixed_body, axis=1)
             is_body = np.insert(is_body, 0, True, axis=1)

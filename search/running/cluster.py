@@ -21,7 +21,7 @@ Client = Any  # a distributed.Client
 Parcel = list[tuple[int, JobCube]]  # the cubes of one task, with their positions
 TaskResult = tuple[list[tuple[int, Report]], dict[str, float]]  # its reports and its stats
 
-_TASKS_PER_THREAD = 3  # in flight
+_TASKS_PER_THREAD = 3  # submitted and not yet finished
 _CUBES_PER_TASK = 10  # of the usual size, since a task costs the scheduler some milliseconds
 _MOST_BYTES_PER_TASK = 200_000_000
 _CONNECT_SECONDS = 10
@@ -30,7 +30,7 @@ _POLL_SECONDS = 0.1
 
 @contextmanager
 def _connected(scheduler: str | Client) -> Iterator[Client]:
-    """A client of the user's stays open; one that is made here from an address is closed."""
+    """Returns a context that gives a client. It closes only a client that it made from an address."""
     distributed = import_extra("distributed", "dask", "a cluster")
     if not isinstance(scheduler, str):
         yield scheduler
@@ -53,7 +53,7 @@ def run(
 def _run_on(
     client: Client, jobs: Sequence[Job], cubes: Sequence[JobCube], budget: Budget, ordered: bool
 ) -> Events:
-    """Dask reruns the tasks of a lost worker. Each task's result is taken once, so each cube counts once."""
+    """Yields the cubes' reports. Dask reruns a lost worker's tasks, but each result is taken only once."""
     name = f"packsat-{uuid.uuid4().hex}"
     # A task rather than scattered data: it reaches each worker once, and can be made again if all are lost.
     shared = client.submit(_unpacked, VERSION, cloudpickle.dumps(jobs), key=f"jobs-{name}")
@@ -122,7 +122,7 @@ def _parcels(jobs: Sequence[Job], cubes: Sequence[JobCube], threads: int) -> Ite
 
 
 def _result(future: Any) -> TaskResult | None:
-    """None if the result went with its worker, and is being made again."""
+    """Returns the task's result, or None if that was lost with its worker and is being recomputed."""
     try:
         result: TaskResult = future.result(timeout=1)
     except (InputError, GaveUpError, KeyboardInterrupt):
@@ -163,7 +163,7 @@ def _performed(jobs: Sequence[Job], parcel: Parcel) -> TaskResult:
 
 
 class _TaskBudget(Budget):
-    """Dask cannot stop a running task, so the task looks whether it is still wanted."""
+    """A budget that is spent once its task is cancelled, since Dask cannot stop a running task."""
 
     def __init__(self) -> None:
         from distributed import get_worker

@@ -19,12 +19,12 @@ _SOLVER_SHARE = 0.5
 _FIRST_SIZE = 24.0  # so small that no cube has very many solutions
 _LARGEST_SIZE = 3000  # the pairs of more placements would take too much memory
 _MOST_GROWTH, _MOST_SHRINKING = 0.1, 0.2  # after one cube, as logarithms
-_CONFLICTS_PER_SOLUTION = 0.5  # reporting a solution takes about as long as so many conflicts
+_CONFLICTS_PER_SOLUTION = 0.5  # reporting a solution takes about as long as this many conflicts
 _LEAST_SHARE_OF_SEARCH = 0.1
 
 
 class CubeSizer:
-    """Chooses the most undecided placements of a small cube, by timing those before it.
+    """Chooses how many undecided placements a small cube may have, by timing the earlier cubes.
 
     Smaller cubes are quicker down to a point, but they take the search away from the solver. So the size
     settles where the solver has half of the time.
@@ -46,7 +46,7 @@ class CubeSizer:
 
     @property
     def _step(self) -> float:
-        """Large at first, and then ever smaller: a size that is a tenth too large can triple the time."""
+        """The rate of correction. It keeps falling, as a size a tenth too large can triple the time."""
         return max(0.0001, min(0.2, 4 / self._cubes, 1000 / self._cubes**2))
 
 
@@ -74,7 +74,7 @@ class Conquest:
                 if found.number:
                     lists = [order[each].tolist() for each in found.lists]
                     solutions.add_many(found.number, None if found.only_counted else model.rows(lists))
-                before = self._spent()  # waiting for the user to take the solutions is no work
+                before = self._spent()  # time spent waiting for the caller must not count
         finally:
             self._whole_budget.record(self._budget.stats)
 
@@ -89,6 +89,7 @@ class Conquest:
                 waiting += reversed([child for _, child in prober.children(branch)])
 
     def _solved(self, prober: "Prober", branch: "Branch", only_counted: bool) -> "_Found":
+        """Returns the branch's solutions, in the numbering of the prober's model."""
         found, settings = _Found(only_counted), self._settings
         if (cube := prober.small_cube(branch, self._budget)) is not None:
             if not cube.model.cell_count:  # a user's formulation may not expect an empty model
@@ -99,15 +100,15 @@ class Conquest:
         return found
 
     def _spent(self) -> tuple[float, float, float]:
-        """So far: all seconds, those in the solver, and its conflicts."""
+        """Returns the totals so far: all seconds, the solver's seconds, and its conflicts."""
         stats = self._budget.stats
         return self._budget.seconds_used, stats.get("solver seconds", 0), stats.get("conflicts", 0)
 
     def _account(self, before: tuple[float, float, float], solutions: int, model: CoverModel) -> None:
-        """Records one small cube, and corrects the size by it."""
+        """Records the statistics of one small cube, and corrects the size by them."""
         seconds, solving, conflicts = map(sub, self._spent(), before)
         self._budget.record({"small cubes": 1, "look-ahead seconds": seconds - solving})
-        # No cube size spares the solver the time that it spends on the solutions themselves.
+        # The time that the solver spends on reporting solutions does not depend on the cube size.
         share_of_search = (1 + conflicts) / (1 + conflicts + solutions * _CONFLICTS_PER_SOLUTION)
         searching = solving * max(_LEAST_SHARE_OF_SEARCH, share_of_search)
         self._sizer.correct(seconds - solving + searching, searching, model.placement_count)

@@ -28,13 +28,13 @@ class Executor:
         self.tracker = Tracker(Ledger())
 
     def total(self, jobs: Sequence[Job], ledger: Ledger) -> Fraction:
-        """Runs the unfinished cubes, and adds up the shares of all."""
+        """Runs the unfinished cubes, and returns the sum of the shares of all cubes."""
         for _ in self.rows(jobs, ledger):
             pass
         return self.tracker.share
 
     def rows(self, jobs: Sequence[Job], ledger: Ledger) -> Generator[tuple[int, Rows], None, None]:
-        """The solutions of the unfinished cubes in their order, each batch with the position of its job."""
+        """Yields (index of the job, batch of solutions) for the unfinished cubes, in their order."""
         self.tracker = Tracker(ledger)
         pending = [index for index in range(len(ledger.cubes)) if index not in ledger.shares]
         self._budget.record({"cubes": len(pending)})
@@ -97,7 +97,7 @@ def _in_thread(jobs: Sequence[Job]) -> Iterator[Perform]:
 
 @contextmanager
 def _in_process(jobs: Sequence[Job]) -> Iterator[Perform]:
-    """The child gets the jobs once, and then one cube after another."""
+    """Yields a function that searches a cube in a child process, which gets the jobs only once."""
 
     def perform(cube: JobCube, budget: Budget, send: Send) -> None:
         for report in child.ask(cube, budget):

@@ -15,7 +15,7 @@ from packsat.search.running.conquering import Conquest, CubeSizer
 from packsat.search.tallies.filing import PARTS, Filing, Totals
 from packsat.solvers.backend import Backend, Settings, Task
 
-LEFT_OUT = "packings left out"  # the statistic of those that `accept` turned down
+LEFT_OUT = "packings left out"  # the statistic that counts the packings that `accept` rejected
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,9 +24,9 @@ class Report:
 
     share: Fraction = Fraction()  # of the count
     rows: Rows | None = None  # solutions of the whole model
-    advance: float = 0  # so much of the cube's weight is done
+    advance: float = 0  # the amount of the cube's weight that has been done since the last report
     is_last: bool = False
-    undecided: int = 0  # in the last: solutions that `accept` could not judge
+    undecided: int = 0  # in the last report: the number of solutions that `accept` could not decide
     totals: Totals | None = None  # for a tally: the share, split by key
 
     @property
@@ -36,8 +36,8 @@ class Report:
 
 
 Send = Callable[[Any], None]
-# Which solutions are wanted, and how many of the others could not be judged. It must pickle, may be called
-# by several threads at once, and must judge alike the solutions that the plan's actions map to each other.
+# A filter. It returns a flag for each wanted solution, and the number that it could not decide. It must
+# pickle, be safe in several threads, and agree on solutions that the plan's actions map to each other.
 Accept = Callable[[Rows, Budget], tuple[Flags, int]]
 # The position of a cube and one of its reports. None comes now and then while there is nothing to report.
 Events = Generator[tuple[int, Report] | None, None, None]
@@ -102,7 +102,7 @@ class _Reporter:
             self._send(Report(share, totals=filing.of_number(share, tag) if filing and share else None))
             return
         rows = cube.completed(self._job.model, self._kept, rows)
-        # Judging is dear, so a count that may take just one member of each class does that, as a list does.
+        # Filtering is slow, so test one packing of each symmetry class where possible.
         if task == "count" and not (self._job.accept and classes.merges_every_action):
             rows = self._accepted(rows)
             self._send(self._counted(rows, classes.shares(cube, rows)))

@@ -14,7 +14,7 @@ _FEWEST_CUBES = 3  # before the time left is guessed
 
 
 class Ledger:
-    """Kept in memory. A checkpoint is a ledger that is also kept in a file."""
+    """The cubes of a run, and the results of the finished ones. `Checkpoint` also saves them to a file."""
 
     def __init__(self, cubes: Sequence[JobCube] = ()) -> None:
         self.cubes = list(cubes)
@@ -26,7 +26,7 @@ class Ledger:
         return {}
 
     def resume(self, fingerprint: Callable[[], Mapping[str, str]]) -> bool:
-        """Takes up an earlier run of the same search, if there is one."""
+        """Loads an earlier run of the same search, and returns whether there was one."""
         return False
 
     def begin(self, cubes: Sequence[JobCube]) -> None:
@@ -37,10 +37,10 @@ class Ledger:
         self.totals.update(totals)
 
     def leave_open(self) -> None:
-        """The cube in hand was searched but not settled, so a later run must search it again."""
+        """Notes that the current cube has an undecided packing, so that a later run must search it again."""
 
     def keep_up(self) -> None:
-        """Called often during the run."""
+        """Saves the progress if that is due. It is called often during the run."""
 
     def close(self) -> None:
         pass

@@ -49,7 +49,7 @@ class Child:
         self._talker.start()
 
     def ask(self, request: object, budget: Budget) -> Iterator[Any]:
-        """What the child sends for this request. Its errors are raised here; its stats go to the budget."""
+        """Yields what the child sends for this request. Its errors are raised, and its stats recorded."""
         self._requests.put(self._unsent + _pickled(request))
         self._unsent = b""
         while True:
@@ -83,7 +83,7 @@ class Child:
         self._process.wait()
 
     def _kill(self) -> None:
-        """On Windows, a virtual environment's python.exe only launches the interpreter and waits for it."""
+        """Kills the interpreter itself. On Windows, a virtual environment's python.exe only launches it."""
         if self._interpreter_id == self._process.pid:
             self._process.kill()
         elif self._process.poll() is None:  # or the id may be another process's by now
@@ -122,12 +122,12 @@ def _start_interpreter() -> subprocess.Popen[bytes]:
 
 
 def is_child() -> bool:
-    """Whether this process is a `Child`, which needs no child of its own in order to be killed."""
+    """Returns whether this process is a `Child`, which can be killed and so needs no child of its own."""
     return _is_child
 
 
 def serve() -> None:
-    """The program of the child. Its main thread only reads, so that it notices when the parent is gone."""
+    """Runs the child. Its main thread only reads, so that it notices when the parent is gone."""
     global _is_child
     _is_child = True
     requests: SimpleQueue[Any] = SimpleQueue()
@@ -173,6 +173,6 @@ def _answer_all(requests: SimpleQueue[Any], replies: BinaryIO) -> None:
 
 
 def _pickled(content: object) -> bytes:
-    """By cloudpickle, which can also send a function of the user's script or notebook."""
+    """Returns a pickle by cloudpickle, which can also send a function of the user's script or notebook."""
     pickled: bytes = cloudpickle.dumps(content)
     return pickled

@@ -24,7 +24,7 @@ _unfinished: set["_Run"] = set()
 def run(
     cubes: Sequence[JobCube], new_worker: NewWorker, workers: int, budget: Budget, ordered: bool
 ) -> Events:
-    """Closing the generator stops the workers.
+    """Yields the cubes' reports, as described at `Events`. Closing the generator stops the workers.
 
     Even a single worker gets a thread, which keeps the caller free for Ctrl-C and for the deadline.
     """
@@ -63,6 +63,7 @@ class _Run:
             self._threads.append(thread)
 
     def take(self) -> tuple[int, Report] | None:
+        """Returns the next report with its cube's position, or None if none comes within a short wait."""
         with self._changed:
             queue = self._queues[self._head]
             self._changed.wait_for(lambda: queue or self._error, _SECONDS_BETWEEN_CHECKS)
@@ -105,7 +106,7 @@ class _Run:
             return None if self._budget.is_spent else next(self._cubes, None)
 
     def _put(self, index: int, report: Report) -> None:
-        """Waits while too much is held back, unless the caller is waiting for this very report."""
+        """Queues a report. It waits while the queues are full, unless the caller needs this very report."""
         key = index if self._ordered else 0
 
         def may_go_on() -> bool:
@@ -121,6 +122,6 @@ class _Run:
 
 @atexit.register
 def _stop_abandoned_runs() -> None:
-    """A solver that is still running when the interpreter shuts down would crash it."""
+    """Stops all workers, since one that is still running at shutdown would crash the interpreter."""
     for state in list(_unfinished):
         state.stop(None)

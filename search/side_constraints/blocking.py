@@ -47,7 +47,7 @@ def _satisfying(solver: Session, candidates: list[Solution]) -> list[Solution]:
 
 
 class CopiedCnf(Cnf):
-    """A checked copy of PySAT's `CNF` or `CNFPlus`, since a bad literal can crash a solver.
+    """A copy of PySAT's `CNF` or `CNFPlus`, checked because a bad literal can crash a solver.
 
     The helpers are numbered anew, as a solver takes memory for every number up to the highest.
     """

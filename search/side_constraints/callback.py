@@ -11,11 +11,11 @@ from packsat.solvers.backend import Settings
 from packsat.solvers.cpsat.driver import branch_in_order, require_complete, solve, true_placements
 from packsat.solvers.cpsat.tactics import LEAN, TO_ENUMERATE, WITH_BOUNDS
 
-_REPEATS_WORTH_A_RESTART = 50  # and one more for each conflict, whose work a restart throws away
+_REPEATS_WORTH_A_RESTART = 50  # plus one for each conflict so far, since a restart loses what was learnt
 
 
 def copy_to_enumerate(model: cp_model.CpModel) -> cp_model.CpModel:
-    """A copy with the same solutions, without the user's advice on how to search."""
+    """Returns a copy with the same solutions, without the user's hints and search strategy."""
     if fault := model.validate():
         raise InputError(f"CP-SAT refuses the model: {fault.splitlines()[0]}")
     if model.proto.has_floating_point_objective():
@@ -55,7 +55,7 @@ def find_classes(
 
 
 def _held_to_one_of(solutions: list[Solution], problem: cp_model.CpModel) -> cp_model.CpModel:
-    """A copy with a boolean for each of the solutions, which makes its placements true."""
+    """Returns a copy of the problem that allows only these solutions, with a boolean to pick each."""
     held = problem.clone()
     picks = [held.new_bool_var("") for _ in solutions]
     held.add_exactly_one(picks)
@@ -96,9 +96,10 @@ def _hold_to_optimum(problem: cp_model.CpModel, settings: Settings, budget: Budg
 
 
 class _NewClasses(cp_model.CpSolverSolutionCallback):
-    """CP-SAT meets a packing once for each value of the helpers that it leaves free, which may be billions.
+    """Sends each solution whose symmetry class is new.
 
-    So when one packing keeps coming, this stops the search, to be started again without those `listed`.
+    CP-SAT meets a packing once for each value of its free helpers, which may be billions of times. So when
+    one packing keeps coming, this stops the search, to be restarted without those `listed`.
     """
 
     def __init__(self, images: Images, send: Send) -> None:

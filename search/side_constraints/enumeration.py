@@ -1,7 +1,7 @@
-"""The user's constraints need not be symmetric, and may link any placements.
+"""Lists and counts the packings of a formula that has the user's constraints, which need not be symmetric.
 
-So one solver searches the whole formula with no symmetry broken, unless `sifting` has candidates for it.
-The first member of a class that it meets is listed, and the images of that member are then left out.
+So one solver searches the whole formula with no symmetry broken, unless `candidates.py` has a short cut. The
+first member of a symmetry class that it meets is listed, and that member's images are then left out.
 """
 
 from collections.abc import Callable, Generator, Iterable
@@ -32,7 +32,7 @@ FindClasses = Callable[[Settings, Images, list[Solution] | None, Budget, Send], 
 
 
 class FormulaEnumeration(Enumeration):
-    """`decode` makes a verified packing of the true variables."""
+    """`decode` turns a solution's true variables into a verified packing."""
 
     def __init__(
         self, search: Search, joined: Joined, find: FindClasses, decode: Callable[[Iterable[int]], Packing]
@@ -41,8 +41,8 @@ class FormulaEnumeration(Enumeration):
         self._joined, self._find, self._decode = joined, find, decode
 
     def count(self, checkpoint: Path | None = None) -> Count:
-        """The length of the list, since only a packing itself tells whether its class is new."""
-        with suppress(TimeLimitError):  # tight constraints are settled before any candidates could be listed
+        """Returns the count, by listing: only a packing itself tells whether its class is new."""
+        with suppress(TimeLimitError):  # with tight constraints, this is quicker than listing candidates
             solutions = self._solutions(None, self.search.budget.part(TUNING.seconds_for_tight_formulas))
             return self.counted(sum(1 for _ in solutions), complete=True)
         return self.count_with(lambda _: None)
@@ -67,7 +67,7 @@ def _in_process(find: Callable[[Budget, Send], None], budget: Budget) -> Generat
 
 
 def _in_thread(find: Callable[[Budget, Send], None], budget: Budget) -> Generator[list[int], None, None]:
-    """The whole search is the one cube of a run, which stops the solver when this generator is closed."""
+    """Yields the solutions, found in a worker thread that stops when this generator is closed."""
 
     def perform(_: JobCube, own_budget: Budget, send: Send) -> None:
         find(own_budget, lambda placements: send(Report(rows=np.array([placements], np.int32))))

@@ -22,7 +22,7 @@ _TESTED_AT_ONCE = 300
 
 
 def candidates_for(search: Search, joined: Joined) -> list[Solution] | None:
-    """All packings of the puzzle, one of each class first; or None if they would take too long."""
+    """Returns all packings without the user's constraints, one of each class first; None if too many."""
     plain = search.but(replace(search.question, up_to="mirror"), encoding=None)
     forecasts = (BoardPlan(plain, layout, "list").forecast for layout in joined.layouts)
     if any(forecast is None or forecast.profile.nodes > MOST_NODES for forecast in forecasts):
@@ -43,7 +43,7 @@ def sift(
     images: Images,
     send: Send,
 ) -> None:
-    """Sends one member of each class that has one among those which `satisfying` lets through."""
+    """Sends one member of each symmetry class in which `satisfying` accepts some candidate."""
     settled: set[Solution] = set()
     unsettled = (each for each in candidates if each not in settled)
     while batch := list(islice(unsettled, _TESTED_AT_ONCE)):

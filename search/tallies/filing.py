@@ -24,12 +24,12 @@ from packsat.models.lattice import UpTo
 
 Totals = Counter[str]  # for each key, its share of the count in `PARTS`
 
-# A board has at most 48 motions, so each share is a whole number of these. Checkpoints depend on it.
+# A board has at most 48 motions, so each share is a multiple of 1 / PARTS. Checkpoints depend on this.
 PARTS = lcm(*range(1, 49))
 
 
 class Keys(Protocol):
-    """What a tally goes by. Solutions with one tag have one key, and so do their images."""
+    """Gives each solution the key of its row in a tally, by way of a tag: equal tags mean equal keys."""
 
     @property
     def only_tag(self) -> Tag | None:
@@ -37,23 +37,23 @@ class Keys(Protocol):
 
     @property
     def placement_tags(self) -> Tags | None:
-        """None unless a solution's tag is the sum of one for each placement."""
+        """Each placement's tag, if a solution's tag is the sum of those; else None."""
 
     def tags_of(self, rows: Rows, budget: Budget) -> tuple[Tags, Flags]:
-        """The tag of each solution, and whether it could be told."""
+        """Returns each solution's tag, and a flag that is False where the tag could not be decided."""
 
     def effect(self, first: Action, second: Action) -> Hashable:
-        """What two actions in a row do to keys. Most actions have the same effect as some other."""
+        """Returns what `first` and then `second` do to keys, as a value that is equal for equal effects."""
 
     def keys(self, tags: Tags, effects: Iterable[Any]) -> Iterable[list[str]]:
-        """For each effect, the key that each tag has after it."""
+        """Returns, for each effect, the key that each tag has after it."""
 
 
 class Filing:
-    """Solutions of one sort are filed alike, so the keys of each sort are worked out once.
+    """Adds up solutions' shares by key. It caches the keys of each sort of solution.
 
-    A sort is a row of numbers: a bit mask, and then the solution's tag. Some actions work only on some
-    solutions, as a reflection needs the mirror twins of the pieces used. The mask says which of those work.
+    A sort is a row of numbers: a bit mask, and then the solution's tag. The mask says which actions work on
+    the solution: a reflection, for example, needs the mirror twins of the pieces used.
     """
 
     def __init__(self, keys: Keys, actions: Sequence[Action], up_to: UpTo) -> None:
@@ -66,12 +66,12 @@ class Filing:
         self._known: dict[bytes, tuple[str, ...]] = {}  # for each sort, the key of each skipped image
 
     def of_number(self, share: Fraction, tag: Tag) -> Totals:
-        """For solutions that were only counted. All actions are then total."""
+        """Returns the totals for solutions that were only counted, which requires total actions."""
         sorts = np.array([(0, *(self.keys.only_tag or tag))], np.int64)
         return self._filed(sorts, [int(share * PARTS) // len(self._skipped)])
 
     def of_solutions(self, rows: Rows, shares: Shares, budget: Budget) -> tuple[Totals, int]:
-        """Also gives the number of solutions whose key could not be told, which are left out."""
+        """Returns the solutions' totals, and the number left out because their key is undecided."""
         tags, is_told = self.keys.tags_of(rows, budget)
         partial = np.zeros(len(rows), np.int64)
         for bit, action in enumerate(self._merging):
@@ -87,7 +87,7 @@ class Filing:
         return self._filed(columns[1:].T, parts), len(rows) - int(is_told.sum())
 
     def _filed(self, sorts: Tags, parts: Sequence[int]) -> Totals:
-        """Each key of a sort gets that sort's parts."""
+        """Returns the totals that result from adding `parts[i]` to each key of sort i."""
         names = _as_bytes(sorts)
         if new := [at for at, name in enumerate(names) if name not in self._known]:
             self._learn(sorts[new])
@@ -104,7 +104,7 @@ class Filing:
             self._known.update(zip(_as_bytes(alike), list(zip(*least, strict=True)), strict=True))
 
     def _effects_of(self, partial: int) -> list[set[Hashable]]:
-        """For each skipped image of a class, the effects that lead to its members."""
+        """Returns, for each skipped image of a class, the effects that lead to its members."""
         if partial not in self._effects:
             members = [each for bit, each in enumerate(self._merging) if each.total or partial >> bit & 1]
             self._effects[partial] = [
@@ -114,17 +114,17 @@ class Filing:
 
 
 def _least(lists: Iterable[list[str]]) -> Iterable[str]:
-    """The least key at each position. Equal keys share one string, which saves memory and comparisons."""
+    """Returns the least key at each position, interned to save memory and comparisons."""
     return map(sys.intern, map(min, zip(*lists, strict=True)))
 
 
 def _as_bytes(sorts: Tags) -> list[bytes]:
-    """Each row, in a form that is quick to look up."""
+    """Returns each row as bytes, which are quick to look up."""
     return list(np.ascontiguousarray(sorts).view(f"V{sorts[0].nbytes}").ravel().tolist())
 
 
 def _summed(columns: Tags, amounts: NDArray[np.intp]) -> tuple[Tags, list[int]]:
-    """The different columns, and the sum of the amounts of each."""
+    """Returns the distinct columns, and the sum of the amounts of each."""
     varying = columns[(columns != columns[:, :1]).any(axis=1)]
     order = np.lexsort(varying) if len(varying) else np.arange(len(amounts))
     starts = np.flatnonzero(np.append(True, np.diff(varying[:, order], axis=1).any(axis=0)))

@@ -23,19 +23,19 @@ _MOST_TAG_BITS = 2_200_000_000  # of all placements together, which is about 280
 
 
 class _ItemKeys:
-    """A key tells how often a solution uses some items: kinds of pieces, or cells that gaps lie on.
+    """Keys that say which items a solution uses: kinds of pieces, or the cells that gaps lie on.
 
-    Each such item has a counter in the tag, and a placement's own tag adds one to a counter or to none.
-    A use is one word that a key may have: the first copy of an item, its second copy, and so on.
+    A key lists one name for each use of an item, such as "L L T". Each item has a counter in the tag, and a
+    placement's own tag adds one to its item's counter.
     """
 
     def __init__(self, item_of: Ints, words: Mapping[int, Sequence[str]], always: Sequence[str] = ()) -> None:
-        """`item_of` has each placement's item, or -1. Each use of an item adds the next of its `words`."""
+        """`item_of` has each placement's item, or -1. An item's nth use adds its nth name to the key."""
         self._words, self._always = words, always
         self._counters = _counters({item: len(each) for item, each in words.items()})
         self._tags = _tags(item_of, self._counters)
         self._uses = [(each, nth) for each in self._counters for nth in range(len(words[each.item]))]
-        # A tag has a use if the item's counter exceeds the number of earlier uses. Any tag has the `always`.
+        # A tag has an item's nth use if the counter exceeds n. Every tag has the names in `always`.
         tests = [(each.word, each.first, (1 << each.end - each.first) - 1, nth) for each, nth in self._uses]
         self._tests = np.array(tests + [(0, 0, 0, -1)] * len(always), np.int64).reshape(-1, 4).T
         self._effects: dict[bytes, _Effect] = {}
@@ -60,7 +60,7 @@ class _ItemKeys:
         return self._effects[images.tobytes()]
 
     def _word(self, item: int, nth: int) -> str:
-        """Empty if there is no such use. A solution that would need it has no image, so it is never shown."""
+        """Returns the name of an item's nth use, or "" if it has none; no valid image needs that one."""
         words = self._words.get(item, ())
         return words[nth] if nth < len(words) else ""
 
@@ -73,7 +73,7 @@ class _ItemKeys:
             yield [" ".join(words[start:end]) for start, end in spans]
 
     def _fix_the_tag(self) -> None:
-        """For a puzzle whose solutions all have every word. They can then be counted without being seen."""
+        """Sets `only_tag`, where every solution has every name. They can then be counted without listing."""
         tag = [0] * len(self._tags)
         for counter in self._counters:
             tag[counter.word] += len(self._words[counter.item]) << counter.first
@@ -81,7 +81,7 @@ class _ItemKeys:
 
 
 class _Effect:
-    """What a motion does to keys. `words` are in the order of a key, and `order` has the use behind each."""
+    """The names after a motion, sorted as in a key. `order` has the index of the use behind each."""
 
     def __init__(self, words: Sequence[str]) -> None:
         self.order = np.array(sorted(range(len(words)), key=lambda at: natural_order(words[at])), np.intp)
@@ -109,7 +109,7 @@ def _counters(most: Mapping[int, int]) -> list[_Counter]:
 
 
 def _tags(item_of: Ints, counters: Sequence[_Counter]) -> Tags:
-    """A row for each word, with a column for each placement and a last one for the padding."""
+    """Returns a matrix whose column p is placement p's tag. A last column of zeros is for the padding."""
     words, columns = 1 + (counters[-1].word if counters else 0), len(item_of) + 1
     bits = len(item_of) * sum(counter.end - counter.first for counter in counters)
     limits.require_within(
@@ -137,7 +137,7 @@ class PieceKeys(_ItemKeys):
 
 
 def _names_in_turn(kind: Kind, most: int) -> list[str]:
-    """The names of `most` copies. A packing that uses n copies has the first n of these names."""
+    """Returns the names of `most` copies, such that a packing with n copies has the first n."""
     needed = kind.names(min(kind.least, most))
     return needed + list((Counter(kind.names(most)) - Counter(needed)).elements())
 
@@ -177,7 +177,7 @@ class LevelKeys:
 
 
 def natural_order(word: str) -> tuple[bool, list[str], str]:
-    """Words come before numbers, as in "Oct 6", and numbers go by their value, so H2 comes before H10."""
+    """Returns a sort key that puts text before numbers, as in "Oct 6", and H2 before H10."""
     parts = re.split("([0-9]+)", word)
     return (
         not parts[0].strip("-"),

@@ -43,7 +43,7 @@ class Tally(Count):
         return csv_text([(self.by, "count"), *self.rows.items()])
 
     def dataframe(self) -> "DataFrame":
-        """Its columns are `by` and "count". Levels are numbers, and the other keys are text."""
+        """Returns the columns `by` and "count". Levels are numbers, and the other keys are text."""
         import pandas
 
         counts = list(self.rows.values())
@@ -66,7 +66,7 @@ class Tally(Count):
 
 
 def _in_natural_order(keys: Collection[str]) -> list[str]:
-    """Each word stands as one character, since strings are compared far faster than lists."""
+    """Returns the keys sorted by `natural_order`. Each word becomes one character, which is far faster."""
     words = sorted(set(" ".join(keys).split()), key=natural_order)
     character = {word: chr(rank) for rank, word in enumerate(words)}.__getitem__
     return sorted(keys, key=lambda key: ("".join(map(character, key.split())), key))

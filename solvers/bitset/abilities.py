@@ -49,7 +49,7 @@ class Bitset(Backend):
             return TUNING.frontier_rows
         seconds = inf if forecast is None else forecast.seconds
         if forecast is not None and forecast.strategy == "sliced":
-            seconds *= _GAIN_OF_SLICES  # a frontier that succeeds gains far more, so it is tried no less
+            seconds *= _GAIN_OF_SLICES  # a frontier can gain far more than slices, so it keeps its full time
         # With many different pieces, few partial packings leave the same sub-problem.
         is_varied = (model.most == 1).sum() > _FEW_SINGLE_PIECES
         state_bits = model.span + sum(log2(most + 1) for most in model.most.tolist() if most < UNLIMITED)
@@ -66,7 +66,7 @@ def fits_tables(model: CoverModel) -> bool:
 
 
 def fits_trays(model: CoverModel, keep: bool) -> bool:
-    """Whether the bit-sliced search has room. It has trays for each level and item.
+    """Returns whether the bit-sliced search has room for its trays, one for each level and item.
 
     Most of them stay empty: at this bound, the trays of a dozen puzzles took at most 75 MB.
     """
@@ -83,17 +83,17 @@ def is_large(model: CoverModel) -> bool:
 
 
 def _scarcest(tree: Tree, roots: Sequence[Cube]) -> Forecast:
-    """A node reads each item's live placements, but looking ahead spares most nodes."""
+    """Returns the forecast for the scarcest search, each of whose nodes reads all items' placements."""
     profile = Profile.of(tree, roots)
     words = sum(width * (4 + live / 64) for width, live in zip(profile.widths, profile.lives, strict=True))
     return Forecast("scarcest", tree, profile, words * (20 + tree.open_cell_count) / 3e9)
 
 
 def _suits_slices(tree: Tree, profile: Profile) -> bool:
-    """Slices win where most nodes have few items left. Higher up, looking ahead spares more than they gain.
+    """Returns whether the bit-sliced search should be faster, as it is if most nodes have few items left.
 
-    It spares most in a tiling by one shape, where a single bad pocket dooms a branch long before its end,
-    and where spare pieces may take the room that a needed one must have.
+    Otherwise the scarcest search gains more by looking ahead. It gains most in a tiling by one shape, where
+    one bad pocket dooms a branch early, and where spare pieces may take the room of a needed one.
     """
     open_items = sum(width * items for width, items in zip(profile.widths, profile.opens, strict=True))
     model = tree.model
@@ -108,9 +108,9 @@ def _suits_slices(tree: Tree, profile: Profile) -> bool:
 
 
 def _sliced(scarcest: Forecast) -> Forecast:
-    """It walks much the same tree, but needs large cubes to fill its blocks.
+    """Returns the forecast for the bit-sliced search, which walks a similar tree.
 
-    Smaller ones still pay if that brings their states down to a single word, which is a third faster.
+    It needs large cubes to fill its blocks, but smaller ones pay if their states fit a single word.
     """
     profile = scarcest.profile
     sizes = (profile.nodes_below(level) for level, items in enumerate(profile.opens) if items <= 64)
@@ -120,7 +120,7 @@ def _sliced(scarcest: Forecast) -> Forecast:
 
 
 def _sweep(tree: Tree, roots: Sequence[Cube]) -> Forecast:
-    """A node tries each placement that starts on its cell."""
+    """Returns the forecast for the sweep, each of whose nodes tries the placements that start on a cell."""
     tree = tree.in_cell_order()
     profile = Profile.of(tree, roots)
     nanoseconds_per_node = 20 + 2 * tree.root.live.bit_count() / max(tree.open_cell_count, 1)

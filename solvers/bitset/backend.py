@@ -26,7 +26,7 @@ def find_all(model: CoverModel, settings: Settings, budget: Budget, solutions: S
 
 
 def find_one(model: CoverModel, settings: Settings, budget: Budget) -> Sequence[int] | None:
-    """Ever longer searches in fresh random orders, since one bad early choice can cost hours."""
+    """Returns a solution, or None. It restarts in new orders, as one bad early choice can cost hours."""
     for attempt in range(TUNING.bitset_restarts):
         order = _hard_pieces_first(model, np.random.default_rng([settings.seed, attempt]))
         strategy = "sweep" if attempt % 4 == 2 and is_large(model) else "scarcest"
@@ -44,7 +44,7 @@ def find_one(model: CoverModel, settings: Settings, budget: Budget) -> Sequence[
 def _depth_first(
     model: CoverModel, order: Ints, keep: bool, strategy: str, budget: Budget
 ) -> Iterator[tuple[int, Rows | None]]:
-    """For each call of a kernel, the number of solutions that it found, and with `keep` their rows."""
+    """Yields, for each call of a kernel, the number of solutions found, and with `keep` their rows."""
     if model.cell_count:
         buffer = RowBuffer(model, keep)
         for found, nodes in budget.each(_search(model, strategy, keep)(model, order, buffer)):
@@ -67,7 +67,7 @@ def _search(
 
 
 def _hard_pieces_first(model: CoverModel, random: "np.random.Generator | None") -> Ints:
-    """Large pieces before small ones, which fill what is left; then those with few placements."""
+    """Returns the placements in the order to try: large pieces first, then those with few placements."""
     choices = np.bincount(model.kind_of, minlength=model.kind_count)[model.kind_of].astype(float)
     if random is not None:
         choices *= random.uniform(1, 3, model.placement_count)

@@ -23,7 +23,7 @@ _MIXER = -0x61C8864680B583EB
 
 
 def count(model: CoverModel, most_rows: float, budget: Budget, solutions: Solutions) -> None:
-    """Gives up if it would handle more than `most_rows` rows in all, or outgrow its memory."""
+    """Adds the count to `solutions`. Raises GaveUpError past `most_rows` rows, or its limit on memory."""
     windows = windows_of(model, np.arange(model.placement_count, dtype=np.int32))
     size = len(windows.empty)
     frontier = np.append(windows.empty, 1)[None, :]
@@ -64,7 +64,7 @@ class _Ahead:
         self.length = 0
 
     def make_room(self, size: int) -> bool:
-        """Grows until all that one more row can lead to has a place."""
+        """Grows the arrays to hold all successors of one more row. Returns False if memory forbids it."""
         if self.length + self._spare <= len(self.rows):
             return True
         capacity = min(
@@ -91,7 +91,7 @@ def _advance(
     index: Words,
     width: int,
 ) -> tuple[int, int]:
-    """Covers the cell in each row, in every way, while there is room. Returns the rows done and ahead."""
+    """Covers the cell in each row, in every way, while there is room. Returns the new `done`, `length`."""
     size = len(windows.empty)
     first, end = peek(windows.firsts, cell), peek(windows.firsts, cell + 1)
     while done < last and (length + end - first + 2) * width <= len(ahead):
@@ -127,7 +127,7 @@ def _reindex(rows: Words, length: int, index: Words, width: int, size: int) -> N
 
 @inlined
 def _entered(rows: Words, row: int, index: Words, size: int) -> int:
-    """The indexed row with the same state; if there is none, this row, which is then indexed."""
+    """Returns the offset of the indexed row with the same state. If there is none, it indexes this row."""
     slot = 0
     for word in range(size):
         slot = (slot ^ peek(rows, row + word)) * _MIXER

@@ -8,7 +8,7 @@ _ENTRIES = 2**14
 
 
 class RowBuffer:
-    """Rows with an entry for each level of the search. It has none if solutions are only counted."""
+    """Rows with an entry for each level of the search. There are no rows if solutions are only counted."""
 
     def __init__(self, model: CoverModel, keep: bool) -> None:
         self._model = model
@@ -16,7 +16,7 @@ class RowBuffer:
         self._allocate(_ENTRIES // self.width + 1 if keep else 0)
 
     def reserve(self, row_count: int) -> None:
-        """For a kernel that may write so many more rows at once."""
+        """Adds room for a kernel that may write this many rows at once."""
         if len(self._rows):
             self._allocate(len(self._rows) + row_count)
 
@@ -25,6 +25,7 @@ class RowBuffer:
         self.entries = self._rows.ravel()
 
     def take(self, found: int) -> Rows | None:
+        """Returns the first `found` rows and clears them, or None if there are none."""
         if not (found and len(self._rows)):
             return None
         rows = self._rows[:found, : self._model.depth].astype(np.int32)

@@ -13,7 +13,7 @@ from packsat.solvers.bitset.tables import HEADER, MOST_WORDS_WITH_CLASHES, WORDS
 
 
 def search(model: CoverModel, order: Ints, buffer: RowBuffer) -> Iterator[tuple[int, int]]:
-    """Tries placements in the given order. After each call of the kernel, gives its solutions and nodes."""
+    """Yields the numbers of solutions and nodes after each call of the kernel. `buffer` has the rows."""
     live_size, tables_size = _memory_sizes(model)
     memory = aligned(live_size + tables_size)
     memory[live_size + WORDS] = 0
@@ -34,7 +34,7 @@ def search(model: CoverModel, order: Ints, buffer: RowBuffer) -> Iterator[tuple[
 
 
 def _memory_sizes(model: CoverModel) -> tuple[int, int]:
-    """Room for each level's live set, and for a chain of tables that are each two thirds as wide."""
+    """Returns the words needed for all levels' live sets, and for a chain of ever narrower tables."""
     words = max(4, (model.placement_count + 255) // 256 * 4)
     live_size, tables_size = (model.depth + 2) * words, 0
     item_count = model.cell_count + model.kind_count

@@ -132,7 +132,7 @@ def _choose(
     count: int,
     scarce_percent: int,
 ) -> int:
-    """The scarcest item that takes exactly one more placement, the earliest of equals; or DEAD."""
+    """Returns the scarcest item that takes exactly one more placement, the first of equals; or DEAD."""
     columns, clashes = peek(memory, table + COLUMNS), peek(memory, table + CLASHES)
     if clashes and scarce_percent:
         scarce = 3 + count_all(memory, words, live) * scarce_percent // 100
@@ -188,6 +188,7 @@ def _drop_spoilers(memory: Words, words: int, clashes: int, column: int, live: i
 
 @inlined
 def _common(memory: Words, a: int, b: int, c: int, d: int) -> Lanes:
+    """Returns the intersection of four vectors."""
     return load(memory, a) & load(memory, b) & load(memory, c) & load(memory, d)
 
 
@@ -222,7 +223,7 @@ def _place(
     frame: int,
     index: int,
 ) -> None:
-    """Makes the next frame."""
+    """Lays the table's placement `index`, and writes the next level's frame."""
     table, live, count = peek(frames, frame + TABLE), peek(frames, frame + LIVE), peek(frames, frame + NEEDED)
     words, columns = peek(memory, table + WORDS), peek(memory, table + COLUMNS)
     clashes = peek(memory, table + CLASHES)

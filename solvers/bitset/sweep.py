@@ -20,7 +20,7 @@ _WORDS_PER_TEST = 4  # what trying a pattern costs, as a number of words read
 
 
 def search(model: CoverModel, order: Ints, buffer: RowBuffer) -> Iterator[tuple[int, int]]:
-    """After each call of the kernel, gives the number of its solutions and nodes."""
+    """Yields the numbers of solutions and nodes after each call of the kernel. `buffer` has the rows."""
     windows = windows_of(model, order)
     frames = np.zeros((buffer.width, _STATE + len(windows.empty)), np.int64)
     frames[0, _STATE:] = windows.empty
@@ -36,6 +36,7 @@ def search(model: CoverModel, order: Ints, buffer: RowBuffer) -> Iterator[tuple[
 def _advance(
     windows: Windows, frames: Words, depth: int, rows: Words, tests_left: int
 ) -> tuple[int, int, int]:
+    """Searches on for a while. Returns the depth, or -1 at the end, and the solutions and nodes met."""
     size = _STATE + len(windows.empty)
     row_size, cell_count = len(frames) // size, len(windows.firsts) - 1
     found = nodes = 0

@@ -107,7 +107,7 @@ def write_clashes(
     most: Words,
     row: int,
 ) -> None:
-    """The placements that share a cell with this one, or its kind if that has one copy left."""
+    """Writes at `row` the placements that share a cell with this one, or its kind if one copy is left."""
     first, last = peek(starts, placement), peek(starts, placement + 1) - 1
     kind = peek(items, last)
     exclusive = splat(-(peek(most, kind) == 1))

@@ -55,6 +55,7 @@ def windows_of(model: CoverModel, order: Ints) -> Windows:
 
 
 def _counters(model: CoverModel, cell_words: int) -> tuple[Words, Words, Words, Words]:
+    """Returns the bit at which each kind's counter starts, or -1; then `empty`, `guards` and `shortfall`."""
     counter_at = np.full(model.kind_count, -1)
     at = 64 * cell_words
     empty = guards = shortfall = 0

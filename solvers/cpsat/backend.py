@@ -47,7 +47,7 @@ class _Callback(cp_model.CpSolverSolutionCallback):
 
 
 def find_one(model: CoverModel, settings: Settings, budget: Budget) -> Sequence[int] | None:
-    """Short attempts of several sorts, each in a fresh order, since one bad early choice can cost hours."""
+    """Returns a solution, or None. It restarts in new orders, as one bad early choice can cost hours."""
     problem = _built(model, settings, budget)
     is_limited = any(name in settings.cpsat_params for name in LIMITS)
     attempts = [{**LEAN, "num_workers": settings.threads}] if is_limited else _attempts(settings)
@@ -66,7 +66,7 @@ def find_one(model: CoverModel, settings: Settings, budget: Budget) -> Sequence[
 
 
 def _attempts(settings: Settings) -> Iterator[Parameters]:
-    """Their limits are in conflicts and deterministic seconds, so that every machine finds the same."""
+    """Yields each attempt's parameters. No limit is in real time, so all machines find the same."""
     rounds = min(1, TUNING.cpsat_rounds) if settings.brief else TUNING.cpsat_rounds
     for scale in (2**number for number in range(rounds)):
         # Filling the cells in order is quick where there are many packings.
@@ -79,7 +79,7 @@ def _attempts(settings: Settings) -> Iterator[Parameters]:
 
 
 def _safe_to_enumerate(settings: Settings) -> Settings:
-    """Drops the user's parameters that suit only the attempts at one packing, which have given up."""
+    """Returns the settings without the user's parameters that are safe only for finding one packing."""
     safe = {name: value for name, value in settings.cpsat_params.items() if name not in ONLY_TO_FIND}
     return replace(settings, cpsat_params=safe)
 

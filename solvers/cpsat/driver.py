@@ -38,7 +38,7 @@ def solve(
     budget: Budget,
     callback: cp_model.CpSolverSolutionCallback | None = None,
 ) -> Outcome:
-    """When the budget runs out, it returns what it has so far."""
+    """Returns what CP-SAT found. If the budget runs out, the outcome is not complete."""
     budget.check()
     solver = new_solver(settings, parameters)
     status = SolverThread(solver, problem, callback).status(budget)
@@ -68,7 +68,7 @@ def solve_integer_model(
     work: float,
     on_solution: Callable[[Sequence[int]], None] | None = None,
 ) -> Outcome:
-    """For intervals and objectives. It stops after `work` deterministic seconds."""
+    """Returns the outcome for a model with intervals or an objective, within `work` deterministic seconds."""
     # In OR-Tools 9.15, presolving symmetries can raise an IndexError on models with integer variables.
     parameters = {**parameters, "num_workers": settings.threads, "symmetry_level": 0}
     if work < inf:
@@ -97,7 +97,7 @@ def require_complete(outcome: Outcome, budget: Budget) -> None:
 
 
 def require_more_work_helps(outcome: Outcome, work: float, budget: Budget) -> None:
-    """For an open question: asking again is in vain if something other than `work` stopped the solver."""
+    """Raises TimeLimitError if something other than `work` stopped the solver, as more would not help."""
     budget.check()
     if outcome.work < work / 2:
         raise TimeLimitError("CP-SAT stopped at one of its own limits")
@@ -113,7 +113,7 @@ class _EachSolution(cp_model.CpSolverSolutionCallback):
 
 
 def new_solver(settings: Settings, parameters: Parameters) -> cp_model.CpSolver:
-    """The user's parameters overrule ours."""
+    """Returns a solver with these parameters. The user's, in `settings`, take precedence."""
     solver = cp_model.CpSolver()
     always = {
         "random_seed": settings.seed % 2**31,
@@ -148,6 +148,7 @@ class SolverThread:
         self._thread = Thread(target=self._solve, args=(problem, callback), name=SOLVER_THREAD, daemon=True)
 
     def status(self, budget: Budget) -> object:
+        """Solves, and returns CP-SAT's status. It stops the solver when the budget is spent."""
         self._thread.start()
         try:
             while not (self._ended.wait(_SECONDS_BETWEEN_CHECKS) or budget.is_spent):
@@ -170,7 +171,7 @@ class SolverThread:
             self._ended.set()
 
     def _stop(self, patience: float) -> bool:
-        """Whether the solver has ended within so many seconds."""
+        """Stops the solver, and returns whether it ended within `patience` seconds."""
         waiting = Budget(patience)
         while not (self._ended.is_set() or waiting.is_spent):
             self._solver.stop_search()  # repeated, because a stop that comes before the start is lost

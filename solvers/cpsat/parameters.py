@@ -17,7 +17,7 @@ _SECONDS_FOR_NOTHING = 10  # an empty model takes milliseconds, unless the machi
 
 
 def as_text(name: str, value: object) -> str:
-    """A Python value, or what the user typed, in the text format of protocol buffers."""
+    """Returns a parameter's value in the text format of protocol buffers. Raises InputError if invalid."""
     fields = SatParameters.DESCRIPTOR.fields_by_name
     if name not in fields:
         guess = nearest(name, fields)
@@ -37,7 +37,7 @@ def as_text(name: str, value: object) -> str:
 
 
 def require_accepted(texts: Mapping[str, str]) -> None:
-    """CP-SAT checks ranges and combinations only when it solves, so it gets an empty model."""
+    """Raises InputError if CP-SAT refuses the parameters. It checks only in a solve, so one is run."""
     quiet = {"log_search_progress": False}
     solver = new_solver(Settings(cpsat_params={**texts, **quiet}), {"num_workers": 1})
     budget = Budget(_SECONDS_FOR_NOTHING)

@@ -32,5 +32,5 @@ WITHOUT_RELAXATION: Parameters = {
 
 
 def to_find_intervals(threads: int) -> Parameters:
-    """Local search finds no tight packing, so all threads go to complete searches."""
+    """Returns parameters that give all threads to complete searches: local search finds no tight packing."""
     return {**WITHOUT_RELAXATION, "num_full_subsolvers": threads, "use_feasibility_jump": False}

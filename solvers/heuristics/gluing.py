@@ -29,7 +29,7 @@ class _Block:
 
 
 def glued(problem: BoxProblem, budget: Budget) -> Iterator[list[Spot]]:
-    """Solid blocks that fit the board, each made of exactly the pieces that are needed."""
+    """Yields solid blocks that fit the board, each made of exactly the pieces that are needed."""
     stocks = problem.stocks
     if problem.fixed or len(stocks) > _MOST_KINDS:
         return

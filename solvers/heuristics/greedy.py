@@ -47,7 +47,7 @@ ORDERS: tuple[Order, ...] = (largest_first, longest_first, thickest_first)
 def greedy_fills(
     problem: BoxProblem, budget: Budget, orders: Sequence[Order] = ORDERS
 ) -> Iterator[list[Spot]]:
-    """One try for each order and each end of the board. Only those with all needed pieces are given."""
+    """Yields a packing for each order and each axis of the board with which all needed pieces fit."""
     axes = sorted(range(3), key=lambda axis: -problem.size[axis])
     for upward in [axis for axis in axes if problem.size[axis] > 1] or [0]:
         for order in orders:
@@ -56,7 +56,7 @@ def greedy_fills(
 
 
 def greedy_strips(problem: BoxProblem, budget: Budget) -> Iterator[list[Spot]]:
-    """Packings in strips of several widths along x, within a board that holds all pieces in a row."""
+    """Yields packings in strips along x, of several widths. The board must hold all pieces in a row."""
     ways = [stock.sizes for stock in problem.stocks]
     axes = 2 if problem.size[2] == 1 else 3
     square = sum(prod(stock.sizes[0]) * stock.least for stock in problem.stocks) ** (1 / axes)
@@ -90,7 +90,7 @@ def on_shelves(problem: BoxProblem, width: int | None = None) -> list[Spot]:
 
 
 def _shelved(boxes: Sequence[tuple[int, Cell]], width: int, axis: int, corner: Cell) -> Iterator[Spot]:
-    """Stacks shelves along an axis, the thickest first. A shelf is a layer, a row, or along x one box."""
+    """Yields the boxes on shelves along an axis, thickest first. A shelf is a layer, a row or one box."""
     shelves: list[list[tuple[int, Cell]]] = []
     room = 0
     for kind, size in sorted(boxes, key=lambda box: -box[1][axis]):
@@ -106,7 +106,7 @@ def _shelved(boxes: Sequence[tuple[int, Cell]], width: int, axis: int, corner: C
 
 
 def greedy_fill(problem: BoxProblem, budget: Budget, order: Order, upward: int) -> list[Spot] | None:
-    """The needed pieces, or None if one finds no room, and then others while there is room and time."""
+    """Returns the needed pieces, and then others while there is room and time; None if they do not fit."""
     budget.check()
     stocks = problem.stocks
     if any(stock.least and not stock.sizes for stock in stocks):
@@ -146,6 +146,7 @@ class _Space:
             self.take(box)
 
     def corner_for(self, sizes: Sequence[Cell]) -> Box | None:
+        """Returns the lowest place for a piece with these orientations, or None if it fits nowhere."""
         ways = np.array(sizes)
         spaces, chosen = np.nonzero((ways <= (self._highs - self._lows)[:, None]).all(axis=2))
         if not len(spaces):
@@ -181,7 +182,7 @@ class _Space:
 
 
 def first_fit(layout: Layout, budget: Budget) -> list[int]:
-    """The same idea for pieces of any shape: takes each placement that still fits, until the time is up."""
+    """Returns placements of pieces of any shape: each in turn that still fits, until the time is up."""
     model = layout.model
     live = model.kind_of != layout.gap_kind
     left = model.most.copy()

@@ -11,7 +11,7 @@ from packsat.solvers.backend import Backend, Settings, Task
 @dataclass(frozen=True)
 class SatSolver:
     incremental: bool = True  # it takes more clauses after a solve
-    pauses: bool = True  # it returns after so many conflicts, and goes on from there
+    pauses: bool = True  # it can return after a given number of conflicts, and go on from there
     phases: bool = True  # it can be told to try a variable true first
     counters: bool = True  # it reports its conflicts
     native: bool = False  # it takes "at most k" whole
@@ -67,7 +67,7 @@ class PySat(Backend):
         return replace(settings, sat_solver=name)
 
     def needs_process(self, settings: Settings) -> bool:
-        """Even a solver that pauses holds the interpreter in between, for seconds on a large formula."""
+        """Returns True if the search must be stoppable, as a solver can hold the interpreter for seconds."""
         return settings.may_be_stopped or not abilities_of(settings.sat_solver).pauses
 
 

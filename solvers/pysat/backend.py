@@ -30,7 +30,7 @@ def find_all(model: CoverModel, settings: Settings, budget: Budget, solutions: S
 
 
 def find_one(model: CoverModel, settings: Settings, budget: Budget) -> Sequence[int] | None:
-    """One bad early choice can cost hours, so each attempt starts afresh, in another order."""
+    """Returns a solution, or None. It restarts in new orders, as one bad early choice can cost hours."""
     for number, (in_order, most_conflicts) in enumerate(_attempts(settings)):
         order = shuffled_order(model, [settings.seed, number])
         cnf = Cnf(model.only(order), settings.encoding)
@@ -44,7 +44,7 @@ def find_one(model: CoverModel, settings: Settings, budget: Budget) -> Sequence[
 
 
 def _attempts(settings: Settings) -> list[tuple[bool, float]]:
-    """A few short dives that fill the cells in order, if the solver can do that; then its own heuristics."""
+    """Returns (whether in cell order, most conflicts) for each attempt: short dives, then a free search."""
     if not abilities_of(settings.sat_solver).in_order:
         return [(False, inf)]
     return [*[(True, _DIVE_CONFLICTS)] * TUNING.pysat_dives, (False, TUNING.pysat_free_conflicts)]

@@ -23,7 +23,7 @@ _CONFLICTS_TIMES_VARIABLES = 4_000_000  # between checks; a conflict takes longe
 
 
 class Session:
-    """With `in_order`, a solver that is able to tries the variables as they are numbered, true first."""
+    """A solver with a formula. With `in_order`, it tries the variables by number, true first, if it can."""
 
     def __init__(self, cnf: Cnf, settings: Settings, budget: Budget, in_order: bool = True) -> None:
         self._settings, self._budget, self._in_order = settings, budget, in_order
@@ -57,7 +57,7 @@ class Session:
         self._add_clauses([clause])
 
     def solve(self, most_conflicts: float = inf, assumptions: Sequence[int] = ()) -> bool:
-        """Whether the formula is satisfiable. Raises GaveUpError if so many conflicts did not tell."""
+        """Returns whether the formula is satisfiable. Raises GaveUpError after `most_conflicts`."""
         if self._has_empty_clause:
             return False
         if not self._abilities.incremental:
@@ -77,7 +77,7 @@ class Session:
         raise GaveUpError
 
     def true_placement_variables(self) -> list[int]:
-        """Those of the latest model. The helpers, which come after the placements, are left out."""
+        """Returns the placement variables that are true in the latest model, without the helpers."""
         literals = self._solver.get_model() or []
         return [literal for literal in literals[: self._placement_count] if literal > 0]
 
@@ -110,7 +110,7 @@ class Session:
             self._recorded = {name: totals[name] for name in self._recorded}
 
     def _log(self, text: str) -> None:
-        """PySAT builds its solvers without their output, so their counters are all the log there is."""
+        """Logs a line of packsat's own, since PySAT builds its solvers without their output."""
         if self._settings.solver_log:
             log_line(f"c {self._name}: {text}")
 
@@ -123,7 +123,7 @@ class ProofOrModel:
 
 
 def refute(clauses: list[Clause], settings: Settings) -> ProofOrModel:
-    """One run that records a DRAT proof. It cannot be stopped, except with its process."""
+    """Returns a DRAT proof, or a model if there is one. It can be stopped only by killing its process."""
     if not all(clauses):
         return ProofOrModel(None, [_EMPTY_CLAUSE], {})
     with Solver(name=settings.sat_solver, with_proof=True) as solver:

@@ -40,7 +40,7 @@ def advance(
     most_ledges: int,
     nodes: int,
 ) -> tuple[int, int, int, bool]:
-    """Gives how it ended, the depth, the nodes not used, and whether `most_ledges` has cut off a branch.
+    """Returns how it ended, the depth, the nodes not used, and whether `most_ledges` cut off a branch.
 
     Of each kind, `left` copies remain, and the last `unneeded` of those need not be used. A skyline has
     the board's walls as its first and last ledge.
@@ -78,7 +78,7 @@ def _list_choices(
     choices: Numbers,
     most: int,
 ) -> bool:
-    """Picks the valley, and lists the ways that fit it. Those that line up with a neighbour come first."""
+    """Lists the ways that fit the narrowest valley, flush ones first. Returns whether `most` cut any."""
     level[CHOICES] = level[TRIED] = 0
     ledges = level[LEDGES]
     valley = level[VALLEY] = _narrowest_valley(skyline, ledges)
@@ -124,7 +124,7 @@ def _narrowest_valley(skyline: Numbers, ledges: int) -> int:
 
 @inlined
 def _has_area_for(valley: int, skyline: Numbers, ways: Numbers, left: Numbers) -> bool:
-    """Whether the pieces that are narrow enough could fill the valley up to its lower neighbour."""
+    """Returns whether the pieces that are narrow enough could fill the valley up to its lower neighbour."""
     width, floor = skyline[valley, WIDTH], skyline[valley, HEIGHT]
     deep = min(skyline[valley - 1, HEIGHT], skyline[valley + 1, HEIGHT]) - floor
     missing = width * deep
@@ -138,7 +138,7 @@ def _has_area_for(valley: int, skyline: Numbers, ways: Numbers, left: Numbers) -
 
 @inlined
 def _sums(ways: Numbers, left: Numbers, axis: int) -> int:
-    """Bit n is set if the remaining pieces might make a row of length n. A piece may count in both ways."""
+    """Returns a word with bit n set if the remaining pieces might make a row of length n."""
     sums = 1
     for index in range(len(ways)):
         if ways[index, axis] < _EXACT_SUMS:
@@ -154,12 +154,13 @@ def _is_sum(length: int, sums: int) -> bool:
 
 @inlined
 def _spare_taken(way: Numbers, left: Numbers, unneeded: Numbers) -> int:
+    """Returns the area that laying this way takes from `spare`, which is 0 for a needed copy."""
     return int(way[WIDTH] * way[HEIGHT]) if left[way[KIND]] <= unneeded[way[KIND]] else 0
 
 
 @inlined
 def _lay(way: Numbers, skyline: Numbers, ledges: int, valley: int, after: Numbers) -> int:
-    """Writes the skyline with the piece in the valley's left corner, and gives its number of ledges."""
+    """Writes the skyline with the piece in the valley's left corner, and returns its number of ledges."""
     count = 0
     for at in range(1, ledges + 1):
         width, height = skyline[at, WIDTH], skyline[at, HEIGHT]
@@ -174,7 +175,7 @@ def _lay(way: Numbers, skyline: Numbers, ledges: int, valley: int, after: Number
 
 @inlined
 def _append(skyline: Numbers, count: int, width: int, height: int) -> int:
-    """Neighbouring ledges of one height become one."""
+    """Appends a ledge, joining it to the last if they are level. Returns the new number of ledges."""
     if count and skyline[count, HEIGHT] == height:
         skyline[count, WIDTH] += width
         return count

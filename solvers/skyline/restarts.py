@@ -16,12 +16,12 @@ from packsat.models.shape import Box
 from packsat.solvers.skyline import kernel
 
 _SHORTEST_ATTEMPT = 1000  # nodes
-_WAYS_PER_CALL = 3_000_000  # the kernel returns after looking at so many, in some hundredths of a second
+_WAYS_PER_CALL = 3_000_000  # the kernel returns after trying this many, in some hundredths of a second
 _CHANCE_OF_ONE_MORE_LEDGE = 0.6
 
 
 class Skyline:
-    """For a flat problem that is exact and has no fixed boxes. Each call goes on where the last one ended."""
+    """Finds tilings of a flat problem without gaps or fixed boxes. Each call continues the last one."""
 
     def __init__(self, problem: BoxProblem, seed: int) -> None:
         self._problem = problem
@@ -32,7 +32,7 @@ class Skyline:
         self._attempts = 0
 
     def find(self, nodes: float, budget: Budget) -> list[Spot] | None:
-        """None if there is no tiling. Raises GaveUpError if about so many nodes did not tell."""
+        """Returns a tiling, or None if there is none. Raises GaveUpError after about `nodes` nodes."""
         if self._problem.needed_volume > self._problem.room:
             return None
         while nodes > 0:
@@ -54,7 +54,7 @@ class Skyline:
 
 
 def _luby(number: int) -> int:
-    """1, 1, 2, 1, 1, 2, 4, 1, ...: attempts of each length get about the same time in all."""
+    """Returns a term of Luby's sequence 1, 1, 2, 1, 1, 2, 4, ..., which gives each length equal time."""
     while (number + 1) & number:  # it is not one less than a power of two
         number -= 2 ** (number.bit_length() - 1) - 1
     return (number + 1) // 2
@@ -80,6 +80,7 @@ class _Attempt:
         self._skylines[0, :3] = wall, (problem.size[across], 0), wall
 
     def run(self, most_nodes: int, most_ledges: int, budget: Budget) -> int:
+        """Returns FOUND, EXHAUSTED, or PAUSED if the nodes ran out."""
         arrays = self._ways, self._left, self._unneeded, self._levels, self._skylines, self._choices
         ending = kernel.PAUSED
         while ending == kernel.PAUSED and self.nodes < most_nodes:

@@ -13,7 +13,7 @@ from packsat.native.words import Words, count_shared
 DEAD, SETTLED = -2, -1  # in place of an item to branch on
 FORCED, COMMON, TRIAL, COUNTS, SCRATCH_ROWS = range(5)  # the rows of `scratch`
 
-_DROPS_PER_PROBE = 8  # what is dropped takes others with it, which then need not be assumed
+_DROPS_PER_PROBE = 8  # probe after this many drops: they may rule out others, which saves assuming those
 _MOST_TO_PROBE = 24  # hardly any placement clashes with all those of an item that has more
 
 
@@ -21,7 +21,7 @@ _MOST_TO_PROBE = 24  # hardly any placement clashes with all those of an item th
 def fill_tables(
     starts: Words, items: Words, members: Words, most: Words, columns: Words, clashes: Words
 ) -> None:
-    """Numbers the `members` from 0. Placement p of the model has `items[starts[p]:starts[p + 1]]`."""
+    """Fills `columns` and `clashes` for the placements in `members`, which are renumbered from 0."""
     for number, placement in enumerate(members):
         for item in items[starts[placement] : starts[placement + 1]]:
             columns[item, number >> 6] |= 1 << (number & 63)
@@ -38,10 +38,10 @@ def fill_tables(
 def probe(
     columns: Words, clashes: Words, most: Words, needed: int, live: Words, scratch: Words
 ) -> tuple[int, int]:
-    """Drops each placement that clashes with all those of a needed item, until nothing changes.
+    """Drops from `live` each placement that clashes with all those of a needed item, until none is left.
 
-    Gives the item with the fewest placements above one, and the number of placements that are undecided.
-    `scratch[FORCED]` gets those that are alone on an item.
+    Returns the undecided item with the fewest placements (or DEAD or SETTLED), and the number of undecided
+    placements. `scratch[FORCED]` gets the placements that are the only one of some item.
     """
     forced, common, counts = scratch[FORCED], scratch[COMMON], scratch[COUNTS]
     counts[:needed] = 0
@@ -87,9 +87,9 @@ def look_ahead(
     first: int,
     end: int,
 ) -> bool:
-    """Assumes each of these placements, and probes. It is dropped if that fails; else what falls clashes.
+    """Assumes each placement from `first` to `end`, and probes. Returns False if there is no solution.
 
-    False if it turns out that there is no solution.
+    A placement that fails is dropped from `live`. Otherwise those that it rules out join its `clashes`.
     """
     trial, dropped = scratch[TRIAL, : len(live)], 0
     for assumed in range(first, end):
@@ -119,7 +119,7 @@ def look_ahead(
 
 @kernel
 def list_scarcest_first(columns: Words, unlisted: Words, order: Words) -> None:
-    """Lists the placements item by item, next the item with the fewest that are not yet listed."""
+    """Fills `order` item by item, always taking next the item with the fewest unlisted placements."""
     listed = 0
     while listed < len(order):
         scarcest, fewest = 0, len(order) + 1
@@ -137,7 +137,7 @@ def list_scarcest_first(columns: Words, unlisted: Words, order: Words) -> None:
 
 @inlined
 def _clash_with_all(column: Words, clashes: Words, live: Words, common: Words) -> bool:
-    """Whether any live placement clashes with all the live ones of the column. They are put in `common`."""
+    """Returns whether any live placements clash with all live ones of the column; `common` gets them."""
     source = live
     for at in range(len(live)):
         bits = column[at] & live[at]

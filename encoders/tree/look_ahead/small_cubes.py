@@ -17,7 +17,7 @@ from packsat.native.words import Words
 
 _ROUNDS = 2  # the second uses the clauses of the first
 _ASSUMED_PER_CALL = 512
-_WORD_GROUP = 256  # bits; a set has whole vectors
+_WORD_GROUP = 256  # bits; sets are padded to a multiple of this, which is whole vectors
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,13 +51,14 @@ class _Tables:
         return self.probed(np.bitwise_or.reduce(self.columns, axis=0))
 
     def probed(self, live: Words) -> Branch | None:
+        """Returns the branch that remains after probing, or None if it has no solution."""
         item, size = kernels.probe(*self._arguments, live, self._scratch)
         if item == kernels.DEAD:
             return None
         return Branch(live, self._scratch[kernels.FORCED, : len(live)].copy(), size, item)
 
     def looked_ahead(self, budget: Budget) -> Branch | None:
-        """The root, less the placements that fail. The new clauses are added to `clashes`."""
+        """Returns the root after looking ahead, or None if it has no solution. It adds to `clashes`."""
         live, count = np.bitwise_or.reduce(self.columns, axis=0), len(self.clashes)
         for first in budget.each([*range(0, count, _ASSUMED_PER_CALL)] * _ROUNDS):
             end = min(first + _ASSUMED_PER_CALL, count)
@@ -84,14 +85,14 @@ class Prober:
         return self._tables.root()
 
     def children(self, branch: Branch) -> Iterator[tuple[int, Branch]]:
-        """Each placement of the branch's item that survives probing, and what it leaves."""
+        """Yields each placement of the branch's item that survives probing, with the branch under it."""
         tables = self._tables
         for placement in _members(branch.live & tables.columns[branch.item]).tolist():
             if (child := tables.probed(branch.live & ~tables.clashes[placement])) is not None:
                 yield placement, child
 
     def small_cube(self, branch: Branch, budget: Budget) -> SmallCube | None:
-        """None if looking ahead shows that the branch has no solution."""
+        """Returns the branch as a model with extra clauses, or None if looking ahead refutes it."""
         chosen, members = _members(branch.forced), _members(branch.live & ~branch.forced)
         tables = self._narrowed(members, chosen)
         plain_clashes = tables.clashes.copy()
@@ -111,7 +112,7 @@ class Prober:
         return SmallCube(all_chosen, replace(model, exclusions=exclusions), kept)
 
     def in_tree_order(self, branch: Branch, solutions: Sequence[list[int]]) -> list[list[int]]:
-        """The solutions under a branch, in the order in which the smallest cubes would give them."""
+        """Returns a branch's solutions in depth-first order, which does not depend on the cubes' size."""
         ordered, waiting = [], [(branch, list(solutions))]
         while waiting:
             branch, group = waiting.pop()
@@ -123,7 +124,7 @@ class Prober:
         return ordered
 
     def _narrowed(self, members: Words, chosen: Words) -> _Tables:
-        """Without the placements that are decided and the items that they close, probing is far faster."""
+        """Returns tables of only the undecided placements and open items, which are far faster to probe."""
         most = self._most - np.bincount(self._item_of[chosen], minlength=len(self._most))
         columns, clashes = self._filled(members, most)
         is_open = np.count_nonzero(columns, axis=1) > 0

@@ -38,7 +38,7 @@ _TOTALS_TABLE = "CREATE TABLE IF NOT EXISTS totals (id INTEGER PRIMARY KEY, tota
 
 
 class Checkpoint(Ledger):
-    """Holds the file's lock from its opening to `close`. A file that it refuses is not written to."""
+    """Locks the file until `close`. A file that is refused is left unchanged."""
 
     def __init__(self, path: Path, output: PartialFile | None = None, is_tally: bool = False) -> None:
         super().__init__()
@@ -61,7 +61,7 @@ class Checkpoint(Ledger):
             raise
 
     def stored_facts(self) -> Mapping[str, str]:
-        with suppress(sqlite3.Error, UnicodeDecodeError):  # what is wrong with the file, `resume` will say
+        with suppress(sqlite3.Error, UnicodeDecodeError):  # `resume` will report a damaged file
             return dict(self._database.execute("SELECT key, value FROM meta"))
         return {}
 
@@ -105,7 +105,7 @@ class Checkpoint(Ledger):
         self.totals.update(totals)
 
     def leave_open(self) -> None:
-        """A list resumes from one point of its file, so all later cubes must be searched again too."""
+        """Stops recording a list: it resumes from one point of its file, so later cubes are redone too."""
         self._is_frozen = self._output is not None
 
     def keep_up(self) -> None:
@@ -159,7 +159,7 @@ class Checkpoint(Ledger):
         return meta
 
     def _read_totals(self) -> None:
-        """One cube at a time, since all of them together may be far larger than the tally."""
+        """Reads the tally one cube at a time, since all cubes' rows together may not fit into memory."""
         has_table = self._value("SELECT count(*) FROM sqlite_master WHERE name = 'totals'")
         for row in self._database.execute("SELECT * FROM totals") if has_table else ():
             if row != _with_checksum(*row[:-1]):

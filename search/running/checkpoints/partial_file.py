@@ -20,7 +20,7 @@ _CHUNK = 1 << 20
 
 
 class PartialFile:
-    """A checkpoint stores its mark (length, checksum and number of packings), and can rewind it to that."""
+    """A list being written. A checkpoint stores its mark, and can rewind it to that."""
 
     def __init__(self, path: Path, checkpoint: Path) -> None:
         self._path, self._checkpoint = path, checkpoint
@@ -41,6 +41,7 @@ class PartialFile:
         self.packings += packings
 
     def mark(self) -> str:
+        """Returns the file's state as text: its length, checksum and number of packings."""
         return f"{self._length} {self._checksum} {self.packings}"
 
     def rewind(self, checkpoint_id: str, mark: str, finished: bool = False) -> None:
@@ -49,7 +50,7 @@ class PartialFile:
         with reported(self._partial):
             self._claim = _locked(self._owner, self._path)
             owner_id, _, owner = self._claim.read().decode(errors="replace").partition("\n")
-            # A list that was copied without its owner file is known by the bytes that the mark describes.
+            # A list that was copied without its owner file is recognised by the mark's checksum.
             is_ours = owner_id == checkpoint_id or (not owner and self._length > 0)
             is_waiting = is_ours and self._partial.exists()
             if finished and not is_waiting and (not self._length or self._is_the_list(self._path)):
@@ -77,7 +78,7 @@ class PartialFile:
                 os.fsync(self._file.fileno())
 
     def publish(self) -> None:
-        """Reads the list back and gives it its name. An empty one leaves an older file in place."""
+        """Checks the list, and renames it to the output. An empty list leaves an older file in place."""
         if self._file is not None and self._length:
             self._close_list()
             with reported(self._path):
@@ -95,7 +96,7 @@ class PartialFile:
                 if not _size(self._partial):
                     self._partial.unlink(missing_ok=True)
                 if not (self._partial.exists() and _size(self._owner)):
-                    if sys.platform == "win32":  # which deletes no file while any run has it open
+                    if sys.platform == "win32":  # Windows deletes no file that is open
                         claim.close()
                     self._owner.unlink()
 
@@ -130,7 +131,7 @@ def _size(path: Path) -> int:
 
 
 def _locked(owner: Path, output: Path) -> BinaryIO:
-    """Opens the owner file for this run alone. The system lifts the lock however the run ends."""
+    """Returns the owner file, open and locked. The system lifts the lock however the run ends."""
     file = owner.open("a+b", buffering=0)
     file.seek(0)
     with suppress(BlockingIOError, PermissionError, FileNotFoundError):

@@ -46,9 +46,9 @@ _UNSCORED = -1  # in place of a mark
 
 class Rules(NamedTuple):
     trays_per_stage: int
-    most_new_blocks: int  # that the work on one block can need
+    most_new_blocks: int  # the most that the work on one block can need
     blocks_per_call: int
-    crowd: int  # a state is scored again if so many placements fit its roughly chosen cell
+    crowd: int  # a state is scored again if this many placements fit its roughly chosen cell
     most_items_for_rough: int  # the children of a state with more free items are scored exactly at once
 
 
@@ -121,7 +121,7 @@ def _branch(
 
 @inlined
 def _free_items(tables: Tables, trays: Trays, state: int) -> int:
-    """Roughly, as a counter may have several bits. One state stands for its block, which is on one level."""
+    """Returns about how many items a state has free: it counts bits, and a counter may have several."""
     count = 0
     for word in range(tables.item_words):
         count += count_ones(peek_singly(trays.words, state + word * STATES))

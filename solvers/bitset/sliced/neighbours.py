@@ -8,9 +8,10 @@ from packsat.native.words import Words, count_shared, peek, poke
 
 
 def neighbours(model: CoverModel) -> Flags:
-    """For each cell a few others, such that each of its placements covers one of them, or no other cell.
+    """Returns a matrix of which cells touch, inferred from the placements, as the model has no geometry.
 
-    For connected pieces these come out as the true neighbours, or nearly, on any grid.
+    Each placement on a cell covers one of that cell's neighbours, or no other cell at all. For connected
+    pieces these are the true neighbours, or nearly, on any grid.
     """
     cell_count = model.cell_count
     covers = np.zeros((cell_count, (model.placement_count // 64 + 1) * 64), np.bool_)
@@ -23,7 +24,7 @@ def neighbours(model: CoverModel) -> Flags:
 
 @kernel
 def _pick_greedily(columns: Words, cell_count: int, left: Words, near: Words) -> None:
-    """Each cell takes, again and again, the other cell that most of its remaining placements cover."""
+    """Fills `near`: each cell repeatedly picks the cell that most of its remaining placements cover."""
     words = len(left)
     for cell in range(cell_count):
         for word in range(words):

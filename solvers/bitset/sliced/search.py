@@ -15,14 +15,14 @@ from packsat.solvers.bitset.sliced.tables import FIRST_ITEM, Tables, tables_of
 from packsat.solvers.bitset.sliced.trays import trays_with, with_spares
 
 _WORDS_PER_BLOCK = 2000  # what a block costs, as a number of words that the scarcest search reads
-_FEW_FILLERS = 4  # small pieces or gaps; so few are soon used up
+_FEW_FILLERS = 4  # up to this many small pieces or gaps are soon used up
 
 # A worker keeps its trays' memory for the next cube, since fresh pages take longer than a small search.
 _THREAD = threading.local()
 
 
 def search(model: CoverModel, order: Ints, buffer: RowBuffer) -> Iterator[tuple[int, int]]:
-    """After each call of the kernel, gives the number of its solutions and nodes."""
+    """Yields the numbers of solutions and nodes after each call of the kernel. `buffer` has the rows."""
     buffer.reserve(STATES)
     tables = tables_of(model, order, keep=len(buffer.entries) > 0)
     longest_list = int(np.diff(tables.exact.starts).max())
@@ -51,7 +51,7 @@ def _rules(model: CoverModel, tables: Tables, longest_list: int) -> kernel.Rules
 
 
 def _has_fillers(model: CoverModel) -> bool:
-    """Whether spare pieces, or many small ones, can go on filling a board where a needed piece has no room.
+    """Returns whether spare or many small pieces can go on filling a board with no room for a needed one.
 
     A rough score sees only the cells, so it would not notice.
     """

@@ -38,7 +38,7 @@ def transpose(source: Words, start: int, target: Words, to: int, bits: int) -> N
 
 @inlined
 def _swap_thrice(source: Words, start: int, target: Words, to: int, apart: int) -> None:
-    """Three rounds of swaps among eight rows, which stay in registers meanwhile."""
+    """Does three rounds of swaps among eight rows, which stay in registers meanwhile."""
     step = SLICE * apart
     a, e = _swapped(load_wide(source, start), load_wide(source, start + 4 * step), 4 * apart)
     b, f = _swapped(load_wide(source, start + step), load_wide(source, start + 5 * step), 4 * apart)
@@ -53,14 +53,14 @@ def _swap_thrice(source: Words, start: int, target: Words, to: int, apart: int) 
 
 @inlined
 def _swapped(upper: Wide, lower: Wide, width: int) -> tuple[Wide, Wide]:
-    """In runs of `width` bits, swaps the odd runs of one row with the even runs of the other."""
+    """Returns both rows, with the odd runs of `width` bits in one swapped for the even runs in the other."""
     even_runs, shift = splat_wide(_EVEN_RUNS[width]), splat_wide(width)
     return _either(even_runs, upper, lower << shift), _either(even_runs, upper >> shift, lower)
 
 
 @inlined
 def sum_of(slices: Words, positions: Words, first: int, end: int) -> Number:
-    """For each state, how many of the listed slices have its bit. From 64 on, that is only "many"."""
+    """Returns, for each state, how many of the listed slices have its bit. From 64 on it is not exact."""
     ones = twos = fours = eights = sixteens = thirty_twos = many = splat_wide(0)
     for at in range(first, end, SUMMED_AT_ONCE):
         ones, twos, some_fours = _add_four(ones, twos, slices, positions, at)
@@ -74,6 +74,7 @@ def sum_of(slices: Words, positions: Words, first: int, end: int) -> Number:
 
 @inlined
 def _add_four(ones: Wide, twos: Wide, slices: Words, positions: Words, at: int) -> tuple[Wide, Wide, Wide]:
+    """Returns `ones` and `twos` after adding four of the listed slices, and the carry into the fours."""
     a, b = load_wide(slices, peek(positions, at)), load_wide(slices, peek(positions, at + 1))
     c, d = load_wide(slices, peek(positions, at + 2)), load_wide(slices, peek(positions, at + 3))
     ones, some_twos = _add(ones, a, b)
@@ -84,13 +85,13 @@ def _add_four(ones: Wide, twos: Wide, slices: Words, positions: Words, at: int) 
 
 @inlined
 def _add(a: Wide, b: Wide, c: Wide) -> tuple[Wide, Wide]:
-    """The sum of three bits, and its carry."""
+    """Returns the sum of three bits, and its carry."""
     return a ^ b ^ c, majority(a, b, c)
 
 
 @inlined
 def is_at_least(a: Number, b: Number) -> Wide:
-    """The states in which a - b, which is a + ~b + 1, carries out of the last digit."""
+    """Returns the states in which a >= b: those where a + ~b + 1 carries out of the last digit."""
     carry = splat_wide(-1)
     for digit in range(len(a)):
         carry = majority(a[digit], ~b[digit], carry)
@@ -104,7 +105,7 @@ def is_zero(number: Number) -> Wide:
 
 @inlined
 def constant(number: int) -> Number:
-    """The same number in every state."""
+    """Returns the same number in every state."""
     return (
         splat_wide(-(number & 1)),
         splat_wide(-(number >> 1 & 1)),
@@ -118,7 +119,7 @@ def constant(number: int) -> Number:
 
 @inlined
 def chosen(condition: Wide, a: Number, b: Number) -> Number:
-    """The number a in the states that meet the condition, and b in the others."""
+    """Returns the number a in the states that meet the condition, and b in the others."""
     return (
         _either(condition, a[0], b[0]),
         _either(condition, a[1], b[1]),

@@ -61,16 +61,16 @@ class Block(NamedTuple):
     size: int  # its number of states
     level: int  # the number of placements in each
     item_words: int
-    trails: int  # those in use on its level
+    trails: int  # the number of trails in use on its level
 
 
 class Scratch(NamedTuple):
     free: Words  # a slice for each bit of the item words, and one that is always empty
-    fitting: Words  # a slice for each group at hand: the states that it fits
+    fitting: Words  # a slice for each group being tested: the states that it fits
     in_a_row: Words  # the positions of slice 0, 1, 2 and so on
     marks: Words  # a slice for each mark; a state's first mark says where it goes
     turned: Words  # a word for each state
-    positions: Words  # another
+    positions: Words  # another word for each state
     nonzero: Words  # positions of words in `fitting`
     children: Words  # each is `STATES` times a placement's place in its item's list, plus the parent
 
@@ -104,7 +104,7 @@ def slice_up(scratch: Scratch, trays: Trays, block: Block, bits: int) -> None:
 
 @inlined
 def fit(scratch: Scratch, groups: Groups, first: int, count: int) -> None:
-    """Fills `fitting` for so many groups, which is a multiple of four."""
+    """Fills `fitting` for `count` groups from `first` on. `count` is a multiple of four."""
     free, members, width = scratch.free, groups.members, groups.width
     for at in range(0, count, _FITTED_AT_ONCE):
         fits_a = fits_b = fits_c = fits_d = splat_wide(-1)
@@ -174,14 +174,14 @@ def deal(scratch: Scratch, trays: Trays, block: Block, mark_count: int, first_tr
 
 @inlined
 def _trail_at(block: Block, state: int, trail: int) -> int:
-    """The position of a trail of any state, which need not be in this block."""
+    """Returns the position of one of a state's trails. The state need not be in this block."""
     start, number = state & -STATES, state & STATES - 1
     return start + block.item_words * STATES + TRAIL_WORDS * (trail * STATES + number)
 
 
 @inlined
 def _step_at(block: Block, state: int, step: int) -> int:
-    """Where a state's trails have its placement of this level, as a position in `Trays.shorts`."""
+    """Returns the position in `Trays.shorts` of the placement that a state laid on level `step`."""
     return _trail_at(block, state, step // PER_TRAIL) * _SHORTS_PER_WORD + step % PER_TRAIL
 
 
@@ -193,7 +193,7 @@ def _copy(trays: Trays, source: int, target: int) -> None:
 
 @inlined
 def crowded_states(scratch: Scratch, placement_count: int, crowd: int) -> Wide:
-    """Those that at least so many of the placements in `fitting` fit."""
+    """Returns the states that at least `crowd` of the placements in `fitting` fit."""
     return is_at_least(sum_of(scratch.fitting, scratch.in_a_row, 0, placement_count), constant(crowd))
 
 
@@ -284,7 +284,7 @@ def make_children(
 
 @inlined
 def collect(tables: Tables, trays: Trays, block: Block, rows: Words, row_size: int, found: int) -> int:
-    """Adds to the solutions those states without a free cell that have enough copies of each kind."""
+    """Writes the states that have enough copies of each kind to `rows`, and returns the new `found`."""
     for state in range(block.position, block.position + block.size):
         lacking = 0
         for word in range(tables.item_words):

@@ -28,7 +28,7 @@ class Groups(NamedTuple):
 
     width: int
     members: Shorts  # `width` positions of slices for each group; a smaller group repeats one
-    bits_read: int  # no member lies beyond
+    bits_read: int  # all members are below this bit
 
 
 class Scoring(NamedTuple):
@@ -59,7 +59,7 @@ class Tables(NamedTuple):
 
 
 def tables_of(model: CoverModel, order: Ints, keep: bool) -> Tables:
-    """Each item tries its placements in the given order."""
+    """Returns tables in which each item's placements are in `order`. `keep` adds room for the trails."""
     counters = _Counters(model)
     trails = -(-model.depth // PER_TRAIL) if keep else 0
     is_single = (model.least == 1) & (model.most == 1)
@@ -151,7 +151,7 @@ class _Counters:
         self.steps = self.as_words(*steps).reshape(model.kind_count, self.words)
 
     def _add(self, start: int, most_steps: int) -> tuple[int, int]:
-        """A counter whose top bit clears after `start` steps. Returns a step, and the top bit's position."""
+        """Adds a counter whose top bit clears after `start` steps. Returns a step, and that bit's place."""
         width = max(start - 1, most_steps - start).bit_length()  # of the bits below the top
         if self.bit_count % 64 + width >= 64:  # a subtraction does not borrow from the next word
             self.bit_count += -self.bit_count % 64
@@ -165,7 +165,7 @@ class _Counters:
 
 
 def _members(model: CoverModel, counters: _Counters) -> Words:
-    """A placement needs its cells, and a copy of its kind."""
+    """Returns a row for each placement, of the bits that it needs free: its cells, and its kind's."""
     places = np.minimum(np.arange(model.sizes.max(initial=1)), model.sizes[:, None] - 1)
     cells = model.cells[model.starts[:-1, None] + places]
     tops = counters.left_bit[model.kind_of]
@@ -175,7 +175,7 @@ def _members(model: CoverModel, counters: _Counters) -> Words:
 
 
 def _rough_scoring(model: CoverModel, counters: _Counters) -> Scoring:
-    """A cell's groups are the pairs with one of its neighbours in them, and its placements of one cell.
+    """Returns a scoring by the pairs of cells around each cell, and by its placements of one cell.
 
     Each placement on the cell contains one of these. So if none fits, the state is dead.
     """
@@ -193,7 +193,7 @@ def _rough_scoring(model: CoverModel, counters: _Counters) -> Scoring:
 
 
 def _groups(members: Words, counters: _Counters) -> Groups:
-    """From a row of bits for each, with at least one more group as padding."""
+    """Returns a group for each row of bits, followed by at least one that never fits, as padding."""
     (count, width), never_free = members.shape, 64 * counters.words
     padded = np.append(members, [never_free] * width * (SUMMED_AT_ONCE - count % SUMMED_AT_ONCE))
     bits_read = max(int(members.max(initial=0)) + 1, counters.cell_count)

@@ -19,7 +19,7 @@ _EXTRA_BLOCKS = 1000  # most searches never need more; memory that is not writte
 
 
 class Trays(NamedTuple):
-    """They are numbered so that a state only ever goes on to a later tray."""
+    """All trays of a search. They are numbered so that a state only ever moves to a later tray."""
 
     words: Words
     shorts: Shorts  # the same memory
@@ -30,7 +30,7 @@ class Trays(NamedTuple):
 
 
 def trays_with(root: Words, tray: int, tray_count: int, memory: Words) -> Trays:
-    """Empty but for one state. The blocks lie in `memory`, as far as it goes."""
+    """Returns empty trays, except that `tray` holds the `root` state. They reuse `memory` if it is enough."""
     block_size = STATES * len(root)
     words = memory if len(memory) >= block_size else aligned(block_size)
     ends = np.zeros(tray_count, np.int64)
@@ -40,7 +40,7 @@ def trays_with(root: Words, tray: int, tray_count: int, memory: Words) -> Trays:
 
 
 def with_spares(trays: Trays, wanted: int, state_words: int) -> Trays:
-    """The same states, with at least so many blocks to spare."""
+    """Returns trays with the same states, and at least `wanted` spare blocks."""
     if trays.counts[_SPARE] >= wanted:
         return trays
     count, block_size = len(trays.spare) * 3 // 2 + wanted + _EXTRA_BLOCKS, STATES * state_words
@@ -48,7 +48,7 @@ def with_spares(trays: Trays, wanted: int, state_words: int) -> Trays:
 
 
 def _in_memory(trays: Trays, words: Words, block_size: int) -> Trays:
-    """`words` begins with the blocks so far. The rest of it becomes spare blocks, to be taken last."""
+    """Returns the trays moved to `words`, which begins with their blocks. The rest becomes spare blocks."""
     count = len(words) // block_size
     added = block_size * np.arange(count - 1, len(trays.spare) - 1, -1)
     spare = _grown(np.append(added, trays.spare[: trays.counts[_SPARE]]), count)
@@ -69,7 +69,7 @@ def spare_count(trays: Trays) -> int:
 
 @inlined
 def next_position(trays: Trays, tray: int) -> int:
-    """Where the tray's next state goes. The caller puts it there, and moves the tray's end on."""
+    """Returns where the tray's next state goes. The caller puts it there, and advances the tray's end."""
     end = peek(trays.ends, tray)
     if end & STATES - 1:
         return int(end)
@@ -85,7 +85,7 @@ def next_position(trays: Trays, tray: int) -> int:
 
 @inlined
 def take_block(trays: Trays) -> tuple[int, int, int]:
-    """The block to work on next, its tray, and its number of states, which is 0 when the search is over.
+    """Returns the next block to work on, its tray, and its number of states, which is 0 at the end.
 
     The newest full block goes first, so the search is depth first and few blocks wait. With none full, the
     earliest tray goes, whose states help to fill the later ones. Now and then the latest tray goes although
