@@ -44,6 +44,11 @@ def inlined(function: Function) -> Function:
     return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
+def pasted(function: Function) -> Function:
+    """Returns a large function for kernels to call. Unlike `inlined`, it is not also compiled by itself."""
+    return cast(Function, numba.njit(inline="always")(function))
+
+
 class _CodeStore:
     """A kernel's machine code, in one file for each signature and processor.
 

@@ -8,10 +8,7 @@ Loose pieces make very many sets. So unless IS_SHORTEST is set, a move is one me
 Those moves reach the same states, though perhaps in more steps.
 """
 
-from collections.abc import Callable
-from typing import NamedTuple, cast
-
-import numba
+from typing import NamedTuple
 
 from packsat.assembly.slides.pairs import (
     EACH_BYTE,
@@ -44,7 +41,7 @@ from packsat.assembly.slides.states import (
     clear_slots,
     keep_if_new,
 )
-from packsat.native.compiling import Function, inlined
+from packsat.native.compiling import inlined, pasted
 from packsat.native.words import Words, lowest_bit, peek, poke
 
 # The outcomes. FULL means that no split was found, but that some states did not fit into memory.
@@ -52,9 +49,6 @@ SPLIT, STUCK, FULL, PAUSED = range(4)
 
 _FIRST_SLOTS = 32  # most searches end after a few states, so the hash table starts small
 _WORK_PER_MEMBER = 16  # the work of visiting a state, in units of one comparison of two boxes
-
-# An `inlined` function is also compiled by itself, with all that it calls. This spares that for a large one.
-_pasted = cast(Callable[[Function], Function], numba.njit(inline="always"))
 
 
 class Bodies(NamedTuple):
@@ -66,7 +60,7 @@ class Bodies(NamedTuple):
     scratch: Words
 
 
-@_pasted
+@pasted
 def _begin(bodies: Bodies, memory: Memory, members: Words, width: int) -> None:
     """Stores the first state. Bodies outside the part start in every set, so they pass on no push."""
     for word in range(width):
@@ -91,7 +85,7 @@ def _usual_shift(bodies: Bodies, members: Words, places: Words) -> int:
     return usual
 
 
-@_pasted
+@pasted
 def _measure_changes(shapes: Shapes, pairs: Pairs, bodies: Bodies, members: Words, places: Words) -> int:
     """Brings the tables of pairs up to date, and returns the work that this took."""
     shift, count, work = _usual_shift(bodies, members, places), len(members), 0
@@ -179,7 +173,7 @@ def _stack_all_sets(sets: Words, width: int, axis: int) -> int:
     return (STACK + 1) * width
 
 
-@_pasted
+@pasted
 def _stack_least_sets(pairs: Pairs, sets: Words, members: Words, axis: int) -> int:
     """Stacks each member with all that it pushes, unless it pushes the first. Returns the stack's top."""
     width = pairs.width
@@ -197,7 +191,7 @@ def _stack_least_sets(pairs: Pairs, sets: Words, members: Words, axis: int) -> i
     return top
 
 
-@_pasted
+@pasted
 def _store_slides(pairs: Pairs, memory: Memory, members: Words, axis: int, scratch: Words) -> int:
     """Stores the states that one move along the axis leads to, and returns the work that this took.
 
@@ -227,7 +221,7 @@ def _store_slides(pairs: Pairs, memory: Memory, members: Words, axis: int, scrat
     return work
 
 
-@_pasted
+@pasted
 def find_split(shapes: Shapes, pairs: Pairs, bodies: Bodies, memory: Memory, members: Words) -> int:
     """Returns SPLIT, STUCK, FULL or PAUSED. After PAUSED, another call continues the search.
 

@@ -5,10 +5,8 @@ are kinds that take at most `most[i]`. `clashes[p]` holds the placements that ca
 placement is chosen by dropping all that clashes with it, which leaves it alone on its cells.
 """
 
-from numba.cpython.unsafe.numbers import trailing_zeros
-
 from packsat.native.compiling import inlined, kernel
-from packsat.native.words import Words, count_shared
+from packsat.native.words import Words, count_shared, lowest_bit
 
 DEAD, SETTLED = -2, -1  # in place of an item to branch on
 FORCED, COMMON, TRIAL, COUNTS, SCRATCH_ROWS = range(5)  # the rows of `scratch`
@@ -112,7 +110,7 @@ def look_ahead(
             fallen = live[word] & ~trial[word] & ~row[word]
             row[word] |= fallen
             while fallen:
-                clashes[64 * word + trailing_zeros(fallen), own_word] |= own_bit
+                clashes[64 * word + lowest_bit(fallen), own_word] |= own_bit
                 fallen &= fallen - 1
     return True
 
@@ -131,7 +129,7 @@ def list_scarcest_first(columns: Words, unlisted: Words, order: Words) -> None:
             bits = columns[scarcest, word] & unlisted[word]
             unlisted[word] ^= bits
             while bits:
-                order[listed] = 64 * word + trailing_zeros(bits)
+                order[listed] = 64 * word + lowest_bit(bits)
                 listed, bits = listed + 1, bits & bits - 1
 
 
@@ -142,7 +140,7 @@ def _clash_with_all(column: Words, clashes: Words, live: Words, common: Words) -
     for at in range(len(live)):
         bits = column[at] & live[at]
         while bits:
-            row, remaining = clashes[64 * at + trailing_zeros(bits)], 0
+            row, remaining = clashes[64 * at + lowest_bit(bits)], 0
             for word in range(len(live)):
                 common[word] = source[word] & row[word]
                 remaining |= common[word]
