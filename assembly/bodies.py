@@ -52,7 +52,7 @@ def has_overhang(board: Board, side: str) -> bool:
 
 
 def require_slides(puzzle: Puzzle, option: str) -> None:
-    instead = "leave it out, and see the pieces with --format svg or html"
+    instead = "leave it out, and see the pieces with `format=svg` or html"
     require_cubes(puzzle.lattice, option, instead)
 
 

@@ -64,7 +64,7 @@ WAYS = (
 def ways_through(open: str | None) -> Sequence[Way]:
     """Returns the ways into a box that is open at this side only, or all six for None."""
     if open is not None and open not in SIDES:
-        raise InputError(f"--open must be one of {', '.join(SIDES)}, not {open!r}")
+        raise InputError(f"`open` must be one of {', '.join(SIDES)}, not {open!r}")
     return [way for way in WAYS if open in (None, way.side)]
 
 

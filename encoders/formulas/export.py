@@ -78,7 +78,7 @@ def header_lines(joined: Joined, title: str, encoding: str, banned: int) -> list
             "Some classes have several models, so their number is not a count of packings.",
         ]
     else:
-        lines.append("No symmetry is broken: the models are the packings, as counted with --up-to none.")
+        lines.append("No symmetry is broken: the models are all the packings, symmetric ones included.")
     if len(joined.layouts) != 1:
         lines.append(f"Of the sheets with the pieces' area, {len(joined.layouts)} can hold each piece.")
     return lines

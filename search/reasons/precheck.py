@@ -12,6 +12,7 @@ from packsat.models.board import Board
 from packsat.models.budget import NO_LIMIT, Budget
 from packsat.models.kind import Kind
 from packsat.models.puzzle import Puzzle
+from packsat.models.words import counted
 from packsat.search.reasons.colourings import Imbalance, colourings, find_imbalance, unshared_period
 
 # Arguments about single cells are made only within these limits. Coverings are the cells of all placements.
@@ -47,14 +48,14 @@ def _volume_reason(puzzle: Puzzle, declared: Sequence[Use], room: int) -> str | 
     free = " free" if puzzle.placed else ""
     needed = sum(use.least * use.volume for use in uses)
     if needed > room:
-        sizes = f"the pieces need {needed} cells and the board has {room}{free}"
+        sizes = f"the pieces need {counted(needed, 'cell')} and the board has {room}{free}"
         return f"the volumes differ by {needed - room}: {sizes}"
     covered, to_cover = most_volume(uses, room), room - gaps.most
     if covered < to_cover:
         has_ranges = any(kind.least != kind.most for kind in puzzle.kinds)
-        amount = f"can fill {covered}" if has_ranges else f"have {covered}"
+        amount = f"{'can fill' if has_ranges else 'have'} {counted(covered, 'cell')}"
         wanted = f"{to_cover} must be covered" if gaps.most else f"the board has {room}{free}"
-        return f"the volumes differ by {to_cover - covered}: the pieces {amount} cells and {wanted}"
+        return f"the volumes differ by {to_cover - covered}: the pieces {amount} and {wanted}"
     return None
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from packsat.encoders.cover.model import CoverModel, Ints, Rows
 from packsat.models.budget import Budget, GaveUpError
+from packsat.models.errors import InternalError
 from packsat.models.tuning import TUNING
 from packsat.solvers.backend import Settings, Solutions
 from packsat.solvers.bitset import frontier, scarcest, sweep
@@ -45,6 +46,8 @@ def _depth_first(
     model: CoverModel, order: Ints, keep: bool, strategy: str, budget: Budget
 ) -> Iterator[tuple[int, Rows | None]]:
     """Yields, for each call of a kernel, the number of solutions found, and with `keep` their rows."""
+    if (model.most[model.kind_of] < 1).any():  # the kernels would write past their arrays
+        raise InternalError("the model has placements of a kind that may not be used")
     if model.cell_count:
         buffer = RowBuffer(model, keep)
         for found, nodes in budget.each(_search(model, strategy, keep)(model, order, buffer)):

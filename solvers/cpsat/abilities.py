@@ -9,17 +9,17 @@ LIMITS = ("max_time_in_seconds", "max_deterministic_time", "max_number_of_confli
 
 _NEVER = {
     "catch_sigint_signal": "Ctrl-C would abort the process",
-    "log_to_stdout": "the log would mix with the results; use --solver-log",
+    "log_to_stdout": "the log would mix with the results; use `solver_log`",
     "stop_after_presolve": "there would be no search",
     "stop_after_root_propagation": "there would be no search",
     "enumerate_all_solutions": "packsat sets it for a count or a list",
 }
 # With these, CP-SAT can lose solutions or repeat them, often while it reports success.
 ONLY_TO_FIND = {
-    **dict.fromkeys(LIMITS, "each cube would stop on its own; use --time-limit"),
+    **dict.fromkeys(LIMITS, "each cube would stop on its own; use `time_limit`"),
     **dict.fromkeys(
         ["num_workers", "num_search_workers", "interleave_search", "shared_tree_num_workers"],
-        "several workers lose solutions; use --threads",
+        "several workers lose solutions; use `threads`",
     ),
     **dict.fromkeys(
         ["subsolvers", "extra_subsolvers", "subsolver_params", "use_lns_only", "use_ls_only"],

@@ -124,7 +124,7 @@ def test_a_straight_order_is_replayed_before_it_is_shown(monkeypatch):
 
 
 def test_an_unknown_side_is_refused():
-    with pytest.raises(InputError, match="--open must be one of"):
+    with pytest.raises(InputError, match="`open` must be one of"):
         has_order(clamp(), "lid")
 
 

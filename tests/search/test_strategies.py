@@ -1,7 +1,9 @@
 """Each search of the bitset back end, forced in turn, against the brute force."""
 
 import os
+from dataclasses import replace
 from math import comb, inf
+from types import SimpleNamespace
 
 import pytest
 from contract import assert_agrees_with_brute_force
@@ -9,6 +11,11 @@ from random_puzzles import seeds
 from running import run_program
 
 import packsat
+from packsat.encoders.cover.layout import lay_out
+from packsat.models.budget import Budget
+from packsat.models.errors import InternalError
+from packsat.solvers.backend import Settings
+from packsat.solvers.bitset import backend as bitset
 
 
 def dominoes(width, height):
@@ -109,3 +116,14 @@ def test_first_run_without_avx2_says_that_it_compiles(tmp_path):
     assert first.stdout == second.stdout == "240\n"
     assert "Compiling" in first.stderr
     assert "Compiling" not in second.stderr
+
+
+@pytest.mark.parametrize("strategy", ["scarcest", "sliced", "sweep"])
+def test_placements_of_a_kind_with_no_copies_are_refused(strategy):
+    puzzle = dominoes(4, 4)
+    model = lay_out(puzzle, puzzle.board).model
+    broken, settings = replace(model, most=0 * model.most), Settings(strategy=strategy)
+    with pytest.raises(InternalError, match="a kind that may not be used"):
+        bitset.find_all(broken, settings, Budget(), SimpleNamespace(only_counted=False))
+    with pytest.raises(InternalError, match="a kind that may not be used"):
+        bitset.find_one(broken, settings, Budget())
