@@ -23,7 +23,7 @@ def most_comfortable(
     better = list(order)
     if not 1 < len(order) <= _MOST_PIECES:
         return better
-    costs = _Costs(order, shapes, sight)
+    costs = _Costs(order, must_precede, shapes, sight)
     has_gained = True
     while has_gained:
         has_gained = False
@@ -31,7 +31,7 @@ def most_comfortable(
             place = better.index(piece)
             del better[place]
             before = list(accumulate((1 << other for other in better), or_, initial=fixed))
-            change, best = min(_changes(piece, place, better, before, must_precede, costs))
+            change, best = min(costs.of_moves(piece, place, better, before))
             is_gain = change < -1e-9  # so that rounding cannot keep the rounds going
             better.insert(best if is_gain else place, piece)
             has_gained |= is_gain
@@ -39,14 +39,34 @@ def most_comfortable(
 
 
 class _Costs:
-    def __init__(self, pieces: Sequence[int], shapes: Sequence[Shape], sight: Sight) -> None:
+    def __init__(
+        self, pieces: Sequence[int], must_precede: Mapping[int, int], shapes: Sequence[Shape], sight: Sight
+    ) -> None:
         width, depth, height = bounding_box(shapes).size
-        self._sight, self._height = sight, {}
+        self._must_precede, self._sight, self._height = must_precede, sight, {}
         for piece in pieces:
             x, y, z = middle_of(shapes[piece])
             self._height[piece] = z / height - _BACK_WEIGHT * y / depth + _LEFT_WEIGHT * x / width
 
-    def of_swap(self, first: int, second: int, present: int) -> float:
+    def of_moves(
+        self, piece: int, place: int, others: list[int], before: list[int]
+    ) -> Iterator[tuple[float, int]]:
+        """Yields (change in cost, place) for each place among the `others` that the piece can move to."""
+        yield 0, place
+        change = 0.0
+        for at in range(place, len(others)):
+            if self._must_precede[piece] >> others[at] & 1:
+                break
+            change += self._of_swap(piece, others[at], before[at])
+            yield change, at + 1
+        change = 0.0
+        for at in reversed(range(place)):
+            if self._must_precede[others[at]] >> piece & 1:
+                break
+            change += self._of_swap(others[at], piece, before[at])
+            yield change, at
+
+    def _of_swap(self, first: int, second: int, present: int) -> float:
         """Returns the rise in cost if two pieces that go in right after those `present` change places."""
         rise = self._height[second] - self._height[first]
         disorder = _DISORDER_COST / len(self._height) * ((rise > 1e-9) - (rise < -1e-9))
@@ -58,27 +78,3 @@ class _Costs:
             return 0
         share = self._sight.hidden_share
         return share(piece, present | 1 << other) ** 2 - share(piece, present) ** 2
-
-
-def _changes(
-    piece: int,
-    place: int,
-    others: Sequence[int],
-    before: Sequence[int],
-    must_precede: Mapping[int, int],
-    costs: _Costs,
-) -> Iterator[tuple[float, int]]:
-    """Yields (change in cost, place) for each place among the `others` that the piece can move to."""
-    yield 0, place
-    change = 0.0
-    for at in range(place, len(others)):
-        if must_precede[piece] >> others[at] & 1:
-            break
-        change += costs.of_swap(piece, others[at], before[at])
-        yield change, at + 1
-    change = 0.0
-    for at in reversed(range(place)):
-        if must_precede[others[at]] >> piece & 1:
-            break
-        change += costs.of_swap(others[at], piece, before[at])
-        yield change, at

@@ -1,6 +1,7 @@
 """Whether one packing can be built, and by which moves: a straight order if it has one, else slides."""
 
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from packsat.assembly.bodies import bodies_of
@@ -20,16 +21,12 @@ NOT_TRIED = "Twists and turns were not tried"  # the second line of every "no"
 class Disassembler:
     """Finds the moves that take packings apart. It keeps a cache, so each thread needs its own."""
 
-    def __init__(self) -> None:
-        self._table: ShapeTable | None = None
-
-    @property
+    @cached_property
     def table(self) -> "ShapeTable":
         """The shapes met so far. It imports the compiled search, which a straight order does not need."""
         from packsat.assembly.slides.workspace import ShapeTable
 
-        self._table = self._table or ShapeTable()
-        return self._table
+        return ShapeTable()
 
     def with_moves(self, packing: Packing, budget: Budget) -> Packing | None:
         """Returns the packing with the moves that take it apart, or None if no slides do.

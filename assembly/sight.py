@@ -15,7 +15,7 @@ Pixel = tuple[int, int]  # the row (downwards) and column of a character
 CUBE_WIDTH, CUBE_DEPTH, CUBE_HEIGHT = 5, 2, 4  # in pixels; a step back goes as far right as up
 
 # The pixels that the cell at the origin covers: a rectangle without its upper left and lower right corners.
-_CUBE_PIXELS = [
+_CELL_PIXELS = [
     (-up, across)
     for up in range(CUBE_HEIGHT + CUBE_DEPTH)
     for across in range(CUBE_WIDTH + CUBE_DEPTH)
@@ -25,13 +25,14 @@ _MOST_SIGHTED_CELLS = 5000  # larger packings are ordered without regard to sigh
 
 
 def pixel_of(corner: Cell) -> Pixel:
+    """Returns where a corner of a cell is drawn."""
     x, y, z = corner
     return -CUBE_HEIGHT * z - CUBE_DEPTH * y, CUBE_WIDTH * x + CUBE_DEPTH * y
 
 
 def seen_pixels(shape: Shape) -> list[int]:
     """Returns the number of visible pixels of each of the shape's cells."""
-    nearest = Counter(line[0] for line in _cubes_on_lines(shape.cells))
+    nearest = Counter(line[0] for line in _cells_on_lines(shape.cells))
     return [nearest[cell] for cell in shape.cells]
 
 
@@ -66,13 +67,13 @@ def _sight_lines(packing: Packing) -> Iterator[tuple[int, ...]]:
     if sum(piece.shape.volume for piece in packing.pieces) > _MOST_SIGHTED_CELLS:
         return
     owners = {cell: index for index, piece in enumerate(packing.pieces) for cell in piece.cells}
-    yield from (tuple(dict.fromkeys(map(owners.__getitem__, line))) for line in _cubes_on_lines(owners))
+    yield from (tuple(dict.fromkeys(map(owners.__getitem__, line))) for line in _cells_on_lines(owners))
 
 
-def _cubes_on_lines(cells: Iterable[Cell]) -> Iterable[list[Cell]]:
+def _cells_on_lines(cells: Iterable[Cell]) -> Iterable[list[Cell]]:
     lines: defaultdict[Pixel, list[Cell]] = defaultdict(list)
     for cell in sorted(cells, key=lambda cell: (cell[1], -cell[2], -cell[0])):
         top, left = pixel_of(cell)
-        for row, column in _CUBE_PIXELS:
+        for row, column in _CELL_PIXELS:
             lines[top + row, left + column].append(cell)
     return lines.values()

@@ -5,14 +5,15 @@ so any free piece will do and no choice needs undoing: if an order exists, this 
 """
 
 from bisect import bisect_left, insort
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product
 from math import prod
 from typing import NamedTuple
 
 from packsat.assembly.comfort import most_comfortable
-from packsat.assembly.obstacles import blockers, members
 from packsat.assembly.sight import Sight
 from packsat.models import limits
 from packsat.models.board import Board
@@ -21,7 +22,7 @@ from packsat.models.cubic import SIDES
 from packsat.models.errors import InputError
 from packsat.models.lattice import Cell
 from packsat.models.packing import Move, Packing
-from packsat.models.shape import Shape, shape_of, without_colours
+from packsat.models.shape import Shape, block_ranges, cuts_of, shape_of, spans_of, without_colours
 
 
 @dataclass(frozen=True)
@@ -137,7 +138,7 @@ class _Pile:
         before = None
         while pieces != before:
             before = pieces
-            for piece in members(before):
+            for piece in _members(before):
                 if not all(ahead[piece] & (pieces | self.fixed) for ahead in self.blockers.values()):
                     pieces &= ~(1 << piece)
         return pieces
@@ -156,7 +157,7 @@ class _Pile:
         reached = frontier = ahead[piece] & present
         while frontier and not reached & (1 << piece):
             further = 0
-            for other in members(frontier):
+            for other in _members(frontier):
                 further |= ahead[other] & present
             frontier = further & ~reached
             reached |= further
@@ -187,7 +188,7 @@ class _Choices:
         self._stale = pile.loose
 
     def best_first(self, present: int) -> Sequence[_Choice]:
-        for piece in members(self._stale & present & self._pile.loose):
+        for piece in _members(self._stale & present & self._pile.loose):
             self._withdraw(piece)
             self._of_piece[piece] = [
                 self._choice(piece, way, present) for way, ahead in self._ways if not ahead[piece] & present
@@ -232,12 +233,12 @@ def _last_to_first(pile: _Pile, sight: Sight) -> Iterator[tuple[int, Way]]:
 
 def _explanation(pile: _Pile, stuck: int, titles: Sequence[str]) -> str:
     """Returns a message that names a minimal set of pieces with no order, and what blocks each."""
-    for piece in members(stuck):
+    for piece in _members(stuck):
         if stuck & (1 << piece):  # leave the piece out if others are stuck without it
             stuck = pile.stuck(stuck & ~(1 << piece)) or stuck
     only = f" through the {pile.ways[0].side}" if len(pile.ways) == 1 else ""
     reasons = (
-        f"{titles[piece]} is blocked {_how_blocked(pile, piece, stuck, titles)}" for piece in members(stuck)
+        f"{titles[piece]} is blocked {_how_blocked(pile, piece, stuck, titles)}" for piece in _members(stuck)
     )
     return f"no assembly order{only}: {'; '.join(reasons)}"
 
@@ -246,7 +247,7 @@ def _how_blocked(pile: _Pile, piece: int, stuck: int, titles: Sequence[str]) -> 
     """Returns words such as "from above by A, from the left and from the right by B"."""
     sources: dict[str, list[str]] = {}
     for way, ahead in pile.blockers.items():
-        others = members(ahead[piece] & (stuck | pile.fixed))
+        others = _members(ahead[piece] & (stuck | pile.fixed))
         names = (_obstacle_name(pile, other, titles) for other in others)
         sources.setdefault(" and ".join(names), []).append(way.source)
     if len(sources) == 1 and len(pile.ways) > 1:
@@ -258,3 +259,38 @@ def _obstacle_name(pile: _Pile, obstacle: int, titles: Sequence[str]) -> str:
     if obstacle == len(titles):
         return "the walls"
     return f"the placed {titles[obstacle]}" if pile.fixed & (1 << obstacle) else titles[obstacle]
+
+
+def _members(pieces: int) -> Iterator[int]:
+    """Yields the positions of the set bits."""
+    while pieces:
+        lowest_bit = pieces & -pieces
+        yield lowest_bit.bit_length() - 1
+        pieces ^= lowest_bit
+
+
+def blockers(shapes: Sequence[Shape], axis: int) -> dict[int, list[int]]:
+    """Returns, for the signs +1 and -1, a bit mask for each piece of those that it hits going that way."""
+    ahead = {1: [0] * len(shapes), -1: [0] * len(shapes)}
+    for column in _columns(shapes, axis):
+        for sign, leading_first in (1, column[::-1]), (-1, column):
+            passed = 0
+            for piece in leading_first:
+                ahead[sign][piece] |= passed & ~(1 << piece)
+                passed |= 1 << piece
+    return ahead
+
+
+def _columns(shapes: Sequence[Shape], axis: int) -> Iterable[list[int]]:
+    """Returns, for each line along the axis, the pieces that it meets from low to high."""
+    cuts = cuts_of(shapes)
+    if len(cuts[axis]) <= 2:  # within a single layer, no piece lies behind another
+        return []
+    columns: defaultdict[tuple[int, ...], list[tuple[int, int]]] = defaultdict(list)
+    for index, shape in enumerate(shapes):
+        for span in spans_of(shape):
+            across = block_ranges(span, cuts)
+            start = across.pop(axis).start
+            for line in product(*across):
+                columns[line].append((start, index))
+    return ([index for _, index in sorted(column)] for column in columns.values())

@@ -17,7 +17,7 @@ Task = Literal["find", "list", "count", "prove"]
 _SECONDS_PER_NODE = 5e-5  # in a general solver
 
 _LOG = logging.getLogger("packsat.solver")
-_LOG.setLevel(logging.WARNING)  # the user has asked for this log, so --quiet leaves it on
+_LOG.setLevel(logging.WARNING)  # the user has asked for this log, so a quiet run shows it too
 
 
 @dataclass(frozen=True)

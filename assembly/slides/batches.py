@@ -6,28 +6,21 @@ The same kernel finds a single split for a caller that wants the moves: a second
 from typing import NamedTuple
 
 from packsat.assembly.slides.pairs import Pairs, Shapes, ways_lacking, ways_of
-from packsat.assembly.slides.splitting import (
-    FULL,
-    PAUSED,
-    SPLIT,
-    STUCK,
-    Bodies,
-    find_split,
-)
+from packsat.assembly.slides.splitting import FULL, PAUSED, SPLIT, STUCK, Bodies, find_split
 from packsat.assembly.slides.states import LEAVING, STORED, Memory
 from packsat.native.compiling import inlined, kernel
 from packsat.native.words import Words, lowest_bit, peek, poke
 
 # A row of the body table. Bodies with the same group, unless that is 0, need not come apart.
-SHAPE, PLACE, GROUP, OFFER = range(4)
+SHAPE, PLACE, GROUP, ROW = range(4)
 # The position: the current packing, its number of bodies, and where its next part starts.
 PACKING, COUNT, START, POSITION = range(4)
 
 
 class Batch(NamedTuple):
-    offers: Words
+    body_table: Words
     starts: Words  # packing p has the bodies `indices[starts[p]:starts[p + 1]]` of the table
-    chosen: Words
+    indices: Words
     outcomes: Words  # for each packing: SPLIT if it comes apart, else STUCK or FULL
     position: Words
     members: Words  # the bodies of the current packing, one part after another
@@ -43,10 +36,10 @@ def _take_packing(batch: Batch, bodies: Bodies, packing: int) -> None:
     # Successive packings share most pieces. But only pairs within one part have been kept up to date.
     is_stale = count != before or peek(batch.ends, 0) != before
     for body in range(count):
-        offer = OFFER * peek(batch.chosen, start + body)
-        poke(bodies.shapes, body, peek(batch.offers, offer + SHAPE))
-        poke(bodies.places, body, peek(batch.offers, offer + PLACE))
-        poke(batch.groups, body, peek(batch.offers, offer + GROUP))
+        row = ROW * peek(batch.indices, start + body)
+        poke(bodies.shapes, body, peek(batch.body_table, row + SHAPE))
+        poke(bodies.places, body, peek(batch.body_table, row + PLACE))
+        poke(batch.groups, body, peek(batch.body_table, row + GROUP))
         poke(batch.members, body, body)
         if is_stale:
             poke(bodies.measured_shapes, body, -1)

@@ -89,23 +89,23 @@ def _usual_shift(bodies: Bodies, members: Words, places: Words) -> int:
 def _measure_changes(shapes: Shapes, pairs: Pairs, bodies: Bodies, members: Words, places: Words) -> int:
     """Brings the tables of pairs up to date, and returns the work that this took."""
     shift, count, work = _usual_shift(bodies, members, places), len(members), 0
-    settled, kinds, lying = bodies.scratch, bodies.measured_shapes, bodies.measured_places
+    settled, shape_of, lying = bodies.scratch, bodies.measured_shapes, bodies.measured_places
     # The unchanged bodies go to the front of a list, and each changed one is measured against all before it.
     unchanged, back = 0, count
     for index in range(count):
         body, place = peek(members, index), peek(places, index) - shift
-        is_same = (peek(lying, body) == place) & (peek(kinds, body) == peek(bodies.shapes, body))
+        is_same = (peek(lying, body) == place) & (peek(shape_of, body) == peek(bodies.shapes, body))
         poke(lying, body, place)
-        poke(kinds, body, peek(bodies.shapes, body))
+        poke(shape_of, body, peek(bodies.shapes, body))
         poke(settled, unchanged if is_same else back - 1, body)
         unchanged, back = unchanged + is_same, back - (not is_same)
     for index in range(unchanged, count):
         for earlier in range(index):
             # In a fixed order, so that the cache holds each pair once.
             one, two = peek(settled, index), peek(settled, earlier)
-            one, two = (one, two) if peek(kinds, one) <= peek(kinds, two) else (two, one)
+            one, two = (one, two) if peek(shape_of, one) <= peek(shape_of, two) else (two, one)
             offset = peek(lying, two) - peek(lying, one)
-            work += measure(shapes, pairs, one, two, peek(kinds, one), peek(kinds, two), offset)
+            work += measure(shapes, pairs, one, two, peek(shape_of, one), peek(shape_of, two), offset)
     return work
 
 
@@ -143,11 +143,8 @@ def _store_slide(memory: Memory, start: int, members: Words, axis: int, distance
     poke(memory.states, new + PARENT, parent)
     for index in range(len(members)):
         moves = ways_of(memory.sets, start, peek(members, index)) >> axis & 1
-        poke(
-            memory.states,
-            new + PLACES + index,
-            peek(memory.states, old + index) + (moves - first_moves) * step,
-        )
+        place = peek(memory.states, old + index) + (moves - first_moves) * step
+        poke(memory.states, new + PLACES + index, place)
     keep_if_new(memory, size)
 
 

@@ -54,11 +54,11 @@ class ShapeTable:
         if all(load * most_bodies <= limit for load, limit in zip(self._heaviest, limits, strict=True)):
             return np.ones(len(counts), np.bool_)
         totals = np.vstack([_zeros(3), np.cumsum(np.array(self._loads)[shapes], axis=0)])
-        return np.asarray((np.diff(totals[_starts(counts)], axis=0) <= limits).all(axis=1))
+        return np.asarray((np.diff(totals[_offsets(counts)], axis=0) <= limits).all(axis=1))
 
     def arrays(self) -> Shapes:
         if len(self._shapes.starts) <= len(self._boxes):
-            starts = _starts(np.array([len(boxes) for boxes in self._boxes]))
+            starts = _offsets(np.array([len(boxes) for boxes in self._boxes]))
             self._shapes = Shapes(starts, np.concatenate(self._boxes), self._shapes.cache)
         return self._shapes
 
@@ -83,9 +83,9 @@ class Workspace:
         )
         self._arrays = table.arrays(), self._pairs, self._bodies, self._memory
 
-    def decide(self, offers: Words, starts: Words, chosen: Words, most_states: float) -> Words:
+    def decide(self, body_table: Words, starts: Words, indices: Words, most_states: float) -> Words:
         """Returns SPLIT, STUCK or FULL for each packing. The arguments are those of `batches.Batch`."""
-        batch = self._batch(offers, starts, chosen, stops_early=False)
+        batch = self._batch(body_table, starts, indices, stops_early=False)
         batch.position[batches.PACKING] = -1
         self._run(batch, shortest=False, most_states=most_states)
         return batch.outcomes
@@ -115,12 +115,15 @@ class Workspace:
         rows = self._pairs.blocking.astype("<i8").view(np.uint8).reshape(8 * self._pairs.width, -1)
         return rows[np.ix_(part, part)] | np.eye(len(part), dtype=np.uint8) * np.uint8(EVERY_WAY)
 
-    def _batch(self, offers: Words, starts: Words, chosen: Words, stops_early: bool) -> batches.Batch:
+    def _batch(self, body_table: Words, starts: Words, indices: Words, stops_early: bool) -> batches.Batch:
         outcomes, position = _zeros(len(starts) - 1), _zeros(batches.POSITION)
         members, ends, groups = (np.zeros_like(self._bodies.shapes) for _ in range(3))
-        return batches.Batch(offers, starts, chosen, outcomes, position, members, ends, groups, stops_early)
+        return batches.Batch(
+            body_table, starts, indices, outcomes, position, members, ends, groups, stops_early
+        )
 
     def _run(self, batch: batches.Batch, shortest: bool, most_states: float = inf) -> int:
+        """Calls the kernel until it is done, and returns its last outcome."""
         counters, outcome = self._memory.counters, splitting.PAUSED
         counters[:] = 0
         counters[states.IS_SHORTEST] = shortest
@@ -137,43 +140,45 @@ def places_of(origins: ArrayLike) -> Words:
     return np.asarray(np.asarray(origins) @ _STRIDES)
 
 
-def offers_of(shapes: ArrayLike, origins: ArrayLike, groups: ArrayLike) -> Words:
+def body_table_of(shapes: ArrayLike, origins: ArrayLike, groups: ArrayLike) -> Words:
     """Returns the table of the bodies that packings may consist of: shape, place and group in each row."""
     return np.column_stack([shapes, places_of(origins), groups]).astype(np.int64)
 
 
 def decide_all(
-    table: ShapeTable, offers: Words, chosen: Words, counts: Words, budget: Budget, at_once: bool
+    shapes: ShapeTable, body_table: Words, indices: Words, counts: Words, budget: Budget, at_once: bool
 ) -> tuple[Flags, Flags, Flags]:
     """Returns three flags for each packing: it comes apart, it is stuck, it is too large to search.
 
     `indices` has the rows of the body table for one packing after another, and `counts` how many each has.
     With `at_once`, a packing comes apart only if no split needs a slide before it.
     """
-    fits = table.can_search(offers[chosen, batches.SHAPE], counts)
+    fits = shapes.can_search(body_table[indices, batches.SHAPE], counts)
     if not fits.all():
-        chosen, counts = chosen[np.repeat(fits, counts)], counts * fits
-    space = Workspace(table, int(counts.max()), budget, most_bytes=0 if at_once else None)
-    outcomes = space.decide(offers.ravel(), _starts(counts), chosen, most_states=1 if at_once else inf)
+        indices, counts = indices[np.repeat(fits, counts)], counts * fits
+    space = Workspace(shapes, int(counts.max()), budget, most_bytes=0 if at_once else None)
+    outcomes = space.decide(body_table.ravel(), _offsets(counts), indices, most_states=1 if at_once else inf)
     return fits & (outcomes == splitting.SPLIT), outcomes == splitting.STUCK, ~fits
 
 
-def first_levels(table: ShapeTable, offers: Words, chosen: Words, counts: Words, budget: Budget) -> Words:
+def first_levels(
+    shapes: ShapeTable, body_table: Words, indices: Words, counts: Words, budget: Budget
+) -> Words:
     """Returns the fewest moves to each packing's first split, or 0 if not known. See `decide_all`."""
-    at_once, _, too_large = decide_all(table, offers, chosen, counts, budget, at_once=True)
-    space, starts = Workspace(table, int(counts.max()), budget), _starts(counts)
+    at_once, _, too_large = decide_all(shapes, body_table, indices, counts, budget, at_once=True)
+    space, starts = Workspace(shapes, int(counts.max()), budget), _offsets(counts)
     # Bodies that are all in groups may have been let through with no split at all.
-    ungrouped = np.diff(_starts(offers[chosen, batches.GROUP] == 0)[starts])
+    ungrouped = np.diff(_offsets(body_table[indices, batches.GROUP] == 0)[starts])
     levels = (at_once & (counts > 1) & (ungrouped > 0)).astype(np.int64)
     for at in np.flatnonzero(~(at_once | too_large)).tolist():
-        bodies, whole = offers[chosen[starts[at] : starts[at + 1]]], range(counts[at])
+        bodies, whole = body_table[indices[starts[at] : starts[at + 1]]], range(counts[at])
         space.lay(bodies[:, batches.SHAPE], bodies[:, batches.PLACE])
         if space.find_split(whole, shortest=True) == splitting.SPLIT:
             levels[at] = len(space.path(whole))
     return levels
 
 
-def _starts(counts: Words | Flags) -> Words:
+def _offsets(counts: Words | Flags) -> Words:
     return np.concatenate([_zeros(1), np.cumsum(counts, dtype=np.int64)])
 
 

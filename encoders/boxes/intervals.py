@@ -194,9 +194,9 @@ class IntervalModel:
             if not problem.least_volume <= volume <= problem.room:
                 self.model.add_bool_or([])
         elif problem.least_volume > 0 or self._areas_fit:
-            offered = sum(stock.most * stock.volume for stock in stocks)
+            available = sum(stock.most * stock.volume for stock in stocks)
             require_within(
-                max(offered, problem.room), _LARGEST_ENERGY, "cells to fill with a choice of boxes"
+                max(available, problem.room), _LARGEST_ENERGY, "cells to fill with a choice of boxes"
             )
             covered = self.total([stock.volume for stock in stocks])
             self.model.add(covered >= problem.least_volume)

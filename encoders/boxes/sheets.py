@@ -44,7 +44,7 @@ class Sheets:
         """Returns the sizes of this volume, squarest first. Of sizes that are turns of each other, one."""
         if not volume or volume % prod(self.unit):
             return []
-        turns = {turn.move_size((1, 2, 3)): turn for turn in self.turns}.values()
+        turns = {turn.move_size((1, 2, 3)): turn for turn in self.turns}.values()  # one per order of sides
         sizes = {max(turn.move_size(size) for turn in turns) for size in self._sizes_of(volume, budget)}
         return sorted(filter(self._holds_each_piece, budget.each(sizes)), key=lambda size: (sum(size), size))
 

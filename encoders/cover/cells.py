@@ -51,10 +51,6 @@ class CellNumbering:
         points: Points = self.keys[:, None] // self.strides % np.array(self.size)
         return points
 
-    def numbers(self, keys: NDArray[np.int64]) -> Ints:
-        """Returns the number of the cell with each key, or -1 where there is no cell."""
-        return indices_in(self.keys, keys)
-
     def images(self, motion: Motion) -> Ints:
         """Returns the number of each cell's image, under a motion that, with some shift, is a symmetry.
 
@@ -158,13 +154,12 @@ class UnitCells:
         origins = origins[((lows >= 0) & (lows + shape.size <= self.numbering.size)).all(axis=1)]
         if shape.lattice.centring is not None:
             origins = origins[_are_translations(origins + self._origin, shape.lattice)]
-        cells = self.numbering.numbers(
-            (origins @ self.numbering.strides)[:, None] + offsets @ self.numbering.strides
-        )
+        strides = self.numbering.strides
+        cells = indices_in(self.numbering.keys, (origins @ strides)[:, None] + offsets @ strides)
         fits = (cells >= 0).all(axis=1)
         if self._board.colours:
             for index, colour in enumerate(shape.colours):
-                fits &= self._accepting(colour)[cells[:, index]]
+                fits &= self._cells_accepting(colour)[cells[:, index]]
         cells = np.sort(cells[fits], axis=1)
         sizes = np.full(len(cells), shape.volume, np.int32)
         return Positions(origins[fits] + self._origin, sizes, cells.ravel())
@@ -176,7 +171,7 @@ class UnitCells:
     def _cells(self) -> list[Cell]:
         return [add((x, y, z), self._board.shape.origin) for x, y, z in self.numbering.points.tolist()]
 
-    def _accepting(self, colour: str) -> Flags:
+    def _cells_accepting(self, colour: str) -> Flags:
         if colour not in self._accepted:
             under = (self._board.colours.get(cell, "") for cell in self._cells())
             self._accepted[colour] = np.array(

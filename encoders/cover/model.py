@@ -134,6 +134,7 @@ class CoverModel:
         return self.cells[self.starts[placement] : self.starts[placement + 1]]
 
     def rows(self, solutions: Sequence[Sequence[int]]) -> Rows:
+        """Returns the solutions as a matrix, padded with the number of placements."""
         rows = np.full((len(solutions), self.depth), self.placement_count, np.int32)
         for row, solution in zip(rows, solutions, strict=True):
             row[: len(solution)] = solution

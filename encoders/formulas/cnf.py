@@ -76,7 +76,7 @@ class Cnf:
     def _add_at_least(self, literals: Ints, least: int) -> None:
         if least == 1:
             self._at_least_one.append(literals)
-        elif least > 1:  # then only so many can be false
+        elif least > 1:  # at least k true is at most n - k false
             self._add_at_most(-literals, len(literals) - least)
 
     def _add_at_most(self, literals: Ints, most: int) -> None:

@@ -16,21 +16,25 @@ _VARIABLES_AT_ONCE = 50_000
 
 
 def to_cpsat(model: CoverModel, encoding: Encoding, budget: Budget = NO_LIMIT) -> CpModel:
-    problem = _BulkModel(CpModel() if model.exclusions is None else _WithoutOldNames())
-    variables = Variables(model.placement_count)
+    problem = CpModel() if model.exclusions is None else _WithoutOldNames()
+    # Writing into the proto is four times as fast as `CpModel`'s methods, with an object for each variable.
+    new_constraint, variables = problem.proto.constraints.add, Variables(model.placement_count)
     for literals, least, most in budget.each(encoding.formulation(model, variables)):
         if least > min(most, len(literals)):
-            problem.add_contradiction()
+            problem.add_bool_or([])  # a contradiction
         elif (least, most) == (1, 1) and not encoding.linear:
-            problem.add_exactly_one(literals)
+            new_constraint().exactly_one.literals.extend(_references(literals))
         elif (least, most) == (0, 1) and not encoding.linear:
-            problem.add_at_most_one(literals)
+            new_constraint().at_most_one.literals.extend(_references(literals))
         else:
-            problem.add_sum_between(literals, least, most)
+            _add_sum_between(problem, literals, least, most)
     if model.exclusions is not None:
-        problem.add_exclusions(model.exclusions)
-    problem.new_bool_vars(variables.count, budget)  # last, since a formulation may ask for helpers
-    return problem.cp_model
+        _add_exclusions(problem, model.exclusions)
+    # The variables come last, since a formulation may ask for helpers.
+    for start in budget.each(range(0, variables.count, _VARIABLES_AT_ONCE)):
+        batch = min(_VARIABLES_AT_ONCE, variables.count - start)
+        problem.proto.merge_text_format("variables { domain: [0, 1] }" * batch)
+    return problem
 
 
 class _WithoutOldNames(CpModel):
@@ -40,46 +44,24 @@ class _WithoutOldNames(CpModel):
         pass
 
 
-class _BulkModel:
-    """Does what `CpModel`'s own methods do, but for arrays of literals that are numbered as in DIMACS.
+def _add_exclusions(problem: CpModel, exclusions: Flags) -> None:
+    """Adds one constraint for each variable: if it is true, then all those in its row are false."""
+    variables, others = np.nonzero(exclusions)
+    negated, ends = (-1 - others).tolist(), np.cumsum(np.bincount(variables)).tolist()
+    new_constraint = problem.proto.constraints.add
+    for variable, (start, end) in enumerate(pairwise([0, *ends])):
+        if start < end:
+            constraint = new_constraint()
+            constraint.enforcement_literal.append(variable)
+            constraint.bool_and.literals.extend(negated[start:end])
 
-    It writes straight into the model's proto, which is four times as fast as an object for each variable.
-    """
 
-    def __init__(self, cp_model: CpModel) -> None:
-        self.cp_model = cp_model
-        self._proto = self.cp_model.proto
-
-    def new_bool_vars(self, count: int, budget: Budget) -> None:
-        for start in budget.each(range(0, count, _VARIABLES_AT_ONCE)):
-            batch = min(_VARIABLES_AT_ONCE, count - start)
-            self._proto.merge_text_format("variables { domain: [0, 1] }" * batch)
-
-    def add_contradiction(self) -> None:
-        self._proto.constraints.add().bool_or.literals.extend([])
-
-    def add_exactly_one(self, literals: Ints) -> None:
-        self._proto.constraints.add().exactly_one.literals.extend(_references(literals))
-
-    def add_at_most_one(self, literals: Ints) -> None:
-        self._proto.constraints.add().at_most_one.literals.extend(_references(literals))
-
-    def add_exclusions(self, exclusions: Flags) -> None:
-        """For each variable, one constraint: if it is true, then all those in its row are false."""
-        variables, others = np.nonzero(exclusions)
-        negated, ends = (-1 - others).tolist(), np.cumsum(np.bincount(variables)).tolist()
-        for variable, (start, end) in enumerate(pairwise([0, *ends])):
-            if start < end:
-                constraint = self._proto.constraints.add()
-                constraint.enforcement_literal.append(variable)
-                constraint.bool_and.literals.extend(negated[start:end])
-
-    def add_sum_between(self, literals: Ints, least: int, most: int) -> None:
-        """A negated variable x adds 1 - x to the sum, so its 1 moves into the bounds."""
-        linear, negated = self._proto.constraints.add().linear, int((literals < 0).sum())
-        linear.vars.extend((abs(literals) - 1).tolist())
-        linear.coeffs.extend(np.sign(literals).tolist())
-        linear.domain.extend([least - negated, most - negated])
+def _add_sum_between(problem: CpModel, literals: Ints, least: int, most: int) -> None:
+    # A negated variable x adds 1 - x to the sum, so its 1 moves into the bounds.
+    linear, negated = problem.proto.constraints.add().linear, int((literals < 0).sum())
+    linear.vars.extend((abs(literals) - 1).tolist())
+    linear.coeffs.extend(np.sign(literals).tolist())
+    linear.domain.extend([least - negated, most - negated])
 
 
 def _references(literals: Ints) -> list[int]:

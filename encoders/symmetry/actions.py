@@ -110,7 +110,7 @@ def actions_on(
         placements = np.append(found, np.int32(model.placement_count))
         items = np.append(cell_images, np.where(kind_images >= 0, kind_images + model.cell_count, -1))
         total = bool((found >= 0).all()) and _keeps_bounds(model, kind_images)
-        yield totals.noted(Action(motion, items, placements, total, motion in rotations))
+        yield totals.remembered(Action(motion, items, placements, total, motion in rotations))
 
 
 def minding_labels(layout: Layout, actions: Sequence[Action]) -> list[Action]:
@@ -137,7 +137,7 @@ class _Totals:
         self._group = group
         self._by_number: dict[int, tuple[Action, list[int]]] = {}  # each with its motion's products
 
-    def noted(self, action: Action) -> Action:
+    def remembered(self, action: Action) -> Action:
         if action.total:
             products = self._group.products(action.motion).tolist()
             self._by_number[products[0]] = action, products  # motion 0 is the identity
@@ -151,7 +151,7 @@ class _Totals:
                 first, _ = known
                 items = np.where(first.items >= 0, second.items.take(first.items), -1)
                 placements = second.placements.take(first.placements)
-                return self.noted(Action(motion, items, placements, True, is_rotation))
+                return self.remembered(Action(motion, items, placements, True, is_rotation))
         return None
 
 

@@ -63,10 +63,8 @@ class _Breaker:
         for (orbit_size, fixers), placements in self._by_symmetry(node, anchor, keepers).items():
             part = replace(cube, multiplicity=cube.multiplicity * orbit_size, rivals=(*loose, *fixers))
             if len(placements) == 1:
-                part, rest = (
-                    replace(part, chosen=(*cube.chosen, *placements)),
-                    self._tree.after(node, *placements),
-                )
+                part = replace(part, chosen=(*cube.chosen, *placements))
+                rest = self._tree.after(node, *placements)
             else:
                 # Banning the others, instead of choosing each in turn, lets the search place the anchor late.
                 others = sorted(set(self._tree.placements(node, anchor)).difference(placements))

@@ -54,7 +54,9 @@ class Tree:
     def __init__(self, model: CoverModel, budget: Budget = NO_LIMIT) -> None:
         self.model = model
         self._budget = budget
-        self._masks = [self._mask(placements) for placements in budget.each(model.grouped_by_item(budget))]
+        self._bitsets = [
+            self._bitset_of(placements) for placements in budget.each(model.grouped_by_item(budget))
+        ]
         single = np.flatnonzero((model.least == 1) & (model.most == 1)) + model.cell_count
         self.root = Node((1 << model.placement_count) - 1, (*range(model.cell_count), *single.tolist()), ())
         self._in_cell_order = False
@@ -98,18 +100,18 @@ class Tree:
         return node
 
     def without(self, node: Node, placements: Sequence[int]) -> Node:
-        return Node(node.live & ~self._mask(np.array(placements, np.int32)), node.open_items, node.used)
+        return Node(node.live & ~self._bitset_of(np.array(placements, np.int32)), node.open_items, node.used)
 
     def after(self, node: Node, placement: int) -> Node:
         self._budget.check()  # every walk of the tree passes here
         used = (*node.used, int(self.model.kind_of[placement]))
         closed = self._closed_by(placement, copies=used.count(used[-1]))
         open_items = tuple([item for item in node.open_items if item not in closed])
-        return Node(node.live & ~self._on_any(closed), open_items, used)
+        return Node(node.live & ~self._bitset_on_any(closed), open_items, used)
 
     def clashes(self, placement: int) -> int:
         """Returns a bitset of the placements that cannot be true with this one, and of itself."""
-        return self._on_any(self._closed_by(placement, copies=1))
+        return self._bitset_on_any(self._closed_by(placement, copies=1))
 
     def _closed_by(self, placement: int, copies: int) -> set[int]:
         """Returns the items that the placement uses up: its cells, and its kind if `copies` is the most."""
@@ -119,10 +121,10 @@ class Tree:
             closed.add(model.cell_count + kind)
         return closed
 
-    def _on_any(self, items: set[int]) -> int:
+    def _bitset_on_any(self, items: set[int]) -> int:
         placements = 0
         for item in items:
-            placements |= self._masks[item]
+            placements |= self._bitsets[item]
         return placements
 
     def live_placements(self, node: Node) -> list[int]:
@@ -132,10 +134,10 @@ class Tree:
         return self._listed(self.placements_bits(node, item))
 
     def placements_bits(self, node: Node, item: int) -> int:
-        return node.live & self._masks[item]
+        return node.live & self._bitsets[item]
 
     def placement_count(self, node: Node, item: int) -> int:
-        return (node.live & self._masks[item]).bit_count()
+        return (node.live & self._bitsets[item]).bit_count()
 
     def branches(self, node: Node) -> list[int]:
         """Returns the placements of the item to branch on, or none at a dead end or a leaf."""
@@ -156,13 +158,13 @@ class Tree:
         return sum(map(log1p, counts)) + _WEIGHT_OF_SCARCEST * log(fewest)
 
     def _placement_counts(self, node: Node) -> list[int]:
-        return [(node.live & self._masks[item]).bit_count() for item in node.open_items]
+        return [(node.live & self._bitsets[item]).bit_count() for item in node.open_items]
 
     def _listed(self, placements: int) -> list[int]:
         bits = placements.to_bytes(self.model.placement_count // 8 + 1, "little")
         return np.unpackbits(np.frombuffer(bits, np.uint8), bitorder="little").nonzero()[0].tolist()
 
-    def _mask(self, placements: Ints) -> int:
+    def _bitset_of(self, placements: Ints) -> int:
         flags = np.zeros(self.model.placement_count, np.bool_)
         flags[placements] = True
         return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")

@@ -38,7 +38,7 @@ class Comparison:
     def table(self) -> str:
         """Returns Markdown with the median over the seeds. A time-out counts as longer than any time."""
         groups = _grouped(self.trials, ("puzzle", "backend", "encoding", "sat_solver", "look_ahead"))
-        rows = [[*_NAMES, *_FIGURES], *map(_summary, groups)]
+        rows = [[*_NAMES, *_FIGURES], *map(_table_row, groups)]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         # A colon at the end of the rule makes Markdown align the figures to the right.
         rule = [("-" if at < len(_NAMES) else ":").rjust(width, "-") for at, width in enumerate(widths)]
@@ -56,11 +56,7 @@ class Comparison:
                     found.append(f"{trials[0].puzzle}: {highest.text}, but {lowest.text}")
         return found
 
-    def __repr__(self) -> str:
-        return self.table()
-
-    def _repr_markdown_(self) -> str:
-        return self.table()
+    __repr__ = _repr_markdown_ = table
 
 
 class _Claim(NamedTuple):
@@ -92,25 +88,25 @@ def _grouped(trials: Iterable[Trial], keys: Sequence[str]) -> list[list[Trial]]:
     return list(groups.values())
 
 
-def _summary(trials: list[Trial]) -> list[str]:
+def _table_row(trials: list[Trial]) -> list[str]:
     first = trials[0]
     encoding = f"{first.encoding} + look-ahead" if first.look_ahead else first.encoding
     names = [first.puzzle, first.backend, encoding or "-", first.sat_solver or "-"]
     return [
         *("".join(c if c.isprintable() else " " for c in name).replace("|", "\\|") for name in names),
-        *(_median(trials, name) for name in ("variables", "clauses")),
-        *(_seconds(trials, task) for task in ("build", "first", "count")),
-        _count(trials),
-        *(_median(trials, name) for name in ("conflicts", "peak_mb")),
+        *(_median_text(trials, name) for name in ("variables", "clauses")),
+        *(_seconds_text(trials, task) for task in ("build", "first", "count")),
+        _count_text(trials),
+        *(_median_text(trials, name) for name in ("conflicts", "peak_mb")),
     ]
 
 
-def _median(trials: list[Trial], name: str) -> str:
+def _median_text(trials: list[Trial], name: str) -> str:
     values = [value for trial in trials if (value := getattr(trial, name)) is not None]
     return str(round(median_high(values))) if values else "-"
 
 
-def _seconds(trials: list[Trial], task: str) -> str:
+def _seconds_text(trials: list[Trial], task: str) -> str:
     times = [getattr(trial, f"{task}_seconds") for trial in trials]
     failures = [
         getattr(trial, f"{task}_status") for trial in trials if getattr(trial, f"{task}_seconds") is None
@@ -124,7 +120,7 @@ def _seconds(trials: list[Trial], task: str) -> str:
     return f"{failures[0]} ({share})" if middle == inf else f"{middle:.2f} ({failures[0]}: {share})"
 
 
-def _count(trials: list[Trial]) -> str:
+def _count_text(trials: list[Trial]) -> str:
     counts = sorted({trial.count for trial in trials if trial.count is not None})
     bounds = [trial.at_least for trial in trials if trial.at_least is not None]
     return " or ".join(map(str, counts)) or (f">= {max(bounds)}" if bounds else "-")

@@ -121,6 +121,7 @@ def _warm_up(options: Options, encoding: Encoding | None) -> None:
 
 
 def _build(question: Question, options: Options) -> tuple[str, Fields]:
+    """Returns a status and figures for `Trial`, as do `_first` and `_count`."""
     model = Joined.of(question.puzzle).model
     backend, settings = choose_backend(options, "count")
     if backend.format == "cpsat":

@@ -11,7 +11,6 @@ from itertools import compress, pairwise
 from math import gcd
 
 import numpy as np
-from numpy.typing import NDArray
 
 from packsat.encoders.cover.cells import Points, Positions
 from packsat.encoders.cover.model import Flags, starts_of
@@ -44,7 +43,9 @@ def find_imbalance(
 ) -> Imbalance | None:
     """Returns the first colouring that refutes a cover of the `points`, or None. Gaps are a kind too."""
     placed = [(use, ways) for use, ways in kinds if use.most and any(len(way.sizes) for way in ways)]
-    starts, cells = _joined([way for _, ways in placed for way in ways])
+    nothing, positions = np.empty(0, np.int32), [way for _, ways in placed for way in ways]
+    starts = starts_of(np.concatenate([nothing, *(each.sizes for each in positions)]))[:-1]
+    cells = np.concatenate([nothing, *(each.cells for each in positions)])
     # Each kind gets a range of bins, one for each number of dark cells that a copy could cover.
     stretches = starts_of(np.array([use.volume + 1 for use, _ in placed], np.int32)).tolist()
     offsets = np.repeat(stretches[:-1], [sum(len(way.sizes) for way in ways) for _, ways in placed])
@@ -64,41 +65,41 @@ def find_imbalance(
 def colourings(board: Shape, piece_sides: set[int]) -> Iterator[Colouring]:
     """Yields the usual colourings for this board, simplest first."""
     axes = [axis for axis, side in enumerate(board.size) if side > 1]
-    return _of_cubes(axes, piece_sides) if board.lattice.is_cubic else _of_other_grids(axes, board.lattice)
+    return _for_cubic(axes, piece_sides) if board.lattice.is_cubic else _for_other_grids(axes, board.lattice)
 
 
-def _of_other_grids(axes: list[int], lattice: Lattice) -> Iterator[Colouring]:
+def _for_other_grids(axes: list[int], lattice: Lattice) -> Iterator[Colouring]:
     if lattice == TRIANGLE:
-        yield Colouring("dark where a triangle points up", 2, partial(_on_diagonal, [0, 1], 2, 0))
+        yield Colouring("dark where a triangle points up", 2, partial(_are_on_diagonal, [0, 1], 2, 0))
     elif lattice.centring is None:
         for line in [[axis] for axis in axes] + ([axes] if len(axes) > 1 else []):
             total = " + ".join("xyz"[axis] for axis in line)
-            yield Colouring(f"dark where {total} is even", 2, partial(_on_diagonal, line, 2, 0))
+            yield Colouring(f"dark where {total} is even", 2, partial(_are_on_diagonal, line, 2, 0))
     if lattice == HEXAGON:
         for rest in range(3):
             text = f"dark where x - y leaves {rest} on division by 3"
             yield Colouring(text, 3, partial(_in_one_of_three_colours, rest))
 
 
-def _of_cubes(axes: list[int], piece_sides: set[int]) -> Iterator[Colouring]:
-    yield Colouring("like a chessboard", 2, partial(_on_diagonal, axes, 2, 0))
+def _for_cubic(axes: list[int], piece_sides: set[int]) -> Iterator[Colouring]:
+    yield Colouring("like a chessboard", 2, partial(_are_on_diagonal, axes, 2, 0))
     periods = sorted(side for side in piece_sides if 2 < side <= _LONGEST_PERIOD)
     for period in [2, *periods[:1]]:
         for axis in axes:
             text = f"dark where {'xyz'[axis]} is a multiple of {period}"
-            yield Colouring(text, period, partial(_on_diagonal, [axis], period, 0))
+            yield Colouring(text, period, partial(_are_on_diagonal, [axis], period, 0))
     total = " + ".join("xyz"[axis] for axis in axes)
     for period in periods:
         for rest in range(period):
             text = f"dark where {total} leaves {rest} on division by {period}"
-            yield Colouring(text, period, partial(_on_diagonal, axes, period, rest))
-    yield Colouring("like a chessboard whose squares have side 2", 2, _on_large_squares)
+            yield Colouring(text, period, partial(_are_on_diagonal, axes, period, rest))
+    yield Colouring("like a chessboard whose squares have side 2", 2, _are_on_large_squares)
     for rest, name in enumerate(["even", "odd"]):
         text = f"dark where every coordinate is {name}"
-        yield Colouring(text, 2 ** len(axes), partial(_on_lattice, axes, rest))
+        yield Colouring(text, 2 ** len(axes), partial(_are_on_lattice, axes, rest))
 
 
-def _on_diagonal(axes: list[int], period: int, rest: int, points: Points) -> Flags:
+def _are_on_diagonal(axes: list[int], period: int, rest: int, points: Points) -> Flags:
     dark: Flags = points[:, axes].sum(axis=1) % period == rest
     return dark
 
@@ -109,19 +110,13 @@ def _in_one_of_three_colours(rest: int, points: Points) -> Flags:
     return dark
 
 
-def _on_large_squares(points: Points) -> Flags:
-    return _on_diagonal([0, 1, 2], 2, 0, points // 2)
+def _are_on_large_squares(points: Points) -> Flags:
+    return _are_on_diagonal([0, 1, 2], 2, 0, points // 2)
 
 
-def _on_lattice(axes: list[int], rest: int, points: Points) -> Flags:
+def _are_on_lattice(axes: list[int], rest: int, points: Points) -> Flags:
     dark: Flags = np.all(points[:, axes] % 2 == rest, axis=1)
     return dark
-
-
-def _joined(positions: Sequence[Positions]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-    nothing = np.empty(0, np.int32)
-    sizes = np.concatenate([nothing, *(each.sizes for each in positions)])
-    return starts_of(sizes)[:-1], np.concatenate([nothing, *(each.cells for each in positions)])
 
 
 def _can_weigh(target: int, options: Sequence[tuple[Use, list[int]]], period: int) -> bool:

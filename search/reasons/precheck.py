@@ -103,8 +103,8 @@ def _cell_reason(
             return _fits_nowhere(kind)
     gaps = [cells.gap_positions()] if declared[-1].most else []
     points = cells.numbering.points + board.shape.origin
-    unreached = _unreached(len(points), [way for ways in positions for way in ways])
-    if len(stranded := np.intersect1d(unreached, _unreached(len(points), gaps))):
+    unreached = _out_of_reach(len(points), [way for ways in positions for way in ways])
+    if len(stranded := np.intersect1d(unreached, _out_of_reach(len(points), gaps))):
         return f"no piece can cover the cell {points[stranded[0]].tolist()[: len(board.size)]}"
     if len(unreached) > declared[-1].most:
         return (
@@ -116,7 +116,7 @@ def _cell_reason(
     return None if imbalance is None else _colouring_reason(imbalance, len(points), uses[-1].most > 0)
 
 
-def _unreached(cell_count: int, positions: Sequence[Positions]) -> Sequence[int]:
+def _out_of_reach(cell_count: int, positions: Sequence[Positions]) -> Sequence[int]:
     reached = np.zeros(cell_count, np.bool_)
     if positions:
         reached[np.concatenate([each.cells for each in positions])] = True
@@ -125,11 +125,9 @@ def _unreached(cell_count: int, positions: Sequence[Positions]) -> Sequence[int]
 
 def _colouring_reason(imbalance: Imbalance, cell_count: int, gaps: bool) -> str:
     who = "the pieces and the gaps" if gaps else "the pieces"
-    covered = (
-        "never cover exactly these"
-        if imbalance.covered is None
-        else (f"always cover {imbalance.covered} dark and {cell_count - imbalance.covered} light")
-    )
+    covered = "never cover exactly these"
+    if imbalance.covered is not None:
+        covered = f"always cover {imbalance.covered} dark and {cell_count - imbalance.covered} light"
     return (
         f"a colouring argument: coloured {imbalance.colouring.description}, the board has "
         f"{imbalance.dark} dark and {cell_count - imbalance.dark} light cells to fill, but {who} {covered}"

@@ -1,5 +1,7 @@
 """Tells which solutions of a cover model can be built. A job takes it to the workers, as its `accept`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,6 +20,8 @@ from packsat.models.errors import UndecidedError
 from packsat.models.packing import Packing
 from packsat.search.question import Question
 
+_Words = NDArray[np.int64]  # as in native/, which is not imported until it is needed
+
 _MOST_WITHOUT_KERNEL = 20  # this many packings are tried for a straight order before Numba is loaded
 
 
@@ -27,7 +31,7 @@ class _Tools:
 
     decoder: Decoder
     disassembler: Disassembler = field(default_factory=Disassembler)
-    offers: NDArray[np.int64] | None = None  # a row for each placement, and last one for the fixed body
+    body_table: _Words | None = None  # a row for each placement, and last one for the fixed body
     tried: int = 0  # packings so far
 
 
@@ -49,27 +53,34 @@ class BuildableFilter:
 
     def __call__(self, rows: Rows, budget: Budget) -> tuple[Flags, int]:
         """Returns a flag for each row that can be built, and the number of rows that are undecided."""
-        tools = self._borrowed_tools()
-        try:
-            return self._sifted(tools, rows, budget)
-        finally:
-            self._idle.append(tools)
+        with self._borrowed_tools() as tools:
+            tools.tried += len(rows)
+            is_early = tools.body_table is None and tools.tried <= _MOST_WITHOUT_KERNEL
+            if is_early and all(has_order(self._packing(tools, row)) for row in budget.each(rows)):
+                return np.ones(len(rows), np.bool_), 0
+            apart, stuck, too_large = self._outcomes(tools, rows, budget)
+            undecided = ~(apart | stuck)
+            second_look = too_large if self._stuck_is_final else too_large | stuck
+            for at in budget.each(np.flatnonzero(second_look).tolist()):
+                try:
+                    apart[at] = bool(tools.disassembler.with_moves(self._packing(tools, rows[at]), budget))
+                    undecided[at] = False
+                except UndecidedError:
+                    undecided[at] = True
+            return apart, int(undecided.sum())
 
     def may_be_straight(self, rows: Rows, budget: Budget) -> Flags:
         """Returns a flag for each row that may have a straight order: it comes apart by removals alone."""
-        tools = self._borrowed_tools()
-        apart, _, too_large = self._outcomes(tools, rows, budget, at_once=True)
-        self._idle.append(tools)
+        with self._borrowed_tools() as tools:
+            apart, _, too_large = self._outcomes(tools, rows, budget, at_once=True)
         return apart | too_large
 
-    def first_levels(self, rows: Rows, budget: Budget) -> NDArray[np.int64]:
+    def first_levels(self, rows: Rows, budget: Budget) -> _Words:
         """Returns each buildable row's moves up to its first removal: 0 for none, or -1 if not known."""
         from packsat.assembly.slides.workspace import first_levels
 
-        tools = self._borrowed_tools()
-        try:
-            offers, chosen, counts = self._bodies(tools, rows, budget)
-            levels = first_levels(tools.disassembler.table, offers, chosen, counts, budget)
+        with self._borrowed_tools() as tools:
+            levels = first_levels(tools.disassembler.table, *self._bodies(tools, rows, budget), budget)
             for at in budget.each(np.flatnonzero(levels == 0).tolist()):
                 try:
                     built = tools.disassembler.with_moves(self._packing(tools, rows[at]), budget)
@@ -77,30 +88,17 @@ class BuildableFilter:
                 except UndecidedError:
                     levels[at] = -1
             return levels
+
+    @contextmanager
+    def _borrowed_tools(self) -> Iterator[_Tools]:
+        try:
+            tools = self._idle.pop()
+        except IndexError:
+            tools = _Tools(Decoder(self._layout))
+        try:
+            yield tools
         finally:
             self._idle.append(tools)
-
-    def _borrowed_tools(self) -> _Tools:
-        try:
-            return self._idle.pop()
-        except IndexError:
-            return _Tools(Decoder(self._layout))
-
-    def _sifted(self, tools: _Tools, rows: Rows, budget: Budget) -> tuple[Flags, int]:
-        tools.tried += len(rows)
-        is_early = tools.offers is None and tools.tried <= _MOST_WITHOUT_KERNEL
-        if is_early and all(has_order(self._packing(tools, row)) for row in budget.each(rows)):
-            return np.ones(len(rows), np.bool_), 0
-        apart, stuck, too_large = self._outcomes(tools, rows, budget)
-        undecided = ~(apart | stuck)
-        second_look = too_large if self._stuck_is_final else too_large | stuck
-        for at in budget.each(np.flatnonzero(second_look).tolist()):
-            try:
-                apart[at] = bool(tools.disassembler.with_moves(self._packing(tools, rows[at]), budget))
-                undecided[at] = False
-            except UndecidedError:
-                undecided[at] = True
-        return apart, int(undecided.sum())
 
     def _packing(self, tools: _Tools, row: Rows) -> Packing:
         packing = tools.decoder.packing(row.tolist())
@@ -112,22 +110,21 @@ class BuildableFilter:
         """Returns the kernel's flags for the rows: which come apart, are stuck, and are too large for it."""
         from packsat.assembly.slides.workspace import decide_all
 
-        offers, chosen, counts = self._bodies(tools, rows, budget)
-        return decide_all(tools.disassembler.table, offers, chosen, counts, budget, at_once)
+        return decide_all(tools.disassembler.table, *self._bodies(tools, rows, budget), budget, at_once)
 
-    def _bodies(self, tools: _Tools, rows: Rows, budget: Budget) -> tuple[NDArray[np.int64], ...]:
+    def _bodies(self, tools: _Tools, rows: Rows, budget: Budget) -> tuple[_Words, _Words, _Words]:
         """Returns the table of bodies, every solution's indices into it, and each solution's length."""
-        if tools.offers is None:
-            tools.offers = self._offers(tools, budget)
+        if tools.body_table is None:
+            tools.body_table = self._body_table(tools, budget)
         is_body = self._is_piece[rows]
         fixed_body = self._layout.model.placement_count  # its row in the table, if there is one
-        if fixed_body < len(tools.offers):
+        if fixed_body < len(tools.body_table):
             rows = np.insert(rows, 0, fixed_body, axis=1)
             is_body = np.insert(is_body, 0, True, axis=1)
-        return tools.offers, rows[is_body].astype(np.int64), is_body.sum(axis=1)
+        return tools.body_table, rows[is_body].astype(np.int64), is_body.sum(axis=1)
 
-    def _offers(self, tools: _Tools, budget: Budget) -> NDArray[np.int64]:
-        from packsat.assembly.slides.workspace import offers_of
+    def _body_table(self, tools: _Tools, budget: Budget) -> _Words:
+        from packsat.assembly.slides.workspace import body_table_of
 
         layout, table = self._layout, tools.disassembler.table
         shapes = np.zeros(len(layout.orientations), np.int64)
@@ -137,9 +134,8 @@ class BuildableFilter:
         groups = [
             self._marks.index(mark) + 1 if mark and isinstance(mark, str) else 0 for mark in self._marks
         ]
-        offers = offers_of(
-            shapes[layout.orientation_of], layout.origins, np.array([*groups, 0])[layout.model.kind_of]
-        )
+        group_of = np.array([*groups, 0])[layout.model.kind_of]
+        loose = body_table_of(shapes[layout.orientation_of], layout.origins, group_of)
         if fixed := fixed_shape(layout.board, tuple(shape for _, shape in layout.puzzle.placed)):
-            return np.vstack([offers, offers_of([table.number(fixed)], [fixed.origin], [0])])
-        return offers
+            return np.vstack([loose, body_table_of([table.number(fixed)], [fixed.origin], [0])])
+        return loose

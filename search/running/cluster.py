@@ -30,7 +30,7 @@ _POLL_SECONDS = 0.1
 
 @contextmanager
 def _connected(scheduler: str | Client) -> Iterator[Client]:
-    """Returns a context that gives a client. It closes only a client that it made from an address."""
+    """Yields a client. The user's own stays open; one that is made here from an address is closed."""
     distributed = import_extra("distributed", "dask", "a cluster")
     if not isinstance(scheduler, str):
         yield scheduler
@@ -56,25 +56,25 @@ def _run_on(
     """Yields the cubes' reports. Dask reruns a lost worker's tasks, but each result is taken only once."""
     name = f"packsat-{uuid.uuid4().hex}"
     # A task rather than scattered data: it reaches each worker once, and can be made again if all are lost.
-    shared = client.submit(_unpacked, VERSION, cloudpickle.dumps(jobs), key=f"jobs-{name}")
+    shared = client.submit(_unpickled_jobs, VERSION, cloudpickle.dumps(jobs), key=f"jobs-{name}")
     capacity = _Capacity(client)
     waiting = deque(_parcels(jobs, cubes, capacity.threads()))
-    flying: dict[str, Any] = {}
+    running: dict[str, Any] = {}
     finished: SimpleQueue[object] = SimpleQueue()
     try:
-        while waiting or flying:
-            while waiting and len(flying) < _TASKS_PER_THREAD * capacity.threads():
+        while waiting or running:
+            while waiting and len(running) < _TASKS_PER_THREAD * capacity.threads():
                 key = f"{name}-{waiting[0][0][0]}"
-                flying[key] = client.submit(
+                running[key] = client.submit(
                     _performed, shared, waiting.popleft(), key=key, priority=len(waiting)
                 )
-                flying[key].add_done_callback(lambda _: finished.put(None))
+                running[key].add_done_callback(lambda _: finished.put(None))
             budget.check()
-            awaited = list(flying)[:1] if ordered else list(flying)
-            ready = [key for key in awaited if flying[key].done()]
+            awaited = list(running)[:1] if ordered else list(running)
+            ready = [key for key in awaited if running[key].done()]
             for key in ready:
-                if (result := _result(flying[key])) is not None:
-                    del flying[key]
+                if (result := _result(running[key])) is not None:
+                    del running[key]
                     events, stats = result
                     budget.record(stats)
                     yield from events
@@ -85,7 +85,7 @@ def _run_on(
     finally:
         if client.status == "running":
             with suppress(OSError):
-                client.cancel([*flying.values(), shared])
+                client.cancel([*running.values(), shared])
 
 
 class _Capacity:
@@ -135,7 +135,7 @@ def _result(future: Any) -> TaskResult | None:
     return result
 
 
-def _unpacked(version: str, jobs: bytes) -> Any:
+def _unpickled_jobs(version: str, jobs: bytes) -> Any:
     if version != VERSION:
         raise InputError(f"a worker has packsat {VERSION}, but this run needs {version}")
     return pickle.loads(jobs)

@@ -46,7 +46,7 @@ class Executor:
                         self.tracker.record(pending[position], report)
                         if report.rows is not None and len(report.rows):
                             yield ledger.cubes[pending[position]].job, report.rows
-                    ledger.keep_up()
+                    ledger.save_if_due()
                     if self._budget.seconds_used - self._updated_at > TUNING.seconds_between_updates:
                         self._update()
         self._update()
@@ -81,8 +81,7 @@ class Executor:
         in_processes = must_be_killable or (backend.holds_gil and workers > 1)
         if not in_processes:
             backend.load()  # here, so that the import does not count as search
-        worker = _in_process if in_processes else _in_thread
-        return threads.run(cubes, partial(worker, jobs), workers, self._budget, ordered)
+        return threads.run(cubes, partial(_worker, jobs, in_processes), workers, self._budget, ordered)
 
     def _update(self) -> None:
         if self._progress is not None:
@@ -91,20 +90,18 @@ class Executor:
 
 
 @contextmanager
-def _in_thread(jobs: Sequence[Job]) -> Iterator[Perform]:
-    yield partial(_perform, jobs)
+def _worker(jobs: Sequence[Job], in_process: bool) -> Iterator[Perform]:
+    """Yields a function that searches a cube, here or in a child process, which gets the jobs only once."""
 
-
-@contextmanager
-def _in_process(jobs: Sequence[Job]) -> Iterator[Perform]:
-    """Yields a function that searches a cube in a child process, which gets the jobs only once."""
-
-    def perform(cube: JobCube, budget: Budget, send: Send) -> None:
+    def ask_child(cube: JobCube, budget: Budget, send: Send) -> None:
         for report in child.ask(cube, budget):
             send(report)
 
-    with Child(partial(_perform, jobs)) as child:
-        yield perform
+    if in_process:
+        with Child(partial(_perform, jobs)) as child:
+            yield ask_child
+    else:
+        yield partial(_perform, jobs)
 
 
 def _perform(jobs: Sequence[Job], cube: JobCube, budget: Budget, send: Send) -> None:

@@ -105,19 +105,19 @@ class _Reporter:
         # Filtering is slow, so test one packing of each symmetry class where possible.
         if task == "count" and not (self._job.accept and classes.merges_every_action):
             rows = self._accepted(rows)
-            self._send(self._counted(rows, classes.shares(cube, rows)))
+            self._send(self._count_report(rows, classes.shares(cube, rows)))
             return
         if task != "find":
             rows = self._accepted(classes.representatives(cube, rows))
         if filing is None:
             self._send(Report(Fraction(len(rows)), None if task == "count" else rows))
         else:
-            self._send(self._counted(rows, classes.whole_shares(rows)))
+            self._send(self._count_report(rows, classes.whole_shares(rows)))
 
     def advance(self, weight: float) -> None:
         self._send(Report(advance=weight))
 
-    def _counted(self, rows: Rows, shares: Shares) -> Report:
+    def _count_report(self, rows: Rows, shares: Shares) -> Report:
         if self._job.filing is None or not len(rows):
             return Report(shares.total)
         totals, undecided = self._job.filing.of_solutions(rows, shares, self._budget)

@@ -39,8 +39,8 @@ class Ledger:
     def leave_open(self) -> None:
         """Notes that the current cube has an undecided packing, so that a later run must search it again."""
 
-    def keep_up(self) -> None:
-        """Saves the progress if that is due. It is called often during the run."""
+    def save_if_due(self) -> None:
+        """Is called often during the run."""
 
     def close(self) -> None:
         pass

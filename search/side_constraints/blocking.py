@@ -13,7 +13,7 @@ from packsat.encoders.formulas.joining import Images, Solution
 from packsat.models.budget import Budget
 from packsat.models.errors import InputError, shown
 from packsat.search.running.job import Send
-from packsat.search.side_constraints.sifting import sift
+from packsat.search.side_constraints.candidates import send_satisfying
 from packsat.solvers.backend import Settings
 from packsat.solvers.pysat.session import Session
 
@@ -31,7 +31,7 @@ def find_classes(
         if candidates is None:
             _block_each_class(solver, images, send)
         else:
-            sift(candidates, partial(_satisfying, solver), images, send)
+            send_satisfying(candidates, partial(_satisfying, solver), images, send)
 
 
 def _block_each_class(solver: Session, images: Images, send: Send) -> None:

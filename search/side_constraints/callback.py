@@ -6,7 +6,7 @@ from packsat.encoders.formulas.joining import Images, Solution
 from packsat.models.budget import Budget
 from packsat.models.errors import InputError
 from packsat.search.running.job import Send
-from packsat.search.side_constraints.sifting import sift
+from packsat.search.side_constraints.candidates import send_satisfying
 from packsat.solvers.backend import Settings
 from packsat.solvers.cpsat.driver import branch_in_order, require_complete, solve, true_placements
 from packsat.solvers.cpsat.tactics import LEAN, TO_ENUMERATE, WITH_BOUNDS
@@ -51,7 +51,7 @@ def find_classes(
         branch_in_order(problem, range(images.placement_count))
         _enumerate(problem, settings, images, budget, send)
     else:
-        sift(candidates, satisfying, images, send)
+        send_satisfying(candidates, satisfying, images, send)
 
 
 def _held_to_one_of(solutions: list[Solution], problem: cp_model.CpModel) -> cp_model.CpModel:

@@ -23,7 +23,7 @@ from packsat.search.results import Count
 from packsat.search.running import threads
 from packsat.search.running.job import JobCube, Report, Send
 from packsat.search.running.process import Child
-from packsat.search.side_constraints.sifting import candidates_for
+from packsat.search.side_constraints.candidates import candidates_for
 from packsat.solvers.backend import Settings
 
 # Sends one solution of each class. If it gets candidates, it need look at no others.

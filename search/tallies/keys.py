@@ -29,12 +29,12 @@ class _ItemKeys:
     placement's own tag adds one to its item's counter.
     """
 
-    def __init__(self, item_of: Ints, words: Mapping[int, Sequence[str]], always: Sequence[str] = ()) -> None:
+    def __init__(self, item_of: Ints, names: Mapping[int, Sequence[str]], always: Sequence[str] = ()) -> None:
         """`item_of` has each placement's item, or -1. An item's nth use adds its nth name to the key."""
-        self._words, self._always = words, always
-        self._counters = _counters({item: len(each) for item, each in words.items()})
+        self._names, self._always = names, always
+        self._counters = _counters({item: len(each) for item, each in names.items()})
         self._tags = _tags(item_of, self._counters)
-        self._uses = [(each, nth) for each in self._counters for nth in range(len(words[each.item]))]
+        self._uses = [(each, nth) for each in self._counters for nth in range(len(names[each.item]))]
         # A tag has an item's nth use if the counter exceeds n. Every tag has the names in `always`.
         tests = [(each.word, each.first, (1 << each.end - each.first) - 1, nth) for each, nth in self._uses]
         self._tests = np.array(tests + [(0, 0, 0, -1)] * len(always), np.int64).reshape(-1, 4).T
@@ -53,39 +53,39 @@ class _ItemKeys:
         items = [counter.item for counter, _ in self._uses]
         images = np.where(first.items[items] < 0, -1, second.items[first.items[items]])
         if images.tobytes() not in self._effects:
-            words = [
-                self._word(image, nth) for image, (_, nth) in zip(images.tolist(), self._uses, strict=True)
+            names = [
+                self._name(image, nth) for image, (_, nth) in zip(images.tolist(), self._uses, strict=True)
             ]
-            self._effects[images.tobytes()] = _Effect([*words, *self._always])
+            self._effects[images.tobytes()] = _Effect([*names, *self._always])
         return self._effects[images.tobytes()]
 
-    def _word(self, item: int, nth: int) -> str:
+    def _name(self, item: int, nth: int) -> str:
         """Returns the name of an item's nth use, or "" if it has none; no valid image needs that one."""
-        words = self._words.get(item, ())
-        return words[nth] if nth < len(words) else ""
+        names = self._names.get(item, ())
+        return names[nth] if nth < len(names) else ""
 
     def keys(self, tags: Tags, effects: Iterable["_Effect"]) -> Iterator[list[str]]:
         word, first_bit, mask, earlier_uses = self._tests
         has_use = (tags[:, word] >> first_bit & mask) > earlier_uses
         spans = list(pairwise([0, *has_use.sum(axis=1).cumsum().tolist()]))
         for effect in effects:
-            words = effect.words[has_use[:, effect.order].nonzero()[1]].tolist()
-            yield [" ".join(words[start:end]) for start, end in spans]
+            names = effect.names[has_use[:, effect.order].nonzero()[1]].tolist()
+            yield [" ".join(names[start:end]) for start, end in spans]
 
     def _fix_the_tag(self) -> None:
         """Sets `only_tag`, where every solution has every name. They can then be counted without listing."""
         tag = [0] * len(self._tags)
         for counter in self._counters:
-            tag[counter.word] += len(self._words[counter.item]) << counter.first
+            tag[counter.word] += len(self._names[counter.item]) << counter.first
         self.only_tag = tuple(tag)
 
 
 class _Effect:
     """The names after a motion, sorted as in a key. `order` has the index of the use behind each."""
 
-    def __init__(self, words: Sequence[str]) -> None:
-        self.order = np.array(sorted(range(len(words)), key=lambda at: natural_order(words[at])), np.intp)
-        self.words = np.array(words, object)[self.order]
+    def __init__(self, names: Sequence[str]) -> None:
+        self.order = np.array(sorted(range(len(names)), key=lambda at: natural_order(names[at])), np.intp)
+        self.names = np.array(names, object)[self.order]
 
 
 class _Counter(NamedTuple):

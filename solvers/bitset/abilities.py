@@ -22,7 +22,7 @@ _SMALL_SLICED_CUBE, _LARGE_SLICED_CUBE = 1.5e5, 2e6  # nodes
 _MOST_TRAY_WORDS = 30_000
 _FEW_ITEMS, _FEW_ITEMS_OF_ONE_KIND = 60, 30
 _HOPELESS_SECONDS = 1e4
-_LARGE_BOARD = 256  # cells
+LARGE_BOARD = 256  # cells
 _NARROW_STATE_BITS = 40
 _FEW_SINGLE_PIECES = 8
 _SECONDS_PER_FRONTIER_ROW = 50e-9
@@ -40,7 +40,7 @@ class Bitset(Backend):
         scarcest = _scarcest(tree, roots)
         if scarcest.seconds >= _SECONDS_WORTH_SLICING and _suits_slices(tree, scarcest.profile):
             return _sliced(scarcest)
-        if scarcest.seconds < _SECONDS_WORTH_CHOOSING or tree.open_cell_count <= _LARGE_BOARD:
+        if scarcest.seconds < _SECONDS_WORTH_CHOOSING or tree.open_cell_count <= LARGE_BOARD:
             return scarcest
         return min(scarcest, _sweep(tree, roots), key=lambda forecast: forecast.seconds)
 
@@ -76,10 +76,6 @@ def fits_trays(model: CoverModel, keep: bool) -> bool:
         model.placement_count <= _MOST_SLICED_PLACEMENTS
         and model.depth * items * state_words <= _MOST_TRAY_WORDS
     )
-
-
-def is_large(model: CoverModel) -> bool:
-    return model.cell_count > _LARGE_BOARD
 
 
 def _scarcest(tree: Tree, roots: Sequence[Cube]) -> Forecast:

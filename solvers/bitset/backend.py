@@ -10,7 +10,7 @@ from packsat.models.errors import InternalError
 from packsat.models.tuning import TUNING
 from packsat.solvers.backend import Settings, Solutions
 from packsat.solvers.bitset import frontier, scarcest, sweep
-from packsat.solvers.bitset.abilities import fits_tables, fits_trays, is_large
+from packsat.solvers.bitset.abilities import LARGE_BOARD, fits_tables, fits_trays
 from packsat.solvers.bitset.row_buffer import RowBuffer
 
 
@@ -30,7 +30,7 @@ def find_one(model: CoverModel, settings: Settings, budget: Budget) -> Sequence[
     """Returns a solution, or None. It restarts in new orders, as one bad early choice can cost hours."""
     for attempt in range(TUNING.bitset_restarts):
         order = _hard_pieces_first(model, np.random.default_rng([settings.seed, attempt]))
-        strategy = "sweep" if attempt % 4 == 2 and is_large(model) else "scarcest"
+        strategy = "sweep" if attempt % 4 == 2 and model.cell_count > LARGE_BOARD else "scarcest"
         most_calls = 2 + attempt // 8  # of the kernel, so that the attempts slowly get longer
         for calls, (_, rows) in enumerate(_depth_first(model, order, True, strategy, budget), 1):
             if rows is not None:
@@ -63,7 +63,7 @@ def _search(
     if strategy == "sweep" or not fits_tables(model):
         return sweep.search
     if strategy == "sliced" and fits_trays(model, keep):
-        from packsat.solvers.bitset.sliced.search import search  # short searches need not wait for the import
+        from packsat.solvers.bitset.sliced.kernel import search  # short searches need not wait for the import
 
         return search
     return scarcest.search

@@ -82,9 +82,8 @@ def fits(windows: Windows, pattern: int, states: Words, state: int) -> bool:
         if peek(states, state + word) & peek(windows.patterns, pattern * size + word):
             return False
     for word in range(windows.cell_words, size):
-        if peek(states, state + word) + peek(windows.patterns, pattern * size + word) & peek(
-            windows.guards, word
-        ):
+        counters = peek(states, state + word) + peek(windows.patterns, pattern * size + word)
+        if counters & peek(windows.guards, word):
             return False
     return True
 
@@ -95,9 +94,8 @@ def add_pattern(
 ) -> None:
     size = len(windows.empty)
     for word in range(size):
-        poke(
-            results, result + word, peek(states, state + word) + peek(windows.patterns, pattern * size + word)
-        )
+        total = peek(states, state + word) + peek(windows.patterns, pattern * size + word)
+        poke(results, result + word, total)
 
 
 @inlined

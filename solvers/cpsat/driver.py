@@ -124,9 +124,8 @@ def new_solver(settings: Settings, parameters: Parameters) -> cp_model.CpSolver:
     chosen = {**always, **parameters, **settings.cpsat_params}
     if "num_search_workers" in chosen:  # the old name, which may not be set beside the new
         chosen["num_workers"] = chosen.pop("num_search_workers")
-    if not solver.parameters.merge_text_format(
-        " ".join(f"{name}: {value}" for name, value in chosen.items())
-    ):
+    text = " ".join(f"{name}: {value}" for name, value in chosen.items())
+    if not solver.parameters.merge_text_format(text):
         raise InternalError(f"CP-SAT could not read the parameters {chosen}")
     if solver.parameters.log_search_progress:
         solver.log_callback = log_line

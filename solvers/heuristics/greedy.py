@@ -22,7 +22,7 @@ MOST_BOXES = 10_000
 _MOST_STRIPS = 24
 _MOST_STEPS = 6000
 
-Order = Callable[[Stock], tuple[int, ...]]
+Order = Callable[[Stock], tuple[int, ...]]  # returns a sort key
 
 
 def longest_first(stock: Stock) -> tuple[int, ...]:

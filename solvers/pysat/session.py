@@ -96,6 +96,7 @@ class Session:
             self._all_clauses += clauses
 
     def _solve_for(self, conflicts: int, assumptions: Sequence[int]) -> bool | None:
+        """Returns whether the formula is satisfiable, or None if the conflicts ran out."""
         if not self._abilities.pauses:
             return bool(self._solver.solve(assumptions))
         self._solver.conf_budget(conflicts)

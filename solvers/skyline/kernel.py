@@ -9,12 +9,8 @@ search tries each piece there, in the narrowest valley.
     #########
 """
 
-import numpy as np
-from numpy.typing import NDArray
-
 from packsat.native.compiling import inlined, kernel
-
-Numbers = NDArray[np.int64]
+from packsat.native.words import Words
 
 # A way is one orientation of a kind. These are the columns of `ways`, and the first two also of a skyline.
 WIDTH, HEIGHT, KIND = range(3)
@@ -30,12 +26,12 @@ _EXACT_SUMS = 63  # the lengths of rows are worked out below this, in the bits o
 
 @kernel
 def advance(
-    ways: Numbers,
-    left: Numbers,
-    unneeded: Numbers,
-    levels: Numbers,
-    skylines: Numbers,
-    choices: Numbers,
+    ways: Words,
+    left: Words,
+    unneeded: Words,
+    levels: Words,
+    skylines: Words,
+    choices: Words,
     depth: int,
     most_ledges: int,
     nodes: int,
@@ -70,13 +66,7 @@ def advance(
 
 @inlined
 def _list_choices(
-    ways: Numbers,
-    left: Numbers,
-    unneeded: Numbers,
-    level: Numbers,
-    skyline: Numbers,
-    choices: Numbers,
-    most: int,
+    ways: Words, left: Words, unneeded: Words, level: Words, skyline: Words, choices: Words, most: int
 ) -> bool:
     """Lists the ways that fit the narrowest valley, flush ones first. Returns whether `most` cut any."""
     level[CHOICES] = level[TRIED] = 0
@@ -113,7 +103,7 @@ def _list_choices(
 
 
 @inlined
-def _narrowest_valley(skyline: Numbers, ledges: int) -> int:
+def _narrowest_valley(skyline: Words, ledges: int) -> int:
     best = 0
     for at in range(1, ledges + 1):
         is_valley = skyline[at, HEIGHT] < min(skyline[at - 1, HEIGHT], skyline[at + 1, HEIGHT])
@@ -123,7 +113,7 @@ def _narrowest_valley(skyline: Numbers, ledges: int) -> int:
 
 
 @inlined
-def _has_area_for(valley: int, skyline: Numbers, ways: Numbers, left: Numbers) -> bool:
+def _has_area_for(valley: int, skyline: Words, ways: Words, left: Words) -> bool:
     """Returns whether the pieces that are narrow enough could fill the valley up to its lower neighbour."""
     width, floor = skyline[valley, WIDTH], skyline[valley, HEIGHT]
     deep = min(skyline[valley - 1, HEIGHT], skyline[valley + 1, HEIGHT]) - floor
@@ -137,7 +127,7 @@ def _has_area_for(valley: int, skyline: Numbers, ways: Numbers, left: Numbers) -
 
 
 @inlined
-def _sums(ways: Numbers, left: Numbers, axis: int) -> int:
+def _sums(ways: Words, left: Words, axis: int) -> int:
     """Returns a word with bit n set if the remaining pieces might make a row of length n."""
     sums = 1
     for index in range(len(ways)):
@@ -153,13 +143,13 @@ def _is_sum(length: int, sums: int) -> bool:
 
 
 @inlined
-def _spare_taken(way: Numbers, left: Numbers, unneeded: Numbers) -> int:
+def _spare_taken(way: Words, left: Words, unneeded: Words) -> int:
     """Returns the area that laying this way takes from `spare`, which is 0 for a needed copy."""
     return int(way[WIDTH] * way[HEIGHT]) if left[way[KIND]] <= unneeded[way[KIND]] else 0
 
 
 @inlined
-def _lay(way: Numbers, skyline: Numbers, ledges: int, valley: int, after: Numbers) -> int:
+def _lay(way: Words, skyline: Words, ledges: int, valley: int, after: Words) -> int:
     """Writes the skyline with the piece in the valley's left corner, and returns its number of ledges."""
     count = 0
     for at in range(1, ledges + 1):
@@ -174,7 +164,7 @@ def _lay(way: Numbers, skyline: Numbers, ledges: int, valley: int, after: Number
 
 
 @inlined
-def _append(skyline: Numbers, count: int, width: int, height: int) -> int:
+def _append(skyline: Words, count: int, width: int, height: int) -> int:
     """Appends a ledge, joining it to the last if they are level. Returns the new number of ledges."""
     if count and skyline[count, HEIGHT] == height:
         skyline[count, WIDTH] += width

@@ -11,7 +11,7 @@ from random_puzzles import solved_puzzle, to_toml
 from sat_samples import SEVERAL_SHEETS, THREE_RECTANGLES, dominoes
 
 import packsat
-from packsat.search.side_constraints import sifting
+from packsat.search.side_constraints import candidates
 from packsat.search.side_constraints.enumeration import FormulaEnumeration
 
 CONVENTIONS = ("none", "rotation", "mirror")
@@ -32,10 +32,10 @@ TWINS = {
 }
 
 
-@pytest.fixture(params=["sifted", "searched"])
+@pytest.fixture(params=["candidates", "searched"])
 def both_paths(request, monkeypatch, tune):
     if request.param == "searched":
-        monkeypatch.setattr(sifting, "MOST_NODES", -1)
+        monkeypatch.setattr(candidates, "MOST_NODES", -1)
     else:
         tune(seconds_for_tight_formulas=0)
 
@@ -179,7 +179,7 @@ def test_refusals(monkeypatch):
     with pytest.raises(packsat.InputError, match="no literal"):
         formula.count()
     formula.cnf.clauses = [[1]]
-    monkeypatch.setattr(sifting, "MOST_CLASSES", 0)
+    monkeypatch.setattr(candidates, "MOST_CLASSES", 0)
     with pytest.raises(packsat.InputError, match="no packing"):
         formula.count()
 

@@ -17,7 +17,7 @@ import packsat
 from packsat.encoders.cover.layout import lay_out
 from packsat.questions import question_of, search_for
 from packsat.search.plan import plans_of
-from packsat.solvers.bitset.sliced.neighbours import neighbours
+from packsat.solvers.bitset.sliced.tables import neighbours
 
 WAYS = [
     {},

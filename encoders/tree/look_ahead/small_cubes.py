@@ -78,7 +78,7 @@ class Prober:
         self._starts = model.starts + np.arange(len(model.starts))
         self._items = np.insert(model.cells.astype(np.int64), model.starts[1:], self._item_of)
         self._most = np.concatenate([np.ones(model.cell_count, np.int64), model.most[kinds]])
-        columns, clashes = self._filled(np.arange(model.placement_count), self._most)
+        columns, clashes = self._columns_and_clashes(np.arange(model.placement_count), self._most)
         self._tables = _Tables(columns, clashes, self._most, model.cell_count + int(is_single.sum()))
 
     def root(self) -> Branch | None:
@@ -87,13 +87,13 @@ class Prober:
     def children(self, branch: Branch) -> Iterator[tuple[int, Branch]]:
         """Yields each placement of the branch's item that survives probing, with the branch under it."""
         tables = self._tables
-        for placement in _members(branch.live & tables.columns[branch.item]).tolist():
+        for placement in _set_bits(branch.live & tables.columns[branch.item]).tolist():
             if (child := tables.probed(branch.live & ~tables.clashes[placement])) is not None:
                 yield placement, child
 
     def small_cube(self, branch: Branch, budget: Budget) -> SmallCube | None:
         """Returns the branch as a model with extra clauses, or None if looking ahead refutes it."""
-        chosen, members = _members(branch.forced), _members(branch.live & ~branch.forced)
+        chosen, members = _set_bits(branch.forced), _set_bits(branch.live & ~branch.forced)
         tables = self._narrowed(members, chosen)
         plain_clashes = tables.clashes.copy()
         if (rest := tables.looked_ahead(budget)) is None:
@@ -101,8 +101,8 @@ class Prober:
             return None
         order = np.empty(rest.size, np.int64)
         kernels.list_scarcest_first(tables.columns[: tables.needed], rest.live & ~rest.forced, order)
-        exclusions = np.triu(_flags(tables.clashes[order] & ~plain_clashes[order])[:, order])
-        forced, kept = members[_members(rest.forced)], members[order].astype(np.int32)
+        exclusions = np.triu(_bits_as_flags(tables.clashes[order] & ~plain_clashes[order])[:, order])
+        forced, kept = members[_set_bits(rest.forced)], members[order].astype(np.int32)
         dropped = branch.size - rest.size - len(forced)
         budget.record(
             {"placements dropped": dropped, "look-ahead clauses": int(np.count_nonzero(exclusions))}
@@ -126,20 +126,20 @@ class Prober:
     def _narrowed(self, members: Words, chosen: Words) -> _Tables:
         """Returns tables of only the undecided placements and open items, which are far faster to probe."""
         most = self._most - np.bincount(self._item_of[chosen], minlength=len(self._most))
-        columns, clashes = self._filled(members, most)
+        columns, clashes = self._columns_and_clashes(members, most)
         is_open = np.count_nonzero(columns, axis=1) > 0
         return _Tables(columns[is_open], clashes, most[is_open], int(is_open[: self._tables.needed].sum()))
 
-    def _filled(self, members: Words, most: Words) -> tuple[Words, Words]:
+    def _columns_and_clashes(self, members: Words, most: Words) -> tuple[Words, Words]:
         words = (len(members) // _WORD_GROUP + 1) * _WORD_GROUP // 64
         columns, clashes = np.zeros((len(most), words), np.int64), np.zeros((len(members), words), np.int64)
         kernels.fill_tables(self._starts, self._items, members, most, columns, clashes)
         return columns, clashes
 
 
-def _members(placements: Words) -> Words:
-    return _flags(placements).nonzero()[0]
+def _set_bits(placements: Words) -> Words:
+    return _bits_as_flags(placements).nonzero()[0]
 
 
-def _flags(words: Words) -> Flags:
+def _bits_as_flags(words: Words) -> Flags:
     return np.unpackbits(words.view(np.uint8), axis=-1, bitorder="little").view(np.bool_)

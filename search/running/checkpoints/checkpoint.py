@@ -108,7 +108,7 @@ class Checkpoint(Ledger):
         """Stops recording a list: it resumes from one point of its file, so later cubes are redone too."""
         self._is_frozen = self._output is not None
 
-    def keep_up(self) -> None:
+    def save_if_due(self) -> None:
         if time.monotonic() - self._saved_at > TUNING.seconds_between_saves:
             self.save()
 
@@ -131,7 +131,9 @@ class Checkpoint(Ledger):
 
     def _write(self, meta: Mapping[str, str], cubes: Mapping[int, Totals]) -> None:
         facts = [_with_checksum(*fact) for fact in {**meta, "mark": self._mark}.items()]
-        rows = [_with_checksum(at, _text(self.cubes[at]), _share_text(self.shares.get(at))) for at in cubes]
+        rows = [
+            _with_checksum(at, _cube_text(self.cubes[at]), _share_text(self.shares.get(at))) for at in cubes
+        ]
         self._database.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?, ?)", facts)
         self._database.executemany("INSERT OR REPLACE INTO cubes VALUES (?, ?, ?, ?)", rows)
         if tallied := [_with_checksum(at, _totals_text(totals)) for at, totals in cubes.items() if totals]:
@@ -140,6 +142,7 @@ class Checkpoint(Ledger):
         self._database.execute("COMMIT")
 
     def _read(self) -> dict[str, str]:
+        """Loads the cubes and their shares, and returns the table `meta`."""
         if self._value("PRAGMA application_id") != _APPLICATION_ID:
             raise self._refusal("it is a database of another program")
         if (version := self._value("PRAGMA user_version")) != FORMAT_VERSION:
@@ -206,7 +209,7 @@ def _totals_text(totals: Totals) -> str:
     return json.dumps({key: digits(parts) for key, parts in totals.items()}, separators=(",", ":"))
 
 
-def _text(each: JobCube) -> str:
+def _cube_text(each: JobCube) -> str:
     stored = {"board": each.job} | {key: getattr(each.cube, key) for key in _CUBE_KEYS}
     return json.dumps(stored, separators=(",", ":"))
 

@@ -63,7 +63,7 @@ class PartialFile:
                     self._partial,
                 )
             if self._length and not self._begins_as_marked(self._partial):
-                raise self._loss(self._path if finished else self._partial)
+                raise self._loss_error(self._path if finished else self._partial)
             if not owner or owner_id != checkpoint_id:
                 self._claim.truncate(0)
                 self._claim.write(f"{checkpoint_id}\n{self._checkpoint}".encode(errors="replace"))
@@ -83,7 +83,7 @@ class PartialFile:
             self._close_list()
             with reported(self._path):
                 if not self._is_the_list(self._partial):
-                    raise self._loss(self._partial)
+                    raise self._loss_error(self._partial)
                 self._partial.replace(self._path.resolve())
 
     def close(self) -> None:
@@ -106,7 +106,7 @@ class PartialFile:
             with reported(self._partial):
                 file.close()
 
-    def _loss(self, path: Path) -> InputError:
+    def _loss_error(self, path: Path) -> InputError:
         return InputError(
             "it no longer holds the packings that the checkpoint has recorded; "
             f"restore it, or delete it and {self._checkpoint} to start again",

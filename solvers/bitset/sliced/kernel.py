@@ -22,29 +22,56 @@ Each state branches on its free item with the lowest score: state 1 on a, and st
 States are dealt into trays by that item, so that a later block needs only the placements of one item.
 Each placement that fits such a state gives a child, which starts over on the next level.
 
-Scoring with all placements is dear. So a small state is first scored roughly, by the pairs of free cells
+Scoring with all placements is slow. So a small state is first scored roughly, by the pairs of free cells
 around each cell. Only if many placements then fit the chosen cell is it scored again, exactly.
 
 Blocks have 512 states on every processor, so the order of the solutions is the same on all.
 """
 
+import threading
+from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
+from packsat.encoders.cover.model import CoverModel, Ints
+from packsat.models.tuning import TUNING
 from packsat.native.compiling import inlined, kernel
 from packsat.native.lanes import splat_wide
 from packsat.native.words import Words, count_ones, peek, peek_singly, prefetch
+from packsat.solvers.bitset.row_buffer import RowBuffer
 from packsat.solvers.bitset.sliced import steps
 from packsat.solvers.bitset.sliced.slices import STATES
 from packsat.solvers.bitset.sliced.steps import Block, Scratch
-from packsat.solvers.bitset.sliced.tables import DEAD, FILLED, FIRST_ITEM, PER_TRAIL, TRAIL_WORDS, Tables
-from packsat.solvers.bitset.sliced.trays import Trays, give_back, spare_count, take_block
+from packsat.solvers.bitset.sliced.tables import (
+    DEAD,
+    FILLED,
+    FIRST_ITEM,
+    PER_TRAIL,
+    TRAIL_WORDS,
+    Tables,
+    tables_of,
+)
+from packsat.solvers.bitset.sliced.trays import (
+    Trays,
+    give_back,
+    spare_count,
+    take_block,
+    trays_with,
+    with_spares,
+)
 
 # Each level has two stages. A stage has a tray for the states that it is to score, then one for each mark.
 ROUGH, EXACT, STAGES = range(3)
 _UNSCORED = -1  # in place of a mark
+_WORDS_PER_BLOCK = 2000  # what a block costs, as a number of words that the scarcest search reads
+_FEW_FILLERS = 4  # up to this many small pieces or gaps are soon used up
+
+# A worker keeps its trays' memory for the next cube, since fresh pages take longer than a small search.
+_THREAD = threading.local()
 
 
-class Rules(NamedTuple):
+class _Rules(NamedTuple):
     trays_per_stage: int
     most_new_blocks: int  # the most that the work on one block can need
     blocks_per_call: int
@@ -52,9 +79,50 @@ class Rules(NamedTuple):
     most_items_for_rough: int  # the children of a state with more free items are scored exactly at once
 
 
+def search(model: CoverModel, order: Ints, buffer: RowBuffer) -> Iterator[tuple[int, int]]:
+    """Yields the numbers of solutions and nodes after each call of the  `buffer` has the rows."""
+    buffer.reserve(STATES)
+    tables = tables_of(model, order, keep=len(buffer.entries) > 0)
+    longest_list = int(np.diff(tables.exact.starts).max())
+    rules, scratch = _rules(model, tables, longest_list), steps.scratch_for(tables, longest_list)
+    tray_count = STAGES * (model.depth + 1) * rules.trays_per_stage
+    memory = vars(_THREAD).pop("memory", np.empty(0, np.int64))
+    trays = trays_with(tables.root, EXACT * rules.trays_per_stage, tray_count, memory)
+    is_over = False
+    while not is_over:
+        trays = with_spares(trays, rules.most_new_blocks, len(tables.root))
+        is_over, found, nodes = _advance(tables, scratch, trays, rules, buffer.entries, buffer.width)
+        yield found, nodes
+    _THREAD.memory = trays.words
+
+
+def _rules(model: CoverModel, tables: Tables, longest_list: int) -> _Rules:
+    trays_per_stage = 1 + FIRST_ITEM + tables.branching_items
+    return _Rules(
+        trays_per_stage,
+        # Each placement of an item may give a block of children, and each tray of a stage may need a block.
+        most_new_blocks=max(longest_list + 2, trays_per_stage),
+        blocks_per_call=1 + TUNING.words_per_call // _WORDS_PER_BLOCK,
+        crowd=TUNING.crowd,
+        most_items_for_rough=0 if _has_fillers(model) else TUNING.most_items_for_rough,
+    )
+
+
+def _has_fillers(model: CoverModel) -> bool:
+    """Returns whether spare or many small pieces can go on filling a board with no room for a needed one.
+
+    A rough score sees only the cells, so it would not notice.
+    """
+    sizes, is_needed = model.sizes, (model.least > 0)[model.kind_of]
+    if not is_needed.any():
+        return False
+    is_small = 2 * sizes <= sizes[is_needed].max()
+    return bool(model.has_spares or model.most[np.unique(model.kind_of[is_small])].sum() > _FEW_FILLERS)
+
+
 @kernel
-def advance(
-    tables: Tables, scratch: Scratch, trays: Trays, rules: Rules, rows: Words, row_size: int
+def _advance(
+    tables: Tables, scratch: Scratch, trays: Trays, rules: _Rules, rows: Words, row_size: int
 ) -> tuple[bool, int, int]:
     """Searches on for a while, or until spare blocks or `rows` run short. With no `rows` it only counts.
 
@@ -101,7 +169,7 @@ def _score(
 
 @inlined
 def _branch(
-    tables: Tables, scratch: Scratch, trays: Trays, rules: Rules, block: Block, stage: int, item: int
+    tables: Tables, scratch: Scratch, trays: Trays, rules: _Rules, block: Block, stage: int, item: int
 ) -> int:
     """Tries each placement of the item in each state, and returns the number of children."""
     first = peek(tables.exact.starts, item)
@@ -111,7 +179,9 @@ def _branch(
     crowded = splat_wide(0)
     if stage % STAGES == ROUGH:
         crowded = steps.crowded_states(scratch, placement_count, rules.crowd)
-        steps.move(scratch, trays, block, crowded, (STAGES * block.level + EXACT) * rules.trays_per_stage)
+        steps.move_to_tray(
+            scratch, trays, block, crowded, (STAGES * block.level + EXACT) * rules.trays_per_stage
+        )
     children = steps.list_children(scratch, placement_count, crowded)
     is_small = _free_items(tables, trays, block.position) <= rules.most_items_for_rough
     next_stage = STAGES * (block.level + 1) + (ROUGH if is_small else EXACT)

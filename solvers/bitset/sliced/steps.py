@@ -5,14 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from packsat.native.compiling import inlined
-from packsat.native.lanes import (
-    Wide,
-    load_wide,
-    lowest_bits,
-    nonzero_wide_lanes,
-    splat_wide,
-    store_wide,
-)
+from packsat.native.lanes import Wide, load_wide, lowest_bits, nonzero_wide_lanes, splat_wide, store_wide
 from packsat.native.words import (
     Words,
     aligned,
@@ -198,7 +191,7 @@ def crowded_states(scratch: Scratch, placement_count: int, crowd: int) -> Wide:
 
 
 @inlined
-def move(scratch: Scratch, trays: Trays, block: Block, states: Wide, tray: int) -> None:
+def move_to_tray(scratch: Scratch, trays: Trays, block: Block, states: Wide, tray: int) -> None:
     store_wide(scratch.turned, 0, states)
     for lane in range(SLICE):
         bits = peek(scratch.turned, lane)
@@ -235,6 +228,7 @@ def list_children(scratch: Scratch, placement_count: int, left_out: Wide) -> int
 
 @inlined
 def _list_nonzero_words(scratch: Scratch, placement_count: int, left_out: Wide) -> int:
+    """Clears `left_out` from `fitting`, lists its words that are not zero, and returns their number."""
     count = 0
     for start in range(0, SLICE * placement_count, 64):
         nonzero = 0

@@ -11,10 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from packsat.encoders.cover.model import CoverModel, Ints, starts_of
+from packsat.encoders.cover.model import CoverModel, Flags, Ints, starts_of
 from packsat.native.compiling import kernel
-from packsat.native.words import Shorts, Words
-from packsat.solvers.bitset.sliced.neighbours import neighbours
+from packsat.native.words import Shorts, Words, count_shared, peek, poke
 from packsat.solvers.bitset.sliced.slices import SLICE, SUMMED_AT_ONCE
 
 PER_TRAIL, TRAIL_WORDS = 8, 2  # a trail has eight placements, of 16 bits each
@@ -137,8 +136,8 @@ class _Counters:
         self.root = 2**model.cell_count - 1
         self.left_bit, self.needed_bit = np.full((2, model.kind_count), -1)
         steps = [0] * model.kind_count
-        is_offered = np.bincount(model.kind_of, minlength=model.kind_count) > 0
-        for kind in np.flatnonzero(is_offered | (model.least > 0)).tolist():
+        has_placements = np.bincount(model.kind_of, minlength=model.kind_count) > 0
+        for kind in np.flatnonzero(has_placements | (model.least > 0)).tolist():
             least, most = int(model.least[kind]), int(model.most[kind])
             if most < model.depth or most == least:
                 steps[kind], self.left_bit[kind] = self._add(most, most)
@@ -202,3 +201,38 @@ def _groups(members: Words, counters: _Counters) -> Groups:
 
 def _padded_starts(lengths: NDArray[np.integer]) -> Words:
     return starts_of(-(-lengths // SUMMED_AT_ONCE) * SUMMED_AT_ONCE).astype(np.int64)
+
+
+def neighbours(model: CoverModel) -> Flags:
+    """Returns a matrix of which cells touch, inferred from the placements, as the model has no geometry.
+
+    Each placement on a cell covers one of that cell's neighbours, or no other cell at all. For connected
+    pieces these are the true neighbours, or nearly, on any grid.
+    """
+    cell_count = model.cell_count
+    covers = np.zeros((cell_count, (model.placement_count // 64 + 1) * 64), np.bool_)
+    covers[model.cells, model.owners] = True
+    columns = np.packbits(covers, axis=1).view(np.int64)
+    near = np.zeros((cell_count, cell_count), np.int64)
+    _pick_greedily(columns.ravel(), cell_count, np.empty(columns.shape[1], np.int64), near.ravel())
+    return np.asarray((near | near.T) > 0)
+
+
+@kernel
+def _pick_greedily(columns: Words, cell_count: int, left: Words, near: Words) -> None:
+    """Fills `near`: each cell repeatedly picks the cell that most of its remaining placements cover."""
+    words = len(left)
+    for cell in range(cell_count):
+        for word in range(words):
+            poke(left, word, peek(columns, cell * words + word))
+        while True:
+            best, most = 0, 0
+            for other in range(cell_count):
+                shared = count_shared(left, columns[other * words : (other + 1) * words])
+                if shared > most and other != cell:
+                    best, most = other, shared
+            if not most:
+                break
+            poke(near, cell * cell_count + best, 1)
+            for word in range(words):
+                poke(left, word, peek(left, word) & ~peek(columns, best * words + word))

@@ -37,7 +37,7 @@ def candidates_for(search: Search, joined: Joined) -> list[Solution] | None:
     return [member for members in zip_longest(*sorted(classes)) for member in members if member is not None]
 
 
-def sift(
+def send_satisfying(
     candidates: Sequence[Solution],
     satisfying: Callable[[list[Solution]], Iterable[Solution]],
     images: Images,
