@@ -123,7 +123,7 @@ def test_an_estimate_loads_its_search_before_the_clock_starts(puzzle, monkeypatc
     monkeypatch.setattr(bitset, "_search", lambda *given: events.append(choose(*given)) or events[-1])
     monkeypatch.setattr(estimation, "_round", lambda *_: events.append("timed") or (1, 1))
     packsat.estimate(puzzle, time_limit=0)
-    assert events[0].__module__.endswith("sliced.search")
+    assert events[0].__module__.endswith("sliced.kernel")
 
 
 @pytest.mark.parametrize("search", [packsat.count, packsat.solve])
