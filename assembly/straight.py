@@ -5,14 +5,15 @@ so any free piece will do and no choice needs undoing: if an order exists, this 
 """
 
 from bisect import bisect_left, insort
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product
 from math import prod
 from typing import NamedTuple
 
 from packsat.assembly.comfort import most_comfortable
-from packsat.assembly.obstacles import blockers, members
 from packsat.assembly.sight import Sight
 from packsat.models import limits
 from packsat.models.board import Board
@@ -21,7 +22,7 @@ from packsat.models.cubic import SIDES
 from packsat.models.errors import InputError
 from packsat.models.lattice import Cell
 from packsat.models.packing import Move, Packing
-from packsat.models.shape import Shape, shape_of, without_colours
+from packsat.models.shape import Shape, block_ranges, cuts_of, shape_of, spans_of, without_colours
 
 
 @dataclass(frozen=True)
@@ -62,9 +63,9 @@ WAYS = (
 
 
 def ways_through(open: str | None) -> Sequence[Way]:
-    """The ways into a box that is open at this side only. None allows all."""
+    """Returns the ways into a box that is open at this side only, or all six for None."""
     if open is not None and open not in SIDES:
-        raise InputError(f"--open must be one of {', '.join(SIDES)}, not {open!r}")
+        raise InputError(f"`open` must be one of {', '.join(SIDES)}, not {open!r}")
     return [way for way in WAYS if open in (None, way.side)]
 
 
@@ -74,7 +75,7 @@ def has_order(packing: Packing, open: str | None = None) -> bool:
 
 
 def why_no_order(packing: Packing, open: str | None, titles: Sequence[str]) -> str:
-    """Which pieces block each other, by their `titles`. Empty if there is an order."""
+    """Returns a message that says which pieces block each other, or "" if there is an order."""
     pile = _Pile(packing, open)
     stuck = pile.stuck(pile.loose)
     return _explanation(pile, stuck, titles) if stuck else ""
@@ -83,7 +84,7 @@ def why_no_order(packing: Packing, open: str | None, titles: Sequence[str]) -> s
 def straight_moves(
     packing: Packing, open: str | None = None, budget: Budget = NO_LIMIT
 ) -> tuple[Move, ...] | None:
-    """The assembly order backwards, as removals of single pieces. None if there is no such order."""
+    """Returns an assembly order backwards, as removals of single pieces, or None if there is none."""
     pile = _Pile(packing, open)
     if pile.stuck(pile.loose):
         return None
@@ -95,7 +96,7 @@ def straight_moves(
 
 
 def already_placed(packing: Packing) -> list[int]:
-    """The indices of the pieces that lie on the board from the start: placed ones, then given ones."""
+    """Returns the indices of the pieces that are on the board from the start: placed, then given ones."""
     placed = [
         index
         for name, shape in packing.puzzle.placed
@@ -107,7 +108,7 @@ def already_placed(packing: Packing) -> list[int]:
 
 @lru_cache(maxsize=8)
 def walls_of(board: Board) -> Shape | None:
-    """The real box around a board with an opening, as one shape."""
+    """Returns the walls around a board with an opening as one shape, or None if it has no walls."""
     if board.opening is None:
         return None
     outer_volume = prod(side + 2 for side in board.shape.size)
@@ -133,17 +134,17 @@ class _Pile:
         self.blocked = {way: by_axis[way.axis][-way.sign] for way in self.ways}  # those that each one blocks
 
     def stuck(self, pieces: int) -> int:
-        """What is left of these pieces after taking out free ones for as long as there are any."""
+        """Returns the pieces that remain when free ones are taken out for as long as there are any."""
         before = None
         while pieces != before:
             before = pieces
-            for piece in members(before):
+            for piece in _members(before):
                 if not all(ahead[piece] & (pieces | self.fixed) for ahead in self.blockers.values()):
                     pieces &= ~(1 << piece)
         return pieces
 
     def removals(self, order: Sequence[int]) -> Iterator[Move]:
-        """Undoes an assembly order. Each piece leaves by the best way that is free."""
+        """Yields the moves that undo an assembly order. Each piece leaves by the best way that is free."""
         present = self.loose | self.fixed
         for piece in reversed(order):
             way = next(way for way in self.ways if not self.blockers[way][piece] & present)
@@ -151,12 +152,12 @@ class _Pile:
             present &= ~(1 << piece)
 
     def needs_another_way(self, piece: int, present: int) -> bool:
-        """Whether the chain of its blockers on the best way leads to a fixed piece, or back to itself."""
+        """Returns whether its blockers on the best way, and theirs, include a fixed piece or itself."""
         ahead = self.blockers[self.ways[0]]
         reached = frontier = ahead[piece] & present
         while frontier and not reached & (1 << piece):
             further = 0
-            for other in members(frontier):
+            for other in _members(frontier):
                 further |= ahead[other] & present
             frontier = further & ~reached
             reached |= further
@@ -187,7 +188,7 @@ class _Choices:
         self._stale = pile.loose
 
     def best_first(self, present: int) -> Sequence[_Choice]:
-        for piece in members(self._stale & present & self._pile.loose):
+        for piece in _members(self._stale & present & self._pile.loose):
             self._withdraw(piece)
             self._of_piece[piece] = [
                 self._choice(piece, way, present) for way, ahead in self._ways if not ahead[piece] & present
@@ -214,7 +215,7 @@ class _Choices:
 
 
 def _last_to_first(pile: _Pile, sight: Sight) -> Iterator[tuple[int, Way]]:
-    """Each piece with its way in. Of the pieces that are free, the one in plainest sight goes in last."""
+    """Yields each piece with its way in, last first. The most visible free piece goes in last."""
     best_way, other_ways = _Choices(pile, sight, pile.ways[:1]), _Choices(pile, sight, pile.ways[1:])
     present = pile.loose | pile.fixed
     while present & pile.loose:
@@ -231,22 +232,22 @@ def _last_to_first(pile: _Pile, sight: Sight) -> Iterator[tuple[int, Way]]:
 
 
 def _explanation(pile: _Pile, stuck: int, titles: Sequence[str]) -> str:
-    """Names a minimal set of pieces that cannot be put together, and what stops each."""
-    for piece in members(stuck):
+    """Returns a message that names a minimal set of pieces with no order, and what blocks each."""
+    for piece in _members(stuck):
         if stuck & (1 << piece):  # leave the piece out if others are stuck without it
             stuck = pile.stuck(stuck & ~(1 << piece)) or stuck
     only = f" through the {pile.ways[0].side}" if len(pile.ways) == 1 else ""
     reasons = (
-        f"{titles[piece]} is blocked {_how_blocked(pile, piece, stuck, titles)}" for piece in members(stuck)
+        f"{titles[piece]} is blocked {_how_blocked(pile, piece, stuck, titles)}" for piece in _members(stuck)
     )
     return f"no assembly order{only}: {'; '.join(reasons)}"
 
 
 def _how_blocked(pile: _Pile, piece: int, stuck: int, titles: Sequence[str]) -> str:
-    """Such as "from above by A, from the left and from the right by B"."""
+    """Returns words such as "from above by A, from the left and from the right by B"."""
     sources: dict[str, list[str]] = {}
     for way, ahead in pile.blockers.items():
-        others = members(ahead[piece] & (stuck | pile.fixed))
+        others = _members(ahead[piece] & (stuck | pile.fixed))
         names = (_obstacle_name(pile, other, titles) for other in others)
         sources.setdefault(" and ".join(names), []).append(way.source)
     if len(sources) == 1 and len(pile.ways) > 1:
@@ -258,3 +259,38 @@ def _obstacle_name(pile: _Pile, obstacle: int, titles: Sequence[str]) -> str:
     if obstacle == len(titles):
         return "the walls"
     return f"the placed {titles[obstacle]}" if pile.fixed & (1 << obstacle) else titles[obstacle]
+
+
+def _members(pieces: int) -> Iterator[int]:
+    """Yields the positions of the set bits."""
+    while pieces:
+        lowest_bit = pieces & -pieces
+        yield lowest_bit.bit_length() - 1
+        pieces ^= lowest_bit
+
+
+def blockers(shapes: Sequence[Shape], axis: int) -> dict[int, list[int]]:
+    """Returns, for the signs +1 and -1, a bit mask for each piece of those that it hits going that way."""
+    ahead = {1: [0] * len(shapes), -1: [0] * len(shapes)}
+    for column in _columns(shapes, axis):
+        for sign, leading_first in (1, column[::-1]), (-1, column):
+            passed = 0
+            for piece in leading_first:
+                ahead[sign][piece] |= passed & ~(1 << piece)
+                passed |= 1 << piece
+    return ahead
+
+
+def _columns(shapes: Sequence[Shape], axis: int) -> Iterable[list[int]]:
+    """Returns, for each line along the axis, the pieces that it meets from low to high."""
+    cuts = cuts_of(shapes)
+    if len(cuts[axis]) <= 2:  # within a single layer, no piece lies behind another
+        return []
+    columns: defaultdict[tuple[int, ...], list[tuple[int, int]]] = defaultdict(list)
+    for index, shape in enumerate(shapes):
+        for span in spans_of(shape):
+            across = block_ranges(span, cuts)
+            start = across.pop(axis).start
+            for line in product(*across):
+                columns[line].append((start, index))
+    return ([index for _, index in sorted(column)] for column in columns.values())

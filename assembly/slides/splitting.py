@@ -8,10 +8,7 @@ Loose pieces make very many sets. So unless IS_SHORTEST is set, a move is one me
 Those moves reach the same states, though perhaps in more steps.
 """
 
-from collections.abc import Callable
-from typing import NamedTuple, cast
-
-import numba
+from typing import NamedTuple
 
 from packsat.assembly.slides.pairs import (
     EACH_BYTE,
@@ -44,31 +41,28 @@ from packsat.assembly.slides.states import (
     clear_slots,
     keep_if_new,
 )
-from packsat.native.compiling import Function, inlined
+from packsat.native.compiling import inlined, pasted
 from packsat.native.words import Words, lowest_bit, peek, poke
 
 # The outcomes. FULL means that no split was found, but that some states did not fit into memory.
 SPLIT, STUCK, FULL, PAUSED = range(4)
 
 _FIRST_SLOTS = 32  # most searches end after a few states, so the hash table starts small
-_WORK_PER_MEMBER = 16  # of one visit, where comparing two boxes is 1
-
-# An `inlined` function is also compiled by itself, with all that it calls. This spares that for a large one.
-_pasted = cast(Callable[[Function], Function], numba.njit(inline="always"))
+_WORK_PER_MEMBER = 16  # the work of visiting a state, in units of one comparison of two boxes
 
 
 class Bodies(NamedTuple):
     shapes: Words
     places: Words  # where a search starts, and where it leaves them if it finds a split
-    # The tables of pairs describe the bodies as they were then, and only the changes are worked out again.
+    # The shapes and places for which `Pairs` was last computed, so that only changes are computed again.
     measured_shapes: Words
     measured_places: Words
     scratch: Words
 
 
-@_pasted
+@pasted
 def _begin(bodies: Bodies, memory: Memory, members: Words, width: int) -> None:
-    """Outsiders count as members of every set from the start, so that nothing is pushed through them."""
+    """Stores the first state. Bodies outside the part start in every set, so they pass on no push."""
     for word in range(width):
         poke(memory.sets, OUTSIDERS * width + word, EVERY_WAY * EACH_BYTE)
     for index in range(len(members)):
@@ -82,7 +76,7 @@ def _begin(bodies: Bodies, memory: Memory, members: Words, width: int) -> None:
 
 @inlined
 def _usual_shift(bodies: Bodies, members: Words, places: Words) -> int:
-    """How far most members are from where they were measured, by a majority vote."""
+    """Returns how far most members have moved since they were measured, by a majority vote."""
     usual = lead = 0
     for index in range(len(members)):
         shift = peek(places, index) - peek(bodies.measured_places, peek(members, index))
@@ -91,33 +85,33 @@ def _usual_shift(bodies: Bodies, members: Words, places: Words) -> int:
     return usual
 
 
-@_pasted
+@pasted
 def _measure_changes(shapes: Shapes, pairs: Pairs, bodies: Bodies, members: Words, places: Words) -> int:
     """Brings the tables of pairs up to date, and returns the work that this took."""
     shift, count, work = _usual_shift(bodies, members, places), len(members), 0
-    settled, kinds, lying = bodies.scratch, bodies.measured_shapes, bodies.measured_places
+    settled, shape_of, lying = bodies.scratch, bodies.measured_shapes, bodies.measured_places
     # The unchanged bodies go to the front of a list, and each changed one is measured against all before it.
     unchanged, back = 0, count
     for index in range(count):
         body, place = peek(members, index), peek(places, index) - shift
-        is_same = (peek(lying, body) == place) & (peek(kinds, body) == peek(bodies.shapes, body))
+        is_same = (peek(lying, body) == place) & (peek(shape_of, body) == peek(bodies.shapes, body))
         poke(lying, body, place)
-        poke(kinds, body, peek(bodies.shapes, body))
+        poke(shape_of, body, peek(bodies.shapes, body))
         poke(settled, unchanged if is_same else back - 1, body)
         unchanged, back = unchanged + is_same, back - (not is_same)
     for index in range(unchanged, count):
         for earlier in range(index):
             # In a fixed order, so that the cache holds each pair once.
             one, two = peek(settled, index), peek(settled, earlier)
-            one, two = (one, two) if peek(kinds, one) <= peek(kinds, two) else (two, one)
+            one, two = (one, two) if peek(shape_of, one) <= peek(shape_of, two) else (two, one)
             offset = peek(lying, two) - peek(lying, one)
-            work += measure(shapes, pairs, one, two, peek(kinds, one), peek(kinds, two), offset)
+            work += measure(shapes, pairs, one, two, peek(shape_of, one), peek(shape_of, two), offset)
     return work
 
 
 @inlined
 def _free_ways(rows: Words, width: int, sets: Words, result: int, body: int) -> int:
-    """The directions in which a body does not push all the others along. `result` gets those that it does."""
+    """Returns the directions in which a body leaves some other behind. Set `result` gets all it pushes."""
     for word in range(width):
         poke(sets, result * width + word, peek(sets, OUTSIDERS * width + word))
     push(rows, width, sets, result * width, body, EVERY_WAY)
@@ -126,7 +120,7 @@ def _free_ways(rows: Words, width: int, sets: Words, result: int, body: int) -> 
 
 @inlined
 def _free_distance(pairs: Pairs, sets: Words, start: int, members: Words, axis: int, sides: Words) -> int:
-    """How far the set can slide. 0 if it has all members or none."""
+    """Returns how far the set at `start` can slide along the axis, or 0 if nothing would ever stop it."""
     movers, back = 0, len(members)
     for index in range(len(members)):
         moves = ways_of(sets, start, peek(members, index)) >> axis & 1
@@ -142,24 +136,21 @@ def _free_distance(pairs: Pairs, sets: Words, start: int, members: Words, axis: 
 
 @inlined
 def _store_slide(memory: Memory, start: int, members: Words, axis: int, distance: int) -> None:
-    """Stores the state that the one being visited becomes, when the set slides so far."""
+    """Stores the state that results from the current one when the set at `start` slides this far."""
     size, parent, step = PLACES + len(members), peek(memory.counters, VISITED), distance << FIELD * axis
     old, new = parent * size + PLACES, peek(memory.counters, STORED) * size
     first_moves = ways_of(memory.sets, start, peek(members, 0)) >> axis & 1
     poke(memory.states, new + PARENT, parent)
     for index in range(len(members)):
         moves = ways_of(memory.sets, start, peek(members, index)) >> axis & 1
-        poke(
-            memory.states,
-            new + PLACES + index,
-            peek(memory.states, old + index) + (moves - first_moves) * step,
-        )
+        place = peek(memory.states, old + index) + (moves - first_moves) * step
+        poke(memory.states, new + PLACES + index, place)
     keep_if_new(memory, size)
 
 
 @inlined
 def _undecided_body(sets: Words, start: int, width: int, axis: int) -> int:
-    """A body that the set has in neither direction of the axis, or -1."""
+    """Returns a body that the set moves neither forwards nor backwards along the axis, or -1."""
     for word in range(width):
         ways = peek(sets, start + word) >> axis
         undecided = ~(ways | ways >> 3) & EACH_BYTE
@@ -171,7 +162,7 @@ def _undecided_body(sets: Words, start: int, width: int, axis: int) -> int:
 
 @inlined
 def _stack_all_sets(sets: Words, width: int, axis: int) -> int:
-    """The first member goes forwards or backwards, with all that it pushes. Returns the top of the stack."""
+    """Stacks two sets, in which the first member goes forwards and backwards. Returns the stack's top."""
     for word in range(width):
         pushed, outsiders = peek(sets, PUSHED * width + word), peek(sets, OUTSIDERS * width + word)
         poke(sets, STACK * width + word, pushed & EACH_BYTE << axis | outsiders)
@@ -179,9 +170,9 @@ def _stack_all_sets(sets: Words, width: int, axis: int) -> int:
     return (STACK + 1) * width
 
 
-@_pasted
+@pasted
 def _stack_least_sets(pairs: Pairs, sets: Words, members: Words, axis: int) -> int:
-    """One member goes either way with only those that it pushes, unless the first is among them."""
+    """Stacks each member with all that it pushes, unless it pushes the first. Returns the stack's top."""
     width = pairs.width
     top = (STACK - 1) * width
     for choice in range(2 * len(members)):  # each member forwards, and then backwards
@@ -197,7 +188,7 @@ def _stack_least_sets(pairs: Pairs, sets: Words, members: Words, axis: int) -> i
     return top
 
 
-@_pasted
+@pasted
 def _store_slides(pairs: Pairs, memory: Memory, members: Words, axis: int, scratch: Words) -> int:
     """Stores the states that one move along the axis leads to, and returns the work that this took.
 
@@ -227,11 +218,12 @@ def _store_slides(pairs: Pairs, memory: Memory, members: Words, axis: int, scrat
     return work
 
 
-@_pasted
+@pasted
 def find_split(shapes: Shapes, pairs: Pairs, bodies: Bodies, memory: Memory, members: Words) -> int:
-    """After SPLIT, VISITED numbers the state, and LEAVING has all that the first member takes along for ever.
+    """Returns SPLIT, STUCK, FULL or PAUSED. After PAUSED, another call continues the search.
 
-    When memory is full, the stored states are still visited: a split among them is as short as any.
+    After SPLIT, the counter VISITED numbers the final state, and the set LEAVING has the bodies that leave
+    with the first member. When memory is full, the stored states are still visited.
     """
     counters, width, first, size = memory.counters, pairs.width, peek(members, 0), PLACES + len(members)
     if not peek(counters, STORED):

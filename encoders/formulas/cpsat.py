@@ -16,80 +16,62 @@ _VARIABLES_AT_ONCE = 50_000
 
 
 def to_cpsat(model: CoverModel, encoding: Encoding, budget: Budget = NO_LIMIT) -> CpModel:
-    problem = _BulkModel(CpModel() if model.exclusions is None else _WithoutOldNames())
-    variables = Variables(model.placement_count)
+    problem = CpModel() if model.exclusions is None else _WithoutOldNames()
+    # Writing into the proto is four times as fast as `CpModel`'s methods, with an object for each variable.
+    new_constraint, variables = problem.proto.constraints.add, Variables(model.placement_count)
     for literals, least, most in budget.each(encoding.formulation(model, variables)):
         if least > min(most, len(literals)):
-            problem.add_contradiction()
+            problem.add_bool_or([])  # a contradiction
         elif (least, most) == (1, 1) and not encoding.linear:
-            problem.add_exactly_one(literals)
+            new_constraint().exactly_one.literals.extend(_references(literals))
         elif (least, most) == (0, 1) and not encoding.linear:
-            problem.add_at_most_one(literals)
+            new_constraint().at_most_one.literals.extend(_references(literals))
         else:
-            problem.add_sum_between(literals, least, most)
+            _add_sum_between(problem, literals, least, most)
     if model.exclusions is not None:
-        problem.add_exclusions(model.exclusions)
-    problem.new_bool_vars(variables.count, budget)  # last, since a formulation may ask for helpers
-    return problem.cp_model
+        _add_exclusions(problem, model.exclusions)
+    # The variables come last, since a formulation may ask for helpers.
+    for start in budget.each(range(0, variables.count, _VARIABLES_AT_ONCE)):
+        batch = min(_VARIABLES_AT_ONCE, variables.count - start)
+        problem.proto.merge_text_format("variables { domain: [0, 1] }" * batch)
+    return problem
 
 
 class _WithoutOldNames(CpModel):
-    """Adding aliases such as `AddExactlyOne` to each new model takes a tenth of a count in small cubes."""
+    """Skips the aliases such as `AddExactlyOne`: adding them takes a tenth of a count in small cubes."""
 
     def _add_pre_pep8_methods(self) -> None:
         pass
 
 
-class _BulkModel:
-    """Does what `CpModel`'s own methods do, but for arrays of literals that are numbered as in DIMACS.
+def _add_exclusions(problem: CpModel, exclusions: Flags) -> None:
+    """Adds one constraint for each variable: if it is true, then all those in its row are false."""
+    variables, others = np.nonzero(exclusions)
+    negated, ends = (-1 - others).tolist(), np.cumsum(np.bincount(variables)).tolist()
+    new_constraint = problem.proto.constraints.add
+    for variable, (start, end) in enumerate(pairwise([0, *ends])):
+        if start < end:
+            constraint = new_constraint()
+            constraint.enforcement_literal.append(variable)
+            constraint.bool_and.literals.extend(negated[start:end])
 
-    It writes straight into the model's proto, which is four times as fast as an object for each variable.
-    """
 
-    def __init__(self, cp_model: CpModel) -> None:
-        self.cp_model = cp_model
-        self._proto = self.cp_model.proto
-
-    def new_bool_vars(self, count: int, budget: Budget) -> None:
-        for start in budget.each(range(0, count, _VARIABLES_AT_ONCE)):
-            batch = min(_VARIABLES_AT_ONCE, count - start)
-            self._proto.merge_text_format("variables { domain: [0, 1] }" * batch)
-
-    def add_contradiction(self) -> None:
-        self._proto.constraints.add().bool_or.literals.extend([])
-
-    def add_exactly_one(self, literals: Ints) -> None:
-        self._proto.constraints.add().exactly_one.literals.extend(_references(literals))
-
-    def add_at_most_one(self, literals: Ints) -> None:
-        self._proto.constraints.add().at_most_one.literals.extend(_references(literals))
-
-    def add_exclusions(self, exclusions: Flags) -> None:
-        """For each variable, one constraint: if it is true, then all those in its row are false."""
-        variables, others = np.nonzero(exclusions)
-        negated, ends = (-1 - others).tolist(), np.cumsum(np.bincount(variables)).tolist()
-        for variable, (start, end) in enumerate(pairwise([0, *ends])):
-            if start < end:
-                constraint = self._proto.constraints.add()
-                constraint.enforcement_literal.append(variable)
-                constraint.bool_and.literals.extend(negated[start:end])
-
-    def add_sum_between(self, literals: Ints, least: int, most: int) -> None:
-        """A negated variable x adds 1 - x to the sum, so its 1 moves into the bounds."""
-        linear, negated = self._proto.constraints.add().linear, int((literals < 0).sum())
-        linear.vars.extend((abs(literals) - 1).tolist())
-        linear.coeffs.extend(np.sign(literals).tolist())
-        linear.domain.extend([least - negated, most - negated])
+def _add_sum_between(problem: CpModel, literals: Ints, least: int, most: int) -> None:
+    # A negated variable x adds 1 - x to the sum, so its 1 moves into the bounds.
+    linear, negated = problem.proto.constraints.add().linear, int((literals < 0).sum())
+    linear.vars.extend((abs(literals) - 1).tolist())
+    linear.coeffs.extend(np.sign(literals).tolist())
+    linear.domain.extend([least - negated, most - negated])
 
 
 def _references(literals: Ints) -> list[int]:
-    """CP-SAT counts variables from 0, and writes the negation of variable i as -i - 1."""
+    """Returns DIMACS literals as CP-SAT numbers them: variables from 0, and "not i" as -i - 1."""
     references: list[int] = np.where(literals > 0, literals - 1, literals).tolist()
     return references
 
 
 class PartialCover:
-    """For `--maximize`: pieces may be left out, and each kind has a variable for its number of copies.
+    """A model for the fullest packing: pieces may be left out, and each kind's copies are a variable.
 
     That their volumes add up to the board's is redundant, but tells the solver which pieces a target needs.
     """
@@ -108,7 +90,7 @@ class PartialCover:
         model.add(LinearExpr.weighted_sum(self._copies, volumes) == cover.cell_count)
 
     def total(self, weights: Sequence[int]) -> LinearExpr:
-        """The sum over the copies that are used, with a weight for each kind of the puzzle."""
+        """Returns the sum of `weights[kind]` over the copies that are used, not counting gaps."""
         return LinearExpr.weighted_sum(self._copies[:-1], weights)
 
     def placements(self, values: Sequence[int]) -> list[int]:

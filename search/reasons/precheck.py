@@ -12,16 +12,17 @@ from packsat.models.board import Board
 from packsat.models.budget import NO_LIMIT, Budget
 from packsat.models.kind import Kind
 from packsat.models.puzzle import Puzzle
+from packsat.models.words import counted
 from packsat.search.reasons.colourings import Imbalance, colourings, find_imbalance, unshared_period
 
-# Arguments about single cells are made only where they are quick: the cells of all placements together.
+# Arguments about single cells are made only within these limits. Coverings are the cells of all placements.
 _MOST_COVERINGS = 2_000_000
 _MOST_COVERINGS_OF_BOXES = 200_000
 _MOST_CELLS = 250_000
 
 
 def quick_reason(puzzle: Puzzle, board: Board, budget: Budget = NO_LIMIT) -> str | None:
-    """A reason is a proof, so none is ever given for a board that has a packing."""
+    """Returns a sentence that proves that the board has no packing, or None if there is no quick proof."""
     boxes = only_boxes(puzzle, board)
     if not boxes:
         limits.require_within(board.shape.volume, limits.CELLS, "cells on the board")
@@ -47,14 +48,14 @@ def _volume_reason(puzzle: Puzzle, declared: Sequence[Use], room: int) -> str | 
     free = " free" if puzzle.placed else ""
     needed = sum(use.least * use.volume for use in uses)
     if needed > room:
-        sizes = f"the pieces need {needed} cells and the board has {room}{free}"
+        sizes = f"the pieces need {counted(needed, 'cell')} and the board has {room}{free}"
         return f"the volumes differ by {needed - room}: {sizes}"
     covered, to_cover = most_volume(uses, room), room - gaps.most
     if covered < to_cover:
         has_ranges = any(kind.least != kind.most for kind in puzzle.kinds)
-        amount = f"can fill {covered}" if has_ranges else f"have {covered}"
+        amount = f"{'can fill' if has_ranges else 'have'} {counted(covered, 'cell')}"
         wanted = f"{to_cover} must be covered" if gaps.most else f"the board has {room}{free}"
-        return f"the volumes differ by {to_cover - covered}: the pieces {amount} cells and {wanted}"
+        return f"the volumes differ by {to_cover - covered}: the pieces {amount} and {wanted}"
     return None
 
 
@@ -81,7 +82,7 @@ def _brick_reason(puzzle: Puzzle, board: Board, uses: Sequence[Use]) -> str | No
 
 
 def _coverings(puzzle: Puzzle, board: Board) -> int:
-    """An upper bound on the cells of all placements together."""
+    """Returns an upper bound on the cells of all placements together."""
     return sum(
         min(translation_count(shape.size, board.shape.size), board.shape.volume) * kind.volume
         for kind in puzzle.kinds
@@ -102,8 +103,8 @@ def _cell_reason(
             return _fits_nowhere(kind)
     gaps = [cells.gap_positions()] if declared[-1].most else []
     points = cells.numbering.points + board.shape.origin
-    unreached = _unreached(len(points), [way for ways in positions for way in ways])
-    if len(stranded := np.intersect1d(unreached, _unreached(len(points), gaps))):
+    unreached = _out_of_reach(len(points), [way for ways in positions for way in ways])
+    if len(stranded := np.intersect1d(unreached, _out_of_reach(len(points), gaps))):
         return f"no piece can cover the cell {points[stranded[0]].tolist()[: len(board.size)]}"
     if len(unreached) > declared[-1].most:
         return (
@@ -115,7 +116,7 @@ def _cell_reason(
     return None if imbalance is None else _colouring_reason(imbalance, len(points), uses[-1].most > 0)
 
 
-def _unreached(cell_count: int, positions: Sequence[Positions]) -> Sequence[int]:
+def _out_of_reach(cell_count: int, positions: Sequence[Positions]) -> Sequence[int]:
     reached = np.zeros(cell_count, np.bool_)
     if positions:
         reached[np.concatenate([each.cells for each in positions])] = True
@@ -124,11 +125,9 @@ def _unreached(cell_count: int, positions: Sequence[Positions]) -> Sequence[int]
 
 def _colouring_reason(imbalance: Imbalance, cell_count: int, gaps: bool) -> str:
     who = "the pieces and the gaps" if gaps else "the pieces"
-    covered = (
-        "never cover exactly these"
-        if imbalance.covered is None
-        else (f"always cover {imbalance.covered} dark and {cell_count - imbalance.covered} light")
-    )
+    covered = "never cover exactly these"
+    if imbalance.covered is not None:
+        covered = f"always cover {imbalance.covered} dark and {cell_count - imbalance.covered} light"
     return (
         f"a colouring argument: coloured {imbalance.colouring.description}, the board has "
         f"{imbalance.dark} dark and {cell_count - imbalance.dark} light cells to fill, but {who} {covered}"

@@ -21,7 +21,7 @@ Client = Any  # a distributed.Client
 Parcel = list[tuple[int, JobCube]]  # the cubes of one task, with their positions
 TaskResult = tuple[list[tuple[int, Report]], dict[str, float]]  # its reports and its stats
 
-_TASKS_PER_THREAD = 3  # in flight
+_TASKS_PER_THREAD = 3  # submitted and not yet finished
 _CUBES_PER_TASK = 10  # of the usual size, since a task costs the scheduler some milliseconds
 _MOST_BYTES_PER_TASK = 200_000_000
 _CONNECT_SECONDS = 10
@@ -30,7 +30,7 @@ _POLL_SECONDS = 0.1
 
 @contextmanager
 def _connected(scheduler: str | Client) -> Iterator[Client]:
-    """A client of the user's stays open; one that is made here from an address is closed."""
+    """Yields a client. The user's own stays open; one that is made here from an address is closed."""
     distributed = import_extra("distributed", "dask", "a cluster")
     if not isinstance(scheduler, str):
         yield scheduler
@@ -53,28 +53,28 @@ def run(
 def _run_on(
     client: Client, jobs: Sequence[Job], cubes: Sequence[JobCube], budget: Budget, ordered: bool
 ) -> Events:
-    """Dask reruns the tasks of a lost worker. Each task's result is taken once, so each cube counts once."""
+    """Yields the cubes' reports. Dask reruns a lost worker's tasks, but each result is taken only once."""
     name = f"packsat-{uuid.uuid4().hex}"
     # A task rather than scattered data: it reaches each worker once, and can be made again if all are lost.
-    shared = client.submit(_unpacked, VERSION, cloudpickle.dumps(jobs), key=f"jobs-{name}")
+    shared = client.submit(_unpickled_jobs, VERSION, cloudpickle.dumps(jobs), key=f"jobs-{name}")
     capacity = _Capacity(client)
     waiting = deque(_parcels(jobs, cubes, capacity.threads()))
-    flying: dict[str, Any] = {}
+    running: dict[str, Any] = {}
     finished: SimpleQueue[object] = SimpleQueue()
     try:
-        while waiting or flying:
-            while waiting and len(flying) < _TASKS_PER_THREAD * capacity.threads():
+        while waiting or running:
+            while waiting and len(running) < _TASKS_PER_THREAD * capacity.threads():
                 key = f"{name}-{waiting[0][0][0]}"
-                flying[key] = client.submit(
+                running[key] = client.submit(
                     _performed, shared, waiting.popleft(), key=key, priority=len(waiting)
                 )
-                flying[key].add_done_callback(lambda _: finished.put(None))
+                running[key].add_done_callback(lambda _: finished.put(None))
             budget.check()
-            awaited = list(flying)[:1] if ordered else list(flying)
-            ready = [key for key in awaited if flying[key].done()]
+            awaited = list(running)[:1] if ordered else list(running)
+            ready = [key for key in awaited if running[key].done()]
             for key in ready:
-                if (result := _result(flying[key])) is not None:
-                    del flying[key]
+                if (result := _result(running[key])) is not None:
+                    del running[key]
                     events, stats = result
                     budget.record(stats)
                     yield from events
@@ -85,7 +85,7 @@ def _run_on(
     finally:
         if client.status == "running":
             with suppress(OSError):
-                client.cancel([*flying.values(), shared])
+                client.cancel([*running.values(), shared])
 
 
 class _Capacity:
@@ -122,7 +122,7 @@ def _parcels(jobs: Sequence[Job], cubes: Sequence[JobCube], threads: int) -> Ite
 
 
 def _result(future: Any) -> TaskResult | None:
-    """None if the result went with its worker, and is being made again."""
+    """Returns the task's result, or None if that was lost with its worker and is being recomputed."""
     try:
         result: TaskResult = future.result(timeout=1)
     except (InputError, GaveUpError, KeyboardInterrupt):
@@ -135,7 +135,7 @@ def _result(future: Any) -> TaskResult | None:
     return result
 
 
-def _unpacked(version: str, jobs: bytes) -> Any:
+def _unpickled_jobs(version: str, jobs: bytes) -> Any:
     if version != VERSION:
         raise InputError(f"a worker has packsat {VERSION}, but this run needs {version}")
     return pickle.loads(jobs)
@@ -163,7 +163,7 @@ def _performed(jobs: Sequence[Job], parcel: Parcel) -> TaskResult:
 
 
 class _TaskBudget(Budget):
-    """Dask cannot stop a running task, so the task looks whether it is still wanted."""
+    """A budget that is spent once its task is cancelled, since Dask cannot stop a running task."""
 
     def __init__(self) -> None:
         from distributed import get_worker

@@ -6,10 +6,11 @@ import numpy as np
 
 from packsat.encoders.cover.model import CoverModel, Ints, Rows
 from packsat.models.budget import Budget, GaveUpError
+from packsat.models.errors import InternalError
 from packsat.models.tuning import TUNING
 from packsat.solvers.backend import Settings, Solutions
 from packsat.solvers.bitset import frontier, scarcest, sweep
-from packsat.solvers.bitset.abilities import fits_tables, fits_trays, is_large
+from packsat.solvers.bitset.abilities import LARGE_BOARD, fits_tables, fits_trays
 from packsat.solvers.bitset.row_buffer import RowBuffer
 
 
@@ -26,10 +27,10 @@ def find_all(model: CoverModel, settings: Settings, budget: Budget, solutions: S
 
 
 def find_one(model: CoverModel, settings: Settings, budget: Budget) -> Sequence[int] | None:
-    """Ever longer searches in fresh random orders, since one bad early choice can cost hours."""
+    """Returns a solution, or None. It restarts in new orders, as one bad early choice can cost hours."""
     for attempt in range(TUNING.bitset_restarts):
         order = _hard_pieces_first(model, np.random.default_rng([settings.seed, attempt]))
-        strategy = "sweep" if attempt % 4 == 2 and is_large(model) else "scarcest"
+        strategy = "sweep" if attempt % 4 == 2 and model.cell_count > LARGE_BOARD else "scarcest"
         most_calls = 2 + attempt // 8  # of the kernel, so that the attempts slowly get longer
         for calls, (_, rows) in enumerate(_depth_first(model, order, True, strategy, budget), 1):
             if rows is not None:
@@ -44,7 +45,9 @@ def find_one(model: CoverModel, settings: Settings, budget: Budget) -> Sequence[
 def _depth_first(
     model: CoverModel, order: Ints, keep: bool, strategy: str, budget: Budget
 ) -> Iterator[tuple[int, Rows | None]]:
-    """For each call of a kernel, the number of solutions that it found, and with `keep` their rows."""
+    """Yields, for each call of a kernel, the number of solutions found, and with `keep` their rows."""
+    if (model.most[model.kind_of] < 1).any():  # the kernels would write past their arrays
+        raise InternalError("the model has placements of a kind that may not be used")
     if model.cell_count:
         buffer = RowBuffer(model, keep)
         for found, nodes in budget.each(_search(model, strategy, keep)(model, order, buffer)):
@@ -60,14 +63,14 @@ def _search(
     if strategy == "sweep" or not fits_tables(model):
         return sweep.search
     if strategy == "sliced" and fits_trays(model, keep):
-        from packsat.solvers.bitset.sliced.search import search  # short searches need not wait for the import
+        from packsat.solvers.bitset.sliced.kernel import search  # short searches need not wait for the import
 
         return search
     return scarcest.search
 
 
 def _hard_pieces_first(model: CoverModel, random: "np.random.Generator | None") -> Ints:
-    """Large pieces before small ones, which fill what is left; then those with few placements."""
+    """Returns the placements in the order to try: large pieces first, then those with few placements."""
     choices = np.bincount(model.kind_of, minlength=model.kind_count)[model.kind_of].astype(float)
     if random is not None:
         choices *= random.uniform(1, 3, model.placement_count)

@@ -39,7 +39,7 @@ _TOTALS_TABLE = "CREATE TABLE IF NOT EXISTS totals (id INTEGER PRIMARY KEY, tota
 
 
 class Checkpoint(Ledger):
-    """Holds the file's lock from its opening to `close`. A file that it refuses is not written to."""
+    """Locks the file until `close`. A file that is refused is left unchanged."""
 
     def __init__(self, path: Path, output: PartialFile | None = None, is_tally: bool = False) -> None:
         super().__init__()
@@ -62,7 +62,7 @@ class Checkpoint(Ledger):
             raise
 
     def stored_facts(self) -> Mapping[str, str]:
-        with suppress(sqlite3.Error, UnicodeDecodeError):  # what is wrong with the file, `resume` will say
+        with suppress(sqlite3.Error, UnicodeDecodeError):  # `resume` will report a damaged file
             return dict(self._database.execute("SELECT key, value FROM meta"))
         return {}
 
@@ -106,10 +106,10 @@ class Checkpoint(Ledger):
         self.totals.update(totals)
 
     def leave_open(self) -> None:
-        """A list resumes from one point of its file, so all later cubes must be searched again too."""
+        """Stops recording a list: it resumes from one point of its file, so later cubes are redone too."""
         self._is_frozen = self._output is not None
 
-    def keep_up(self) -> None:
+    def save_if_due(self) -> None:
         if time.monotonic() - self._saved_at > TUNING.seconds_between_saves:
             self.save()
 
@@ -132,7 +132,9 @@ class Checkpoint(Ledger):
 
     def _write(self, meta: Mapping[str, str], cubes: Mapping[int, Totals]) -> None:
         facts = [_with_checksum(*fact) for fact in {**meta, "mark": self._mark}.items()]
-        rows = [_with_checksum(at, _text(self.cubes[at]), _share_text(self.shares.get(at))) for at in cubes]
+        rows = [
+            _with_checksum(at, _cube_text(self.cubes[at]), _share_text(self.shares.get(at))) for at in cubes
+        ]
         self._database.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?, ?)", facts)
         self._database.executemany("INSERT OR REPLACE INTO cubes VALUES (?, ?, ?, ?)", rows)
         if tallied := [_with_checksum(at, _totals_text(totals)) for at, totals in cubes.items() if totals]:
@@ -141,6 +143,7 @@ class Checkpoint(Ledger):
         self._database.execute("COMMIT")
 
     def _read(self) -> dict[str, str]:
+        """Loads the cubes and their shares, and returns the table `meta`."""
         if self._value("PRAGMA application_id") != _APPLICATION_ID:
             raise self._refusal("it is a database of another program")
         if (version := self._value("PRAGMA user_version")) != FORMAT_VERSION:
@@ -160,7 +163,7 @@ class Checkpoint(Ledger):
         return meta
 
     def _read_totals(self) -> None:
-        """One cube at a time, since all of them together may be far larger than the tally."""
+        """Reads the tally one cube at a time, since all cubes' rows together may not fit into memory."""
         has_table = self._value("SELECT count(*) FROM sqlite_master WHERE name = 'totals'")
         for row in self._database.execute("SELECT * FROM totals") if has_table else ():
             if row != _with_checksum(*row[:-1]):
@@ -207,7 +210,7 @@ def _totals_text(totals: Totals) -> str:
     return json.dumps({key: digits(parts) for key, parts in totals.items()}, separators=(",", ":"))
 
 
-def _text(each: JobCube) -> str:
+def _cube_text(each: JobCube) -> str:
     stored = {"board": each.job} | {key: getattr(each.cube, key) for key in _CUBE_KEYS}
     return json.dumps(stored, separators=(",", ":"))
 

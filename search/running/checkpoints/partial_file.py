@@ -20,7 +20,7 @@ _CHUNK = 1 << 20
 
 
 class PartialFile:
-    """A checkpoint stores its mark (length, checksum and number of packings), and can rewind it to that."""
+    """A list being written. A checkpoint stores its mark, and can rewind it to that."""
 
     def __init__(self, path: Path, checkpoint: Path) -> None:
         self._path, self._checkpoint = path, checkpoint
@@ -41,6 +41,7 @@ class PartialFile:
         self.packings += packings
 
     def mark(self) -> str:
+        """Returns the file's state as text: its length, checksum and number of packings."""
         return f"{self._length} {self._checksum} {self.packings}"
 
     def rewind(self, checkpoint_id: str, mark: str, finished: bool = False) -> None:
@@ -64,8 +65,8 @@ class PartialFile:
                     self._partial,
                 )
             if self._length and not self._begins_as_marked(self._partial):
-                raise self._loss(self._path if finished else self._partial)
-            if owner_id != checkpoint_id or not owner:
+                raise self._loss_error(self._path if finished else self._partial)
+            if not owner or owner_id != checkpoint_id:
                 self._claim.truncate(0)
                 self._claim.write(f"{checkpoint_id}\n{self._checkpoint}".encode(errors="replace"))
                 os.fsync(self._claim.fileno())
@@ -79,12 +80,12 @@ class PartialFile:
                 os.fsync(self._file.fileno())
 
     def publish(self) -> None:
-        """Reads the list back and gives it its name. An empty one leaves an older file in place."""
+        """Checks the list, and renames it to the output. An empty list leaves an older file in place."""
         if self._file is not None and self._length:
             self._close_list()
             with reported(self._path):
                 if not self._is_the_list(self._partial):
-                    raise self._loss(self._partial)
+                    raise self._loss_error(self._partial)
                 self._partial.replace(self._path.resolve())
 
     def close(self) -> None:
@@ -97,7 +98,7 @@ class PartialFile:
                 if not _size(self._partial):
                     self._partial.unlink(missing_ok=True)
                 if not (self._partial.exists() and _size(self._owner)):
-                    if sys.platform == "win32":  # which deletes no file while any run has it open
+                    if sys.platform == "win32":  # Windows deletes no file that is open
                         claim.close()
                     self._owner.unlink()
 
@@ -107,7 +108,7 @@ class PartialFile:
             with reported(self._partial):
                 file.close()
 
-    def _loss(self, path: Path) -> InputError:
+    def _loss_error(self, path: Path) -> InputError:
         return InputError(
             "it no longer holds the packings that the checkpoint has recorded; "
             f"restore it, or delete it and {self._checkpoint} to start again",
@@ -132,7 +133,7 @@ def _size(path: Path) -> int:
 
 
 def _locked(owner: Path, output: Path) -> BinaryIO:
-    """Opens the owner file for this run alone. The system lifts the lock however the run ends."""
+    """Returns the owner file, open and locked. The system lifts the lock however the run ends."""
     file = owner.open("a+b", buffering=0)
     file.seek(0)
     with suppress(BlockingIOError, PermissionError, FileNotFoundError):

@@ -11,10 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from packsat.encoders.cover.model import CoverModel, Ints, starts_of
+from packsat.encoders.cover.model import CoverModel, Flags, Ints, starts_of
 from packsat.native.compiling import kernel
-from packsat.native.words import Shorts, Words
-from packsat.solvers.bitset.sliced.neighbours import neighbours
+from packsat.native.words import Shorts, Words, count_shared, peek, poke
 from packsat.solvers.bitset.sliced.slices import SLICE, SUMMED_AT_ONCE
 
 PER_TRAIL, TRAIL_WORDS = 8, 2  # a trail has eight placements, of 16 bits each
@@ -28,7 +27,7 @@ class Groups(NamedTuple):
 
     width: int
     members: Shorts  # `width` positions of slices for each group; a smaller group repeats one
-    bits_read: int  # no member lies beyond
+    bits_read: int  # all members are below this bit
 
 
 class Scoring(NamedTuple):
@@ -59,7 +58,7 @@ class Tables(NamedTuple):
 
 
 def tables_of(model: CoverModel, order: Ints, keep: bool) -> Tables:
-    """Each item tries its placements in the given order."""
+    """Returns tables in which each item's placements are in `order`. `keep` adds room for the trails."""
     counters = _Counters(model)
     trails = -(-model.depth // PER_TRAIL) if keep else 0
     is_single = (model.least == 1) & (model.most == 1)
@@ -137,8 +136,8 @@ class _Counters:
         self.root = 2**model.cell_count - 1
         self.left_bit, self.needed_bit = np.full((2, model.kind_count), -1)
         steps = [0] * model.kind_count
-        is_offered = np.bincount(model.kind_of, minlength=model.kind_count) > 0
-        for kind in np.flatnonzero(is_offered | (model.least > 0)).tolist():
+        has_placements = np.bincount(model.kind_of, minlength=model.kind_count) > 0
+        for kind in np.flatnonzero(has_placements | (model.least > 0)).tolist():
             least, most = int(model.least[kind]), int(model.most[kind])
             if most < model.depth or most == least:
                 steps[kind], self.left_bit[kind] = self._add(most, most)
@@ -151,7 +150,7 @@ class _Counters:
         self.steps = self.as_words(*steps).reshape(model.kind_count, self.words)
 
     def _add(self, start: int, most_steps: int) -> tuple[int, int]:
-        """A counter whose top bit clears after `start` steps. Returns a step, and the top bit's position."""
+        """Adds a counter whose top bit clears after `start` steps. Returns a step, and that bit's place."""
         width = max(start - 1, most_steps - start).bit_length()  # of the bits below the top
         if self.bit_count % 64 + width >= 64:  # a subtraction does not borrow from the next word
             self.bit_count += -self.bit_count % 64
@@ -165,7 +164,7 @@ class _Counters:
 
 
 def _members(model: CoverModel, counters: _Counters) -> Words:
-    """A placement needs its cells, and a copy of its kind."""
+    """Returns a row for each placement, of the bits that it needs free: its cells, and its kind's."""
     places = np.minimum(np.arange(model.sizes.max(initial=1)), model.sizes[:, None] - 1)
     cells = model.cells[model.starts[:-1, None] + places]
     tops = counters.left_bit[model.kind_of]
@@ -175,7 +174,7 @@ def _members(model: CoverModel, counters: _Counters) -> Words:
 
 
 def _rough_scoring(model: CoverModel, counters: _Counters) -> Scoring:
-    """A cell's groups are the pairs with one of its neighbours in them, and its placements of one cell.
+    """Returns a scoring by the pairs of cells around each cell, and by its placements of one cell.
 
     Each placement on the cell contains one of these. So if none fits, the state is dead.
     """
@@ -193,7 +192,7 @@ def _rough_scoring(model: CoverModel, counters: _Counters) -> Scoring:
 
 
 def _groups(members: Words, counters: _Counters) -> Groups:
-    """From a row of bits for each, with at least one more group as padding."""
+    """Returns a group for each row of bits, followed by at least one that never fits, as padding."""
     (count, width), never_free = members.shape, 64 * counters.words
     padded = np.append(members, [never_free] * width * (SUMMED_AT_ONCE - count % SUMMED_AT_ONCE))
     bits_read = max(int(members.max(initial=0)) + 1, counters.cell_count)
@@ -202,3 +201,38 @@ def _groups(members: Words, counters: _Counters) -> Groups:
 
 def _padded_starts(lengths: NDArray[np.integer]) -> Words:
     return starts_of(-(-lengths // SUMMED_AT_ONCE) * SUMMED_AT_ONCE).astype(np.int64)
+
+
+def neighbours(model: CoverModel) -> Flags:
+    """Returns a matrix of which cells touch, inferred from the placements, as the model has no geometry.
+
+    Each placement on a cell covers one of that cell's neighbours, or no other cell at all. For connected
+    pieces these are the true neighbours, or nearly, on any grid.
+    """
+    cell_count = model.cell_count
+    covers = np.zeros((cell_count, (model.placement_count // 64 + 1) * 64), np.bool_)
+    covers[model.cells, model.owners] = True
+    columns = np.packbits(covers, axis=1).view(np.int64)
+    near = np.zeros((cell_count, cell_count), np.int64)
+    _pick_greedily(columns.ravel(), cell_count, np.empty(columns.shape[1], np.int64), near.ravel())
+    return np.asarray((near | near.T) > 0)
+
+
+@kernel
+def _pick_greedily(columns: Words, cell_count: int, left: Words, near: Words) -> None:
+    """Fills `near`: each cell repeatedly picks the cell that most of its remaining placements cover."""
+    words = len(left)
+    for cell in range(cell_count):
+        for word in range(words):
+            poke(left, word, peek(columns, cell * words + word))
+        while True:
+            best, most = 0, 0
+            for other in range(cell_count):
+                shared = count_shared(left, columns[other * words : (other + 1) * words])
+                if shared > most and other != cell:
+                    best, most = other, shared
+            if not most:
+                break
+            poke(near, cell * cell_count + best, 1)
+            for word in range(words):
+                poke(left, word, peek(left, word) & ~peek(columns, best * words + word))
