@@ -26,7 +26,7 @@ def _one_of(expected: str, *types: type) -> _Rule:
 
 
 def _is_number(value: object) -> bool:
-    """NumPy's numbers and booleans are numbers too."""
+    """Returns True also for booleans and for NumPy's numbers."""
     return hasattr(value, "__float__") and not isinstance(value, str | type) and not getattr(value, "ndim", 0)
 
 

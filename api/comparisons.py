@@ -43,7 +43,7 @@ def compare(
     on_trial: Callable[[Trial], object] | None = None,
     cancel: Event | None = None,
 ) -> Comparison:
-    """Runs each set-up on each puzzle and seed, one after another, each in a process with one thread.
+    """Returns the times of each set-up on each puzzle and seed. Each runs alone, on one thread.
 
     The set-ups are all pairings that work of the back ends, encodings and SAT solvers; "all" names each of
     them. The time limit is for each task. If two answers contradict each other, it raises InternalError.

@@ -107,7 +107,7 @@ class Formula:
         )
 
     def _enumeration(self, search: Search) -> "Enumeration":
-        """Nothing can be added to a dlx formula, so its packings are the puzzle's."""
+        """Returns the run over the puzzle's own packings, since nothing can be added to a dlx formula."""
         from packsat.search.enumeration import Enumeration
 
         return Enumeration(search)
@@ -156,7 +156,7 @@ class CnfFormula(Formula):
         return self._live
 
     def decode(self, model: Iterable[int]) -> Packing:
-        """The verified packing for a solver's model, a list of literals."""
+        """Returns the verified packing for a solver's model, a list of literals."""
         if model is None:
             raise InputError("there is no model to decode: the solver found none")
         return self._packing(model)
@@ -205,7 +205,7 @@ class CpSatFormula(Formula):
         return [self.model.get_bool_var_from_proto_index(index) for index in range(self._joined.offsets[-1])]
 
     def decode(self, solver: "CpSolver | CpSolverSolutionCallback") -> Packing:
-        """The verified packing that a solver has found, or that a callback has before it."""
+        """Returns the verified packing that a solver has found, or that a callback has before it."""
         values = list(solver.response_proto.solution)
         if len(values) < self._joined.model.placement_count:
             raise InputError("there is no solution to decode: the solver found none")
@@ -240,7 +240,7 @@ def encode(puzzle: Source, format: str, *, encoding: str | None = ..., symmetry:
 def encode(
     puzzle: Source, format: str = "dimacs", *, encoding: str | None = None, symmetry: bool = False
 ) -> Formula:
-    """The puzzle as one formula, in the format "dimacs", "cpsat" or "dlx".
+    """Returns the puzzle as one formula, in the format "dimacs", "cpsat" or "dlx".
 
     `symmetry` rules out placements that are images of others. That falsifies a count of the models, and
     any added constraint that is not itself symmetric.
@@ -264,7 +264,7 @@ def encode(
 
 @checked
 def prove(puzzle: Source, proof: str | os.PathLike[str], **options: Unpack[OptionValues]) -> Result:
-    """Like `solve`, but if there is no packing it writes a DRAT proof, and beside it the formula as .cnf.
+    """Returns what `solve` does. If there is no packing, it writes a DRAT proof and its .cnf formula.
 
     The formula is what `encode` gives, with no symmetry breaking. With any other status nothing is written.
     """
@@ -279,6 +279,7 @@ def prove(puzzle: Source, proof: str | os.PathLike[str], **options: Unpack[Optio
 
 
 def formula_beside(proof: Path) -> Path:
+    """Returns the path of the formula that belongs to a proof."""
     if proof.is_dir():
         raise InputError("cannot be written: it is a folder", proof)
     if proof.suffix.lower() == ".cnf":

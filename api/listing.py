@@ -87,6 +87,7 @@ class Listing:
     def _up_to_the_limit(
         self, show: Callable[[BoardPlan, Rows], Iterator[Sequence[Shown]]], ledger: Ledger | None
     ) -> Generator[Sequence[Shown], None, None]:
+        """Yields what `show` makes of each batch, and records how the list has ended."""
         try:
             with closing(self.enumeration.batches(ledger, self._purpose)) as batches:
                 for shown in chain.from_iterable(show(plan, rows) for plan, rows in batches):
@@ -121,6 +122,7 @@ class Listing:
             yield [str(draw(packing)) for packing in packings]
 
     def _bulk_for(self, plan: BoardPlan) -> BulkLines | None:
+        """Returns the quick writer of whole batches, or None if each packing must be drawn."""
         if plan not in self._bulk:
             name, question = self._renderer.name, self.enumeration.search.question
             shows_moves = self._renderer.wants_order or (question.buildable and name != "code")

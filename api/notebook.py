@@ -13,6 +13,7 @@ _SECONDS_BETWEEN_UPDATES = 0.5
 
 
 def svg_for(subject: Any) -> str | None:
+    """Returns the picture of a puzzle or a packing, or None if it is too large to draw."""
     from packsat.pictures import render
 
     try:
@@ -22,7 +23,7 @@ def svg_for(subject: Any) -> str | None:
 
 
 def progress_bar() -> Callable[[Progress], None] | None:
-    """A callback that draws a bar, or None outside a notebook. It needs no widgets."""
+    """Returns a callback that draws a bar, or None outside a notebook. It needs no widgets."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     return _Bar() if getattr(shell, "kernel", None) is not None else None
 

@@ -44,7 +44,7 @@ def render(
     wall: float = Style.wall,
     cancel: Event | None = None,
 ) -> str | bytes | list[str | bytes]:
-    """Draws a packing, or a puzzle's pieces and board, and writes it to `output` if that is given.
+    """Returns the picture of a packing, or of a puzzle's pieces and board, and writes it to any `output`.
 
     The result is text, except for pdf, png, stl, 3mf and anything compressed. For a mesh with a `bed`,
     such as (220, 220), it is a list with one file for each bed. Several go to set-1.stl, set-2.stl...
@@ -101,7 +101,7 @@ def warn_of_walls(puzzle: Puzzle, open: str | None) -> None:
 
 @checked
 def read_packings(puzzle: Source, file: File, *, partial: bool = False) -> Iterator[Packing]:
-    """The packings in a file ("-": standard input) of JSON, codes, `grid` pictures or a SAT solver's answers.
+    """Yields the packings in a file ("-": standard input) of JSON, codes, grids or a SAT solver's answers.
 
     A faulty one raises InputError. With `partial`, they may lack pieces.
     """
@@ -109,7 +109,7 @@ def read_packings(puzzle: Source, file: File, *, partial: bool = False) -> Itera
 
 
 def packings_to_draw(puzzle: Puzzle, file: File) -> Iterator[Packing]:
-    """Positions as well as whole packings, which keep their moves."""
+    """Yields the positions and the whole packings in a file, with their moves."""
     return _sound(examined(puzzle, file, partial=True, keep_moves=True))
 
 
@@ -122,7 +122,7 @@ def _sound(findings: Iterator[tuple[str, Packing, str | None]]) -> Iterator[Pack
 
 @checked
 def check(puzzle: Source, packings: Packing | File) -> list[str]:
-    """The first fault of a packing, or of each faulty packing in a file; an empty list if all is sound.
+    """Returns the first fault of a packing, or of each faulty packing in a file; nothing if all is sound.
 
     Packings that repeat an earlier one are no fault, but a notice counts them.
     """

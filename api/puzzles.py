@@ -27,7 +27,7 @@ def load(
     problem: int | None = None,
     spare: bool = False,
 ) -> Puzzle:
-    """The puzzle in a file, else the one of that name in the catalogue; "-" is standard input.
+    """Returns the puzzle in a file, else the one of that name in the catalogue; "-" is standard input.
     A mapping is read as a TOML file with those keys.
 
     `pieces` (a set, some of its members as in "pentominoes:F,I,L", or a file) replaces its pieces, and `box`
@@ -51,7 +51,7 @@ def load(
 
 @checked
 def loads(text: str | bytes, *, problem: int | None = None) -> Puzzle:
-    """The puzzle that a file with this content would hold.
+    """Returns the puzzle that a file with this content would hold.
 
     >>> [piece.name for piece in loads("2 2  2 3  4 2").pieces]
     ['2x2', '2x3', '4x2']
@@ -60,17 +60,17 @@ def loads(text: str | bytes, *, problem: int | None = None) -> Puzzle:
 
 
 def catalogue() -> list[Entry]:
-    """The puzzles that `load` knows by name, with their known counts."""
+    """Returns the puzzles that `load` knows by name, with their known counts."""
     return catalogue_entries()
 
 
 def from_catalogue(name: str) -> Puzzle:
-    """Unlike `load`, it never takes a file of that name."""
+    """Returns the built-in puzzle, even if a file has that name."""
     return loads(puzzle_text(name))
 
 
 def piece_sets() -> dict[str, int]:
-    """The names of the sets of pieces, and how many pieces each has."""
+    """Returns the number of pieces in each named set."""
     return {name: len(find_set(name)) for name in set_names()}
 
 
@@ -95,7 +95,7 @@ def convert(source: Source, output: str | os.PathLike[str]) -> list[str]:
 
 @checked
 def dumps(puzzle: Source) -> str:
-    """The puzzle as TOML, which `loads` reads back.
+    """Returns the puzzle as TOML, which `loads` reads back.
 
     >>> loads(dumps("soma")) == load("soma")
     True

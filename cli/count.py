@@ -128,7 +128,7 @@ def _estimate_text(guess: "packsat.Estimate", buildable: bool, flags: SearchFlag
 
 
 def _estimate_json(guess: "packsat.Estimate") -> str:
-    """No key is called "count", so that a script cannot take it for one."""
+    """Returns JSON with no key "count", so that a script cannot take an estimate for a count."""
     count, seconds = (
         {key: None if value == inf else value for key, value in asdict(each).items()}
         for each in (guess.count, guess.seconds)

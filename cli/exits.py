@@ -67,6 +67,8 @@ def leave(code: Exit, message: str) -> NoReturn:
 
 
 def guarded(command: Callable[..., None]) -> Callable[..., None]:
+    """Returns the command wrapped so that its errors become messages and exit codes."""
+
     @wraps(command)
     def run(**values: Any) -> None:
         try:

@@ -123,7 +123,7 @@ def puzzle_options(
 
 
 def standard_input() -> str:
-    """On a terminal, waiting for input would look like a hang."""
+    """Returns "-", or refuses it on a terminal, where waiting for input would look like a hang."""
     if sys.stdin.isatty():
         raise InputError(
             "no puzzle given: name a file or a puzzle from 'packsat list', "
@@ -179,6 +179,7 @@ class SearchFlags:
 
 
 def effort(result: "Finished") -> str:
+    """Returns the back end and the time, such as "(bitset, 0.25 s)"."""
     return f"({result.backend}, {result.seconds:.2f} s)"
 
 

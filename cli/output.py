@@ -43,7 +43,7 @@ class Output:
         search_reads_open: bool = False,
         default_format: str | None = None,
     ) -> "Writer":
-        """Finds whatever is wrong with the options or the file, before the search."""
+        """Returns the writer, after refusing whatever is wrong with the options or the file."""
         from packsat.decoders.rendering import Renderer
         from packsat.pictures import warn_of_walls
 
@@ -104,7 +104,7 @@ def output_options(
 
 
 def file_or_none(output: Path | None) -> Path | None:
-    """None stands for standard output, which can also be named as -."""
+    """Returns None for standard output, which can also be named as -."""
     return None if output == Path("-") else output
 
 

@@ -131,7 +131,7 @@ def _solve_one(question: "Question", writer: Writer, flags: SearchFlags) -> None
 
 
 def _level_text(packings: list[Packing]) -> str:
-    """Nothing for a packing that needs no move, such as one of a single piece."""
+    """Returns ", of level 5", or nothing for packings that have no moves."""
     levels = [".".join(map(str, packing.level)) for packing in packings if packing.level]
     return f", of level {' and '.join(levels)}" if levels else ""
 

@@ -59,7 +59,7 @@ class _Results(_Guarded):
 
 
 def reader_has_left() -> bool:
-    """Whether standard output is a pipe that nobody reads any more, so that a long list can stop."""
+    """Returns whether standard output is a pipe that nobody reads any more, so that a long list can stop."""
     return isinstance(sys.stdout, _Results) and sys.stdout.reader_has_left
 
 

@@ -102,6 +102,7 @@ class Enumeration:
                 self._executor.tracker.add_undecided(1)
 
     def counted(self, number: int, complete: bool, reason: str = "") -> Count:
+        """Returns the number as a result, with the run's time and statistics."""
         budget, up_to = self.search.budget, self.search.question.up_to
         return Count(
             number, up_to, complete, self.backend.name, budget.seconds_used, dict(budget.stats), reason

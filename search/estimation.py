@@ -80,6 +80,7 @@ def _probe(
 
 
 def _round(plan: Plan, random: Random, budget: Budget) -> tuple[float, float]:
+    """Returns one guess of the count and of its seconds, from a fresh sample of cubes."""
     samples = _samples(plan, plan.nodes_per_cube / 2, plan.backend.cubes_per_probe, random)
     return _searched(plan, samples, budget)
 
@@ -108,6 +109,7 @@ def _searched(plan: Plan, samples: Sequence[Sample], budget: Budget) -> tuple[fl
 
 
 def _interval(values: Sequence[float]) -> Interval:
+    """Returns the mean of the guesses, with a range that holds the truth about 19 times in 20."""
     mean = fmean(values or [0])
     if len(values) < 2 or not mean:
         return Interval(mean, 0, inf)

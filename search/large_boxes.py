@@ -32,7 +32,7 @@ _MOST_SKYLINE_WORK_ON_SHORT_SIDES = 5  # then the cover model's exhaustive searc
 
 
 def may_use_intervals(search: Search) -> bool:
-    """Raises InputError if the user has asked for intervals, and the puzzle cannot have them."""
+    """Returns whether CP-SAT may search on intervals. Raises InputError if it is asked to, and cannot."""
     is_boxes, encoding = only_boxes(search.puzzle, search.puzzle.board), search.options.encoding
     if encoding == "intervals" and not is_boxes:
         raise InputError("the intervals encoding is for plain boxes in a plain box, with no marked cells")
@@ -40,7 +40,7 @@ def may_use_intervals(search: Search) -> bool:
 
 
 def suits_intervals(problem: BoxProblem) -> bool:
-    """Whether the cover model would have many cells for each piece."""
+    """Returns whether the cover model would have many cells for each piece."""
     cells = _model_cells(problem)
     if _is_tiling(problem) and cells <= _FEW_SLABS:
         return False
@@ -52,7 +52,7 @@ def is_large(problem: BoxProblem) -> bool:
 
 
 def is_small_tiling(problem: BoxProblem) -> bool:
-    """Whether the cover model is worth a try beside the intervals."""
+    """Returns whether the cover model is worth a try beside the intervals."""
     return problem.is_exact and _model_cells(problem) <= _MANY_CELLS
 
 
@@ -61,6 +61,7 @@ def _is_tiling(problem: BoxProblem) -> bool:
 
 
 def _model_cells(problem: BoxProblem) -> int:
+    """Returns the number of cells that the cover model would have."""
     if not _is_tiling(problem):
         return prod(problem.size) * prod(problem.unit)
     return prod(

@@ -88,6 +88,7 @@ class OnePacking:
         return is_rival and large_boxes.is_small_tiling(self._boxes[board].problem)
 
     def _by_placements(self, finder: Finder, board: Board) -> tuple[Packing | None, str]:
+        """Returns what `_try` does, from a search of the cover model."""
         backend, settings = self._search.but(backend=finder.backend or self._backend.name).solver("find")
         layout = self._layout(board)
         if finder.backend and not backend.suits(layout.model):

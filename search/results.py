@@ -41,7 +41,7 @@ class Result:
         return None if self.packing is None else self.packing._repr_svg_()
 
     def _repr_html_(self) -> str | None:
-        """A notebook prefers this to the picture, so a packing has none."""
+        """Returns None if there is a packing, so that a notebook shows its picture."""
         if self.packing is not None:
             return None
         return paragraph("None" if self.status == "none" else "Not known", f"({self.reason})")
@@ -127,7 +127,7 @@ def amount_text(count: int, complete: bool) -> str:
 
 
 def paragraph(answer: str, remark: str) -> str:
-    """For a notebook. A reason may quote the user's names, which must be read neither as HTML nor as TeX."""
+    """Returns HTML for a notebook, in which the user's names are read neither as HTML nor as TeX."""
     from html import escape
 
     return f"<p {NO_TEX}><b>{escape(answer)}</b> {escape(remark)}</p>"

@@ -103,6 +103,7 @@ def _sizes(puzzle: Puzzle) -> str:
 
 
 def _no_sheet(puzzle: Puzzle, options: Options) -> str:
+    """Returns the reason why pieces without a board fill no rectangle or box."""
     shape, measure = ("rectangle", "area") if puzzle.flat else ("box", "volume")
     volume = sum(kind.least * kind.volume for kind in puzzle.kinds)
     boards = boards_for(puzzle)
@@ -155,6 +156,7 @@ def _outcomes(search: Search, variants: Sequence[Variant]) -> dict[str, bool | N
 
 
 def _turned(puzzle: Puzzle) -> Iterator[Variant]:
+    """Yields the puzzle's pieces with ever more freedom to turn, each with the words for that."""
     steps: dict[Turn, str] = {"upright": "pieces could be turned", "any": "pieces could be turned over"}
     pieces = puzzle.pieces
     for turn, condition in steps.items():
@@ -165,12 +167,14 @@ def _turned(puzzle: Puzzle) -> Iterator[Variant]:
 
 
 def _freed(piece: Piece, turn: Turn, flat: bool) -> Piece:
+    """Returns the piece with this freedom to turn, or as it is if it would gain no orientation."""
     freer = replace(piece, turn=turn)
     gains = len(freer.orientations(flat)) > len(piece.orientations(flat))
     return freer if piece.at is None and gains else piece
 
 
 def _mirrored(puzzle: Puzzle) -> Iterator[Variant]:
+    """Yields the puzzle's pieces with one or all mirrored, each with the words for which."""
     pieces = puzzle.pieces
     twins = {} if puzzle.flat else {at: twin for at, piece in enumerate(pieces) if (twin := _twin(piece))}
     for at, twin in twins.items():

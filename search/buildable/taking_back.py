@@ -144,6 +144,7 @@ def _taking_back(model: CoverModel, least: int, most: int) -> CoverModel:
 
 
 def _by_optimising(search: Search, model: CoverModel) -> Sequence[int] | None:
+    """Returns CP-SAT's solution that takes back the fewest pieces, or None if there is none."""
     from ortools.sat.python.cp_model import LinearExpr
 
     from packsat.encoders.formulas.cpsat import to_cpsat

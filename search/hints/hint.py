@@ -48,7 +48,7 @@ class Hint:
     __repr__ = repr_in_full
 
     def __str__(self) -> str:
-        """The hint in words."""
+        """Returns the hint in words."""
         if self.status == "none":
             return f"No hint can help, since {self.reason}."
         if self.position is None:
@@ -63,6 +63,7 @@ class Hint:
         return paragraph(first, rest) + ((self.position and self.position._repr_svg_()) or "")
 
     def _state(self, puzzle: Puzzle) -> str:
+        """Returns the sentence on whether the position can be completed."""
         if self.take_back:
             pieces = listed([which_piece(piece, puzzle) for piece in self.take_back])
             least = "; no fewer will do" if len(self.take_back) > 1 else ""
@@ -118,6 +119,7 @@ def _going_on(start: Start, outlook: Outlook) -> Hint:
 
 
 def _from_dead_end(search: Search, start: Start) -> Hint:
+    """Returns the hint that takes back the fewest pieces and adds one, or says why none can help."""
     if (wrong := fewest_to_take_back(search, start)) is None:
         reason = explain(search.but(Question(start.puzzle)))
         return Hint("none", 0, backend=search.solver("list").backend.name, reason=reason)

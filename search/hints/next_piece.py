@@ -62,7 +62,7 @@ def any_completion(search: Search, start: Start) -> Result:
 
 
 def _by_listing(search: Search, start: Start) -> Outlook:
-    """Raises GaveUpError if the list would take too long. It may have half of the user's time limit."""
+    """Returns the outlook from a list of all completions, or raises GaveUpError if that is too slow."""
     is_timed = search.budget.seconds_left < inf
     seconds = search.budget.seconds_left / 2 if is_timed else TUNING.seconds_to_count_completions
     plan = BoardPlan(search, search.layout(start.board), "list")
@@ -99,6 +99,7 @@ def _uses(plan: Plan, budget: Budget, most_images: float) -> tuple[int, NDArray[
 
 
 def _by_one_packing(search: Search, start: Start) -> Outlook:
+    """Returns an outlook whose piece is from any one completion."""
     if (found := any_completion(search, start)).packing is None:
         return Outlook(found.backend, 0)
     completions, added = _on_frontier(search, start), found.packing.pieces[len(start.rest.placed) :]

@@ -42,6 +42,7 @@ OBJECTIVES = ("cells", "pieces")
 
 
 def fullest(search: Search, objective: str) -> Optimum:
+    """Returns the partial packing with most cells or pieces, or the best that the budget allows."""
     require_choice("objective", objective, OBJECTIVES)
     board = search.puzzle.board
     if board is None:
