@@ -22,11 +22,11 @@ from packsat.formats.files import compressing_by_name, require_apart
 from packsat.formats.loading import Source
 from packsat.formats.packings.sat_answers import AnswerDecoder
 from packsat.models.budget import Budget
+from packsat.models.checks.verifier import Verifier
 from packsat.models.errors import InputError, require_choice
 from packsat.models.lattice import UpTo
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
-from packsat.models.verifier import Verifier
 from packsat.puzzles import load
 from packsat.questions import question_of, search_for, without
 from packsat.search.context import Search

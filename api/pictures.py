@@ -18,11 +18,11 @@ from packsat.formats.packings.reading import examined
 from packsat.formats.packings.repeats import Repeats
 from packsat.formats.text import File
 from packsat.models.budget import Budget
+from packsat.models.checks.replay import first_fault_in_moves
+from packsat.models.checks.verifier import Verifier
 from packsat.models.errors import InputError, NoAssemblyOrderError, TimeLimitError, notify
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
-from packsat.models.replay import first_fault_in_moves
-from packsat.models.verifier import Verifier
 from packsat.puzzles import load
 
 

@@ -7,9 +7,9 @@ from packsat.assembly.bodies import bodies_of
 from packsat.assembly.groups import named_for_groups, sharing_out
 from packsat.assembly.straight import straight_moves
 from packsat.models.budget import Budget
+from packsat.models.checks.replay import first_fault_in_moves
 from packsat.models.errors import InternalError, UndecidedError
 from packsat.models.packing import Move, Packing
-from packsat.models.replay import first_fault_in_moves
 
 if TYPE_CHECKING:
     from packsat.assembly.slides.workspace import ShapeTable

@@ -1,1 +1,1 @@
-"""Frozen values that describe puzzles and packings, and the verifier."""
+"""Frozen values that describe puzzles and packings, and what every layer shares: errors, limits and words."""

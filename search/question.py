@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import get_args
 
+from packsat.models.checks.verifier import Verifier
 from packsat.models.errors import InputError, InternalError, require_choice
 from packsat.models.kind import Kind, with_names
 from packsat.models.lattice import Cell, UpTo
@@ -13,7 +14,6 @@ from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Shape, first_overlap, without_colours
-from packsat.models.verifier import Verifier
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ import numpy as np
 from packsat.decoders.records import code, json_lines
 from packsat.encoders.cover.layout import Layout
 from packsat.encoders.cover.model import Rows
-from packsat.models.batch_verifier import BatchVerifier
+from packsat.models.checks.batch_verifier import BatchVerifier
 from packsat.models.packing import PlacedPiece
 
 _MOST_MASK_BITS = 2**28  # the batch verifier keeps a bit for each cell and placement

@@ -9,11 +9,11 @@ from packsat.decoders.drawing.board_labels import cell_labels
 from packsat.decoders.records import code, json_lines
 from packsat.formats.packings.positions.reading import read_pictures
 from packsat.formats.text import File, lines_of, name_of, open_text
+from packsat.models.checks.replay import first_fault_in_moves
+from packsat.models.checks.verifier import Verifier
 from packsat.models.errors import InputError, within
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
-from packsat.models.replay import first_fault_in_moves
-from packsat.models.verifier import Verifier
 
 _SOLVER_START = re.compile(r"(?:[csv]|SAT|UNSAT|INDET)(?:\s|$)")
 # A picture's first row may begin with c, s or v too, but none of its rows looks like these.

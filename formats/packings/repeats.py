@@ -3,10 +3,10 @@
 from functools import lru_cache
 from hashlib import blake2b
 
+from packsat.models.checks.verifier import Verifier
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Shape
-from packsat.models.verifier import Verifier
 
 _DIGEST_BYTES = 16  # among a billion packings, the chance that two share a digest is below 1 in 10**20
 

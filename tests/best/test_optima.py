@@ -11,7 +11,7 @@ from brute_force import BruteForce, TooManyError
 from random_puzzles import solved_puzzle, to_toml
 
 import packsat
-from packsat.models.verifier import Verifier
+from packsat.models.checks.verifier import Verifier
 
 
 def relaxed(description):

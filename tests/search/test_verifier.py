@@ -12,8 +12,8 @@ from packsat.decoders.drawing.style import Style
 from packsat.decoders.records.bulk import BulkLines
 from packsat.decoders.rendering import Renderer
 from packsat.listing import Listing
-from packsat.models import verifier
 from packsat.models.board import Board
+from packsat.models.checks import verifier
 from packsat.models.packing import PlacedPiece
 from packsat.models.shape import Box
 from packsat.questions import question_of, search_for

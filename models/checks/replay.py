@@ -11,11 +11,11 @@ from math import inf
 
 from packsat.models import limits
 from packsat.models.budget import NO_LIMIT, Budget
-from packsat.models.collisions import Point, Surroundings, solid_of, steps_to_overlap, walls_of
+from packsat.models.checks.collisions import Point, Surroundings, solid_of, steps_to_overlap, walls_of
+from packsat.models.checks.verifier import Verifier
 from packsat.models.errors import shown
 from packsat.models.packing import Move, Packing
 from packsat.models.shape import Shape, without_colours
-from packsat.models.verifier import Verifier
 
 Copies = Counter[Hashable]  # how many pieces there are of each kind
 

@@ -11,11 +11,11 @@ from itertools import repeat
 from math import prod
 
 from packsat.models.board import Board
+from packsat.models.checks.verifier_grids import GRIDS, Grid, Point, Turning, half_turn_of_plane, span_space
 from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Shape
-from packsat.models.verifier_grids import GRIDS, Grid, Point, Turning, half_turn_of_plane, span_space
 
 # A shape without its position: the sides of a plain box, or else its coloured cells from the origin.
 Form = Point | frozenset[tuple[Point, str]]

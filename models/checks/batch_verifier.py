@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from packsat.models.board import Board
+from packsat.models.checks.verifier import Verifier
 from packsat.models.lattice import Cell
 from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.puzzle import Puzzle
-from packsat.models.verifier import Verifier
 
 
 class BatchVerifier:
