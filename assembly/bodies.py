@@ -6,7 +6,7 @@ from functools import lru_cache
 from packsat.assembly.groups import sure_groups
 from packsat.assembly.straight import already_placed, walls_of
 from packsat.models.board import Board
-from packsat.models.cubic import SIDES, require_cubes
+from packsat.models.grids import SIDES, require_cubes
 from packsat.models.lattice import add
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle

@@ -17,8 +17,8 @@ from packsat.assembly.sight import Sight
 from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.budget import NO_LIMIT, Budget
-from packsat.models.cubic import SIDES
 from packsat.models.errors import InputError
+from packsat.models.grids import SIDES
 from packsat.models.lattice import Cell
 from packsat.models.packing import Move, Packing
 from packsat.models.shape import Shape, shape_of, without_colours

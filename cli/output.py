@@ -14,8 +14,9 @@ import typer
 from packsat.cli.exits import say
 from packsat.cli.streams import reader_has_left
 from packsat.decoders.drawing.style import Style, bed_sides
-from packsat.formats.files import compressing, numbered, replacing, require_writable, write_set
+from packsat.formats.files import numbered, replacing, require_writable, write_set
 from packsat.models.budget import Budget
+from packsat.models.compression import compressing
 from packsat.models.errors import InputError, notify
 from packsat.models.limits import TooLargeError
 from packsat.models.packing import Packing

@@ -12,9 +12,8 @@ from packsat.decoders.drawing.style import Style
 from packsat.decoders.endings import picture_by_ending
 from packsat.decoders.registry import FORMATS, Format
 from packsat.models.checks.replay import first_fault_in_moves
-from packsat.models.cubic import require_cubes
 from packsat.models.errors import InputError, import_extra, notify, require_choice, warn_of_idle
-from packsat.models.grids import SQUARE
+from packsat.models.grids import SQUARE, require_cubes
 from packsat.models.lattice import Lattice
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle

@@ -1,17 +1,17 @@
 """Writing a file so that it appears whole or not at all, and never in the place of an input."""
 
 import errno
-import gzip
 import os
 import secrets
 import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from itertools import product
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import BinaryIO
 
+from packsat.models.compression import compressing
 from packsat.models.errors import InputError
 
 
@@ -47,11 +47,6 @@ def compressing_by_name(path: Path) -> Iterator[BinaryIO]:
     """Like `replacing`, and a name that ends in .gz gets compressed content."""
     with replacing(path) as file, compressing(file, path.suffix.lower() == ".gz") as stream:
         yield stream
-
-
-def compressing(file: BinaryIO, wanted: bool) -> AbstractContextManager[BinaryIO]:
-    """There is no name or time stamp in it, so that equal content gives equal files."""
-    return cast(BinaryIO, gzip.GzipFile("", "wb", 6, file, mtime=0)) if wanted else nullcontext(file)
 
 
 @contextmanager

@@ -26,9 +26,8 @@ from packsat.formats.toml.outlines import box_outline
 from packsat.formats.toml.reader import read_mapping
 from packsat.formats.toml.sections import read_gaps
 from packsat.models.board import Board
-from packsat.models.cubic import require_cubes
 from packsat.models.errors import InputError, nearest, notify, warn_of_idle, within
-from packsat.models.grids import HEXAGON, TRIANGLE
+from packsat.models.grids import HEXAGON, TRIANGLE, require_cubes
 from packsat.models.lattice import Lattice
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle

@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable
 
-from packsat.models.digits import digits
+from packsat.models.words import digits
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:

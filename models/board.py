@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from packsat.models.cubic import SIDES
+from packsat.models.grids import SIDES
 from packsat.models.lattice import Cell, add, subtract
 from packsat.models.shape import Box, Shape, colour_map, listed_cells
 

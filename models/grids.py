@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from functools import partial
 from math import sqrt
 
+from packsat.models.errors import InputError
 from packsat.models.lattice import ORIGIN, Cell, Centring, Lattice, Motion
 
 _SQUARE_AXES = ((1, 0, 0), (0, 1, 0), (0, 0, 1))
@@ -102,3 +103,14 @@ TETRA_OCTA = Lattice(
 )
 
 LATTICES = (SQUARE, HEXAGON, TRIANGLE, SPHERE, SPHERE_ON_TRIANGLES, RHOMBIC, TETRA_OCTA)
+
+# Only squares and cubes have slides along three axes, and boxes with six sides.
+DIRECTIONS: tuple[Cell, ...] = ((1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1))
+
+# Each side of a box lies at one end of an axis.
+SIDES = {"top": (2, 1), "front": (1, -1), "right": (0, 1), "left": (0, -1), "back": (1, 1), "bottom": (2, -1)}
+
+
+def require_cubes(lattice: Lattice, what: str, instead: str) -> None:
+    if not lattice.is_cubic:
+        raise InputError(f"{what} is for squares and cubes alone, not for {lattice.noun}; {instead}")

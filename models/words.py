@@ -1,8 +1,8 @@
-"""Numbers of things and lists of names, as they stand in sentences."""
+"""Numbers and lists of names as text."""
 
 from collections.abc import Sequence
-
-from packsat.models.digits import digits
+from dataclasses import fields
+from typing import Any
 
 
 def counted(amount: int, noun: str) -> str:
@@ -20,3 +20,22 @@ def listed(words: Sequence[str], conjunction: str = "and", most: int | None = No
 def sentence(clause: str) -> str:
     """Returns the clause with a capital letter and a full stop."""
     return f"{clause[:1].upper()}{clause[1:]}."
+
+
+def digits(number: int, grouped: bool = False) -> str:
+    from decimal import Decimal
+
+    return format(Decimal(number), ",f" if grouped else "f")
+
+
+def from_digits(text: str) -> int:
+    from decimal import Decimal
+
+    return int(Decimal(text))
+
+
+def repr_in_full(self: Any) -> str:
+    """The `__repr__` of a dataclass that holds a count."""
+    values = {field.name: getattr(self, field.name) for field in fields(self) if field.repr}
+    texts = (f"{name}={digits(each) if type(each) is int else repr(each)}" for name, each in values.items())
+    return f"{type(self).__name__}({', '.join(texts)})"

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Literal
 
-from packsat.models.digits import digits, repr_in_full
 from packsat.models.lattice import CONVENTIONS, UpTo
 from packsat.models.packing import Packing
-from packsat.models.words import counted
+from packsat.models.words import counted, digits, repr_in_full
 
 NO_TEX = 'class="tex2jax_ignore mathjax_ignore"'  # keeps a notebook from reading a name as a formula
 

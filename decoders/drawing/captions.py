@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from string import digits
 
 from packsat.models.board import Board
-from packsat.models.cubic import SIDES
+from packsat.models.grids import SIDES
 from packsat.models.kind import letters
 from packsat.models.lattice import Cell, add
 from packsat.models.packing import Packing, PlacedPiece

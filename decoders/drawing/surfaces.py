@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import product
 
-from packsat.models.cubic import DIRECTIONS
+from packsat.models.grids import DIRECTIONS
 from packsat.models.lattice import ORIGIN, Cell, add, subtract
 from packsat.models.shape import Cuts, Shape, block_ranges, spans_of
 

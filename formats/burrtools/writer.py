@@ -1,7 +1,6 @@
 """Writes a puzzle as a BurrTools file with one problem."""
 
 import colorsys
-import gzip
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -14,6 +13,7 @@ from packsat.formats.burrtools.voxels import voxel_element
 from packsat.formats.draft import colour_names
 from packsat.models import limits
 from packsat.models.board import Board
+from packsat.models.compression import compressed
 from packsat.models.errors import InputError
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
@@ -51,7 +51,7 @@ def write_burrtools(puzzle: Puzzle) -> tuple[bytes, list[str]]:
     indent(root)
     # BurrTools keeps only the low byte of a character reference, but passes raw UTF-8 through.
     content = b'<?xml version="1.0"?>\n' + tostring(root, encoding="unicode").encode() + b"\n"
-    return gzip.compress(content, mtime=0), list(rules.losses(puzzle, free))
+    return compressed(content), list(rules.losses(puzzle, free))
 
 
 def _document(

@@ -11,9 +11,8 @@ from packsat.formats.figures import read_figure
 from packsat.formats.grids import read_layers
 from packsat.formats.toml.tables import SHAPE_KEYS, Table
 from packsat.models import limits
-from packsat.models.cubic import require_cubes
 from packsat.models.errors import InputError
-from packsat.models.grids import HEXAGON
+from packsat.models.grids import HEXAGON, require_cubes
 from packsat.models.lattice import Cell, Lattice
 from packsat.models.shape import Box, Shape, on_layers_of, shape_of
 

@@ -13,8 +13,8 @@ from packsat.formats.toml.outlines import cell_words, coloured, read_outline, se
 from packsat.formats.toml.tables import KEYS, SHAPE_KEYS, Table, plain_key
 from packsat.models import limits
 from packsat.models.board import Board
-from packsat.models.cubic import SIDES, require_cubes
 from packsat.models.errors import InputError, shown
+from packsat.models.grids import SIDES, require_cubes
 from packsat.models.lattice import ORIGIN, Cell, Lattice
 from packsat.models.piece import Piece, Turn
 from packsat.models.shape import Box

@@ -7,12 +7,11 @@ from dataclasses import dataclass, field, replace
 from packsat.decoders.drawing.captions import printable
 from packsat.decoders.drawing.new_pieces import which_piece
 from packsat.models.checks.verifier import Verifier
-from packsat.models.digits import repr_in_full
 from packsat.models.errors import InternalError, TimeLimitError
 from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.puzzle import Puzzle
 from packsat.models.tuning import TUNING
-from packsat.models.words import counted, listed
+from packsat.models.words import counted, listed, repr_in_full
 from packsat.search.buildable.building import may_be_unbuildable
 from packsat.search.buildable.taking_back import fewest_to_take_back
 from packsat.search.context import Search

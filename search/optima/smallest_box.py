@@ -13,8 +13,8 @@ from packsat.encoders.cover.layout import lay_out
 from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.budget import Budget
-from packsat.models.cubic import require_cubes
 from packsat.models.errors import InputError, TimeLimitError
+from packsat.models.grids import require_cubes
 from packsat.models.lattice import Cell
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle

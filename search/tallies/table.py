@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from packsat.formats.spreadsheets import csv_text
-from packsat.models.digits import digits
 from packsat.models.errors import InternalError
 from packsat.models.lattice import CONVENTIONS
-from packsat.models.words import counted
+from packsat.models.words import counted, digits
 from packsat.search.results import NO_TEX, Count, amount_text, paragraph
 from packsat.search.tallies.filing import PARTS, Totals
 from packsat.search.tallies.keys import natural_order

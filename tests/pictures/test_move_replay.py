@@ -31,8 +31,8 @@ from packsat.assembly.straight import has_order, straight_moves, why_no_order
 from packsat.models.budget import Budget
 from packsat.models.checks import replay
 from packsat.models.checks.replay import first_fault_in_moves as fault_of
-from packsat.models.cubic import DIRECTIONS, SIDES
 from packsat.models.errors import TimeLimitError
+from packsat.models.grids import DIRECTIONS, SIDES
 from packsat.models.limits import TooLargeError
 from packsat.models.shape import Box
 

@@ -13,7 +13,7 @@ from packsat.decoders.geometry.viewpoints import USUAL_VIEW, views_of
 from packsat.decoders.solid import web_bodies, web_page
 from packsat.decoders.solid.web_data import packing_data
 from packsat.models.board import Board
-from packsat.models.cubic import DIRECTIONS
+from packsat.models.grids import DIRECTIONS
 from packsat.models.shape import shape_of
 
 PAINTS = {"a": [220, 0, 0], "b": [0, 220, 0], "c": [0, 0, 220], "d": [220, 220, 0], "e": [220, 0, 220]}

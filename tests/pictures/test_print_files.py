@@ -20,7 +20,7 @@ from packsat.decoders.solid.printing.box import box_for
 from packsat.decoders.solid.printing.layout import GAP, lay_out
 from packsat.decoders.solid.printing.poses import poses_of
 from packsat.models.board import Board
-from packsat.models.cubic import SIDES
+from packsat.models.grids import SIDES
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, shape_of

@@ -14,8 +14,8 @@ from packsat.decoders.geometry.extents import extent_of
 from packsat.decoders.geometry.solids import face_normals, solid_of
 from packsat.decoders.solid.printing.bodies import Body, Floats, lasting_gap
 from packsat.models.board import Board
-from packsat.models.cubic import SIDES
 from packsat.models.errors import InputError, import_extra
+from packsat.models.grids import SIDES
 from packsat.models.lattice import Cell, Lattice, add, subtract
 from packsat.models.shape import Box, Shape, shape_of, spans_of
 

@@ -10,11 +10,11 @@ from itertools import pairwise
 from statistics import median_low
 from typing import NamedTuple
 
-from packsat.decoders.drawing.captions import counted
 from packsat.formats.packings.positions.arrangements import Arrangement, Strip
 from packsat.formats.packings.positions.lines import Mark, Row, Spelling
 from packsat.models.errors import shown
 from packsat.models.lattice import Cell, Lattice
+from packsat.models.words import counted
 
 _SLACK = 0.7  # of a cell: labels of different widths may push a row so far out of line
 

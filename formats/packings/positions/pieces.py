@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from packsat.decoders.drawing.captions import counted
 from packsat.decoders.drawing.piece_names import PieceNames
 from packsat.formats.packings.positions.fitting import TypedMark
 from packsat.formats.packings.positions.marks import MisdrawnError, advice_on, labelled_cells
@@ -15,6 +14,7 @@ from packsat.models.lattice import ORIGIN, Cell
 from packsat.models.packing import PlacedPiece
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Shape, colour_map, shape_of
+from packsat.models.words import counted
 
 
 class _Patch(NamedTuple):

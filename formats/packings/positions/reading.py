@@ -7,7 +7,6 @@ from math import prod
 from typing import NoReturn
 
 from packsat.decoders.drawing.board_labels import labelled_outline
-from packsat.decoders.drawing.captions import counted
 from packsat.decoders.drawing.limits import fits_text
 from packsat.decoders.drawing.piece_names import PieceNames
 from packsat.formats.packings.positions.arrangements import Arrangements
@@ -22,6 +21,7 @@ from packsat.models.limits import TooLargeError
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box
+from packsat.models.words import counted
 
 _MOST_SHEET_CELLS, _MOST_SHEET_ROWS = 250_000, 2000
 _ROOM_PER_CELL, _ROOM_FOR_CAPTIONS = 32, 1000  # characters of a line
