@@ -37,8 +37,13 @@ class Exit(IntEnum):
 
 
 # Words in backquotes are Python's names for options. These have another name here, or are commands.
-_OTHER_NAMES = {"start": "--from", "client": "--scheduler", "cpsat_params": "--cpsat-param"}
-_OPTION = re.compile(r"`([a-z_]+)(?:=([^`]*)|(\(\)))?`")
+_OTHER_NAMES = {
+    "start": "--from",
+    "client": "--scheduler",
+    "cpsat_params": "--cpsat-param",
+    "catalogue": "list",
+}
+_OPTION = re.compile(r"`([a-z_]+)(?:=([^`]*)|\(([^`]*)\))?`")
 
 _terminated = threading.Event()
 
@@ -49,12 +54,13 @@ def say(message: str) -> None:
 
 
 def with_flags(message: str) -> str:
-    """Returns the message with `up_to=none` as --up-to none, `cubes=False` as --no-cubes, and so on."""
+    """Returns the message with `up_to=none` as --up-to none, `fit(width=3)` as a command, and so on."""
 
     def flag(match: re.Match[str]) -> str:
-        name, value, is_command = match.groups()
-        if is_command:
-            return f"'packsat {name}'"
+        name, value, arguments = match.groups()
+        if arguments is not None:
+            words = [with_flags(f"`{it}`") if "=" in it else it.strip('"') for it in arguments.split(", ")]
+            return f"'packsat {' '.join([_OTHER_NAMES.get(name, name), *words]).rstrip()}'"
         word = _OTHER_NAMES.get(name, f"--{'no-' if value == 'False' else ''}{name.replace('_', '-')}")
         return word if value in (None, "True", "False") else f"{word} {value}"
 

@@ -1,4 +1,4 @@
-"""Takes cells out of a board, for --block and for pieces that already lie on it."""
+"""Takes cells out of a board, for `block` and for pieces that already lie on it."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence, Set
@@ -86,7 +86,7 @@ def _cell_at(block: Block, board: Board) -> Cell:
     if len(numbers) == 2 and board.shape.size[2] > 1:
         raise InputError("mixed dimensions: the board has layers, so a cell is X,Y,Z")
     if values.as_cell(numbers) not in board.shape:
-        start = "from 0 at the lower left" if board.shape.lattice.is_cubic else "as in --format json"
+        start = "from 0 at the lower left" if board.shape.lattice.is_cubic else "as in `format=json`"
         raise InputError(f"the cell is not on the board; coordinates are counted {start}")
     return values.as_cell(numbers)
 

@@ -67,12 +67,12 @@ class Draft:
     def finish(self) -> Puzzle:
         """The puzzle, if its pieces and board go together."""
         if not self.pieces:
-            raise InputError("there are no pieces: add a [[pieces]] section, or give --pieces")
+            raise InputError("there are no pieces: add a [[pieces]] section, or give `pieces`")
         if self.board is None and not self.lattice.is_cubic:
             example = "pyramid 5" if self.lattice.has_balls else "hexagon 4"
-            raise InputError(f'there is no board: give one like --board "{example}", or a [board] section')
+            raise InputError(f'there is no board: give one like `board="{example}"`, or a [board] section')
         if self.board is None and not self.any_box:
-            raise InputError("there is no board: give --box or --board, or add a [board] section to a file")
+            raise InputError("there is no board: give `box` or `board`, or add a [board] section to a file")
         pieces = _on_grid_of(self.board, self.pieces) if self.board else self.pieces
         if self.board and not all(isinstance(piece.shape, Box) for piece in self.pieces):
             # Only boxes can be packed without going through the board's cells.
@@ -85,7 +85,7 @@ class Draft:
             _mention_loose_parts(puzzle.pieces)
         for piece in puzzle.pieces:
             if fault := _fault(piece, self.board):
-                raise InputError(f"piece {piece.name!r}: {fault}")
+                raise InputError(fault, f"piece {piece.name!r}")
         puzzle.placed  # noqa: B018 (working this out refuses a bad `at`)
         return puzzle
 
@@ -131,7 +131,7 @@ def _require_sound_opening(board: Board) -> None:
         if cell in board.shape or cell not in outer:
             low, high = list(outer.origin), list(add(board.shape.origin, board.shape.size))
             where = "it is on the board" if cell in board.shape else f"the box runs from {low} to {high}"
-            raise InputError(f"opening: cell {list(cell)} is not in the wall: {where}")
+            raise InputError(f"cell {list(cell)} is not in the wall: {where}", "opening")
 
 
 def _mention_loose_parts(pieces: Sequence[Piece]) -> None:

@@ -19,9 +19,9 @@ def require_writable(path: Path) -> None:
     """Finds a bad output before any work is done for it."""
     with reported(path):
         if path.is_dir():
-            raise InputError(f"{path}: cannot be written: it is a folder")
+            raise InputError("cannot be written: it is a folder", path)
         if path.exists() and not os.access(path, os.W_OK):
-            raise InputError(f"{path}: cannot be written: it is read-only")
+            raise InputError("cannot be written: it is read-only", path)
         if not is_stream(path):
             temporary = _temporary_beside(path)
             temporary.touch(exist_ok=False)
@@ -32,7 +32,7 @@ def require_apart(outputs: Iterable[Path | None], inputs: Iterable[object]) -> N
     """Refuses an output that is one of the inputs under any name. Inputs that are no files are skipped."""
     for output, name in product(outputs, inputs):
         if output is not None and isinstance(name, str | os.PathLike) and _is_same_file(output, name):
-            raise InputError(f"{output}: cannot be written: it is also an input; choose another name")
+            raise InputError("cannot be written: it is also an input; choose another name", output)
 
 
 def _is_same_file(output: Path, name: str | os.PathLike[str]) -> bool:
@@ -78,7 +78,7 @@ def write_set(path: Path, contents: Sequence[str | bytes]) -> list[Path]:
     paths = [path]
     if len(contents) > 1:
         if is_stream(path):
-            raise InputError(f"{path}: cannot be written: it is no file, and {len(contents)} are needed")
+            raise InputError(f"cannot be written: it is no file, and {len(contents)} are needed", path)
         paths = [numbered(path, number, "-") for number in range(1, len(contents) + 1)]
         for each in paths:
             require_writable(each)
@@ -108,7 +108,7 @@ def reported(path: Path) -> Iterator[None]:
             raise
         if error.errno == errno.EINVAL and path.is_fifo():  # how Windows reports a closed pipe
             raise BrokenPipeError from error
-        raise InputError(f"{path}: cannot be written: {error.strerror}") from error
+        raise InputError(f"cannot be written: {error.strerror}", path) from error
 
 
 def _temporary_beside(path: Path) -> Path:

@@ -36,6 +36,6 @@ def require_sound_balls(piece: Piece) -> None:
     if not lattice.has_balls:
         return
     if piece.turn != "any":
-        raise InputError('turn: a piece of balls can lie at a slant, so it takes only "any"')
+        raise InputError('a piece of balls can lie at a slant, so it takes only "any"', "turn")
     if len(list(lattice.connected_parts(piece.shape.cells))) > 1:
         raise InputError("its balls do not all touch, and a piece of balls must be connected")

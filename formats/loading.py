@@ -51,7 +51,7 @@ def puzzle_from(
     """The puzzle in `source`, changed by the other arguments as `packsat.load` describes."""
     draft = _first_draft(source, pieces, problem)
     if box is not None and board is not None:
-        raise InputError("--box and --board both give the board; keep one")
+        raise InputError("`box` and `board` both give the board; keep one")
     new_pieces = None if pieces is None else _load(pieces, draft_or_text)
     if box is not None:
         draft = replace(draft, board=_box(box, _grid_of(new_pieces, draft)))
@@ -81,11 +81,11 @@ def puzzle_in(text: str | bytes, problem: int | None = None) -> Puzzle:
 
 def _first_draft(source: Source | None, pieces: Name | None, problem: int | None) -> Draft:
     if source is None and pieces is None:
-        raise InputError("no puzzle given: name one, or give --pieces with --box or --board")
+        raise InputError("no puzzle given: name one, or give `pieces` with `box` or `board`")
     if isinstance(source, str | os.PathLike):
         return _load(source, partial(read_puzzle, problem=problem))
     if problem is not None:
-        raise InputError("--problem is for a BurrTools file given as PUZZLE")
+        raise InputError("`problem` is for a BurrTools file that is given as the puzzle")
     if isinstance(source, Mapping):
         return read_mapping(source, find_set)
     return Draft(()) if source is None else Draft.of(source)
@@ -121,8 +121,8 @@ def _grid_of(new_pieces: Draft | str | None, draft: Draft) -> Lattice:
 
 def _box(box: str | Sequence[int], grid: Lattice) -> Board:
     example = "pyramid 5" if grid.has_balls else "parallelogram 7x4"
-    require_cubes(grid, "--box", f'give a board like --board "{example}"')
-    with within("--box"):
+    require_cubes(grid, "`box`", f'give a board like `board="{example}"`')
+    with within("`box`"):
         return box_outline(box).as_board()
 
 
@@ -130,7 +130,7 @@ def _named_board(name: Name, new_pieces: Draft | str | None, draft: Draft) -> Bo
     """A figure such as "hexagon 4", a plain picture, or the board of a puzzle. A file of that name wins."""
     grid, written = _grid_of(new_pieces, draft), os.fspath(name)
     if names_figure(written) and not os.path.isfile(written):  # noqa: PTH113 (Path's own raises for a long name)
-        with within("--board"):
+        with within("`board`"):
             figure = read_figure(written)
             if isinstance(new_pieces, str) and not draft.pieces and draft.board is None:
                 grid = _grid_for(new_pieces)
@@ -150,22 +150,22 @@ def _grid_for(picture: str) -> Lattice:
 
 def _adjusted(board: Board | None, gaps: int | bool | None, block: Sequence[Block]) -> Board:
     if board is None:
-        raise InputError("--gaps and --block need a board: give --box or --board")
+        raise InputError("`gaps` and `block` need a board: give `box` or `board`")
     if gaps is not None:
-        with within("--gaps"):
+        with within("`gaps`"):
             board = replace(board, gaps=read_gaps(gaps))
     if block:
-        with within("--block"):
+        with within("`block`"):
             board = blocked(board, [block] if isinstance(block, str) else block)
     return board
 
 
 def _spare_pieces(draft: Draft) -> tuple[Piece, ...]:
     if draft.board is None:
-        raise InputError("--spare needs a board: give --box or --board")
+        raise InputError("`spare` needs a board: give `box` or `board`")
     pieces = tuple(piece if piece.at else replace(piece, least=0) for piece in draft.pieces)
     if pieces and pieces == draft.pieces:
-        warn_of_idle("--spare", "each piece is placed, or may be left over already")
+        warn_of_idle("`spare`", "each piece is placed, or may be left over already")
     return pieces
 
 
@@ -188,7 +188,7 @@ def _find_and_read(name: str, reader: Callable[[Iterator[str]], Read]) -> Read |
     if Path(name).is_dir():
         raise InputError("it is a folder, not a file")
     guess = nearest(name, [*set_names(), *puzzle_names(), *_files_beside(Path(name))], cutoff=0.75)
-    advice = f"did you mean {guess!r}?" if guess else "'packsat list' shows the names"
+    advice = f"did you mean {guess!r}?" if guess else "`catalogue()` shows the names"
     raise InputError(f"no such file, and no puzzle or set of that name; {advice}")
 
 

@@ -33,7 +33,7 @@ _JSON_START = re.compile(r'(?:[\s\[]|//.*+)*+\{\s*+"[^"\n]*+"\s*+:')
 _DRAWN_ROW = re.compile(r"^ *+(?:[#Xx*█■.]{2,}+|([A-Za-z])\1++|[A-Za-z]*+\.[A-Za-z.]++) *+$", re.MULTILINE)
 _NUMBER_FIRST = re.compile(r"^[^\w\n]*+\d", re.MULTILINE)
 _CAPTION = re.compile(r"^ *+[A-Z](?!(\w)\1)[a-z]{3,}+(?: \w++)*+:? *+$", re.MULTILINE)  # such as 'Piece 1'
-_WRITE_TOML = "write a TOML file, such as 'packsat convert soma example.toml' gives"
+_WRITE_TOML = 'write a TOML file, such as `convert("soma", "example.toml")` gives'
 
 
 def read_puzzle(blocks: Iterator[str], problem: int | None = None) -> Draft:
@@ -46,7 +46,7 @@ def read_puzzle(blocks: Iterator[str], problem: int | None = None) -> Draft:
     if _is_drawing(found):
         raise InputError(
             f"it is a plain drawing, and a puzzle needs a board and pieces: {_WRITE_TOML}; "
-            "a drawing without any words can also go to --pieces or --board"
+            "a drawing without any words can also go to `pieces` or `board`"
         )
     return read_rectangles(found)
 
@@ -61,7 +61,7 @@ def draft_or_text(blocks: Iterator[str], problem: int | None = None) -> Draft | 
     if len(text) > limits.FILE_BYTES:
         raise limits.TooLargeError(f"too large: it is over the limit of {limits.FILE_BYTES:,} characters")
     if problem is not None:
-        raise InputError("--problem is for BurrTools files, and this is not one")
+        raise InputError("`problem` is for BurrTools files, and this is not one")
     _refuse_json(text)
     return read_toml(text, find_set) if _TOML_LINE.search(text) else text
 
@@ -104,7 +104,9 @@ def _refuse_json(text: str) -> None:
     if not _JSON_START.match(text):
         return
     if re.search(r'"size"\s*+:\s*+\[[\d\s,]*+\]\s*+,\s*+"pieces"', text):
-        raise InputError("it is a saved packing (JSON), not a puzzle; it goes to draw, check or --from")
+        raise InputError(
+            "it is a saved packing (JSON), not a puzzle; draw it, check it or give it as `start`"
+        )
     raise InputError(
         "it is JSON, which is no format for puzzles; write sizes as CSV with a header such as "
         f"'name,width,height,quantity', or {_WRITE_TOML}"

@@ -83,7 +83,7 @@ def tidy(text: str, first_line: int = 1) -> str:
     text = _TERMINAL_COLOUR.sub("", _CODE_FENCE.sub("", text) if "```" in text else text)
     if control := _CONTROL.search(text):
         line = first_line + text.count("\n", 0, control.start())
-        raise InputError(f"line {line}: binary data (character {ord(control[0]):#04x}), not text")
+        raise InputError(f"binary data (character {ord(control[0]):#04x}), not text", f"line {line}")
     return text
 
 

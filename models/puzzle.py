@@ -86,7 +86,7 @@ class Puzzle(Drawable):
             return ()
         placed = [(each.name, _lying_at(each, each.place, self.board)) for each in self.pieces if each.place]
         if clash := first_overlap([shape for _, shape in placed]):
-            raise InputError(f"piece {placed[clash[1]][0]!r}: 'at' overlaps another placed piece")
+            raise InputError("'at' overlaps another placed piece", f"piece {placed[clash[1]][0]!r}")
         return tuple(placed)
 
 
@@ -99,13 +99,13 @@ def _is_within(shape: Shape, outer: Shape) -> bool:
 def _lying_at(piece: Piece, target: Shape, board: Board) -> Shape:
     """The piece, turned and moved so that it covers the target."""
     if not _is_within(target, board.shape):
-        raise InputError(f"piece {piece.name!r}: 'at' has a cell that is not on the board")
+        raise InputError("'at' has a cell that is not on the board", f"piece {piece.name!r}")
     shapes = [shape.at(target.anchor) for shape in piece.orientations(board.flat)]
     shapes = [shape for shape in shapes if without_colours(shape) == target]
     if not shapes:
-        raise InputError(f"piece {piece.name!r}: 'at' is not this piece in any way it may be turned")
+        raise InputError("'at' is not this piece in any way it may be turned", f"piece {piece.name!r}")
     for shape in shapes:
         colours = colour_map(shape)
         if all(board.accepts(colours[cell], board.colours.get(cell, "")) for cell in colours):
             return shape
-    raise InputError(f"piece {piece.name!r}: its colours do not fit the board at 'at'")
+    raise InputError("its colours do not fit the board at 'at'", f"piece {piece.name!r}")

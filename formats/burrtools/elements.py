@@ -50,7 +50,9 @@ class _Parser:
     def _refuse_document_type(self, name: str, *_: object) -> None:
         if name.lower() == "html":
             raise InputError("it is a web page (HTML); if you followed a link to a puzzle, download its file")
-        raise InputError(f"line {self._expat.CurrentLineNumber}: a BurrTools file has no DOCTYPE or entities")
+        raise InputError(
+            "a BurrTools file has no DOCTYPE or entities", f"line {self._expat.CurrentLineNumber}"
+        )
 
     def _keep(self) -> None:
         self._expat.StartElementHandler, self._expat.EndElementHandler = self._start, self._end

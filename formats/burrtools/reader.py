@@ -39,7 +39,7 @@ def read_burrtools(blocks: Iterable[str], problem: int | None) -> Draft:
         title = values.name(element.get("name", ""))
     notice = _notice(root, element, pool.lattice, all_groups_read)
     if problem is None and len(problems) > 1:
-        notice = f"This is problem {chosen} of {len(problems)}; --problem picks another. {notice}".rstrip()
+        notice = f"This is problem {chosen} of {len(problems)}; `problem` picks another. {notice}".rstrip()
     return Draft(pieces, board, title, notice=notice, from_burrtools=True)
 
 
@@ -162,7 +162,7 @@ def _pair(pair: Element) -> tuple[str, str]:
 
 
 def _notice(root: Element, problem: Element, lattice: Lattice, all_groups_read: bool) -> str:
-    risk = " (so --buildable may miss packings)" if lattice.is_cubic else ""
+    risk = " (so `buildable` may miss packings)" if lattice.is_cubic else ""
     extras = {
         "saved solutions": problem.find("solutions/solution") is not None,
         f"groups that share copies of a shape{risk}": not all_groups_read,

@@ -30,7 +30,7 @@ class Voxels:
         self._size = (x, y, z)
         self._text = (element.text or "").translate(str.maketrans("", "", " \t\n"))
         if stray := re.search(r"[^_#+0-9]|^[0-9]|[0-9]{3}", self._text):
-            raise InputError(f"character {stray.start() + 1}: {shown(stray[0])} is not a voxel")
+            raise InputError(f"{shown(stray[0])} is not a voxel", f"character {stray.start() + 1}")
         self.variable = self._text.count("+")
         self.volume = self._text.count("#") + self.variable
         if (total := self.volume + self._text.count("_")) != prod(self._size):

@@ -27,7 +27,7 @@ _GOLDEN_RATIO = 0.618
 def write_burrtools(puzzle: Puzzle) -> tuple[bytes, list[str]]:
     """The file, and what it does not keep."""
     if puzzle.board is None:
-        raise InputError("BurrTools needs a board: give one with --box")
+        raise InputError("BurrTools needs a board: give one with `box`")
     grid_type = type_of_lattice(puzzle.lattice)
     if not puzzle.kinds:
         raise InputError("BurrTools needs a piece that is not placed yet")

@@ -11,6 +11,7 @@ from packsat.models.errors import InputError, notify, shown
 from packsat.models.grids import HEXAGON, SPHERE, SPHERE_ON_TRIANGLES, TRIANGLE
 from packsat.models.lattice import Cell, Lattice
 
+_FOR_TRIANGLES = 'triangles need a TOML file with grid = "triangle"'
 _FOR_HEXAGONS = 'hexagons need a TOML file with grid = "hexagon"'
 
 
@@ -30,9 +31,9 @@ def hinting_at_grid(text: str, lattice: Lattice) -> Iterator[None]:
         if isinstance(error, limits.TooLargeError):
             raise
         if lattice != TRIANGLE and "^" in text:
-            raise InputError(f'{error}; triangles need a TOML file with grid = "triangle"') from None
+            raise InputError(f"{error.cause}; {_FOR_TRIANGLES}", *error.place) from None
         if lattice.is_cubic and _as_hexagons(text):
-            raise InputError(f"{error}; {_FOR_HEXAGONS}") from None
+            raise InputError(f"{error.cause}; {_FOR_HEXAGONS}", *error.place) from None
         raise
 
 

@@ -79,12 +79,13 @@ def _blanks(used: set[str]) -> str:
 
 def _require_one_piece(marks: Marks, letter: str, cells: list[Cell], lattice: Lattice) -> None:
     if len(letter) > 1 or not letter.isalnum():
-        raise InputError(f"{marks.place(cells[0])}: {shown(letter)} is neither a letter nor none (.)")
+        raise InputError(f"{shown(letter)} is neither a letter nor none (.)", marks.place(cells[0]))
     parts = lattice.connected_parts(cells)
     first, second = next(parts), next(parts, None)
     if second:
         raise InputError(
-            f"{marks.place(second[0])}: this {letter!r} does not touch the one at {marks.place(first[0])}, "
+            f"this {letter!r} does not touch the one at {marks.place(first[0])}, "
             "so it can be read in two ways: as another piece or as a loose part; "
-            "give each piece its own letter"
+            "give each piece its own letter",
+            marks.place(second[0]),
         )

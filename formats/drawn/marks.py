@@ -96,7 +96,7 @@ def word_marks(text: str) -> Marks:
 def _refuse(rows: list[str], pattern: str, cause: str) -> None:
     for number, row in enumerate(rows, 1):
         if found := re.search(pattern, row):
-            raise InputError(f"row {number}, column {found.start() + 1}: {cause}")
+            raise InputError(cause, f"row {number}, column {found.start() + 1}")
 
 
 def _staggered(typed: Marks, lattice: Lattice, apart: bool) -> Marks:
@@ -109,8 +109,9 @@ def _staggered(typed: Marks, lattice: Lattice, apart: bool) -> Marks:
         if stray := next((place for place in places if doubled[place] % 2 != usual), None):
             also = " and each layer" if lattice.has_balls else ""
             raise InputError(
-                f"{typed.place(stray)}: {typed.by_cell[stray]!r} is off the stagger: marks stand two columns "
-                f"apart, and each row{also} is one column off from the next"
+                f"{typed.by_cell[stray]!r} is off the stagger: marks stand two columns "
+                f"apart, and each row{also} is one column off from the next",
+                typed.place(stray),
             )
     margin = min(doubled.values(), default=0)
     by_cell = {((doubled[at] - margin) // 2, at[1], at[2]): mark for at, mark in typed.by_cell.items()}

@@ -51,11 +51,12 @@ def _require_one_cell_mark(marks: Marks, drawn: dict[Cell, str]) -> None:
         if mark in (first, OPTIONAL_MARK):
             continue
         if mark not in CELL_MARKS:
-            advice = "; letters name pieces only in 'letters' and --pieces" if mark.isalpha() else ""
-            raise InputError(f"{marks.place(cell)}: {shown(mark)} is neither a cell (#) nor none (.){advice}")
+            advice = "; letters name pieces only in 'letters' and `pieces`" if mark.isalpha() else ""
+            raise InputError(f"{shown(mark)} is neither a cell (#) nor none (.){advice}", marks.place(cell))
         if first and mark.lower() != first.lower():
             raise InputError(
-                f"{marks.place(cell)}: {mark!r} can be read in two ways beside {first!r}: "
-                "as a cell or as none; write '#' for a cell and '.' for none"
+                f"{mark!r} can be read in two ways beside {first!r}: "
+                "as a cell or as none; write '#' for a cell and '.' for none",
+                marks.place(cell),
             )
         first = mark

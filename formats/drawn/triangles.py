@@ -22,13 +22,14 @@ def shift_onto_grid(marks: Marks, drawn: Mapping[Cell, str]) -> int:
     shifts = {}
     for cell, mark in drawn.items():
         if mark not in _POINTS_DOWN:
-            raise InputError(f"{marks.place(cell)}: {shown(mark)} is neither a triangle (^, v) nor none (.)")
+            raise InputError(f"{shown(mark)} is neither a triangle (^, v) nor none (.)", marks.place(cell))
         shifts[cell] = (cell[0] + cell[1] + _POINTS_DOWN[mark]) % 2
     ((usual, _),) = Counter(shifts.values()).most_common(1)
     for cell, shift in shifts.items():
         if shift != usual:
             raise InputError(
-                f"{marks.place(cell)}: {drawn[cell]!r} is out of turn: '^' and 'v' alternate along each row "
-                "and each column, and are the same in every layer"
+                f"{drawn[cell]!r} is out of turn: '^' and 'v' alternate along each row "
+                "and each column, and are the same in every layer",
+                marks.place(cell),
             )
     return usual

@@ -21,7 +21,7 @@ def read_words(text: str, outline: Outline) -> dict[Cell, str]:
         faults.append(fault)
     has_several_words_in_a_row = any(x > 0 for x, _, _ in words.by_cell)
     # The first fault comes from reading words, and the second from reading characters.
-    raise InputError(faults[0] if has_several_words_in_a_row or is_staggered(shape.lattice) else faults[1])
+    raise faults[0] if has_several_words_in_a_row or is_staggered(shape.lattice) else faults[1]
 
 
 def _readings(text: str, words: Marks, outline: Outline) -> Iterator[Marks]:
@@ -55,8 +55,8 @@ def _along_rows(words: Marks, outline: Outline) -> Marks:
             placed.update(((x, y, z), word) for x, word in zip(places, row, strict=True))
         elif cells or set(row) - set(BLANKS):
             raise InputError(
-                f"row {words.row_numbers[y, z]}: {len(row)} words for {len(cells)} cells; "
-                "put spaces between them, and write '.' for none"
+                f"{len(row)} words for {len(cells)} cells; put spaces between them, and write '.' for none",
+                f"row {words.row_numbers[y, z]}",
             )
     return replace(words, by_cell=placed)
 
@@ -69,12 +69,14 @@ def _rows_of(cells: Iterable[Cell]) -> defaultdict[tuple[int, int], list[int]]:
     return rows
 
 
-def _misfit(marks: Marks, shape: Shape) -> str | None:
+def _misfit(marks: Marks, shape: Shape) -> InputError | None:
     """Why the marks are not one for each cell of the shape, or None if they are."""
     for cell, mark in marks.without(BLANKS).items():
         if cell not in shape:
-            return f"{marks.place(cell)}: {shown(mark)} is not on a cell of the shape"
+            return InputError(f"{shown(mark)} is not on a cell of the shape", marks.place(cell))
     for cell in shape.cells:
         if cell not in marks.by_cell:
-            return f"nothing is drawn on cell {list(cell if cell[2] else cell[:2])}; write '.' for none"
+            return InputError(
+                f"nothing is drawn on cell {list(cell if cell[2] else cell[:2])}; write '.' for none"
+            )
     return None

@@ -119,8 +119,9 @@ def _is_part(row: Row, table: Table, sides: Sequence[Column], start: int) -> boo
         return False
     if table.has_stray_cells(row):
         raise InputError(
-            f"{row.place}: it has more cells than the header has columns; "
-            "put quotes around a name or a number with a separator in it"
+            "it has more cells than the header has columns; "
+            "put quotes around a name or a number with a separator in it",
+            row.place,
         )
     return True
 
@@ -175,12 +176,13 @@ def _require_one_unit(table: Table, rows: Sequence[Row], chosen: _Chosen) -> Non
     named = [pair for pair in given + in_rows if pair[1]]
     for (_, before), (row, unit) in pairwise(named):
         if unit != before:
-            raise InputError(f"{row.place}: mixed units: {unit} comes after {before}; give all sides in one")
+            raise InputError(f"mixed units: {unit} comes after {before}; give all sides in one", row.place)
     if named and not header_has_unit and (bare := next((row for row, unit in in_rows if not unit), None)):
         row, unit = named[0]
         raise InputError(
-            f"{bare.place}: a side has no unit, but one on {row.place} is in {unit}; units are not "
-            "converted, so give all sides in one, and name it in the header or after every side"
+            f"a side has no unit, but one on {row.place} is in {unit}; units are not "
+            "converted, so give all sides in one, and name it in the header or after every side",
+            bare.place,
         )
 
 
@@ -205,7 +207,7 @@ def _mention_sections(table: Table, rows: Sequence[Row]) -> None:
         if is_between and not all(map(_NO_SIDE.fullmatch, row.cells)):
             notify(
                 f"The rows below line {row.number} are read as pieces too, like those above it. "
-                "If some are stock sheets, take them out, and give the sheet with --box."
+                "If some are stock sheets, take them out, and give the sheet with `box`."
             )
             return
 

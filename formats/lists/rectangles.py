@@ -26,7 +26,7 @@ _TWO_DECIMALS = re.compile(r'"?(\d+)(?:,(\d+))?"?(?: ?[;|×] ?| |(?<="), ?|, ?(?
 _THREE_JOINED = re.compile(r"(?<!\d)(\d++)( ?[x×*] ?)(\d++)( ?[x×*] ?)(\d++)(?! ?[x×*])", re.IGNORECASE)
 _SPACED_THOUSANDS = re.compile(r"[1-9]\d? \d{3}")
 _THOUSANDS = re.compile(r"(?<!\d)[1-9][ ,']\d{3}(?!\d)")
-_USE_WIDTH = "take it out, and give a width with 'fit --width N' or a sheet with --box"
+_USE_WIDTH = "take it out, and give a width with `fit(width=N)` or a sheet with `box`"
 
 
 @dataclass(frozen=True)
@@ -124,8 +124,9 @@ def _check_headings(headings: list[Line], rows: list[Line]) -> None:
     columns = len(headings[-1].groups)
     if columns > 2 and len(rows) > 1 and all(len(row.groups) == columns for row in rows):
         raise InputError(
-            f"{headings[-1].place}: the rows below can be read in two ways: as a table of {columns} columns "
-            f"or as sides in pairs; {USE_HEADER}, or write one piece to a line, such as 2x3"
+            f"the rows below can be read in two ways: as a table of {columns} columns "
+            f"or as sides in pairs; {USE_HEADER}, or write one piece to a line, such as 2x3",
+            headings[-1].place,
         )
     if having(read_columns([headings[-1].text]), *SIDES) and all(len(row.words) == 1 for row in rows):
         notify(f"Line {headings[-1].number} names only one side, so sides are paired across lines.")
@@ -144,9 +145,10 @@ def _without_tally(lines: list[Line]) -> list[Line]:
         return lines[1:]
     if halves % 2 == 0 and any(len(line.words) > 1 for line in lines):
         raise InputError(
-            f"{lines[0].place}: an odd number of sides: {tally} has no partner, "
+            f"an odd number of sides: {tally} has no partner, "
             f"and it is not the number of pieces, which is {halves // 2}; "
-            f"if the size of a sheet comes before the pieces, {_USE_WIDTH}"
+            f"if the size of a sheet comes before the pieces, {_USE_WIDTH}",
+            lines[0].place,
         )
     return lines
 
@@ -185,7 +187,7 @@ def _alike(boxes: Iterator[tuple[Line, tuple[int, ...]]]) -> Iterator[tuple[int,
     for line, sides in boxes:
         if (dimensions := dimensions or len(sides)) != len(sides):
             raise InputError(
-                f"{line.place}: mixed dimensions: {len(sides)} sides here, but {dimensions} before"
+                f"mixed dimensions: {len(sides)} sides here, but {dimensions} before", line.place
             )
         yield sides
 
@@ -199,7 +201,7 @@ def _odd(lines: list[Line]) -> InputError:
     elif line is lines[0]:
         advice = f"; if this is a sheet's width, {_USE_WIDTH}"
     return InputError(
-        f"{line.place}: an odd number of sides in {shown(line.text)}; a rectangle has two{advice}"
+        f"an odd number of sides in {shown(line.text)}; a rectangle has two{advice}", line.place
     )
 
 

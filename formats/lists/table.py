@@ -175,13 +175,13 @@ def _rows(lines: Sequence[str], start: int, separator: str, columns: list[Column
         for cells in reader:
             if any(_holds_rows(cell, separator) for cell in cells):
                 raise InputError(
-                    f'line {number}: a quotation mark (") opens a cell that swallows other cells'
+                    'a quotation mark (") opens a cell that swallows other cells', f"line {number}"
                 )
             if any(map(str.strip, cells)):
                 yield Row(number, _without_comment([" ".join(cell.split()) for cell in cells], columns))
             number = start + reader.line_num + 1
     except csv.Error as error:
-        raise InputError(f"line {number}: {error}") from None
+        raise InputError(str(error), f"line {number}") from None
 
 
 def _holds_rows(cell: str, separator: str) -> bool:
@@ -240,8 +240,9 @@ def _commented_rows(lines: Sequence[str], header: int, separator: str) -> Iterat
 def _refuse_commented_rows(lines: Sequence[str], header: int, separator: str) -> None:
     if number := next(_commented_rows(lines, header, separator), None):
         raise InputError(
-            f"line {number}: there are no pieces, as every row begins with # and so is a comment; "
-            'leave the # out, or quote the name, as in "#1"'
+            "there are no pieces, as every row begins with # and so is a comment; "
+            'leave the # out, or quote the name, as in "#1"',
+            f"line {number}",
         )
 
 

@@ -1,7 +1,7 @@
 """Reading and checking saved packings: JSON, codes, a SAT solver's answers, and pictures."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, tee
 
@@ -23,15 +23,14 @@ _LONG_WORD = re.compile(r"\w{4,}")
 Reader = Callable[[Iterable[str], Puzzle], Iterator[tuple[str, Packing]]]
 
 
-def examined(
+def with_faults(
     puzzle: Puzzle, file: File, partial: bool = False, keep_moves: bool = False
-) -> Iterator[tuple[str, Packing, str | None]]:
-    """The place of each packing in the file, the packing, and its first fault.
+) -> Iterator[tuple[Packing, InputError | None]]:
+    """Yields each packing in the file, with its first fault or None.
 
     With `partial`, packings may lack pieces. They then lose their moves, unless whole ones `keep_moves`.
     """
-    verifier = Verifier(puzzle)
-    name = name_of(file)
+    verifier, name = Verifier(puzzle), name_of(file)
     with within(name):
         for place, packing, misdrawn in _unverified(puzzle, file):
             fault = misdrawn or verifier.first_fault(packing)
@@ -39,10 +38,19 @@ def examined(
             if partial and (fault or not keep_moves):
                 packing = replace(packing, moves=None, level=None, given=(), is_partial=bool(fault))
                 fault = fault and (misdrawn or verifier.first_fault(packing, partial=True))
-            yield f"{name}: {place}", packing, fault or first_fault_in_moves(packing)
+            fault = fault or first_fault_in_moves(packing)
+            yield packing, InputError(fault, name, *place) if fault else None
 
 
-def _unverified(puzzle: Puzzle, file: File) -> Iterator[tuple[str, Packing, str | None]]:
+def examined(
+    puzzle: Puzzle, file: File, partial: bool = False, keep_moves: bool = False
+) -> Iterator[tuple[str, Packing, str | None]]:
+    """Yields the same as `with_faults`, as text: the place of the fault, the packing, and the cause."""
+    for packing, fault in with_faults(puzzle, file, partial, keep_moves):
+        yield (": ".join(fault.place), packing, fault.cause) if fault else ("", packing, None)
+
+
+def _unverified(puzzle: Puzzle, file: File) -> Iterator[tuple[Sequence[str], Packing, str | None]]:
     """A picture can have a fault that no packing can hold, such as cells that are no piece."""
     with open_text(file) as blocks:
         lines, ahead = tee(map(_without_comment, lines_of(blocks)))
@@ -51,7 +59,7 @@ def _unverified(puzzle: Puzzle, file: File) -> Iterator[tuple[str, Packing, str 
         if reader is None:
             packings = read_pictures(lines, puzzle)
         else:
-            packings = ((place, packing, None) for place, packing in reader(lines, puzzle))
+            packings = (([place], packing, None) for place, packing in reader(lines, puzzle))
         first = next(packings, None)
         if first is None:
             raise InputError("it holds no packing")

@@ -48,7 +48,7 @@ def _models(lines: Iterable[str]) -> Iterator[tuple[int, list[int]]]:
         words = line.split()
         if " ".join(words) in _UNSATISFIABLE and not models:
             raise InputError(
-                f"line {number}: the solver found the formula unsatisfiable: there is no packing"
+                "the solver found the formula unsatisfiable: there is no packing", f"line {number}"
             )
         if words[:2] == ["p", "cnf"]:
             raise InputError("this is a formula: give the answer that a SAT solver prints for it")
@@ -59,11 +59,11 @@ def _models(lines: Iterable[str]) -> Iterator[tuple[int, list[int]]]:
             continue
         for word in words:
             if not _LITERAL.fullmatch(word):
-                raise InputError(f"line {number}: {word[:20]!r} is not a literal")
+                raise InputError(f"{word[:20]!r} is not a literal", f"line {number}")
             start = start or number
             literals.append(int(word))
             if literals[-1] == 0:
                 yield start, literals
                 literals, start, models = [], 0, models + 1
     if literals:
-        raise InputError(f"line {start}: this model is cut short: it does not end with 0")
+        raise InputError("this model is cut short: it does not end with 0", f"line {start}")

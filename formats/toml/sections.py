@@ -66,7 +66,7 @@ def _optional(value: object, outline: Outline) -> frozenset[Cell]:
 
 
 def _opening(value: object, outline: Outline) -> str | frozenset[Cell]:
-    """Whether its cells lie in the wall is checked later, since --block may change the board."""
+    """Whether its cells lie in the wall is checked later, since `block` may change the board."""
     if isinstance(value, str):
         return values.choice(value, "side", SIDES)
     cells, _ = _cells_near(values.items(value, 'a side, such as "top", or a list of cells'), outline)
@@ -122,7 +122,7 @@ def _piece_outline(table: Table, lattice: Lattice) -> Outline:
         require_piece_cells(sum(map(picture.count, CELL_MARKS | TRIANGLE_MARKS)))
     outline = read_outline(table, lattice, limits.PIECE_CELLS)
     if outline.optional:
-        raise InputError("picture: '+' marks an optional cell, and only a board has those")
+        raise InputError("'+' marks an optional cell, and only a board has those", "picture")
     return outline
 
 

@@ -105,8 +105,10 @@ def require_known_indents(text: str) -> None:
         if key and first.strip(" \t\\") and indents and all(indents):
             line = text.count("\n", 0, start) + 1
             raise InputError(
-                f"line {line}: {key[1]}: it can be read in two ways: the spaces before the later rows may be "
-                "indentation or a part of the picture; begin it on the line after the quotes"
+                "it can be read in two ways: the spaces before the later rows may be "
+                "indentation or a part of the picture; begin it on the line after the quotes",
+                f"line {line}",
+                key[1],
             )
 
 

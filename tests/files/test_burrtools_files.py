@@ -91,7 +91,7 @@ def test_problems_and_notices(tmp_path, caplog):
     assert load(path, problem=2).pieces[0].group == "1"
     assert "there is no problem 3: the file has 2" in refusal(load, path, problem=3)
     assert "there is no problem 0" in refusal(load, path, problem=0)
-    assert "--problem is for BurrTools files" in refusal(load, "soma", problem=1)
+    assert "`problem` is for BurrTools files" in refusal(load, "soma", problem=1)
 
 
 @pytest.mark.parametrize(

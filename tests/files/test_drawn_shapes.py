@@ -57,7 +57,7 @@ def test_a_piece_need_not_be_connected():
         ("\nXoo\nXXX", "row 1, column 2: 'o' can be read in two ways beside 'X'"),
         ("\n##.\n #.\n  ###", "row 2 can be read in two ways: the spaces before it"),
         ("\n##\n#?", "row 2, column 2: '?' is neither a cell (#) nor none (.)"),
-        ("AAB", "letters name pieces only in 'letters' and --pieces"),
+        ("AAB", "letters name pieces only in 'letters' and `pieces`"),
         ("#+", "only a board has those"),
     ],
 )

@@ -76,11 +76,11 @@ def test_plain_pieces(saved, source, board, picture, grid, volumes):
             {"pieces": "trihexes"},
             "pieces are on the hexagon grid, but the board is on the square grid",
         ),
-        ("soma", {"board": "hexagon 4"}, "--board: a hexagon is a shape on the hexagon or the triangle grid"),
+        ("soma", {"board": "hexagon 4"}, "`board`: a hexagon is a shape on the hexagon or the triangle grid"),
         ("trihexes", {"board": "hexagon"}, 'expected sides as in "hexagon 4"'),
         ("trihexes", {"board": "hexagon.txt"}, "no such file"),
-        ("trihexes", {"box": "3x3"}, "--box is for squares and cubes alone"),
-        ("trihexes", {}, 'there is no board: give one like --board "hexagon 4"'),
+        ("trihexes", {"box": "3x3"}, "`box` is for squares and cubes alone"),
+        ("trihexes", {}, 'there is no board: give one like `board="hexagon 4"`'),
         (None, {"pieces": "kanoodle", "board": "pyramid 5"}, "the set 'kanoodle-balls' has these pieces"),
         ("kanoodle", {"pieces": "kanoodle-balls"}, "the set 'kanoodle' has these pieces"),
     ],
@@ -141,7 +141,7 @@ def test_the_grids_that_only_burrtools_has(number, lattice, caplog):
     assert (puzzle.lattice, written.board, written.pieces) == (lattice, puzzle.board, puzzle.pieces)
     assert "TOML cannot hold" in refusal(dumps, puzzle)
     assert "not tested" in caplog.text
-    assert "--buildable" not in caplog.text
+    assert "`buildable`" not in caplog.text
 
 
 def test_burrtools_has_no_hexagons(tmp_path):

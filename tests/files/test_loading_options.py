@@ -90,7 +90,7 @@ def test_spare_lowers_each_count_but_keeps_placed_pieces():
 
 def test_spare_says_when_it_changes_nothing(caplog):
     load(loads(toml("box = [2, 1]\ncount = 'any'")), spare=True)
-    assert "--spare has no effect" in caplog.text
+    assert "`spare` has no effect" in caplog.text
 
 
 def test_spare_is_suggested_for_too_many_pieces():
@@ -136,23 +136,23 @@ def test_blocking_keeps_colours_and_does_not_widen_gaps():
     ("source", "options", "message"),
     [
         (None, {}, "no puzzle given"),
-        (None, {"pieces": "pentominoes"}, "pentominoes: there is no board: give --box or --board"),
+        (None, {"pieces": "pentominoes"}, "pentominoes: there is no board: give `box` or `board`"),
         (None, {"pieces": "pentominos", "box": "6x10"}, "did you mean 'pentominoes'?"),
         (None, {"pieces": "soma", "box": "3x9"}, "mixed dimensions"),
         (None, {"pieces": "soma", "gaps": True}, "need a board"),
-        (None, {"pieces": "soma", "box": "3x3x3", "problem": 1}, "--problem is for a BurrTools file"),
-        ("soma", {"box": "27"}, "--box: expected two or three sides"),
-        ("soma", {"box": "3x0x3"}, "--box: a side must be at least 1"),
-        ("soma", {"box": "3x3.5"}, "--box: a side must be a whole number"),
+        (None, {"pieces": "soma", "box": "3x3x3", "problem": 1}, "`problem` is for a BurrTools file"),
+        ("soma", {"box": "27"}, "`box`: expected two or three sides"),
+        ("soma", {"box": "3x0x3"}, "`box`: a side must be at least 1"),
+        ("soma", {"box": "3x3.5"}, "`box`: a side must be a whole number"),
         ("soma", {"box": "3x3x3", "board": "soma"}, "keep one"),
         ("soma", {"board": "pentominoes"}, "pentominoes: there is no board in it"),
-        ("soma", {"gaps": -1}, "--gaps: the number of gaps must be at least 0"),
-        ("soma", {"block": ["1,1"]}, "--block: '1,1': mixed dimensions"),
+        ("soma", {"gaps": -1}, "`gaps`: the number of gaps must be at least 0"),
+        ("soma", {"block": ["1,1"]}, "`block`: '1,1': mixed dimensions"),
         ("soma", {"block": ["3,0,0"]}, "not on the board"),
         ("soma", {"block": ["Jan"]}, "the board has no labels"),
         ("calendar", {"block": ["Janu"]}, "did you mean 'Jan'?"),
         ("calendar", {"block": ["Jan", "0,0"]}, "the cell is repeated"),
-        ("calendar", {"block": "Oct 66"}, "--block: 'Oct 66': unknown label '66'"),
+        ("calendar", {"block": "Oct 66"}, "`block`: 'Oct 66': unknown label '66'"),
         ("calendar", {"block": "Oct 6 oct"}, "the cell is repeated"),
         ("calendar", {"block": "B4"}, "unknown label 'B4'"),
         ("calendar", {"block": [" , "]}, "unknown label"),
@@ -162,8 +162,8 @@ def test_blocking_keeps_colours_and_does_not_widen_gaps():
         ("kanoodle", {"block": "A0"}, "A0 is not on the board"),
         ("kanoodle", {"block": "2 3"}, "give a cell as X,Y, or by row and column like B4"),
         ("kanoodle", {"block": "1.5,2"}, "a coordinate must be a whole number"),
-        (None, {"pieces": "soma", "spare": True}, "--spare needs a board"),
-        (loads("2 2  2 3"), {"spare": True}, "--spare needs a board"),
+        (None, {"pieces": "soma", "spare": True}, "`spare` needs a board"),
+        (loads("2 2  2 3"), {"spare": True}, "`spare` needs a board"),
         ("soma", {"spare": "yes"}, "spare must be True or False"),
         ("soma", {"pieces": "soma:V3,L5"}, "soma:V3,L5: unknown piece 'L5'; choose from V3, L4"),
         ("soma", {"pieces": "hexominoes:H350"}, "unknown piece 'H350'; did you mean 'H35'?"),

@@ -104,7 +104,7 @@ def test_doubtful_forms_say_how_they_were_read(text, notice, caplog):
     [
         ("", "there are no pieces"),
         ("# nothing\nTitle", "there are no pieces"),
-        ("##.\n.##", "can also go to --pieces or --board"),
+        ("##.\n.##", "can also go to `pieces` or `board`"),
         ("2 2\n2\n4 2", "line 2: an odd number of sides"),
         ("2 2 2 3 4", "line 1: an odd number of sides"),
         ("2 3x4 5", "line 1: an odd number of sides"),
@@ -135,8 +135,8 @@ def test_doubtful_forms_say_how_they_were_read(text, notice, caplog):
         ("3*4x2", "as 3 copies of 4x2"),
         ("4x2 (3)\n4x1 (2)", "for a quantity or a row number, name the columns in a header"),
         ("Door,4,2\nRail,4,1", "not 'Door'; for names, name the columns in a header"),
-        ("6\n2x4\n4x1\n4x3", "fit --width N"),
-        ("2\n6 4\n2 4\n4 4", "a sheet with --box"),
+        ("6\n2x4\n4x1\n4x3", "`fit(width=N)`"),
+        ("2\n6 4\n2 4\n4 4", "a sheet with `box`"),
         ("1 400;500\n1 400;300", "line 1: '1 400' can be read in two ways: as 1400 or as two sides"),
         ("500\t1\xa0400", "as 1400 or as two sides"),
         ("2.5 4\n1.5 4", "multiply all sides by 2 "),
@@ -168,7 +168,7 @@ def test_refusals(text, message):
 def test_the_note_names_the_other_readings(text, caplog):
     assert loads(text) == loads(" ".join(re.findall(r"\d", text)))
     (note,) = caplog.messages
-    assert all(words in note for words in ("quantities", "row numbers", "header", "fit --width N"))
+    assert all(words in note for words in ("quantities", "row numbers", "header", "`fit(width=N)`"))
 
 
 @pytest.mark.parametrize(("text", "number"), [("4,6\n1,200,1,400", "1,200"), ("1 050", "1 050")])

@@ -177,9 +177,9 @@ def test_signs_that_all_code_pages_share_get_no_notice(caplog):
     [
         (b'[{"width": 4, "height": 2}, {"width": 3, "height": 2}]', ["it is JSON", "CSV"]),
         (b'// mine\n{\n "board": {"box": [2, 2]}\n}', ["it is JSON", "TOML"]),
-        (SAVED["json"].encode(), ["a saved packing", "--from"]),
+        (SAVED["json"].encode(), ["a saved packing", "`start`"]),
         (b"Piece 1\nXXX\nX..\n\nPiece 2\nXXX\n.X.\non top:\n...\n.X.\n", ["a plain drawing", "TOML"]),
-        (b"AAA.BB\nA...BB\n", ["a plain drawing", "--pieces"]),
+        (b"AAA.BB\nA...BB\n", ["a plain drawing", "`pieces`"]),
         (b"{\\rtf1\\ansi\n[board]\\\nbox = [2, 2]\\\n}", ["(RTF)", "plain text"]),
         (b"PK\x03\x04\x14\0\x06\0", ["a spreadsheet", "CSV"]),
         (b"%PDF-1.7\n2 3\n", ["a PDF"]),

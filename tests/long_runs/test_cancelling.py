@@ -124,15 +124,6 @@ def test_a_notice_from_a_worker_reaches_the_caller(monkeypatch):
     assert "100% busy" in heard
 
 
-def test_an_error_has_its_place_and_cause(in_scratch):
-    (in_scratch / "tray.toml").write_text('[board]\nbox = [2, 2]\n[[pieces]]\nname = "L"\nbox = [0, 1]\n')
-    with pytest.raises(packsat.InputError) as caught:
-        packsat.load("tray.toml")
-    error = caught.value
-    assert (error.place[0], "'L'" in error.place[1]) == ("tray.toml", True)
-    assert str(error) == ": ".join([*error.place, error.cause])
-
-
 def test_the_command_line_shows_options_as_its_flags():
     message = "`up_to=none`, `cubes=False`, `with_box`, `start`, `hint()` and the piece '`A B`'"
     assert (

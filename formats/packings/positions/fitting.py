@@ -12,11 +12,15 @@ from typing import NamedTuple
 
 from packsat.formats.packings.positions.arrangements import Arrangement, Strip
 from packsat.formats.packings.positions.lines import Mark, Row, Spelling
-from packsat.models.errors import shown
+from packsat.models.errors import InputError, shown
 from packsat.models.lattice import Cell, Lattice
 from packsat.models.words import counted
 
 _SLACK = 0.7  # of a cell: labels of different widths may push a row so far out of line
+
+
+class MisdrawnError(InputError):
+    """The picture has the board's size, but breaks a rule."""
 
 
 class TypedMark(NamedTuple):
@@ -26,12 +30,16 @@ class TypedMark(NamedTuple):
     line: int
     row: int
 
+    def error(self, cause: str) -> MisdrawnError:
+        return MisdrawnError(cause, f"line {self.line}", f"row {self.row}")
+
 
 class Misfit(NamedTuple):
     """Why an arrangement does not suit the rows. The least one explains best."""
 
     share: float  # of the rows that have the wrong number of marks
-    message: str
+    line: int
+    cause: str
 
 
 class _Run(NamedTuple):
@@ -39,7 +47,7 @@ class _Run(NamedTuple):
 
     strip: Strip
     marks: Sequence[Mark]
-    where: str
+    at: int  # the index of its row
 
 
 def fitted(
@@ -51,9 +59,7 @@ def fitted(
         kept = [row for row in rows if spelling is Spelling.FIELDS or row.text.strip()]
         for arrangement in (arrangement for arrangement in arrangements if len(arrangement) == len(kept)):
             marks = [row.marks(spelling) for row in kept]
-            if misfit := _wrong_count(kept, marks, arrangement) or _wrong_spacing(
-                kept, marks, arrangement, lattice
-            ):
+            if misfit := next(_misfits(kept, marks, arrangement, lattice), None):
                 misfits.append(misfit)
                 continue
             return {
@@ -76,8 +82,8 @@ def _places(strips: Sequence[Strip]) -> list[Cell]:
     return [place for strip in strips for place in strip]
 
 
-def _where(rows: Sequence[Row], at: int) -> str:
-    return f"line {rows[at].line}: row {at + 1}"
+def _badly_spaced(rows: Sequence[Row], at: int, fault: str) -> Misfit:
+    return Misfit(0, rows[at].line, f"row {at + 1} {fault}")
 
 
 def _wrong_count(
@@ -98,30 +104,27 @@ def _wrong_count(
     excess = sum(abs(len(marks[each]) - wanted[each]) for each in wrong) / sum(wanted)
     return Misfit(
         len(wrong) / len(rows) + excess / 1000,
-        f"{_where(rows, at)}, {text}, has {counted(len(marks[at]), 'mark')}, "
+        rows[at].line,
+        f"row {at + 1}, {text}, has {counted(len(marks[at]), 'mark')}, "
         f"but the board has room for {wanted[at]} there{advice}",
     )
 
 
-def _wrong_spacing(
+def _misfits(
     rows: Sequence[Row], marks: Sequence[Sequence[Mark]], arrangement: Arrangement, lattice: Lattice
-) -> Misfit | None:
-    message = next(_spacing_faults(rows, marks, arrangement, lattice), None)
-    return None if message is None else Misfit(0, message)
-
-
-def _spacing_faults(
-    rows: Sequence[Row], marks: Sequence[Sequence[Mark]], arrangement: Arrangement, lattice: Lattice
-) -> Iterator[str]:
+) -> Iterator[Misfit]:
+    """Yields the ways in which the arrangement does not suit the rows. Only the first may be taken."""
+    if wrong_count := _wrong_count(rows, marks, arrangement):
+        yield wrong_count
     yield from _stray_blank_lines(rows, arrangement)
     layers: defaultdict[int, list[_Run]] = defaultdict(list)
     for at, strips in enumerate(arrangement):
         if not _has_its_gaps(marks[at], _places(strips)):
             need = "set the layers apart by wider spaces" if strips[1:] else "type # where it has no cell"
-            yield f"{_where(rows, at)} does not have its gaps where the board has them; {need}"
+            yield _badly_spaced(rows, at, f"does not have its gaps where the board has them; {need}")
         rest = iter(marks[at])
         for strip in strips:
-            layers[strip[0][2]].append(_Run(strip, [next(rest) for _ in strip], _where(rows, at)))
+            layers[strip[0][2]].append(_Run(strip, [next(rest) for _ in strip], at))
     if all(len(strips) == 1 for strips in arrangement):
         # Layers of cubes or prisms share their left edge. Those of balls may be centred.
         whole = [run for runs in layers.values() for run in runs]
@@ -131,10 +134,10 @@ def _spacing_faults(
     for runs in blocks:
         if stray := _out_of_line(runs, lattice):
             advice = "indent it as the board is, or type # where there is no cell"
-            yield f"{stray.where} is out of line with the row above; {advice}"
+            yield _badly_spaced(rows, stray.at, f"is out of line with the row above; {advice}")
 
 
-def _stray_blank_lines(rows: Sequence[Row], arrangement: Arrangement) -> Iterator[str]:
+def _stray_blank_lines(rows: Sequence[Row], arrangement: Arrangement) -> Iterator[Misfit]:
     """Three layers of four rows must not be read as four layers of three."""
     is_stacked = (
         all(len(strips) == 1 for strips in arrangement)
@@ -144,8 +147,8 @@ def _stray_blank_lines(rows: Sequence[Row], arrangement: Arrangement) -> Iterato
         for at, ((above,), (strip,)) in enumerate(pairwise(arrangement), 1):
             _, y, z = strip[0]
             if rows[at].follows_a_gap and above[0][1:] == (y + 1, z):
-                depth = sum(other[0][2] == z for (other,) in arrangement)
-                yield f"{_where(rows, at)} begins a layer, but the board's layer has {counted(depth, 'row')}"
+                depth = counted(sum(other[0][2] == z for (other,) in arrangement), "row")
+                yield _badly_spaced(rows, at, f"begins a layer, but the board's layer has {depth}")
 
 
 def _has_its_gaps(marks: Sequence[Mark], places: Sequence[Cell]) -> bool:

@@ -59,7 +59,7 @@ class Row:
 
 def row_of(number: int, line: str, follows_a_gap: bool) -> Row:
     if _ISO_EDGE in line:
-        raise InputError(f"line {number}: an iso picture hides cells and cannot be read; use --format grid")
+        raise InputError("an iso picture hides cells and cannot be read; use `format=grid`", f"line {number}")
     return Row(number, line.translate(_PLAIN), follows_a_gap)
 
 

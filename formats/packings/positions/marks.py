@@ -7,7 +7,7 @@ from packsat.decoders.drawing.piece_names import PieceNames
 from packsat.formats.packings.positions.fitting import TypedMark
 from packsat.formats.packings.positions.lines import DOTS
 from packsat.models.board import Board
-from packsat.models.errors import InputError, shown
+from packsat.models.errors import shown
 from packsat.models.grids import TRIANGLE
 from packsat.models.lattice import Cell
 from packsat.models.puzzle import Puzzle
@@ -15,14 +15,6 @@ from packsat.models.puzzle import Puzzle
 # These are free cells only in a picture without dots. Beside dots they must mean something else.
 _STAND_INS = frozenset([*"#+*?□○o0^", "^+"])
 _BLOCKERS = frozenset("xXoO0")  # the letters and digits that people put where there is no cell
-
-
-class MisdrawnError(InputError):
-    """The picture has the board's size, but breaks a rule."""
-
-    def __init__(self, mark: TypedMark, cause: str) -> None:
-        super().__init__(f"row {mark.row}: {cause}")
-        self.line = mark.line
 
 
 def labelled_cells(
@@ -47,7 +39,7 @@ def labelled_cells(
             cell for cell, own in zip(cells, are_its_own, strict=True) if not own and cell not in board.shape
         ]
         if outside and (name or (label[0].isalnum() and label not in _BLOCKERS)):
-            raise MisdrawnError(typed[outside[0]], f"{shown(label)} is off the board")
+            raise typed[outside[0]].error(f"{shown(label)} is off the board")
         if outside:
             for_holes.append(label)
         groups[label] = [cell for cell in cells if cell in board.shape]
@@ -58,11 +50,11 @@ def labelled_cells(
     _drop_stand_ins(groups, typed, puzzle, board, names)
     for label in for_holes:
         if loose := set(groups.get(label, ())) - _placed_cells(puzzle):
-            raise MisdrawnError(typed[min(loose)], _on_the_board(label))
+            raise typed[min(loose)].error(_on_the_board(label))
     for label, cells in noughts.items():
         if label not in groups and is_a_piece(cells):
             cause = f"{label!r} could be free cells or a piece; type dots, or the piece's name"
-            raise MisdrawnError(typed[cells[0]], cause)
+            raise typed[cells[0]].error(cause)
     return groups
 
 
@@ -96,7 +88,7 @@ def _drop_stand_ins(
             del groups[label]
     if "#" in groups and not names.of("#"):
         mark = typed[next(cell for cell in groups["#"] if cell not in placed)]
-        raise MisdrawnError(mark, _on_the_board("#"))
+        raise mark.error(_on_the_board("#"))
 
 
 def _placed_cells(puzzle: Puzzle) -> set[Cell]:
@@ -111,4 +103,4 @@ def advice_on(label: str) -> str:
     """For a label that names no piece, and may have been meant for a free cell or a blocked one."""
     if label[0].isalnum() and label not in _BLOCKERS:
         return ""
-    return "; type a dot for a free cell, or take the cell out with --block"
+    return "; type a dot for a free cell, or take the cell out with `block`"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from packsat.decoders.drawing.piece_names import PieceNames
 from packsat.formats.packings.positions.fitting import TypedMark
-from packsat.formats.packings.positions.marks import MisdrawnError, advice_on, labelled_cells
+from packsat.formats.packings.positions.marks import advice_on, labelled_cells
 from packsat.models.board import Board
 from packsat.models.errors import notify, shown
 from packsat.models.kind import Kind
@@ -73,9 +73,9 @@ class Recogniser:
             if not is_whole or not (meant == {name} or (meant == {None} and not goes_on)):
                 cell = next((cell for cell in drawn if names.of(label_at[cell]) != name), None)
                 if cell is None:
-                    raise MisdrawnError(typed[drawn[0]], f"piece {name!r} is not where the puzzle places it")
+                    raise typed[drawn[0]].error(f"piece {name!r} is not where the puzzle places it")
                 cause = f"{shown(label_at[cell])} overlaps piece {name!r}, which the puzzle places there"
-                raise MisdrawnError(typed[cell], cause)
+                raise typed[cell].error(cause)
         loose = {label: [it for it in cells if it not in self._placed] for label, cells in groups.items()}
         return {label: cells for label, cells in loose.items() if cells}
 
@@ -103,10 +103,10 @@ class Recogniser:
         if len(parts) > 1 and self._kinds(group):
             if wrong is None:
                 cause = f"{shown(group.label)} could be one piece or several; label each with its name"
-                raise MisdrawnError(typed[group.cells[0]], cause)
+                raise typed[group.cells[0]].error(cause)
             return [group]
         if wrong is not None:
-            raise MisdrawnError(typed[wrong.cells[0]], self._why_no_piece(wrong))
+            raise typed[wrong.cells[0]].error(self._why_no_piece(wrong))
         return parts
 
     def _kinds(self, patch: _Patch) -> dict[int, list[Shape]]:
@@ -158,7 +158,7 @@ class Recogniser:
             for patch, readings in waiting:
                 left = [at for at in readings if stock.has(at)]
                 if not left:
-                    raise MisdrawnError(typed[patch.cells[0]], stock.why_none(min(readings), patch))
+                    raise typed[patch.cells[0]].error(stock.why_none(min(readings), patch))
                 if len(left) > 1:
                     unsettled.append((patch, {at: readings[at] for at in left}))
                     continue
@@ -169,7 +169,7 @@ class Recogniser:
                 cause = (
                     f"{shown(patch.label)} could be {self._listed(list(readings))}; label it with its name"
                 )
-                raise MisdrawnError(typed[patch.cells[0]], cause)
+                raise typed[patch.cells[0]].error(cause)
             waiting = unsettled
 
     def _fitting(
@@ -186,7 +186,7 @@ class Recogniser:
         lying = {at: list(filter(suits, (it.at(anchor) for it in shapes))) for at, shapes in kinds.items()}
         if not any(lying.values()):
             cause = f"the colours of piece {self._listed(list(kinds))} do not fit the board here"
-            raise MisdrawnError(typed[patch.cells[0]], cause)
+            raise typed[patch.cells[0]].error(cause)
         return {at: shapes for at, shapes in lying.items() if shapes}
 
     def _colouring(self, name: str, shapes: Sequence[Shape]) -> Shape:

@@ -1,6 +1,6 @@
 """Reading the pictures in a file. A picture ends at a blank line or a caption, once it covers the board."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from math import prod
@@ -10,9 +10,8 @@ from packsat.decoders.drawing.board_labels import labelled_outline
 from packsat.decoders.drawing.limits import fits_text
 from packsat.decoders.drawing.piece_names import PieceNames
 from packsat.formats.packings.positions.arrangements import Arrangements
-from packsat.formats.packings.positions.fitting import Misfit, TypedMark, fitted
+from packsat.formats.packings.positions.fitting import MisdrawnError, Misfit, TypedMark, fitted
 from packsat.formats.packings.positions.lines import Captions, Row, Spelling, is_top_first, row_of
-from packsat.formats.packings.positions.marks import MisdrawnError
 from packsat.formats.packings.positions.pieces import Recogniser
 from packsat.models.board import Board
 from packsat.models.errors import InputError, within
@@ -38,7 +37,9 @@ class _Picture:
     misfits: list[tuple[Misfit, int]] = field(default_factory=list)  # each with the number of rows tried
 
 
-def read_pictures(lines: Iterable[str], puzzle: Puzzle) -> Iterator[tuple[str, Packing, str | None]]:
+def read_pictures(
+    lines: Iterable[str], puzzle: Puzzle
+) -> Iterator[tuple[Sequence[str], Packing, str | None]]:
     """For each picture its place in the file, its packing, and the rule that it breaks, if any."""
     cutter, recogniser = _Cutter(puzzle), Recogniser(puzzle)
     for picture in cutter.pictures(lines):
@@ -46,9 +47,9 @@ def read_pictures(lines: Iterable[str], puzzle: Puzzle) -> Iterator[tuple[str, P
         try:
             pieces = recogniser.pieces(typed, board, PieceNames(puzzle, picture.legend))
         except MisdrawnError as error:
-            yield f"line {error.line}", Packing(puzzle, board, ()), str(error)
+            yield error.place, Packing(puzzle, board, ()), error.cause
         else:
-            yield f"line {picture.rows[0].line}", Packing(puzzle, board, pieces), None
+            yield [f"line {picture.rows[0].line}"], Packing(puzzle, board, pieces), None
 
 
 class _Cutter:
@@ -150,18 +151,22 @@ class _Cutter:
             and self._is_one_layer(picture)
         ):
             raise InputError(
-                f"line {picture.rows[0].line}: this is only the bottom one of {layers} layers; "
-                "type the others below it, each after a blank line, with a dot for each free cell"
+                f"this is only the bottom one of {layers} layers; "
+                "type the others below it, each after a blank line, with a dot for each free cell",
+                f"line {picture.rows[0].line}",
             )
         likely = [misfit for misfit, rows in picture.misfits if misfit.share < 1 or rows == len(picture.rows)]
         if likely:
-            raise InputError(min(likely).message)
+            _, line, cause = min(likely)
+            raise InputError(cause, f"line {line}")
         rows = [row for row in picture.rows if row.text.strip()] or picture.rows
-        found = f"line {rows[0].line}: read as a picture, this has {counted(len(rows), 'row')}"
+        place, found = f"line {rows[0].line}", f"read as a picture, this has {counted(len(rows), 'row')}"
         if len(rows) < len(picture.rows):
             found += f", or {len(picture.rows)} with the empty ones"
         if self._arrangements is None:
-            raise InputError(f"{found}; they must be equally long, with {self._sheet_cells} cells in all")
+            raise InputError(
+                f"{found}; they must be equally long, with {self._sheet_cells} cells in all", place
+            )
         board, (printed, *others) = self._arrangements.board, self._arrangements.all(top_first=False)
         wanted = f"the board has {len(printed)}"
         width, depth, height = board.shape.size
@@ -176,7 +181,7 @@ class _Cutter:
             wanted += "; begin a title or a comment with //"
         elif picture.remarks:
             wanted += f"; line {picture.remarks[0]} was taken for a title or a comment"
-        raise InputError(f"{found}, but {wanted}")
+        raise InputError(f"{found}, but {wanted}", place)
 
     def _is_one_layer(self, picture: _Picture) -> bool:
         assert self._arrangements is not None
