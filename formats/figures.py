@@ -27,7 +27,7 @@ _LONGEST_SIDE = limits.COORDINATE // 4  # so that no coordinate passes its limit
 
 
 @dataclass(frozen=True)
-class Figure:
+class NamedShape:
     """Sides count cells, or edges on the triangle grid. They run anticlockwise from the bottom one."""
 
     name: str
@@ -79,7 +79,7 @@ class Figure:
         return (cell for y in range(top) for cell in _triangles_between(rows[y], rows[y + 1], y))
 
 
-def read_figure(value: object) -> Figure:
+def read_figure(value: object) -> NamedShape:
     if not (match := _NAME_AND_SIDES.fullmatch(values.string(value))):
         raise InputError(f'expected a name and its sides, such as "hexagon 4", not {shown(value)}')
     name = values.choice(match[1], "shape", _EXAMPLES)
@@ -87,7 +87,7 @@ def read_figure(value: object) -> Figure:
     if len(sides) not in _EXAMPLES[name]:
         examples = " or ".join(f'"{name} {example}"' for example in _EXAMPLES[name].values())
         raise InputError(f"expected sides as in {examples}, not {shown(value)}")
-    return Figure(name, tuple(values.whole(side, "a side", 1, _LONGEST_SIDE) for side in sides))
+    return NamedShape(name, tuple(values.whole(side, "a side", 1, _LONGEST_SIDE) for side in sides))
 
 
 def names_figure(name: str) -> bool:

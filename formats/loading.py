@@ -4,27 +4,25 @@ To load is to find the content that a name stands for, have it read into a draft
 """
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from stat import S_ISDIR
-from typing import Any, TypeVar
+from typing import Any
 
 from packsat.formats import values
 from packsat.formats.boards import Block, blocked
 from packsat.formats.draft import Draft
-from packsat.formats.drawn.triangles import TRIANGLE_MARKS
+from packsat.formats.drawn.shapes import TRIANGLE_MARKS
 from packsat.formats.figures import names_figure, read_figure
 from packsat.formats.grids import require_same_grid
 from packsat.formats.named.puzzles import puzzle_names, puzzle_text
 from packsat.formats.named.sets import chosen_members, find_set, names_members, set_names, twin_advice
-from packsat.formats.reading import draft_or_text, read_plain_board, read_plain_pieces, read_puzzle
+from packsat.formats.reading import as_draft, draft_or_text, read_plain_board, read_plain_pieces
 from packsat.formats.text import in_blocks, name_of, open_text
-from packsat.formats.toml.outlines import box_outline
 from packsat.formats.toml.reader import read_mapping
-from packsat.formats.toml.sections import read_gaps
+from packsat.formats.toml.sections import box_outline, read_gaps
 from packsat.models.board import Board
 from packsat.models.errors import InputError, nearest, notify, warn_of_idle, within
 from packsat.models.grids import HEXAGON, TRIANGLE, require_cubes
@@ -35,7 +33,6 @@ from packsat.models.shape import shape_of
 
 Name = str | os.PathLike[str]  # a file, a puzzle of the catalogue, a set, or "-" for standard input
 Source = Name | Puzzle | Mapping[str, Any]  # a mapping has the keys of a TOML file
-Read = TypeVar("Read", bound=Draft | str)
 
 
 def puzzle_from(
@@ -52,7 +49,7 @@ def puzzle_from(
     draft = _first_draft(source, pieces, problem)
     if box is not None and board is not None:
         raise InputError("`box` and `board` both give the board; keep one")
-    new_pieces = None if pieces is None else _load(pieces, draft_or_text)
+    new_pieces = None if pieces is None else _load(pieces)
     if box is not None:
         draft = replace(draft, board=_box(box, _grid_of(new_pieces, draft)))
     if board is not None:
@@ -70,20 +67,22 @@ def without_board(source: Source | None, pieces: Name | None) -> Puzzle:
     """Only the pieces. They are checked against a board of one cell, which is then taken away."""
     draft = _with_one_cell(_first_draft(source, pieces, None))
     if pieces is not None:
-        draft = _with_one_cell(_with_pieces(draft, pieces, _load(pieces, draft_or_text)))
+        draft = _with_one_cell(_with_pieces(draft, pieces, _load(pieces)))
     return replace(_finished(draft, pieces or source), board=None)
 
 
 def puzzle_in(text: str | bytes, problem: int | None = None) -> Puzzle:
     with open_text(text) if isinstance(text, bytes) else nullcontext(in_blocks(text)) as blocks:
-        return _announced(read_puzzle(blocks, problem), "BurrTools").finish()
+        return as_draft(_announced(draft_or_text(blocks, problem), "BurrTools")).finish()
 
 
 def _first_draft(source: Source | None, pieces: Name | None, problem: int | None) -> Draft:
     if source is None and pieces is None:
         raise InputError("no puzzle given: name one, or give `pieces` with `box` or `board`")
     if isinstance(source, str | os.PathLike):
-        return _load(source, partial(read_puzzle, problem=problem))
+        found = _load(source, problem)
+        with within(name_of(source)):
+            return as_draft(found)
     if problem is not None:
         raise InputError("`problem` is for a BurrTools file that is given as the puzzle")
     if isinstance(source, Mapping):
@@ -109,9 +108,8 @@ def _with_pieces(draft: Draft, name: Name, other: Draft | str) -> Draft:
         one_layer = draft.board is not None and draft.board.shape.size[2] == 1
         grid = draft.board.shape.lattice if draft.board else draft.lattice
         with within(name_of(name)):
-            other = _announced(read_plain_pieces(other, grid, one_layer), name_of(name))
-    any_box = draft.any_box or other.any_box
-    return replace(other, board=draft.board, title="", any_box=any_box)
+            other = read_plain_pieces(other, grid, one_layer)
+    return replace(other, board=draft.board, title="", any_box=draft.any_box or other.any_box)
 
 
 def _grid_of(new_pieces: Draft | str | None, draft: Draft) -> Lattice:
@@ -135,7 +133,7 @@ def _named_board(name: Name, new_pieces: Draft | str | None, draft: Draft) -> Bo
             if isinstance(new_pieces, str) and not draft.pieces and draft.board is None:
                 grid = _grid_for(new_pieces)
             return figure.outline(figure.pile or grid).as_board()
-    found = _load(name, draft_or_text)
+    found = _load(name)
     with within(name_of(name)):
         board = read_plain_board(found, grid) if isinstance(found, str) else found.board
         if board is None:
@@ -169,20 +167,21 @@ def _spare_pieces(draft: Draft) -> tuple[Piece, ...]:
     return pieces
 
 
-def _load(name: Name, reader: Callable[[Iterator[str]], Read]) -> Read | Draft:
+def _load(name: Name, problem: int | None = None) -> Draft | str:
+    """Returns the draft that the name stands for, or the text of a file that names no grid."""
     with within(name_of(name)):
-        found = _find_and_read(os.fspath(name), reader)
-    return _announced(found, name_of(name)) if isinstance(found, Draft) else found
+        found = _find_and_read(os.fspath(name), problem)
+    return _announced(found, name_of(name))
 
 
-def _find_and_read(name: str, reader: Callable[[Iterator[str]], Read]) -> Read | Draft:
+def _find_and_read(name: str, problem: int | None) -> Draft | str:
     if names_members(name) and not os.path.isfile(name):  # noqa: PTH113 (Path's own raises for a long name)
         return Draft(chosen_members(name))
     if name == "-" or _is_a_file(name):
         with open_text(name) as blocks:
-            return reader(blocks)
+            return draft_or_text(blocks, problem)
     if values.folded(name) in puzzle_names():
-        return reader(iter([puzzle_text(values.folded(name))]))
+        return draft_or_text(iter([puzzle_text(values.folded(name))]), problem)
     if values.folded(name) in set_names():
         return Draft(find_set(name))
     if Path(name).is_dir():
@@ -209,7 +208,8 @@ def _files_beside(path: Path) -> list[str]:
     return []
 
 
-def _announced(draft: Draft, place: str) -> Draft:
-    if draft.notice:
-        notify(f"{place}: {draft.notice}")
-    return draft
+def _announced(found: Draft | str, name: str) -> Draft | str:
+    """Tells the user of a draft's notice, and returns what it was given."""
+    if isinstance(found, Draft) and found.notice:
+        notify(f"{name}: {found.notice}")
+    return found

@@ -6,9 +6,8 @@ from contextlib import suppress
 from itertools import chain
 
 from packsat.formats.draft import Draft, gather
-from packsat.formats.drawn.grid_signs import plain_lattice
 from packsat.formats.drawn.letters import read_drawn_pieces
-from packsat.formats.drawn.shapes import read_picture
+from packsat.formats.drawn.shapes import plain_lattice, read_picture
 from packsat.formats.lists.cut_list import read_cut_list
 from packsat.formats.lists.rectangles import read_rectangles
 from packsat.formats.lists.table import find_table
@@ -36,13 +35,12 @@ _CAPTION = re.compile(r"^ *+[A-Z](?!(\w)\1)[a-z]{3,}+(?: \w++)*+:? *+$", re.MULT
 _WRITE_TOML = 'write a TOML file, such as `convert("soma", "example.toml")` gives'
 
 
-def read_puzzle(blocks: Iterator[str], problem: int | None = None) -> Draft:
-    """Returns the draft in a text, which comes in blocks as from `open_text`."""
-    found = draft_or_text(blocks, problem)
+def as_draft(found: Draft | str) -> Draft:
+    """Returns a draft as it is, and a text as the cut list or the rectangles that it holds."""
     if isinstance(found, Draft):
         return found
-    if draft := _read_table(found):
-        return draft
+    if table := find_table(found):
+        return read_cut_list(table)
     if _is_drawing(found):
         raise InputError(
             f"it is a plain drawing, and a puzzle needs a board and pieces: {_WRITE_TOML}; "
@@ -68,8 +66,8 @@ def draft_or_text(blocks: Iterator[str], problem: int | None = None) -> Draft | 
 
 def read_plain_pieces(text: str, grid: Lattice, one_layer: bool) -> Draft:
     """A list of rectangles, or a picture of pieces. `one_layer` says that the board has no other."""
-    if draft := _read_table(text):
-        return draft
+    if table := find_table(text):
+        return read_cut_list(table)
     if _SIDES.search(text):
         if re.search(r"[x×*,;#]", text):
             return read_rectangles(text)
@@ -116,11 +114,6 @@ def _refuse_json(text: str) -> None:
 def _is_drawing(text: str) -> bool:
     """A list of sides may have rows of # as comments, but no line of a drawing begins with a number."""
     return bool(_DRAWN_ROW.search(text)) and not (_SIDES.search(text) or _NUMBER_FIRST.search(text))
-
-
-def _read_table(text: str) -> Draft | None:
-    table = find_table(text)
-    return read_cut_list(table) if table else None
 
 
 def _drawn(text: str, one_layer: bool, lattice: Lattice = SQUARE) -> Draft:

@@ -79,3 +79,6 @@ class Board:
         if self.fits is None:
             return piece_colour == board_colour
         return (piece_colour, board_colour) in self.fits
+
+    def accepts_colours_of(self, placed: Shape) -> bool:
+        return all(self.accepts(own, self.colours.get(cell, "")) for cell, own in colour_map(placed).items())

@@ -36,11 +36,9 @@ class Piece:
     @cached_property
     def place(self) -> Shape | None:
         """The cells of `at`, as a shape without colours."""
-        return (
-            self.at
-            if self.at is None or isinstance(self.at, Box)
-            else shape_of(self.at, lattice=self.shape.lattice)
-        )
+        if self.at is None or isinstance(self.at, Box):
+            return self.at
+        return shape_of(self.at, lattice=self.shape.lattice)
 
     def orientations(self, flat: bool) -> tuple[Shape, ...]:
         """The different ways it may lie, each at the origin, starting with the one that is drawn."""

@@ -8,12 +8,12 @@ from typing import Any, ClassVar
 from unicodedata import normalize
 
 from packsat.models.board import Board
-from packsat.models.errors import InputError
+from packsat.models.errors import InputError, within
 from packsat.models.grids import SQUARE
 from packsat.models.kind import Kind, kinds_of, with_names
 from packsat.models.lattice import Lattice
 from packsat.models.piece import Piece
-from packsat.models.shape import Box, Shape, colour_map, first_overlap, shared_volume, without_colours
+from packsat.models.shape import Box, Shape, first_overlap, shared_volume, without_colours
 
 
 class Drawable:
@@ -97,15 +97,13 @@ def _is_within(shape: Shape, outer: Shape) -> bool:
 
 
 def _lying_at(piece: Piece, target: Shape, board: Board) -> Shape:
-    """The piece, turned and moved so that it covers the target."""
-    if not _is_within(target, board.shape):
-        raise InputError("'at' has a cell that is not on the board", f"piece {piece.name!r}")
-    shapes = [shape.at(target.anchor) for shape in piece.orientations(board.flat)]
-    shapes = [shape for shape in shapes if without_colours(shape) == target]
-    if not shapes:
-        raise InputError("'at' is not this piece in any way it may be turned", f"piece {piece.name!r}")
-    for shape in shapes:
-        colours = colour_map(shape)
-        if all(board.accepts(colours[cell], board.colours.get(cell, "")) for cell in colours):
-            return shape
-    raise InputError("its colours do not fit the board at 'at'", f"piece {piece.name!r}")
+    """Returns the piece's shape, turned and moved so that it covers the target."""
+    with within(f"piece {piece.name!r}"):
+        if not _is_within(target, board.shape):
+            raise InputError("'at' has a cell that is not on the board")
+        shapes = [shape.at(target.anchor) for shape in piece.orientations(board.flat)]
+        if not (shapes := [shape for shape in shapes if without_colours(shape) == target]):
+            raise InputError("'at' is not this piece in any way it may be turned")
+        if not (shapes := list(filter(board.accepts_colours_of, shapes))):
+            raise InputError("its colours do not fit the board at 'at'")
+    return shapes[0]

@@ -183,9 +183,8 @@ def with_fewest_layers(piece: Shape) -> Shape:
     """For showing a piece: one of balls gets the sort of layers in which it is easiest to read."""
     if not piece.lattice.has_balls:
         return piece
-    return min(
-        (on_layers_of(each, piece) for each in (SPHERE, SPHERE_ON_TRIANGLES)), key=lambda it: it.size[2]
-    )
+    both = (on_layers_of(lattice, piece) for lattice in (SPHERE, SPHERE_ON_TRIANGLES))
+    return min(both, key=lambda shape: shape.size[2])
 
 
 def listed_cells(shape: Shape) -> tuple[Cell, ...]:

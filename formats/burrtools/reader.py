@@ -7,8 +7,7 @@ from xml.etree.ElementTree import Element
 
 from packsat.formats import values
 from packsat.formats.burrtools.elements import parse_xml
-from packsat.formats.burrtools.grids import lattice_of_type
-from packsat.formats.burrtools.voxels import Voxels, attribute
+from packsat.formats.burrtools.voxels import Voxels, attribute, lattice_of_type
 from packsat.formats.draft import Draft, gather, require_piece_cells
 from packsat.formats.grids import require_sound_balls
 from packsat.models import limits
@@ -117,10 +116,8 @@ def _shares(entry: Element, most: int) -> Counter[str]:
 
 def _has_relative(piece: Piece, pieces: Sequence[Piece]) -> bool:
     """Whether another entry has its shape or the mirror image, and is told apart only by being `distinct`."""
-    hands = {
-        *piece.orientations(flat=False),
-        *(shape.moved(shape.lattice.mirror) for shape in piece.orientations(flat=False)),
-    }
+    turned = piece.orientations(flat=False)
+    hands = {*turned, *(shape.moved(shape.lattice.mirror) for shape in turned)}
     return sum(other.shape in hands for other in pieces) > 1
 
 

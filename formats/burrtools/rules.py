@@ -15,6 +15,7 @@ from packsat.models.lattice import ORIGIN
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Shape, shape_of
+from packsat.models.words import listed
 
 _MOST_COPIES = 2**16 - 1  # BurrTools keeps 16 bits of a count
 _WALL, _INSIDE = " wall", " inside"  # colours that no file can name
@@ -28,30 +29,19 @@ def free_board(puzzle: Puzzle, board: Board) -> Board:
     return without_cells(board, {cell for _, shape in puzzle.placed for cell in shape.cells})
 
 
-def entries(puzzle: Puzzle, board: Board) -> list[Piece]:
-    """One for each kind, since BurrTools tells all entries apart. Each has an upper bound."""
-    return [
-        replace(
-            kind.pieces[0],
-            least=min(kind.least, _MOST_COPIES),
-            most=min(_most(kind, board), _MOST_COPIES),
-            turn="any",
-        )
-        for kind in puzzle.kinds
-    ]
-
-
-def group_shares(puzzle: Puzzle, board: Board) -> list[Counter[int]]:
-    """For each kind, how many of its copies each group holds. The groups are numbered from 1."""
+def entries(puzzle: Puzzle, board: Board) -> Iterator[tuple[Piece, Counter[int]]]:
+    """Yields a piece for each kind, with how many of its copies each group holds. Groups count from 1."""
+    # BurrTools tells all entries apart, so copies must share one.
     names = list(dict.fromkeys(piece.group for kind in puzzle.kinds for piece in kind.pieces if piece.group))
-    shares: list[Counter[int]] = [Counter() for _ in puzzle.kinds]
-    for kind, share in zip(puzzle.kinds, shares, strict=True):
+    for kind in puzzle.kinds:
+        shares: Counter[int] = Counter()
         for piece in kind.pieces:
             if piece.group:
-                share[names.index(piece.group) + 1] += (
+                shares[names.index(piece.group) + 1] += (
                     _most(kind, board) if piece.most is None else piece.most
                 )
-    return shares
+        least, most = min(kind.least, _MOST_COPIES), min(_most(kind, board), _MOST_COPIES)
+        yield replace(kind.pieces[0], least=least, most=most, turn="any"), shares
 
 
 def boxed(whole: Board, free: Board, pieces: Sequence[Piece]) -> tuple[Piece, Board]:
@@ -82,7 +72,7 @@ def losses(puzzle: Puzzle, board: Board) -> Iterator[str]:
     """A phrase for each thing that the file does not keep."""
     yield from _piece_losses(puzzle)
     if many := [kind.pieces[0] for kind in puzzle.kinds if _most(kind, board) > _MOST_COPIES]:
-        yield f"'count' of {_listed(many)}: BurrTools stops at {_MOST_COPIES:,} copies, so counts can differ"
+        yield f"'count' of {_names(many)}: BurrTools stops at {_MOST_COPIES:,} copies, so counts can differ"
     yield from _board_losses(puzzle, board)
     if any(not name.isdigit() for name in colour_names([board.shape, *(p.shape for p in puzzle.pieces)])):
         yield "colour names: they become numbers"
@@ -95,13 +85,13 @@ def _most(kind: Kind, board: Board) -> int:
 
 def _piece_losses(puzzle: Puzzle) -> Iterator[str]:
     if restricted := [kind.pieces[0] for kind in puzzle.kinds if _has_fewer_turns(kind, puzzle.flat)]:
-        yield f"'turn' of {_listed(restricted)}: BurrTools turns pieces in every way, so counts can differ"
+        yield f"'turn' of {_names(restricted)}: BurrTools turns pieces in every way, so counts can differ"
     if placed := [piece for piece in puzzle.pieces if piece.at is not None]:
         has_box = puzzle.board is not None and puzzle.board.opening is not None
         fate = "they become a part of the box" if has_box else "their cells are cut out of the board"
-        yield f"'at' of {_listed(placed)}: {fate}, so counts can differ"
+        yield f"'at' of {_names(placed)}: {fate}, so counts can differ"
     if renamed := [p for kind in puzzle.kinds for p in kind.pieces if p.name != kind.pieces[0].name]:
-        yield f"the names of {_listed(renamed)}: copies of one piece share the first one's name"
+        yield f"the names of {_names(renamed)}: copies of one piece share the first one's name"
     if any(piece.group and not piece.group.isdigit() for piece in puzzle.pieces):
         yield "group names: they become numbers"
     if _twins_can_change(puzzle):
@@ -141,6 +131,5 @@ def _twins_can_change(puzzle: Puzzle) -> bool:
     return any(own != twin for own, twin in chain.from_iterable(pairs))
 
 
-def _listed(pieces: list[Piece]) -> str:
-    names = list(dict.fromkeys(piece.name for piece in pieces))
-    return ", ".join(names[:6]) + (f" and {len(names) - 6} more" if len(names) > 6 else "")
+def _names(pieces: list[Piece]) -> str:
+    return listed(list(dict.fromkeys(piece.name for piece in pieces)), most=6)

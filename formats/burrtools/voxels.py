@@ -1,17 +1,22 @@
-"""The <voxel> elements, in which BurrTools stores shapes, and the numbers in XML attributes."""
+"""BurrTools' five grids, and the <voxel> elements in which it stores shapes.
+
+Only for balls do the coordinates differ: BurrTools keeps them in the voxels whose x + y + z is even.
+"""
 
 import re
-from collections.abc import Mapping
-from itertools import compress, product
+from collections.abc import Sequence
+from itertools import compress
 from math import prod
 from xml.etree.ElementTree import Element
 
 from packsat.formats import values
-from packsat.formats.burrtools.grids import cells_of_voxels
 from packsat.models import limits
 from packsat.models.errors import InputError, shown
-from packsat.models.lattice import Cell, Lattice
+from packsat.models.grids import RHOMBIC, SPHERE, SQUARE, TETRA_OCTA, TRIANGLE, restacked
+from packsat.models.lattice import Cell, Lattice, low_corner, subtract
 from packsat.models.shape import Box, Shape, shape_of
+
+_GRIDS = (SQUARE, TRIANGLE, SPHERE, RHOMBIC, TETRA_OCTA)  # in the order of their type numbers
 
 
 def attribute(element: Element, name: str, most: int, default: int | None = None) -> int:
@@ -52,15 +57,8 @@ class Voxels:
             voxels.append((index % width, index // width % depth, index // (width * depth)))
             names.append(_colour(int(voxel[2] or 0), colours))
             variable.append(voxel[1] == "+")
-        cells = cells_of_voxels(voxels, self._lattice)
+        cells = _cells_of_voxels(voxels, self._lattice)
         return shape_of(cells, names, self._lattice), frozenset(compress(cells, variable))
-
-
-def voxel_element(tokens: Mapping[Cell, str], size: Cell, name: str) -> Element:
-    x, y, z = size
-    element = Element("voxel", x=str(x), y=str(y), z=str(z), type="0", name=name)
-    element.text = "".join(tokens.get((x, y, z), "_") for z, y, x in product(*map(range, size[::-1])))
-    return element
 
 
 def _colour(number: int, colours: int) -> str:
@@ -68,3 +66,51 @@ def _colour(number: int, colours: int) -> str:
     if colours and number > colours:
         raise InputError(f"it uses colour {number}, but the file defines only {colours}")
     return str(number) if number and colours else ""
+
+
+def lattice_of_type(number: int) -> Lattice:
+    if number >= len(_GRIDS):
+        raise InputError(
+            f"grid type {number} is from a later BurrTools, whose source of 2026 adds types 5 to 10; "
+            f"packsat reads the types of BurrTools 0.7.1, which are 0 to {len(_GRIDS) - 1}"
+        )
+    return _GRIDS[number]
+
+
+def type_of_lattice(lattice: Lattice) -> int:
+    names = [grid.name for grid in _GRIDS]
+    if lattice.name not in names:
+        raise InputError(f"BurrTools has no grid of {lattice.noun}; write a .toml file")
+    return names.index(lattice.name)
+
+
+def _cells_of_voxels(voxels: list[Cell], lattice: Lattice) -> list[Cell]:
+    """In the same order. Balls are brought to the origin, since their new coordinates may be negative."""
+    if lattice.is_cubic:
+        return voxels
+    for voxel in voxels:
+        if sum(voxel) % 2 if lattice.has_balls else voxel not in lattice:
+            raise InputError(f"voxel {list(voxel)} is filled, but it is no cell of the {lattice.name} grid")
+    if not lattice.has_balls:
+        return voxels
+    return lattice.normalised([((x + y - z) // 2, (y - x - z) // 2, z) for x, y, z in voxels])
+
+
+def voxels_of_cells(shape: Shape) -> Sequence[Cell]:
+    """In the order of the cells, and as near to the origin as the grid allows."""
+    if not shape.lattice.has_balls:
+        return shape.lattice.normalised(shape.cells)
+    balls = shape.cells if shape.lattice == SPHERE else restacked(shape.cells, SPHERE)
+    voxels = [(x - y, x + y + z, z) for x, y, z in balls]
+    low = low_corner(voxels)
+    shift = subtract(low, (sum(low) % 2, 0, 0))
+    return [subtract(voxel, shift) for voxel in voxels]
+
+
+def array_size(shape: Shape) -> Cell:
+    """Where several voxels make one cube, BurrTools turns only whole blocks of them."""
+    if shape.lattice.is_cubic:
+        return shape.size
+    block = shape.lattice.period
+    x, y, z = (block * (max(along) // block + 1) for along in zip(*voxels_of_cells(shape), strict=True))
+    return (x, y, z)

@@ -4,10 +4,14 @@ from collections.abc import Iterator
 from itertools import chain, groupby
 
 from packsat.formats.draft import require_piece_cells
-from packsat.formats.drawn.grid_signs import hinting_at_grid
 from packsat.formats.drawn.marks import BLANKS, Marks, character_marks, warn_of_uneven_layers
-from packsat.formats.drawn.shapes import NONE_MARKS, OPTIONAL_MARK, shape_marks
-from packsat.formats.drawn.triangles import shift_onto_grid
+from packsat.formats.drawn.shapes import (
+    NONE_MARKS,
+    OPTIONAL_MARK,
+    hinting_at_grid,
+    shape_marks,
+    shift_onto_grid,
+)
 from packsat.models import limits
 from packsat.models.errors import InputError, shown
 from packsat.models.grids import SQUARE, TRIANGLE

@@ -1,17 +1,28 @@
-"""What the marks of a picture mean: the cells of one shape."""
+"""What the marks of a picture mean: the cells of one shape, and signs of the grid that it was drawn for."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from textwrap import dedent
 
 from packsat.formats.draft import Outline
-from packsat.formats.drawn.grid_signs import hinting_at_grid, warn_if_staggered
 from packsat.formats.drawn.marks import BLANKS, Marks, character_marks, warn_of_uneven_layers
-from packsat.formats.drawn.triangles import shift_onto_grid
-from packsat.models.errors import InputError, shown
-from packsat.models.grids import SQUARE, TRIANGLE
+from packsat.models import limits
+from packsat.models.errors import InputError, notify, shown
+from packsat.models.grids import HEXAGON, SPHERE, SPHERE_ON_TRIANGLES, SQUARE, TRIANGLE
 from packsat.models.lattice import Cell, Lattice
 from packsat.models.shape import shape_of
 
 CELL_MARKS = frozenset("#XxOo*1█■")
 NONE_MARKS = BLANKS + "0"
 OPTIONAL_MARK = "+"
+
+_POINTS_DOWN = {**dict.fromkeys("^▲△", 0), **dict.fromkeys("vV▼▽", 1)}
+TRIANGLE_MARKS = frozenset(_POINTS_DOWN)
+
+_FOR_TRIANGLES = 'triangles need a TOML file with grid = "triangle"'
+_FOR_HEXAGONS = 'hexagons need a TOML file with grid = "hexagon"'
 
 
 def read_picture(text: str, lattice: Lattice = SQUARE) -> Outline:
@@ -41,7 +52,7 @@ def shape_marks(text: str, lattice: Lattice, *, apart: bool = False) -> Marks:
                 "ones; leave them out, and write '.' for a missing cell"
             )
     if lattice.is_cubic:
-        warn_if_staggered(text)
+        _warn_if_staggered(text)
     return marks
 
 
@@ -60,3 +71,71 @@ def _require_one_cell_mark(marks: Marks, drawn: dict[Cell, str]) -> None:
                 marks.place(cell),
             )
         first = mark
+
+
+def shift_onto_grid(marks: Marks, drawn: Mapping[Cell, str]) -> int:
+    """The 0 or 1 to add to each x, so that the triangles that point up have an even x + y."""
+    if not drawn:
+        raise InputError("'+' shows no direction: draw the cells as '^' and 'v', and list them in 'optional'")
+    shifts = {}
+    for cell, mark in drawn.items():
+        if mark not in _POINTS_DOWN:
+            raise InputError(f"{shown(mark)} is neither a triangle (^, v) nor none (.)", marks.place(cell))
+        shifts[cell] = (cell[0] + cell[1] + _POINTS_DOWN[mark]) % 2
+    ((usual, _),) = Counter(shifts.values()).most_common(1)
+    for cell, shift in shifts.items():
+        if shift != usual:
+            raise InputError(
+                f"{drawn[cell]!r} is out of turn: '^' and 'v' alternate along each row "
+                "and each column, and are the same in every layer",
+                marks.place(cell),
+            )
+    return usual
+
+
+def plain_lattice(text: str, grid: Lattice) -> Lattice:
+    """A plain file has no key `layers`, but only triangle layers of balls are drawn with spaces."""
+    if not grid.has_balls:
+        return grid
+    return SPHERE_ON_TRIANGLES if _is_spaced_out(text) else SPHERE
+
+
+@contextmanager
+def hinting_at_grid(text: str, lattice: Lattice) -> Iterator[None]:
+    """If the picture seems to be meant for another grid, an error from the `with` block says so too."""
+    try:
+        yield
+    except InputError as error:
+        if isinstance(error, limits.TooLargeError):
+            raise
+        if lattice != TRIANGLE and "^" in text:
+            raise InputError(f"{error.cause}; {_FOR_TRIANGLES}", *error.place) from None
+        if lattice.is_cubic and _as_hexagons(text):
+            raise InputError(f"{error.cause}; {_FOR_HEXAGONS}", *error.place) from None
+        raise
+
+
+def _warn_if_staggered(text: str) -> None:
+    """For a picture that was read as squares. It is not refused, since squares may lie apart like that."""
+    hexagons = _as_hexagons(text)
+    if any((x, y + 1, z) in hexagons or (x - 1, y + 1, z) in hexagons for x, y, z in hexagons):
+        picture = shown(dedent(text).strip("\n"))
+        notify(
+            f"The picture {picture} is read as squares, though its rows are staggered; {_FOR_HEXAGONS}. "
+            "If squares are meant, write '.' for each missing cell."
+        )
+
+
+def _as_hexagons(text: str) -> Collection[Cell]:
+    """Where its marks would lie on the hexagon grid. Empty if it is not drawn like hexagons."""
+    if not _is_spaced_out(text):
+        return ()
+    try:
+        return character_marks(text, HEXAGON, apart=True).by_cell
+    except InputError:
+        return ()
+
+
+def _is_spaced_out(text: str) -> bool:
+    """Whether no two marks stand side by side, and spaces do more than indent the whole picture."""
+    return not re.search(r"\S\S", text) and bool(re.search(r" \S", dedent(text)))

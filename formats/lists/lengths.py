@@ -75,7 +75,6 @@ def _decimal(written: str) -> Fraction | None:
 
 def _denominator(written: str) -> int:
     if match := _FRACTION.fullmatch(written):
-        return Fraction(
-            unicodedata.normalize("NFKC", match[1]).replace("\N{FRACTION SLASH}", "/")
-        ).denominator
+        fraction = unicodedata.normalize("NFKC", match[1]).replace("\N{FRACTION SLASH}", "/")
+        return Fraction(fraction).denominator
     return (_decimal(written) or 1).denominator

@@ -30,7 +30,7 @@ _USE_WIDTH = "take it out, and give a width with `fit(width=N)` or a sheet with 
 
 
 @dataclass(frozen=True)
-class Line:
+class _Line:
     """`groups` holds what stands between separators: one word, or several numbers joined by x."""
 
     number: int
@@ -55,12 +55,12 @@ def read_rectangles(text: str) -> Draft:
     lines = _without_tally(_number_lines(text))
     if not lines:
         raise InputError(f"there are no pieces: write two sides for each, such as '2 3', or {USE_HEADER}")
-    pieces = gather(Piece(Box(values.as_cell(sides, z=1))) for sides in _alike(_boxes(lines)))
+    pieces = gather(_pieces(lines))
     _mention_other_readings(lines)
     return Draft(pieces, rectangles=True, any_box=True)
 
 
-def _number_lines(text: str) -> list[Line]:
+def _number_lines(text: str) -> list[_Line]:
     limits.require_within(text.count("\n"), MOST_LINES, "lines")
     text = COMMENT.sub("", text)
     if next(islice(re.finditer(r"\d+|[^\W\d]+|[^\w\s]", text), _MOST_WORDS, None), None):
@@ -72,7 +72,7 @@ def _number_lines(text: str) -> list[Line]:
     return lines[start:]
 
 
-def _lines(text: str) -> Iterator[Line]:
+def _lines(text: str) -> Iterator[_Line]:
     for number, written in enumerate(text.split("\n"), 1):
         line = " ".join(written.split())
         with within(f"line {number}"):
@@ -81,7 +81,7 @@ def _lines(text: str) -> Iterator[Line]:
             _refuse_spaced_thousands(written)
             words = _WORD.findall(_without_decimal_commas(_TIMES.sub("×", line), text))
         if words:
-            yield Line(number, line, [word.split("×") for word in words])
+            yield _Line(number, line, [word.split("×") for word in words])
 
 
 def _refuse_spaced_thousands(line: str) -> None:
@@ -110,7 +110,7 @@ def _without_decimal_commas(line: str, text: str) -> str:
     )
 
 
-def _is_heading(line: Line) -> bool:
+def _is_heading(line: _Line) -> bool:
     """Words, unless they may be a piece with a name or a slip in it."""
     numeric = [bool(_NUMBER.fullmatch(word)) for word in line.words]
     if not any(map(str.isdigit, line.text)) or _TALLY.fullmatch(line.text):
@@ -120,7 +120,7 @@ def _is_heading(line: Line) -> bool:
     return not numeric[0] and numeric[-2:] != [True, True] and bool(re.search(r"[^\W\d]{3}", line.text))
 
 
-def _check_headings(headings: list[Line], rows: list[Line]) -> None:
+def _check_headings(headings: list[_Line], rows: list[_Line]) -> None:
     columns = len(headings[-1].groups)
     if columns > 2 and len(rows) > 1 and all(len(row.groups) == columns for row in rows):
         raise InputError(
@@ -134,7 +134,7 @@ def _check_headings(headings: list[Line], rows: list[Line]) -> None:
         mention_title(line.number, line.text)
 
 
-def _without_tally(lines: list[Line]) -> list[Line]:
+def _without_tally(lines: list[_Line]) -> list[_Line]:
     """A number alone on the first line may say how many pieces follow."""
     if len(lines) < 2 or len(lines[0].words) > 1:
         return lines
@@ -153,7 +153,7 @@ def _without_tally(lines: list[Line]) -> list[Line]:
     return lines
 
 
-def _boxes(lines: list[Line]) -> Iterator[tuple[Line, tuple[int, ...]]]:
+def _boxes(lines: list[_Line]) -> Iterator[tuple[_Line, tuple[int, ...]]]:
     waiting: int | None = None
     for line in lines:
         with within(line.place):
@@ -170,29 +170,29 @@ def _boxes(lines: list[Line]) -> Iterator[tuple[Line, tuple[int, ...]]]:
         raise _odd(lines)
 
 
-def _sides(group: list[str], line: Line, lines: list[Line]) -> tuple[int, ...]:
+def _sides(group: list[str], line: _Line, lines: list[_Line]) -> tuple[int, ...]:
     if len(group) > 3:
         raise InputError(f"{shown(line.text)} joins {len(group)} sides; a piece has two or three")
     return tuple(_side(word, lines) for word in group)
 
 
-def _side(word: str, lines: list[Line]) -> int:
+def _side(word: str, lines: list[_Line]) -> int:
     if word.isalpha():
         raise InputError(f"a side must be a whole number, not {shown(word)}; for names, {USE_HEADER}")
     return lengths.side(word, (other for line in lines for other in line.words))
 
 
-def _alike(boxes: Iterator[tuple[Line, tuple[int, ...]]]) -> Iterator[tuple[int, ...]]:
-    dimensions = None
-    for line, sides in boxes:
+def _pieces(lines: list[_Line]) -> Iterator[Piece]:
+    dimensions = 0
+    for line, sides in _boxes(lines):
         if (dimensions := dimensions or len(sides)) != len(sides):
             raise InputError(
                 f"mixed dimensions: {len(sides)} sides here, but {dimensions} before", line.place
             )
-        yield sides
+        yield Piece(Box(values.as_cell(sides, z=1)))
 
 
-def _odd(lines: list[Line]) -> InputError:
+def _odd(lines: list[_Line]) -> InputError:
     odd = [line for line in lines if line.loose % 2]
     line = odd[-1] if len(odd) == len(lines) else (odd or lines)[0]
     advice = ""
@@ -205,7 +205,7 @@ def _odd(lines: list[Line]) -> InputError:
     )
 
 
-def _mention_other_readings(lines: list[Line]) -> None:
+def _mention_other_readings(lines: list[_Line]) -> None:
     """Sides always pair up in order, even where the lines suggest something else."""
     if doubt := _doubt(lines):
         notify(
@@ -217,7 +217,7 @@ def _mention_other_readings(lines: list[Line]) -> None:
         notify(f"{split!r} is read as two sides. If it is one number, leave its separator out.")
 
 
-def _doubt(lines: list[Line]) -> str | None:
+def _doubt(lines: list[_Line]) -> str | None:
     first, *rest = lines
     counts = [line.loose for line in lines]
     if counts[0] == 1 and any(len(line.words) > 1 for line in rest):
@@ -228,22 +228,18 @@ def _doubt(lines: list[Line]) -> str | None:
     if any(before == count > 2 for before, count in pairwise(counts)):
         return "Several lines hold more than two numbers, which are read in pairs."
     # With fewer pieces, a side too often equals their number by chance.
-    if (
-        counts[0] == 2
-        and len(rest) > 4
-        and str(len(rest)) in first.words
-        and _holds_longest_side(first, rest)
-    ):
+    counts_the_pieces = counts[0] == 2 and len(rest) > 4 and str(len(rest)) in first.words
+    if counts_the_pieces and _holds_longest_side(first, rest):
         return f"The numbers on {first.place} are read as a piece."
     return None
 
 
-def _holds_longest_side(first: Line, rest: list[Line]) -> bool:
+def _holds_longest_side(first: _Line, rest: list[_Line]) -> bool:
     longest = max(_side(word, rest) for word in first.words)
     return longest > len(rest) and all(_side(word, rest) <= longest for line in rest for word in line.words)
 
 
-def _split_thousands(line: Line) -> str | None:
+def _split_thousands(line: _Line) -> str | None:
     """Such as '1,400', if the line holds more than one piece or the second part begins with 0."""
     match = _THOUSANDS.search(line.text)
     return match[0] if match and (line.loose > 2 or match[0][2] == "0") else None

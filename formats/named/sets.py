@@ -85,9 +85,8 @@ def _generated(
 ) -> tuple[Piece, ...]:
     """Named members come first, then their mirror images with a prime. The rest are numbered."""
     lattice = TYPED_GRIDS[grid]
-    unnamed = {
-        _standard(shape, turn): shape for shape in family(cells, flat=flat, turn=turn, lattice=lattice)
-    }
+    shapes = family(cells, flat=flat, turn=turn, lattice=lattice)
+    unnamed = {_standard(shape, turn): shape for shape in shapes}
     pieces = []
     named = _conventional(names) if lattice.is_cubic else _lettered(cells, flat, lattice)
     mirrored = [(f"{name}'", shape.moved(lattice.upright_mirror)) for name, shape in named]
@@ -95,10 +94,8 @@ def _generated(
         if (member := _standard(shape, turn)) in unnamed:
             del unnamed[member]
             pieces.append(Piece(shape, name, turn=turn))
-    numbered = (
-        Piece(shape, f"{prefix}{number}", turn=turn) for number, shape in enumerate(unnamed.values(), 1)
-    )
-    return (*pieces, *numbered)
+    pieces += (Piece(shape, f"{prefix}{at}", turn=turn) for at, shape in enumerate(unnamed.values(), 1))
+    return tuple(pieces)
 
 
 def _conventional(table: str) -> list[tuple[str, Shape]]:
@@ -117,9 +114,8 @@ def family(cells: int, *, flat: bool, turn: Turn, lattice: Lattice = SQUARE) -> 
     """All connected shapes of so many cells, in a fixed order. Those that `turn` makes equal come once."""
     shapes = {_standard(shape_of([cell], lattice=lattice), turn) for cell in lattice.sorts}
     for _ in range(cells - 1):
-        shapes = {
-            _standard(grown, turn) for shape in shapes for grown in _grown(_lying_down(shape, turn), flat)
-        }
+        grown = (larger for shape in shapes for larger in _grown(_lying_down(shape, turn), flat))
+        shapes = {_standard(shape, turn) for shape in grown}
         if lattice.has_balls:
             # A plane shape was grown from only one of its two hands, which misses some mirror images.
             shapes |= {_standard(shape.moved(lattice.mirror), turn) for shape in shapes}

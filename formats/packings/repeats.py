@@ -22,27 +22,20 @@ class Repeats:
         self._digests = bytearray()
 
     def add(self, packing: Packing) -> None:
-        pieces = sorted(
-            _digest(self._kind_of.get(each.name, each.name), each.shape) for each in packing.pieces
-        )
-        self._digests += blake2b(b"".join(pieces), digest_size=_DIGEST_BYTES).digest()
+        pieces = (_digest(self._kind_of.get(each.name, each.name), each.shape) for each in packing.pieces)
+        self._digests += blake2b(b"".join(sorted(pieces)), digest_size=_DIGEST_BYTES).digest()
 
-    def count(self) -> int:
-        """Returns the number of packings, less the number of different ones."""
-        if len(self._digests) <= _DIGEST_BYTES:
-            return 0
+    def sentence(self) -> str:
+        """Returns a sentence that counts the repeats, or "" if no packing repeats."""
+        if (total := len(self._digests) // _DIGEST_BYTES) < 2:
+            return ""
         import numpy as np  # slow to start, and a single packing does without
 
         digests = np.frombuffer(self._digests, f"S{_DIGEST_BYTES}")
         digests.sort()
-        return int((digests[1:] == digests[:-1]).sum())
-
-    def sentence(self) -> str:
-        """Returns what to tell the user, which is nothing if no packing repeats."""
-        repeated = self.count()
-        different = len(self._digests) // _DIGEST_BYTES - repeated
-        verb = "repeats" if repeated == 1 else "repeat"
-        return f"{repeated} {verb} an earlier one, which leaves {different} different." if repeated else ""
+        repeated = int((digests[1:] == digests[:-1]).sum())
+        subject = "1 repeats" if repeated == 1 else f"{repeated} repeat"
+        return f"{subject} an earlier one, which leaves {total - repeated} different." if repeated else ""
 
 
 @lru_cache(maxsize=1 << 14)

@@ -8,7 +8,7 @@ from packsat.formats.draft import Draft, gather
 from packsat.formats.grids import read_grid
 from packsat.formats.toml.mappings import as_parsed
 from packsat.formats.toml.sections import SetFinder, read_board_section, read_pieces_section
-from packsat.formats.toml.tables import Table, parse_toml, plain_key, require_known_indents
+from packsat.formats.toml.tables import Section, parse_toml, plain_key, require_known_indents
 from packsat.models import limits
 from packsat.models.errors import within
 from packsat.models.grids import SQUARE
@@ -22,23 +22,23 @@ _ENTRY_HEADER = re.compile(r"\s*\[\[\s*pieces\s*\]\]", re.IGNORECASE)
 def read_toml(text: str, find_set: SetFinder) -> Draft:
     """`find_set` is passed in because the named sets are themselves read from TOML."""
     text, header_lines = _with_plain_headers(text)
-    table = Table(parse_toml(text), "the top of the file")
-    if not table.get("grid", read_grid, SQUARE).is_cubic:
+    section = Section(parse_toml(text), "the top of the file")
+    if not section.get("grid", read_grid, SQUARE).is_cubic:
         require_known_indents(text)
-    return _draft(table, header_lines, find_set, names_board="board" in table)
+    return _draft(section, header_lines, find_set, names_board="board" in section)
 
 
 def read_mapping(content: Mapping[str, object], find_set: SetFinder) -> Draft:
     """A board of None is any box that the pieces fill, as it is in a `Puzzle`."""
-    table = Table(as_parsed(content), "the top of the file")
-    return _draft(table, [], find_set, names_board="board" in map(plain_key, content))
+    section = Section(as_parsed(content), "the top of the file")
+    return _draft(section, [], find_set, names_board="board" in map(plain_key, content))
 
 
-def _draft(table: Table, header_lines: list[int], find_set: SetFinder, names_board: bool) -> Draft:
-    title = table.get("title", values.name, "")
-    grid = table.get("grid", read_grid, SQUARE)
-    board = table.get("board", lambda content: read_board_section(content, grid), None)
-    pieces = gather(_pieces(table, header_lines, grid, find_set))
+def _draft(section: Section, header_lines: list[int], find_set: SetFinder, names_board: bool) -> Draft:
+    title = section.get("title", values.name, "")
+    grid = section.get("grid", read_grid, SQUARE)
+    board = section.get("board", lambda content: read_board_section(content, grid), None)
+    pieces = gather(_pieces(section, header_lines, grid, find_set))
     any_box = names_board and board is None
     rectangles = any_box and all(isinstance(piece.shape, Box) for piece in pieces)
     return Draft(pieces, board, title, rectangles=rectangles, any_box=any_box, is_typed=True)
@@ -55,8 +55,8 @@ def _with_plain_headers(text: str) -> tuple[str, list[int]]:
     return "\n".join(lines), headers
 
 
-def _pieces(table: Table, header_lines: list[int], grid: Lattice, find_set: SetFinder) -> Iterator[Piece]:
-    entries = table.get("pieces", _entries, ())
+def _pieces(section: Section, header_lines: list[int], grid: Lattice, find_set: SetFinder) -> Iterator[Piece]:
+    entries = section.get("pieces", _entries, ())
     for index, entry in enumerate(entries):
         line = f" (line {header_lines[index]})" if len(header_lines) == len(entries) else ""
         with within(f"piece {index + 1}{line}"):

@@ -1,49 +1,50 @@
-"""What the keys of [board] and of [[pieces]] mean. Those that both have are in `outlines.py`."""
+"""What the keys of [board] and of [[pieces]] mean."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import cast, get_args
 
 from packsat.formats import values
 from packsat.formats.draft import Outline, require_piece_cells
 from packsat.formats.drawn.letters import read_letters
-from packsat.formats.drawn.shapes import CELL_MARKS
-from packsat.formats.drawn.triangles import TRIANGLE_MARKS
-from packsat.formats.grids import require_sound_balls
-from packsat.formats.toml.outlines import cell_words, coloured, read_outline, section_lattice
-from packsat.formats.toml.tables import KEYS, SHAPE_KEYS, Table, plain_key
+from packsat.formats.drawn.shapes import CELL_MARKS, TRIANGLE_MARKS, read_picture
+from packsat.formats.drawn.words import read_words
+from packsat.formats.figures import read_figure
+from packsat.formats.grids import read_layers, require_sound_balls
+from packsat.formats.toml.tables import KEYS, SHAPE_KEYS, Section, plain_key
 from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.errors import InputError, shown
-from packsat.models.grids import SIDES, require_cubes
+from packsat.models.grids import HEXAGON, SIDES, require_cubes
 from packsat.models.lattice import ORIGIN, Cell, Lattice
 from packsat.models.piece import Piece, Turn
-from packsat.models.shape import Box
+from packsat.models.shape import Box, Shape, on_layers_of, shape_of
 
 SetFinder = Callable[[object, Lattice], Sequence[Piece]]
 
 
 def read_board_section(content: object, grid: Lattice) -> Board | None:
     """None stands for box = "any": any box that the pieces fill."""
-    table = Table(content, "[board]")
-    lattice = section_lattice(table, grid)
-    if "opening" in table:
+    section = Section(content, "[board]")
+    lattice = _section_lattice(section, grid)
+    if "opening" in section:
         require_cubes(grid, "'opening'", "take it out")
-    if "box" in table and values.is_word(table["box"], "any"):
-        table.refuse(["opening"], 'needs a board of a given size, and does not go with box = "any"')
-        table.refuse([key for key in KEYS["[board]"] if key != "box"], 'does not go with box = "any"')
+    if "box" in section and values.is_word(section["box"], "any"):
+        section.refuse(["opening"], 'needs a board of a given size, and does not go with box = "any"')
+        section.refuse([key for key in KEYS["[board]"] if key != "box"], 'does not go with box = "any"')
         return None
-    if "opening" in table and not any(key in table for key in SHAPE_KEYS):
+    if "opening" in section and not any(key in section for key in SHAPE_KEYS):
         raise InputError(f"'opening' needs a board: add one of {', '.join(SHAPE_KEYS)}")
-    outline = read_outline(table, lattice)
-    optional = table.get("optional", lambda value: _optional(value, outline), frozenset[Cell]())
+    outline = _read_outline(section, lattice)
+    optional = section.get("optional", lambda value: _optional(value, outline), frozenset[Cell]())
     return Board(
-        coloured(table, outline),
+        _coloured(section, outline),
         outline.makes_flat_board,
         optional=outline.optional | optional,
-        gaps=table.get("gaps", read_gaps, None),
-        fits=table.get("fits", _fits, None),
-        labels=table.get("labels", lambda value: _labels(value, outline), ()),
-        opening=table.get("opening", lambda value: _opening(value, outline), None),
+        gaps=section.get("gaps", read_gaps, None),
+        fits=section.get("fits", _fits, None),
+        labels=section.get("labels", lambda value: _labels(value, outline), ()),
+        opening=section.get("opening", lambda value: _opening(value, outline), None),
     )
 
 
@@ -93,56 +94,56 @@ def _pair(value: object) -> tuple[str, str]:
 
 
 def _labels(value: object, outline: Outline) -> tuple[tuple[str, Cell], ...]:
-    return tuple((word, cell) for cell, word in sorted(cell_words(value, outline).items()))
+    return tuple((word, cell) for cell, word in sorted(_cell_words(value, outline).items()))
 
 
 def read_pieces_section(content: object, grid: Lattice, find_set: SetFinder) -> list[Piece]:
     """One piece, or the members of a set or of a `letters` picture."""
-    table = Table(content, "[[pieces]]")
-    lattice = section_lattice(table, grid)
-    key = table.one_of((*SHAPE_KEYS, "set", "letters"))
+    section = Section(content, "[[pieces]]")
+    lattice = _section_lattice(section, grid)
+    key = section.one_of((*SHAPE_KEYS, "set", "letters"))
     if key in SHAPE_KEYS:
-        table.refuse(["without"], "goes only with 'set' or 'letters'")
-        outline = _piece_outline(table, lattice)
-        return [_with_rules(table, Piece(outline.shape), outline)]
+        section.refuse(["without"], "goes only with 'set' or 'letters'")
+        outline = _piece_outline(section, lattice)
+        return [_with_rules(section, Piece(outline.shape), outline)]
     if key == "set":
-        table.refuse(["layers"], "says how a piece is typed, and does not go with 'set'")
-        members = table.read(key, lambda name: find_set(name, lattice))
+        section.refuse(["layers"], "says how a piece is typed, and does not go with 'set'")
+        members = section.read(key, lambda name: find_set(name, lattice))
     else:
-        members = table.read(key, lambda text: read_letters(values.string(text), lattice))
-    left_out = table.get("without", lambda value: _names(value, members), set[str]())
+        members = section.read(key, lambda text: read_letters(values.string(text), lattice))
+    left_out = section.get("without", lambda value: _names(value, members), set[str]())
     members = [piece for piece in members if piece.name not in left_out]
     if len(members) != 1:
-        table.refuse(["name", "at"], f"is for one piece, but {key!r} gives {len(members)}")
-    return [_with_rules(table, piece, Outline(piece.shape, flat=False)) for piece in members]
+        section.refuse(["name", "at"], f"is for one piece, but {key!r} gives {len(members)}")
+    return [_with_rules(section, piece, Outline(piece.shape, flat=False)) for piece in members]
 
 
-def _piece_outline(table: Table, lattice: Lattice) -> Outline:
-    if "picture" in table and isinstance(picture := table["picture"], str):
+def _piece_outline(section: Section, lattice: Lattice) -> Outline:
+    if "picture" in section and isinstance(picture := section["picture"], str):
         require_piece_cells(sum(map(picture.count, CELL_MARKS | TRIANGLE_MARKS)))
-    outline = read_outline(table, lattice, limits.PIECE_CELLS)
+    outline = _read_outline(section, lattice, limits.PIECE_CELLS)
     if outline.optional:
         raise InputError("'+' marks an optional cell, and only a board has those", "picture")
     return outline
 
 
-def _with_rules(table: Table, piece: Piece, outline: Outline) -> Piece:
+def _with_rules(section: Section, piece: Piece, outline: Outline) -> Piece:
     """The piece with the section's other keys applied: its colours, count, name and so on."""
-    if "colours" in table:
+    if "colours" in section:
         require_piece_cells(outline.shape.volume)
-    shape = coloured(table, outline).at(ORIGIN)
-    least, most = table.get("count", _count, (1, 1))
-    if "at" in table and (least, most) != (1, 1):
+    shape = _coloured(section, outline).at(ORIGIN)
+    least, most = section.get("count", _count, (1, 1))
+    if "at" in section and (least, most) != (1, 1):
         raise InputError("'at' places one piece, so it takes no 'count'; add an entry for the other copies")
     piece = Piece(
         shape,
-        table.get("name", values.name, piece.name),
+        section.get("name", values.name, piece.name),
         least,
         most,
-        turn=table.get("turn", _turn, piece.turn),
-        at=table.get("at", lambda value: _at(value, shape.lattice), None),
-        distinct=table.get("distinct", values.flag, False),
-        group=table.get("group", values.name, piece.group),
+        turn=section.get("turn", _turn, piece.turn),
+        at=section.get("at", lambda value: _at(value, shape.lattice), None),
+        distinct=section.get("distinct", values.flag, False),
+        group=section.get("group", values.name, piece.group),
     )
     require_sound_balls(piece)
     return piece
@@ -192,3 +193,83 @@ def _box_at(keys: Mapping[str, object]) -> Box:
     if len(origin) != len(size):
         raise InputError(f"mixed dimensions: the origin is {list(origin)}, and the size {list(size)}")
     return Box(values.as_cell(size, z=1), values.as_cell(origin))
+
+
+def _section_lattice(section: Section, grid: Lattice) -> Lattice:
+    """The coordinates in which a section is typed. Each section of balls chooses its own."""
+    if not grid.has_balls:
+        section.refuse(["layers"], f'is for grid = "sphere", and this file is on the {grid.name} grid')
+    if "box" in section:
+        require_cubes(grid, "'box'", "use 'shape', 'picture' or 'cells'")
+    return section.get("layers", read_layers, grid)
+
+
+def _read_outline(section: Section, lattice: Lattice, most_cells: int = limits.CELLS) -> Outline:
+    key = section.one_of(SHAPE_KEYS)
+    if key == "box":
+        return section.read(key, box_outline)
+    if key != "shape":
+        reader = _picture_outline if key == "picture" else _listed_outline
+        return section.read(key, lambda value: reader(value, lattice))
+    if lattice.is_cubic:
+        raise InputError(
+            "'shape' is not for the square grid: use 'box', or set 'grid' at the top of the file"
+        )
+    outline = section.read(key, lambda value: read_figure(value).outline(lattice, most_cells))
+    return replace(outline, shape=on_layers_of(lattice, outline.shape)) if "layers" in section else outline
+
+
+def box_outline(value: object) -> Outline:
+    sides = values.sides(value)
+    return Outline(Box(values.as_cell(sides, z=1)), flat=len(sides) == 2)
+
+
+def _picture_outline(value: object, lattice: Lattice) -> Outline:
+    """One string, or a list with a string for each row."""
+    rows = value if isinstance(value, list) else [value]
+    return read_picture("\n".join(map(values.string, rows)), lattice)
+
+
+def _listed_outline(value: object, lattice: Lattice) -> Outline:
+    cells, flat = values.cell_list(value)
+    if not cells:
+        raise InputError("it is empty: list at least one cell")
+    return Outline(shape_of(cells, lattice=lattice), flat, listed=cells)
+
+
+def _coloured(section: Section, outline: Outline) -> Shape:
+    shape = outline.shape
+    if "colours" not in section:
+        return shape
+    colours = section.read("colours", lambda value: _colours(value, outline))
+    return shape_of(shape.cells, (colours.get(cell, "") for cell in shape.cells), shape.lattice)
+
+
+def _colours(value: object, outline: Outline) -> Mapping[Cell, str]:
+    words = value.split(maxsplit=3) if isinstance(value, str) else []
+    if not words or words[0].casefold() not in ("checkerboard", "chequerboard"):
+        return _cell_words(value, outline)
+    lattice = outline.shape.lattice
+    if lattice == HEXAGON or lattice.has_balls:
+        raise InputError(
+            f"there is no checkerboard of {lattice.noun}, since three of them touch each other; "
+            "draw the colours as a picture"
+        )
+    limits.require_within(outline.shape.volume, limits.CELLS, "cells")
+    names = [values.name(word) for word in words[1:]] or ["black", "white"]
+    if len(names) != 2:
+        raise InputError('a checkerboard takes two colours or none, such as "checkerboard red blue"')
+    return {cell: names[sum(cell) % 2] for cell in outline.shape.cells}
+
+
+def _cell_words(value: object, outline: Outline) -> Mapping[Cell, str]:
+    """A word for each cell: a picture, or a list in the order of `cells`."""
+    limits.require_within(outline.shape.volume, limits.CELLS, "cells")
+    if isinstance(value, str):
+        return {cell: values.name(word) for cell, word in read_words(value, outline).items()}
+    words = [values.name(word) for word in values.items(value, "a picture or a list of names")]
+    if outline.listed is None:
+        raise InputError("a list goes with 'cells'; with a box or a picture, draw a picture here too")
+    if len(words) != len(outline.listed):
+        raise InputError(f'{len(words)} names for {len(outline.listed)} cells; write "" for none')
+    return {cell: word for cell, word in zip(outline.listed, words, strict=True) if word}

@@ -1,8 +1,9 @@
-"""Parses TOML within limits, into tables whose keys are checked and may be in any letter case."""
+"""Parses TOML within limits, into sections whose keys are checked and may be in any letter case."""
 
 import re
 import tomllib
 from collections.abc import Callable, Collection
+from itertools import accumulate
 from typing import TypeVar
 
 from packsat.models import limits
@@ -30,18 +31,24 @@ _PICTURE_KEY = re.compile(r"""(picture|letters|colou?rs|labels)["']?\s*=\s*$""",
 MOST_KEYS = 10 * limits.PIECES
 _HEADER = re.compile(r"^[ \t]*+\[[^\n,]*+$", re.MULTILINE)
 _LONG_WORD = re.compile(r"\b\w{101}")
+_SLIPS = {
+    "[\u2018\u2019\u201c\u201d]": 'use straight quotes (")',
+    r"=\s*(True|False|TRUE|FALSE)\b": "write true and false in lower case",
+    r"=\s*(\d+\s*[xX×]|[^\W\d])": "put text in quotes",
+    r"(?i)^\s*\[pieces\]\s*$": "begin each piece with [[pieces]]",
+}
 _DEEP_KEY = re.compile(rf"(?:\.[\w \t-]*+){{{limits.NESTING}}}")
 
 
-class Table:
+class Section:
     """The keys of one section, which is one of `KEYS`. A key whose value is None counts as absent."""
 
-    def __init__(self, content: object, section: str) -> None:
+    def __init__(self, content: object, heading: str) -> None:
         if not isinstance(content, dict):
-            raise InputError(f"expected a {section} section, not {shown(content)}")
+            raise InputError(f"expected a {heading} section, not {shown(content)}")
         self._values: dict[str, object] = {}
         for written, value in content.items():
-            key = _known_key(written, section)
+            key = _known_key(written, heading)
             if value is None:
                 continue
             if key in self._values:
@@ -80,14 +87,22 @@ def parse_toml(text: str) -> dict[str, object]:
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"not valid TOML: {str(error)[:200]}{_hint(text, str(error))}") from None
+        raise InputError(f"not valid TOML: {str(error)[:200]}{_hint(text, error)}") from None
 
 
 def require_readable(text: str) -> None:
     """Refuses text that would take the parser too much time or memory."""
     bare = _STRING_OR_COMMENT.sub("", text)
-    _require_modest(bare)
-    _require_shallow(bare)
+    keys = bare.count("=") + bare.count(".") + len(_HEADER.findall(bare))
+    limits.require_within(keys, MOST_KEYS, "keys")
+    limits.require_within(bare.count(","), limits.CELLS, "values in lists")
+    if _LONG_WORD.search(bare):  # a long number takes quadratic time
+        raise limits.TooLargeError("too large: a number or a key has more than 100 characters")
+    if _DEEP_KEY.search(bare):  # a long dotted key takes quadratic memory
+        raise limits.TooLargeError(f"too large: a key is nested more than {limits.NESTING} levels deep")
+    depths = accumulate(1 if bracket in "[{" else -1 for bracket in re.sub(r"[^][{}]+", "", bare))
+    for depth in depths:  # the parser recurses into brackets
+        limits.require_within(depth, limits.NESTING, "levels of nesting")
 
 
 def require_known_indents(text: str) -> None:
@@ -120,43 +135,17 @@ def plain_key(written: object) -> str:
     return _SPELLINGS.get(key, key)
 
 
-def _known_key(written: str, section: str) -> str:
+def _known_key(written: str, heading: str) -> str:
     key = plain_key(written)
-    if key in KEYS[section]:
+    if key in KEYS[heading]:
         return key
     if homes := [home for home, keys in KEYS.items() if key in keys]:
-        raise InputError(f"{key!r} belongs in {' or '.join(homes)}, not in {section}")
-    raise unknown("key", written, KEYS[section])
+        raise InputError(f"{key!r} belongs in {' or '.join(homes)}, not in {heading}")
+    raise unknown("key", written, KEYS[heading])
 
 
-def _require_modest(bare: str) -> None:
-    """The parser needs much memory for each table, and quadratic time for a long number."""
-    keys = bare.count("=") + bare.count(".") + len(_HEADER.findall(bare))
-    limits.require_within(keys, MOST_KEYS, "keys")
-    limits.require_within(bare.count(","), limits.CELLS, "values in lists")
-    if _LONG_WORD.search(bare):
-        raise limits.TooLargeError("too large: a number or a key has more than 100 characters")
-
-
-def _require_shallow(bare: str) -> None:
-    """The parser recurses into brackets, and needs quadratic memory for a long dotted key."""
-    if _DEEP_KEY.search(bare):
-        raise limits.TooLargeError(f"too large: a key is nested more than {limits.NESTING} levels deep")
-    depth = 0
-    for bracket in re.sub(r"[^][{}]+", "", bare):
-        depth += 1 if bracket in "[{" else -1
-        limits.require_within(depth, limits.NESTING, "levels of nesting")
-
-
-def _hint(text: str, complaint: str) -> str:
-    place = re.search(r"\(at line (\d+), column \d+\)$", complaint)
+def _hint(text: str, error: tomllib.TOMLDecodeError) -> str:
+    """Returns advice on the line at which the parser stopped, or "" if it has no common slip."""
+    place = re.search(r"\(at line (\d+), column \d+\)$", str(error))  # before 3.14, only its text has this
     line = text.split("\n")[int(place[1]) - 1] if place else ""
-    if re.search("[\u2018\u2019\u201c\u201d]", line):
-        return '; use straight quotes (")'
-    if re.search(r"=\s*(True|False|TRUE|FALSE)\b", line):
-        return "; write true and false in lower case"
-    if re.search(r"=\s*(\d+\s*[xX×]|[^\W\d])", line):
-        return "; put text in quotes"
-    if re.fullmatch(r"\s*\[pieces\]\s*", line, re.IGNORECASE):
-        return "; begin each piece with [[pieces]]"
-    return ""
+    return next((f"; {advice}" for slip, advice in _SLIPS.items() if re.search(slip, line)), "")

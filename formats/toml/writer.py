@@ -5,15 +5,14 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from math import prod
 
-from packsat.formats.drawn.triangles import triangle_mark
-from packsat.formats.drawn.writing import draw, frame_of
+from packsat.formats.drawn.marks import is_staggered
 from packsat.formats.grids import TYPED_GRIDS
 from packsat.formats.toml.tables import require_readable
 from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.errors import InputError
 from packsat.models.grids import SPHERE_ON_TRIANGLES, TRIANGLE
-from packsat.models.lattice import ORIGIN, Cell, add
+from packsat.models.lattice import ORIGIN, Cell, Lattice, add
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Shape, colour_map, with_fewest_layers
@@ -21,6 +20,8 @@ from packsat.models.shape import Box, Shape, colour_map, with_fewest_layers
 _DRAWABLE_WORD = re.compile(r"(?!che(ck|qu)erboard$)[^\W_][\w'-]*", re.IGNORECASE)
 # Beyond so many marks for each cell, a picture shows mostly dots.
 _SPARSEST = 200
+
+Frame = list[list[range]]  # for each layer and each of its rows, the x of the places that get a mark
 
 
 def write_toml(puzzle: Puzzle) -> tuple[bytes, list[str]]:
@@ -124,13 +125,13 @@ def _is_drawable(shape: Shape, words: Mapping[str, Mapping[Cell, str]]) -> bool:
 def _picture_lines(
     shape: Shape, words: Mapping[str, Mapping[Cell, str]], optional: frozenset[Cell], layers: int
 ) -> Iterator[str]:
-    lattice, frame, height = shape.lattice, frame_of(shape, layers), shape.origin[2] + shape.size[2]
+    lattice, frame, height = shape.lattice, _frame_of(shape, layers), shape.origin[2] + shape.size[2]
     if height < layers:
         yield "# The empty second layer makes the board solid."
-    marks = {cell: triangle_mark(cell) if lattice == TRIANGLE else "#" for cell in shape.cells}
-    yield f'picture = """\n{draw(marks | dict.fromkeys(optional, "+"), frame, lattice)}"""'
+    marks = {cell: "^v"[sum(cell[:2]) % 2] if lattice == TRIANGLE else "#" for cell in shape.cells}
+    yield f'picture = """\n{_picture(marks | dict.fromkeys(optional, "+"), frame, lattice)}"""'
     for key, names in words.items():
-        yield f'{key} = """\n{draw(names, frame[:height], lattice)}"""'
+        yield f'{key} = """\n{_picture(names, frame[:height], lattice)}"""'
 
 
 def _cells_line(key: str, cells: Iterable[Cell], flat: bool) -> str:
@@ -141,3 +142,46 @@ def _line(key: str, value: object) -> str:
     """JSON's numbers, strings and lists are also TOML's, once all that cannot be seen is escaped."""
     text = json.dumps(value, ensure_ascii=False)
     return f"{key} = " + "".join(mark if mark.isprintable() else f"\\U{ord(mark):08X}" for mark in text)
+
+
+def _frame_of(shape: Shape, least_layers: int) -> Frame:
+    """It reaches back to the origin, so that the picture keeps the shape's coordinates."""
+    width, depth, height = add(shape.origin, shape.size)
+    height = max(height, least_layers)
+    if is_staggered(shape.lattice) or shape.lattice.has_balls:
+        return _close_frame(shape, height)
+    # The directions of triangles tell the reader whether the first column is 0 or 1.
+    left = 1 if shape.lattice == TRIANGLE and shape.origin[0] else 0
+    return [[range(left, width)] * depth] * height
+
+
+def _picture(marks: Mapping[Cell, str], frame: Frame, lattice: Lattice) -> str:
+    """A place without a mark gets a dot."""
+    width = max(map(len, marks.values()))
+    staggered = is_staggered(lattice)
+    # In a staggered picture, half the distance between two marks must be whole.
+    pitch = 2 * (width // 2 + 1) if staggered else width + (width > 1)
+    starts = {
+        (y, z): lattice.column((xs.start, y, z)) for z, rows in enumerate(frame) for y, xs in enumerate(rows)
+    }
+    margin = min(starts.values())
+
+    def row(y: int, z: int) -> str:
+        indent = " " * ((starts[y, z] - margin) * pitch // 2)
+        return indent + "".join(marks.get((x, y, z), ".").ljust(pitch) for x in frame[z][y]).rstrip() + "\n"
+
+    return "\n".join("".join(row(y, z) for y in reversed(range(len(rows)))) for z, rows in enumerate(frame))
+
+
+def _close_frame(shape: Shape, height: int) -> Frame:
+    """Only the dots that are needed. An empty row has one, since a blank line would end the layer."""
+    frame = [[range(0)] for _ in range(height)]
+    for x, y, z in shape.cells:  # they come with x rising
+        rows = frame[z]
+        rows += [range(0)] * (y + 1 - len(rows))
+        first = rows[y].start if rows[y] else x
+        rows[y] = range(first if is_staggered(shape.lattice) else 0, x + 1)
+    frame = [[xs or range(1) for xs in rows] for rows in frame]
+    if all(xs.start for rows in frame for xs in rows):
+        frame[0][0] = range(frame[0][0].stop)
+    return frame

@@ -11,9 +11,8 @@ from math import inf, prod
 
 from packsat.models import limits
 from packsat.models.board import Board
+from packsat.models.checks.verifier_grids import Point
 from packsat.models.shape import Box, Shape
-
-Point = tuple[int, ...]
 
 _SIDES = ("left", "right", "front", "back", "bottom", "top")  # the low and the high end of x, y and z
 _MOST_STORED_SETS = 512  # for each side, so that memory grows only in step with the number of solids

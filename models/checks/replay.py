@@ -11,11 +11,13 @@ from math import inf
 
 from packsat.models import limits
 from packsat.models.budget import NO_LIMIT, Budget
-from packsat.models.checks.collisions import Point, Surroundings, solid_of, steps_to_overlap, walls_of
+from packsat.models.checks.collisions import Surroundings, solid_of, steps_to_overlap, walls_of
 from packsat.models.checks.verifier import Verifier
+from packsat.models.checks.verifier_grids import Point
 from packsat.models.errors import shown
 from packsat.models.packing import Move, Packing
 from packsat.models.shape import Shape, without_colours
+from packsat.models.words import counted
 
 Copies = Counter[Hashable]  # how many pieces there are of each kind
 
@@ -37,14 +39,14 @@ def _faults(packing: Packing, budget: Budget) -> Iterator[str]:
         return
     if not packing.puzzle.lattice.is_cubic:
         yield "it has moves, and those are for squares and cubes alone"
-    table = _Table(packing)
+    replay = _Replay(packing)
     for number, move in enumerate(budget.each(packing.moves), 1):
         yield from _position_faults(f"move {number}", move.pieces, len(packing.pieces))
-        yield from (f"move {number} {fault}" for fault in table.faults_of(move))
-        table.play(move)
-    yield from _end_faults(packing, table)
+        yield from (f"move {number} {fault}" for fault in replay.faults_of(move))
+        replay.play(move)
+    yield from _end_faults(packing, replay)
     if packing.level is not None:
-        yield from _level_faults(packing.level, table.splits)
+        yield from _level_faults(packing.level, replay.splits)
 
 
 def _position_faults(place: str, positions: Sequence[int], count: int) -> Iterator[str]:
@@ -73,7 +75,7 @@ class _Part:
     slides: int = 0
 
 
-class _Table:
+class _Replay:
     """Where each piece is, and to which part it belongs, as the moves are played. The walls come last."""
 
     def __init__(self, packing: Packing) -> None:
@@ -86,9 +88,7 @@ class _Table:
             self._solids.append(walls)
         count = len(self._solids)
         self._surroundings = Surroundings(self._solids)
-        self._displaced = (
-            0  # a bit for each piece that has slid, since `Surroundings` knows only its first place
-        )
+        self._displaced = 0  # a bit for each piece that has slid from where `Surroundings` has it
         self._shifts: list[Point] = [(0, 0, 0)] * count
         self._part_of = [_Part(_bits(range(count)))] * count
         self.splits: list[int] = []  # for each removal, the moves that it took
@@ -122,8 +122,7 @@ class _Table:
             shift = tuple(a - b for a, b in zip(self._shifts[mover], self._shifts[other], strict=True))
             steps = steps_to_overlap(self._solids[mover], shift, self._solids[other], axis, sign)
             if steps is not None and steps <= reach:
-                cells = "1 cell" if steps == 1 else f"{steps} cells"
-                yield f"runs {self.title(mover)} into {self.title(other)} after {cells}"
+                yield f"runs {self.title(mover)} into {self.title(other)} after {counted(steps, 'cell')}"
 
     def play(self, move: Move) -> None:
         part, movers = self._part_of[move.pieces[0]], _bits(move.pieces)
@@ -159,22 +158,22 @@ def _placed_pieces(packing: Packing) -> dict[int, Shape]:
     return {at: place for at, place in enumerate(covered) if place in places}
 
 
-def _end_faults(packing: Packing, table: _Table) -> Iterator[str]:
+def _end_faults(packing: Packing, replay: _Replay) -> Iterator[str]:
     """Pieces may stay together only as the fixed body, or in a group."""
-    stuck = [part for part in table.parts() if len(part) > 1 and not table.fixed.issuperset(part)]
+    stuck = [part for part in replay.parts() if len(part) > 1 and not replay.fixed.issuperset(part)]
     if not stuck:
         return
     kind_of = {
         name: kind for kind, (names, *_) in enumerate(Verifier(packing.puzzle).bounds()) for name in names
     }
-    kinds = {at: table.placed.get(at) or kind_of.get(piece.name) for at, piece in enumerate(packing.pieces)}
+    kinds = {at: replay.placed.get(at) or kind_of.get(piece.name) for at, piece in enumerate(packing.pieces)}
     groups = _allowances(packing, kind_of)
     needs: list[Copies] = [Counter(kinds.get(at, "walls") for at in part) for part in stuck]
     for part, need in zip(stuck, needs, strict=True):
         if not any(need <= group for group in groups):
-            loose = next(at for at in part if at not in table.fixed)
+            loose = next(at for at in part if at not in replay.fixed)
             other = len(packing.pieces) if "walls" in need else next(at for at in part if at != loose)
-            yield f"the moves end before {table.title(loose)} is apart from {table.title(other)}"
+            yield f"the moves end before {replay.title(loose)} is apart from {replay.title(other)}"
     if not _can_share(groups, needs):
         yield "the moves leave more pieces together than the groups hold"
 

@@ -26,7 +26,7 @@ class Arrangements:
         self._by_order: dict[bool, list[Arrangement]] = {}
 
     def all(self, top_first: bool) -> list[Arrangement]:
-        """The likeliest first."""
+        """Returns every arrangement with that order of the layers, the likeliest first."""
         if top_first not in self._by_order:
             self._by_order[top_first] = list(self._arranged(top_first))
         return self._by_order[top_first]

@@ -11,7 +11,7 @@ from statistics import median_low
 from typing import NamedTuple
 
 from packsat.formats.packings.positions.arrangements import Arrangement, Strip
-from packsat.formats.packings.positions.lines import Mark, Row, Spelling
+from packsat.formats.packings.positions.lines import Mark, Spelling, TypedRow
 from packsat.models.errors import InputError, shown
 from packsat.models.lattice import Cell, Lattice
 from packsat.models.words import counted
@@ -51,7 +51,7 @@ class _Run(NamedTuple):
 
 
 def fitted(
-    rows: Sequence[Row], arrangements: Sequence[Arrangement], lattice: Lattice
+    rows: Sequence[TypedRow], arrangements: Sequence[Arrangement], lattice: Lattice
 ) -> dict[Cell, TypedMark] | Misfit | None:
     """The mark at each place, else the faults of the nearest arrangement. None if none has so many rows."""
     misfits = []
@@ -70,7 +70,7 @@ def fitted(
     return min(misfits, key=lambda misfit: misfit.share, default=None)
 
 
-def _spellings(rows: Sequence[Row], lattice: Lattice) -> list[Spelling]:
+def _spellings(rows: Sequence[TypedRow], lattice: Lattice) -> list[Spelling]:
     """Empty fields are cells only in a table. Between hexagons they are the stagger."""
     is_table = lattice.stagger[0] == 1 and all("\t" in row.text for row in rows)
     fields = [mark.text for row in rows for mark in row.marks(Spelling.FIELDS)] if is_table else []
@@ -82,12 +82,12 @@ def _places(strips: Sequence[Strip]) -> list[Cell]:
     return [place for strip in strips for place in strip]
 
 
-def _badly_spaced(rows: Sequence[Row], at: int, fault: str) -> Misfit:
+def _badly_spaced(rows: Sequence[TypedRow], at: int, fault: str) -> Misfit:
     return Misfit(0, rows[at].line, f"row {at + 1} {fault}")
 
 
 def _wrong_count(
-    rows: Sequence[Row], marks: Sequence[Sequence[Mark]], arrangement: Arrangement
+    rows: Sequence[TypedRow], marks: Sequence[Sequence[Mark]], arrangement: Arrangement
 ) -> Misfit | None:
     wanted = [sum(map(len, strips)) for strips in arrangement]
     wrong = [at for at, some in enumerate(marks) if len(some) != wanted[at]]
@@ -111,7 +111,7 @@ def _wrong_count(
 
 
 def _misfits(
-    rows: Sequence[Row], marks: Sequence[Sequence[Mark]], arrangement: Arrangement, lattice: Lattice
+    rows: Sequence[TypedRow], marks: Sequence[Sequence[Mark]], arrangement: Arrangement, lattice: Lattice
 ) -> Iterator[Misfit]:
     """Yields the ways in which the arrangement does not suit the rows. Only the first may be taken."""
     if wrong_count := _wrong_count(rows, marks, arrangement):
@@ -137,12 +137,10 @@ def _misfits(
             yield _badly_spaced(rows, stray.at, f"is out of line with the row above; {advice}")
 
 
-def _stray_blank_lines(rows: Sequence[Row], arrangement: Arrangement) -> Iterator[Misfit]:
+def _stray_blank_lines(rows: Sequence[TypedRow], arrangement: Arrangement) -> Iterator[Misfit]:
     """Three layers of four rows must not be read as four layers of three."""
-    is_stacked = (
-        all(len(strips) == 1 for strips in arrangement)
-        and arrangement[0][0][0][2] != arrangement[-1][0][0][2]
-    )
+    has_layers = arrangement[0][0][0][2] != arrangement[-1][0][0][2]
+    is_stacked = has_layers and all(len(strips) == 1 for strips in arrangement)
     if is_stacked and not all(row.follows_a_gap for row in rows[1:]):
         for at, ((above,), (strip,)) in enumerate(pairwise(arrangement), 1):
             _, y, z = strip[0]

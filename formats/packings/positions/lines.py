@@ -38,7 +38,7 @@ class Spelling(Enum):
 
 
 @dataclass
-class Row:
+class TypedRow:
     line: int
     text: str
     follows_a_gap: bool  # a blank line or a caption stands before it
@@ -47,9 +47,7 @@ class Row:
     def marks(self, spelling: Spelling) -> list[Mark]:
         if spelling not in self._marks:
             if spelling is Spelling.FIELDS:  # evenly spaced, whatever their widths
-                marks = [
-                    Mark(text.strip(), 100 * at) for at, text in enumerate(spelling.value.split(self.text))
-                ]
+                marks = [Mark(text.strip(), 100 * at) for at, text in enumerate(self.text.split("\t"))]
             else:  # the added space keeps a tab wider than the single spaces around it
                 found = spelling.value.finditer(self.text.replace("\t", " \t").expandtabs())
                 marks = [Mark(match[0], match.start()) for match in found]
@@ -57,10 +55,10 @@ class Row:
         return self._marks[spelling]
 
 
-def row_of(number: int, line: str, follows_a_gap: bool) -> Row:
+def row_of(number: int, line: str, follows_a_gap: bool) -> TypedRow:
     if _ISO_EDGE in line:
         raise InputError("an iso picture hides cells and cannot be read; use `format=grid`", f"line {number}")
-    return Row(number, line.translate(_PLAIN), follows_a_gap)
+    return TypedRow(number, line.translate(_PLAIN), follows_a_gap)
 
 
 class Captions:
@@ -109,9 +107,8 @@ class Captions:
             return True
         # A row may begin with a capital too, as "Pink Pink . ." does.
         is_like_a_row = _FREE_CELLS.search(line) or any(a == b for a, b in pairwise(words))
-        return (
-            start.startswith(words[0]) and words[0].istitle() and words[0][1:].islower() and not is_like_a_row
-        )
+        is_capitalised = start.startswith(words[0]) and words[0].istitle() and words[0][1:].islower()
+        return is_capitalised and not is_like_a_row
 
 
 def _is_prose(word: str) -> bool:

@@ -47,9 +47,13 @@ def labelled_cells(
             del groups[label]
     # An o or a 0 may be a free cell or a label. If its cells have a piece's shape, there is no telling which.
     noughts = {label: groups[label] for label in "o0" if label in groups}
-    _drop_stand_ins(groups, typed, puzzle, board, names)
+    placed = {cell for _, shape in puzzle.placed for cell in shape.cells}
+    has_dots = any(mark.text in DOTS and cell in board.shape for cell, mark in typed.items())
+    _drop_stand_ins(groups, has_dots, placed, board, names)
+    if "#" in groups and not names.of("#"):
+        raise typed[next(cell for cell in groups["#"] if cell not in placed)].error(_on_the_board("#"))
     for label in for_holes:
-        if loose := set(groups.get(label, ())) - _placed_cells(puzzle):
+        if loose := set(groups.get(label, ())) - placed:
             raise typed[min(loose)].error(_on_the_board(label))
     for label, cells in noughts.items():
         if label not in groups and is_a_piece(cells):
@@ -69,30 +73,17 @@ def _is_word(mark: str, word: str | None, board: Board) -> bool:
 
 
 def _drop_stand_ins(
-    groups: dict[str, list[Cell]],
-    typed: Mapping[Cell, TypedMark],
-    puzzle: Puzzle,
-    board: Board,
-    names: PieceNames,
+    groups: dict[str, list[Cell]], has_dots: bool, placed: set[Cell], board: Board, names: PieceNames
 ) -> None:
     """Drops the labels that mean a free cell, such as the #, ^ and v of the board that `show` prints."""
-    has_dots = any(mark.text in DOTS and cell in board.shape for cell, mark in typed.items())
     if board.shape.lattice == TRIANGLE and not has_dots:
         for label in {"v", "v+"}.intersection(groups):
             point_down = all((x + y) % 2 for x, y, _ in groups[label])
             if point_down and ("^" in groups or not names.of(label)):
                 del groups[label]
-    placed = _placed_cells(puzzle)
     for label in _STAND_INS.intersection(groups):
         if not names.of(label) and (not has_dots or placed.issuperset(groups[label])):
             del groups[label]
-    if "#" in groups and not names.of("#"):
-        mark = typed[next(cell for cell in groups["#"] if cell not in placed)]
-        raise mark.error(_on_the_board("#"))
-
-
-def _placed_cells(puzzle: Puzzle) -> set[Cell]:
-    return {cell for _, shape in puzzle.placed for cell in shape.cells}
 
 
 def _on_the_board(label: str) -> str:

@@ -1,7 +1,7 @@
 """From the cells of each label to the pieces of a position, by name or else by shape."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from packsat.decoders.drawing.piece_names import PieceNames
@@ -13,7 +13,7 @@ from packsat.models.kind import Kind
 from packsat.models.lattice import ORIGIN, Cell
 from packsat.models.packing import PlacedPiece
 from packsat.models.puzzle import Puzzle
-from packsat.models.shape import Shape, colour_map, shape_of
+from packsat.models.shape import Shape, shape_of, without_colours
 from packsat.models.words import counted
 
 
@@ -37,8 +37,7 @@ class Recogniser:
         self._outlines: dict[Shape, dict[int, list[Shape]]] = {}
         for at, kind in enumerate(puzzle.kinds):
             for shape in kind.orientations:
-                plain = shape_of(shape.cells, lattice=self._lattice) if shape.colours else shape
-                self._outlines.setdefault(plain, {}).setdefault(at, []).append(shape)
+                self._outlines.setdefault(without_colours(shape), {}).setdefault(at, []).append(shape)
 
     def pieces(
         self, typed: Mapping[Cell, TypedMark], board: Board, names: PieceNames
@@ -84,9 +83,8 @@ class Recogniser:
         spellings: dict[tuple[str, str | None], list[_Patch]] = {}
         for label, cells in groups.items():
             name = names.of(label)
-            spellings.setdefault((label.casefold() if name else label, name), []).append(
-                _Patch(label, name, cells)
-            )
+            key = label.casefold() if name else label, name
+            spellings.setdefault(key, []).append(_Patch(label, name, cells))
         for same in spellings.values():
             if len(same) > 1 and not all(all(map(self._kinds, self._parts(each))) for each in same):
                 yield same[0]._replace(cells=[cell for each in same for cell in each.cells])
@@ -112,11 +110,8 @@ class Recogniser:
     def _kinds(self, patch: _Patch) -> dict[int, list[Shape]]:
         """The kinds that the patch can be, by number, each with its colourings at the origin."""
         kinds = self._outlines.get(shape_of(patch.cells, lattice=self._lattice).at(ORIGIN), {})
-        return {
-            at: shapes
-            for at, shapes in kinds.items()
-            if not patch.name or at == self._kind_of.get(patch.name)
-        }
+        named = self._kind_of.get(patch.name or "")
+        return {at: shapes for at, shapes in kinds.items() if not patch.name or at == named}
 
     def _why_no_piece(self, patch: _Patch) -> str:
         label, size = shown(patch.label), len(patch.cells)
@@ -133,7 +128,7 @@ class Recogniser:
             return f"{cause}; this is its mirror image, so check that the bottom layer comes first"
         if others := list(self._kinds(patch._replace(name=None))):
             legend = shown(f"{patch.label} = {self._puzzle.kinds[others[0]].pieces[0].name}")
-            return f"{cause}; it is the shape of {self._listed(others)}: type that, or add a line {legend}"
+            return f"{cause}; it is the shape of {self._names_of(others)}: type that, or add a line {legend}"
         copies = f"; copies that touch need labels of their own, such as {patch.label}1 and {patch.label}2"
         is_single = self._puzzle.kinds[self._kind_of[patch.name]].most == 1
         return cause + (copies if size > volume and size % volume == 0 and not is_single else "")
@@ -143,8 +138,8 @@ class Recogniser:
         mirrored = patch._replace(cells=[(x, y, -z) for x, y, z in patch.cells])
         return not self._lattice.has_balls and bool(self._kinds(mirrored))
 
-    def _listed(self, kinds: Sequence[int]) -> str:
-        return " or ".join(repr(self._puzzle.kinds[at].pieces[0].name) for at in kinds[:5])
+    def _names_of(self, kinds: Iterable[int]) -> str:
+        return " or ".join(repr(self._puzzle.kinds[at].pieces[0].name) for at in list(kinds)[:5])
 
     def _named(
         self, patches: Sequence[_Patch], typed: Mapping[Cell, TypedMark], board: Board
@@ -166,9 +161,7 @@ class Recogniser:
                 yield patch.label, PlacedPiece(name, self._colouring(name, readings[left[0]]))
             if len(unsettled) == len(waiting):
                 patch, readings = unsettled[0]
-                cause = (
-                    f"{shown(patch.label)} could be {self._listed(list(readings))}; label it with its name"
-                )
+                cause = f"{shown(patch.label)} could be {self._names_of(readings)}; label it with its name"
                 raise typed[patch.cells[0]].error(cause)
             waiting = unsettled
 
@@ -176,16 +169,11 @@ class Recogniser:
         self, patch: _Patch, typed: Mapping[Cell, TypedMark], board: Board
     ) -> dict[int, list[Shape]]:
         """The kinds whose colours suit the board there, each with the ways in which it can lie."""
-
-        def suits(shape: Shape) -> bool:
-            return all(
-                board.accepts(it, board.colours.get(cell, "")) for cell, it in colour_map(shape).items()
-            )
-
+        suits = board.accepts_colours_of
         anchor, kinds = shape_of(patch.cells, lattice=self._lattice).anchor, self._kinds(patch)
         lying = {at: list(filter(suits, (it.at(anchor) for it in shapes))) for at, shapes in kinds.items()}
         if not any(lying.values()):
-            cause = f"the colours of piece {self._listed(list(kinds))} do not fit the board here"
+            cause = f"the colours of piece {self._names_of(kinds)} do not fit the board here"
             raise typed[patch.cells[0]].error(cause)
         return {at: shapes for at, shapes in lying.items() if shapes}
 

@@ -11,7 +11,7 @@ from packsat.decoders.drawing.limits import fits_text
 from packsat.decoders.drawing.piece_names import PieceNames
 from packsat.formats.packings.positions.arrangements import Arrangements
 from packsat.formats.packings.positions.fitting import MisdrawnError, Misfit, TypedMark, fitted
-from packsat.formats.packings.positions.lines import Captions, Row, Spelling, is_top_first, row_of
+from packsat.formats.packings.positions.lines import Captions, Spelling, TypedRow, is_top_first, row_of
 from packsat.formats.packings.positions.pieces import Recogniser
 from packsat.models.board import Board
 from packsat.models.errors import InputError, within
@@ -29,7 +29,7 @@ _NO_RECORD = "this is neither JSON nor a code"
 
 @dataclass
 class _Picture:
-    rows: list[Row] = field(default_factory=list)
+    rows: list[TypedRow] = field(default_factory=list)
     headings: list[str] = field(default_factory=list)
     legend: dict[str, str] = field(default_factory=dict)
     remarks: list[int] = field(default_factory=list)  # the numbers of the lines that were skipped
@@ -62,9 +62,8 @@ class _Cutter:
         if not (fits_text(outline) if outline else self._sheet_cells <= _MOST_SHEET_CELLS):
             raise TooLargeError(f"{_NO_RECORD}, and the board is too large for a picture")
         self._arrangements = Arrangements(puzzle.board) if puzzle.board else None
-        self._most_rows = (
-            self._arrangements.most_rows if self._arrangements else min(self._sheet_cells, _MOST_SHEET_ROWS)
-        )
+        sheet_rows = min(self._sheet_cells, _MOST_SHEET_ROWS)
+        self._most_rows = self._arrangements.most_rows if self._arrangements else sheet_rows
         cells = prod(outline.size) if outline else self._sheet_cells
         self._longest_line = _ROOM_PER_CELL * cells + _ROOM_FOR_CAPTIONS
 
@@ -106,7 +105,7 @@ class _Cutter:
         picture.remarks.append(number)
         return ""
 
-    def _add(self, picture: _Picture, row: Row, headings: list[str]) -> None:
+    def _add(self, picture: _Picture, row: TypedRow, headings: list[str]) -> None:
         picture.rows.append(row)
         picture.headings += headings
         headings.clear()
@@ -114,9 +113,8 @@ class _Cutter:
             self.refuse(picture)
 
     def _lay(self, picture: _Picture) -> None:
-        if not picture.rows or not (
-            arrangements := self._arrangements or self._sheet_arrangements(picture.rows)
-        ):
+        arrangements = picture.rows and (self._arrangements or self._sheet_arrangements(picture.rows))
+        if not arrangements:
             return
         result = fitted(picture.rows, arrangements.all(is_top_first(picture.headings)), self._puzzle.lattice)
         if isinstance(result, Misfit):
@@ -124,7 +122,7 @@ class _Cutter:
         elif result is not None:
             picture.laid = arrangements.board, result
 
-    def _sheet_arrangements(self, rows: list[Row]) -> Arrangements | None:
+    def _sheet_arrangements(self, rows: list[TypedRow]) -> Arrangements | None:
         """Without a board, the picture shows the sheet. Its first row and its first layer give the sides."""
         rows = [row for row in rows if row.text.strip()]
         for spelling in Spelling.WORDS, Spelling.STARRED_LETTERS:
@@ -135,9 +133,8 @@ class _Cutter:
             if not self._puzzle.flat:
                 steps = [(b.column - a.column, b.column - a.column - len(a.text)) for a, b in pairwise(marks)]
                 stride, space = map(min, zip(*steps or [(0, 0)], strict=True))
-                width = next(
-                    (at for at, it in enumerate(steps, 1) if it[0] > stride and it[1] > space), width
-                )
+                gaps = (at for at, step in enumerate(steps, 1) if step[0] > stride and step[1] > space)
+                width = next(gaps, width)
                 depth = next((at for at, row in enumerate(rows) if at and row.follows_a_gap), depth)
             sheet = Box((width, depth, self._sheet_cells // (width * depth)))
             return Arrangements(Board(sheet, self._puzzle.flat))
@@ -145,11 +142,9 @@ class _Cutter:
 
     def refuse(self, picture: _Picture) -> NoReturn:
         """Names a faulty row if the rows came near to a picture, and else their wrong number."""
-        if (
-            self._arrangements
-            and (layers := self._arrangements.board.shape.size[2]) > 1
-            and self._is_one_layer(picture)
-        ):
+        bottom = self._arrangements.of_the_bottom_layer if self._arrangements else []
+        layers = self._arrangements.board.shape.size[2] if self._arrangements else 1
+        if layers > 1 and isinstance(fitted(picture.rows, bottom, self._puzzle.lattice), dict):
             raise InputError(
                 f"this is only the bottom one of {layers} layers; "
                 "type the others below it, each after a blank line, with a dot for each free cell",
@@ -182,12 +177,6 @@ class _Cutter:
         elif picture.remarks:
             wanted += f"; line {picture.remarks[0]} was taken for a title or a comment"
         raise InputError(f"{found}, but {wanted}", place)
-
-    def _is_one_layer(self, picture: _Picture) -> bool:
-        assert self._arrangements is not None
-        return isinstance(
-            fitted(picture.rows, self._arrangements.of_the_bottom_layer, self._puzzle.lattice), dict
-        )
 
 
 def _require_known_top(picture: _Picture, empty_line: int) -> None:
