@@ -17,7 +17,7 @@ _ROW_AND_COLUMN = re.compile(r"([A-Za-z]{1,7})([0-9]{1,10})")
 
 
 def blocked(board: Board, blocks: Iterable[Block]) -> Board:
-    """Each block is the coordinates of a cell, or names cells by their labels or like B4."""
+    """Returns the board without the cells that the blocks name: by coordinates, by label or like B4."""
     taken: set[Cell] = set()
     for block in blocks:
         with within(shown(block)):
@@ -62,7 +62,7 @@ def _cells_of(block: Block, board: Board) -> Iterator[Cell]:
 
 
 def _is_point(block: str | int) -> bool:
-    """Numbers with a comma between them are coordinates, even on a board whose labels are numbers."""
+    """Returns whether it has the form of coordinates, as "2,0" has even if the labels are numbers."""
     if isinstance(block, int) or not re.search(r"\d\s*,", block):
         return False
     # An x may stand between coordinates, but "X1, X2" names two cells in row X.
@@ -71,7 +71,7 @@ def _is_point(block: str | int) -> bool:
 
 
 def _words(text: str, labels: Collection[str]) -> list[str]:
-    """It is cut at commas and then at spaces, but never inside what is a label as it stands."""
+    """Returns the text cut at commas and then at spaces, but never inside a label."""
     known = set(map(values.folded, labels))
 
     def is_label(part: str) -> bool:
@@ -92,7 +92,7 @@ def _cell_at(block: Block, board: Board) -> Cell:
 
 
 def _cell_in_row(word: str, board: Board) -> Cell:
-    """B4 is in the second row from the top and the fourth column. After row Z comes AA."""
+    """Returns the cell that a word names: B4 is in the second row from the top. After row Z comes AA."""
     (left, bottom, z), (columns, rows, layers) = board.shape.origin, board.shape.size
     if layers > 1 or not board.shape.lattice.is_cubic:
         raise InputError(

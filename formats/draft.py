@@ -32,7 +32,7 @@ class Outline:
 
     @property
     def makes_flat_board(self) -> bool:
-        """Even one layer of balls is solid: it has no upper side that a piece must keep."""
+        # Even one layer of balls is solid: it has no upper side that a piece must keep.
         return self.flat and not self.shape.lattice.has_balls
 
     def as_board(self) -> Board:
@@ -59,13 +59,13 @@ class Draft:
 
     @property
     def lattice(self) -> Lattice:
-        """That of the pieces, else that of the board."""
+        """Returns the grid of the pieces, or else that of the board."""
         if self.pieces:
             return self.pieces[0].shape.lattice
         return self.board.shape.lattice if self.board else SQUARE
 
     def finish(self) -> Puzzle:
-        """The puzzle, if its pieces and board go together."""
+        """Returns the puzzle, or raises InputError if its pieces and board do not go together."""
         if not self.pieces:
             raise InputError("there are no pieces: add a [[pieces]] section, or give `pieces`")
         if self.board is None and not self.lattice.is_cubic:
@@ -95,7 +95,7 @@ def require_piece_cells(cells: int) -> None:
 
 
 def gather(pieces: Iterable[Piece]) -> tuple[Piece, ...]:
-    """Takes pieces one by one, and stops at the first that breaks a limit."""
+    """Returns the pieces as a tuple. It raises at the first that breaks a limit, and takes no more."""
     gathered = []
     cells = copies = 0
     for piece in pieces:
@@ -110,12 +110,12 @@ def gather(pieces: Iterable[Piece]) -> tuple[Piece, ...]:
 
 
 def colour_names(shapes: Sequence[Shape]) -> list[str]:
-    """In order of appearance."""
+    """Returns the shapes' colours, each once, in order of appearance."""
     return list(dict.fromkeys(colour for shape in shapes for colour in shape.colours if colour))
 
 
 def _on_grid_of(board: Board, pieces: Sequence[Piece]) -> tuple[Piece, ...]:
-    """Balls that were typed in the other sort of layers get the board's."""
+    """Returns the pieces, with any balls in the board's sort of layers. Refuses another grid."""
     lattice = board.shape.lattice
     for piece in pieces:
         require_same_grid(piece.shape.lattice, lattice)
@@ -135,7 +135,7 @@ def _require_sound_opening(board: Board) -> None:
 
 
 def _mention_loose_parts(pieces: Sequence[Piece]) -> None:
-    """A piece may be in parts on purpose, but far more often a cell is a row off."""
+    # A piece may be in parts on purpose, but far more often a cell is a row off.
     loose = {piece.name: text for piece in pieces if (text := _loose_part(piece.shape))}
     named = [f"Piece {name!r} is not connected: {text}." for name, text in loose.items()]
     if len(named) > _MOST_NAMED:
@@ -155,6 +155,7 @@ def _loose_part(shape: Shape) -> str:
 
 
 def _fault(piece: Piece, board: Board | None) -> str | None:
+    """Returns why the piece cannot go with that board, or None if it can."""
     if board is None:
         if piece.at is not None:
             return "'at' needs a board"
@@ -167,7 +168,7 @@ def _fault(piece: Piece, board: Board | None) -> str | None:
 
 
 def _with_one_spelling(pieces: Sequence[Piece], board: Board) -> tuple[tuple[Piece, ...], Board]:
-    """Colours that differ only in letter case take the spelling that came first."""
+    """Returns the pieces and board. Colours that differ only in letter case take their first spelling."""
     spellings = _first_spellings(colour_names([board.shape, *(piece.shape for piece in pieces)]))
 
     def repainted(shape: Shape) -> Shape:
@@ -187,6 +188,7 @@ def _with_one_spelling(pieces: Sequence[Piece], board: Board) -> tuple[tuple[Pie
 
 
 def _first_spellings(names: list[str]) -> dict[str, str]:
+    """Returns the first spelling of each name, by its lower case, and mentions a second spelling."""
     spellings = {name.casefold(): name for name in reversed(names)}
     if other := next((name for name in names if spellings[name.casefold()] != name), None):
         notify(f"The colours {spellings[other.casefold()]!r} and {other!r} are taken to be the same.")
@@ -194,7 +196,7 @@ def _first_spellings(names: list[str]) -> dict[str, str]:
 
 
 def _mention_slip(fits: frozenset[tuple[str, str]], spellings: dict[str, str]) -> None:
-    """A colour in `fits` that no cell has does no harm, but it is probably mistyped."""
+    """Mentions a colour in `fits` that no cell has. It does no harm, but is probably mistyped."""
     names = {name for pair in fits for name in pair if not name.isdigit()}  # BurrTools lists unused numbers
     absent = {name for name in names if name.casefold() not in spellings}
     if absent:

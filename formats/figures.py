@@ -28,14 +28,14 @@ _LONGEST_SIDE = limits.COORDINATE // 4  # so that no coordinate passes its limit
 
 @dataclass(frozen=True)
 class NamedShape:
-    """Sides count cells, or edges on the triangle grid. They run anticlockwise from the bottom one."""
+    """Its sides count cells, or edges on the triangle grid. They run anticlockwise from the bottom one."""
 
     name: str
     sides: tuple[int, ...]
 
     @property
     def pile(self) -> Lattice | None:
-        """For a pile of balls, the sort of layers on which it stands."""
+        """Returns the lattice on which a pile of balls stands, or None for a flat figure."""
         return _PILES.get(self.name)
 
     def outline(self, lattice: Lattice, most_cells: int = limits.CELLS) -> Outline:
@@ -63,9 +63,9 @@ class NamedShape:
             yield from ((x, y, z) for x, y in square if self.name == "pyramid" or x + y + z < side)
 
     def _flat_cells(self, lattice: Lattice) -> Iterator[Cell]:
-        """On axes at 60 degrees, each figure is the points with x, y and x + y between bounds.
+        """Yields the cells of a figure of hexagons or triangles.
 
-        These points are the centres of hexagons, or the corners of triangles.
+        On axes at 60 degrees, their centres or corners are the points with x, y and x + y between bounds.
         """
         a, b, c = (side - (lattice == HEXAGON) for side in (self.sides * 3)[:3])
         left, top, most_sum = {
@@ -91,7 +91,7 @@ def read_figure(value: object) -> NamedShape:
 
 
 def names_figure(name: str) -> bool:
-    """Whether a name that is no file was meant as a figure, even if it is mistyped."""
+    """Returns whether a name that is no file was meant as a figure, even if it is mistyped."""
     match = _NAME_AND_SIDES.fullmatch(name)
     if not match or re.search(r"[/\\]|\.[^\W\d]", name):
         return False
@@ -101,6 +101,6 @@ def names_figure(name: str) -> bool:
 
 
 def _triangles_between(lower: range, upper: range, y: int) -> Iterator[Cell]:
-    """Each triangle has an edge on one of two rows of corners, and its tip on the other."""
+    """Yields the triangles with an edge on one of two rows of corners, and their tip on the other."""
     yield from ((2 * x + y, y, 0) for x in lower[:-1] if x in upper)
     yield from ((2 * x + y + 1, y, 0) for x in upper[:-1] if x + 1 in lower)

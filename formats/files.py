@@ -44,14 +44,14 @@ def _is_same_file(output: Path, name: str | os.PathLike[str]) -> bool:
 
 @contextmanager
 def compressing_by_name(path: Path) -> Iterator[BinaryIO]:
-    """Like `replacing`, and a name that ends in .gz gets compressed content."""
+    """Gives a file as `replacing` does, which compresses its content if the name ends in .gz."""
     with replacing(path) as file, compressing(file, path.suffix.lower() == ".gz") as stream:
         yield stream
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` if the block ends without an error."""
+    """Gives a file that takes the place of `path` if the block ends without an error."""
     with reported(path):
         if is_stream(path):
             with path.open("wb") as stream:
@@ -74,7 +74,7 @@ def write_atomically(path: Path, content: str | bytes) -> None:
 
 
 def write_set(path: Path, contents: Sequence[str | bytes]) -> list[Path]:
-    """One file goes to set.stl, and several to set-1.stl, set-2.stl and so on, if all can be written."""
+    """Writes one content to set.stl, or several to set-1.stl and so on, and returns the paths."""
     paths = [path]
     if len(contents) > 1:
         if is_stream(path):
@@ -88,13 +88,13 @@ def write_set(path: Path, contents: Sequence[str | bytes]) -> list[Path]:
 
 
 def numbered(path: Path, number: int, mark: str = ".") -> Path:
-    """out.wrl gives out.1.wrl, and out.wrl.gz gives out.1.wrl.gz."""
+    """Returns out.1.wrl for out.wrl, and out.1.wrl.gz for out.wrl.gz."""
     ending = "".join(path.suffixes[-2:] if path.suffix.lower() == ".gz" else path.suffixes[-1:])
     return path.with_name(f"{path.name.removesuffix(ending)}{mark}{number}{ending}")
 
 
 def is_stream(path: Path) -> bool:
-    """A device or a pipe, which must be written to and never replaced."""
+    """Returns whether it is a device or a pipe, which must be written to and never replaced."""
     return path.exists() and (not path.is_file() or str(path) in ("/dev/stdout", "/dev/stderr"))
 
 

@@ -22,7 +22,7 @@ def read_layers(value: object) -> Lattice:
 
 
 def require_same_grid(pieces: Lattice, board: Lattice, advice: str = "") -> None:
-    """Balls in either sort of layers are on one grid."""
+    # Balls in either sort of layers are on one grid, so only the names are compared.
     if pieces.name != board.name:
         raise InputError(
             f"mixed grids: the pieces are on the {pieces.name} grid, "

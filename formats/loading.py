@@ -45,7 +45,7 @@ def puzzle_from(
     problem: int | None,
     spare: bool,
 ) -> Puzzle:
-    """The puzzle in `source`, changed by the other arguments as `packsat.load` describes."""
+    """Returns the puzzle in `source`, changed by the other arguments as `packsat.load` describes."""
     draft = _first_draft(source, pieces, problem)
     if box is not None and board is not None:
         raise InputError("`box` and `board` both give the board; keep one")
@@ -64,7 +64,7 @@ def puzzle_from(
 
 
 def without_board(source: Source | None, pieces: Name | None) -> Puzzle:
-    """Only the pieces. They are checked against a board of one cell, which is then taken away."""
+    """Returns a puzzle of only the pieces. They are checked against a board of one cell, which then goes."""
     draft = _with_one_cell(_first_draft(source, pieces, None))
     if pieces is not None:
         draft = _with_one_cell(_with_pieces(draft, pieces, _load(pieces)))
@@ -77,6 +77,7 @@ def puzzle_in(text: str | bytes, problem: int | None = None) -> Puzzle:
 
 
 def _first_draft(source: Source | None, pieces: Name | None, problem: int | None) -> Draft:
+    """Returns the draft of the source before any option is applied. It is empty if there is no source."""
     if source is None and pieces is None:
         raise InputError("no puzzle given: name one, or give `pieces` with `box` or `board`")
     if isinstance(source, str | os.PathLike):
@@ -91,7 +92,7 @@ def _first_draft(source: Source | None, pieces: Name | None, problem: int | None
 
 
 def _finished(draft: Draft, origin: Source | None) -> Puzzle:
-    """`origin` is where the pieces came from."""
+    """Returns the checked puzzle. An error names `origin`, which is where the pieces came from."""
     place = name_of(origin) if isinstance(origin, str | os.PathLike) else "the puzzle"
     with within(place):
         if draft.board and draft.lattice.name != (lattice := draft.board.shape.lattice).name:
@@ -113,7 +114,7 @@ def _with_pieces(draft: Draft, name: Name, other: Draft | str) -> Draft:
 
 
 def _grid_of(new_pieces: Draft | str | None, draft: Draft) -> Lattice:
-    """That of the pieces. A plain file of them names none, and then it is the puzzle's."""
+    """Returns the grid of the new pieces, or the draft's if there are none or their file names no grid."""
     return (new_pieces if isinstance(new_pieces, Draft) else draft).lattice
 
 
@@ -125,7 +126,7 @@ def _box(box: str | Sequence[int], grid: Lattice) -> Board:
 
 
 def _named_board(name: Name, new_pieces: Draft | str | None, draft: Draft) -> Board:
-    """A figure such as "hexagon 4", a plain picture, or the board of a puzzle. A file of that name wins."""
+    """Returns the board in a puzzle or a plain picture, or a figure such as "hexagon 4". A file wins."""
     grid, written = _grid_of(new_pieces, draft), os.fspath(name)
     if names_figure(written) and not os.path.isfile(written):  # noqa: PTH113 (Path's own raises for a long name)
         with within("`board`"):
@@ -142,11 +143,12 @@ def _named_board(name: Name, new_pieces: Draft | str | None, draft: Draft) -> Bo
 
 
 def _grid_for(picture: str) -> Lattice:
-    """Of the two grids that have flat figures, the one on which a plain picture of pieces can be read."""
+    """Returns the triangle grid if the picture has marks of triangles, and else the hexagon grid."""
     return TRIANGLE if any(mark in picture for mark in TRIANGLE_MARKS if not mark.isalpha()) else HEXAGON
 
 
 def _adjusted(board: Board | None, gaps: int | bool | None, block: Sequence[Block]) -> Board:
+    """Returns the board with its rule for gaps replaced, and the blocked cells taken out."""
     if board is None:
         raise InputError("`gaps` and `block` need a board: give `box` or `board`")
     if gaps is not None:
@@ -192,7 +194,7 @@ def _find_and_read(name: str, problem: int | None) -> Draft | str:
 
 
 def _is_a_file(name: str) -> bool:
-    """A pipe or a device counts as one."""
+    """Returns whether something of that name exists and is no folder. A pipe or a device counts."""
     try:
         return not S_ISDIR(Path(os.path.expanduser(name)).stat().st_mode)  # noqa: PTH111 (as in open_text)
     except (FileNotFoundError, NotADirectoryError, ValueError):
@@ -202,6 +204,7 @@ def _is_a_file(name: str) -> bool:
 
 
 def _files_beside(path: Path) -> list[str]:
+    """Returns the paths in the same folder whose names begin with the same letter."""
     initial = path.name[:1].lower()
     with suppress(OSError, ValueError):
         return [str(other) for other in path.parent.iterdir() if other.name[:1].lower() == initial]

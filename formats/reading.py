@@ -50,7 +50,7 @@ def as_draft(found: Draft | str) -> Draft:
 
 
 def draft_or_text(blocks: Iterator[str], problem: int | None = None) -> Draft | str:
-    """TOML and BurrTools files name their grid. Any other stays text until the grid is known."""
+    """Returns the draft of a TOML or BurrTools file, and the text of any other, which names no grid."""
     text = _beginning(blocks)
     if _XML_START.match(text):
         from packsat.formats.burrtools.reader import read_burrtools
@@ -65,7 +65,7 @@ def draft_or_text(blocks: Iterator[str], problem: int | None = None) -> Draft | 
 
 
 def read_plain_pieces(text: str, grid: Lattice, one_layer: bool) -> Draft:
-    """A list of rectangles, or a picture of pieces. `one_layer` says that the board has no other."""
+    """Returns the draft of a list of rectangles or a picture of pieces. `one_layer` describes the board."""
     if table := find_table(text):
         return read_cut_list(table)
     if _SIDES.search(text):
@@ -112,7 +112,7 @@ def _refuse_json(text: str) -> None:
 
 
 def _is_drawing(text: str) -> bool:
-    """A list of sides may have rows of # as comments, but no line of a drawing begins with a number."""
+    # A list of sides may have rows of # as comments, but no line of a drawing begins with a number.
     return bool(_DRAWN_ROW.search(text)) and not (_SIDES.search(text) or _NUMBER_FIRST.search(text))
 
 
@@ -121,7 +121,7 @@ def _drawn(text: str, one_layer: bool, lattice: Lattice = SQUARE) -> Draft:
 
 
 def _sides_or_digits(text: str, one_layer: bool) -> Draft:
-    """Digits with spaces between them are sides, or else a picture in which digits name the pieces."""
+    """Returns the pieces of digits with spaces between them, read as sides or else as a picture."""
     try:
         sides = read_rectangles(text)
     except InputError:

@@ -14,6 +14,7 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
 
 
 def _cell(value: object) -> object:
+    """Returns the value in a form that a spreadsheet shows as it is."""
     if isinstance(value, str) and value.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r", "\n")):
         return f"'{value}"  # or a spreadsheet would run it as a formula
     if type(value) is int:

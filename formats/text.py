@@ -139,7 +139,7 @@ def _refuse_documents(head: bytes) -> None:
 
 
 def _tidy_blocks(text: IO[str]) -> Iterator[str]:
-    """A block ends with a line, unless that line is very long."""
+    """Yields the tidy text in blocks, which end with a line unless that line is very long."""
     line = 1
     while block := text.read(_BLOCK) + text.readline(_BLOCK):
         block = tidy(block, line)
@@ -148,7 +148,7 @@ def _tidy_blocks(text: IO[str]) -> Iterator[str]:
 
 
 def _with_notice(blocks: Iterator[str], encoding: str, name: str) -> Iterator[str]:
-    """Passes the blocks on, and says so once if some letters may have come out wrong."""
+    """Yields the same blocks, and says so once if some letters may have come out wrong."""
     is_unicode = encoding.lower().startswith("utf")
     for block in blocks:
         if doubt := (_UNDECODED if is_unicode else _DOUBTFUL).search(block):

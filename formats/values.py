@@ -14,7 +14,7 @@ _BETWEEN_NUMBERS = re.compile(r"[x×*,;]| by ", re.IGNORECASE)
 
 
 def whole(value: object, what: str, least: int, most: int) -> int:
-    """A whole number, which may be written as 2, 2.0 or "2"."""
+    """Returns the whole number that is written as 2, 2.0 or "2", if it lies within the bounds."""
     number = _number_in(value, what) if isinstance(value, str) else value
     if isinstance(number, float) and number.is_integer():
         number = int(number)
@@ -32,18 +32,18 @@ def side(value: object) -> int:
 
 
 def sides(value: object) -> tuple[int, ...]:
-    """The two or three sides of a box: [6, 10] or "6x10"."""
+    """Returns the two or three sides of a box that is written as [6, 10] or "6x10"."""
     return tuple(map(side, _two_or_three(value, "sides, such as 6x10 or [3, 4, 5]")))
 
 
 def point(value: object, most: int = limits.COORDINATE) -> tuple[int, ...]:
-    """The two or three coordinates of a cell: [2, 0] or "2,0"."""
+    """Returns the two or three coordinates of a cell that is written as [2, 0] or "2,0"."""
     parts = _two_or_three(value, "coordinates")
     return tuple(whole(part, "a coordinate", -most, most) for part in parts)
 
 
 def numbers_in(text: str) -> list[str]:
-    """The parts of "6x10" or "2, 0", not yet checked."""
+    """Returns the parts of "6x10" or "2, 0", not yet checked."""
     return _BETWEEN_NUMBERS.sub(" ", " ".join(text.split(maxsplit=8)).strip("[]()")).split()
 
 
@@ -52,7 +52,7 @@ def as_cell(numbers: tuple[int, ...], z: int = 0) -> Cell:
 
 
 def cell_list(value: object) -> tuple[list[Cell], bool]:
-    """Different cells, and whether they are flat: written with two coordinates."""
+    """Returns the cells, which must differ, and whether they are written with two coordinates."""
     entries = items(value, "a list of cells, such as [[0, 0], [1, 0]]")
     limits.require_within(len(entries), limits.CELLS, "cells")
     points: list[tuple[int, ...]] = []
@@ -67,6 +67,7 @@ def cell_list(value: object) -> tuple[list[Cell], bool]:
 
 
 def items(value: object, expected: str) -> list[object]:
+    """Returns a list or a tuple as a list. An error says that `expected` was expected."""
     if not isinstance(value, list | tuple):
         raise InputError(f"expected {expected}, not {shown(value)}")
     return list(value)
@@ -79,7 +80,7 @@ def string(value: object) -> str:
 
 
 def name(value: object) -> str:
-    """A name, title, colour or label, put on one line. A number will do."""
+    """Returns a name, title, colour or label as one line of text. A number will do."""
     if isinstance(value, int) and not isinstance(value, bool) and abs(value) <= limits.SIDE:
         return str(value)
     limits.require_within(len(string(value)), _LONGEST_NAME, "characters in a name")
@@ -102,7 +103,7 @@ def is_word(value: object, word: str) -> bool:
 
 
 def choice(value: object, what: str, choices: Collection[str]) -> str:
-    """The one of the choices that the value names, in any letter case."""
+    """Returns the one of the choices that the value names, in any letter case."""
     word = name(value)
     if word in choices:
         return word
@@ -113,11 +114,12 @@ def choice(value: object, what: str, choices: Collection[str]) -> str:
 
 
 def folded(word: str) -> str:
-    """The word in lower case, with hyphens for spaces and underscores, since people vary these."""
+    """Returns the word in lower case, with hyphens for spaces and underscores, since people vary these."""
     return re.sub("[ _]", "-", word.casefold())
 
 
 def _number_in(text: str, what: str) -> object:
+    """Returns the whole number that the text spells, or else the text."""
     text = text.strip().replace("\N{MINUS SIGN}", "-")
     if _THOUSANDS.fullmatch(text):
         raise InputError(f"{text} can be read as {text[:-4]} or as {text[:-4]}000; write one of those")

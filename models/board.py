@@ -40,7 +40,7 @@ class Board:
 
     @property
     def size(self) -> tuple[int, ...]:
-        """The sides of the box that holds the board and the origin: two when flat, else three."""
+        """Returns the sides of the box that holds the board and the origin: two when flat, else three."""
         sides = (side + max(low, 0) for low, side in zip(self.shape.origin, self.shape.size, strict=True))
         return tuple(sides)[: 2 if self.flat else 3]
 
@@ -59,7 +59,7 @@ class Board:
 
     @cached_property
     def walls(self) -> frozenset[Cell]:
-        """The board's bounding box grown by one cell on every side, less the board and the opening."""
+        """Returns the cells of the bounding box grown by one all round, less the board and the opening."""
         if self.opening is None:
             return frozenset()
         outer = Box(add(self.shape.size, (2, 2, 2)), subtract(self.shape.origin, (1, 1, 1)))
@@ -74,6 +74,7 @@ class Board:
         return self.all_optional or cell in self.optional
 
     def accepts(self, piece_colour: str, board_colour: str) -> bool:
+        """Returns whether a cell of the first colour may lie on one of the second. "" is no colour."""
         if not piece_colour or not board_colour:
             return True
         if self.fits is None:

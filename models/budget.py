@@ -16,7 +16,7 @@ _ADDING = Lock()
 
 
 class Budget:
-    """Everything that can take long, planning included, calls `check` many times a second."""
+    """The clock of one call. Everything that can take long calls `check` many times a second."""
 
     def __init__(
         self, seconds: float | None = None, cancel: Event | None = None, whole: "Budget | None" = None
@@ -29,7 +29,7 @@ class Budget:
         self.stats: dict[str, float] = {} if whole is None else whole.stats
 
     def part(self, seconds: float | None = None) -> "Budget":
-        """A budget that ends with this one or sooner, can be stopped alone, and adds to the same stats."""
+        """Returns a budget that ends with this one or sooner, can be stopped alone, and shares its stats."""
         return Budget(seconds, self.cancel, self)
 
     @property
@@ -66,7 +66,7 @@ class Budget:
             raise TimeLimitError("the search was cancelled") if self.is_cancelled else TimeLimitError
 
     def each(self, things: Iterable[Thing]) -> Iterator[Thing]:
-        """The things, with a `check` before each."""
+        """Yields the things, and calls `check` before each."""
         for thing in things:
             self.check()
             yield thing

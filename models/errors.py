@@ -70,7 +70,7 @@ def within(place: str) -> Iterator[None]:
 
 
 def shown(value: object) -> str:
-    """A user's value, short enough for a message."""
+    """Returns a user's value as text that is short enough for a message."""
     if isinstance(value, bool):
         return str(value).lower()
     try:
@@ -80,14 +80,14 @@ def shown(value: object) -> str:
 
 
 def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
-    """The choice that a mistyped word most likely stands for."""
+    """Returns the choice that a mistyped word most likely stands for, or None if none is close."""
     spellings = {choice.casefold(): choice for choice in choices}
     close = get_close_matches(word[:100].casefold(), spellings, n=1, cutoff=cutoff)
     return spellings[close[0]] if close else None
 
 
 def unknown(what: str, word: object, choices: Iterable[str]) -> InputError:
-    """The error for a word that is none of the choices."""
+    """Returns the error for a word that is none of the choices."""
     names = list(choices)
     guess = nearest(str(word), names)
     hint = f"did you mean {guess!r}? " if guess else ""
@@ -124,11 +124,12 @@ def notices_to(listener: Callable[[str], object]) -> Iterator[None]:
 
 
 def warn_of_idle(option: str, reason: str) -> None:
-    """An option that does not apply is never passed over in silence."""
+    """Tells the user that an option has no effect, and why."""
     notify(f"{option} has no effect: {reason}.")
 
 
 def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
+    """Returns the module, or raises an InputError that says which extra to install."""
     try:
         return import_module(module)
     except ImportError as error:

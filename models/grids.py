@@ -58,7 +58,7 @@ _ONTO_LAYERS = {
 
 
 def restacked(balls: Iterable[Cell], onto: Lattice) -> list[Cell]:
-    """The same balls, from the coordinates of the other sort of layers. This never mirrors them."""
+    """Returns the balls in the coordinates of `onto`, given those of the other layers. It never mirrors."""
     return _ONTO_LAYERS[onto.layers].move(balls)
 
 

@@ -38,11 +38,11 @@ class Kind:
         return sum(limits) if len(limits) == len(self.pieces) else None
 
     def key_after(self, motion: Motion) -> KindKey:
-        """The key of the kind that a motion turns this one into."""
+        """Returns the key of the kind that a motion turns this one into."""
         return frozenset(shape.moved(motion) for shape in self.orientations), self.rank
 
     def names(self, copies: int) -> list[str]:
-        """A name for each copy. Every entry gets its least, and spare copies go to the earliest with room."""
+        """Returns a name for each copy. Each entry gets its least, and the earliest get the spare ones."""
         spare = max(copies - self.least, 0)
         names: list[str] = []
         for piece in self.pieces:
@@ -53,7 +53,7 @@ class Kind:
 
 
 def kinds_of(pieces: Sequence[Piece], flat: bool) -> tuple[Kind, ...]:
-    """The kinds of the pieces that are still to be placed, in the order of the file."""
+    """Returns the kinds of the pieces that are still to be placed, in the order of the file."""
     entries: dict[KindKey, list[Piece]] = {}
     for piece, key in zip(pieces, _kind_keys(pieces, flat), strict=True):
         if piece.at is None:
@@ -62,13 +62,13 @@ def kinds_of(pieces: Sequence[Piece], flat: bool) -> tuple[Kind, ...]:
 
 
 def letters() -> Iterator[str]:
-    """A, B, ..., Z, AA, AB, ..."""
+    """Yields A, B, ..., Z, AA, AB and so on."""
     for length in count(1):
         yield from map("".join, product(ascii_uppercase, repeat=length))
 
 
 def with_names(pieces: Sequence[Piece], flat: bool) -> tuple[Piece, ...]:
-    """A piece without a name gets its sides or a letter. A name that another kind has gets a number."""
+    """Returns the pieces, with sides or a letter for a missing name, and a number after one that clashes."""
     given = {piece.name for piece in pieces}
     spare = (letter for letter in letters() if letter not in given)
     taken: set[str] = set()
@@ -100,6 +100,7 @@ def _kind_keys(pieces: Sequence[Piece], flat: bool) -> Iterator[KindKey]:
 
 
 def _box_name(piece: Piece, flat: bool) -> str:
+    """Returns a name such as "2x3" for a box, and "" for any other piece."""
     if not isinstance(piece.shape, Box):
         return ""
     sides = piece.shape.size

@@ -53,7 +53,7 @@ class Motion:
         return self.rows[2] == (0, 0, 1)
 
     def after(self, first: "Motion") -> "Motion":
-        """The motion that does `first` and then this one."""
+        """Returns the motion that does `first` and then this one."""
         x, y, z = zip(*self.move(zip(*first.rows, strict=True)), strict=True)
         return Motion((x, y, z))
 
@@ -62,7 +62,7 @@ class Motion:
         return [(a * x + b * y + c * z, d * x + e * y + f * z, g * x + h * y + i * z) for x, y, z in points]
 
     def move_size(self, size: Cell) -> Cell:
-        """The sides of a box of cubes after the motion. For prisms, only the third side is right."""
+        """Returns the sides of a box of cubes after the motion. For prisms, only the third is right."""
         (a, b, c), (d, e, f), (g, h, i) = self.rows
         x, y, z = size
         return (abs(a * x + b * y + c * z), abs(d * x + e * y + f * z), abs(g * x + h * y + i * z))
@@ -120,7 +120,7 @@ class Lattice:
 
     @cached_property
     def motions(self) -> tuple[Motion, ...]:
-        """The matrices that keep the axes' lengths and angles, the identity first.
+        """Returns all rotations and reflections of the grid, the identity first.
 
         A matrix's columns are where it takes the three axes, so each axis tries every step of its own length.
         Stored codes and checkpoints depend on the order.
@@ -141,19 +141,19 @@ class Lattice:
 
     @cached_property
     def flat_motions(self) -> tuple[Motion, ...]:
-        """Those of a flat board, which keeps its upper side up."""
+        """Returns the motions that keep the upper side up, as those of a flat board do."""
         return tuple(motion for motion in self.motions if motion.keeps_up)
 
     @cached_property
     def mirror(self) -> Motion:
-        """A reflection that reverses the layers. Balls would then miss their places, so x and y flip too."""
+        """Returns a reflection that reverses the layers. For balls it must flip x and y too."""
         layers_reversed = Motion(((1, 0, 0), (0, 1, 0), (0, 0, -1)))
         through_origin = Motion(((-1, 0, 0), (0, -1, 0), (0, 0, -1)))
         return layers_reversed if layers_reversed in self.motions else through_origin
 
     @cached_property
     def upright_mirror(self) -> Motion:
-        """The reflection that swaps left and right. It keeps the top side up, as a one-sided piece must."""
+        """Returns the reflection that swaps left and right, and keeps the upper side up."""
         reflections = (motion for motion in self.flat_motions if not motion.is_rotation)
         return next(motion for motion in reflections if motion.move([(1, 0, 0)]) == [(-1, 0, 0)])
 
@@ -162,7 +162,7 @@ class Lattice:
         return tuple(motion for motion in self.motions if motion.is_rotation)
 
     def centres(self, cells: Iterable[Cell]) -> Iterable[Cell]:
-        """The points on which motions act."""
+        """Returns the cells' centres in whole coordinates, which are the points on which motions act."""
         return cells if self.centring is None else map(self.centring.centre_of, cells)
 
     def moved(self, cells: Iterable[Cell], motion: Motion) -> list[Cell]:
@@ -170,18 +170,18 @@ class Lattice:
         return centres if self.centring is None else list(map(self.centring.cell_at, centres))
 
     def position(self, cell: Cell) -> Vector:
-        """Where the cell's centre lies in real space."""
+        """Returns the cell's centre in real space."""
         (centre,) = self.centres([cell])
         x, y, z = self._along_axes(centre)
         steps = 1 if self.centring is None else self.centring.steps
         return (x / steps, y / steps, z / steps)
 
     def column(self, cell: Cell) -> int:
-        """Where the cell stands in its row of a text picture. Hexagons stand two columns apart."""
+        """Returns the cell's column in a text picture. Hexagons stand two columns apart."""
         return self.stagger[0] * cell[0] + self.stagger[1] * cell[1] + self.stagger[2] * cell[2]
 
     def rounded_down(self, point: Cell) -> Cell:
-        """A translation at or just below the point. Points that are a translation apart are rounded alike."""
+        """Returns a translation at or just below the point. Points a translation apart are rounded alike."""
         if self.centring is None:
             return point
         periods = [coordinate // self.period for coordinate in point]
@@ -192,27 +192,28 @@ class Lattice:
         return self.rounded_down(step) == step
 
     def normalised(self, cells: Sequence[Cell]) -> list[Cell]:
-        """The cells, in their order, translated as near to the origin as they go with none negative."""
+        """Returns the cells in their order, translated as near to the origin as they go, none negative."""
         dx, dy, dz = self.rounded_down(low_corner(cells))
         return [(x - dx, y - dy, z - dz) for x, y, z in cells]
 
     def sort_of(self, cell: Cell) -> Cell:
-        """The cell near the origin that stands for all cells of this one's sort."""
+        """Returns the cell near the origin that stands for all cells of this one's sort."""
         return subtract(cell, self.rounded_down(cell))
 
     @property
     def sorts(self) -> list[Cell]:
+        """Returns one cell of each sort."""
         return sorted(self._steps_to_neighbours)
 
     def __contains__(self, point: Cell) -> bool:
-        """On BurrTools' finer grids, most points are no cells."""
+        """Returns whether the point is a cell. On BurrTools' finer grids, most are not."""
         return self.sort_of(point) in self._steps_to_neighbours
 
     def neighbours(self, cell: Cell) -> list[Cell]:
         return [add(cell, step) for step in self._steps_to_neighbours[self.sort_of(cell)]]
 
     def connected_parts(self, cells: Iterable[Cell]) -> Iterator[list[Cell]]:
-        """The groups of cells that touch. Each begins with whichever of its cells was given first."""
+        """Yields each group of cells that touch, beginning with the one of them that was given first."""
         starts = list(cells)
         unvisited = set(starts)
         for start in starts:
@@ -244,5 +245,5 @@ def _dot(first: Sequence[float], second: Sequence[float]) -> float:
 
 
 def _rank(motion: Motion) -> tuple[bool, list[int], Sequence[Cell]]:
-    """For cubes this orders the motions by how they permute the axes, and then by their signs."""
+    """Returns a sort key: for cubes, by how a motion permutes the axes, and then by its signs."""
     return motion == IDENTITY, [abs(entry) for row in motion.rows for entry in row], motion.rows

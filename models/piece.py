@@ -30,18 +30,18 @@ class Piece:
 
     @property
     def cells(self) -> tuple[Cell, ...]:
-        """As it is drawn, moved to the origin. Balls are in the board's sort of layers."""
+        """Returns the cells as drawn, moved to the origin. Balls are in the board's sort of layers."""
         return listed_cells(self.shape)
 
     @cached_property
     def place(self) -> Shape | None:
-        """The cells of `at`, as a shape without colours."""
+        """Returns the cells of `at` as a shape without colours, or None if the piece is not placed."""
         if self.at is None or isinstance(self.at, Box):
             return self.at
         return shape_of(self.at, lattice=self.shape.lattice)
 
     def orientations(self, flat: bool) -> tuple[Shape, ...]:
-        """The different ways it may lie, each at the origin, starting with the one that is drawn."""
+        """Returns the different ways it may lie, each at the origin, starting with the one that is drawn."""
         return _orientations(self.shape, self.turn, flat)
 
 

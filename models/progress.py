@@ -31,7 +31,7 @@ def duration_text(seconds: float) -> str:
 
 
 def rounded(value: float) -> str:
-    """Two significant digits, which is all that an estimate has."""
+    """Returns the value as text with two significant digits, which is all that an estimate has."""
     value = float(f"{value:.2g}")
     return f"{value:,.0f}" if 10 <= value < 1e12 else f"{value:.2g}"
 

@@ -49,17 +49,17 @@ class Puzzle(Drawable):
 
     @property
     def lattice(self) -> Lattice:
-        """The board and all pieces have the same. A puzzle without a board is one of cubes."""
+        """Returns the grid that the board and all pieces share. Without a board, it is that of cubes."""
         return self.board.shape.lattice if self.board else SQUARE
 
     @property
     def grid(self) -> str:
-        """As the key `grid` of a file names it."""
+        """Returns the grid's name, as the key `grid` of a file has it."""
         return self.lattice.name
 
     @property
     def layers(self) -> str | None:
-        """For balls, the sort of layers that all cells are given in: "square" or "triangle"."""
+        """Returns "square" or "triangle" for the layers that balls are given in, and else None."""
         return self.lattice.layers or None
 
     @cached_property
@@ -68,7 +68,7 @@ class Puzzle(Drawable):
 
     @cached_property
     def numbers(self) -> dict[str, int]:
-        """For each name, the position of its first entry, counted from 1."""
+        """Returns, for each name, the position of its first entry, counted from 1."""
         return {piece.name: number for number, piece in reversed(list(enumerate(self.pieces, 1)))}
 
     def own_spelling(self, name: str) -> str:
@@ -81,7 +81,7 @@ class Puzzle(Drawable):
 
     @cached_property
     def placed(self) -> tuple[tuple[str, Shape], ...]:
-        """The name and shape, in the board's coordinates, of each piece that already lies there."""
+        """Returns the name and shape, in the board's coordinates, of each piece that already lies there."""
         if self.board is None:
             return ()
         placed = [(each.name, _lying_at(each, each.place, self.board)) for each in self.pieces if each.place]

@@ -82,12 +82,12 @@ class Polyform:
 
     @cached_property
     def origin(self) -> Cell:
-        """The low corner of the bounding box."""
+        """Returns the low corner of the bounding box."""
         return low_corner(self.cells)
 
     @property
     def anchor(self) -> Cell:
-        """The translation that brought it here from the origin. On most grids that is its low corner."""
+        """Returns the translation that brought it here from the origin: on most grids, its low corner."""
         return self.lattice.rounded_down(self.origin)
 
     @cached_property
@@ -103,12 +103,12 @@ class Polyform:
         return cell in self._members
 
     def at(self, anchor: Cell) -> "Polyform":
-        """The same shape with another anchor, which must be a translation of its grid."""
+        """Returns the same shape with another anchor, which must be a translation of its grid."""
         offset = subtract(anchor, self.anchor)
         return Polyform(tuple(add(cell, offset) for cell in self.cells), self.colours, self.lattice)
 
     def moved(self, motion: Motion) -> "Polyform":
-        """The turned or mirrored shape, put back at the origin."""
+        """Returns the turned or mirrored shape, put back at the origin."""
         lattice = self.lattice
         return _sorted_polyform(lattice.normalised(lattice.moved(self.cells, motion)), self.colours, lattice)
 
@@ -117,7 +117,7 @@ Shape = Box | Polyform
 
 
 def shape_of(cells: Iterable[Cell], colours: Iterable[str] = (), lattice: Lattice = SQUARE) -> Shape:
-    """A Box if the cells are cubes that make one, else a Polyform, so that equal shapes compare equal."""
+    """Returns a Box if the cells are cubes that make one, else a Polyform, so that equal shapes are equal."""
     polyform = _sorted_polyform(cells, tuple(colours), lattice)
     if lattice.is_cubic and not polyform.colours and polyform.volume == prod(polyform.size):
         return Box(polyform.size, polyform.origin)
@@ -158,7 +158,7 @@ def _overlap(first: Shape, second: Shape) -> bool:
 
 
 def rotations_of(shape: Shape) -> tuple[Motion, ...]:
-    """The motions that a hand can give to the shape.
+    """Returns the motions that a hand can give to the shape.
 
     Balls that lie in a plane are their own mirror image, so for them each reflection is a rotation too.
     """
@@ -167,20 +167,20 @@ def rotations_of(shape: Shape) -> tuple[Motion, ...]:
 
 
 def shift_after(shape: Shape, motion: Motion) -> Cell:
-    """The translation that gives the moved cells of a shape its old anchor."""
+    """Returns the translation that gives the moved cells of a shape its old anchor."""
     lattice, last = shape.lattice, subtract(add(shape.origin, shape.size), (1, 1, 1))
     outermost = (shape.origin, last) if isinstance(shape, Box) else shape.cells
     return subtract(shape.anchor, lattice.rounded_down(low_corner(lattice.moved(outermost, motion))))
 
 
 def on_layers_of(lattice: Lattice, balls: Shape) -> Shape:
-    """The same balls at the origin, in the coordinates of square or of triangle layers."""
+    """Returns the same balls at the origin, in the coordinates of the lattice's sort of layers."""
     cells = balls.cells if balls.lattice == lattice else restacked(balls.cells, lattice)
     return shape_of(lattice.normalised(cells), balls.colours, lattice)
 
 
 def with_fewest_layers(piece: Shape) -> Shape:
-    """For showing a piece: one of balls gets the sort of layers in which it is easiest to read."""
+    """Returns a piece of balls in the sort of layers of which it needs fewest, and any other as it is."""
     if not piece.lattice.has_balls:
         return piece
     both = (on_layers_of(lattice, piece) for lattice in (SPHERE, SPHERE_ON_TRIANGLES))
@@ -188,20 +188,20 @@ def with_fewest_layers(piece: Shape) -> Shape:
 
 
 def listed_cells(shape: Shape) -> tuple[Cell, ...]:
-    """For a user's program. A box may have more cells than memory can hold."""
+    """Returns the cells, or refuses a box that has more than memory can hold."""
     limits.require_within(shape.volume, limits.CELLS, "cells to list")
     return shape.cells
 
 
 def colour_map(shape: Shape) -> dict[Cell, str]:
-    """The colour of each cell that has one."""
+    """Returns the colour of each cell that has one."""
     if not shape.colours:
         return {}
     return {cell: colour for cell, colour in zip(shape.cells, shape.colours, strict=True) if colour}
 
 
 def spans_of(shape: Shape) -> list[Span]:
-    """A box is one span; any other shape is one for each cell."""
+    """Returns one span for a box, and one for each cell of any other shape."""
     if isinstance(shape, Box):
         return [(shape.origin, add(shape.origin, shape.size))]
     return [(cell, add(cell, (1, 1, 1))) for cell in shape.cells]
@@ -215,24 +215,25 @@ def bounding_box(shapes: Iterable[Shape]) -> Box:
 
 
 def middle_of(shape: Shape) -> list[float]:
-    """The centre of mass of a shape of cubes."""
+    """Returns the centre of mass of a shape of cubes."""
     if isinstance(shape, Box):
         return [low + side / 2 for low, side in zip(shape.origin, shape.size, strict=True)]
     return [sum(along) / shape.volume + 0.5 for along in zip(*shape.cells, strict=True)]
 
 
 def cuts_of(shapes: Iterable[Shape]) -> Cuts:
+    """Returns, for each axis, the coordinates at which a box or a cell of the shapes begins or ends."""
     corners = [corner for shape in shapes for span in spans_of(shape) for corner in span]
     return tuple(sorted({corner[axis] for corner in corners}) for axis in range(3))
 
 
 def unit_cuts(box: Box) -> Cuts:
-    """The cuts that make each cell of the box a block."""
+    """Returns the cuts that make each cell of the box a block."""
     return tuple(range(low, low + side + 1) for low, side in zip(box.origin, box.size, strict=True))
 
 
 def block_ranges(span: Span, cuts: Cuts) -> list[range]:
-    """For each axis, the blocks that a span covers."""
+    """Returns, for each axis, the numbers of the blocks that a span covers."""
     return [
         range(bisect_left(along, low), bisect_left(along, high))
         for along, low, high in zip(cuts, *span, strict=True)

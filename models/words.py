@@ -23,6 +23,7 @@ def sentence(clause: str) -> str:
 
 
 def digits(number: int, grouped: bool = False) -> str:
+    """Returns the number as text. `str` refuses more than 4,300 digits, and a library must not lift that."""
     from decimal import Decimal
 
     return format(Decimal(number), ",f" if grouped else "f")
@@ -35,7 +36,7 @@ def from_digits(text: str) -> int:
 
 
 def repr_in_full(self: Any) -> str:
-    """The `__repr__` of a dataclass that holds a count."""
+    """Returns the `__repr__` of a dataclass, even if it holds a count of thousands of digits."""
     values = {field.name: getattr(self, field.name) for field in fields(self) if field.repr}
     texts = (f"{name}={digits(each) if type(each) is int else repr(each)}" for name, each in values.items())
     return f"{type(self).__name__}({', '.join(texts)})"

@@ -90,7 +90,7 @@ def _pieces(problem: Element, pool: _Pool) -> Iterator[Piece]:
 
 
 def _in_groups(pieces: Sequence[Piece], entries: Sequence[Element]) -> tuple[tuple[Piece, ...], bool]:
-    """The pieces with their groups, and whether all groups could be read."""
+    """Returns the pieces with their groups, and whether all groups could be read."""
     grouped, all_read = [], True
     for piece, entry in zip(pieces, entries, strict=True):
         shares = _shares(entry, piece.most or 0)
@@ -105,7 +105,7 @@ def _in_groups(pieces: Sequence[Piece], entries: Sequence[Element]) -> tuple[tup
 
 
 def _shares(entry: Element, most: int) -> Counter[str]:
-    """How many copies each group may hold. Group 0 is none."""
+    """Returns how many copies of the entry each group may hold. Group 0 is none."""
     shares: Counter[str] = Counter()
     for share in entry.findall("group") or [entry]:
         copies = most if share is entry else attribute(share, "count", _UNSIGNED)
@@ -115,14 +115,14 @@ def _shares(entry: Element, most: int) -> Counter[str]:
 
 
 def _has_relative(piece: Piece, pieces: Sequence[Piece]) -> bool:
-    """Whether another entry has its shape or the mirror image, and is told apart only by being `distinct`."""
+    """Returns whether another entry has its shape or the mirror image of that."""
     turned = piece.orientations(flat=False)
     hands = {*turned, *(shape.moved(shape.lattice.mirror) for shape in turned)}
     return sum(other.shape in hands for other in pieces) > 1
 
 
 def _split(piece: Piece, shares: Counter[str]) -> Iterator[Piece]:
-    """An entry for each group, and one for the copies in none. Not being distinct, they stay one kind."""
+    """Yields an entry for each group, and one for the copies in none. They stay one kind."""
     needed = piece.least
     for group, most in [*shares.items(), ("", (piece.most or 0) - shares.total())]:
         if most:
@@ -131,6 +131,7 @@ def _split(piece: Piece, shares: Counter[str]) -> Iterator[Piece]:
 
 
 def _copies(entry: Element) -> tuple[int, int]:
+    """Returns the least and the most copies."""
     if "count" in entry.attrib or not {"min", "max"} <= entry.attrib.keys():
         count = attribute(entry, "count", limits.COPIES, default=1)
         return count, count
@@ -154,11 +155,12 @@ def _board(problem: Element, pool: _Pool, pieces: Sequence[Piece]) -> Board:
 
 
 def _pair(pair: Element) -> tuple[str, str]:
-    """Pairs number the colours from 0, and voxels from 1."""
+    """Returns a piece colour and a board colour that fit. Pairs number them from 0, and voxels from 1."""
     return str(attribute(pair, "piece", _UNSIGNED) + 1), str(attribute(pair, "result", _UNSIGNED) + 1)
 
 
 def _notice(root: Element, problem: Element, lattice: Lattice, all_groups_read: bool) -> str:
+    """Returns sentences on what was not read or is not tested, or ""."""
     risk = " (so `buildable` may miss packings)" if lattice.is_cubic else ""
     extras = {
         "saved solutions": problem.find("solutions/solution") is not None,

@@ -22,7 +22,7 @@ _WALL, _INSIDE = " wall", " inside"  # colours that no file can name
 
 
 def free_board(puzzle: Puzzle, board: Board) -> Board:
-    """BurrTools cannot hold a piece in place, so its cells leave the board."""
+    """Returns the board without the cells of placed pieces, since BurrTools cannot hold a piece in place."""
     if not puzzle.placed:
         return board
     limits.require_within(board.shape.volume, limits.CELLS, "cells on the board")
@@ -45,7 +45,7 @@ def entries(puzzle: Puzzle, board: Board) -> Iterator[tuple[Piece, Counter[int]]
 
 
 def boxed(whole: Board, free: Board, pieces: Sequence[Piece]) -> tuple[Piece, Board]:
-    """The walls and the placed pieces as one piece, and the board that has room for it too.
+    """Returns the walls and the placed pieces as one piece, and a board that has room for it too.
 
     The box might also fit turned, so it gets a colour that fits only its own cells.
     """
@@ -69,7 +69,7 @@ def boxed(whole: Board, free: Board, pieces: Sequence[Piece]) -> tuple[Piece, Bo
 
 
 def losses(puzzle: Puzzle, board: Board) -> Iterator[str]:
-    """A phrase for each thing that the file does not keep."""
+    """Yields a phrase for each thing that the file does not keep."""
     yield from _piece_losses(puzzle)
     if many := [kind.pieces[0] for kind in puzzle.kinds if _most(kind, board) > _MOST_COPIES]:
         yield f"'count' of {_names(many)}: BurrTools stops at {_MOST_COPIES:,} copies, so counts can differ"
@@ -79,7 +79,8 @@ def losses(puzzle: Puzzle, board: Board) -> Iterator[str]:
 
 
 def _most(kind: Kind, board: Board) -> int:
-    """For "any", as many as fit. It must stay a range, or BurrTools would ignore the limit on gaps."""
+    """Returns the kind's most copies, or as many as fit if it has no limit."""
+    # It must stay a range, or BurrTools would ignore the limit on gaps.
     return max(board.shape.volume // kind.volume, kind.least + 1) if kind.most is None else kind.most
 
 
@@ -120,7 +121,7 @@ def _has_fewer_turns(kind: Kind, flat: bool) -> bool:
 
 
 def _twins_can_change(puzzle: Puzzle) -> bool:
-    """BurrTools pairs mirror twins in order, which is wrong if the two hands list their ranks differently."""
+    """Returns whether BurrTools, which pairs mirror twins in order, would pair entries of different ranks."""
     ranks: dict[frozenset[Shape], list[int]] = {}
     mirrored = {}
     for kind in puzzle.kinds:

@@ -20,7 +20,7 @@ _GRIDS = (SQUARE, TRIANGLE, SPHERE, RHOMBIC, TETRA_OCTA)  # in the order of thei
 
 
 def attribute(element: Element, name: str, most: int, default: int | None = None) -> int:
-    """The whole number that an attribute holds."""
+    """Returns the whole number that an attribute holds."""
     if (written := element.get(name, default)) is None:
         raise InputError(f"<{element.tag}> has no {name!r}")
     return values.whole(written, f"{name!r} of <{element.tag}>", 0, most)
@@ -43,7 +43,7 @@ class Voxels:
         self.is_box = lattice.is_cubic and self._text.count("#") == len(self._text)
 
     def read(self, colours: int) -> tuple[Shape, frozenset[Cell]]:
-        """The shape and its optional cells. A colour's name is its number."""
+        """Returns the shape and its optional cells. A colour's name is its number."""
         if self.is_box:
             return Box(self._size), frozenset()
         limits.require_within(self.volume, limits.CELLS, "cells")
@@ -62,7 +62,7 @@ class Voxels:
 
 
 def _colour(number: int, colours: int) -> str:
-    """In a file that defines no colours, everything fits."""
+    """Returns the colour's name, or "" for none. In a file that defines no colours, everything fits."""
     if colours and number > colours:
         raise InputError(f"it uses colour {number}, but the file defines only {colours}")
     return str(number) if number and colours else ""
@@ -85,7 +85,7 @@ def type_of_lattice(lattice: Lattice) -> int:
 
 
 def _cells_of_voxels(voxels: list[Cell], lattice: Lattice) -> list[Cell]:
-    """In the same order. Balls are brought to the origin, since their new coordinates may be negative."""
+    """Returns the cells in the same order. Balls are brought to the origin, or some might be negative."""
     if lattice.is_cubic:
         return voxels
     for voxel in voxels:
@@ -97,7 +97,7 @@ def _cells_of_voxels(voxels: list[Cell], lattice: Lattice) -> list[Cell]:
 
 
 def voxels_of_cells(shape: Shape) -> Sequence[Cell]:
-    """In the order of the cells, and as near to the origin as the grid allows."""
+    """Returns the voxels in the order of the cells, and as near to the origin as the grid allows."""
     if not shape.lattice.has_balls:
         return shape.lattice.normalised(shape.cells)
     balls = shape.cells if shape.lattice == SPHERE else restacked(shape.cells, SPHERE)
@@ -108,7 +108,7 @@ def voxels_of_cells(shape: Shape) -> Sequence[Cell]:
 
 
 def array_size(shape: Shape) -> Cell:
-    """Where several voxels make one cube, BurrTools turns only whole blocks of them."""
+    """Returns the sides of the shape's array, in whole blocks where several voxels make one cube."""
     if shape.lattice.is_cubic:
         return shape.size
     block = shape.lattice.period

@@ -100,12 +100,12 @@ def _voxels(shape: Shape, name: str, colours: dict[str, int], board: Board | Non
 
 
 def _colour(number: int) -> Element:
-    """Steps of the golden ratio keep any number of hues apart."""
+    """Returns the <color> of that number. Steps of the golden ratio keep any number of hues apart."""
     hue = number * _GOLDEN_RATIO % 1
     red, green, blue = (str(round(255 * part)) for part in colorsys.hsv_to_rgb(hue, 0.7, 0.9))
     return Element("color", red=red, green=green, blue=blue)
 
 
 def _natural(name: str) -> tuple[int, str]:
-    """Colours that came from BurrTools keep the order of their numbers."""
+    """Returns a sort key by which colours that came from BurrTools keep the order of their numbers."""
     return len(name), name

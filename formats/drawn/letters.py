@@ -21,7 +21,7 @@ from packsat.models.shape import shape_of
 
 
 def read_letters(text: str, lattice: Lattice) -> list[Piece]:
-    """The pieces, in the order of their letters."""
+    """Returns the pieces of a picture with a letter for each, in the order of the letters."""
     if lattice == TRIANGLE:
         raise InputError("letters do not show which way a triangle points; draw each piece with '^' and 'v'")
     require_piece_cells(len(text) - sum(map(text.count, f"{BLANKS} \t\n")))
@@ -40,7 +40,7 @@ def read_letters(text: str, lattice: Lattice) -> list[Piece]:
 
 
 def read_drawn_pieces(text: str, lattice: Lattice, one_layer: bool) -> list[Piece]:
-    """A plain file of pieces: a letter each, or else all in the marks of cells with room between them.
+    """Returns the pieces of a plain picture, which has a letter for each, or else room between them.
 
     For a board of `one_layer`, a blank line can only begin the next pieces.
     """
@@ -63,6 +63,7 @@ def read_drawn_pieces(text: str, lattice: Lattice, one_layer: bool) -> list[Piec
 
 
 def _parts(marks: Marks, cells: list[Cell], lattice: Lattice) -> Iterator[list[Cell]]:
+    """Yields the cells of each connected piece."""
     if lattice != TRIANGLE:
         yield from lattice.connected_parts(cells)
         return
@@ -73,7 +74,7 @@ def _parts(marks: Marks, cells: list[Cell], lattice: Lattice) -> Iterator[list[C
 
 
 def _blanks(used: set[str]) -> str:
-    """The marks for no cell. '0' is one only in a picture that has no other."""
+    """Returns the marks that mean no cell. '0' is one only in a picture that has no other."""
     if "0" not in used or used.intersection(BLANKS):
         return BLANKS
     if any(mark.isdigit() for mark in used - {"0"}):

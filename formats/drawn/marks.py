@@ -36,15 +36,17 @@ class Marks:
     margin: int = 0  # the column of the text in which the origin would stand
 
     def without(self, blanks: str) -> dict[Cell, str]:
+        """Returns the mark at each cell, except those among the blanks."""
         left_out = set(blanks)
         return {cell: mark for cell, mark in self.by_cell.items() if mark not in left_out}
 
     def place(self, cell: Cell) -> str:
+        """Returns where the cell's mark was typed, as "row 2, column 5"."""
         column = self.margin + self.lattice.column(cell)
         return f"row {self.row_numbers[cell[1], cell[2]]}, column {column + 1}"
 
     def shifted(self, right: int) -> "Marks":
-        """The same text, with this much added to the x of each cell."""
+        """Returns the same marks, with this much added to the x of each cell."""
         if not right:
             return self
         by_cell = {(x + right, y, z): mark for (x, y, z), mark in self.by_cell.items()}
@@ -56,7 +58,7 @@ def is_staggered(lattice: Lattice) -> bool:
 
 
 def character_marks(text: str, lattice: Lattice, blanks: str = BLANKS, *, apart: bool = False) -> Marks:
-    """One character for each cell.
+    """Returns the marks of a picture with one character for each cell.
 
     With `apart`, a blank line separates unrelated pictures, so the layers need not share a stagger.
     """
@@ -77,7 +79,7 @@ def character_marks(text: str, lattice: Lattice, blanks: str = BLANKS, *, apart:
 
 
 def warn_of_uneven_layers(text: str, marks: Marks, drawn: Iterable[Cell]) -> None:
-    """Missing rows are taken to be at the back, as stored files expect. The user may mean the front."""
+    # Missing rows are taken to be at the back, as stored files expect. The user may mean the front.
     rows = Counter(z for _, z in marks.row_numbers)
     if len({rows[z] for _, _, z in drawn}) > 1:
         picture = shown(dedent(text).strip("\n"))
@@ -88,7 +90,7 @@ def warn_of_uneven_layers(text: str, marks: Marks, drawn: Iterable[Cell]) -> Non
 
 
 def word_marks(text: str) -> Marks:
-    """One word for each cell."""
+    """Returns the marks of a picture with one word for each cell."""
     limits.require_within(sum(1 for _ in re.finditer(r"\S+", text)), limits.CELLS, "marks in a picture")
     return _marks(_rows(text), str.split)
 
@@ -100,7 +102,7 @@ def _refuse(rows: list[str], pattern: str, cause: str) -> None:
 
 
 def _staggered(typed: Marks, lattice: Lattice, apart: bool) -> Marks:
-    """From marks whose x is their column to the cells of the grid. The least x of a mark becomes 0."""
+    """Returns marks whose x was their column on the cells of the grid. The least x becomes 0."""
     # Without the offset of its row and layer, a mark's column is twice its x, plus a margin that all share.
     doubled = {(column, y, z): column - lattice.column((0, y, z)) for column, y, z in typed.by_cell}
     for _, group in groupby(doubled, key=lambda place: place[2] if apart else 0):
@@ -124,7 +126,7 @@ def _rows(text: str) -> list[str]:
 
 
 def _evenly_indented(rows: list[str]) -> list[str]:
-    """In a picture that has a mark for no cell, leading spaces could be missing cells or just indentation."""
+    """Returns the rows, with a stray indentation taken out. Refuses one that could be missing cells."""
     drawn = [row for row in rows if row]
     indents = [len(row) - len(row.lstrip()) for row in drawn]
     if not any(indents) or len(set(map(len, drawn))) == 1:
@@ -141,7 +143,7 @@ def _evenly_indented(rows: list[str]) -> list[str]:
 
 
 def _fields(row: str) -> list[str]:
-    """A row pasted from a spreadsheet."""
+    """Returns the cells of a row that was pasted from a spreadsheet."""
     return [field.strip() for field in row.split("\t")]
 
 

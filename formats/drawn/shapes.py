@@ -37,7 +37,7 @@ def read_picture(text: str, lattice: Lattice = SQUARE) -> Outline:
 
 
 def shape_marks(text: str, lattice: Lattice, *, apart: bool = False) -> Marks:
-    """Marks that each mean a cell or none. Those of triangles are checked when they are put on the grid."""
+    """Returns marks that each mean a cell or none. Those of triangles are checked by `shift_onto_grid`."""
     with hinting_at_grid(text, lattice):
         marks = character_marks(text, lattice, NONE_MARKS, apart=apart)
         drawn = marks.without(NONE_MARKS)
@@ -74,7 +74,7 @@ def _require_one_cell_mark(marks: Marks, drawn: dict[Cell, str]) -> None:
 
 
 def shift_onto_grid(marks: Marks, drawn: Mapping[Cell, str]) -> int:
-    """The 0 or 1 to add to each x, so that the triangles that point up have an even x + y."""
+    """Returns the 0 or 1 to add to each x, so that the triangles that point up have an even x + y."""
     if not drawn:
         raise InputError("'+' shows no direction: draw the cells as '^' and 'v', and list them in 'optional'")
     shifts = {}
@@ -94,7 +94,7 @@ def shift_onto_grid(marks: Marks, drawn: Mapping[Cell, str]) -> int:
 
 
 def plain_lattice(text: str, grid: Lattice) -> Lattice:
-    """A plain file has no key `layers`, but only triangle layers of balls are drawn with spaces."""
+    """Returns the lattice of a file without keys: the grid, but triangle layers for spaced-out balls."""
     if not grid.has_balls:
         return grid
     return SPHERE_ON_TRIANGLES if _is_spaced_out(text) else SPHERE
@@ -116,7 +116,7 @@ def hinting_at_grid(text: str, lattice: Lattice) -> Iterator[None]:
 
 
 def _warn_if_staggered(text: str) -> None:
-    """For a picture that was read as squares. It is not refused, since squares may lie apart like that."""
+    # Such a picture of squares is not refused, since squares may lie apart like that.
     hexagons = _as_hexagons(text)
     if any((x, y + 1, z) in hexagons or (x - 1, y + 1, z) in hexagons for x, y, z in hexagons):
         picture = shown(dedent(text).strip("\n"))
@@ -127,7 +127,7 @@ def _warn_if_staggered(text: str) -> None:
 
 
 def _as_hexagons(text: str) -> Collection[Cell]:
-    """Where its marks would lie on the hexagon grid. Empty if it is not drawn like hexagons."""
+    """Returns the cells of the marks on the hexagon grid, or none if it is not drawn like hexagons."""
     if not _is_spaced_out(text):
         return ()
     try:
@@ -137,5 +137,5 @@ def _as_hexagons(text: str) -> Collection[Cell]:
 
 
 def _is_spaced_out(text: str) -> bool:
-    """Whether no two marks stand side by side, and spaces do more than indent the whole picture."""
+    """Returns whether no two marks stand side by side, and spaces do more than indent the picture."""
     return not re.search(r"\S\S", text) and bool(re.search(r" \S", dedent(text)))

@@ -12,7 +12,7 @@ from packsat.models.shape import Shape
 
 
 def read_words(text: str, outline: Outline) -> dict[Cell, str]:
-    """A letter or a word stands on each cell, or '.' for none."""
+    """Returns the letter or word that stands on each cell. A cell with '.' is left out."""
     shape, words = outline.shape, word_marks(text)
     faults = []
     for marks in _readings(text, words, outline):
@@ -25,7 +25,7 @@ def read_words(text: str, outline: Outline) -> dict[Cell, str]:
 
 
 def _readings(text: str, words: Marks, outline: Outline) -> Iterator[Marks]:
-    """The ways to lay the text over the shape: as words, and as one character for each cell.
+    """Yields the ways to lay the text over the shape: as words, and as one character for each cell.
 
     Off the square grid, the text may begin at the left edge of the shape's picture, or at its leftmost cell.
     """
@@ -44,7 +44,7 @@ def _readings(text: str, words: Marks, outline: Outline) -> Iterator[Marks]:
 
 
 def _along_rows(words: Marks, outline: Outline) -> Marks:
-    """Long words cannot keep to a stagger, so those of a row go in order to the places in that row."""
+    """Returns each row's words on that row's cells, in order, since long words cannot keep to a stagger."""
     framed, filled = _rows_of(outline.frame), _rows_of(outline.shape.cells)
     placed: dict[Cell, str] = {}
     for (y, z), indices in _rows_of(words.by_cell).items():
@@ -62,7 +62,7 @@ def _along_rows(words: Marks, outline: Outline) -> Marks:
 
 
 def _rows_of(cells: Iterable[Cell]) -> defaultdict[tuple[int, int], list[int]]:
-    """For each (y, z), the rising x of its cells."""
+    """Returns, for each (y, z), the rising x of its cells."""
     rows = defaultdict(list)
     for x, y, z in sorted(cells):
         rows[y, z].append(x)
@@ -70,7 +70,7 @@ def _rows_of(cells: Iterable[Cell]) -> defaultdict[tuple[int, int], list[int]]:
 
 
 def _misfit(marks: Marks, shape: Shape) -> InputError | None:
-    """Why the marks are not one for each cell of the shape, or None if they are."""
+    """Returns the error if the marks are not one for each cell of the shape, and else None."""
     for cell, mark in marks.without(BLANKS).items():
         if cell not in shape:
             return InputError(f"{shown(mark)} is not on a cell of the shape", marks.place(cell))

@@ -32,7 +32,7 @@ _ROLES = {
 
 @dataclass(frozen=True)
 class Column:
-    """`role` is a key of `_ROLES`, or empty for a heading that is not known."""
+    """A column of a cut list. `role` is a key of `_ROLES`, or empty for a heading that is not known."""
 
     index: int
     heading: str
@@ -49,17 +49,18 @@ def read_columns(headings: Sequence[str]) -> list[Column]:
 
 
 def having(columns: Sequence[Column], *roles: str) -> list[Column]:
-    """The columns with these roles, in the order of the roles."""
+    """Returns the columns with these roles, in the order of the roles."""
     return [column for role in roles for column in columns if column.role == role]
 
 
 def unit_in(text: str) -> str:
-    """The last unit among the words, since "in mm" begins with another."""
+    """Returns the unit that the text names, or "". The last one counts, since "in mm" has two."""
     units = [word for word in _words(text) if re.fullmatch(UNIT, word)]
     return re.sub('inch.*|["”″]', "in", units[-1]) if units else ""
 
 
 def _role(heading: str) -> str:
+    """Returns the key of `_ROLES` that the heading stands for, or ""."""
     words = _words(re.sub(r"[(\[][^()\[\]]*[)\]]", " ", heading))
     key = "".join(word for word in words if not re.fullmatch(UNIT, word))
     return next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, key)), "")

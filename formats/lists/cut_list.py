@@ -39,6 +39,7 @@ class _Chosen:
         return [row.under(column) for column in self.sides]
 
     def bare_sides(self, row: Row) -> list[str]:
+        """Returns the row's sides without their units."""
         return [_UNIT_AFTER_NUMBER.sub("", side) for side in self.written_sides(row)]
 
 
@@ -74,6 +75,7 @@ def _side_columns(table: Table) -> list[Column]:
 
 
 def _one_for_each_role(columns: list[Column]) -> list[Column]:
+    """Returns the same columns, unless two have one role."""
     for first, second in pairwise(columns):
         if first.role == second.role:
             raise InputError(
@@ -106,7 +108,8 @@ def _name_column(columns: Sequence[Column], rows: Sequence[Row]) -> Column | Non
 
 
 def _is_part(row: Row, table: Table, sides: Sequence[Column], start: int) -> bool:
-    """False for totals, units, rules, subtitles and a repeated header. The numbers begin on line `start`."""
+    """Returns whether the row is a piece, and not a total, units, a rule, a subtitle or the header again."""
+    # The numbers begin on line `start`.
     filled = list(filter(None, row.cells)) or [""]
     if any(map(_TOTAL.fullmatch, [filled[0], *map(row.under, having(table.columns, *NAMES))])):
         notify(f"Line {row.number} is taken as a total, and skipped.")
@@ -167,7 +170,7 @@ def _copies(row: Row, column: Column | None) -> int:
 
 
 def _require_one_unit(table: Table, rows: Sequence[Row], chosen: _Chosen) -> None:
-    """Units are never converted, so all must agree. A side without one takes the header's."""
+    # Units are never converted, so all must agree. A side without one takes the header's.
     given = [(table.header, column.unit) for column in chosen.sides]
     for row in table.rows:
         given += [(row, unit_in(side)) for side in chosen.written_sides(row) if _NO_SIDE.fullmatch(side)]
@@ -187,7 +190,7 @@ def _require_one_unit(table: Table, rows: Sequence[Row], chosen: _Chosen) -> Non
 
 
 def _units(row: Row, table: Table, chosen: _Chosen) -> list[str]:
-    """The units of a row's sides, with an empty one for each side that has none."""
+    """Returns the units of a row's sides, with an empty one for each side that has none."""
     units = [unit_in(side) if _UNIT_AFTER_NUMBER.search(side) else "" for side in chosen.written_sides(row)]
     if len(chosen.sides) == 1 and not any(units[:-1]):  # 400x600 mm
         units = units[-1:]
@@ -200,7 +203,7 @@ def _units(row: Row, table: Table, chosen: _Chosen) -> list[str]:
 
 
 def _mention_sections(table: Table, rows: Sequence[Row]) -> None:
-    """Cutting programs export their stock sheets below the parts, under the same columns."""
+    # Cutting programs export their stock sheets below the parts, under the same columns.
     parts = {row.number for row in rows}
     for row in table.rows:
         is_between = rows[0].number < row.number < rows[-1].number and row.number not in parts

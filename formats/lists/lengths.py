@@ -19,7 +19,7 @@ _FRACTION = re.compile(r"(?:\d+[ -]?)??(\d{1,2}/[1-9]\d?|[¼-¾⅐-⅞])")
 
 
 def side(written: str, all_sides: Iterable[str]) -> int:
-    """`all_sides` is read only to find the factor for a side that is not whole."""
+    """Returns the side as a whole number. `all_sides` is read only to advise a factor if it is not whole."""
     if _denominator(written) == 1:
         return values.side(_whole_or_text(written))
     advice = scaling_advice(all_sides)
@@ -33,7 +33,7 @@ def quantity(written: str) -> int:
 
 
 def require_plain_cuboid(parts: Sequence[str]) -> None:
-    """`parts` are three numbers and the signs between them. In '2x 4x2' the odd x may mean 'times'."""
+    """Refuses '2x 4x2', whose odd x may mean 'times'. `parts` are three numbers and the signs between."""
     first, left, middle, right, last = parts
     written, left, right = shown("".join(parts)), left.lower(), right.lower()
     if left.replace("×", "x") != right.replace("×", "x"):
@@ -48,7 +48,7 @@ def require_plain_cuboid(parts: Sequence[str]) -> None:
 
 
 def is_grouped(written: str) -> bool:
-    """Whether it is one number with its thousands set apart."""
+    """Returns whether it is one number with its thousands set apart."""
     return bool(_GROUPED.fullmatch(written))
 
 
@@ -66,7 +66,7 @@ def _whole_or_text(written: str) -> int | str:
 
 
 def _decimal(written: str) -> Fraction | None:
-    """A lone point or comma is taken as decimal."""
+    """Returns the number, or None if it is none. A lone point or comma is taken as decimal."""
     if (match := _GROUPED.fullmatch(written)) and not _GROUPED_OR_DECIMAL.fullmatch(written):
         written = written.replace(match["mark"], "")
     written = written.replace(",", ".")

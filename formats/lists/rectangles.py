@@ -31,7 +31,7 @@ _USE_WIDTH = "take it out, and give a width with `fit(width=N)` or a sheet with 
 
 @dataclass(frozen=True)
 class _Line:
-    """`groups` holds what stands between separators: one word, or several numbers joined by x."""
+    """A line of the file. Each of its `groups` is one word, or several numbers joined by x."""
 
     number: int
     text: str
@@ -47,7 +47,7 @@ class _Line:
 
     @property
     def loose(self) -> int:
-        """How many of its words are not joined to another."""
+        """Returns how many of its words are not joined to another."""
         return sum(len(group) == 1 for group in self.groups)
 
 
@@ -61,6 +61,7 @@ def read_rectangles(text: str) -> Draft:
 
 
 def _number_lines(text: str) -> list[_Line]:
+    """Returns the lines below any headings, without comments and empty lines."""
     limits.require_within(text.count("\n"), MOST_LINES, "lines")
     text = COMMENT.sub("", text)
     if next(islice(re.finditer(r"\d+|[^\W\d]+|[^\w\s]", text), _MOST_WORDS, None), None):
@@ -85,7 +86,7 @@ def _lines(text: str) -> Iterator[_Line]:
 
 
 def _refuse_spaced_thousands(line: str) -> None:
-    """In '1 400;500' the semicolon separates two sides, so the space hardly does."""
+    # In '1 400;500' the semicolon separates two sides, so the space hardly does.
     cells = [cell.strip(' "') for cell in re.split(r"[;,|\t]", line)]
     spaced = list(filter(_SPACED_THOUSANDS.fullmatch, cells))
     pair_up = (len(_NUMBER.findall(line)) - len(spaced)) % 2 == 0  # if the spaces are within numbers
@@ -97,7 +98,7 @@ def _refuse_spaced_thousands(line: str) -> None:
 
 
 def _without_decimal_commas(line: str, text: str) -> str:
-    """In '2,0;3,0' the commas must be decimal. In '2,5 3,5' they may be."""
+    """Returns '2 3' for '2,0;3,0', and most lines as they are. Refuses '2,5 3,5', which is ambiguous."""
     match = _TWO_DECIMALS.fullmatch(line)
     if not match or not (match[2] or match[4]):
         return line
@@ -111,7 +112,7 @@ def _without_decimal_commas(line: str, text: str) -> str:
 
 
 def _is_heading(line: _Line) -> bool:
-    """Words, unless they may be a piece with a name or a slip in it."""
+    """Returns whether the line is words, and cannot be a piece with a name or a slip in it."""
     numeric = [bool(_NUMBER.fullmatch(word)) for word in line.words]
     if not any(map(str.isdigit, line.text)) or _TALLY.fullmatch(line.text):
         return True
@@ -135,7 +136,7 @@ def _check_headings(headings: list[_Line], rows: list[_Line]) -> None:
 
 
 def _without_tally(lines: list[_Line]) -> list[_Line]:
-    """A number alone on the first line may say how many pieces follow."""
+    """Returns the lines, without the first if it holds only the number of pieces that follow."""
     if len(lines) < 2 or len(lines[0].words) > 1:
         return lines
     with within(lines[0].place):
@@ -154,6 +155,7 @@ def _without_tally(lines: list[_Line]) -> list[_Line]:
 
 
 def _boxes(lines: list[_Line]) -> Iterator[tuple[_Line, tuple[int, ...]]]:
+    """Yields the sides of each piece, after the line on which they end."""
     waiting: int | None = None
     for line in lines:
         with within(line.place):
@@ -193,6 +195,7 @@ def _pieces(lines: list[_Line]) -> Iterator[Piece]:
 
 
 def _odd(lines: list[_Line]) -> InputError:
+    """Returns the error for an odd number of sides, at the line that most likely has the fault."""
     odd = [line for line in lines if line.loose % 2]
     line = odd[-1] if len(odd) == len(lines) else (odd or lines)[0]
     advice = ""
@@ -206,7 +209,7 @@ def _odd(lines: list[_Line]) -> InputError:
 
 
 def _mention_other_readings(lines: list[_Line]) -> None:
-    """Sides always pair up in order, even where the lines suggest something else."""
+    # Sides always pair up in order, even where the lines suggest something else.
     if doubt := _doubt(lines):
         notify(
             f"{doubt} If some numbers are quantities or row numbers, {USE_HEADER}. "
@@ -218,6 +221,7 @@ def _mention_other_readings(lines: list[_Line]) -> None:
 
 
 def _doubt(lines: list[_Line]) -> str | None:
+    """Returns a sentence on how the lines were read, or None if they suggest no other reading."""
     first, *rest = lines
     counts = [line.loose for line in lines]
     if counts[0] == 1 and any(len(line.words) > 1 for line in rest):
@@ -240,6 +244,6 @@ def _holds_longest_side(first: _Line, rest: list[_Line]) -> bool:
 
 
 def _split_thousands(line: _Line) -> str | None:
-    """Such as '1,400', if the line holds more than one piece or the second part begins with 0."""
+    """Returns a text such as '1,400' that may be one number, or None if the line has no likely one."""
     match = _THOUSANDS.search(line.text)
     return match[0] if match and (line.loose > 2 or match[0][2] == "0") else None

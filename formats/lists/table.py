@@ -38,6 +38,7 @@ class Row:
         return any(re.search(r"\d", cell) for cell in self.cells)
 
     def under(self, column: Column) -> str:
+        """Returns the row's cell in that column, or "" if the row is too short."""
         return self.cells[column.index] if column.index < len(self.cells) else ""
 
 
@@ -65,7 +66,7 @@ class Table:
 
     @property
     def is_full_grid(self) -> bool:
-        """Three columns or more, and a cell for each in every row."""
+        """Returns whether there are three columns or more, and every row has a cell for each."""
         return all(len(row.cells) == len(self.columns) > 2 for row in self.number_rows)
 
     def has_stray_cells(self, row: Row) -> bool:
@@ -74,7 +75,7 @@ class Table:
 
 
 def find_table(text: str) -> Table | None:
-    """None if no line of words names the columns of the rows below it."""
+    """Returns the table in the text, or None if no line of words names the columns of the rows below it."""
     for number, line in _lines_above_numbers(text):
         for separator, columns in _headers(line):
             limits.require_within(text.count("\n"), MOST_LINES, "lines")
@@ -111,12 +112,12 @@ def _lines_above_numbers(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _is_comment(line: str) -> bool:
-    """A '#' that fills the first cell is the heading of a column."""
+    # A '#' that fills the first cell is the heading of a column.
     return bool(COMMENT.match(line.lstrip())) and not re.match(r"#[,;\t|]", line)
 
 
 def _headers(line: str) -> list[tuple[str, list[Column]]]:
-    """The separators with which the line names columns. The one that finds most of them comes first."""
+    """Returns each separator with which the line names columns, and those columns, the best reading first."""
     line = re.sub(r"(?<=\w)\s++# .*", "", line)
     readings = [(separator, read_columns(_headings(line, separator))) for separator in _SEPARATORS]
     found = [(separator, columns) for separator, columns in readings if _is_header(columns, separator)]
@@ -131,7 +132,7 @@ def _headings(line: str, separator: str) -> list[str]:
 
 
 def _is_header(columns: list[Column], separator: str) -> bool:
-    """A quantity without two sides will do, since to read it as a side would be wrong."""
+    # A quantity without two sides will do, since to read it as a side would be wrong.
     known = [column for column in columns if column.role]
     sides, quantities = having(known, *SIDES), having(known, "quantity")
     if separator == " ":
@@ -144,7 +145,7 @@ def _is_header(columns: list[Column], separator: str) -> bool:
 
 
 def _is_sentence(table: Table) -> bool:
-    """A title may well mention a width and a height, so with other words in it the rows must fit closely."""
+    """Returns whether the header is really a title that mentions a width and a height among other words."""
     known = [column for column in table.columns if column.role]
     if known == table.columns:
         return False
@@ -156,7 +157,7 @@ def _is_sentence(table: Table) -> bool:
 
 
 def _with_second_header_row(table: Table) -> Table:
-    """Below 'Part, Size, , Qty' may stand ', Length, Width, '."""
+    """Returns the table, with a row like ', Length, Width, ' merged into a header like 'Part, Size'."""
     if not table.rows or table.rows[0].has_digits or len(having(table.columns, *SIDES)) > 1:
         return table
     second, *rows = table.rows
@@ -166,7 +167,7 @@ def _with_second_header_row(table: Table) -> Table:
 
 
 def _rows(lines: Sequence[str], start: int, separator: str, columns: list[Column]) -> Iterator[Row]:
-    """The rows after so many lines, without the empty ones."""
+    """Yields the rows after the first `start` lines, without the empty ones."""
     plain = (" ".join(line.split()) if separator == " " else line for line in lines[start:])
     body = ("\n" if _is_comment(line) else f"{line}\n" for line in plain)
     reader = csv.reader(body, delimiter=separator, skipinitialspace=True)
@@ -185,12 +186,12 @@ def _rows(lines: Sequence[str], start: int, separator: str, columns: list[Column
 
 
 def _holds_rows(cell: str, separator: str) -> bool:
-    """A ditto mark or an unclosed quote makes one cell of all that follows it."""
+    """Returns whether the cell has swallowed later rows, as after a ditto mark or an unclosed quote."""
     return "\n" in cell and len(re.findall(rf"\d[{separator}]|[{separator}] *\d", cell)) > 1
 
 
 def _without_comment(cells: list[str], columns: list[Column]) -> list[str]:
-    """A comment may follow a number or the last column. Elsewhere '#' is text, as in 'Shelf #2'."""
+    """Returns the cells up to a comment after a number or the last column. In 'Shelf #2' the # is text."""
     numeric = {column.index for column in having(columns, *SIDES, "size", "quantity")}
     for index, cell in enumerate(cells):
         comment = COMMENT.search(cell)
@@ -200,7 +201,7 @@ def _without_comment(cells: list[str], columns: list[Column]) -> list[str]:
 
 
 def _rows_follow_header(table: Table) -> bool:
-    """Words such as 'width, height' may also be the title of sides in any arrangement of lines."""
+    """Returns whether the rows have the header's columns. 'width, height' may also title a loose list."""
     rows = table.number_rows
     needed = max([1, *(column.index for column in having(table.columns, *SIDES, "size"))])
     reaching = [row for row in rows if len(row.cells) > needed]
@@ -211,7 +212,7 @@ def _rows_follow_header(table: Table) -> bool:
 
 
 def _is_bare_list(table: Table, separator: str) -> bool:
-    """True if there are only numbers below the header, and they do not suit its columns."""
+    """Returns whether there are only numbers below the header, and they do not suit its columns."""
     if not table.has_only_numbers:
         return False
     rows, sides = table.number_rows, having(table.columns, *SIDES)
@@ -231,7 +232,7 @@ def _is_bare_list(table: Table, separator: str) -> bool:
 
 
 def _commented_rows(lines: Sequence[str], header: int, separator: str) -> Iterator[int]:
-    """The numbers of the comment lines that look like rows."""
+    """Yields the numbers of the comment lines that look like rows."""
     like_row = r"^\s*#\S+\s+\d" if separator == " " else rf'[{separator}][ "]*\d'
     below = enumerate(lines[header:], header + 1)
     return (number for number, line in below if _is_comment(line) and re.search(like_row, line))
@@ -247,7 +248,7 @@ def _refuse_commented_rows(lines: Sequence[str], header: int, separator: str) ->
 
 
 def _mention_skipped(lines: Sequence[str], header: int, separator: str) -> None:
-    """Titles and comments that could be taken for pieces."""
+    """Mentions the titles and comments that could be taken for pieces."""
     for number, line in enumerate(lines[: header - 1], 1):
         if not _is_comment(line):
             mention_title(number, line)

@@ -31,7 +31,7 @@ def set_names() -> list[str]:
 
 
 def find_set(name: object, grid: Lattice | None = None) -> tuple[Piece, ...]:
-    """With `grid`, a set from another one is refused."""
+    """Returns the pieces of the set of that name. With `grid`, a set from another grid is refused."""
     name = values.choice(name, "set", set_names())
     own = _members(name)[0].shape.lattice
     if grid is not None and own.name != grid.name:
@@ -43,13 +43,13 @@ def find_set(name: object, grid: Lattice | None = None) -> tuple[Piece, ...]:
 
 
 def names_members(text: str) -> bool:
-    """Whether it has the form SET:A,B, even with a slip in the set's name. A path such as C:x.txt has not."""
+    """Returns whether it has the form SET:A,B, even with a slip in the set's name. C:x.txt has not."""
     name, colon, _ = text.partition(":")
     return bool(colon) and nearest(name.strip(), set_names(), cutoff=0.75) is not None
 
 
 def chosen_members(text: str) -> tuple[Piece, ...]:
-    """The pieces that SET:A,B names, in that order. Each mention of a name is one copy."""
+    """Returns the pieces that SET:A,B names, in that order. Each mention of a name is one copy."""
     name, _, listed = text.partition(":")
     members = {piece.name: piece for piece in find_set(name)}
     words = _PRIMES.sub("'", listed).replace(",", " ").split()
@@ -60,7 +60,7 @@ def chosen_members(text: str) -> tuple[Piece, ...]:
 
 
 def twin_advice(name: str, grid: Lattice) -> str:
-    """Some pieces come both as squares and as balls. This names the set that has them on the grid."""
+    """Returns a clause that names the set with the same pieces on that grid, or "" if there is none."""
     name = values.folded(name.partition(":")[0])
     twin = name.removesuffix("-balls") if name.endswith("-balls") else f"{name}-balls"
     if twin in set_names() and _members(twin)[0].shape.lattice.name == grid.name:
@@ -83,7 +83,7 @@ def _members(name: str) -> tuple[Piece, ...]:
 def _generated(
     cells: int, flat: bool, turn: Turn = "any", names: str = "", prefix: str = "", grid: str = "square"
 ) -> tuple[Piece, ...]:
-    """Named members come first, then their mirror images with a prime. The rest are numbered."""
+    """Returns a family's pieces: the named ones, their mirror images with a prime, and the rest numbered."""
     lattice = TYPED_GRIDS[grid]
     shapes = family(cells, flat=flat, turn=turn, lattice=lattice)
     unnamed = {_standard(shape, turn): shape for shape in shapes}
@@ -99,19 +99,19 @@ def _generated(
 
 
 def _conventional(table: str) -> list[tuple[str, Shape]]:
-    """The named shapes in a table of families.toml, as they are usually drawn."""
+    """Returns the names and shapes in a table of families.toml, as they are usually drawn."""
     pictures: dict[str, str] = _families()["names"].get(table, {})
     return [(name, read_picture(rows.replace("/", "\n")).shape) for name, rows in pictures.items()]
 
 
 def _lettered(cells: int, flat: bool, lattice: Lattice) -> list[tuple[str, Shape]]:
-    """Those with the fewest rows come first. One letter each keeps a picture of a packing narrow."""
+    """Returns a family's shapes with a letter for each, those with the fewest rows first."""
     shapes = sorted(family(cells, flat=flat, turn="any", lattice=lattice), key=lambda shape: shape.size[1])
     return list(zip(letters(), shapes, strict=False))
 
 
 def family(cells: int, *, flat: bool, turn: Turn, lattice: Lattice = SQUARE) -> list[Shape]:
-    """All connected shapes of so many cells, in a fixed order. Those that `turn` makes equal come once."""
+    """Returns all connected shapes of so many cells, in a fixed order. Those equal by `turn` come once."""
     shapes = {_standard(shape_of([cell], lattice=lattice), turn) for cell in lattice.sorts}
     for _ in range(cells - 1):
         grown = (larger for shape in shapes for larger in _grown(_lying_down(shape, turn), flat))
@@ -123,16 +123,17 @@ def family(cells: int, *, flat: bool, turn: Turn, lattice: Lattice = SQUARE) -> 
 
 
 def _standard(shape: Shape, turn: Turn) -> Shape:
-    """The orientation that stands for all of a shape's orientations."""
+    """Returns the orientation that stands for all of a shape's orientations."""
     return min(Piece(shape, turn=turn).orientations(flat=False), key=attrgetter("cells"))
 
 
 def _lying_down(shape: Shape, turn: Turn) -> Shape:
-    """The lowest and then the widest orientation, which is the easiest to read in a picture."""
+    """Returns the lowest and then the widest orientation, which is the easiest to read in a picture."""
     return min(Piece(shape, turn=turn).orientations(flat=False), key=lambda other: other.size[::-1])
 
 
 def _grown(shape: Shape, flat: bool) -> Iterator[Shape]:
+    """Yields the shape with one more cell, in each possible way."""
     around = {other for cell in shape.cells for other in shape.lattice.neighbours(cell) if other not in shape}
     allowed = (cell for cell in around if not flat or cell[2] == 0)
     return (shape_of((*shape.cells, cell), lattice=shape.lattice).at(ORIGIN) for cell in allowed)

@@ -51,7 +51,7 @@ def examined(
 
 
 def _unverified(puzzle: Puzzle, file: File) -> Iterator[tuple[Sequence[str], Packing, str | None]]:
-    """A picture can have a fault that no packing can hold, such as cells that are no piece."""
+    """Yields each packing between its place and the fault, if any, that kept its picture from being read."""
     with open_text(file) as blocks:
         lines, ahead = tee(map(_without_comment, lines_of(blocks)))
         reader = _reader_for(filter(None, map(str.strip, ahead)), puzzle)
@@ -67,7 +67,7 @@ def _unverified(puzzle: Puzzle, file: File) -> Iterator[tuple[Sequence[str], Pac
 
 
 def _reader_for(lines: Iterator[str], puzzle: Puzzle) -> Reader | None:
-    """By the first lines that are not blank. None stands for pictures."""
+    """Returns the reader that suits the first lines that are not blank, or None for pictures."""
     first = next(lines, "")
     if not first or first.startswith(("{", "[")):
         return json_lines.read_packings
@@ -81,7 +81,7 @@ def _reader_for(lines: Iterator[str], puzzle: Puzzle) -> Reader | None:
 
 
 def _is_from_a_solver(lines: Iterable[str], puzzle: Puzzle) -> bool:
-    """A solver that was stopped early has printed nothing but comments."""
+    # A solver that was stopped early has printed nothing but comments.
     labels = set(cell_labels(puzzle.board).values() if puzzle.board else ())
     only_comments, has_words = True, False
     for line in lines:
@@ -93,5 +93,5 @@ def _is_from_a_solver(lines: Iterable[str], puzzle: Puzzle) -> bool:
 
 
 def _without_comment(line: str) -> str:
-    """A comment becomes a blank line, so that the lines keep their numbers."""
+    """Returns the line, or a blank one for a comment, so that the lines keep their numbers."""
     return "\n" if line.lstrip().startswith("//") else line

@@ -14,14 +14,14 @@ _UNSATISFIABLE = ("s UNSATISFIABLE", "UNSAT")
 
 
 class AnswerDecoder:
-    """Every encoding numbers the placement variables first and alike, so any encoding's answer will do."""
+    """Turns a solver's answer into a packing. All encodings number the placements first and alike."""
 
     def __init__(self, joined: Joined) -> None:
         self._joined = joined
         self._decoders = [Decoder(layout) for layout in joined.layouts]
 
     def packing(self, literals: Iterable[int]) -> Packing:
-        """Not yet verified. A variable that is left out is false."""
+        """Returns the packing, not yet verified. A variable that is left out is false."""
         count = self._joined.model.placement_count
         sheets = self._joined.by_layout({literal - 1 for literal in literals if 0 < literal <= count})
         if len(sheets) != 1:
@@ -31,7 +31,7 @@ class AnswerDecoder:
 
 
 def read_packings(lines: Iterable[str], puzzle: Puzzle) -> Iterator[tuple[str, Packing]]:
-    """Each model of `v` lines, or of a MiniSat result file, after its place in the file."""
+    """Yields the place and the packing of each model of `v` lines, or of a MiniSat result file."""
     decoder = None
     for number, literals in _models(lines):
         decoder = decoder or AnswerDecoder(Joined.of(puzzle))
@@ -40,7 +40,7 @@ def read_packings(lines: Iterable[str], puzzle: Puzzle) -> Iterator[tuple[str, P
 
 
 def _models(lines: Iterable[str]) -> Iterator[tuple[int, list[int]]]:
-    """The number of each model's first line, and its literals."""
+    """Yields the number of each model's first line, and its literals."""
     literals: list[int] = []
     start = models = 0
     bare = False  # MiniSat writes "SAT", and then the literals without a "v"

@@ -17,7 +17,7 @@ _WORD_FOR_NONE = {"count": "any", "colours": "", "labels": ""}
 
 
 def as_parsed(content: Mapping[str, object]) -> dict[str, object]:
-    """A copy made of dictionaries, lists, text and numbers. What it cannot convert is left to the readers."""
+    """Returns a copy made of dictionaries, lists, text and numbers. Other values are left to the readers."""
     return _Copier().section(content, is_top=True)
 
 
@@ -61,6 +61,7 @@ class _Copier:
             return tidy(value) if key in _PICTURES and isinstance(value, str) else value
 
     def _plain(self, value: Any, depth: int) -> object:
+        """Returns the value with all arrays, tuples and iterators in it made into lists."""
         if type(value) is int:  # nearly all values are coordinates, so they skip the other tests
             return value
         if hasattr(value, "ndim") and hasattr(value, "tolist"):  # NumPy's arrays and numbers
@@ -95,14 +96,14 @@ def _require_ordered_cells(section: Mapping[str, object]) -> None:
 
 
 def _ends_of(copies: range) -> list[int]:
-    """A range leaves out its stop, but the list in a file includes both ends."""
+    """Returns the first and the last number of the range, as the list in a file has them."""
     if not copies or copies.step != 1:
         raise InputError(f"expected a range that is not empty and rises by 1, not {shown(copies)}")
     return [copies[0], copies[-1]]
 
 
 def _picture_row(row: object) -> object:
-    """A row of a mask, such as [1, 0] or [True, False], becomes a row of marks."""
+    """Returns a row of a mask, such as [1, 0] or [True, False], as marks, and any other row as it is."""
     if isinstance(row, list) and all(isinstance(each, int | float) and each in (0, 1) for each in row):
         return "".join("#" if each else "." for each in row)
     return tidy(row) if isinstance(row, str) else row

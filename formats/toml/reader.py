@@ -20,7 +20,7 @@ _ENTRY_HEADER = re.compile(r"\s*\[\[\s*pieces\s*\]\]", re.IGNORECASE)
 
 
 def read_toml(text: str, find_set: SetFinder) -> Draft:
-    """`find_set` is passed in because the named sets are themselves read from TOML."""
+    # `find_set` is passed in because the named sets are themselves read from TOML.
     text, header_lines = _with_plain_headers(text)
     section = Section(parse_toml(text), "the top of the file")
     if not section.get("grid", read_grid, SQUARE).is_cubic:
@@ -29,7 +29,7 @@ def read_toml(text: str, find_set: SetFinder) -> Draft:
 
 
 def read_mapping(content: Mapping[str, object], find_set: SetFinder) -> Draft:
-    """A board of None is any box that the pieces fill, as it is in a `Puzzle`."""
+    # A board of None is any box that the pieces fill, as it is in a `Puzzle`.
     section = Section(as_parsed(content), "the top of the file")
     return _draft(section, [], find_set, names_board="board" in map(plain_key, content))
 
@@ -45,7 +45,7 @@ def _draft(section: Section, header_lines: list[int], find_set: SetFinder, names
 
 
 def _with_plain_headers(text: str) -> tuple[str, list[int]]:
-    """The text with every [[Pieces]] in lower case, so that all form one list, and their line numbers."""
+    """Returns the text with every [[Pieces]] in lower case, so that all form one list, and their lines."""
     limits.require_within(text.count("\n"), limits.CELLS, "lines")
     lines = text.split("\n")
     headers = [number for number, line in enumerate(lines, 1) if _ENTRY_HEADER.match(line)]

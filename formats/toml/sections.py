@@ -24,7 +24,7 @@ SetFinder = Callable[[object, Lattice], Sequence[Piece]]
 
 
 def read_board_section(content: object, grid: Lattice) -> Board | None:
-    """None stands for box = "any": any box that the pieces fill."""
+    """Returns the board, or None for box = "any", which is any box that the pieces fill."""
     section = Section(content, "[board]")
     lattice = _section_lattice(section, grid)
     if "opening" in section:
@@ -49,6 +49,7 @@ def read_board_section(content: object, grid: Lattice) -> Board | None:
 
 
 def read_gaps(value: object) -> int | bool | None:
+    """Returns True for any number of gaps, a limit, or None if only optional cells may stay empty."""
     if value is True or values.is_word(value, "true") or values.is_word(value, "any"):
         return True
     if value is False or values.is_word(value, "false"):
@@ -67,7 +68,7 @@ def _optional(value: object, outline: Outline) -> frozenset[Cell]:
 
 
 def _opening(value: object, outline: Outline) -> str | frozenset[Cell]:
-    """Whether its cells lie in the wall is checked later, since `block` may change the board."""
+    """Returns a side's name, or cells. Those are checked later, since `block` may change the board."""
     if isinstance(value, str):
         return values.choice(value, "side", SIDES)
     cells, _ = _cells_near(values.items(value, 'a side, such as "top", or a list of cells'), outline)
@@ -75,7 +76,7 @@ def _opening(value: object, outline: Outline) -> str | frozenset[Cell]:
 
 
 def _cells_near(value: object, outline: Outline) -> tuple[list[Cell], bool]:
-    """Cells on or beside the board, and whether they are written with two coordinates."""
+    """Returns cells on or beside the board, and whether they are written with two coordinates."""
     cells, flat = values.cell_list(value)
     if cells and flat and outline.shape.size[2] > 1:
         raise InputError("mixed dimensions: the board has layers, so each cell needs three coordinates")
@@ -98,7 +99,7 @@ def _labels(value: object, outline: Outline) -> tuple[tuple[str, Cell], ...]:
 
 
 def read_pieces_section(content: object, grid: Lattice, find_set: SetFinder) -> list[Piece]:
-    """One piece, or the members of a set or of a `letters` picture."""
+    """Returns one piece, or the members of a set or of a `letters` picture."""
     section = Section(content, "[[pieces]]")
     lattice = _section_lattice(section, grid)
     key = section.one_of((*SHAPE_KEYS, "set", "letters"))
@@ -128,7 +129,7 @@ def _piece_outline(section: Section, lattice: Lattice) -> Outline:
 
 
 def _with_rules(section: Section, piece: Piece, outline: Outline) -> Piece:
-    """The piece with the section's other keys applied: its colours, count, name and so on."""
+    """Returns the piece with the section's other keys applied: its colours, count, name and so on."""
     if "colours" in section:
         require_piece_cells(outline.shape.volume)
     shape = _coloured(section, outline).at(ORIGIN)
@@ -155,6 +156,7 @@ def _names(value: object, members: Sequence[Piece]) -> set[str]:
 
 
 def _count(value: object) -> tuple[int, int | None]:
+    """Returns the least and the most copies. None is no limit."""
     if values.is_word(value, "any"):
         return 0, None
     if isinstance(value, list) and len(value) == 2:
@@ -196,7 +198,7 @@ def _box_at(keys: Mapping[str, object]) -> Box:
 
 
 def _section_lattice(section: Section, grid: Lattice) -> Lattice:
-    """The coordinates in which a section is typed. Each section of balls chooses its own."""
+    """Returns the lattice in which the section is typed. Each section of balls chooses its own layers."""
     if not grid.has_balls:
         section.refuse(["layers"], f'is for grid = "sphere", and this file is on the {grid.name} grid')
     if "box" in section:
@@ -225,7 +227,7 @@ def box_outline(value: object) -> Outline:
 
 
 def _picture_outline(value: object, lattice: Lattice) -> Outline:
-    """One string, or a list with a string for each row."""
+    """Returns the outline in one string, or in a list with a string for each row."""
     rows = value if isinstance(value, list) else [value]
     return read_picture("\n".join(map(values.string, rows)), lattice)
 
@@ -263,7 +265,7 @@ def _colours(value: object, outline: Outline) -> Mapping[Cell, str]:
 
 
 def _cell_words(value: object, outline: Outline) -> Mapping[Cell, str]:
-    """A word for each cell: a picture, or a list in the order of `cells`."""
+    """Returns the word of each cell that has one, from a picture or a list in the order of `cells`."""
     limits.require_within(outline.shape.volume, limits.CELLS, "cells")
     if isinstance(value, str):
         return {cell: values.name(word) for cell, word in read_words(value, outline).items()}

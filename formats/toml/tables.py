@@ -62,6 +62,7 @@ class Section:
         return self._values[key]
 
     def read(self, key: str, reader: Callable[[object], Value]) -> Value:
+        """Returns what the reader makes of the key's value. An error names the key."""
         with within(key):
             return reader(self._values[key])
 
@@ -69,6 +70,7 @@ class Section:
         return self.read(key, reader) if key in self else default
 
     def one_of(self, keys: Collection[str]) -> str:
+        """Returns the one of these keys that is given. It is an error if none or several are."""
         given = [key for key in keys if key in self]
         if not given:
             raise InputError(f"needs one of {', '.join(keys)}")
@@ -106,7 +108,7 @@ def require_readable(text: str) -> None:
 
 
 def require_known_indents(text: str) -> None:
-    """A row on the line of the opening quotes cannot be lined up with indented rows below it.
+    """Refuses a picture that begins on the line of its quotes, and goes on in indented rows.
 
     Only the file's text shows this, since the parser drops a line end after the quotes.
     """
@@ -128,7 +130,7 @@ def require_known_indents(text: str) -> None:
 
 
 def plain_key(written: object) -> str:
-    """The key as `KEYS` would spell it."""
+    """Returns the key as `KEYS` would spell it."""
     if not isinstance(written, str):
         raise InputError(f"a key must be text, not {shown(written)}")
     key = written.strip().casefold()

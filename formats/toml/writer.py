@@ -25,7 +25,7 @@ Frame = list[list[range]]  # for each layer and each of its rows, the x of the p
 
 
 def write_toml(puzzle: Puzzle) -> tuple[bytes, list[str]]:
-    """The file, and what it does not keep."""
+    """Returns the file's content, and a phrase for each thing that it does not keep."""
     grid = puzzle.lattice
     if grid.name not in TYPED_GRIDS:
         raise InputError(f"TOML cannot hold a puzzle on the {grid.name} grid; write an .xmpuzzle file")
@@ -78,6 +78,7 @@ def _piece_lines(piece: Piece, flat: bool) -> Iterator[str]:
 
 
 def _count(piece: Piece) -> object:
+    """Returns the value of the key `count`."""
     if piece.most is None:
         return [piece.least, "any"] if piece.least else "any"
     return piece.least if piece.least == piece.most else [piece.least, piece.most]
@@ -90,7 +91,7 @@ def _shape_lines(
     optional: frozenset[Cell] = frozenset(),
     layers: int = 1,
 ) -> Iterator[str]:
-    """A box, else a picture of at least `layers` layers, else a list. `words` holds colours and labels."""
+    """Yields a box, else a picture of at least `layers` layers, else a list, and any colours and labels."""
     words = {key: names for key, names in words.items() if names}
     # A '+' does not show which way a triangle points.
     shows_no_direction = shape.lattice == TRIANGLE and len(optional) == shape.volume
@@ -139,13 +140,13 @@ def _cells_line(key: str, cells: Iterable[Cell], flat: bool) -> str:
 
 
 def _line(key: str, value: object) -> str:
-    """JSON's numbers, strings and lists are also TOML's, once all that cannot be seen is escaped."""
+    """Returns `key = value`. JSON's values are also TOML's, once all that cannot be seen is escaped."""
     text = json.dumps(value, ensure_ascii=False)
     return f"{key} = " + "".join(mark if mark.isprintable() else f"\\U{ord(mark):08X}" for mark in text)
 
 
 def _frame_of(shape: Shape, least_layers: int) -> Frame:
-    """It reaches back to the origin, so that the picture keeps the shape's coordinates."""
+    """Returns the frame of a picture. It reaches back to the origin, to keep the shape's coordinates."""
     width, depth, height = add(shape.origin, shape.size)
     height = max(height, least_layers)
     if is_staggered(shape.lattice) or shape.lattice.has_balls:
@@ -156,7 +157,7 @@ def _frame_of(shape: Shape, least_layers: int) -> Frame:
 
 
 def _picture(marks: Mapping[Cell, str], frame: Frame, lattice: Lattice) -> str:
-    """A place without a mark gets a dot."""
+    """Returns the picture's text, with a dot at each place of the frame that has no mark."""
     width = max(map(len, marks.values()))
     staggered = is_staggered(lattice)
     # In a staggered picture, half the distance between two marks must be whole.
@@ -174,7 +175,7 @@ def _picture(marks: Mapping[Cell, str], frame: Frame, lattice: Lattice) -> str:
 
 
 def _close_frame(shape: Shape, height: int) -> Frame:
-    """Only the dots that are needed. An empty row has one, since a blank line would end the layer."""
+    """Returns a frame with only the dots that are needed. An empty row gets one, or the layer would end."""
     frame = [[range(0)] for _ in range(height)]
     for x, y, z in shape.cells:  # they come with x rising
         rows = frame[z]

@@ -48,7 +48,8 @@ class BatchVerifier:
         return self._store(entry, piece.cells, self._kinds[piece.name])
 
     def are_sound(self, rows: NDArray[np.int32]) -> bool:
-        """Entries that cover every cell, and have just the board's volume, cannot overlap."""
+        """Returns whether every row is a packing."""
+        # Entries that cover every cell, and have just the board's volume, cannot overlap.
         unions = (np.bitwise_or.reduce(words[rows], axis=1) for words in self._masks)
         covered = sum(np.bitwise_count(union).astype(int) for union in unions)
         # Each row gets its own range of bins, so that one call counts the kinds in all rows.
@@ -62,6 +63,7 @@ class BatchVerifier:
         )
 
     def _store(self, entry: int, cells: tuple[Cell, ...], kind: int) -> bool:
+        """Records the entry if all its cells are free cells of the board, and returns whether they are."""
         if not all(cell in self._bits for cell in cells):
             return False
         mask = sum(1 << self._bits[cell] for cell in cells)

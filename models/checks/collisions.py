@@ -31,7 +31,7 @@ class Solid:
         return self.cells or product(*(range(a, b + 1) for a, b in zip(self.low, self.high, strict=True)))
 
     def steps_from(self, cell: Point, axis: int, sign: int) -> int | None:
-        """How far a cell outside can go until it is inside. None if it never is."""
+        """Returns how far a cell outside must go to be inside, or None if it never is."""
         if self.cells is None:
             return _steps_between_boxes(cell, cell, self, axis, sign)
         line = self._lines_along(axis, sign).get((cell[axis - 1], cell[axis - 2]), ())
@@ -39,7 +39,7 @@ class Solid:
         return line[ahead] - sign * cell[axis] if ahead < len(line) else None
 
     def _lines_along(self, axis: int, sign: int) -> dict[Point, list[int]]:
-        """For each line along the axis, the cells on it as rising distances in that direction."""
+        """Returns, for each line along the axis, its cells as rising distances in that direction."""
         if (axis, sign) not in self._lines:
             lines = self._lines[axis, sign] = {}
             for cell in sorted(self.cells or (), key=lambda cell: sign * cell[axis]):
@@ -71,7 +71,7 @@ def walls_of(board: Board) -> Solid | None:
 
 
 def steps_to_overlap(mover: Solid, shift: Point, other: Solid, axis: int, sign: int) -> int | None:
-    """After how many steps the mover, which has been shifted, first overlaps the other. None if never."""
+    """Returns after how many steps the shifted mover first overlaps the other, or None if it never does."""
     dx, dy, dz = shift
     low, high = ((x + dx, y + dy, z + dz) for x, y, z in (mover.low, mover.high))
     steps = _steps_between_boxes(low, high, other, axis, sign)
@@ -84,7 +84,7 @@ def steps_to_overlap(mover: Solid, shift: Point, other: Solid, axis: int, sign: 
 
 
 def _steps_between_boxes(low: Point, high: Point, other: Solid, axis: int, sign: int) -> int | None:
-    """When the box from `low` to `high` meets the other's bounding box. None if it misses, or is past it."""
+    """Returns the steps until the box from `low` to `high` meets the other's bounds, or None if never."""
     for across in axis - 1, axis - 2:
         if high[across] < other.low[across] or other.high[across] < low[across]:
             return None
@@ -101,7 +101,7 @@ class Surroundings:
         self._negated_highs = [_Ranking([-solid.high[axis] for solid in solids]) for axis in range(3)]
 
     def ahead_of(self, mover: Solid, shift: Point, axis: int, sign: int) -> int:
-        """All that lie in the endless path of the shifted mover, and perhaps a few more."""
+        """Returns the set of solids in the endless path of the shifted mover, and perhaps a few more."""
         found = -1
         for each in range(3):
             low = -inf if (each, sign) == (axis, -1) else mover.low[each] + shift[each]
@@ -121,5 +121,5 @@ class _Ranking:
         self._sets = list(accumulate((sum(1 << at for at in run) for run in runs), initial=0))
 
     def up_to(self, value: float) -> int:
-        """The solids with at most this value, and the others of their run."""
+        """Returns the set of solids with at most this value, and perhaps a few more."""
         return self._sets[bisect_right(self._least, value)]

@@ -25,12 +25,12 @@ _MOST_SHARINGS = 20_000  # of stuck parts among groups; a real puzzle needs a ha
 
 
 def first_fault_in_moves(packing: Packing, budget: Budget = NO_LIMIT) -> str | None:
-    """A sentence about the first thing that is wrong with the moves or their level, or None."""
+    """Returns a sentence about the first thing that is wrong with the moves or their level, or None."""
     return next(_faults(packing, budget), None)
 
 
 def _faults(packing: Packing, budget: Budget) -> Iterator[str]:
-    """Each check relies on those before it, so only the first fault may be taken."""
+    """Yields the faults. Each check relies on those before it, so only the first may be taken."""
     if packing.given:
         yield from _position_faults('"given"', packing.given, len(packing.pieces))
     if packing.moves is None:
@@ -94,9 +94,11 @@ class _Replay:
         self.splits: list[int] = []  # for each removal, the moves that it took
 
     def title(self, at: int) -> str:
+        """Returns what a message calls the piece at that position, or the walls."""
         return "the walls" if at == len(self._pieces) else f"piece {at} ({shown(self._pieces[at].name)})"
 
     def parts(self) -> list[list[int]]:
+        """Returns the positions of the pieces in each part."""
         return [list(_positions(part.members)) for part in dict.fromkeys(self._part_of)]
 
     def faults_of(self, move: Move) -> Iterator[str]:
@@ -152,14 +154,14 @@ def _form_faults(move: Move) -> Iterator[str]:
 
 
 def _placed_pieces(packing: Packing) -> dict[int, Shape]:
-    """The position and the place of each piece that lies where the puzzle places one."""
+    """Returns, by position, the place of each piece that lies where the puzzle places one."""
     places = {entry.place for entry in packing.puzzle.pieces if entry.place}
     covered = (without_colours(piece.shape) for piece in packing.pieces) if places else ()
     return {at: place for at, place in enumerate(covered) if place in places}
 
 
 def _end_faults(packing: Packing, replay: _Replay) -> Iterator[str]:
-    """Pieces may stay together only as the fixed body, or in a group."""
+    """Yields a fault if pieces end up together that are neither all fixed nor in one group."""
     stuck = [part for part in replay.parts() if len(part) > 1 and not replay.fixed.issuperset(part)]
     if not stuck:
         return
@@ -179,7 +181,7 @@ def _end_faults(packing: Packing, replay: _Replay) -> Iterator[str]:
 
 
 def _allowances(packing: Packing, kind_of: dict[str, int]) -> list[Copies]:
-    """For each group, the most copies that it holds of each kind. A placed piece is a kind of its own."""
+    """Returns the most copies of each kind that each group holds. A placed piece is a kind of its own."""
     groups: dict[str, Copies] = {}
     for entry in packing.puzzle.pieces:
         if entry.group:
@@ -189,7 +191,7 @@ def _allowances(packing: Packing, kind_of: dict[str, int]) -> list[Copies]:
 
 
 def _can_share(groups: list[Copies], needs: Sequence[Copies]) -> bool:
-    """Whether each stuck part can have a group, with no group giving more copies than it holds."""
+    """Returns whether each stuck part can have a group, with no group giving more copies than it holds."""
     attempts = [(0, groups)]
     for _ in range(_MOST_SHARINGS):
         if not attempts:
@@ -206,7 +208,7 @@ def _can_share(groups: list[Copies], needs: Sequence[Copies]) -> bool:
 
 
 def _level_faults(level: Sequence[int], splits: Sequence[int]) -> Iterator[str]:
-    """The order of the later numbers, and which of them are written, is left open."""
+    """Yields the faults of a level. Its later numbers may come in any order, or be left out."""
     if any(type(number) is not int or number < 1 for number in level):
         yield f"its level {shown(list(level))} is not a list of whole numbers from 1"
     if list(level[:1]) != splits[:1]:

@@ -40,18 +40,19 @@ class Verifier:
                 self._entries.setdefault(kind, []).append(piece)
 
     def first_fault(self, packing: Packing, partial: bool = False) -> str | None:
-        """A sentence about the first broken rule, or None. A `partial` packing may lack pieces."""
+        """Returns a sentence about the first broken rule, or None. A `partial` packing may lack pieces."""
         for fault in self._faults(packing):
             if not (partial and isinstance(fault, _Lack)):
                 return fault
         return None
 
     def bounds(self) -> list[tuple[set[str], int, int | None]]:
-        """For each kind, its names and its least and most copies."""
+        """Returns, for each kind, its names and its least and most copies."""
         return [({entry.name for entry in entries}, *_copies(entries)) for entries in self._entries.values()]
 
     def board_for(self, packing: Packing) -> Board:
-        """A packing may come from another puzzle, so it chooses no more than the size of a plain sheet."""
+        """Returns the puzzle's board, or else a plain sheet of the packing's size."""
+        # The packing may come from another puzzle, so its own board is not trusted.
         x, y, z = (*packing.size, 1)[:3]
         return self._puzzle.board or Board(Box((x, y, z)), packing.board.flat)
 
@@ -101,14 +102,14 @@ class Verifier:
 
 
 def _covers(shape: Shape, at: AbstractSet[Point] | Box) -> bool:
-    """A huge box must not be asked for its cells."""
+    """Returns whether the shape covers just those cells, without listing the cells of a huge box."""
     if isinstance(at, Box):
         return (shape.origin, shape.size, shape.volume) == (at.origin, at.size, at.volume)
     return shape.volume == len(at) and frozenset(shape.cells) == at
 
 
 def _copies(entries: Sequence[Piece]) -> tuple[int, int | None]:
-    """The least and the most copies of one kind. None is no limit."""
+    """Returns the least and the most copies of one kind. None is no limit."""
     limits = [entry.most for entry in entries if entry.most is not None]
     return sum(entry.least for entry in entries), sum(limits) if len(limits) == len(entries) else None
 
@@ -135,9 +136,9 @@ def _cell_faults(board: Board, pieces: Sequence[PlacedPiece]) -> Iterator[str]:
 
 
 def _box_faults(board: Board, pieces: Sequence[PlacedPiece]) -> Iterator[str]:
-    """Plain boxes may be too large to check cell by cell, so this sweeps a plane through the board.
+    """Yields the overlaps of plain boxes, and those that are off the board.
 
-    It sweeps along the axis on which the plane cuts the fewest pieces at a time.
+    They may be too large to check cell by cell, so a plane sweeps along the axis on which it cuts fewest.
     """
     crowding = [sum(each.shape.size[axis] for each in pieces) / board.shape.size[axis] for axis in range(3)]
     axes = sorted(range(3), key=crowding.__getitem__)
@@ -170,6 +171,7 @@ def _shared_volume(first: Shape, second: Shape) -> int:
 
 
 def _painted(shape: Shape) -> Iterator[tuple[Point, str]]:
+    """Yields each cell with its colour, or with ""."""
     return zip(shape.cells, shape.colours or repeat(""), strict=False)
 
 
@@ -194,7 +196,7 @@ def _turned(form: Form, turning: Turning, grid: Grid) -> Form:
 
 
 def _allowed_forms(piece: Piece, flat: bool) -> frozenset[Form]:
-    """Every form that the piece can reach by the turns that it may take."""
+    """Returns every form that the piece can reach by the turns that it may take."""
     grid = _grid_of(piece.shape)
     turnings = {"none": [], "upright": [grid.upright], "any": [grid.upright, grid.over]}[piece.turn]
     if piece.turn == "any" and piece.shape.lattice.has_balls and not span_space(piece.shape.cells):

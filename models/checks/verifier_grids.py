@@ -19,9 +19,9 @@ class Grid:
 
 
 def _turn_triangle(cell: Point) -> Point:
-    """A triangle is where three strips cross: its row, a strip that rises to the right, and one that falls.
+    """Returns the triangle after a sixth of a turn, which makes each sort of strip into the next.
 
-    A sixth of a turn makes each sort of strip into the next.
+    A triangle is where three strips cross: its row, a strip that rises to the right, and one that falls.
     """
     x, y, z = cell
     rising, falling = (x - y) // 2, (x + y + 1) // 2
@@ -29,7 +29,7 @@ def _turn_triangle(cell: Point) -> Point:
 
 
 def _tetra_octa_homeward(low: Point) -> Point:
-    """Neighbouring blocks are mirror images, so a shift goes by an even number of blocks."""
+    """Returns the shift to the origin. Neighbouring blocks are mirror images, so it goes an even number."""
     x, y, z = (each // 3 for each in low)
     return (-3 * (x - (x + y + z) % 2), -3 * y, -3 * z)
 
@@ -63,12 +63,12 @@ GRIDS = {
 
 
 def half_turn_of_plane(ball: Point) -> Point:
-    """For balls in a plane, this is half a turn within it. The stack as a whole may have no such turn."""
+    """Returns the opposite ball. For balls in a plane that is half a turn, which the stack may lack."""
     return (-ball[0], -ball[1], -ball[2])
 
 
 def span_space(balls: Iterable[Point]) -> bool:
-    """Whether they lie in no plane. This is Gaussian elimination on the steps from the first ball."""
+    """Returns whether the balls lie in no plane, by Gaussian elimination on the steps from the first."""
     first, *others = balls
     steps = [[a - b for a, b in zip(ball, first, strict=True)] for ball in others]
     for axis in range(3):

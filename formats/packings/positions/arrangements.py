@@ -46,7 +46,7 @@ class Arrangements:
 
     @cached_property
     def _outlines(self) -> list[list[Layer]]:
-        """The places that have a mark, first as the `grid` format has them, and then with more and more."""
+        """Returns each choice of the places that have a mark: the `grid` format's, and then wider ones."""
         cells = self.board.shape.cells
         printed = _layers({*cells, *grid_labels(self.board)})
         bare = [_layers(self._with_blocked), _layers(cells)] if self.board.blocked else [printed]
@@ -79,7 +79,7 @@ def _layers(places: Iterable[Cell]) -> list[Layer]:
 
 
 def _padded(layers: Sequence[Layer], lattice: Lattice) -> Iterator[list[Layer]]:
-    """With marks in the holes; then left of each row too; then on both sides; then in the empty rows."""
+    """Yields the layers with places added: in holes, also on the left, on both sides, and in empty rows."""
     strips = [strip for layer in layers for strip in layer]
     left = min(lattice.column(strip[0]) for strip in strips)
     right = max(lattice.column(strip[-1]) for strip in strips)

@@ -53,7 +53,7 @@ class _Run(NamedTuple):
 def fitted(
     rows: Sequence[TypedRow], arrangements: Sequence[Arrangement], lattice: Lattice
 ) -> dict[Cell, TypedMark] | Misfit | None:
-    """The mark at each place, else the faults of the nearest arrangement. None if none has so many rows."""
+    """Returns the mark at each place, else the nearest misfit, or None if no arrangement has so many rows."""
     misfits = []
     for spelling in _spellings(rows, lattice):
         kept = [row for row in rows if spelling is Spelling.FIELDS or row.text.strip()]
@@ -71,7 +71,7 @@ def fitted(
 
 
 def _spellings(rows: Sequence[TypedRow], lattice: Lattice) -> list[Spelling]:
-    """Empty fields are cells only in a table. Between hexagons they are the stagger."""
+    """Returns the spellings to try. Empty fields are cells in a table, but the stagger between hexagons."""
     is_table = lattice.stagger[0] == 1 and all("\t" in row.text for row in rows)
     fields = [mark.text for row in rows for mark in row.marks(Spelling.FIELDS)] if is_table else []
     has_empty_cells = "" in fields and not any(" " in text for text in fields)
@@ -89,6 +89,7 @@ def _badly_spaced(rows: Sequence[TypedRow], at: int, fault: str) -> Misfit:
 def _wrong_count(
     rows: Sequence[TypedRow], marks: Sequence[Sequence[Mark]], arrangement: Arrangement
 ) -> Misfit | None:
+    """Returns the misfit of the first row with too many or too few marks, or None."""
     wanted = [sum(map(len, strips)) for strips in arrangement]
     wrong = [at for at, some in enumerate(marks) if len(some) != wanted[at]]
     if not wrong:
@@ -138,7 +139,7 @@ def _misfits(
 
 
 def _stray_blank_lines(rows: Sequence[TypedRow], arrangement: Arrangement) -> Iterator[Misfit]:
-    """Three layers of four rows must not be read as four layers of three."""
+    """Yields a misfit for a blank line within a layer, so that 3 layers of 4 rows are not read as 4 of 3."""
     has_layers = arrangement[0][0][0][2] != arrangement[-1][0][0][2]
     is_stacked = has_layers and all(len(strips) == 1 for strips in arrangement)
     if is_stacked and not all(row.follows_a_gap for row in rows[1:]):
@@ -150,7 +151,7 @@ def _stray_blank_lines(rows: Sequence[TypedRow], arrangement: Arrangement) -> It
 
 
 def _has_its_gaps(marks: Sequence[Mark], places: Sequence[Cell]) -> bool:
-    """A hole, or the step to the next layer, must be wider than any step between neighbours."""
+    """Returns whether each hole, and each step to the next layer, is wider than any between neighbours."""
     are_neighbours = [after == (x + 1, y, z) for (x, y, z), after in pairwise(places)]
     if all(are_neighbours) or not any(are_neighbours):
         return True
@@ -164,7 +165,7 @@ def _has_its_gaps(marks: Sequence[Mark], places: Sequence[Cell]) -> bool:
 
 
 def _in_columns(layers: Sequence[list[_Run]]) -> Iterator[list[_Run]]:
-    """The layers that stand clear of those on their left. Only their indentation means something."""
+    """Yields the layers that stand clear of those on their left. Only their indentation means something."""
     edge = -1
     for runs in sorted(layers, key=lambda runs: max(run.marks[-1].column for run in runs)):
         if min(run.marks[0].column for run in runs) > edge:
@@ -173,7 +174,7 @@ def _in_columns(layers: Sequence[list[_Run]]) -> Iterator[list[_Run]]:
 
 
 def _out_of_line(runs: Sequence[_Run], lattice: Lattice) -> _Run | None:
-    """The first row whose indentation contradicts the board's outline."""
+    """Returns the first row whose indentation contradicts the board's outline, or None."""
     spans = [(lattice.column(run.strip[0]), lattice.column(run.strip[-1])) for run in runs]
     indents = [run.marks[0].column for run in runs]
     is_centred = len({first + last for first, last in spans}) == 1
@@ -194,7 +195,7 @@ def _out_of_line(runs: Sequence[_Run], lattice: Lattice) -> _Run | None:
 
 
 def _pitch(runs: Sequence[_Run]) -> int:
-    """The usual distance between the marks of neighbours, or 0 if there are no neighbours."""
+    """Returns the usual distance between the marks of neighbours, or 0 if there are no neighbours."""
     strides = [
         after.column - mark.column
         for run in runs

@@ -62,7 +62,7 @@ def row_of(number: int, line: str, follows_a_gap: bool) -> TypedRow:
 
 
 class Captions:
-    """Tells the lines that are no rows. One that is wrongly taken for a caption leaves too few rows."""
+    """Recognises the lines of a picture that are no rows: headings, legends and remarks."""
 
     def __init__(self, puzzle: Puzzle) -> None:
         self._puzzle = puzzle
@@ -75,14 +75,14 @@ class Captions:
         self._known = {word.casefold() for word in (*puzzle.numbers, *labels)}
 
     def layers_in(self, line: str) -> list[str]:
-        """The numbers, and the words top and bottom, of a heading such as "z = 0" or "Layer 1 (top)"."""
+        """Returns the numbers, "top" and "bottom" in a heading like "z = 0" or "Layer 1 (top)", else []."""
         if not _HEADING.match(line.lstrip(" \t#(")):
             return []
         words = ["".join(groups).lower() for groups in _HEADING.findall(line)]
         return [] if words[0].isalpha() and words[0] in self._known else words
 
     def legend_in(self, line: str) -> dict[str, str]:
-        """The names in a line such as "A B = Door"."""
+        """Returns the piece's name for each label in a line such as "A B = Door", and {} for other lines."""
         left, sign, name = (part.strip() for part in line.partition("="))
         labels = left.replace(",", " ").split()
         are_labels = labels and all(label.rstrip("'").isalnum() for label in labels)
@@ -96,7 +96,7 @@ class Captions:
         return dict.fromkeys(labels, piece)
 
     def is_remark(self, line: str) -> bool:
-        """A line such as "New: F", a comment, a title, or a sentence that packsat printed."""
+        """Returns whether it is like "New: F", or a comment, a title, or a sentence that packsat printed."""
         start = line.lstrip(' \t"')
         if ":" in line or "=" in line or start.startswith("//"):
             return True
@@ -112,13 +112,13 @@ class Captions:
 
 
 def _is_prose(word: str) -> bool:
-    """A row without spaces, such as "Ccccjjjj", repeats its letters more than a word does."""
+    # A row without spaces, such as "Ccccjjjj", repeats its letters more than a word does.
     repeats = sum(a == b for a, b in pairwise(word.casefold()))
     return len(word) > 3 and word[1:].islower() and len(set(word)) > 2 and 3 * repeats < len(word)
 
 
 def is_top_first(headings: Sequence[str]) -> bool:
-    """Whether the headings of the layers reverse their usual order."""
+    """Returns whether the headings of the layers reverse their usual order."""
     words = [word for word in headings if word.isalpha()]
     numbers = [int(word) for word in headings if not word.isalpha()]
     if numbers not in (sorted(numbers), sorted(numbers, reverse=True)):

@@ -24,7 +24,7 @@ def labelled_cells(
     names: PieceNames,
     is_a_piece: Callable[[Sequence[Cell]], bool],
 ) -> dict[str, list[Cell]]:
-    """The cells of each label of a piece, from the top of the picture."""
+    """Returns the cells of each label that stands for a piece, from the top of the picture."""
     groups: dict[str, list[Cell]] = {}
     for cell, mark in typed.items():
         if mark.text not in DOTS:
@@ -63,7 +63,7 @@ def labelled_cells(
 
 
 def _is_word(mark: str, word: str | None, board: Board) -> bool:
-    """Whether the mark is this label of the board, as `show` or the `grid` format writes it."""
+    """Returns whether the mark is this label of the board, as `show` or the `grid` format writes it."""
     if word is None:
         return False
     forms = {mark, mark.strip("()+")}
@@ -91,7 +91,7 @@ def _on_the_board(label: str) -> str:
 
 
 def advice_on(label: str) -> str:
-    """For a label that names no piece, and may have been meant for a free cell or a blocked one."""
+    """Returns a clause of advice if the label may be meant for a free or a blocked cell, and else ""."""
     if label[0].isalnum() and label not in _BLOCKERS:
         return ""
     return "; type a dot for a free cell, or take the cell out with `block`"

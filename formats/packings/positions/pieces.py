@@ -42,7 +42,7 @@ class Recogniser:
     def pieces(
         self, typed: Mapping[Cell, TypedMark], board: Board, names: PieceNames
     ) -> tuple[PlacedPiece, ...]:
-        """Those that the puzzle places come first, whether they are drawn or not."""
+        """Returns the picture's pieces. Those that the puzzle places come first, whether drawn or not."""
         groups = labelled_cells(typed, self._puzzle, board, names, self._is_a_piece)
         groups = self._less_placed(groups, typed, names)
         patches = [patch for each in self._in_one_case(groups, names) for patch in self._patches(each, typed)]
@@ -53,13 +53,14 @@ class Recogniser:
         return bool(self._kinds(_Patch("", None, cells)))
 
     def _rank(self, label: str, piece: PlacedPiece) -> tuple[int, int, str]:
-        """In this order, pieces get the same labels when the position is drawn again."""
+        """Returns a sort key by which pieces get the same labels when the position is drawn again."""
         shows_name = label.casefold().startswith(piece.name.casefold())
         return self._puzzle.numbers[piece.name] if shows_name else 0, len(label), label.casefold()
 
     def _less_placed(
         self, groups: Mapping[str, list[Cell]], typed: Mapping[Cell, TypedMark], names: PieceNames
     ) -> dict[str, list[Cell]]:
+        """Returns each label's cells without those of placed pieces, and refuses a misdrawn placed piece."""
         label_at = {cell: label for label, cells in groups.items() for cell in cells}
         for name, shape in self._puzzle.placed:
             if not (drawn := [cell for cell in shape.cells if cell in label_at]):
@@ -79,7 +80,7 @@ class Recogniser:
         return {label: cells for label, cells in loose.items() if cells}
 
     def _in_one_case(self, groups: Mapping[str, list[Cell]], names: PieceNames) -> Iterator[_Patch]:
-        """L and l are two copies if each is whole, and else the same label."""
+        """Yields a patch for each label. L and l are two copies if each is whole, and else one label."""
         spellings: dict[tuple[str, str | None], list[_Patch]] = {}
         for label, cells in groups.items():
             name = names.of(label)
@@ -95,7 +96,7 @@ class Recogniser:
         return [group._replace(cells=part) for part in self._lattice.connected_parts(group.cells)]
 
     def _patches(self, group: _Patch, typed: Mapping[Cell, TypedMark]) -> list[_Patch]:
-        """A label is one piece, which need not be connected, or several pieces that do not touch."""
+        """Returns a label's pieces: one that need not be connected, or several that do not touch."""
         parts = self._parts(group)
         wrong = next((part for part in parts if not self._kinds(part)), None)
         if len(parts) > 1 and self._kinds(group):
@@ -108,7 +109,7 @@ class Recogniser:
         return parts
 
     def _kinds(self, patch: _Patch) -> dict[int, list[Shape]]:
-        """The kinds that the patch can be, by number, each with its colourings at the origin."""
+        """Returns the kinds that the patch can be, by number, each with its colourings at the origin."""
         kinds = self._outlines.get(shape_of(patch.cells, lattice=self._lattice).at(ORIGIN), {})
         named = self._kind_of.get(patch.name or "")
         return {at: shapes for at, shapes in kinds.items() if not patch.name or at == named}
@@ -134,7 +135,7 @@ class Recogniser:
         return cause + (copies if size > volume and size % volume == 0 and not is_single else "")
 
     def _fits_upside_down(self, patch: _Patch) -> bool:
-        """Whether its layers are those of the piece, in the opposite order."""
+        """Returns whether the patch has the layers of its piece, in the opposite order."""
         mirrored = patch._replace(cells=[(x, y, -z) for x, y, z in patch.cells])
         return not self._lattice.has_balls and bool(self._kinds(mirrored))
 
@@ -144,7 +145,8 @@ class Recogniser:
     def _named(
         self, patches: Sequence[_Patch], typed: Mapping[Cell, TypedMark], board: Board
     ) -> Iterator[tuple[str, PlacedPiece]]:
-        """Patches with one reading are settled first, since the pieces that they use up may settle others."""
+        """Yields the label and the piece of each patch."""
+        # Patches with one reading go first, since the pieces that they use up may settle others.
         stock = _Stock(self._puzzle.kinds)
         waiting = [(patch, self._fitting(patch, typed, board)) for patch in patches]
         waiting.sort(key=lambda pair: pair[0].name is None)
@@ -168,7 +170,7 @@ class Recogniser:
     def _fitting(
         self, patch: _Patch, typed: Mapping[Cell, TypedMark], board: Board
     ) -> dict[int, list[Shape]]:
-        """The kinds whose colours suit the board there, each with the ways in which it can lie."""
+        """Returns the kinds whose colours suit the board there, each with the ways in which it can lie."""
         suits = board.accepts_colours_of
         anchor, kinds = shape_of(patch.cells, lattice=self._lattice).anchor, self._kinds(patch)
         lying = {at: list(filter(suits, (it.at(anchor) for it in shapes))) for at, shapes in kinds.items()}
@@ -178,7 +180,7 @@ class Recogniser:
         return {at: shapes for at, shapes in lying.items() if shapes}
 
     def _colouring(self, name: str, shapes: Sequence[Shape]) -> Shape:
-        """Colours matter only against the board's, so any that suit it leave the same room for the rest."""
+        """Returns the first of the colourings, since all leave the same room for the other pieces."""
         if len(shapes) > 1 and not self._has_warned:
             notify(f"The picture does not show how the colours of {name!r} lie; one way that fits is taken.")
             self._has_warned = True
@@ -197,7 +199,7 @@ class _Stock:
         return most is None or self._used[kind].total() < most
 
     def take(self, kind: int, name: str | None) -> str:
-        """Copies may have several names. One without a name gets the first that is still to be had."""
+        """Uses up one copy, and returns its name: the one given, or else the first that is left."""
         name = name or next(self._names_left(kind))
         self._used[kind][name] += 1
         return name

@@ -40,7 +40,7 @@ class _Picture:
 def read_pictures(
     lines: Iterable[str], puzzle: Puzzle
 ) -> Iterator[tuple[Sequence[str], Packing, str | None]]:
-    """For each picture its place in the file, its packing, and the rule that it breaks, if any."""
+    """Yields, for each picture, its place in the file, its packing, and the rule that it breaks, if any."""
     cutter, recogniser = _Cutter(puzzle), Recogniser(puzzle)
     for picture in cutter.pictures(lines):
         board, typed = picture.laid or cutter.refuse(picture)
@@ -68,7 +68,7 @@ class _Cutter:
         self._longest_line = _ROOM_PER_CELL * cells + _ROOM_FOR_CAPTIONS
 
     def pictures(self, lines: Iterable[str]) -> Iterator[_Picture]:
-        """A legend goes with the picture above it, and a heading with the one below."""
+        """Yields the pictures. A legend goes with the picture above it, and a heading with the one below."""
         picture, after_gap = _Picture(), True
         headings: list[str] = []
         for number, line in enumerate(lines, 1):
@@ -92,7 +92,7 @@ class _Cutter:
             yield picture
 
     def _row_text(self, number: int, line: str, picture: _Picture, headings: list[str]) -> str:
-        """Empty for a caption, whose content goes to the picture or to the headings."""
+        """Returns the line, or "" for a caption, whose content goes to the picture or to the headings."""
         if len(line) > self._longest_line:
             raise InputError(f"{_NO_RECORD}, and too long for a row of the board")
         text = line.rstrip("\n")
@@ -123,7 +123,7 @@ class _Cutter:
             picture.laid = arrangements.board, result
 
     def _sheet_arrangements(self, rows: list[TypedRow]) -> Arrangements | None:
-        """Without a board, the picture shows the sheet. Its first row and its first layer give the sides."""
+        """Returns the arrangements of the sheet that the rows show, or None if they show none."""
         rows = [row for row in rows if row.text.strip()]
         for spelling in Spelling.WORDS, Spelling.STARRED_LETTERS:
             marks = rows[0].marks(spelling) if rows else []
@@ -141,7 +141,7 @@ class _Cutter:
         return None
 
     def refuse(self, picture: _Picture) -> NoReturn:
-        """Names a faulty row if the rows came near to a picture, and else their wrong number."""
+        """Raises an error about a faulty row if the rows came near to a picture, else about their number."""
         bottom = self._arrangements.of_the_bottom_layer if self._arrangements else []
         layers = self._arrangements.board.shape.size[2] if self._arrangements else 1
         if layers > 1 and isinstance(fitted(picture.rows, bottom, self._puzzle.lattice), dict):
@@ -180,7 +180,7 @@ class _Cutter:
 
 
 def _require_known_top(picture: _Picture, empty_line: int) -> None:
-    """If the board's first row is empty and an empty row is left over below, the board could begin lower."""
+    # If the first row is empty and an empty row is left over below, the board could begin lower.
     assert picture.laid is not None
     top = picture.rows[0]
     if not top.text.strip() and any(mark.line == top.line for mark in picture.laid[1].values()):
