@@ -4,27 +4,26 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 from textwrap import fill
-from typing import Annotated, get_args
+from typing import Annotated
 
 import typer
 
 import packsat
+from packsat.cli.exits import with_flags
 from packsat.cli.options import Loader, puzzle_options, taking
 from packsat.cli.output import file_or_none
+from packsat.formats.named.puzzles import Entry
 from packsat.models.errors import InputError
-from packsat.models.lattice import UpTo
+from packsat.models.lattice import CONVENTIONS
 
-_CONVENTIONS: tuple[UpTo, ...] = get_args(UpTo)[::-1]
-# A count with more digits sticks out of its column, so that it does not push all other rows apart.
-_WIDEST_COUNT = 15
-_COLUMNS_KEY = (
-    "The numbers are solutions. Under 'mirror', turned and mirrored ones count as one; under 'rotation', "
-    "only turned ones do; and under 'none', each counts."
-)
+_WIDTH, _NAME_WIDTH = 100, 29
+_KEY = "Turned and mirrored solutions count as one, except where there is a *. A dash means no known count."
 
 
 def list_command(
-    sources: Annotated[bool, typer.Option("--sources", help="Also give titles, sources and notes.")] = False,
+    sources: Annotated[
+        bool, typer.Option("--sources", help="Also give sources, all counts and notes.")
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="One JSON object for each puzzle.")] = False,
 ) -> None:
     """List the puzzles and the sets of pieces that come with packsat, with known counts.
@@ -37,30 +36,37 @@ def list_command(
     if as_json:
         typer.echo("\n".join(json.dumps(asdict(entry)) for entry in entries))
         return
-    rows = [[each.name, *(str(each.counts.get(up_to, "-")) for up_to in _CONVENTIONS)] for each in entries]
-    header, *lines = _aligned([["puzzle", *_CONVENTIONS], *rows])
-    typer.echo(f"{header}  status")
-    for entry, line in zip(entries, lines, strict=True):
-        typer.echo(f"{line}  {entry.status}")
+    typer.echo(_row("Puzzle", "What it is", "Solutions "))
+    for entry in entries:
+        typer.echo(_row(entry.name, entry.description, _solutions(entry)))
         if sources:
-            typer.echo(_wrapped(f"{entry.title}. Source: {entry.source}. {entry.notes}", indent="    "))
-    sets = ", ".join(f"{name} ({size})" for name, size in piece_sets().items())
-    typer.echo("\n" + _wrapped(_COLUMNS_KEY))
-    typer.echo("\n" + _wrapped(f"Sets for --pieces: {sets}"))
+            typer.echo(_details(entry))
+    sets = ", ".join(f"{name}\N{NO-BREAK SPACE}({size})" for name, size in piece_sets().items())
+    typer.echo(f"\n{_KEY}\n\nSets for --pieces, with their numbers of pieces:")
+    typer.echo(_indented(sets).replace("\N{NO-BREAK SPACE}", " "))
 
 
-def _aligned(rows: list[list[str]]) -> list[str]:
-    """Each row is a name and counts. A long count may reach into the room that a short name leaves."""
-    lines, *columns = map(list, zip(*rows, strict=True))
-    for counts in columns:
-        pairs = list(zip(lines, counts, strict=True))
-        edge = max(len(line) + len(count) for line, count in pairs if len(count) <= _WIDEST_COUNT)
-        lines = [f"{line}  {count.rjust(edge - len(line))}" for line, count in pairs]
-    return lines
+def _row(name: str, description: str, count: str) -> str:
+    """Returns a line of the list. A long count reaches into the room that a short description leaves."""
+    return f"{name:<{_NAME_WIDTH}}{description}  ".ljust(_WIDTH - len(count)) + count.rstrip()
 
 
-def _wrapped(text: str, indent: str = "") -> str:
-    return fill(text, 79, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False)
+def _solutions(entry: Entry) -> str:
+    """Returns the count for the list, with a * or a space after it, so that the digits line up."""
+    if "mirror" in entry.counts:
+        return f"{entry.counts['mirror']} "
+    return f"{entry.counts['none']}*" if entry.counts else "- "
+
+
+def _details(entry: Entry) -> str:
+    """Returns indented lines with the entry's source, its counts and its notes."""
+    counts = ", ".join(f"{count} {CONVENTIONS[up_to]}" for up_to, count in entry.counts.items())
+    lines = [f"Source: {entry.source}.", counts and f"{entry.status.capitalize()}: {counts}.", entry.notes]
+    return "".join(f"{_indented(with_flags(line))}\n" for line in lines if line)
+
+
+def _indented(text: str) -> str:
+    return fill(text, _WIDTH, initial_indent="    ", subsequent_indent="    ", break_on_hyphens=False)
 
 
 @taking(load=puzzle_options)

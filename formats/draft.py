@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from packsat.formats.grids import require_same_grid
 from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.errors import InputError, nearest, notify
@@ -30,13 +29,9 @@ class Outline:
     listed: list[Cell] | None = None
     frame: Collection[Cell] = ()
 
-    @property
-    def makes_flat_board(self) -> bool:
-        # Even one layer of balls is solid: it has no upper side that a piece must keep.
-        return self.flat and not self.shape.lattice.has_balls
-
     def as_board(self) -> Board:
-        return Board(self.shape, self.makes_flat_board, self.optional)
+        # Even one layer of balls is solid: it has no upper side that a piece must keep.
+        return Board(self.shape, self.flat and not self.shape.lattice.has_balls, self.optional)
 
 
 @dataclass(frozen=True)
@@ -73,7 +68,9 @@ class Draft:
             raise InputError(f'there is no board: give one like `board="{example}"`, or a [board] section')
         if self.board is None and not self.any_box:
             raise InputError("there is no board: give `box` or `board`, or add a [board] section to a file")
-        pieces = _on_grid_of(self.board, self.pieces) if self.board else self.pieces
+        pieces = self.pieces
+        if self.board and (lattice := self.board.shape.lattice).has_balls:  # typed in either sort of layers
+            pieces = tuple(replace(piece, shape=on_layers_of(lattice, piece.shape)) for piece in pieces)
         if self.board and not all(isinstance(piece.shape, Box) for piece in self.pieces):
             # Only boxes can be packed without going through the board's cells.
             limits.require_within(self.board.shape.volume, limits.CELLS, "cells on the board")
@@ -112,16 +109,6 @@ def gather(pieces: Iterable[Piece]) -> tuple[Piece, ...]:
 def colour_names(shapes: Sequence[Shape]) -> list[str]:
     """Returns the shapes' colours, each once, in order of appearance."""
     return list(dict.fromkeys(colour for shape in shapes for colour in shape.colours if colour))
-
-
-def _on_grid_of(board: Board, pieces: Sequence[Piece]) -> tuple[Piece, ...]:
-    """Returns the pieces, with any balls in the board's sort of layers. Refuses another grid."""
-    lattice = board.shape.lattice
-    for piece in pieces:
-        require_same_grid(piece.shape.lattice, lattice)
-    if not lattice.has_balls:
-        return tuple(pieces)
-    return tuple(replace(piece, shape=on_layers_of(lattice, piece.shape)) for piece in pieces)
 
 
 def _require_sound_opening(board: Board) -> None:

@@ -1,4 +1,4 @@
-"""What the readers and writers need to know about grids: their names, and which things go together."""
+"""What the readers and writers need to know about grids: their names, and the rules for balls."""
 
 from packsat.formats import values
 from packsat.models.errors import InputError
@@ -19,15 +19,6 @@ def read_grid(value: object) -> Lattice:
 
 def read_layers(value: object) -> Lattice:
     return _LAYERS[values.choice(value, "sort of layers", _LAYERS)]
-
-
-def require_same_grid(pieces: Lattice, board: Lattice, advice: str = "") -> None:
-    # Balls in either sort of layers are on one grid, so only the names are compared.
-    if pieces.name != board.name:
-        raise InputError(
-            f"mixed grids: the pieces are on the {pieces.name} grid, "
-            f"but the board is on the {board.name} grid{advice}"
-        )
 
 
 def require_sound_balls(piece: Piece) -> None:

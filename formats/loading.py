@@ -16,7 +16,6 @@ from packsat.formats.boards import Block, blocked
 from packsat.formats.draft import Draft
 from packsat.formats.drawn.shapes import TRIANGLE_MARKS
 from packsat.formats.figures import names_figure, read_figure
-from packsat.formats.grids import require_same_grid
 from packsat.formats.named.puzzles import puzzle_names, puzzle_text
 from packsat.formats.named.sets import chosen_members, find_set, names_members, set_names, twin_advice
 from packsat.formats.reading import as_draft, draft_or_text, read_plain_board, read_plain_pieces
@@ -95,8 +94,12 @@ def _finished(draft: Draft, origin: Source | None) -> Puzzle:
     """Returns the checked puzzle. An error names `origin`, which is where the pieces came from."""
     place = name_of(origin) if isinstance(origin, str | os.PathLike) else "the puzzle"
     with within(place):
-        if draft.board and draft.lattice.name != (lattice := draft.board.shape.lattice).name:
-            require_same_grid(draft.lattice, lattice, twin_advice(place, lattice))
+        grid = draft.board.shape.lattice if draft.board else draft.lattice
+        if others := {piece.shape.lattice.name for piece in draft.pieces} - {grid.name}:
+            raise InputError(
+                f"mixed grids: the pieces are on the {min(others)} grid, "
+                f"but the board is on the {grid.name} grid{twin_advice(place, grid)}"
+            )
         return draft.finish()
 
 

@@ -74,7 +74,7 @@ def read_plain_pieces(text: str, grid: Lattice, one_layer: bool) -> Draft:
         if grid.is_cubic:
             return _sides_or_digits(text, one_layer)
     try:
-        return _drawn(text, one_layer, plain_lattice(text, grid))
+        return _drawn_pieces(text, one_layer, plain_lattice(text, grid))
     except InputError:
         if caption := _CAPTION.search(text):
             raise InputError(
@@ -116,7 +116,7 @@ def _is_drawing(text: str) -> bool:
     return bool(_DRAWN_ROW.search(text)) and not (_SIDES.search(text) or _NUMBER_FIRST.search(text))
 
 
-def _drawn(text: str, one_layer: bool, lattice: Lattice = SQUARE) -> Draft:
+def _drawn_pieces(text: str, one_layer: bool, lattice: Lattice = SQUARE) -> Draft:
     return Draft(gather(read_drawn_pieces(text, lattice, one_layer)))
 
 
@@ -126,10 +126,10 @@ def _sides_or_digits(text: str, one_layer: bool) -> Draft:
         sides = read_rectangles(text)
     except InputError:
         with suppress(InputError):
-            return _drawn(text, one_layer)
+            return _drawn_pieces(text, one_layer)
         raise
     try:
-        _drawn(text, one_layer=False)  # a blank line between sides does not make them a picture
+        _drawn_pieces(text, one_layer=False)  # a blank line between sides does not make them a picture
     except InputError:
         return sides
     raise InputError(

@@ -67,7 +67,6 @@ def cell_list(value: object) -> tuple[list[Cell], bool]:
 
 
 def items(value: object, expected: str) -> list[object]:
-    """Returns a list or a tuple as a list. An error says that `expected` was expected."""
     if not isinstance(value, list | tuple):
         raise InputError(f"expected {expected}, not {shown(value)}")
     return list(value)

@@ -102,8 +102,6 @@ TETRA_OCTA = Lattice(
     even_axes=(0, 1, 2),
 )
 
-LATTICES = (SQUARE, HEXAGON, TRIANGLE, SPHERE, SPHERE_ON_TRIANGLES, RHOMBIC, TETRA_OCTA)
-
 # Only squares and cubes have slides along three axes, and boxes with six sides.
 DIRECTIONS: tuple[Cell, ...] = ((1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1))
 

@@ -102,7 +102,7 @@ def plain_lattice(text: str, grid: Lattice) -> Lattice:
 
 @contextmanager
 def hinting_at_grid(text: str, lattice: Lattice) -> Iterator[None]:
-    """If the picture seems to be meant for another grid, an error from the `with` block says so too."""
+    """Adds to an error from the `with` block that the picture seems meant for another grid, if it does."""
     try:
         yield
     except InputError as error:

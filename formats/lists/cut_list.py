@@ -117,7 +117,7 @@ def _is_part(row: Row, table: Table, sides: Sequence[Column], start: int) -> boo
     if filled == list(filter(None, table.header.cells)) or all(map(_NO_SIDE.fullmatch, filled)):
         return False
     is_subtitle = not row.has_digits and (row.number < start or len(filled) == 1)
-    if is_subtitle or not _gives_numbers(row, table, sides):
+    if is_subtitle or not _has_side_or_quantity(row, table, sides):
         notify(f"Line {row.number}, {shown(filled[0])}, has no sides, and is skipped.")
         return False
     if table.has_stray_cells(row):
@@ -129,7 +129,7 @@ def _is_part(row: Row, table: Table, sides: Sequence[Column], start: int) -> boo
     return True
 
 
-def _gives_numbers(row: Row, table: Table, sides: Sequence[Column]) -> bool:
+def _has_side_or_quantity(row: Row, table: Table, sides: Sequence[Column]) -> bool:
     columns = [*sides, *having(table.columns, "quantity")]
     return table.has_stray_cells(row) or not all(_NO_SIDE.fullmatch(row.under(column)) for column in columns)
 

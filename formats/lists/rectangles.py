@@ -162,14 +162,14 @@ def _boxes(lines: list[_Line]) -> Iterator[tuple[_Line, tuple[int, ...]]]:
             groups = [_sides(group, line, lines) for group in line.groups]
         for sides in groups:
             if len(sides) > 1 and waiting is not None:
-                raise _odd(lines)
+                raise _odd_sides_error(lines)
             if len(sides) == 1 and waiting is None:
                 waiting = sides[0]
             else:
                 yield line, sides if waiting is None else (waiting, *sides)
                 waiting = None
     if waiting is not None:
-        raise _odd(lines)
+        raise _odd_sides_error(lines)
 
 
 def _sides(group: list[str], line: _Line, lines: list[_Line]) -> tuple[int, ...]:
@@ -194,7 +194,7 @@ def _pieces(lines: list[_Line]) -> Iterator[Piece]:
         yield Piece(Box(values.as_cell(sides, z=1)))
 
 
-def _odd(lines: list[_Line]) -> InputError:
+def _odd_sides_error(lines: list[_Line]) -> InputError:
     """Returns the error for an odd number of sides, at the line that most likely has the fault."""
     odd = [line for line in lines if line.loose % 2]
     line = odd[-1] if len(odd) == len(lines) else (odd or lines)[0]
@@ -239,6 +239,7 @@ def _doubt(lines: list[_Line]) -> str | None:
 
 
 def _holds_longest_side(first: _Line, rest: list[_Line]) -> bool:
+    """Returns whether the first line has the longest side, and that exceeds the number of other lines."""
     longest = max(_side(word, rest) for word in first.words)
     return longest > len(rest) and all(_side(word, rest) <= longest for line in rest for word in line.words)
 

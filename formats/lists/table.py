@@ -103,6 +103,7 @@ def find_table(text: str) -> Table | None:
 
 
 def _lines_above_numbers(text: str) -> Iterator[tuple[int, str]]:
+    """Yields the number and the text of each line that could be a header."""
     lines = enumerate(islice(io.StringIO(text), MOST_LINES), 1)
     written = ((number, line) for number, line in lines if line.strip() and not _is_comment(line))
     for number, line in islice(written, _MOST_TITLES):

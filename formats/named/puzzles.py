@@ -14,7 +14,10 @@ _DATA = files("packsat.formats") / "data"
 
 @dataclass(frozen=True)
 class Entry:
-    """`counts` has the known counts by convention; `status` says how far they can be trusted."""
+    """A puzzle of the catalogue. `counts` has its known counts, by convention.
+
+    Their `status` is "confirmed" (by two independent programs), "published", "proved" or "unknown".
+    """
 
     name: str
     title: str
@@ -22,6 +25,7 @@ class Entry:
     status: str
     source: str
     notes: str
+    description: str
 
 
 def puzzle_names() -> list[str]:
@@ -41,6 +45,7 @@ def catalogue_entries() -> list[Entry]:
             known["status"],
             known["source"],
             known.get("notes", ""),
+            known["description"],
         )
         for name, known in tomllib.loads(data_text("known")).items()
     ]

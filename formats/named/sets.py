@@ -27,7 +27,7 @@ _PRIMES = re.compile("[\u2018\u2019\u2032\xb4]")
 
 
 def set_names() -> list[str]:
-    return [*_families()["families"], *data_names("sets")]
+    return [*_families_file()["families"], *data_names("sets")]
 
 
 def find_set(name: object, grid: Lattice | None = None) -> tuple[Piece, ...]:
@@ -69,14 +69,14 @@ def twin_advice(name: str, grid: Lattice) -> str:
 
 
 @cache
-def _families() -> dict[str, Any]:
+def _families_file() -> dict[str, Any]:
     return tomllib.loads(data_text("families"))
 
 
 @cache
 def _members(name: str) -> tuple[Piece, ...]:
-    if name in _families()["families"]:
-        return _generated(**_families()["families"][name])
+    if name in _families_file()["families"]:
+        return _generated(**_families_file()["families"][name])
     return read_toml(data_text(f"sets/{name}"), find_set).pieces
 
 
@@ -100,7 +100,7 @@ def _generated(
 
 def _conventional(table: str) -> list[tuple[str, Shape]]:
     """Returns the names and shapes in a table of families.toml, as they are usually drawn."""
-    pictures: dict[str, str] = _families()["names"].get(table, {})
+    pictures: dict[str, str] = _families_file()["names"].get(table, {})
     return [(name, read_picture(rows.replace("/", "\n")).shape) for name, rows in pictures.items()]
 
 

@@ -31,21 +31,21 @@ class _Copier:
         self._keys += len(content)
         limits.require_within(self._keys, MOST_KEYS, "keys")
         _require_ordered_cells({plain_key(written): value for written, value in content.items()})
-        copy = self._top_value if is_top else self._value
+        copy = self._copy_top_value if is_top else self._copy_value
         return {written: copy(plain_key(written), value) for written, value in content.items()}
 
-    def _top_value(self, key: str, value: object) -> object:
+    def _copy_top_value(self, key: str, value: object) -> object:
         if key == "pieces" and _is_list_like(value):
             with within(key):
                 entries = self._listed(value)
-            return [self._entry(f"piece {number}", entry) for number, entry in enumerate(entries, 1)]
-        return self._entry(key, value) if isinstance(value, Mapping) else self._value(key, value)
+            return [self._copy_entry(f"piece {number}", entry) for number, entry in enumerate(entries, 1)]
+        return self._copy_entry(key, value) if isinstance(value, Mapping) else self._copy_value(key, value)
 
-    def _entry(self, place: str, entry: object) -> object:
+    def _copy_entry(self, place: str, entry: object) -> object:
         with within(place):
             return self.section(entry) if isinstance(entry, Mapping) else entry
 
-    def _value(self, key: str, value: object) -> object:
+    def _copy_value(self, key: str, value: object) -> object:
         with within(key):
             if key == "count" and isinstance(value, range):
                 return _ends_of(value)

@@ -36,10 +36,10 @@ def read_board_section(content: object, grid: Lattice) -> Board | None:
     if "opening" in section and not any(key in section for key in SHAPE_KEYS):
         raise InputError(f"'opening' needs a board: add one of {', '.join(SHAPE_KEYS)}")
     outline = _read_outline(section, lattice)
-    optional = section.get("optional", lambda value: _optional(value, outline), frozenset[Cell]())
+    optional = section.get("optional", lambda value: _optional_cells(value, outline), frozenset[Cell]())
     return Board(
         _coloured(section, outline),
-        outline.makes_flat_board,
+        outline.as_board().flat,
         optional=outline.optional | optional,
         gaps=section.get("gaps", read_gaps, None),
         fits=section.get("fits", _fits, None),
@@ -59,7 +59,7 @@ def read_gaps(value: object) -> int | bool | None:
     return values.whole(value, "the number of gaps", 0, limits.SIDE**3)
 
 
-def _optional(value: object, outline: Outline) -> frozenset[Cell]:
+def _optional_cells(value: object, outline: Outline) -> frozenset[Cell]:
     cells, flat = _cells_near(value, outline)
     for cell in cells:
         if cell not in outline.shape:
@@ -112,7 +112,7 @@ def read_pieces_section(content: object, grid: Lattice, find_set: SetFinder) -> 
         members = section.read(key, lambda name: find_set(name, lattice))
     else:
         members = section.read(key, lambda text: read_letters(values.string(text), lattice))
-    left_out = section.get("without", lambda value: _names(value, members), set[str]())
+    left_out = section.get("without", lambda value: _member_names(value, members), set[str]())
     members = [piece for piece in members if piece.name not in left_out]
     if len(members) != 1:
         section.refuse(["name", "at"], f"is for one piece, but {key!r} gives {len(members)}")
@@ -150,7 +150,7 @@ def _with_rules(section: Section, piece: Piece, outline: Outline) -> Piece:
     return piece
 
 
-def _names(value: object, members: Sequence[Piece]) -> set[str]:
+def _member_names(value: object, members: Sequence[Piece]) -> set[str]:
     names = [piece.name for piece in members]
     return {values.choice(name, "piece", names) for name in (value if isinstance(value, list) else [value])}
 

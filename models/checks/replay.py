@@ -57,11 +57,11 @@ def _position_faults(place: str, positions: Sequence[int], count: int) -> Iterat
         yield f"{place} names a piece twice"
 
 
-def _bits(positions: Iterable[int]) -> int:
+def _as_bits(positions: Iterable[int]) -> int:
     return sum(1 << at for at in positions)
 
 
-def _positions(bits: int) -> Iterator[int]:
+def _set_bits(bits: int) -> Iterator[int]:
     while bits:
         yield (bits & -bits).bit_length() - 1
         bits &= bits - 1
@@ -90,7 +90,7 @@ class _Replay:
         self._surroundings = Surroundings(self._solids)
         self._displaced = 0  # a bit for each piece that has slid from where `Surroundings` has it
         self._shifts: list[Point] = [(0, 0, 0)] * count
-        self._part_of = [_Part(_bits(range(count)))] * count
+        self._part_of = [_Part(_as_bits(range(count)))] * count
         self.splits: list[int] = []  # for each removal, the moves that it took
 
     def title(self, at: int) -> str:
@@ -99,7 +99,7 @@ class _Replay:
 
     def parts(self) -> list[list[int]]:
         """Returns the positions of the pieces in each part."""
-        return [list(_positions(part.members)) for part in dict.fromkeys(self._part_of)]
+        return [list(_set_bits(part.members)) for part in dict.fromkeys(self._part_of)]
 
     def faults_of(self, move: Move) -> Iterator[str]:
         yield from _form_faults(move)
@@ -109,7 +109,7 @@ class _Replay:
                 yield f"moves {self.title(at)}, which is fixed"
             if self._part_of[at] is not part:
                 yield f"moves {self.title(at)} with {self.title(move.pieces[0])}, but they have come apart"
-        others = part.members & ~_bits(move.pieces)
+        others = part.members & ~_as_bits(move.pieces)
         if not others:
             yield "moves a whole part, and leaves nothing behind"
         for mover in move.pieces:
@@ -120,14 +120,14 @@ class _Replay:
         sign = 1 if move.by[axis] > 0 else -1
         reach = inf if move.remove else abs(move.by[axis])
         ahead = self._surroundings.ahead_of(self._solids[mover], self._shifts[mover], axis, sign)
-        for other in _positions(others & (ahead | self._displaced)):
+        for other in _set_bits(others & (ahead | self._displaced)):
             shift = tuple(a - b for a, b in zip(self._shifts[mover], self._shifts[other], strict=True))
             steps = steps_to_overlap(self._solids[mover], shift, self._solids[other], axis, sign)
             if steps is not None and steps <= reach:
                 yield f"runs {self.title(mover)} into {self.title(other)} after {counted(steps, 'cell')}"
 
     def play(self, move: Move) -> None:
-        part, movers = self._part_of[move.pieces[0]], _bits(move.pieces)
+        part, movers = self._part_of[move.pieces[0]], _as_bits(move.pieces)
         if move.remove:
             self.splits.append(part.slides + 1)
             part.slides = 0

@@ -84,20 +84,21 @@ def test_spare_is_idle_with_maximize(caplog):
     assert "--spare has no effect" in result.stderr + caplog.text
 
 
-def test_long_counts_keep_to_their_columns():
-    lines = {line.split()[0]: line for line in run("list").stdout.splitlines() if line}
-    ends = [
-        [word.end() for word in re.finditer(r"\S+", lines[name])][1:4]
-        for name in ("puzzle", "lozenges-6x6x6")
-    ]
-    assert ends[0] == ends[1]
-    assert "123222909271  246436739186  1478619421136" in lines["lozenges-6x6x6"]
+def test_the_list_fits_its_width_and_its_counts_line_up():
+    for options in [], ["--sources"]:
+        assert max(map(len, run("list", *options).stdout.splitlines())) <= 100
+    table = run("list").stdout.split("\n\n")[0].splitlines()
+    assert len({len(line.rstrip("*")) for line in table}) == 1
 
 
 def test_list():
-    rows = [line.split() for line in run("list").stdout.splitlines()]
-    assert rows[0][:4] == ["puzzle", "mirror", "rotation", "none"]
-    assert ["soma", "240", "480", "11520", "recounted"] in rows
-    assert "pentacubes (29)" in " ".join(run("list").stdout.split())
-    assert "hand of piece 9" in " ".join(run("list", "--sources").stdout.split())
-    assert json.loads(run("list", "--json").stdout.splitlines()[0])["counts"]["mirror"] == 409963
+    rows = [re.split("  +", line) for line in run("list").stdout.splitlines()]
+    assert ["soma", "The Soma cube: 7 pieces in a 3x3x3 cube", "240"] in rows
+    assert ["dominoes-8x8", "32 dominoes on a chessboard", "12988816*"] in rows
+    assert ["conway", "Conway's 18 blocks in a 5x5x5 cube", "-"] in rows
+    assert "pentacubes (29)" in run("list").stdout
+    details = " ".join(run("list", "--sources").stdout.split())
+    assert all(words in details for words in ("Eric Laroche", "480 up to rotation", '--block "Oct 6"'))
+    first = json.loads(run("list", "--json").stdout.splitlines()[0])
+    assert first["counts"]["mirror"] == 409963
+    assert first.keys() >= {"name", "title", "counts", "status", "source", "notes"}

@@ -37,11 +37,11 @@ class Arrangements:
 
     @cached_property
     def most_rows(self) -> int:
-        _, depth, height = shape_of(self._with_blocked).size
+        _, depth, height = shape_of(self._cells_with_blocked).size
         return depth * height
 
     @cached_property
-    def _with_blocked(self) -> list[Cell]:
+    def _cells_with_blocked(self) -> list[Cell]:
         return [*self.board.shape.cells, *(cell for _, cell in self.board.blocked)]
 
     @cached_property
@@ -49,7 +49,7 @@ class Arrangements:
         """Returns each choice of the places that have a mark: the `grid` format's, and then wider ones."""
         cells = self.board.shape.cells
         printed = _layers({*cells, *grid_labels(self.board)})
-        bare = [_layers(self._with_blocked), _layers(cells)] if self.board.blocked else [printed]
+        bare = [_layers(self._cells_with_blocked), _layers(cells)] if self.board.blocked else [printed]
         outlines: list[list[Layer]] = []
         for outline in [printed, *bare, *(it for each in bare for it in _padded(each, self._lattice))]:
             if outline not in outlines:

@@ -51,10 +51,10 @@ def labelled_cells(
     has_dots = any(mark.text in DOTS and cell in board.shape for cell, mark in typed.items())
     _drop_stand_ins(groups, has_dots, placed, board, names)
     if "#" in groups and not names.of("#"):
-        raise typed[next(cell for cell in groups["#"] if cell not in placed)].error(_on_the_board("#"))
+        raise typed[next(cell for cell in groups["#"] if cell not in placed)].error(_on_board_message("#"))
     for label in for_holes:
         if loose := set(groups.get(label, ())) - placed:
-            raise typed[min(loose)].error(_on_the_board(label))
+            raise typed[min(loose)].error(_on_board_message(label))
     for label, cells in noughts.items():
         if label not in groups and is_a_piece(cells):
             cause = f"{label!r} could be free cells or a piece; type dots, or the piece's name"
@@ -86,7 +86,7 @@ def _drop_stand_ins(
             del groups[label]
 
 
-def _on_the_board(label: str) -> str:
+def _on_board_message(label: str) -> str:
     return f"{shown(label)} is on a cell of the board{advice_on(label)}"
 
 
