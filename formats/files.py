@@ -1,17 +1,17 @@
 """Writing a file so that it appears whole or not at all, and never in the place of an input."""
 
 import errno
-import gzip
 import os
 import secrets
 import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from itertools import product
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import BinaryIO
 
+from packsat.models.compression import compressing
 from packsat.models.errors import InputError
 
 
@@ -19,9 +19,9 @@ def require_writable(path: Path) -> None:
     """Finds a bad output before any work is done for it."""
     with reported(path):
         if path.is_dir():
-            raise InputError(f"{path}: cannot be written: it is a folder")
+            raise InputError("cannot be written: it is a folder", path)
         if path.exists() and not os.access(path, os.W_OK):
-            raise InputError(f"{path}: cannot be written: it is read-only")
+            raise InputError("cannot be written: it is read-only", path)
         if not is_stream(path):
             temporary = _temporary_beside(path)
             temporary.touch(exist_ok=False)
@@ -32,7 +32,7 @@ def require_apart(outputs: Iterable[Path | None], inputs: Iterable[object]) -> N
     """Refuses an output that is one of the inputs under any name. Inputs that are no files are skipped."""
     for output, name in product(outputs, inputs):
         if output is not None and isinstance(name, str | os.PathLike) and _is_same_file(output, name):
-            raise InputError(f"{output}: cannot be written: it is also an input; choose another name")
+            raise InputError("cannot be written: it is also an input; choose another name", output)
 
 
 def _is_same_file(output: Path, name: str | os.PathLike[str]) -> bool:
@@ -44,19 +44,14 @@ def _is_same_file(output: Path, name: str | os.PathLike[str]) -> bool:
 
 @contextmanager
 def compressing_by_name(path: Path) -> Iterator[BinaryIO]:
-    """Like `replacing`, and a name that ends in .gz gets compressed content."""
+    """Gives a file as `replacing` does, which compresses its content if the name ends in .gz."""
     with replacing(path) as file, compressing(file, path.suffix.lower() == ".gz") as stream:
         yield stream
 
 
-def compressing(file: BinaryIO, wanted: bool) -> AbstractContextManager[BinaryIO]:
-    """There is no name or time stamp in it, so that equal content gives equal files."""
-    return cast(BinaryIO, gzip.GzipFile("", "wb", 6, file, mtime=0)) if wanted else nullcontext(file)
-
-
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` if the block ends without an error."""
+    """Gives a file that takes the place of `path` if the block ends without an error."""
     with reported(path):
         if is_stream(path):
             with path.open("wb") as stream:
@@ -79,11 +74,11 @@ def write_atomically(path: Path, content: str | bytes) -> None:
 
 
 def write_set(path: Path, contents: Sequence[str | bytes]) -> list[Path]:
-    """One file goes to set.stl, and several to set-1.stl, set-2.stl and so on, if all can be written."""
+    """Writes one content to set.stl, or several to set-1.stl and so on, and returns the paths."""
     paths = [path]
     if len(contents) > 1:
         if is_stream(path):
-            raise InputError(f"{path}: cannot be written: it is no file, and {len(contents)} are needed")
+            raise InputError(f"cannot be written: it is no file, and {len(contents)} are needed", path)
         paths = [numbered(path, number, "-") for number in range(1, len(contents) + 1)]
         for each in paths:
             require_writable(each)
@@ -93,13 +88,13 @@ def write_set(path: Path, contents: Sequence[str | bytes]) -> list[Path]:
 
 
 def numbered(path: Path, number: int, mark: str = ".") -> Path:
-    """out.wrl gives out.1.wrl, and out.wrl.gz gives out.1.wrl.gz."""
+    """Returns out.1.wrl for out.wrl, and out.1.wrl.gz for out.wrl.gz."""
     ending = "".join(path.suffixes[-2:] if path.suffix.lower() == ".gz" else path.suffixes[-1:])
     return path.with_name(f"{path.name.removesuffix(ending)}{mark}{number}{ending}")
 
 
 def is_stream(path: Path) -> bool:
-    """A device or a pipe, which must be written to and never replaced."""
+    """Returns whether it is a device or a pipe, which must be written to and never replaced."""
     return path.exists() and (not path.is_file() or str(path) in ("/dev/stdout", "/dev/stderr"))
 
 
@@ -113,7 +108,7 @@ def reported(path: Path) -> Iterator[None]:
             raise
         if error.errno == errno.EINVAL and path.is_fifo():  # how Windows reports a closed pipe
             raise BrokenPipeError from error
-        raise InputError(f"{path}: cannot be written: {error.strerror}") from error
+        raise InputError(f"cannot be written: {error.strerror}", path) from error
 
 
 def _temporary_beside(path: Path) -> Path:

@@ -1,4 +1,4 @@
-"""What the readers and writers need to know about grids: their names, and which things go together."""
+"""What the readers and writers need to know about grids: their names, and the rules for balls."""
 
 from packsat.formats import values
 from packsat.models.errors import InputError
@@ -21,21 +21,12 @@ def read_layers(value: object) -> Lattice:
     return _LAYERS[values.choice(value, "sort of layers", _LAYERS)]
 
 
-def require_same_grid(pieces: Lattice, board: Lattice, advice: str = "") -> None:
-    """Balls in either sort of layers are on one grid."""
-    if pieces.name != board.name:
-        raise InputError(
-            f"mixed grids: the pieces are on the {pieces.name} grid, "
-            f"but the board is on the {board.name} grid{advice}"
-        )
-
-
 def require_sound_balls(piece: Piece) -> None:
     """A piece of balls must be connected and free to turn, or the grid's motions miss some orientations."""
     lattice = piece.shape.lattice
     if not lattice.has_balls:
         return
     if piece.turn != "any":
-        raise InputError('turn: a piece of balls can lie at a slant, so it takes only "any"')
+        raise InputError('a piece of balls can lie at a slant, so it takes only "any"', "turn")
     if len(list(lattice.connected_parts(piece.shape.cells))) > 1:
         raise InputError("its balls do not all touch, and a piece of balls must be connected")

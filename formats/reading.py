@@ -6,9 +6,8 @@ from contextlib import suppress
 from itertools import chain
 
 from packsat.formats.draft import Draft, gather
-from packsat.formats.drawn.grid_signs import plain_lattice
 from packsat.formats.drawn.letters import read_drawn_pieces
-from packsat.formats.drawn.shapes import read_picture
+from packsat.formats.drawn.shapes import plain_lattice, read_picture
 from packsat.formats.lists.cut_list import read_cut_list
 from packsat.formats.lists.rectangles import read_rectangles
 from packsat.formats.lists.table import find_table
@@ -33,26 +32,25 @@ _JSON_START = re.compile(r'(?:[\s\[]|//.*+)*+\{\s*+"[^"\n]*+"\s*+:')
 _DRAWN_ROW = re.compile(r"^ *+(?:[#Xx*█■.]{2,}+|([A-Za-z])\1++|[A-Za-z]*+\.[A-Za-z.]++) *+$", re.MULTILINE)
 _NUMBER_FIRST = re.compile(r"^[^\w\n]*+\d", re.MULTILINE)
 _CAPTION = re.compile(r"^ *+[A-Z](?!(\w)\1)[a-z]{3,}+(?: \w++)*+:? *+$", re.MULTILINE)  # such as 'Piece 1'
-_WRITE_TOML = "write a TOML file, such as 'packsat convert soma example.toml' gives"
+_WRITE_TOML = 'write a TOML file, such as `convert("soma", "example.toml")` gives'
 
 
-def read_puzzle(blocks: Iterator[str], problem: int | None = None) -> Draft:
-    """Returns the draft in a text, which comes in blocks as from `open_text`."""
-    found = draft_or_text(blocks, problem)
+def as_draft(found: Draft | str) -> Draft:
+    """Returns a draft as it is, and a text as the cut list or the rectangles that it holds."""
     if isinstance(found, Draft):
         return found
-    if draft := _read_table(found):
-        return draft
+    if table := find_table(found):
+        return read_cut_list(table)
     if _is_drawing(found):
         raise InputError(
             f"it is a plain drawing, and a puzzle needs a board and pieces: {_WRITE_TOML}; "
-            "a drawing without any words can also go to --pieces or --board"
+            "a drawing without any words can also go to `pieces` or `board`"
         )
     return read_rectangles(found)
 
 
 def draft_or_text(blocks: Iterator[str], problem: int | None = None) -> Draft | str:
-    """TOML and BurrTools files name their grid. Any other stays text until the grid is known."""
+    """Returns the draft of a TOML or BurrTools file, and the text of any other, which names no grid."""
     text = _beginning(blocks)
     if _XML_START.match(text):
         from packsat.formats.burrtools.reader import read_burrtools
@@ -61,22 +59,22 @@ def draft_or_text(blocks: Iterator[str], problem: int | None = None) -> Draft | 
     if len(text) > limits.FILE_BYTES:
         raise limits.TooLargeError(f"too large: it is over the limit of {limits.FILE_BYTES:,} characters")
     if problem is not None:
-        raise InputError("--problem is for BurrTools files, and this is not one")
+        raise InputError("`problem` is for BurrTools files, and this is not one")
     _refuse_json(text)
     return read_toml(text, find_set) if _TOML_LINE.search(text) else text
 
 
 def read_plain_pieces(text: str, grid: Lattice, one_layer: bool) -> Draft:
-    """A list of rectangles, or a picture of pieces. `one_layer` says that the board has no other."""
-    if draft := _read_table(text):
-        return draft
+    """Returns the draft of a list of rectangles or a picture of pieces. `one_layer` describes the board."""
+    if table := find_table(text):
+        return read_cut_list(table)
     if _SIDES.search(text):
         if re.search(r"[x×*,;#]", text):
             return read_rectangles(text)
         if grid.is_cubic:
             return _sides_or_digits(text, one_layer)
     try:
-        return _drawn(text, one_layer, plain_lattice(text, grid))
+        return _drawn_pieces(text, one_layer, plain_lattice(text, grid))
     except InputError:
         if caption := _CAPTION.search(text):
             raise InputError(
@@ -104,7 +102,9 @@ def _refuse_json(text: str) -> None:
     if not _JSON_START.match(text):
         return
     if re.search(r'"size"\s*+:\s*+\[[\d\s,]*+\]\s*+,\s*+"pieces"', text):
-        raise InputError("it is a saved packing (JSON), not a puzzle; it goes to draw, check or --from")
+        raise InputError(
+            "it is a saved packing (JSON), not a puzzle; draw it, check it or give it as `start`"
+        )
     raise InputError(
         "it is JSON, which is no format for puzzles; write sizes as CSV with a header such as "
         f"'name,width,height,quantity', or {_WRITE_TOML}"
@@ -112,29 +112,24 @@ def _refuse_json(text: str) -> None:
 
 
 def _is_drawing(text: str) -> bool:
-    """A list of sides may have rows of # as comments, but no line of a drawing begins with a number."""
+    # A list of sides may have rows of # as comments, but no line of a drawing begins with a number.
     return bool(_DRAWN_ROW.search(text)) and not (_SIDES.search(text) or _NUMBER_FIRST.search(text))
 
 
-def _read_table(text: str) -> Draft | None:
-    table = find_table(text)
-    return read_cut_list(table) if table else None
-
-
-def _drawn(text: str, one_layer: bool, lattice: Lattice = SQUARE) -> Draft:
+def _drawn_pieces(text: str, one_layer: bool, lattice: Lattice = SQUARE) -> Draft:
     return Draft(gather(read_drawn_pieces(text, lattice, one_layer)))
 
 
 def _sides_or_digits(text: str, one_layer: bool) -> Draft:
-    """Digits with spaces between them are sides, or else a picture in which digits name the pieces."""
+    """Returns the pieces of digits with spaces between them, read as sides or else as a picture."""
     try:
         sides = read_rectangles(text)
     except InputError:
         with suppress(InputError):
-            return _drawn(text, one_layer)
+            return _drawn_pieces(text, one_layer)
         raise
     try:
-        _drawn(text, one_layer=False)  # a blank line between sides does not make them a picture
+        _drawn_pieces(text, one_layer=False)  # a blank line between sides does not make them a picture
     except InputError:
         return sides
     raise InputError(

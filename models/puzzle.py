@@ -8,12 +8,12 @@ from typing import Any, ClassVar
 from unicodedata import normalize
 
 from packsat.models.board import Board
-from packsat.models.errors import InputError
+from packsat.models.errors import InputError, within
 from packsat.models.grids import SQUARE
 from packsat.models.kind import Kind, kinds_of, with_names
 from packsat.models.lattice import Lattice
 from packsat.models.piece import Piece
-from packsat.models.shape import Box, Shape, colour_map, first_overlap, shared_volume, without_colours
+from packsat.models.shape import Box, Shape, first_overlap, shared_volume, without_colours
 
 
 class Drawable:
@@ -49,17 +49,17 @@ class Puzzle(Drawable):
 
     @property
     def lattice(self) -> Lattice:
-        """The board and all pieces have the same. A puzzle without a board is one of cubes."""
+        """Returns the grid that the board and all pieces share. Without a board, it is that of cubes."""
         return self.board.shape.lattice if self.board else SQUARE
 
     @property
     def grid(self) -> str:
-        """As the key `grid` of a file names it."""
+        """Returns the grid's name, as the key `grid` of a file has it."""
         return self.lattice.name
 
     @property
     def layers(self) -> str | None:
-        """For balls, the sort of layers that all cells are given in: "square" or "triangle"."""
+        """Returns "square" or "triangle" for the layers that balls are given in, and else None."""
         return self.lattice.layers or None
 
     @cached_property
@@ -68,7 +68,7 @@ class Puzzle(Drawable):
 
     @cached_property
     def numbers(self) -> dict[str, int]:
-        """For each name, the position of its first entry, counted from 1."""
+        """Returns, for each name, the position of its first entry, counted from 1."""
         return {piece.name: number for number, piece in reversed(list(enumerate(self.pieces, 1)))}
 
     def own_spelling(self, name: str) -> str:
@@ -81,12 +81,12 @@ class Puzzle(Drawable):
 
     @cached_property
     def placed(self) -> tuple[tuple[str, Shape], ...]:
-        """The name and shape, in the board's coordinates, of each piece that already lies there."""
+        """Returns the name and shape, in the board's coordinates, of each piece that already lies there."""
         if self.board is None:
             return ()
         placed = [(each.name, _lying_at(each, each.place, self.board)) for each in self.pieces if each.place]
         if clash := first_overlap([shape for _, shape in placed]):
-            raise InputError(f"piece {placed[clash[1]][0]!r}: 'at' overlaps another placed piece")
+            raise InputError("'at' overlaps another placed piece", f"piece {placed[clash[1]][0]!r}")
         return tuple(placed)
 
 
@@ -97,15 +97,13 @@ def _is_within(shape: Shape, outer: Shape) -> bool:
 
 
 def _lying_at(piece: Piece, target: Shape, board: Board) -> Shape:
-    """The piece, turned and moved so that it covers the target."""
-    if not _is_within(target, board.shape):
-        raise InputError(f"piece {piece.name!r}: 'at' has a cell that is not on the board")
-    shapes = [shape.at(target.anchor) for shape in piece.orientations(board.flat)]
-    shapes = [shape for shape in shapes if without_colours(shape) == target]
-    if not shapes:
-        raise InputError(f"piece {piece.name!r}: 'at' is not this piece in any way it may be turned")
-    for shape in shapes:
-        colours = colour_map(shape)
-        if all(board.accepts(colours[cell], board.colours.get(cell, "")) for cell in colours):
-            return shape
-    raise InputError(f"piece {piece.name!r}: its colours do not fit the board at 'at'")
+    """Returns the piece's shape, turned and moved so that it covers the target."""
+    with within(f"piece {piece.name!r}"):
+        if not _is_within(target, board.shape):
+            raise InputError("'at' has a cell that is not on the board")
+        shapes = [shape.at(target.anchor) for shape in piece.orientations(board.flat)]
+        if not (shapes := [shape for shape in shapes if without_colours(shape) == target]):
+            raise InputError("'at' is not this piece in any way it may be turned")
+        if not (shapes := list(filter(board.accepts_colours_of, shapes))):
+            raise InputError("its colours do not fit the board at 'at'")
+    return shapes[0]

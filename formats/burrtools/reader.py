@@ -7,8 +7,7 @@ from xml.etree.ElementTree import Element
 
 from packsat.formats import values
 from packsat.formats.burrtools.elements import parse_xml
-from packsat.formats.burrtools.grids import lattice_of_type
-from packsat.formats.burrtools.voxels import Voxels, attribute
+from packsat.formats.burrtools.voxels import Voxels, attribute, lattice_of_type
 from packsat.formats.draft import Draft, gather, require_piece_cells
 from packsat.formats.grids import require_sound_balls
 from packsat.models import limits
@@ -39,7 +38,7 @@ def read_burrtools(blocks: Iterable[str], problem: int | None) -> Draft:
         title = values.name(element.get("name", ""))
     notice = _notice(root, element, pool.lattice, all_groups_read)
     if problem is None and len(problems) > 1:
-        notice = f"This is problem {chosen} of {len(problems)}; --problem picks another. {notice}".rstrip()
+        notice = f"This is problem {chosen} of {len(problems)}; `problem` picks another. {notice}".rstrip()
     return Draft(pieces, board, title, notice=notice, from_burrtools=True)
 
 
@@ -91,7 +90,7 @@ def _pieces(problem: Element, pool: _Pool) -> Iterator[Piece]:
 
 
 def _in_groups(pieces: Sequence[Piece], entries: Sequence[Element]) -> tuple[tuple[Piece, ...], bool]:
-    """The pieces with their groups, and whether all groups could be read."""
+    """Returns the pieces with their groups, and whether all groups could be read."""
     grouped, all_read = [], True
     for piece, entry in zip(pieces, entries, strict=True):
         shares = _shares(entry, piece.most or 0)
@@ -106,7 +105,7 @@ def _in_groups(pieces: Sequence[Piece], entries: Sequence[Element]) -> tuple[tup
 
 
 def _shares(entry: Element, most: int) -> Counter[str]:
-    """How many copies each group may hold. Group 0 is none."""
+    """Returns how many copies of the entry each group may hold. Group 0 is none."""
     shares: Counter[str] = Counter()
     for share in entry.findall("group") or [entry]:
         copies = most if share is entry else attribute(share, "count", _UNSIGNED)
@@ -116,16 +115,14 @@ def _shares(entry: Element, most: int) -> Counter[str]:
 
 
 def _has_relative(piece: Piece, pieces: Sequence[Piece]) -> bool:
-    """Whether another entry has its shape or the mirror image, and is told apart only by being `distinct`."""
-    hands = {
-        *piece.orientations(flat=False),
-        *(shape.moved(shape.lattice.mirror) for shape in piece.orientations(flat=False)),
-    }
+    """Returns whether another entry has its shape or the mirror image of that."""
+    turned = piece.orientations(flat=False)
+    hands = {*turned, *(shape.moved(shape.lattice.mirror) for shape in turned)}
     return sum(other.shape in hands for other in pieces) > 1
 
 
 def _split(piece: Piece, shares: Counter[str]) -> Iterator[Piece]:
-    """An entry for each group, and one for the copies in none. Not being distinct, they stay one kind."""
+    """Yields an entry for each group, and one for the copies in none. They stay one kind."""
     needed = piece.least
     for group, most in [*shares.items(), ("", (piece.most or 0) - shares.total())]:
         if most:
@@ -134,6 +131,7 @@ def _split(piece: Piece, shares: Counter[str]) -> Iterator[Piece]:
 
 
 def _copies(entry: Element) -> tuple[int, int]:
+    """Returns the least and the most copies."""
     if "count" in entry.attrib or not {"min", "max"} <= entry.attrib.keys():
         count = attribute(entry, "count", limits.COPIES, default=1)
         return count, count
@@ -157,12 +155,13 @@ def _board(problem: Element, pool: _Pool, pieces: Sequence[Piece]) -> Board:
 
 
 def _pair(pair: Element) -> tuple[str, str]:
-    """Pairs number the colours from 0, and voxels from 1."""
+    """Returns a piece colour and a board colour that fit. Pairs number them from 0, and voxels from 1."""
     return str(attribute(pair, "piece", _UNSIGNED) + 1), str(attribute(pair, "result", _UNSIGNED) + 1)
 
 
 def _notice(root: Element, problem: Element, lattice: Lattice, all_groups_read: bool) -> str:
-    risk = " (so --buildable may miss packings)" if lattice.is_cubic else ""
+    """Returns sentences on what was not read or is not tested, or ""."""
+    risk = " (so `buildable` may miss packings)" if lattice.is_cubic else ""
     extras = {
         "saved solutions": problem.find("solutions/solution") is not None,
         f"groups that share copies of a shape{risk}": not all_groups_read,

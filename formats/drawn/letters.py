@@ -4,10 +4,14 @@ from collections.abc import Iterator
 from itertools import chain, groupby
 
 from packsat.formats.draft import require_piece_cells
-from packsat.formats.drawn.grid_signs import hinting_at_grid
 from packsat.formats.drawn.marks import BLANKS, Marks, character_marks, warn_of_uneven_layers
-from packsat.formats.drawn.shapes import NONE_MARKS, OPTIONAL_MARK, shape_marks
-from packsat.formats.drawn.triangles import shift_onto_grid
+from packsat.formats.drawn.shapes import (
+    NONE_MARKS,
+    OPTIONAL_MARK,
+    hinting_at_grid,
+    shape_marks,
+    shift_onto_grid,
+)
 from packsat.models import limits
 from packsat.models.errors import InputError, shown
 from packsat.models.grids import SQUARE, TRIANGLE
@@ -17,7 +21,7 @@ from packsat.models.shape import shape_of
 
 
 def read_letters(text: str, lattice: Lattice) -> list[Piece]:
-    """The pieces, in the order of their letters."""
+    """Returns the pieces of a picture with a letter for each, in the order of the letters."""
     if lattice == TRIANGLE:
         raise InputError("letters do not show which way a triangle points; draw each piece with '^' and 'v'")
     require_piece_cells(len(text) - sum(map(text.count, f"{BLANKS} \t\n")))
@@ -36,7 +40,7 @@ def read_letters(text: str, lattice: Lattice) -> list[Piece]:
 
 
 def read_drawn_pieces(text: str, lattice: Lattice, one_layer: bool) -> list[Piece]:
-    """A plain file of pieces: a letter each, or else all in the marks of cells with room between them.
+    """Returns the pieces of a plain picture, which has a letter for each, or else room between them.
 
     For a board of `one_layer`, a blank line can only begin the next pieces.
     """
@@ -59,6 +63,7 @@ def read_drawn_pieces(text: str, lattice: Lattice, one_layer: bool) -> list[Piec
 
 
 def _parts(marks: Marks, cells: list[Cell], lattice: Lattice) -> Iterator[list[Cell]]:
+    """Yields the cells of each connected piece."""
     if lattice != TRIANGLE:
         yield from lattice.connected_parts(cells)
         return
@@ -69,7 +74,7 @@ def _parts(marks: Marks, cells: list[Cell], lattice: Lattice) -> Iterator[list[C
 
 
 def _blanks(used: set[str]) -> str:
-    """The marks for no cell. '0' is one only in a picture that has no other."""
+    """Returns the marks that mean no cell. '0' is one only in a picture that has no other."""
     if "0" not in used or used.intersection(BLANKS):
         return BLANKS
     if any(mark.isdigit() for mark in used - {"0"}):
@@ -79,12 +84,13 @@ def _blanks(used: set[str]) -> str:
 
 def _require_one_piece(marks: Marks, letter: str, cells: list[Cell], lattice: Lattice) -> None:
     if len(letter) > 1 or not letter.isalnum():
-        raise InputError(f"{marks.place(cells[0])}: {shown(letter)} is neither a letter nor none (.)")
+        raise InputError(f"{shown(letter)} is neither a letter nor none (.)", marks.place(cells[0]))
     parts = lattice.connected_parts(cells)
     first, second = next(parts), next(parts, None)
     if second:
         raise InputError(
-            f"{marks.place(second[0])}: this {letter!r} does not touch the one at {marks.place(first[0])}, "
+            f"this {letter!r} does not touch the one at {marks.place(first[0])}, "
             "so it can be read in two ways: as another piece or as a loose part; "
-            "give each piece its own letter"
+            "give each piece its own letter",
+            marks.place(second[0]),
         )

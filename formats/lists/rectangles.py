@@ -26,12 +26,12 @@ _TWO_DECIMALS = re.compile(r'"?(\d+)(?:,(\d+))?"?(?: ?[;|×] ?| |(?<="), ?|, ?(?
 _THREE_JOINED = re.compile(r"(?<!\d)(\d++)( ?[x×*] ?)(\d++)( ?[x×*] ?)(\d++)(?! ?[x×*])", re.IGNORECASE)
 _SPACED_THOUSANDS = re.compile(r"[1-9]\d? \d{3}")
 _THOUSANDS = re.compile(r"(?<!\d)[1-9][ ,']\d{3}(?!\d)")
-_USE_WIDTH = "take it out, and give a width with 'fit --width N' or a sheet with --box"
+_USE_WIDTH = "take it out, and give a width with `fit(width=N)` or a sheet with `box`"
 
 
 @dataclass(frozen=True)
-class Line:
-    """`groups` holds what stands between separators: one word, or several numbers joined by x."""
+class _Line:
+    """A line of the file. Each of its `groups` is one word, or several numbers joined by x."""
 
     number: int
     text: str
@@ -47,7 +47,7 @@ class Line:
 
     @property
     def loose(self) -> int:
-        """How many of its words are not joined to another."""
+        """Returns how many of its words are not joined to another."""
         return sum(len(group) == 1 for group in self.groups)
 
 
@@ -55,12 +55,13 @@ def read_rectangles(text: str) -> Draft:
     lines = _without_tally(_number_lines(text))
     if not lines:
         raise InputError(f"there are no pieces: write two sides for each, such as '2 3', or {USE_HEADER}")
-    pieces = gather(Piece(Box(values.as_cell(sides, z=1))) for sides in _alike(_boxes(lines)))
+    pieces = gather(_pieces(lines))
     _mention_other_readings(lines)
     return Draft(pieces, rectangles=True, any_box=True)
 
 
-def _number_lines(text: str) -> list[Line]:
+def _number_lines(text: str) -> list[_Line]:
+    """Returns the lines below any headings, without comments and empty lines."""
     limits.require_within(text.count("\n"), MOST_LINES, "lines")
     text = COMMENT.sub("", text)
     if next(islice(re.finditer(r"\d+|[^\W\d]+|[^\w\s]", text), _MOST_WORDS, None), None):
@@ -72,7 +73,7 @@ def _number_lines(text: str) -> list[Line]:
     return lines[start:]
 
 
-def _lines(text: str) -> Iterator[Line]:
+def _lines(text: str) -> Iterator[_Line]:
     for number, written in enumerate(text.split("\n"), 1):
         line = " ".join(written.split())
         with within(f"line {number}"):
@@ -81,11 +82,11 @@ def _lines(text: str) -> Iterator[Line]:
             _refuse_spaced_thousands(written)
             words = _WORD.findall(_without_decimal_commas(_TIMES.sub("×", line), text))
         if words:
-            yield Line(number, line, [word.split("×") for word in words])
+            yield _Line(number, line, [word.split("×") for word in words])
 
 
 def _refuse_spaced_thousands(line: str) -> None:
-    """In '1 400;500' the semicolon separates two sides, so the space hardly does."""
+    # In '1 400;500' the semicolon separates two sides, so the space hardly does.
     cells = [cell.strip(' "') for cell in re.split(r"[;,|\t]", line)]
     spaced = list(filter(_SPACED_THOUSANDS.fullmatch, cells))
     pair_up = (len(_NUMBER.findall(line)) - len(spaced)) % 2 == 0  # if the spaces are within numbers
@@ -97,7 +98,7 @@ def _refuse_spaced_thousands(line: str) -> None:
 
 
 def _without_decimal_commas(line: str, text: str) -> str:
-    """In '2,0;3,0' the commas must be decimal. In '2,5 3,5' they may be."""
+    """Returns '2 3' for '2,0;3,0', and most lines as they are. Refuses '2,5 3,5', which is ambiguous."""
     match = _TWO_DECIMALS.fullmatch(line)
     if not match or not (match[2] or match[4]):
         return line
@@ -110,8 +111,8 @@ def _without_decimal_commas(line: str, text: str) -> str:
     )
 
 
-def _is_heading(line: Line) -> bool:
-    """Words, unless they may be a piece with a name or a slip in it."""
+def _is_heading(line: _Line) -> bool:
+    """Returns whether the line is words, and cannot be a piece with a name or a slip in it."""
     numeric = [bool(_NUMBER.fullmatch(word)) for word in line.words]
     if not any(map(str.isdigit, line.text)) or _TALLY.fullmatch(line.text):
         return True
@@ -120,12 +121,13 @@ def _is_heading(line: Line) -> bool:
     return not numeric[0] and numeric[-2:] != [True, True] and bool(re.search(r"[^\W\d]{3}", line.text))
 
 
-def _check_headings(headings: list[Line], rows: list[Line]) -> None:
+def _check_headings(headings: list[_Line], rows: list[_Line]) -> None:
     columns = len(headings[-1].groups)
     if columns > 2 and len(rows) > 1 and all(len(row.groups) == columns for row in rows):
         raise InputError(
-            f"{headings[-1].place}: the rows below can be read in two ways: as a table of {columns} columns "
-            f"or as sides in pairs; {USE_HEADER}, or write one piece to a line, such as 2x3"
+            f"the rows below can be read in two ways: as a table of {columns} columns "
+            f"or as sides in pairs; {USE_HEADER}, or write one piece to a line, such as 2x3",
+            headings[-1].place,
         )
     if having(read_columns([headings[-1].text]), *SIDES) and all(len(row.words) == 1 for row in rows):
         notify(f"Line {headings[-1].number} names only one side, so sides are paired across lines.")
@@ -133,8 +135,8 @@ def _check_headings(headings: list[Line], rows: list[Line]) -> None:
         mention_title(line.number, line.text)
 
 
-def _without_tally(lines: list[Line]) -> list[Line]:
-    """A number alone on the first line may say how many pieces follow."""
+def _without_tally(lines: list[_Line]) -> list[_Line]:
+    """Returns the lines, without the first if it holds only the number of pieces that follow."""
     if len(lines) < 2 or len(lines[0].words) > 1:
         return lines
     with within(lines[0].place):
@@ -144,53 +146,56 @@ def _without_tally(lines: list[Line]) -> list[Line]:
         return lines[1:]
     if halves % 2 == 0 and any(len(line.words) > 1 for line in lines):
         raise InputError(
-            f"{lines[0].place}: an odd number of sides: {tally} has no partner, "
+            f"an odd number of sides: {tally} has no partner, "
             f"and it is not the number of pieces, which is {halves // 2}; "
-            f"if the size of a sheet comes before the pieces, {_USE_WIDTH}"
+            f"if the size of a sheet comes before the pieces, {_USE_WIDTH}",
+            lines[0].place,
         )
     return lines
 
 
-def _boxes(lines: list[Line]) -> Iterator[tuple[Line, tuple[int, ...]]]:
+def _boxes(lines: list[_Line]) -> Iterator[tuple[_Line, tuple[int, ...]]]:
+    """Yields the sides of each piece, after the line on which they end."""
     waiting: int | None = None
     for line in lines:
         with within(line.place):
             groups = [_sides(group, line, lines) for group in line.groups]
         for sides in groups:
             if len(sides) > 1 and waiting is not None:
-                raise _odd(lines)
+                raise _odd_sides_error(lines)
             if len(sides) == 1 and waiting is None:
                 waiting = sides[0]
             else:
                 yield line, sides if waiting is None else (waiting, *sides)
                 waiting = None
     if waiting is not None:
-        raise _odd(lines)
+        raise _odd_sides_error(lines)
 
 
-def _sides(group: list[str], line: Line, lines: list[Line]) -> tuple[int, ...]:
+def _sides(group: list[str], line: _Line, lines: list[_Line]) -> tuple[int, ...]:
     if len(group) > 3:
         raise InputError(f"{shown(line.text)} joins {len(group)} sides; a piece has two or three")
     return tuple(_side(word, lines) for word in group)
 
 
-def _side(word: str, lines: list[Line]) -> int:
+def _side(word: str, lines: list[_Line]) -> int:
     if word.isalpha():
         raise InputError(f"a side must be a whole number, not {shown(word)}; for names, {USE_HEADER}")
     return lengths.side(word, (other for line in lines for other in line.words))
 
 
-def _alike(boxes: Iterator[tuple[Line, tuple[int, ...]]]) -> Iterator[tuple[int, ...]]:
-    dimensions = None
-    for line, sides in boxes:
+def _pieces(lines: list[_Line]) -> Iterator[Piece]:
+    dimensions = 0
+    for line, sides in _boxes(lines):
         if (dimensions := dimensions or len(sides)) != len(sides):
             raise InputError(
-                f"{line.place}: mixed dimensions: {len(sides)} sides here, but {dimensions} before"
+                f"mixed dimensions: {len(sides)} sides here, but {dimensions} before", line.place
             )
-        yield sides
+        yield Piece(Box(values.as_cell(sides, z=1)))
 
 
-def _odd(lines: list[Line]) -> InputError:
+def _odd_sides_error(lines: list[_Line]) -> InputError:
+    """Returns the error for an odd number of sides, at the line that most likely has the fault."""
     odd = [line for line in lines if line.loose % 2]
     line = odd[-1] if len(odd) == len(lines) else (odd or lines)[0]
     advice = ""
@@ -199,12 +204,12 @@ def _odd(lines: list[Line]) -> InputError:
     elif line is lines[0]:
         advice = f"; if this is a sheet's width, {_USE_WIDTH}"
     return InputError(
-        f"{line.place}: an odd number of sides in {shown(line.text)}; a rectangle has two{advice}"
+        f"an odd number of sides in {shown(line.text)}; a rectangle has two{advice}", line.place
     )
 
 
-def _mention_other_readings(lines: list[Line]) -> None:
-    """Sides always pair up in order, even where the lines suggest something else."""
+def _mention_other_readings(lines: list[_Line]) -> None:
+    # Sides always pair up in order, even where the lines suggest something else.
     if doubt := _doubt(lines):
         notify(
             f"{doubt} If some numbers are quantities or row numbers, {USE_HEADER}. "
@@ -215,7 +220,8 @@ def _mention_other_readings(lines: list[Line]) -> None:
         notify(f"{split!r} is read as two sides. If it is one number, leave its separator out.")
 
 
-def _doubt(lines: list[Line]) -> str | None:
+def _doubt(lines: list[_Line]) -> str | None:
+    """Returns a sentence on how the lines were read, or None if they suggest no other reading."""
     first, *rest = lines
     counts = [line.loose for line in lines]
     if counts[0] == 1 and any(len(line.words) > 1 for line in rest):
@@ -226,22 +232,19 @@ def _doubt(lines: list[Line]) -> str | None:
     if any(before == count > 2 for before, count in pairwise(counts)):
         return "Several lines hold more than two numbers, which are read in pairs."
     # With fewer pieces, a side too often equals their number by chance.
-    if (
-        counts[0] == 2
-        and len(rest) > 4
-        and str(len(rest)) in first.words
-        and _holds_longest_side(first, rest)
-    ):
+    counts_the_pieces = counts[0] == 2 and len(rest) > 4 and str(len(rest)) in first.words
+    if counts_the_pieces and _holds_longest_side(first, rest):
         return f"The numbers on {first.place} are read as a piece."
     return None
 
 
-def _holds_longest_side(first: Line, rest: list[Line]) -> bool:
+def _holds_longest_side(first: _Line, rest: list[_Line]) -> bool:
+    """Returns whether the first line has the longest side, and that exceeds the number of other lines."""
     longest = max(_side(word, rest) for word in first.words)
     return longest > len(rest) and all(_side(word, rest) <= longest for line in rest for word in line.words)
 
 
-def _split_thousands(line: Line) -> str | None:
-    """Such as '1,400', if the line holds more than one piece or the second part begins with 0."""
+def _split_thousands(line: _Line) -> str | None:
+    """Returns a text such as '1,400' that may be one number, or None if the line has no likely one."""
     match = _THOUSANDS.search(line.text)
     return match[0] if match and (line.loose > 2 or match[0][2] == "0") else None

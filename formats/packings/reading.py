@@ -1,7 +1,7 @@
 """Reading and checking saved packings: JSON, codes, a SAT solver's answers, and pictures."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, tee
 
@@ -9,11 +9,11 @@ from packsat.decoders.drawing.board_labels import cell_labels
 from packsat.decoders.records import code, json_lines
 from packsat.formats.packings.positions.reading import read_pictures
 from packsat.formats.text import File, lines_of, name_of, open_text
+from packsat.models.checks.replay import first_fault_in_moves
+from packsat.models.checks.verifier import Verifier
 from packsat.models.errors import InputError, within
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
-from packsat.models.replay import first_fault_in_moves
-from packsat.models.verifier import Verifier
 
 _SOLVER_START = re.compile(r"(?:[csv]|SAT|UNSAT|INDET)(?:\s|$)")
 # A picture's first row may begin with c, s or v too, but none of its rows looks like these.
@@ -23,15 +23,14 @@ _LONG_WORD = re.compile(r"\w{4,}")
 Reader = Callable[[Iterable[str], Puzzle], Iterator[tuple[str, Packing]]]
 
 
-def examined(
+def with_faults(
     puzzle: Puzzle, file: File, partial: bool = False, keep_moves: bool = False
-) -> Iterator[tuple[str, Packing, str | None]]:
-    """The place of each packing in the file, the packing, and its first fault.
+) -> Iterator[tuple[Packing, InputError | None]]:
+    """Yields each packing in the file, with its first fault or None.
 
     With `partial`, packings may lack pieces. They then lose their moves, unless whole ones `keep_moves`.
     """
-    verifier = Verifier(puzzle)
-    name = name_of(file)
+    verifier, name = Verifier(puzzle), name_of(file)
     with within(name):
         for place, packing, misdrawn in _unverified(puzzle, file):
             fault = misdrawn or verifier.first_fault(packing)
@@ -39,11 +38,20 @@ def examined(
             if partial and (fault or not keep_moves):
                 packing = replace(packing, moves=None, level=None, given=(), is_partial=bool(fault))
                 fault = fault and (misdrawn or verifier.first_fault(packing, partial=True))
-            yield f"{name}: {place}", packing, fault or first_fault_in_moves(packing)
+            fault = fault or first_fault_in_moves(packing)
+            yield packing, InputError(fault, name, *place) if fault else None
 
 
-def _unverified(puzzle: Puzzle, file: File) -> Iterator[tuple[str, Packing, str | None]]:
-    """A picture can have a fault that no packing can hold, such as cells that are no piece."""
+def examined(
+    puzzle: Puzzle, file: File, partial: bool = False, keep_moves: bool = False
+) -> Iterator[tuple[str, Packing, str | None]]:
+    """Yields the same as `with_faults`, as text: the place of the fault, the packing, and the cause."""
+    for packing, fault in with_faults(puzzle, file, partial, keep_moves):
+        yield (": ".join(fault.place), packing, fault.cause) if fault else ("", packing, None)
+
+
+def _unverified(puzzle: Puzzle, file: File) -> Iterator[tuple[Sequence[str], Packing, str | None]]:
+    """Yields each packing between its place and the fault, if any, that kept its picture from being read."""
     with open_text(file) as blocks:
         lines, ahead = tee(map(_without_comment, lines_of(blocks)))
         reader = _reader_for(filter(None, map(str.strip, ahead)), puzzle)
@@ -51,7 +59,7 @@ def _unverified(puzzle: Puzzle, file: File) -> Iterator[tuple[str, Packing, str 
         if reader is None:
             packings = read_pictures(lines, puzzle)
         else:
-            packings = ((place, packing, None) for place, packing in reader(lines, puzzle))
+            packings = (([place], packing, None) for place, packing in reader(lines, puzzle))
         first = next(packings, None)
         if first is None:
             raise InputError("it holds no packing")
@@ -59,7 +67,7 @@ def _unverified(puzzle: Puzzle, file: File) -> Iterator[tuple[str, Packing, str 
 
 
 def _reader_for(lines: Iterator[str], puzzle: Puzzle) -> Reader | None:
-    """By the first lines that are not blank. None stands for pictures."""
+    """Returns the reader that suits the first lines that are not blank, or None for pictures."""
     first = next(lines, "")
     if not first or first.startswith(("{", "[")):
         return json_lines.read_packings
@@ -73,7 +81,7 @@ def _reader_for(lines: Iterator[str], puzzle: Puzzle) -> Reader | None:
 
 
 def _is_from_a_solver(lines: Iterable[str], puzzle: Puzzle) -> bool:
-    """A solver that was stopped early has printed nothing but comments."""
+    # A solver that was stopped early has printed nothing but comments.
     labels = set(cell_labels(puzzle.board).values() if puzzle.board else ())
     only_comments, has_words = True, False
     for line in lines:
@@ -85,5 +93,5 @@ def _is_from_a_solver(lines: Iterable[str], puzzle: Puzzle) -> bool:
 
 
 def _without_comment(line: str) -> str:
-    """A comment becomes a blank line, so that the lines keep their numbers."""
+    """Returns the line, or a blank one for a comment, so that the lines keep their numbers."""
     return "\n" if line.lstrip().startswith("//") else line

@@ -26,7 +26,7 @@ class Arrangements:
         self._by_order: dict[bool, list[Arrangement]] = {}
 
     def all(self, top_first: bool) -> list[Arrangement]:
-        """The likeliest first."""
+        """Returns every arrangement with that order of the layers, the likeliest first."""
         if top_first not in self._by_order:
             self._by_order[top_first] = list(self._arranged(top_first))
         return self._by_order[top_first]
@@ -37,19 +37,19 @@ class Arrangements:
 
     @cached_property
     def most_rows(self) -> int:
-        _, depth, height = shape_of(self._with_blocked).size
+        _, depth, height = shape_of(self._cells_with_blocked).size
         return depth * height
 
     @cached_property
-    def _with_blocked(self) -> list[Cell]:
+    def _cells_with_blocked(self) -> list[Cell]:
         return [*self.board.shape.cells, *(cell for _, cell in self.board.blocked)]
 
     @cached_property
     def _outlines(self) -> list[list[Layer]]:
-        """The places that have a mark, first as the `grid` format has them, and then with more and more."""
+        """Returns each choice of the places that have a mark: the `grid` format's, and then wider ones."""
         cells = self.board.shape.cells
         printed = _layers({*cells, *grid_labels(self.board)})
-        bare = [_layers(self._with_blocked), _layers(cells)] if self.board.blocked else [printed]
+        bare = [_layers(self._cells_with_blocked), _layers(cells)] if self.board.blocked else [printed]
         outlines: list[list[Layer]] = []
         for outline in [printed, *bare, *(it for each in bare for it in _padded(each, self._lattice))]:
             if outline not in outlines:
@@ -79,7 +79,7 @@ def _layers(places: Iterable[Cell]) -> list[Layer]:
 
 
 def _padded(layers: Sequence[Layer], lattice: Lattice) -> Iterator[list[Layer]]:
-    """With marks in the holes; then left of each row too; then on both sides; then in the empty rows."""
+    """Yields the layers with places added: in holes, also on the left, on both sides, and in empty rows."""
     strips = [strip for layer in layers for strip in layer]
     left = min(lattice.column(strip[0]) for strip in strips)
     right = max(lattice.column(strip[-1]) for strip in strips)

@@ -10,13 +10,17 @@ from itertools import pairwise
 from statistics import median_low
 from typing import NamedTuple
 
-from packsat.decoders.drawing.captions import counted
 from packsat.formats.packings.positions.arrangements import Arrangement, Strip
-from packsat.formats.packings.positions.lines import Mark, Row, Spelling
-from packsat.models.errors import shown
+from packsat.formats.packings.positions.lines import Mark, Spelling, TypedRow
+from packsat.models.errors import InputError, shown
 from packsat.models.lattice import Cell, Lattice
+from packsat.models.words import counted
 
 _SLACK = 0.7  # of a cell: labels of different widths may push a row so far out of line
+
+
+class MisdrawnError(InputError):
+    """The picture has the board's size, but breaks a rule."""
 
 
 class TypedMark(NamedTuple):
@@ -26,12 +30,16 @@ class TypedMark(NamedTuple):
     line: int
     row: int
 
+    def error(self, cause: str) -> MisdrawnError:
+        return MisdrawnError(cause, f"line {self.line}", f"row {self.row}")
+
 
 class Misfit(NamedTuple):
     """Why an arrangement does not suit the rows. The least one explains best."""
 
     share: float  # of the rows that have the wrong number of marks
-    message: str
+    line: int
+    cause: str
 
 
 class _Run(NamedTuple):
@@ -39,21 +47,19 @@ class _Run(NamedTuple):
 
     strip: Strip
     marks: Sequence[Mark]
-    where: str
+    at: int  # the index of its row
 
 
 def fitted(
-    rows: Sequence[Row], arrangements: Sequence[Arrangement], lattice: Lattice
+    rows: Sequence[TypedRow], arrangements: Sequence[Arrangement], lattice: Lattice
 ) -> dict[Cell, TypedMark] | Misfit | None:
-    """The mark at each place, else the faults of the nearest arrangement. None if none has so many rows."""
+    """Returns the mark at each place, else the nearest misfit, or None if no arrangement has so many rows."""
     misfits = []
     for spelling in _spellings(rows, lattice):
         kept = [row for row in rows if spelling is Spelling.FIELDS or row.text.strip()]
         for arrangement in (arrangement for arrangement in arrangements if len(arrangement) == len(kept)):
             marks = [row.marks(spelling) for row in kept]
-            if misfit := _wrong_count(kept, marks, arrangement) or _wrong_spacing(
-                kept, marks, arrangement, lattice
-            ):
+            if misfit := next(_misfits(kept, marks, arrangement, lattice), None):
                 misfits.append(misfit)
                 continue
             return {
@@ -64,8 +70,8 @@ def fitted(
     return min(misfits, key=lambda misfit: misfit.share, default=None)
 
 
-def _spellings(rows: Sequence[Row], lattice: Lattice) -> list[Spelling]:
-    """Empty fields are cells only in a table. Between hexagons they are the stagger."""
+def _spellings(rows: Sequence[TypedRow], lattice: Lattice) -> list[Spelling]:
+    """Returns the spellings to try. Empty fields are cells in a table, but the stagger between hexagons."""
     is_table = lattice.stagger[0] == 1 and all("\t" in row.text for row in rows)
     fields = [mark.text for row in rows for mark in row.marks(Spelling.FIELDS)] if is_table else []
     has_empty_cells = "" in fields and not any(" " in text for text in fields)
@@ -76,13 +82,14 @@ def _places(strips: Sequence[Strip]) -> list[Cell]:
     return [place for strip in strips for place in strip]
 
 
-def _where(rows: Sequence[Row], at: int) -> str:
-    return f"line {rows[at].line}: row {at + 1}"
+def _badly_spaced(rows: Sequence[TypedRow], at: int, fault: str) -> Misfit:
+    return Misfit(0, rows[at].line, f"row {at + 1} {fault}")
 
 
 def _wrong_count(
-    rows: Sequence[Row], marks: Sequence[Sequence[Mark]], arrangement: Arrangement
+    rows: Sequence[TypedRow], marks: Sequence[Sequence[Mark]], arrangement: Arrangement
 ) -> Misfit | None:
+    """Returns the misfit of the first row with too many or too few marks, or None."""
     wanted = [sum(map(len, strips)) for strips in arrangement]
     wrong = [at for at, some in enumerate(marks) if len(some) != wanted[at]]
     if not wrong:
@@ -98,30 +105,27 @@ def _wrong_count(
     excess = sum(abs(len(marks[each]) - wanted[each]) for each in wrong) / sum(wanted)
     return Misfit(
         len(wrong) / len(rows) + excess / 1000,
-        f"{_where(rows, at)}, {text}, has {counted(len(marks[at]), 'mark')}, "
+        rows[at].line,
+        f"row {at + 1}, {text}, has {counted(len(marks[at]), 'mark')}, "
         f"but the board has room for {wanted[at]} there{advice}",
     )
 
 
-def _wrong_spacing(
-    rows: Sequence[Row], marks: Sequence[Sequence[Mark]], arrangement: Arrangement, lattice: Lattice
-) -> Misfit | None:
-    message = next(_spacing_faults(rows, marks, arrangement, lattice), None)
-    return None if message is None else Misfit(0, message)
-
-
-def _spacing_faults(
-    rows: Sequence[Row], marks: Sequence[Sequence[Mark]], arrangement: Arrangement, lattice: Lattice
-) -> Iterator[str]:
+def _misfits(
+    rows: Sequence[TypedRow], marks: Sequence[Sequence[Mark]], arrangement: Arrangement, lattice: Lattice
+) -> Iterator[Misfit]:
+    """Yields the ways in which the arrangement does not suit the rows. Only the first may be taken."""
+    if wrong_count := _wrong_count(rows, marks, arrangement):
+        yield wrong_count
     yield from _stray_blank_lines(rows, arrangement)
     layers: defaultdict[int, list[_Run]] = defaultdict(list)
     for at, strips in enumerate(arrangement):
         if not _has_its_gaps(marks[at], _places(strips)):
             need = "set the layers apart by wider spaces" if strips[1:] else "type # where it has no cell"
-            yield f"{_where(rows, at)} does not have its gaps where the board has them; {need}"
+            yield _badly_spaced(rows, at, f"does not have its gaps where the board has them; {need}")
         rest = iter(marks[at])
         for strip in strips:
-            layers[strip[0][2]].append(_Run(strip, [next(rest) for _ in strip], _where(rows, at)))
+            layers[strip[0][2]].append(_Run(strip, [next(rest) for _ in strip], at))
     if all(len(strips) == 1 for strips in arrangement):
         # Layers of cubes or prisms share their left edge. Those of balls may be centred.
         whole = [run for runs in layers.values() for run in runs]
@@ -131,25 +135,23 @@ def _spacing_faults(
     for runs in blocks:
         if stray := _out_of_line(runs, lattice):
             advice = "indent it as the board is, or type # where there is no cell"
-            yield f"{stray.where} is out of line with the row above; {advice}"
+            yield _badly_spaced(rows, stray.at, f"is out of line with the row above; {advice}")
 
 
-def _stray_blank_lines(rows: Sequence[Row], arrangement: Arrangement) -> Iterator[str]:
-    """Three layers of four rows must not be read as four layers of three."""
-    is_stacked = (
-        all(len(strips) == 1 for strips in arrangement)
-        and arrangement[0][0][0][2] != arrangement[-1][0][0][2]
-    )
+def _stray_blank_lines(rows: Sequence[TypedRow], arrangement: Arrangement) -> Iterator[Misfit]:
+    """Yields a misfit for a blank line within a layer, so that 3 layers of 4 rows are not read as 4 of 3."""
+    has_layers = arrangement[0][0][0][2] != arrangement[-1][0][0][2]
+    is_stacked = has_layers and all(len(strips) == 1 for strips in arrangement)
     if is_stacked and not all(row.follows_a_gap for row in rows[1:]):
         for at, ((above,), (strip,)) in enumerate(pairwise(arrangement), 1):
             _, y, z = strip[0]
             if rows[at].follows_a_gap and above[0][1:] == (y + 1, z):
-                depth = sum(other[0][2] == z for (other,) in arrangement)
-                yield f"{_where(rows, at)} begins a layer, but the board's layer has {counted(depth, 'row')}"
+                depth = counted(sum(other[0][2] == z for (other,) in arrangement), "row")
+                yield _badly_spaced(rows, at, f"begins a layer, but the board's layer has {depth}")
 
 
 def _has_its_gaps(marks: Sequence[Mark], places: Sequence[Cell]) -> bool:
-    """A hole, or the step to the next layer, must be wider than any step between neighbours."""
+    """Returns whether each hole, and each step to the next layer, is wider than any between neighbours."""
     are_neighbours = [after == (x + 1, y, z) for (x, y, z), after in pairwise(places)]
     if all(are_neighbours) or not any(are_neighbours):
         return True
@@ -163,7 +165,7 @@ def _has_its_gaps(marks: Sequence[Mark], places: Sequence[Cell]) -> bool:
 
 
 def _in_columns(layers: Sequence[list[_Run]]) -> Iterator[list[_Run]]:
-    """The layers that stand clear of those on their left. Only their indentation means something."""
+    """Yields the layers that stand clear of those on their left. Only their indentation means something."""
     edge = -1
     for runs in sorted(layers, key=lambda runs: max(run.marks[-1].column for run in runs)):
         if min(run.marks[0].column for run in runs) > edge:
@@ -172,7 +174,7 @@ def _in_columns(layers: Sequence[list[_Run]]) -> Iterator[list[_Run]]:
 
 
 def _out_of_line(runs: Sequence[_Run], lattice: Lattice) -> _Run | None:
-    """The first row whose indentation contradicts the board's outline."""
+    """Returns the first row whose indentation contradicts the board's outline, or None."""
     spans = [(lattice.column(run.strip[0]), lattice.column(run.strip[-1])) for run in runs]
     indents = [run.marks[0].column for run in runs]
     is_centred = len({first + last for first, last in spans}) == 1
@@ -193,7 +195,7 @@ def _out_of_line(runs: Sequence[_Run], lattice: Lattice) -> _Run | None:
 
 
 def _pitch(runs: Sequence[_Run]) -> int:
-    """The usual distance between the marks of neighbours, or 0 if there are no neighbours."""
+    """Returns the usual distance between the marks of neighbours, or 0 if there are no neighbours."""
     strides = [
         after.column - mark.column
         for run in runs

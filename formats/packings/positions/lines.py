@@ -38,7 +38,7 @@ class Spelling(Enum):
 
 
 @dataclass
-class Row:
+class TypedRow:
     line: int
     text: str
     follows_a_gap: bool  # a blank line or a caption stands before it
@@ -47,9 +47,7 @@ class Row:
     def marks(self, spelling: Spelling) -> list[Mark]:
         if spelling not in self._marks:
             if spelling is Spelling.FIELDS:  # evenly spaced, whatever their widths
-                marks = [
-                    Mark(text.strip(), 100 * at) for at, text in enumerate(spelling.value.split(self.text))
-                ]
+                marks = [Mark(text.strip(), 100 * at) for at, text in enumerate(self.text.split("\t"))]
             else:  # the added space keeps a tab wider than the single spaces around it
                 found = spelling.value.finditer(self.text.replace("\t", " \t").expandtabs())
                 marks = [Mark(match[0], match.start()) for match in found]
@@ -57,14 +55,14 @@ class Row:
         return self._marks[spelling]
 
 
-def row_of(number: int, line: str, follows_a_gap: bool) -> Row:
+def row_of(number: int, line: str, follows_a_gap: bool) -> TypedRow:
     if _ISO_EDGE in line:
-        raise InputError(f"line {number}: an iso picture hides cells and cannot be read; use --format grid")
-    return Row(number, line.translate(_PLAIN), follows_a_gap)
+        raise InputError("an iso picture hides cells and cannot be read; use `format=grid`", f"line {number}")
+    return TypedRow(number, line.translate(_PLAIN), follows_a_gap)
 
 
 class Captions:
-    """Tells the lines that are no rows. One that is wrongly taken for a caption leaves too few rows."""
+    """Recognises the lines of a picture that are no rows: headings, legends and remarks."""
 
     def __init__(self, puzzle: Puzzle) -> None:
         self._puzzle = puzzle
@@ -77,14 +75,14 @@ class Captions:
         self._known = {word.casefold() for word in (*puzzle.numbers, *labels)}
 
     def layers_in(self, line: str) -> list[str]:
-        """The numbers, and the words top and bottom, of a heading such as "z = 0" or "Layer 1 (top)"."""
+        """Returns the numbers, "top" and "bottom" in a heading like "z = 0" or "Layer 1 (top)", else []."""
         if not _HEADING.match(line.lstrip(" \t#(")):
             return []
         words = ["".join(groups).lower() for groups in _HEADING.findall(line)]
         return [] if words[0].isalpha() and words[0] in self._known else words
 
     def legend_in(self, line: str) -> dict[str, str]:
-        """The names in a line such as "A B = Door"."""
+        """Returns the piece's name for each label in a line such as "A B = Door", and {} for other lines."""
         left, sign, name = (part.strip() for part in line.partition("="))
         labels = left.replace(",", " ").split()
         are_labels = labels and all(label.rstrip("'").isalnum() for label in labels)
@@ -98,7 +96,7 @@ class Captions:
         return dict.fromkeys(labels, piece)
 
     def is_remark(self, line: str) -> bool:
-        """A line such as "New: F", a comment, a title, or a sentence that packsat printed."""
+        """Returns whether it is like "New: F", or a comment, a title, or a sentence that packsat printed."""
         start = line.lstrip(' \t"')
         if ":" in line or "=" in line or start.startswith("//"):
             return True
@@ -109,19 +107,18 @@ class Captions:
             return True
         # A row may begin with a capital too, as "Pink Pink . ." does.
         is_like_a_row = _FREE_CELLS.search(line) or any(a == b for a, b in pairwise(words))
-        return (
-            start.startswith(words[0]) and words[0].istitle() and words[0][1:].islower() and not is_like_a_row
-        )
+        is_capitalised = start.startswith(words[0]) and words[0].istitle() and words[0][1:].islower()
+        return is_capitalised and not is_like_a_row
 
 
 def _is_prose(word: str) -> bool:
-    """A row without spaces, such as "Ccccjjjj", repeats its letters more than a word does."""
+    # A row without spaces, such as "Ccccjjjj", repeats its letters more than a word does.
     repeats = sum(a == b for a, b in pairwise(word.casefold()))
     return len(word) > 3 and word[1:].islower() and len(set(word)) > 2 and 3 * repeats < len(word)
 
 
 def is_top_first(headings: Sequence[str]) -> bool:
-    """Whether the headings of the layers reverse their usual order."""
+    """Returns whether the headings of the layers reverse their usual order."""
     words = [word for word in headings if word.isalpha()]
     numbers = [int(word) for word in headings if not word.isalpha()]
     if numbers not in (sorted(numbers), sorted(numbers, reverse=True)):

@@ -7,7 +7,7 @@ from packsat.decoders.drawing.piece_names import PieceNames
 from packsat.formats.packings.positions.fitting import TypedMark
 from packsat.formats.packings.positions.lines import DOTS
 from packsat.models.board import Board
-from packsat.models.errors import InputError, shown
+from packsat.models.errors import shown
 from packsat.models.grids import TRIANGLE
 from packsat.models.lattice import Cell
 from packsat.models.puzzle import Puzzle
@@ -17,14 +17,6 @@ _STAND_INS = frozenset([*"#+*?□○o0^", "^+"])
 _BLOCKERS = frozenset("xXoO0")  # the letters and digits that people put where there is no cell
 
 
-class MisdrawnError(InputError):
-    """The picture has the board's size, but breaks a rule."""
-
-    def __init__(self, mark: TypedMark, cause: str) -> None:
-        super().__init__(f"row {mark.row}: {cause}")
-        self.line = mark.line
-
-
 def labelled_cells(
     typed: Mapping[Cell, TypedMark],
     puzzle: Puzzle,
@@ -32,7 +24,7 @@ def labelled_cells(
     names: PieceNames,
     is_a_piece: Callable[[Sequence[Cell]], bool],
 ) -> dict[str, list[Cell]]:
-    """The cells of each label of a piece, from the top of the picture."""
+    """Returns the cells of each label that stands for a piece, from the top of the picture."""
     groups: dict[str, list[Cell]] = {}
     for cell, mark in typed.items():
         if mark.text not in DOTS:
@@ -47,7 +39,7 @@ def labelled_cells(
             cell for cell, own in zip(cells, are_its_own, strict=True) if not own and cell not in board.shape
         ]
         if outside and (name or (label[0].isalnum() and label not in _BLOCKERS)):
-            raise MisdrawnError(typed[outside[0]], f"{shown(label)} is off the board")
+            raise typed[outside[0]].error(f"{shown(label)} is off the board")
         if outside:
             for_holes.append(label)
         groups[label] = [cell for cell in cells if cell in board.shape]
@@ -55,19 +47,23 @@ def labelled_cells(
             del groups[label]
     # An o or a 0 may be a free cell or a label. If its cells have a piece's shape, there is no telling which.
     noughts = {label: groups[label] for label in "o0" if label in groups}
-    _drop_stand_ins(groups, typed, puzzle, board, names)
+    placed = {cell for _, shape in puzzle.placed for cell in shape.cells}
+    has_dots = any(mark.text in DOTS and cell in board.shape for cell, mark in typed.items())
+    _drop_stand_ins(groups, has_dots, placed, board, names)
+    if "#" in groups and not names.of("#"):
+        raise typed[next(cell for cell in groups["#"] if cell not in placed)].error(_on_board_message("#"))
     for label in for_holes:
-        if loose := set(groups.get(label, ())) - _placed_cells(puzzle):
-            raise MisdrawnError(typed[min(loose)], _on_the_board(label))
+        if loose := set(groups.get(label, ())) - placed:
+            raise typed[min(loose)].error(_on_board_message(label))
     for label, cells in noughts.items():
         if label not in groups and is_a_piece(cells):
             cause = f"{label!r} could be free cells or a piece; type dots, or the piece's name"
-            raise MisdrawnError(typed[cells[0]], cause)
+            raise typed[cells[0]].error(cause)
     return groups
 
 
 def _is_word(mark: str, word: str | None, board: Board) -> bool:
-    """Whether the mark is this label of the board, as `show` or the `grid` format writes it."""
+    """Returns whether the mark is this label of the board, as `show` or the `grid` format writes it."""
     if word is None:
         return False
     forms = {mark, mark.strip("()+")}
@@ -77,38 +73,25 @@ def _is_word(mark: str, word: str | None, board: Board) -> bool:
 
 
 def _drop_stand_ins(
-    groups: dict[str, list[Cell]],
-    typed: Mapping[Cell, TypedMark],
-    puzzle: Puzzle,
-    board: Board,
-    names: PieceNames,
+    groups: dict[str, list[Cell]], has_dots: bool, placed: set[Cell], board: Board, names: PieceNames
 ) -> None:
     """Drops the labels that mean a free cell, such as the #, ^ and v of the board that `show` prints."""
-    has_dots = any(mark.text in DOTS and cell in board.shape for cell, mark in typed.items())
     if board.shape.lattice == TRIANGLE and not has_dots:
         for label in {"v", "v+"}.intersection(groups):
             point_down = all((x + y) % 2 for x, y, _ in groups[label])
             if point_down and ("^" in groups or not names.of(label)):
                 del groups[label]
-    placed = _placed_cells(puzzle)
     for label in _STAND_INS.intersection(groups):
         if not names.of(label) and (not has_dots or placed.issuperset(groups[label])):
             del groups[label]
-    if "#" in groups and not names.of("#"):
-        mark = typed[next(cell for cell in groups["#"] if cell not in placed)]
-        raise MisdrawnError(mark, _on_the_board("#"))
 
 
-def _placed_cells(puzzle: Puzzle) -> set[Cell]:
-    return {cell for _, shape in puzzle.placed for cell in shape.cells}
-
-
-def _on_the_board(label: str) -> str:
+def _on_board_message(label: str) -> str:
     return f"{shown(label)} is on a cell of the board{advice_on(label)}"
 
 
 def advice_on(label: str) -> str:
-    """For a label that names no piece, and may have been meant for a free cell or a blocked one."""
+    """Returns a clause of advice if the label may be meant for a free or a blocked cell, and else ""."""
     if label[0].isalnum() and label not in _BLOCKERS:
         return ""
-    return "; type a dot for a free cell, or take the cell out with --block"
+    return "; type a dot for a free cell, or take the cell out with `block`"

@@ -1,19 +1,17 @@
 """Reading the pictures in a file. A picture ends at a blank line or a caption, once it covers the board."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from math import prod
 from typing import NoReturn
 
 from packsat.decoders.drawing.board_labels import labelled_outline
-from packsat.decoders.drawing.captions import counted
 from packsat.decoders.drawing.limits import fits_text
 from packsat.decoders.drawing.piece_names import PieceNames
 from packsat.formats.packings.positions.arrangements import Arrangements
-from packsat.formats.packings.positions.fitting import Misfit, TypedMark, fitted
-from packsat.formats.packings.positions.lines import Captions, Row, Spelling, is_top_first, row_of
-from packsat.formats.packings.positions.marks import MisdrawnError
+from packsat.formats.packings.positions.fitting import MisdrawnError, Misfit, TypedMark, fitted
+from packsat.formats.packings.positions.lines import Captions, Spelling, TypedRow, is_top_first, row_of
 from packsat.formats.packings.positions.pieces import Recogniser
 from packsat.models.board import Board
 from packsat.models.errors import InputError, within
@@ -22,6 +20,7 @@ from packsat.models.limits import TooLargeError
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box
+from packsat.models.words import counted
 
 _MOST_SHEET_CELLS, _MOST_SHEET_ROWS = 250_000, 2000
 _ROOM_PER_CELL, _ROOM_FOR_CAPTIONS = 32, 1000  # characters of a line
@@ -30,7 +29,7 @@ _NO_RECORD = "this is neither JSON nor a code"
 
 @dataclass
 class _Picture:
-    rows: list[Row] = field(default_factory=list)
+    rows: list[TypedRow] = field(default_factory=list)
     headings: list[str] = field(default_factory=list)
     legend: dict[str, str] = field(default_factory=dict)
     remarks: list[int] = field(default_factory=list)  # the numbers of the lines that were skipped
@@ -38,17 +37,19 @@ class _Picture:
     misfits: list[tuple[Misfit, int]] = field(default_factory=list)  # each with the number of rows tried
 
 
-def read_pictures(lines: Iterable[str], puzzle: Puzzle) -> Iterator[tuple[str, Packing, str | None]]:
-    """For each picture its place in the file, its packing, and the rule that it breaks, if any."""
+def read_pictures(
+    lines: Iterable[str], puzzle: Puzzle
+) -> Iterator[tuple[Sequence[str], Packing, str | None]]:
+    """Yields, for each picture, its place in the file, its packing, and the rule that it breaks, if any."""
     cutter, recogniser = _Cutter(puzzle), Recogniser(puzzle)
     for picture in cutter.pictures(lines):
         board, typed = picture.laid or cutter.refuse(picture)
         try:
             pieces = recogniser.pieces(typed, board, PieceNames(puzzle, picture.legend))
         except MisdrawnError as error:
-            yield f"line {error.line}", Packing(puzzle, board, ()), str(error)
+            yield error.place, Packing(puzzle, board, ()), error.cause
         else:
-            yield f"line {picture.rows[0].line}", Packing(puzzle, board, pieces), None
+            yield [f"line {picture.rows[0].line}"], Packing(puzzle, board, pieces), None
 
 
 class _Cutter:
@@ -61,14 +62,13 @@ class _Cutter:
         if not (fits_text(outline) if outline else self._sheet_cells <= _MOST_SHEET_CELLS):
             raise TooLargeError(f"{_NO_RECORD}, and the board is too large for a picture")
         self._arrangements = Arrangements(puzzle.board) if puzzle.board else None
-        self._most_rows = (
-            self._arrangements.most_rows if self._arrangements else min(self._sheet_cells, _MOST_SHEET_ROWS)
-        )
+        sheet_rows = min(self._sheet_cells, _MOST_SHEET_ROWS)
+        self._most_rows = self._arrangements.most_rows if self._arrangements else sheet_rows
         cells = prod(outline.size) if outline else self._sheet_cells
         self._longest_line = _ROOM_PER_CELL * cells + _ROOM_FOR_CAPTIONS
 
     def pictures(self, lines: Iterable[str]) -> Iterator[_Picture]:
-        """A legend goes with the picture above it, and a heading with the one below."""
+        """Yields the pictures. A legend goes with the picture above it, and a heading with the one below."""
         picture, after_gap = _Picture(), True
         headings: list[str] = []
         for number, line in enumerate(lines, 1):
@@ -92,7 +92,7 @@ class _Cutter:
             yield picture
 
     def _row_text(self, number: int, line: str, picture: _Picture, headings: list[str]) -> str:
-        """Empty for a caption, whose content goes to the picture or to the headings."""
+        """Returns the line, or "" for a caption, whose content goes to the picture or to the headings."""
         if len(line) > self._longest_line:
             raise InputError(f"{_NO_RECORD}, and too long for a row of the board")
         text = line.rstrip("\n")
@@ -105,7 +105,7 @@ class _Cutter:
         picture.remarks.append(number)
         return ""
 
-    def _add(self, picture: _Picture, row: Row, headings: list[str]) -> None:
+    def _add(self, picture: _Picture, row: TypedRow, headings: list[str]) -> None:
         picture.rows.append(row)
         picture.headings += headings
         headings.clear()
@@ -113,9 +113,8 @@ class _Cutter:
             self.refuse(picture)
 
     def _lay(self, picture: _Picture) -> None:
-        if not picture.rows or not (
-            arrangements := self._arrangements or self._sheet_arrangements(picture.rows)
-        ):
+        arrangements = picture.rows and (self._arrangements or self._sheet_arrangements(picture.rows))
+        if not arrangements:
             return
         result = fitted(picture.rows, arrangements.all(is_top_first(picture.headings)), self._puzzle.lattice)
         if isinstance(result, Misfit):
@@ -123,8 +122,8 @@ class _Cutter:
         elif result is not None:
             picture.laid = arrangements.board, result
 
-    def _sheet_arrangements(self, rows: list[Row]) -> Arrangements | None:
-        """Without a board, the picture shows the sheet. Its first row and its first layer give the sides."""
+    def _sheet_arrangements(self, rows: list[TypedRow]) -> Arrangements | None:
+        """Returns the arrangements of the sheet that the rows show, or None if they show none."""
         rows = [row for row in rows if row.text.strip()]
         for spelling in Spelling.WORDS, Spelling.STARRED_LETTERS:
             marks = rows[0].marks(spelling) if rows else []
@@ -134,34 +133,35 @@ class _Cutter:
             if not self._puzzle.flat:
                 steps = [(b.column - a.column, b.column - a.column - len(a.text)) for a, b in pairwise(marks)]
                 stride, space = map(min, zip(*steps or [(0, 0)], strict=True))
-                width = next(
-                    (at for at, it in enumerate(steps, 1) if it[0] > stride and it[1] > space), width
-                )
+                gaps = (at for at, step in enumerate(steps, 1) if step[0] > stride and step[1] > space)
+                width = next(gaps, width)
                 depth = next((at for at, row in enumerate(rows) if at and row.follows_a_gap), depth)
             sheet = Box((width, depth, self._sheet_cells // (width * depth)))
             return Arrangements(Board(sheet, self._puzzle.flat))
         return None
 
     def refuse(self, picture: _Picture) -> NoReturn:
-        """Names a faulty row if the rows came near to a picture, and else their wrong number."""
-        if (
-            self._arrangements
-            and (layers := self._arrangements.board.shape.size[2]) > 1
-            and self._is_one_layer(picture)
-        ):
+        """Raises an error about a faulty row if the rows came near to a picture, else about their number."""
+        bottom = self._arrangements.of_the_bottom_layer if self._arrangements else []
+        layers = self._arrangements.board.shape.size[2] if self._arrangements else 1
+        if layers > 1 and isinstance(fitted(picture.rows, bottom, self._puzzle.lattice), dict):
             raise InputError(
-                f"line {picture.rows[0].line}: this is only the bottom one of {layers} layers; "
-                "type the others below it, each after a blank line, with a dot for each free cell"
+                f"this is only the bottom one of {layers} layers; "
+                "type the others below it, each after a blank line, with a dot for each free cell",
+                f"line {picture.rows[0].line}",
             )
         likely = [misfit for misfit, rows in picture.misfits if misfit.share < 1 or rows == len(picture.rows)]
         if likely:
-            raise InputError(min(likely).message)
+            _, line, cause = min(likely)
+            raise InputError(cause, f"line {line}")
         rows = [row for row in picture.rows if row.text.strip()] or picture.rows
-        found = f"line {rows[0].line}: read as a picture, this has {counted(len(rows), 'row')}"
+        place, found = f"line {rows[0].line}", f"read as a picture, this has {counted(len(rows), 'row')}"
         if len(rows) < len(picture.rows):
             found += f", or {len(picture.rows)} with the empty ones"
         if self._arrangements is None:
-            raise InputError(f"{found}; they must be equally long, with {self._sheet_cells} cells in all")
+            raise InputError(
+                f"{found}; they must be equally long, with {self._sheet_cells} cells in all", place
+            )
         board, (printed, *others) = self._arrangements.board, self._arrangements.all(top_first=False)
         wanted = f"the board has {len(printed)}"
         width, depth, height = board.shape.size
@@ -176,17 +176,11 @@ class _Cutter:
             wanted += "; begin a title or a comment with //"
         elif picture.remarks:
             wanted += f"; line {picture.remarks[0]} was taken for a title or a comment"
-        raise InputError(f"{found}, but {wanted}")
-
-    def _is_one_layer(self, picture: _Picture) -> bool:
-        assert self._arrangements is not None
-        return isinstance(
-            fitted(picture.rows, self._arrangements.of_the_bottom_layer, self._puzzle.lattice), dict
-        )
+        raise InputError(f"{found}, but {wanted}", place)
 
 
 def _require_known_top(picture: _Picture, empty_line: int) -> None:
-    """If the board's first row is empty and an empty row is left over below, the board could begin lower."""
+    # If the first row is empty and an empty row is left over below, the board could begin lower.
     assert picture.laid is not None
     top = picture.rows[0]
     if not top.text.strip() and any(mark.line == top.line for mark in picture.laid[1].values()):

@@ -11,11 +11,13 @@ from math import inf
 
 from packsat.models import limits
 from packsat.models.budget import NO_LIMIT, Budget
-from packsat.models.collisions import Point, Surroundings, solid_of, steps_to_overlap, walls_of
+from packsat.models.checks.collisions import Surroundings, solid_of, steps_to_overlap, walls_of
+from packsat.models.checks.verifier import Verifier
+from packsat.models.checks.verifier_grids import Point
 from packsat.models.errors import shown
 from packsat.models.packing import Move, Packing
 from packsat.models.shape import Shape, without_colours
-from packsat.models.verifier import Verifier
+from packsat.models.words import counted
 
 Copies = Counter[Hashable]  # how many pieces there are of each kind
 
@@ -23,12 +25,12 @@ _MOST_SHARINGS = 20_000  # of stuck parts among groups; a real puzzle needs a ha
 
 
 def first_fault_in_moves(packing: Packing, budget: Budget = NO_LIMIT) -> str | None:
-    """A sentence about the first thing that is wrong with the moves or their level, or None."""
+    """Returns a sentence about the first thing that is wrong with the moves or their level, or None."""
     return next(_faults(packing, budget), None)
 
 
 def _faults(packing: Packing, budget: Budget) -> Iterator[str]:
-    """Each check relies on those before it, so only the first fault may be taken."""
+    """Yields the faults. Each check relies on those before it, so only the first may be taken."""
     if packing.given:
         yield from _position_faults('"given"', packing.given, len(packing.pieces))
     if packing.moves is None:
@@ -37,14 +39,14 @@ def _faults(packing: Packing, budget: Budget) -> Iterator[str]:
         return
     if not packing.puzzle.lattice.is_cubic:
         yield "it has moves, and those are for squares and cubes alone"
-    table = _Table(packing)
+    replay = _Replay(packing)
     for number, move in enumerate(budget.each(packing.moves), 1):
         yield from _position_faults(f"move {number}", move.pieces, len(packing.pieces))
-        yield from (f"move {number} {fault}" for fault in table.faults_of(move))
-        table.play(move)
-    yield from _end_faults(packing, table)
+        yield from (f"move {number} {fault}" for fault in replay.faults_of(move))
+        replay.play(move)
+    yield from _end_faults(packing, replay)
     if packing.level is not None:
-        yield from _level_faults(packing.level, table.splits)
+        yield from _level_faults(packing.level, replay.splits)
 
 
 def _position_faults(place: str, positions: Sequence[int], count: int) -> Iterator[str]:
@@ -55,11 +57,11 @@ def _position_faults(place: str, positions: Sequence[int], count: int) -> Iterat
         yield f"{place} names a piece twice"
 
 
-def _bits(positions: Iterable[int]) -> int:
+def _as_bits(positions: Iterable[int]) -> int:
     return sum(1 << at for at in positions)
 
 
-def _positions(bits: int) -> Iterator[int]:
+def _set_bits(bits: int) -> Iterator[int]:
     while bits:
         yield (bits & -bits).bit_length() - 1
         bits &= bits - 1
@@ -73,7 +75,7 @@ class _Part:
     slides: int = 0
 
 
-class _Table:
+class _Replay:
     """Where each piece is, and to which part it belongs, as the moves are played. The walls come last."""
 
     def __init__(self, packing: Packing) -> None:
@@ -86,18 +88,18 @@ class _Table:
             self._solids.append(walls)
         count = len(self._solids)
         self._surroundings = Surroundings(self._solids)
-        self._displaced = (
-            0  # a bit for each piece that has slid, since `Surroundings` knows only its first place
-        )
+        self._displaced = 0  # a bit for each piece that has slid from where `Surroundings` has it
         self._shifts: list[Point] = [(0, 0, 0)] * count
-        self._part_of = [_Part(_bits(range(count)))] * count
+        self._part_of = [_Part(_as_bits(range(count)))] * count
         self.splits: list[int] = []  # for each removal, the moves that it took
 
     def title(self, at: int) -> str:
+        """Returns what a message calls the piece at that position, or the walls."""
         return "the walls" if at == len(self._pieces) else f"piece {at} ({shown(self._pieces[at].name)})"
 
     def parts(self) -> list[list[int]]:
-        return [list(_positions(part.members)) for part in dict.fromkeys(self._part_of)]
+        """Returns the positions of the pieces in each part."""
+        return [list(_set_bits(part.members)) for part in dict.fromkeys(self._part_of)]
 
     def faults_of(self, move: Move) -> Iterator[str]:
         yield from _form_faults(move)
@@ -107,7 +109,7 @@ class _Table:
                 yield f"moves {self.title(at)}, which is fixed"
             if self._part_of[at] is not part:
                 yield f"moves {self.title(at)} with {self.title(move.pieces[0])}, but they have come apart"
-        others = part.members & ~_bits(move.pieces)
+        others = part.members & ~_as_bits(move.pieces)
         if not others:
             yield "moves a whole part, and leaves nothing behind"
         for mover in move.pieces:
@@ -118,15 +120,14 @@ class _Table:
         sign = 1 if move.by[axis] > 0 else -1
         reach = inf if move.remove else abs(move.by[axis])
         ahead = self._surroundings.ahead_of(self._solids[mover], self._shifts[mover], axis, sign)
-        for other in _positions(others & (ahead | self._displaced)):
+        for other in _set_bits(others & (ahead | self._displaced)):
             shift = tuple(a - b for a, b in zip(self._shifts[mover], self._shifts[other], strict=True))
             steps = steps_to_overlap(self._solids[mover], shift, self._solids[other], axis, sign)
             if steps is not None and steps <= reach:
-                cells = "1 cell" if steps == 1 else f"{steps} cells"
-                yield f"runs {self.title(mover)} into {self.title(other)} after {cells}"
+                yield f"runs {self.title(mover)} into {self.title(other)} after {counted(steps, 'cell')}"
 
     def play(self, move: Move) -> None:
-        part, movers = self._part_of[move.pieces[0]], _bits(move.pieces)
+        part, movers = self._part_of[move.pieces[0]], _as_bits(move.pieces)
         if move.remove:
             self.splits.append(part.slides + 1)
             part.slides = 0
@@ -153,34 +154,34 @@ def _form_faults(move: Move) -> Iterator[str]:
 
 
 def _placed_pieces(packing: Packing) -> dict[int, Shape]:
-    """The position and the place of each piece that lies where the puzzle places one."""
+    """Returns, by position, the place of each piece that lies where the puzzle places one."""
     places = {entry.place for entry in packing.puzzle.pieces if entry.place}
     covered = (without_colours(piece.shape) for piece in packing.pieces) if places else ()
     return {at: place for at, place in enumerate(covered) if place in places}
 
 
-def _end_faults(packing: Packing, table: _Table) -> Iterator[str]:
-    """Pieces may stay together only as the fixed body, or in a group."""
-    stuck = [part for part in table.parts() if len(part) > 1 and not table.fixed.issuperset(part)]
+def _end_faults(packing: Packing, replay: _Replay) -> Iterator[str]:
+    """Yields a fault if pieces end up together that are neither all fixed nor in one group."""
+    stuck = [part for part in replay.parts() if len(part) > 1 and not replay.fixed.issuperset(part)]
     if not stuck:
         return
     kind_of = {
         name: kind for kind, (names, *_) in enumerate(Verifier(packing.puzzle).bounds()) for name in names
     }
-    kinds = {at: table.placed.get(at) or kind_of.get(piece.name) for at, piece in enumerate(packing.pieces)}
+    kinds = {at: replay.placed.get(at) or kind_of.get(piece.name) for at, piece in enumerate(packing.pieces)}
     groups = _allowances(packing, kind_of)
     needs: list[Copies] = [Counter(kinds.get(at, "walls") for at in part) for part in stuck]
     for part, need in zip(stuck, needs, strict=True):
         if not any(need <= group for group in groups):
-            loose = next(at for at in part if at not in table.fixed)
+            loose = next(at for at in part if at not in replay.fixed)
             other = len(packing.pieces) if "walls" in need else next(at for at in part if at != loose)
-            yield f"the moves end before {table.title(loose)} is apart from {table.title(other)}"
+            yield f"the moves end before {replay.title(loose)} is apart from {replay.title(other)}"
     if not _can_share(groups, needs):
         yield "the moves leave more pieces together than the groups hold"
 
 
 def _allowances(packing: Packing, kind_of: dict[str, int]) -> list[Copies]:
-    """For each group, the most copies that it holds of each kind. A placed piece is a kind of its own."""
+    """Returns the most copies of each kind that each group holds. A placed piece is a kind of its own."""
     groups: dict[str, Copies] = {}
     for entry in packing.puzzle.pieces:
         if entry.group:
@@ -190,7 +191,7 @@ def _allowances(packing: Packing, kind_of: dict[str, int]) -> list[Copies]:
 
 
 def _can_share(groups: list[Copies], needs: Sequence[Copies]) -> bool:
-    """Whether each stuck part can have a group, with no group giving more copies than it holds."""
+    """Returns whether each stuck part can have a group, with no group giving more copies than it holds."""
     attempts = [(0, groups)]
     for _ in range(_MOST_SHARINGS):
         if not attempts:
@@ -207,7 +208,7 @@ def _can_share(groups: list[Copies], needs: Sequence[Copies]) -> bool:
 
 
 def _level_faults(level: Sequence[int], splits: Sequence[int]) -> Iterator[str]:
-    """The order of the later numbers, and which of them are written, is left open."""
+    """Yields the faults of a level. Its later numbers may come in any order, or be left out."""
     if any(type(number) is not int or number < 1 for number in level):
         yield f"its level {shown(list(level))} is not a list of whole numbers from 1"
     if list(level[:1]) != splits[:1]:
