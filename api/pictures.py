@@ -14,13 +14,13 @@ from packsat.decoders.drawing.style import Style, bed_sides
 from packsat.decoders.rendering import Renderer
 from packsat.formats.files import write_set
 from packsat.formats.loading import Source
-from packsat.formats.packings.reading import examined
+from packsat.formats.packings.reading import with_faults
 from packsat.formats.packings.repeats import Repeats
 from packsat.formats.text import File
 from packsat.models.budget import Budget
 from packsat.models.checks.replay import first_fault_in_moves
 from packsat.models.checks.verifier import Verifier
-from packsat.models.errors import InputError, NoAssemblyOrderError, TimeLimitError, notify
+from packsat.models.errors import InputError, NoAssemblyOrderError, notify
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.puzzles import load
@@ -105,18 +105,18 @@ def read_packings(puzzle: Source, file: File, *, partial: bool = False) -> Itera
 
     A faulty one raises InputError. With `partial`, they may lack pieces.
     """
-    yield from _sound(examined(load(puzzle), file, partial))
+    yield from _sound(with_faults(load(puzzle), file, partial))
 
 
 def packings_to_draw(puzzle: Puzzle, file: File) -> Iterator[Packing]:
     """Yields the positions and the whole packings in a file, with their moves."""
-    return _sound(examined(puzzle, file, partial=True, keep_moves=True))
+    return _sound(with_faults(puzzle, file, partial=True, keep_moves=True))
 
 
-def _sound(findings: Iterator[tuple[str, Packing, str | None]]) -> Iterator[Packing]:
-    for place, packing, fault in findings:
+def _sound(findings: Iterator[tuple[Packing, InputError | None]]) -> Iterator[Packing]:
+    for packing, fault in findings:
         if fault:
-            raise InputError(fault, place)
+            raise fault
         yield packing
 
 
@@ -135,9 +135,9 @@ def check(puzzle: Source, packings: Packing | File) -> list[str]:
         return [fault] if fault else []
     loaded = load(puzzle)
     faults, repeats = [], Repeats(loaded)
-    for place, packing, fault in examined(loaded, packings):
-        if fault:
-            faults.append(f"{place}: {fault}")
+    for packing, error in with_faults(loaded, packings):
+        if error:
+            faults.append(str(error))
         else:
             repeats.add(packing)
     if sentence := repeats.sentence():

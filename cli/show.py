@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from packsat.cli.exits import Exit, leave
+from packsat.cli.exits import Exit, leave, with_flags
 from packsat.cli.options import Loader, PuzzleArgument, packings_text, puzzle_options, taking
 from packsat.cli.output import LimitOption, Output, output_options
 from packsat.formats.files import require_apart
@@ -58,16 +58,16 @@ def check(arguments: PuzzleAndFile, *, load: Loader) -> None:
 
     Example: packsat check soma packing.json
     """
-    from packsat.formats.packings.reading import examined
+    from packsat.formats.packings.reading import with_faults
     from packsat.formats.packings.repeats import Repeats
 
     puzzle, file = _puzzle_and_file(arguments, load)
     repeats, total, faulty = Repeats(puzzle), 0, 0
-    for place, packing, fault in examined(puzzle, file):
+    for packing, fault in with_faults(puzzle, file):
         total += 1
         if fault:
             faulty += 1
-            print(f"{place}: {fault}")
+            print(with_flags(str(fault)))
         else:
             repeats.add(packing)
     if faulty:

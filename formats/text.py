@@ -31,8 +31,8 @@ _DOCUMENTS = {
     b"\x89PNG": "an image; type what it shows into a plain text file",
     b"\xff\xd8\xff": "an image; type what it shows into a plain text file",
 }
-# The signs that are left out have the same bytes in the code pages of most alphabets.
-_DOUBTFUL = re.compile("[^\x00-\x7f°·×\u2013-\u20ac]")
+# Most code pages agree on the signs that are left out. After a letter, they may be letters of DOS or a Mac.
+_DOUBTFUL = re.compile("[^\x00-\x7f°·×\u2013-\u20ac]|(?<=[A-Za-z])(?![\u2019\u201d])[\u2013-\u20ac]")
 _UNDECODED = re.compile("\ufffd")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 _CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)  # left by copying from a web page
@@ -46,22 +46,26 @@ _PLAIN = {
 
 
 @contextmanager
-def open_text(source: File | bytes) -> Iterator[Iterator[str]]:
-    """Gives the tidy text of a file or of its bytes, zipped or not, in blocks: a list may be huge."""
+def open_text(source: File | bytes, may_trickle: bool = False) -> Iterator[Iterator[str]]:
+    """Gives the tidy text of a file or of its bytes, zipped or not, in blocks: a list may be huge.
+
+    If the input `may_trickle` through a pipe, as a list from a slow search does, each line comes at once.
+    """
     import chardet  # slow to start, and the catalogue does not need it
 
     try:
         with _binary(source) as file:
-            data = _Previewed(file)
+            trickles = may_trickle and not file.seekable()
+            data = _Previewed(file, trickles)
             if data.head.startswith(_GZIP_MARK):
-                data = _Previewed(gzip.GzipFile(fileobj=io.BufferedReader(data)))
+                data = _Previewed(gzip.GzipFile(fileobj=io.BufferedReader(data)), trickles)
             _refuse_documents(data.head)
             # Doubled, because chardet needs five characters to see UTF-16, and takes a last 'é' for cut-off
             # UTF-8. Binary data has no encoding. It is decoded all the same, so that `tidy` names the line.
             found = chardet.detect(data.head * 2, max_bytes=_HEAD_BYTES, include_encodings=_ENCODINGS)
             encoding = (found["encoding"] or "Windows-1252").replace("ascii", "utf-8")
             text = io.TextIOWrapper(io.BufferedReader(data), encoding, errors="replace")
-            yield _with_notice(_tidy_blocks(text), encoding, name_of(source))
+            yield _with_notice(_tidy_blocks(text, 0 if trickles else _BLOCK), encoding, name_of(source))
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"damaged gzip data: {error}") from None
     except OSError as error:
@@ -111,17 +115,17 @@ def lines_of(blocks: Iterable[str]) -> Iterator[str]:
 class _Previewed(io.RawIOBase):
     """A stream whose `head` can be looked at before it is read. A pipe cannot be rewound."""
 
-    def __init__(self, stream: Any) -> None:
-        self.head: bytes = stream.read(_HEAD_BYTES)
+    def __init__(self, stream: Any, trickles: bool) -> None:
+        self.head: bytes = (stream.read1 if trickles else stream.read)(_HEAD_BYTES)
         self._head = io.BytesIO(self.head)
         # A terminal that is read again after its end would wait for more.
-        self._rest = stream if len(self.head) == _HEAD_BYTES else io.BytesIO()
+        self._rest = stream if len(self.head) == _HEAD_BYTES or (trickles and self.head) else io.BytesIO()
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        return self._head.readinto(buffer) or self._rest.readinto(buffer)
+        return self._head.readinto(buffer) or self._rest.readinto1(buffer)
 
 
 def _binary(source: File | bytes) -> AbstractContextManager[IO[bytes]]:
@@ -138,10 +142,10 @@ def _refuse_documents(head: bytes) -> None:
             raise InputError(f"it is {what}")
 
 
-def _tidy_blocks(text: IO[str]) -> Iterator[str]:
-    """Yields the tidy text in blocks, which end with a line unless that line is very long."""
+def _tidy_blocks(text: IO[str], least: int) -> Iterator[str]:
+    """Yields the tidy text in blocks of this `least` size, which end with a line unless it is very long."""
     line = 1
-    while block := text.read(_BLOCK) + text.readline(_BLOCK):
+    while block := text.read(least) + text.readline(_BLOCK):
         block = tidy(block, line)
         line += block.count("\n")
         yield block

@@ -105,7 +105,7 @@ def _board_losses(puzzle: Puzzle, board: Board) -> Iterator[str]:
     elif board.flat:
         yield "a flat board: it becomes one solid layer, so turning it over counts as a rotation"
     if board.labels:
-        yield "the labels of the board's cells"
+        yield "the labels of the board's cells, which tell symmetric packings apart where they show"
     if board.shape.lattice == SPHERE_ON_TRIANGLES:
         yield "the board's coordinates: it is tilted, so that its layers are square"
     elif board.shape.anchor != ORIGIN:

@@ -42,17 +42,9 @@ def with_faults(
             yield packing, InputError(fault, name, *place) if fault else None
 
 
-def examined(
-    puzzle: Puzzle, file: File, partial: bool = False, keep_moves: bool = False
-) -> Iterator[tuple[str, Packing, str | None]]:
-    """Yields the same as `with_faults`, as text: the place of the fault, the packing, and the cause."""
-    for packing, fault in with_faults(puzzle, file, partial, keep_moves):
-        yield (": ".join(fault.place), packing, fault.cause) if fault else ("", packing, None)
-
-
 def _unverified(puzzle: Puzzle, file: File) -> Iterator[tuple[Sequence[str], Packing, str | None]]:
     """Yields each packing between its place and the fault, if any, that kept its picture from being read."""
-    with open_text(file) as blocks:
+    with open_text(file, may_trickle=True) as blocks:
         lines, ahead = tee(map(_without_comment, lines_of(blocks)))
         reader = _reader_for(filter(None, map(str.strip, ahead)), puzzle)
         del ahead  # or else every line of a long file would be kept for it

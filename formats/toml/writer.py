@@ -37,7 +37,7 @@ def write_toml(puzzle: Puzzle) -> tuple[bytes, list[str]]:
     text = "\n\n".join(map("\n".join, sections)) + "\n"
     require_readable(text)
     content = text.encode()
-    limits.require_within(len(content), limits.FILE_BYTES, "bytes")
+    limits.require_within(len(text), limits.FILE_BYTES, "characters")
     if puzzle.rectangles and puzzle.board is not None:
         return content, ["the rectangles form: packings will be given as cells"]
     return content, []

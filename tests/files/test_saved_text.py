@@ -5,6 +5,7 @@ import io
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from unicodedata import normalize
 
 import pytest
@@ -215,3 +216,30 @@ def test_whole_numbers_in_json_may_have_a_point(tmp_path):
     (tmp_path / "half").write_bytes(SAVED["json"].replace("]", ".5]", 1).encode())
     assert packsat.check(loads(CORNER), tmp_path / "whole") == []
     assert "[2, 2.5] is not a list of" in refusal(packsat.check, loads(CORNER), tmp_path / "half")
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Stäbe", "cp850"), ("Café", "cp437"), ("Bañ", "mac_roman")])
+def test_letters_that_come_out_as_signs_get_the_notice_too(name, encoding, caplog):
+    loads(f"name,width,height\n{name},2,3\n".encode(encoding))
+    assert "save it as UTF-8" in caplog.text
+
+
+@pytest.mark.parametrize("line", ["shelf 20mm x 30mm", "A: 2 by 3"])
+def test_sizes_below_a_rule_of_hashes_are_not_called_a_drawing(line):
+    with pytest.raises(packsat.InputError) as caught:
+        loads(f"#####\n{line}\n")
+    assert "drawing" not in str(caught.value)
+
+
+def test_packings_from_a_pipe_are_read_as_they_arrive(monkeypatch):
+    puzzle = load("pentominoes-3x20")
+    lines = [packsat.render(each, "json").encode() for each in packsat.packings(puzzle)]
+    reading, writing = os.pipe()
+    with os.fdopen(reading) as stdin, os.fdopen(writing, "wb", buffering=0) as pipe:
+        monkeypatch.setattr(sys, "stdin", stdin)
+        packings = packsat.read_packings(puzzle, "-")
+        with ThreadPoolExecutor(1) as reader, pipe:
+            for line in lines:
+                pipe.write(line)
+                assert packsat.render(reader.submit(next, packings).result(60), "json").encode() == line
+        assert not list(packings)

@@ -19,8 +19,8 @@ from pathlib import Path
 from packsat.encoders.tree.tree import Cube
 from packsat.models.errors import InputError
 from packsat.models.tuning import TUNING
-from packsat.search.running.checkpoints.fingerprint import RULES
 from packsat.models.words import digits, from_digits
+from packsat.search.running.checkpoints.fingerprint import RULES
 from packsat.search.running.checkpoints.partial_file import NOTHING_WRITTEN, PartialFile
 from packsat.search.running.job import JobCube
 from packsat.search.running.ledger import Ledger
