@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from packsat.assembly.stacking import can_be_stacked
 from packsat.assembly.straight import has_order, ways_through, why_no_order
 from packsat.decoders.drawing.captions import piece_titles
-from packsat.decoders.drawing.stacking import can_be_stacked
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.endings import picture_by_ending
 from packsat.decoders.registry import FORMATS, Format

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from packsat.decoders.drawing.assembly import Assembly, Step
+from packsat.assembly.steps import Assembly, Step
 from packsat.decoders.drawing.captions import counted, listed, opening_text
 from packsat.models.board import Board
 from packsat.models.lattice import subtract

@@ -7,16 +7,16 @@ from collections.abc import Iterator, Sequence
 from math import ceil, prod
 from typing import Any
 
+from packsat.assembly.stacking import can_be_stacked
+from packsat.assembly.steps import Assembly, Step, assembly_of, most_steps
 from packsat.assembly.straight import walls_of
 from packsat.decoders.drawing import step_captions
-from packsat.decoders.drawing.assembly import Assembly, Step, assembly_of, most_steps
 from packsat.decoders.drawing.captions import board_heading, counted, gap_notes, piece_titles, printable
 from packsat.decoders.drawing.colours import paints_of
 from packsat.decoders.drawing.limits import refuse_above, refuse_large_meshes
 from packsat.decoders.drawing.new_pieces import hint_notes
 from packsat.decoders.drawing.piece_colours import colour_of, colours_in
 from packsat.decoders.drawing.spread import Exhibit, exhibit_at, exhibits_of
-from packsat.decoders.drawing.stacking import can_be_stacked
 from packsat.decoders.geometry.extents import Extent, extent_of, joined
 from packsat.decoders.geometry.vectors import dot, plus, rounded, scaled
 from packsat.decoders.geometry.viewpoints import USUAL_VIEW, View, views_of

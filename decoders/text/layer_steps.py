@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from math import prod
 
+from packsat.assembly.steps import Assembly, Shapes, assembly_of
 from packsat.decoders.drawing import step_captions
-from packsat.decoders.drawing.assembly import Assembly, Shapes, assembly_of
 from packsat.decoders.drawing.captions import cells_text, gap_notes, piece_labels, piece_titles
 from packsat.decoders.drawing.colours import Colour
 from packsat.decoders.drawing.limits import refuse_above

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from packsat.assembly.steps import Assembly, Step, assembly_of, most_steps
 from packsat.decoders.drawing import step_captions
-from packsat.decoders.drawing.assembly import Assembly, Step, assembly_of, most_steps
 from packsat.decoders.drawing.captions import cells_text, piece_labels, piece_titles
 from packsat.decoders.drawing.limits import refuse_above, refuse_many_cells
 from packsat.decoders.drawing.new_pieces import hint_notes
@@ -25,7 +25,7 @@ Paragraph = list[str]
 def draw_packing(packing: Packing, style: Style) -> str:
     """What goes in, above the assembly after the step with the moved pieces shaded; then the whole."""
     _refuse_large(packing)
-    assembly = assembly_of(packing, style.open)
+    assembly = assembly_of(packing, style.open, piece_titles(packing))
     if not assembly.is_plain:
         _refuse_large_frames(assembly)
     writer = _Writer(packing, assembly, style)

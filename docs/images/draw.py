@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 import packsat
-from packsat.decoders.drawing.assembly import assembly_of
+from packsat.assembly.steps import assembly_of
 from packsat.decoders.svg.figure import Figure, caption, document, in_rows, padded, shrunk, stacked
 from packsat.decoders.svg.other_grids.corner_view import corner_view
 from packsat.decoders.svg.scene import packing_scene

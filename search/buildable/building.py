@@ -8,8 +8,8 @@ from itertools import chain, islice
 
 from packsat.assembly.bodies import always_comes_apart
 from packsat.assembly.disassembler import NOT_TRIED, Disassembler, with_straight_moves
+from packsat.assembly.stacking import can_be_lowered
 from packsat.assembly.straight import has_order
-from packsat.decoders.drawing.stacking import can_be_lowered
 from packsat.decoders.rendering import blockers_text
 from packsat.models.budget import Budget
 from packsat.models.errors import InputError, TimeLimitError, UndecidedError, notify

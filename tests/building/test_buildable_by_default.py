@@ -11,8 +11,8 @@ from running import run
 from slide_brute_force import built_puzzle
 
 import packsat
+from packsat.assembly.stacking import can_be_lowered
 from packsat.assembly.straight import has_order
-from packsat.decoders.drawing.stacking import can_be_lowered
 
 pytestmark = pytest.mark.usefixtures("in_scratch")
 

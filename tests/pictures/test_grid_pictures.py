@@ -12,7 +12,7 @@ from picture_samples import HOSTILE_NAMES
 from running import assert_refused, run
 
 import packsat
-from packsat.decoders.drawing.assembly import assembly_of
+from packsat.assembly.steps import assembly_of
 from packsat.decoders.text.grid_layout import GridLayout
 from packsat.models.grids import HEXAGON, SPHERE, SPHERE_ON_TRIANGLES, TRIANGLE
 from packsat.models.limits import TooLargeError

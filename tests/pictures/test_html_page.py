@@ -33,7 +33,7 @@ from web_browser import (
 )
 
 import packsat
-from packsat.decoders.drawing.assembly import assembly_of
+from packsat.assembly.steps import assembly_of
 from packsat.decoders.drawing.captions import piece_titles
 
 pytestmark = pytest.mark.slow

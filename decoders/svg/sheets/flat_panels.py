@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from packsat.assembly.steps import Assembly
 from packsat.decoders.drawing import step_captions
-from packsat.decoders.drawing.assembly import Assembly
 from packsat.decoders.drawing.new_pieces import hint_notes
 from packsat.decoders.geometry.extents import extent_of
 from packsat.decoders.svg.figure import Figure

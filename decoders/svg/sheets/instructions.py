@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from packsat.decoders.drawing.assembly import assembly_of, most_steps
+from packsat.assembly.steps import assembly_of, most_steps
+from packsat.decoders.drawing.captions import piece_titles
 from packsat.decoders.drawing.limits import refuse_above
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.svg.figure import Figure
@@ -33,7 +34,7 @@ def _pages(packing: Packing, style: Style) -> list[Figure]:
     """The steps start on a new page, so that the first can be given away without the solution."""
     shapes = [piece.shape for piece in packing.pieces]
     _refuse_large(packing, shapes, packing.board.flat)
-    assembly = assembly_of(packing, style.open)
+    assembly = assembly_of(packing, style.open, piece_titles(packing))
     if not assembly.is_plain:
         _refuse_large(packing, [*shapes, assembly.walls] if assembly.walls else shapes, flat=False)
     panels = flat_panels if packing.board.flat and assembly.is_plain else solid_panels

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from packsat.assembly.sight import seen_pixels
+from packsat.assembly.steps import Assembly
 from packsat.decoders.drawing import captions
-from packsat.decoders.drawing.assembly import Assembly
 from packsat.decoders.drawing.new_pieces import hint_notes
 from packsat.decoders.geometry.extents import extent_of
 from packsat.decoders.svg.figure import Figure, caption, element, in_rows, stacked

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from packsat.assembly.steps import Assembly, Shapes, Step
 from packsat.decoders.drawing import step_captions
-from packsat.decoders.drawing.assembly import Assembly, Shapes, Step
 from packsat.decoders.drawing.colours import WALL_GREY
 from packsat.decoders.drawing.new_pieces import hint_notes
 from packsat.decoders.svg.figure import Figure, Point, in_rows, stacked

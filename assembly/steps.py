@@ -9,9 +9,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from packsat.assembly.disassembler import with_straight_moves
+from packsat.assembly.stacking import can_be_stacked, stacking_order
 from packsat.assembly.straight import WAYS, Way, already_placed, walls_of, ways_through, why_no_order
-from packsat.decoders.drawing.captions import piece_titles
-from packsat.decoders.drawing.stacking import can_be_stacked, stacking_order
 from packsat.models.budget import NO_LIMIT
 from packsat.models.errors import NoAssemblyOrderError
 from packsat.models.lattice import ORIGIN, Cell, add, subtract
@@ -70,11 +69,16 @@ def most_steps(packing: Packing) -> int:
     return max(len(packing.pieces), len(packing.moves or ()))
 
 
-def assembly_of(packing: Packing, open: str | None) -> Assembly:
-    """Follows the packing's moves. With none, or with an `open` side, it looks for a straight order."""
+def assembly_of(packing: Packing, open: str | None, titles: Sequence[str] = ()) -> Assembly:
+    """Returns the packing's moves played backwards. With none, or an `open` side, it finds a straight order.
+
+    Where there is no such order, the error calls the pieces by their `titles`, or else by their names.
+    """
     if not packing.puzzle.lattice.is_cubic:
         return _stacked(packing)
-    moves = packing.moves if packing.moves is not None and open is None else _straight_moves(packing, open)
+    moves = packing.moves
+    if moves is None or open is not None:
+        moves = _straight_moves(packing, open, titles or [piece.name for piece in packing.pieces])
     fixed, walls = already_placed(packing), walls_of(packing.board)
     shapes = {at: packing.pieces[at].shape for at in [*fixed, *range(len(packing.pieces))]}
     whole = _Part(shapes, is_held=bool(fixed or walls))
@@ -99,12 +103,12 @@ def _stacked(packing: Packing) -> Assembly:
     return Assembly(already_in, steps, None)
 
 
-def _straight_moves(packing: Packing, open: str | None) -> Sequence[Move]:
+def _straight_moves(packing: Packing, open: str | None, titles: Sequence[str]) -> Sequence[Move]:
     built = with_straight_moves(packing, open, NO_LIMIT)
     if built is None or built.moves is None:
         advice = "`solve --buildable`" if open is None else "`solve --buildable`, without --open,"
         raise NoAssemblyOrderError(
-            f"{why_no_order(packing, open, piece_titles(packing))}. "
+            f"{why_no_order(packing, open, titles)}. "
             f"So it cannot be built by one straight slide each; {advice} tries other slides"
         )
     return built.moves
