@@ -76,7 +76,7 @@ def assembly_of(packing: Packing, open: str | None, titles: Sequence[str] = ()) 
     """
     if not packing.puzzle.lattice.is_cubic:
         return _stacked(packing)
-    moves = packing.moves
+    moves: Sequence[Move] | None = packing.moves
     if moves is None or open is not None:
         moves = _straight_moves(packing, open, titles or [piece.name for piece in packing.pieces])
     fixed, walls = already_placed(packing), walls_of(packing.board)

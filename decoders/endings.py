@@ -33,7 +33,7 @@ _FOREIGN = {
 _TAKEN = {
     *(ending for endings in _ENDINGS.values() for ending in endings),
     *(ending for endings in _FOREIGN.values() for ending in endings.split()),
-    *(ending for format in FORMATS.values() for ending in format.extensions),
+    *(ending for format in FORMATS.values() for ending in format.endings),
 }
 
 
@@ -55,9 +55,9 @@ def picture_by_ending(ending: str, is_format_named: bool) -> str | None:
     """Returns the format of pictures and packings that the ending stands for, or None if it says nothing."""
     for nearest, foreign in _FOREIGN_PICTURES.items():
         if ending in foreign.split():
-            instead = FORMATS[nearest].extensions[0]
+            instead = FORMATS[nearest].endings[0]
             raise InputError(f"packsat cannot write {ending} files; the nearest that it can is {instead}")
-    name = next((name for name, format in FORMATS.items() if ending in format.extensions), None)
+    name = next((name for name, format in FORMATS.items() if ending in format.endings), None)
     if name is None and ending in _TAKEN and not is_format_named:
         raise InputError(
             f"{ending} is the ending of another format; use .txt for a picture, or .json for data"

@@ -1,8 +1,9 @@
 """Choosing an output format, checking its options, and drawing a packing or a puzzle in it."""
 
 import gzip
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from pathlib import Path
 
 from packsat.assembly.stacking import can_be_stacked
@@ -10,7 +11,7 @@ from packsat.assembly.straight import has_order, ways_through, why_no_order
 from packsat.decoders.drawing.captions import piece_titles
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.endings import picture_by_ending
-from packsat.decoders.registry import FORMATS, Format
+from packsat.decoders.registry import FORMATS, Format, OutputFile
 from packsat.models.cubic import require_cubes
 from packsat.models.errors import InputError, import_extra, notify, require_choice, warn_of_idle
 from packsat.models.grids import SQUARE
@@ -52,26 +53,26 @@ class Renderer:
         default: str | None = None,
         shows_packing: bool = True,
     ) -> "Renderer":
-        """Without a name, the output's extension decides, then the `default`, then the kind of puzzle.
+        """Without a name, the output's ending decides, then the `default`, then the kind of puzzle.
 
-        With the extension .pdf or .png, the name says only which picture goes into that file.
+        With the ending .pdf or .png, the name says only which picture goes into that file.
         """
         suffixes = [suffix.lower() for suffix in output.suffixes] if output else []
         gzip = gzip or suffixes[-1:] in ([".gz"], [".wrz"], [".svgz"])
-        extension = next((suffix for suffix in reversed(suffixes) if suffix != ".gz"), "")
-        by_extension = picture_by_ending(extension, is_format_named=name is not None)
+        ending = next((suffix for suffix in reversed(suffixes) if suffix != ".gz"), "")
+        by_ending = picture_by_ending(ending, is_format_named=name is not None)
         has_steps = shows_packing and (puzzle.lattice.is_cubic or can_be_stacked(puzzle))
-        has_sheets = has_steps and (name or by_extension) == "pdf"
-        if by_extension and FORMATS[by_extension].conversion and name not in (None, by_extension):
+        has_sheets = has_steps and (name or by_ending) == "pdf"
+        if by_ending and FORMATS[by_ending].is_converted and name not in (None, by_ending):
             if name not in ("svg", "sheets"):
                 require_choice("format", name or "", FORMATS)
-                raise InputError(f"the {name} format cannot go into a {extension} file; svg and sheets can")
-            name, has_sheets = by_extension, name == "sheets"
-        name = name or by_extension or default or _default_format(puzzle)
+                raise InputError(f"the {name} format cannot go into a {ending} file; svg and sheets can")
+            name, has_sheets = by_ending, name == "sheets"
+        name = name or by_ending or default or _default_format(puzzle)
         renderer = cls(name, style, gzip, puzzle.lattice, has_sheets)
         renderer._check(puzzle)
-        if by_extension not in (None, name) and (name, by_extension) != ("sheets", "svg"):
-            notify(f"The format is {name}, although the file's name ends in {extension}.")
+        if by_ending not in (None, name) and (name, by_ending) != ("sheets", "svg"):
+            notify(f"The format is {name}, although the file's name ends in {ending}.")
         return renderer
 
     @cached_property
@@ -80,7 +81,7 @@ class Renderer:
 
     @property
     def _format_on_cubes(self) -> Format:
-        return FORMATS["sheets"].converted_to(self.name) if self.has_sheets else FORMATS[self.name]
+        return replace(FORMATS["sheets"], is_converted=True) if self.has_sheets else FORMATS[self.name]
 
     @property
     def _picture(self) -> str:
@@ -95,37 +96,33 @@ class Renderer:
         return self.format.needs_order or self.style.open is not None
 
     def __call__(self, subject: Packing | Puzzle) -> str | bytes:
-        is_packing = isinstance(subject, Packing)
-        function = self.format.packing_function if is_packing else self.format.puzzle_function
-        if function is None:
-            usable = (
-                name for name, format in FORMATS.items() if self.lattice.is_cubic or not format.cubes_only
-            )
-            fitting = ", ".join(name for name in usable if FORMATS[name].puzzle_function)
+        """Returns the content of the first file. Only a mesh for a printer's bed can have more."""
+        return self.files(subject)[0].content
+
+    def files(self, subject: Packing | Puzzle) -> list[OutputFile]:
+        if isinstance(subject, Puzzle):
+            self._require_showing_puzzles()
+        elif fault := first_fault_in_moves(subject):
+            raise InputError(f"the packing's moves are wrong: {fault}")
+        if self.format.is_converted:
+            from packsat.decoders.svg.converting import converted
+
+            files = [converted(partial(self._draw, subject), self.name)]
+        else:
+            files = self._draw(subject)
+        return [OutputFile(compressed(content), note) for content, note in files] if self.gzip else files
+
+    @cached_property
+    def _draw(self) -> Callable[[Packing | Puzzle], list[OutputFile]]:
+        return partial(self.format.load().draw, style=replace(self.style, format=self.name))
+
+    def _require_showing_puzzles(self) -> None:
+        if not self.format.shows_puzzles:
+            usable = (name for name, it in FORMATS.items() if self.lattice.is_cubic or not it.cubes_only)
+            fitting = ", ".join(name for name in usable if FORMATS[name].shows_puzzles)
             raise InputError(
                 f"the {self._picture} format is for packings; a puzzle can be shown as {fitting}"
             )
-        _require_sound_moves(subject)
-        draw = self._converted if self.format.conversion else self.format.call
-        content: str | bytes = draw(function, subject, self.style)
-        return compressed(content) if self.gzip else content
-
-    def _converted(self, function: str, *arguments: object) -> bytes:
-        from packsat.decoders.svg.converting import as_pdf, as_png, legible
-
-        if self.format.conversion == "png":
-            return as_png(*legible(lambda: [self.format.call(function, *arguments)]))
-        if pages_function := self.format.pages_function:
-            return as_pdf(legible(lambda: self.format.call(pages_function, *arguments)))
-        return as_pdf(legible(lambda: [self.format.call(function, *arguments)]))
-
-    def files(self, subject: Packing | Puzzle) -> list[tuple[str | bytes, str]]:
-        """The content of each file, with what to say of it, if anything. Each printer's bed is one file."""
-        if not (self.format.beds_function and self.style.is_for_printer):
-            return [(self(subject), "")]
-        _require_sound_moves(subject)
-        beds = self.format.call(self.format.beds_function, subject, self.style, self.name)
-        return [(compressed(content) if self.gzip else content, note) for content, note in beds]
 
     def can_build(self, packing: Packing) -> bool:
         """False if steps are asked for and cannot be given. `--open` allows only a straight order."""
@@ -134,9 +131,8 @@ class Renderer:
         return not self.wants_order or has_order(packing, self.style.open)
 
     def advice(self, subject: Packing | Puzzle) -> str | None:
-        """What a user should know beside the file."""
-        function = self.format.advice_function
-        return self.format.call(function, subject, self.style) if function else None
+        """Returns a sentence for the user that goes with the files: for a mesh, the size of its box."""
+        return self.format.load().box_sentence(subject, self.style) if self.format.is_mesh else None
 
     def warn_of_idle_options(self, shows_packing: bool = True, search_reads_open: bool = False) -> None:
         for option, flag in _FLAGS.items():
@@ -161,10 +157,11 @@ class Renderer:
             self._check_off_cubes(puzzle)
         if self.format.flat_only and not puzzle.flat:
             raise InputError(f"the {self.name} format is for flat puzzles; use iso or grid")
-        if self.format.extra:
-            import_extra(self.format.library, self.format.extra, f"the {self.name} format")
-        if self.format.check_function:
-            self.format.call(self.format.check_function, self.style, puzzle)
+        if self.format.is_converted:
+            import_extra("typst", "print", f"the {self.name} format")
+        if self.format.is_mesh:
+            import_extra("trimesh", "mesh", f"the {self.name} format")
+            self.format.load().check_style(self.style, puzzle)
 
     def _check_off_cubes(self, puzzle: Puzzle) -> None:
         if self.format.cubes_only:
@@ -182,11 +179,6 @@ class Renderer:
 def blockers_text(packing: Packing, open: str | None) -> str:
     """Why the packing has no straight order; empty if it has one."""
     return why_no_order(packing, open, piece_titles(packing))
-
-
-def _require_sound_moves(subject: Packing | Puzzle) -> None:
-    if isinstance(subject, Packing) and (fault := first_fault_in_moves(subject)):
-        raise InputError(f"the packing's moves are wrong: {fault}")
 
 
 def _default_format(puzzle: Puzzle) -> str:

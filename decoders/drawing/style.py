@@ -21,6 +21,7 @@ class Style:
     with_box: bool = False
     slack: float = 0.3  # how far the box's walls stand back from the board's cells, in mm
     wall: float = 2.0  # their thickness in mm
+    format: str = ""  # the format's name, for a module that serves several
 
     @property
     def is_for_printer(self) -> bool:

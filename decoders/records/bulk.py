@@ -14,7 +14,7 @@ _MOST_MASK_BITS = 2**28  # the batch verifier keeps a bit for each cell and plac
 
 
 class BulkLines:
-    """Writes each placement once, and joins the texts. The lines equal those of `draw_packing`.
+    """Writes each placement once, and joins the texts. The lines equal those of the formats' `draw`.
 
     Its tables have an entry for each placement, one for the padding of short rows, and one for each piece
     that the puzzle places. An entry's sort key says where in the line its text goes.

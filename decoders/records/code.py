@@ -12,6 +12,7 @@ from string import ascii_letters
 
 from packsat.decoders.drawing.spread import puzzle_shapes
 from packsat.decoders.drawing.style import Style
+from packsat.decoders.registry import OutputFile
 from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.errors import InputError, within
@@ -35,14 +36,14 @@ _START = re.compile(
 )
 
 
-def draw_packing(packing: Packing, style: Style) -> str:
+def draw(packing: Packing, style: Style) -> list[OutputFile]:
     tokens = {first_cell(piece.shape): token(packing.puzzle, piece) for piece in packing.pieces}
     board = packing.board.shape
     if sum(piece.shape.volume for piece in packing.pieces) < board.volume:
         limits.require_within(board.volume, limits.CELLS, "cells for a code with gaps")
         tokens |= dict.fromkeys(set(board.cells).difference(*(piece.cells for piece in packing.pieces)), GAP)
     line = ".".join(tokens[cell] for cell in sorted(tokens, key=scan_key))
-    return f"{prefix(packing.puzzle, packing.board)}{line}\n"
+    return [OutputFile(f"{prefix(packing.puzzle, packing.board)}{line}\n")]
 
 
 def scan_key(cell: Cell) -> Cell:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from packsat.decoders.drawing.style import Style
+from packsat.decoders.registry import OutputFile
 from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.errors import InputError, within
@@ -19,10 +20,10 @@ from packsat.models.shape import Box, Polyform, Shape, shape_of
 _DECODER = json.JSONDecoder(parse_float=lambda text: int(it) if (it := float(text)).is_integer() else it)
 
 
-def draw_packing(packing: Packing, style: Style) -> str:
+def draw(packing: Packing, style: Style) -> list[OutputFile]:
     axes, as_boxes = len(packing.size), packing.puzzle.rectangles
     pieces = ", ".join([piece_text(piece, axes, as_boxes) for piece in packing.pieces])
-    return f"{prefix(packing.board)}{pieces}]{_moves_text(packing)}}}\n"
+    return [OutputFile(f"{prefix(packing.board)}{pieces}]{_moves_text(packing)}}}\n")]
 
 
 def _moves_text(packing: Packing) -> str:

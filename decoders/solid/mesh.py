@@ -12,6 +12,7 @@ from packsat.decoders.drawing.spread import Exhibit, exhibits_of
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.geometry.extents import extent_of, joined
 from packsat.decoders.geometry.solids import thickness_of
+from packsat.decoders.registry import OutputFile
 from packsat.decoders.solid.printing.beds import description, millimetres, on_beds, parts_for
 from packsat.decoders.solid.printing.bodies import (
     MOST_CELLS,
@@ -31,35 +32,26 @@ _LEAST_LENGTH, _MOST_LENGTH = 0.01, 10_000  # in mm
 _LONGEST_SIDE = 100_000  # in cells; beyond it, single precision cannot keep two pieces apart
 
 
-def draw_stl(subject: Packing | Puzzle, style: Style) -> bytes:
-    """Binary STL: a packing as it is assembled, or a puzzle's pieces apart."""
-    return _file(_bodies(subject, style, "stl"), "stl")
+def draw(subject: Packing | Puzzle, style: Style) -> list[OutputFile]:
+    """Returns one file, with a packing as it is assembled or a puzzle's pieces apart.
 
-
-def draw_3mf(subject: Packing | Puzzle, style: Style) -> bytes:
-    """The same as `draw_stl`, with each piece an object of its own name."""
-    return _file(_bodies(subject, style, "3mf"), "3mf")
-
-
-def draw_beds(subject: Packing | Puzzle, style: Style, format_name: str) -> list[tuple[bytes, str]]:
-    """The pieces and perhaps their box, ready to print: a file for each bed, with the words for it."""
-    _check_measures(style, _lattice_of(subject))
+    With a bed or a box, it returns a file for each bed instead, in which the parts are turned for printing.
+    """
     if style.with_box and subject.board is None:
         raise InputError("--with-box needs a board: give one with --box, or let solve or fit choose one")
-    pieces = [(piece.name, piece.shape) for piece in _pieces(subject, format_name)]
-    parts = parts_for(pieces, subject.board if style.with_box else None, style, format_name)
+    pieces = _pieces(subject, style.format)
+    if not style.is_for_printer:
+        return [OutputFile(_file(_bodies(pieces, style, isinstance(subject, Puzzle)), style.format))]
+    named = [(piece.name, piece.shape) for piece in pieces]
+    parts = parts_for(named, subject.board if style.with_box else None, style, style.format)
     return [
-        (
-            _file({_object_name(part.number, part.name): part.body for part in bed}, format_name),
-            description(bed),
-        )
-        for bed in on_beds(parts, style.bed, format_name)
+        OutputFile(_file({part.object_name: part.body for part in bed}, style.format), description(bed))
+        for bed in on_beds(parts, style.bed, style.format)
     ]
 
 
 def box_sentence(subject: Packing | Puzzle, style: Style) -> str:
     """The inner size of the printed box, or else of a box that leaves the clearance at each wall too."""
-    _check_measures(style, _lattice_of(subject))
     if subject.board is None:
         return "The size of a box for these pieces depends on the packing."
     if style.with_box:
@@ -102,10 +94,6 @@ def _check_measures(style: Style, lattice: Lattice) -> None:
             raise InputError(f"{flag} must be from {least} to {_MOST_LENGTH} mm, not {shown(value)}")
 
 
-def _lattice_of(subject: Packing | Puzzle) -> Lattice:
-    return (subject.puzzle if isinstance(subject, Packing) else subject).lattice
-
-
 def _pieces(subject: Packing | Puzzle, format_name: str) -> list[Exhibit]:
     pieces = exhibits_of(subject, format_name)
     if not pieces:
@@ -125,32 +113,24 @@ def _longest_side(pieces: Sequence[Exhibit]) -> int:
     return ceil(max(joined(piece.extent for piece in pieces).size))
 
 
-def _bodies(subject: Packing | Puzzle, style: Style, format_name: str) -> dict[str, Body]:
-    lattice = _lattice_of(subject)
-    _check_measures(style, lattice)
-    pieces = _pieces(subject, format_name)
+def _bodies(pieces: Sequence[Exhibit], style: Style, are_apart: bool) -> dict[str, Body]:
     clearance = max(style.clearance, lasting_gap(style.unit, _longest_side(pieces)))
-    if lattice.is_cubic:
+    if pieces[0].shape.lattice.is_cubic:
         origin = bounding_box(piece.shape for piece in pieces).origin
         bodies = [body_of_cubes(piece.shape, style.unit, clearance, origin) for piece in pieces]
     else:
         bodies = [body_off_cubes(piece.shape, style.unit, clearance, piece.shift) for piece in pieces]
-        bodies = _set_down(bodies, each_alone=isinstance(subject, Puzzle))
-    names = [_object_name(number, printable(piece.name)) for number, piece in enumerate(pieces, 1)]
+        bodies = _set_down(bodies, are_apart)
+    names = [f"{number} {printable(piece.name)}" for number, piece in enumerate(pieces, 1)]
     return dict(zip(names, bodies, strict=True))
 
 
-def _object_name(number: int | None, name: str) -> str:
-    """Copies share a name, so each piece also gets its number."""
-    return name if number is None else f"{number} {name}"
-
-
-def _set_down(bodies: Sequence[Body], each_alone: bool) -> list[Body]:
+def _set_down(bodies: Sequence[Body], are_apart: bool) -> list[Body]:
     """Moves the bodies into the corner of the bed. Pieces that are to be printed must each touch it."""
     corners = [body.points.min(axis=0) for body in bodies]
     x, y, z = np.min(corners, axis=0)
     return [
-        body.shifted((-x, -y, -(corner[2] if each_alone else z)))
+        body.shifted((-x, -y, -(corner[2] if are_apart else z)))
         for body, corner in zip(bodies, corners, strict=True)
     ]
 

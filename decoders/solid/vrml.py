@@ -15,6 +15,7 @@ from packsat.decoders.drawing.style import Style
 from packsat.decoders.drawing.surfaces import exposed_faces, indexed_quads
 from packsat.decoders.geometry.extents import Extent, joined
 from packsat.decoders.geometry.meshes import Mesh, seen_mesh
+from packsat.decoders.registry import OutputFile
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import colour_map
@@ -33,6 +34,7 @@ _VIEWS = {
     "Top": (0.0, -0.001, 1.0),
 }
 _EYE_HEIGHT = 0.4  # with the other two figures of avatarSize, small enough to step into a tunnel
+_UP_IS_Y = "# Up is y in VRML and z on the board."
 
 # The headlight alone would leave the walls of a tunnel black.
 _SURROUNDINGS = f"""\
@@ -42,49 +44,35 @@ DirectionalLight {{ direction -0.6 -1 0 intensity 0.45 ambientIntensity 0.6 }}
 DirectionalLight {{ direction 1 0.7 0 intensity 0.4 }}"""
 
 
-def draw_packing(packing: Packing, style: Style) -> str:
-    pieces = exhibits_of(packing, "vrml")
+def draw(subject: Packing | Puzzle, style: Style) -> list[OutputFile]:
+    """Returns one world: a packing as it is assembled, or a puzzle's pieces laid out apart."""
+    pieces = exhibits_of(subject, "vrml")
     refuse_many_cells((piece.shape for piece in pieces), "vrml")
-    return _world(packing.puzzle, pieces, piece_colours(packing), style, *hint_notes(packing))
+    if isinstance(subject, Packing):
+        puzzle, colours, notes = subject.puzzle, piece_colours(subject), hint_notes(subject)
+    else:
+        puzzle, colours, notes = subject, [colour_of(subject, piece.name) for piece in pieces], []
+    box, paints = joined(piece.extent for piece in pieces), paints_of(puzzle)
+    lines = ["#VRML V2.0 utf8", _world_info(puzzle, pieces, notes), _SURROUNDINGS, *_viewpoints(box)]
+    if puzzle.lattice.is_cubic:
+        lines += [
+            _way_in(box),
+            _floor(box),
+            f"{_UP_IS_Y} Inside this node, a cube's translation is its cell.",
+        ]
+        nodes = _cube_nodes(pieces, colours, paints, style)
+    else:
+        lines += [_floor(box), _UP_IS_Y]
+        nodes = _mesh_nodes(pieces, colours, paints)
+    lines += [f"Transform {{ rotation 1 0 0 {-pi / 2:.7f} children [", *nodes, "] }"]
+    return [OutputFile("\n".join(lines) + "\n")]
 
 
-def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
-    """The pieces, laid out apart."""
-    pieces = exhibits_of(puzzle, "vrml")
-    refuse_many_cells((piece.shape for piece in pieces), "vrml")
-    return _world(puzzle, pieces, [colour_of(puzzle, piece.name) for piece in pieces], style)
-
-
-def _world(
-    puzzle: Puzzle, pieces: Sequence[Exhibit], colours: Sequence[Colour], style: Style, *notes: str
-) -> str:
-    """A viewer shows the `notes` after the title."""
-    box, paints, has_cubes = (
-        joined(piece.extent for piece in pieces),
-        paints_of(puzzle),
-        puzzle.lattice.is_cubic,
-    )
-    # Node names allow few characters, so the pieces' own names go into strings.
+def _world_info(puzzle: Puzzle, pieces: Sequence[Exhibit], notes: Sequence[str]) -> str:
+    """Returns the node with the title, the notes and the pieces' names, which may not be names of nodes."""
     names = " ".join(_quoted(f"PIECE_{number} = {piece.name}") for number, piece in enumerate(pieces, 1))
     title = ". ".join([puzzle.title or "packsat", *notes])
-    lines = [
-        "#VRML V2.0 utf8",
-        f"WorldInfo {{ title {_quoted(title)} info [ {names} ] }}",
-        _SURROUNDINGS,
-        *_viewpoints(box),
-        *([_way_in(box)] if has_cubes else []),
-        _floor(box),
-        "# Up is y in VRML and z on the board."
-        + (" Inside this node, a cube's translation is its cell." if has_cubes else ""),
-        f"Transform {{ rotation 1 0 0 {-pi / 2:.7f} children [",
-        *(
-            _piece_nodes(pieces, colours, paints, style)
-            if has_cubes
-            else _mesh_nodes(pieces, colours, paints)
-        ),
-        "] }",
-    ]
-    return "\n".join(lines) + "\n"
+    return f"WorldInfo {{ title {_quoted(title)} info [ {names} ] }}"
 
 
 def _mesh_nodes(
@@ -122,7 +110,7 @@ def _coordinates(points: Sequence[Sequence[float]]) -> str:
     return f"Coordinate {{ point [ {', '.join(map(_numbers, points))} ] }}"
 
 
-def _piece_nodes(
+def _cube_nodes(
     pieces: Sequence[Exhibit], colours: Sequence[Colour], paints: Mapping[str, Colour], style: Style
 ) -> Iterator[str]:
     """The geometry is written once, and a shape node once for each piece and paint. Later cubes USE them."""

@@ -10,6 +10,7 @@ from importlib.resources import files
 from string import Template
 
 from packsat.decoders.drawing.style import Style
+from packsat.decoders.registry import OutputFile
 from packsat.decoders.solid.web_data import Data, packing_data, puzzle_data
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
@@ -18,12 +19,9 @@ _IMPORT = re.compile(r'^import \{[\w\s,]*\} from "\./(\w+\.js)";\n', re.MULTILIN
 _EXPORT = re.compile(r"^export (?=const |class |function )", re.MULTILINE)
 
 
-def draw_packing(packing: Packing, style: Style) -> str:
-    return _page(packing_data(packing, style.open))
-
-
-def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
-    return _page(puzzle_data(puzzle))
+def draw(subject: Packing | Puzzle, style: Style) -> list[OutputFile]:
+    data = packing_data(subject, style.open) if isinstance(subject, Packing) else puzzle_data(subject)
+    return [OutputFile(_page(data))]
 
 
 def _page(data: Data) -> str:

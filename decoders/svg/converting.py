@@ -11,6 +11,7 @@ from xml.etree.ElementTree import fromstring
 import typst
 
 from packsat.decoders.drawing.limits import refuse_above
+from packsat.decoders.registry import OutputFile
 from packsat.decoders.svg.figure import substitutes
 from packsat.models.errors import import_extra, notify
 
@@ -29,7 +30,20 @@ _PIXELS_PER_UNIT, _MOST_PIXELS = 2, 50_000_000
 _UNITS_PER_INCH = 96
 
 
-def legible(draw: Callable[[], Sequence[str]]) -> Sequence[str]:
+def converted(draw: Callable[[], Sequence[OutputFile]], format_name: str) -> OutputFile:
+    """Returns a PDF with a page for each SVG that `draw` gives, or a PNG of the only one."""
+    pages = _legible(lambda: [str(file.content) for file in draw()])
+    size = max(map(len, pages))
+    refuse_above(_MOST_CHARACTERS, size, "characters of SVG on a page", format_name, "write an .svg file")
+    inputs = {"title": fromstring(pages[0]).findtext("{*}title", ""), "pages": json.dumps(pages)}
+    if format_name == "pdf":
+        return OutputFile(bytes(typst.compile(_ONE_PAGE_EACH, sys_inputs=inputs, format="pdf")))
+    _, _, width, height = map(float, fromstring(pages[0]).attrib["viewBox"].split())
+    ppi = _UNITS_PER_INCH * min(_PIXELS_PER_UNIT, sqrt(_MOST_PIXELS / (width * height)))
+    return OutputFile(bytes(typst.compile(_ONE_PAGE_EACH, sys_inputs=inputs, format="png", ppi=ppi)))
+
+
+def _legible(draw: Callable[[], Sequence[str]]) -> Sequence[str]:
     """Returns the pages that `draw` gives, with Latin letters for the characters that no font here has."""
     pages = draw()
     missing = _without_a_font({char for page in pages for text in _DRAWN_TEXT.findall(page) for char in text})
@@ -70,20 +84,3 @@ def _script_of(character: str) -> str:
 def _stand_in(character: str) -> str:
     """For a character that has no Latin spelling. An accent can be left out."""
     return "" if unicodedata.category(character)[0] == "M" else "?"
-
-
-def as_pdf(pages: Sequence[str]) -> bytes:
-    return bytes(typst.compile(_ONE_PAGE_EACH, sys_inputs=_inputs(pages, "pdf"), format="pdf"))
-
-
-def as_png(picture: str) -> bytes:
-    inputs = _inputs([picture], "png")
-    _, _, width, height = map(float, fromstring(picture).attrib["viewBox"].split())
-    zoom = min(_PIXELS_PER_UNIT, sqrt(_MOST_PIXELS / (width * height)))
-    return bytes(typst.compile(_ONE_PAGE_EACH, sys_inputs=inputs, format="png", ppi=zoom * _UNITS_PER_INCH))
-
-
-def _inputs(pages: Sequence[str], format_name: str) -> dict[str, str]:
-    size = max(map(len, pages))
-    refuse_above(_MOST_CHARACTERS, size, "characters of SVG on a page", format_name, "write an .svg file")
-    return {"title": fromstring(pages[0]).findtext("{*}title", ""), "pages": json.dumps(pages)}

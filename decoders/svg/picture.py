@@ -14,6 +14,7 @@ from packsat.decoders.drawing.piece_colours import colour_of, colours_in
 from packsat.decoders.drawing.spread import puzzle_shapes
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.geometry.extents import extent_of
+from packsat.decoders.registry import OutputFile
 from packsat.decoders.svg.figure import Figure, caption, document, in_rows, padded, paint_dot, stacked
 from packsat.decoders.svg.other_grids.layer_view import JOINS_KEY
 from packsat.decoders.svg.scene import Item, Scene, frame_around, packing_scene, scale_for
@@ -32,7 +33,11 @@ _MOST_GLAZED_CELLS = 8000  # the walls of a box are drawn cell by cell, so a lar
 _MOST_CELLS, _MOST_LAYERS = 100_000, 200  # off the square grid, where each cell and each layer is drawn
 
 
-def draw_packing(packing: Packing, style: Style) -> str:
+def draw(subject: Packing | Puzzle, style: Style) -> list[OutputFile]:
+    return [OutputFile(_packing_svg(subject) if isinstance(subject, Packing) else _puzzle_svg(subject))]
+
+
+def _packing_svg(packing: Packing) -> str:
     """A flat packing from above; a solid one from a corner and then layer by layer, which hides nothing."""
     _refuse_large([packing.board.shape])
     scene = packing_scene(packing, _scale(labelled_outline(packing.board), packing.board.flat))
@@ -45,7 +50,7 @@ def draw_packing(packing: Packing, style: Style) -> str:
     return document(padded(stacked([*views, notes, _key(scene.paints)])), packing.puzzle.title)
 
 
-def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
+def _puzzle_svg(puzzle: Puzzle) -> str:
     """Each piece as its file orients it, then the board, all to one scale."""
     paints, shapes = paints_of(puzzle), puzzle_shapes(puzzle)
     _refuse_large(shapes)

@@ -17,6 +17,7 @@ from packsat.decoders.drawing.limits import fits_text, refuse_large_text
 from packsat.decoders.drawing.new_pieces import hint_notes
 from packsat.decoders.drawing.spread import puzzle_shapes
 from packsat.decoders.drawing.style import Style
+from packsat.decoders.registry import OutputFile
 from packsat.decoders.text.grid import label_plan
 from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.puzzle import Puzzle
@@ -25,7 +26,11 @@ from packsat.models.shape import Shape
 _MOST_COUNTED_DOTS = 100
 
 
-def draw_packing(packing: Packing, style: Style) -> str:
+def draw(subject: Packing | Puzzle, style: Style) -> list[OutputFile]:
+    return [OutputFile(_packing_text(subject) if isinstance(subject, Packing) else _puzzle_text(subject))]
+
+
+def _packing_text(packing: Packing) -> str:
     """Named rectangles are also listed below the picture, since not every name fits inside."""
     board, names = packing.board.shape, named_parts(packing.puzzle)
     named = [piece for piece in packing.pieces if piece.name in names]
@@ -37,7 +42,7 @@ def draw_packing(packing: Packing, style: Style) -> str:
     return _picture(board, [board, *(piece.shape for piece in packing.pieces)], named) + "".join(legend)
 
 
-def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
+def _puzzle_text(puzzle: Puzzle) -> str:
     if not all(map(fits_text, puzzle_shapes(puzzle))) or _is_large_cut_list(puzzle):
         return size_list(puzzle)
     parts = [f"{entry_heading(piece)}\n{_picture(piece.shape, [piece.shape])}" for piece in puzzle.pieces]

@@ -19,18 +19,25 @@ from packsat.decoders.drawing.new_pieces import new_notes, piece_colours
 from packsat.decoders.drawing.piece_names import PieceNames
 from packsat.decoders.drawing.spread import puzzle_shapes
 from packsat.decoders.drawing.style import Style
-from packsat.decoders.text.grid_layout import GridLayout
+from packsat.decoders.registry import OutputFile
 from packsat.models.board import Board
 from packsat.models.grids import TRIANGLE
 from packsat.models.lattice import Cell
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
-from packsat.models.shape import Shape, colour_map, with_fewest_layers
+from packsat.models.shape import Box, Shape, colour_map, with_fewest_layers
 
 NEW = "*"  # after the label of the piece to place
+_BETWEEN_LAYERS = 3
 
 
-def draw_packing(packing: Packing, style: Style) -> str:
+def draw(subject: Packing | Puzzle, style: Style) -> list[OutputFile]:
+    return [
+        OutputFile(packing_text(subject, style) if isinstance(subject, Packing) else _puzzle_text(subject))
+    ]
+
+
+def packing_text(packing: Packing, style: Style) -> str:
     """Whatever this draws must be read back by `formats/packings/positions`."""
     frame = labelled_outline(packing.board)
     refuse_large_text(frame)
@@ -40,7 +47,7 @@ def draw_packing(packing: Packing, style: Style) -> str:
     if packing.is_hint:
         marks |= dict.fromkeys(packing.pieces[-1].cells, labels[-1] + NEW)
     painted = zip(packing.pieces, piece_colours(packing), strict=True) if style.colour else ()
-    picture = draw_layers(frame, marks, {cell: colour for piece, colour in painted for cell in piece.cells})
+    picture = layers_text(frame, marks, {cell: colour for piece, colour in painted for cell in piece.cells})
     # The stars already show a hint's piece in its layers, so only a dead end needs the hint in words.
     notes = new_notes(packing)[1 if packing.is_hint and not packing.taken_back else 0 :]
     return picture + "".join(f"{line}\n" for line in [*_legend(packing, labels), *notes])
@@ -73,12 +80,12 @@ def _legend(packing: Packing, labels: Sequence[str]) -> list[str]:
     )
 
 
-def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
+def _puzzle_text(puzzle: Puzzle) -> str:
     if not all(map(fits_text, puzzle_shapes(puzzle))):
         return size_list(puzzle)
     shapes = [with_fewest_layers(piece.shape) for piece in puzzle.pieces]
     parts = [
-        f"{entry_heading(piece)}\n{draw_layers(shape, _marks(shape), {})}"
+        f"{entry_heading(piece)}\n{layers_text(shape, _marks(shape), {})}"
         for piece, shape in zip(puzzle.pieces, shapes, strict=True)
     ]
     board = _board_picture(puzzle, puzzle.board) if puzzle.board else ""
@@ -93,7 +100,29 @@ def label_plan(puzzle: Puzzle) -> list[str]:
     return ["Labels:", *_board_picture(puzzle, board).splitlines()]
 
 
-def draw_layers(
+class GridLayout:
+    """For the cells of `frame`, if the longest label has `width` characters."""
+
+    def __init__(self, frame: Shape, width: int) -> None:
+        self._lattice = lattice = frame.lattice
+        (left, front, self._bottom), (across, deep, _) = frame.origin, frame.size
+        columns = (
+            [left, left + across - 1] if isinstance(frame, Box) else list(map(lattice.column, frame.cells))
+        )
+        self._first_column, self._back = min(columns), front + deep - 1
+        # Hexagons stand two of the lattice's columns apart, so for them a column is half of a label's room.
+        columns_apart = lattice.stagger[0]
+        self._column_width = width // columns_apart + 1
+        self.pitch = self._column_width * columns_apart  # from one label to the next: at least width + 1
+        self._layer_width = (max(columns) - min(columns)) * self._column_width + self.pitch + _BETWEEN_LAYERS
+
+    def place(self, cell: Cell) -> tuple[int, int]:
+        """The row and the column of the first character of the cell's label, both from 0."""
+        in_layer = (self._lattice.column(cell) - self._first_column) * self._column_width
+        return self._back - cell[1], (cell[2] - self._bottom) * self._layer_width + in_layer
+
+
+def layers_text(
     frame: Shape, marks: Mapping[Cell, str], colours: Mapping[Cell, Colour], width: int = 0
 ) -> str:
     """Each mark has room for at least `width` characters."""
@@ -132,4 +161,4 @@ def _board_picture(puzzle: Puzzle, board: Board) -> str:
         notes += [f"{label} = {printable(name)}\n"] if label != name else []
     if blocked := {cell: f"({printable(label)})" for label, cell in board.blocked if label}:
         notes.append("Blocked: the cells in parentheses\n")
-    return draw_layers(labelled_outline(board), marks | blocked, {}) + "".join(notes)
+    return layers_text(labelled_outline(board), marks | blocked, {}) + "".join(notes)

@@ -10,6 +10,7 @@ from packsat.decoders.drawing.new_pieces import new_notes, piece_colours
 from packsat.decoders.drawing.piece_colours import colour_of, colours_in
 from packsat.decoders.drawing.spread import puzzle_shapes
 from packsat.decoders.drawing.style import Style
+from packsat.decoders.registry import OutputFile
 from packsat.decoders.text.canvas import TextItem, draw_items, picture_area
 from packsat.decoders.text.grid import label_plan
 from packsat.models.board import Board
@@ -24,7 +25,15 @@ _MOST_CHARACTERS = 2_000_000
 _OPTIONAL = "?"  # puzzle files use +, which would look like a corner here
 
 
-def draw_packing(packing: Packing, style: Style) -> str:
+def draw(subject: Packing | Puzzle, style: Style) -> list[OutputFile]:
+    return [
+        OutputFile(
+            packing_text(subject, style) if isinstance(subject, Packing) else _puzzle_text(subject, style)
+        )
+    ]
+
+
+def packing_text(packing: Packing, style: Style) -> str:
     shapes = [piece.shape for piece in packing.pieces]
     _refuse_large(shapes, [bounding_box(shapes)])
     items = labelled_items(packing, style)
@@ -36,7 +45,7 @@ def draw_packing(packing: Packing, style: Style) -> str:
     return paragraphs([draw_items(items), notes])
 
 
-def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
+def _puzzle_text(puzzle: Puzzle, style: Style) -> str:
     """Each piece as its file orients it, then the board."""
     shapes = puzzle_shapes(puzzle)
     try:

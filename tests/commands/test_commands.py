@@ -115,7 +115,7 @@ def test_every_format_draws_gaps_and_colours(format, puzzle):
     assert run("solve", puzzle, "--backend", "bitset", "--format", format, "-o", "out").exit_code == 0
     assert Path("out").stat().st_size > 20
     shown = run("show", puzzle, "--format", format, "-o", "shown")
-    assert shown.exit_code == (0 if FORMATS[format].puzzle_function else 2)
+    assert shown.exit_code == (0 if FORMATS[format].shows_puzzles else 2)
 
 
 def test_the_extension_gives_the_format_and_compression():

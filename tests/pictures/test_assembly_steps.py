@@ -4,9 +4,10 @@ import pytest
 from picture_samples import chain_links, clamp, large_boxes, packing_of, random_packing
 from step_replay import DOWN, MOVES, ReplayError, collision, replay
 
+from packsat import render
 from packsat.assembly.straight import has_order, straight_moves
 from packsat.decoders.drawing.style import Style
-from packsat.decoders.text import iso, steps
+from packsat.decoders.text import steps
 from packsat.models.errors import InputError, InternalError, NoAssemblyOrderError
 from packsat.models.shape import Box
 
@@ -33,8 +34,13 @@ def _can_be_built(packing, directions):
     return finishes(frozenset())
 
 
+def _straight_steps(packing, side=None):
+    """Unlike `render`, this tries no other slides."""
+    return steps.draw(packing, Style(open=side))[0].content
+
+
 def _replayed(packing, side=None):
-    return replay(steps.draw_packing(packing, Style(open=side)))
+    return replay(_straight_steps(packing, side))
 
 
 @pytest.mark.parametrize("side", [None, *INWARDS])
@@ -85,7 +91,7 @@ def test_low_comes_before_high_and_back_before_front():
 
 def test_an_interlocked_packing_names_only_the_pieces_that_block():
     with pytest.raises(NoAssemblyOrderError) as caught:
-        steps.draw_packing(chain_links(), Style())
+        _straight_steps(chain_links())
     expected = "no assembly order: A is blocked on every side by B; B is blocked on every side by A"
     assert str(caught.value).startswith(f"{expected}. ")
     assert "by one straight slide each" in str(caught.value)
@@ -120,7 +126,7 @@ def test_large_boxes_are_ordered_without_their_cells():
 def test_a_straight_order_is_replayed_before_it_is_shown(monkeypatch):
     monkeypatch.setattr("packsat.assembly.straight.blockers", lambda shapes, axis: {1: [0, 0], -1: [0, 0]})
     with pytest.raises(InternalError, match="runs piece"):
-        steps.draw_packing(clamp(), Style())
+        render(clamp(), "steps")
 
 
 def test_an_unknown_side_is_refused():
@@ -154,11 +160,11 @@ Cells: (1,0,0)
 Finished
 
 """
-    assert steps.draw_packing(packing, Style()).endswith(second + iso.draw_packing(packing, Style()))
+    assert render(packing, "steps").endswith(second + render(packing, "iso"))
 
 
 def test_the_replay_notices_a_collision_and_a_missing_step():
-    text = steps.draw_packing(packing_of({"A": [(0, 0, 0)], "B": [(0, 0, 2)]}, (1, 1, 3)), Style())
+    text = render(packing_of({"A": [(0, 0, 0)], "B": [(0, 0, 2)]}, (1, 1, 3)), "steps")
     with pytest.raises(ReplayError, match="step 2: piece B hits"):
         replay(text.replace("from above, moving down (-z)", "from below, moving up (+z)"))
     with pytest.raises(ReplayError, match="headings"):

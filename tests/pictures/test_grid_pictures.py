@@ -13,7 +13,7 @@ from running import assert_refused, run
 
 import packsat
 from packsat.assembly.steps import assembly_of
-from packsat.decoders.text.grid_layout import GridLayout
+from packsat.decoders.text.grid import GridLayout
 from packsat.models.grids import HEXAGON, SPHERE, SPHERE_ON_TRIANGLES, TRIANGLE
 from packsat.models.limits import TooLargeError
 from packsat.models.shape import on_layers_of, shape_of

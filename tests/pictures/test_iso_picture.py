@@ -3,8 +3,7 @@ from pathlib import Path
 
 from picture_samples import coloured_packing, packing_of, random_packing
 
-from packsat.decoders.drawing.style import Style
-from packsat.decoders.text import iso
+from packsat import render
 from packsat.models.board import Board
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
@@ -53,7 +52,7 @@ def _entries(table):
 
 def test_the_sample_piece_is_drawn_character_for_character():
     puzzle = Puzzle((Piece(shape_of(SAMPLE_CELLS), "S"),), Board(Box((5, 1, 1)), flat=False))
-    assert iso.draw_puzzle(puzzle, Style()).startswith(f"S: 1 piece\n{SAMPLE_PICTURE}\nBoard: 5x1x1")
+    assert render(puzzle, "iso").startswith(f"S: 1 piece\n{SAMPLE_PICTURE}\nBoard: 5x1x1")
 
 
 def test_the_pentacube_box_is_drawn_character_for_character():
@@ -63,23 +62,23 @@ def test_the_pentacube_box_is_drawn_character_for_character():
     names |= {(x, 0, 2 - row): name for x, row, name in _entries(FRONT)}
     shapes = {name: [cell for cell in names if names[cell] == name] for name in sorted(set(names.values()))}
     expected = Path(__file__).with_name("pentacube_box.txt").read_text()
-    assert iso.draw_packing(packing_of(shapes, (10, 5, 3)), Style()) == expected
+    assert render(packing_of(shapes, (10, 5, 3)), "iso") == expected
 
 
 def test_colour_adds_only_escape_codes():
     packing = random_packing(1, (4, 3, 2))
-    coloured = iso.draw_packing(packing, Style(colour=True))
+    coloured = render(packing, "iso", colour=True)
     assert len(set(re.findall(r"\x1b\[30;[\d;]+m", coloured))) > 2
-    assert re.sub(r"\x1b\[[\d;]+m", "", coloured) == iso.draw_packing(packing, Style())
+    assert re.sub(r"\x1b\[[\d;]+m", "", coloured) == render(packing, "iso")
 
 
 def test_long_names_and_empty_cells_are_explained():
     packing = packing_of({"first": [(0, 0, 0)], "second": [(2, 0, 0)]}, (3, 1, 1))
-    assert iso.draw_packing(packing, Style()).endswith("\nA = first\nB = second\n1 cell left empty\n")
+    assert render(packing, "iso").endswith("\nA = first\nB = second\n1 cell left empty\n")
 
 
 def test_a_puzzle_shows_colours_and_optional_cells():
-    text = iso.draw_puzzle(coloured_packing().puzzle, Style())
+    text = render(coloured_packing().puzzle, "iso")
     assert "| re   bl             ?gr| +" in text
     assert "ye = yellow" in text
 
@@ -87,7 +86,7 @@ def test_a_puzzle_shows_colours_and_optional_cells():
 def test_headings_give_the_counts():
     limits = [(2, 2), (0, 3), (0, None), (2, None)]
     pieces = tuple(Piece(Box((n + 1, 1, 1)), "ABCD"[n], *limit) for n, limit in enumerate(limits))
-    text = iso.draw_puzzle(Puzzle(pieces, Board(Box((9, 2, 1)), flat=True)), Style())
+    text = render(Puzzle(pieces, Board(Box((9, 2, 1)), flat=True)), "iso")
     assert re.findall(r"^[A-D]: (.*)", text, re.MULTILINE) == [
         "2 pieces",
         "0 to 3",
@@ -98,9 +97,9 @@ def test_headings_give_the_counts():
 
 def test_a_placed_piece_is_shown_on_the_board():
     puzzle = packing_of({"A": [(0, 0, 0)], "P": [(1, 0, 0)]}, (2, 1, 1), placed=["P"]).puzzle
-    assert "|    | P  | +" in iso.draw_puzzle(puzzle, Style())
+    assert "|    | P  | +" in render(puzzle, "iso")
 
 
 def test_a_puzzle_without_a_board_gives_the_area():
     puzzle = Puzzle((Piece(Box((2, 3, 1))), Piece(Box((2, 2, 1)))), None, rectangles=True)
-    assert iso.draw_puzzle(puzzle, Style()).endswith("Board: any rectangle of area 10\n")
+    assert render(puzzle, "iso").endswith("Board: any rectangle of area 10\n")

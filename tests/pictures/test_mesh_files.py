@@ -6,6 +6,7 @@ import pytest
 import trimesh
 from picture_samples import HOSTILE_NAMES, hostile_packing, large_rectangles, packing_of, random_packing
 
+from packsat import render
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.solid import mesh
 from packsat.models.board import Board
@@ -20,11 +21,15 @@ CURL = [(0, 0, 0), (0, 0, 1), (1, 0, 1), (1, 1, 1), (1, 1, 0)]
 
 
 def _stl(subject, style):
-    return trimesh.load_mesh(BytesIO(mesh.draw_stl(subject, style)), file_type="stl")
+    return trimesh.load_mesh(
+        BytesIO(render(subject, "stl", unit=style.unit, clearance=style.clearance)), file_type="stl"
+    )
 
 
 def _objects(subject, style):
-    found = trimesh.load_scene(BytesIO(mesh.draw_3mf(subject, style)), file_type="3mf").geometry
+    found = trimesh.load_scene(
+        BytesIO(render(subject, "3mf", unit=style.unit, clearance=style.clearance)), file_type="3mf"
+    ).geometry
     return dict(sorted(found.items(), key=lambda item: int(item[0].split()[0])))
 
 
@@ -94,9 +99,9 @@ def test_the_box_leaves_the_clearance_at_each_wall():
     assert "depends on the packing" in mesh.box_sentence(large_rectangles().puzzle, style)
 
 
-@pytest.mark.parametrize("draw", [mesh.draw_stl, mesh.draw_3mf, mesh.box_sentence])
+@pytest.mark.parametrize("format", ["stl", "3mf"])
 @pytest.mark.parametrize("option", ["unit", "clearance"])
 @pytest.mark.parametrize("value", [-1, float("nan"), float("inf"), 1e9])
-def test_bad_measures_are_refused(draw, option, value):
+def test_bad_measures_are_refused(format, option, value):
     with pytest.raises(InputError, match=f"--{option} must be"):
-        draw(PACKING, Style(**{option: value}))
+        render(PACKING, format, **{option: value})

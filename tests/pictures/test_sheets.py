@@ -17,7 +17,7 @@ SCREW = [(0, 0, 0), (1, 0, 0), (1, 1, 0), (1, 1, 1)]
 
 
 def _pages(packing):
-    return [ElementTree.fromstring(page) for page in instructions.draw_pages(packing, Style())]
+    return [ElementTree.fromstring(page.content) for page in instructions.draw(packing, Style(format="pdf"))]
 
 
 def _texts(node):
@@ -158,4 +158,4 @@ def test_the_sheets_give_the_direction_and_obey_the_open_side():
     assert "Piece T goes in from the front" in _texts(_pages(clamp())[1])
     for packing, style in (clamp(), Style(open="top")), (chain_links(), Style()):
         with pytest.raises(NoAssemblyOrderError):
-            instructions.draw_packing(packing, style)
+            instructions.draw(packing, style)

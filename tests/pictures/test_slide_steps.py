@@ -120,7 +120,7 @@ def test_given_pieces_get_no_step_and_stand_in_the_way():
     assert _sentences(packing) == ["Piece A goes in from the front, moving back (+y)"]
 
 
-@pytest.mark.parametrize("format", [name for name, format in FORMATS.items() if not format.extra])
+@pytest.mark.parametrize("format", [name for name, format in FORMATS.items() if not format.binary])
 def test_every_format_takes_sound_moves_and_refuses_wrong_ones(format):
     assert packsat.render(_flat_drawer(), format)
     with pytest.raises(InputError, match="moves are wrong: move 1 runs piece 0"):

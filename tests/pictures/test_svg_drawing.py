@@ -12,11 +12,8 @@ from picture_samples import (
 )
 
 import packsat
+from packsat import render
 from packsat.decoders.drawing.colours import hex_code, paints_of, piece_colour
-from packsat.decoders.drawing.style import Style
-from packsat.decoders.svg import picture as svg
-from packsat.decoders.svg.sheets import instructions
-from packsat.decoders.text import iso
 from packsat.models.shape import Box
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -31,12 +28,7 @@ def _texts(text):
 
 
 def _drawings(packing):
-    style = Style()
-    return [
-        svg.draw_packing(packing, style),
-        svg.draw_puzzle(packing.puzzle, style),
-        instructions.draw_packing(packing, style),
-    ]
+    return [render(packing, "svg"), render(packing.puzzle, "svg"), render(packing, "sheets")]
 
 
 def _polygons(path):
@@ -61,7 +53,7 @@ def _views(text):
 
 def test_a_flat_packing_has_each_cell_in_its_place_with_y_upwards():
     packing = random_packing(5, (6, 4), gaps=2)
-    view = _views(svg.draw_packing(packing, Style()))[0]
+    view = _views(render(packing, "svg"))[0]
     for index, piece in enumerate(packing.pieces):
         for x, y, _ in piece.cells:
             assert _fill_at(view, 36 * x + 18, 36 * (3 - y) + 18) == hex_code(piece_colour(index))
@@ -69,7 +61,7 @@ def test_a_flat_packing_has_each_cell_in_its_place_with_y_upwards():
 
 def test_a_solid_packing_shows_its_front_and_every_layer():
     packing = random_packing(5, (4, 2, 3))
-    corner, layers = _views(svg.draw_packing(packing, Style()))[:2]
+    corner, layers = _views(render(packing, "svg"))[:2]
     for index, piece in enumerate(packing.pieces):
         colour = hex_code(piece_colour(index))
         for x, y, z in piece.cells:
@@ -79,7 +71,7 @@ def test_a_solid_packing_shows_its_front_and_every_layer():
 
 def test_each_part_of_a_piece_in_pieces_is_labelled():
     packing = packing_of({"A": [(0, 0, 0), (2, 0, 0), (3, 0, 0)], "B": [(1, 0, 0)]}, (4, 1))
-    assert _texts(svg.draw_packing(packing, Style())) == ["A", "A", "B"]
+    assert _texts(render(packing, "svg")) == ["A", "A", "B"]
 
 
 @pytest.mark.parametrize("sample", [large_rectangles, large_boxes])
@@ -91,7 +83,7 @@ def test_large_boxes_are_never_split_into_cells(sample, monkeypatch):
 
 
 def test_rectangles_show_their_sizes_even_when_too_thin_for_a_label():
-    texts = _texts(svg.draw_packing(large_rectangles(), Style()))
+    texts = _texts(render(large_rectangles(), "svg"))
     assert texts == [
         "3000×5000",
         "4000×4999",
@@ -108,12 +100,12 @@ def test_colours_and_optional_cells_are_drawn():
             n.get("fill") for n in _nodes(text, "path")
         }
         assert "stroke-dasharray" in text
-    dots = _views(svg.draw_packing(packing, Style()))[0].iter(SVG + "circle")
+    dots = _views(render(packing, "svg"))[0].iter(SVG + "circle")
     assert [dot.get("fill") for dot in dots] == [paints["red"], paints["yellow"]]
 
 
 def test_an_empty_cell_is_crossed():
-    text = svg.draw_packing(packing_of({"A": [(0, 0, 0)]}, (2, 1)), Style())
+    text = render(packing_of({"A": [(0, 0, 0)]}, (2, 1)), "svg")
     lines = [line for path in _nodes(text, "path") for line in _polygons(path) if len(line) == 2]
     slanted = [(a, b) for a, b in lines if a[0] != b[0] and a[1] != b[1]]
     assert [((a[0] + b[0]) / 2, (a[1] + b[1]) / 2) for a, b in slanted] == [(54, 18)] * 2
@@ -152,24 +144,20 @@ def test_a_label_is_whole_or_left_out():
         packing = packing_of(
             {f"S{10 + at}": piece.shape for at, piece in enumerate(packing.pieces)}, (4, 3, 3)
         )
-        view = _views(svg.draw_packing(packing, Style()))[0]
+        view = _views(render(packing, "svg"))[0]
         labels = list(view.iter(SVG + "text"))
         assert all(_label_is_uncovered(view, label) for label in labels)
         cells = {cell for piece in packing.pieces for cell in piece.cells}
         faces = sum(((x, y - 1, z) not in cells) + ((x, y, z + 1) not in cells) for x, y, z in cells)
         shown, hidden = shown + len(labels), hidden + faces - len(labels)
-        words = re.findall(r"\w+", iso.draw_packing(packing, Style()).partition("\n\n")[0])
+        words = re.findall(r"\w+", render(packing, "iso").partition("\n\n")[0])
         assert set(words) <= {piece.name for piece in packing.pieces}
     assert shown > hidden > 0
 
 
 def test_wide_letters_get_a_smaller_font():
     sizes = [
-        float(
-            _nodes(svg.draw_packing(packing_of({name: [(0, 0, 0)]}, (1, 1)), Style()), "text")[0].get(
-                "font-size"
-            )
-        )
+        float(_nodes(render(packing_of({name: [(0, 0, 0)]}, (1, 1)), "svg"), "text")[0].get("font-size"))
         for name in ("WWW", "III")
     ]
     assert 3 * 0.95 * sizes[0] < 36 < 3 * 0.95 * sizes[1]  # a W is 0.95 of its size wide, and a cell 36

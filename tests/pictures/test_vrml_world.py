@@ -8,8 +8,7 @@ import pytest
 import trimesh
 from picture_samples import HOSTILE_NAMES, coloured_packing, hostile_packing, program, random_packing
 
-from packsat.decoders.drawing.style import Style
-from packsat.decoders.solid import vrml
+from packsat import render
 
 GOLDEN_RATIO = (1 + 5**0.5) / 2
 PACKING = random_packing(3, (4, 3, 3), gaps=2)
@@ -65,7 +64,7 @@ def _pieces(text):
 
 @pytest.mark.parametrize("tunnels", [True, False])
 def test_the_cells_can_be_rebuilt_from_the_file(tunnels, tmp_path):
-    text = vrml.draw_packing(PACKING, Style(tunnels=tunnels))
+    text = render(PACKING, "vrml", tunnels=tunnels)
     middle = np.append(_cube_mesh(text).bounds.mean(axis=0), 1)
     centres = [matrix @ middle for matrix in _shape_matrices(_read(text, tmp_path), np.eye(4))]
     # VRML has y up and z towards the viewer.
@@ -74,27 +73,27 @@ def test_the_cells_can_be_rebuilt_from_the_file(tunnels, tmp_path):
 
 
 def test_the_reader_would_complain_about_a_damaged_file(tmp_path):
-    damaged = vrml.draw_packing(PACKING, Style()).replace("USE CUBE_1_1", "USE MISSING")
+    damaged = render(PACKING, "vrml").replace("USE CUBE_1_1", "USE MISSING")
     assert _convert(damaged, tmp_path)[1]
 
 
 def test_hostile_names_stay_inside_their_strings(tmp_path):
     packing = hostile_packing()
-    for text in vrml.draw_packing(packing, Style()), vrml.draw_puzzle(packing.puzzle, Style()):
+    for text in render(packing, "vrml"), render(packing.puzzle, "vrml"):
         world = _read(text, tmp_path)
         assert len(list(_shape_matrices(world, np.eye(4)))) == 2 * len(HOSTILE_NAMES)
         assert world.find(".//WorldInfo").get("title").startswith('1 "a" <b> </script>')
 
 
 def test_a_cube_has_three_tunnels_in_the_golden_ratio():
-    cube, width = _cube_mesh(vrml.draw_packing(PACKING, Style())), 1 / GOLDEN_RATIO
+    cube, width = _cube_mesh(render(PACKING, "vrml")), 1 / GOLDEN_RATIO
     assert cube.is_volume
     assert cube.volume == pytest.approx(1 - 3 * width**2 + 2 * width**3, abs=1e-5)
-    assert _cube_mesh(vrml.draw_packing(PACKING, Style(tunnels=False))).volume == pytest.approx(1)
+    assert _cube_mesh(render(PACKING, "vrml", tunnels=False)).volume == pytest.approx(1)
 
 
 def test_the_geometry_is_written_once_and_each_piece_has_its_own_colour():
-    text = vrml.draw_packing(PACKING, Style())
+    text = render(PACKING, "vrml")
     assert text.startswith("#VRML V2.0 utf8\n")
     assert '"WALK"' in text
     assert text.count("IndexedFaceSet") == 1
@@ -103,13 +102,13 @@ def test_the_geometry_is_written_once_and_each_piece_has_its_own_colour():
 
 
 def test_painted_cubes_differ_from_the_rest_of_their_piece(tmp_path):
-    world = _read(vrml.draw_packing(coloured_packing(), Style()), tmp_path)
+    world = _read(render(coloured_packing(), "vrml"), tmp_path)
     for piece in world.iter("Group"):
         assert len({material.get("diffuseColor") for material in piece.iter("Material")}) == 2
 
 
 def test_the_viewpoints_look_at_the_middle_and_stand_upright():
-    views = re.findall(r'"(.*)" position (.*) orientation (.*) \}', vrml.draw_packing(PACKING, Style()))
+    views = re.findall(r'"(.*)" position (.*) orientation (.*) \}', render(PACKING, "vrml"))
     assert len(views) == 7
     for name, position, orientation in views:
         right, up, backwards = _turn(orientation)[:3, :3].T
@@ -120,7 +119,7 @@ def test_the_viewpoints_look_at_the_middle_and_stand_upright():
 
 
 def test_a_puzzle_has_its_pieces_apart_and_as_drawn():
-    pieces = _pieces(vrml.draw_puzzle(PACKING.puzzle, Style()))
+    pieces = _pieces(render(PACKING.puzzle, "vrml"))
     for cells, piece in zip(pieces, PACKING.puzzle.pieces, strict=True):
         assert np.array_equal(cells - cells.min(axis=0), piece.shape.cells)
     for first, second in combinations(pieces, 2):

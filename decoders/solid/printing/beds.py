@@ -38,6 +38,11 @@ class Part:
     def title(self) -> str:
         return "the box" if self.number is None else self.name
 
+    @property
+    def object_name(self) -> str:
+        """Returns its name in a 3MF file. Copies share a name, so each piece also gets its number."""
+        return self.name if self.number is None else f"{self.number} {self.name}"
+
 
 def parts_for(
     pieces: Sequence[tuple[str, Shape]], board: Board | None, style: Style, format_name: str

@@ -6,6 +6,7 @@ from packsat.assembly.steps import assembly_of, most_steps
 from packsat.decoders.drawing.captions import piece_titles
 from packsat.decoders.drawing.limits import refuse_above
 from packsat.decoders.drawing.style import Style
+from packsat.decoders.registry import OutputFile
 from packsat.decoders.svg.figure import Figure
 from packsat.decoders.svg.oblique_view import block_count
 from packsat.decoders.svg.sheets import pages
@@ -20,14 +21,12 @@ _MOST_DRAWN_CELLS, _MOST_LAYERS = 50_000, 24  # off the square grid, where a pan
 _DRAW_ONCE = "--format svg draws it once"
 
 
-def draw_packing(packing: Packing, style: Style) -> str:
-    """All pages in one SVG, which a browser prints page by page."""
-    return pages.as_one_document(_pages(packing, style), packing.puzzle.title)
-
-
-def draw_pages(packing: Packing, style: Style) -> list[str]:
-    """An SVG for each page."""
-    return [pages.as_document(page, packing.puzzle.title) for page in _pages(packing, style)]
+def draw(packing: Packing, style: Style) -> list[OutputFile]:
+    """Returns one SVG with all pages, which a browser prints page by page. A PDF gets one per page."""
+    sheets, title = _pages(packing, style), packing.puzzle.title
+    if style.format == "pdf":
+        return [OutputFile(pages.as_document(page, title)) for page in sheets]
+    return [OutputFile(pages.as_one_document(sheets, title))]
 
 
 def _pages(packing: Packing, style: Style) -> list[Figure]:
