@@ -67,7 +67,7 @@ def render(
     contents = [content for content, _ in draw.files(subject)]
     if path is not None:
         write_set(path, contents)
-    return contents if bed is not None and draw.format.beds_function else contents[0]
+    return contents if bed is not None and draw.format.is_mesh else contents[0]
 
 
 def with_steps(packing: Packing, renderer: Renderer, budget: Budget) -> Packing:
