@@ -7,6 +7,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
+from math import prod
 
 from packsat.models.cubic import DIRECTIONS
 from packsat.models.lattice import ORIGIN, Cell, add, subtract
@@ -40,6 +41,10 @@ def blocks_of(shapes: Sequence[Shape], cuts: Cuts) -> Blocks:
             xs, ys, zs = block_ranges(span, cuts)
             owners.update(dict.fromkeys(product(xs, ys, zs), index))
     return Blocks(cuts, owners)
+
+
+def block_count(shapes: Sequence[Shape], cuts: Cuts) -> int:
+    return sum(prod(map(len, block_ranges(span, cuts))) for shape in shapes for span in spans_of(shape))
 
 
 def exposed_faces(

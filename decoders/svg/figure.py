@@ -64,6 +64,11 @@ def strokes(lines: Iterable[Sequence[Point]], width: float, colour: str = INK) -
     return element("path", d=path_data(lines), fill="none", stroke=colour, stroke_width=width)
 
 
+def areas(polygons: Iterable[Sequence[Point]], fill: str, rim: str, width: float = 0.6) -> Element:
+    """Returns one path that fills the polygons, and draws a line of the `rim` colour around each."""
+    return element("path", d=path_data(polygons, closed=True), fill=fill, stroke=rim, stroke_width=width)
+
+
 def paint_dot(middle: Point, radius: float, paint: Colour) -> Element:
     x, y = middle
     return element("circle", cx=x, cy=y, r=radius, fill=hex_code(paint), stroke=INK, stroke_width=0.6)

@@ -4,30 +4,19 @@ The line of sight is that of the ASCII pictures, so an assembly order shows its 
 Blocks are drawn from back to front. Whole pieces cannot be, since two may each hide part of the other.
 """
 
-from collections.abc import Iterator, Sequence
-from math import prod
+from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
 from packsat.decoders.drawing import surfaces
-from packsat.decoders.drawing.colours import BLACK, WHITE, hex_code, ink_on, mixed, seam_on
+from packsat.decoders.drawing.colours import BLACK, WHITE, hex_code, ink_on, mixed
 from packsat.decoders.drawing.limits import refuse_above
 from packsat.decoders.drawing.surfaces import FRONT, RIGHT, SEEN_NORMALS, TOP, Face
 from packsat.decoders.svg import figure
-from packsat.decoders.svg.figure import Figure, Point, element, paint_dot, path_data, strokes
+from packsat.decoders.svg.figure import Figure, Point, areas, paint_dot
 from packsat.decoders.svg.painting import Painting
 from packsat.decoders.svg.scene import Scene
 from packsat.models.lattice import Cell, add, subtract
-from packsat.models.shape import (
-    Box,
-    Cuts,
-    Shape,
-    block_ranges,
-    bounding_box,
-    colour_map,
-    cuts_of,
-    spans_of,
-    unit_cuts,
-)
+from packsat.models.shape import Box, Shape, bounding_box, colour_map, cuts_of, spans_of, unit_cuts
 
 _RIGHT_PER_DEPTH, _UP_PER_DEPTH = 0.4, 0.5
 # The colour that is mixed into each face, and its share.
@@ -38,7 +27,7 @@ _MOST_BLOCKS = 1_000_000
 
 def oblique_view(scene: Scene) -> Figure:
     view = _View(scene)
-    nodes = list(view.floor(scene.board.shape)) if scene.board else []
+    nodes = [view.floor(scene.board.shape)] if scene.board else []
     nodes += view.faces()
     width, height = oblique_extent(scene.frame.size)
     return Figure(width * scene.scale, height * scene.scale, nodes)
@@ -55,21 +44,17 @@ def oblique_point(scene: Scene, point: Sequence[float]) -> Point:
     return (x + _RIGHT_PER_DEPTH * y) * scene.scale, (height - z - _UP_PER_DEPTH * y) * scene.scale
 
 
-def block_count(shapes: Sequence[Shape], cuts: Cuts) -> int:
-    return sum(prod(map(len, block_ranges(span, cuts))) for shape in shapes for span in spans_of(shape))
-
-
 class _View:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
         self._ruled = scene.ruled and scene.frame.volume <= _MOST_RULED_CELLS
         shapes = [item.shape for item in scene.items]
         cuts = unit_cuts(bounding_box([scene.frame])) if self._ruled else cuts_of(shapes)
-        refuse_above(_MOST_BLOCKS, block_count(shapes, cuts), "blocks", "svg", "use --format json")
+        refuse_above(_MOST_BLOCKS, surfaces.block_count(shapes, cuts), "blocks", "svg", "use --format json")
         self._blocks = surfaces.blocks_of(shapes, cuts)
         self._cell_colours = {cell: name for shape in shapes for cell, name in colour_map(shape).items()}
 
-    def floor(self, board: Shape) -> Iterator[Element]:
+    def floor(self, board: Shape) -> Element:
         """The ground under the board, to show where the first pieces go."""
         ground = board.origin[2]
         tiles = sorted({(*low[:2], *high[:2]) for low, high in spans_of(board)})
@@ -80,8 +65,7 @@ class _View:
             [oblique_point(self._scene, (x, y, ground)) for x, y in [(x0, y0), (x1, y0), (x1, y1), (x0, y1)]]
             for x0, y0, x1, y1 in tiles
         ]
-        data = path_data(quads, closed=True)
-        yield element("path", d=data, fill=hex_code(self._scene.ground), stroke="#999999", stroke_width=0.6)
+        return areas(quads, hex_code(self._scene.ground), "#999999")
 
     def faces(self) -> list[Element]:
         owners, painting = self._blocks.owners, Painting()
@@ -95,12 +79,10 @@ class _View:
         item = self._scene.items[self._blocks.owners[block]]
         corners = [self._point(corner) for corner in surfaces.corners_of(face)]
         colour = mixed(item.colour, *_LIGHT[normal])
-        seam = seam_on(colour) if self._ruled else colour
-        area = path_data([corners], closed=True)
-        fill = element("path", d=area, fill=hex_code(colour), stroke=hex_code(seam), stroke_width=0.6)
-        painting.paint(fill, covering=corners)
-        if edges := surfaces.outline_edges(face, self._blocks.owners):
-            painting.paint(strokes(([self._point(end) for end in edge] for edge in edges), 1.5))
+        edges = surfaces.outline_edges(face, self._blocks.owners)
+        painting.face(
+            corners, [(self._point(start), self._point(end)) for start, end in edges], colour, self._ruled
+        )
         middle = ((corners[0][0] + corners[2][0]) / 2, (corners[0][1] + corners[2][1]) / 2)
         if name := self._cell_colours.get(self._blocks.point(block)):
             radius = self._scene.scale * (0.26 if normal == FRONT else 0.15)

@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from xml.etree.ElementTree import Element
 
-from packsat.decoders.svg.figure import Point, centred_text, text_width
+from packsat.decoders.drawing.colours import Colour, hex_code, seam_on
+from packsat.decoders.svg.figure import Point, areas, centred_text, strokes, text_width
 
 _LETTER_HEIGHT = 0.72  # of a capital, as a share of the font size
 _SQUARE_SIDE = 40  # labels are looked up by the squares of the picture that they touch
@@ -27,6 +28,17 @@ class Painting:
             for label in self._in_square.get(square, ()):
                 if label in self._labels and _overlap(covering, self._labels[label]):
                     del self._labels[label]
+
+    def face(
+        self, corners: Sequence[Point], outline: Sequence[Sequence[Point]], colour: Colour, ruled: bool
+    ) -> None:
+        """Paints a face of a cell, with thick lines as its `outline`, and a thin rim if `ruled`."""
+        self.paint(
+            areas([corners], hex_code(colour), hex_code(seam_on(colour) if ruled else colour)),
+            covering=corners,
+        )
+        if outline:
+            self.paint(strokes(outline, 1.5))
 
     def label(self, text: str, middle: Point, size: float, colour: str) -> None:
         (x, y), across, down = middle, text_width(text, size) / 2, _LETTER_HEIGHT * size / 2

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import packsat
 from packsat.assembly.steps import assembly_of
+from packsat.decoders.svg.corner_view import corner_view
 from packsat.decoders.svg.figure import Figure, caption, document, in_rows, padded, shrunk, stacked
-from packsat.decoders.svg.other_grids.corner_view import corner_view
 from packsat.decoders.svg.scene import packing_scene
 from packsat.decoders.svg.sheets.solid_panels import solid_panels
-from packsat.decoders.svg.views import from_above
+from packsat.decoders.svg.top_view import from_above
 
 FOLDER = Path(__file__).parent
 RANGE = {

@@ -10,7 +10,7 @@ from packsat.decoders.geometry.extents import extent_of
 from packsat.decoders.svg.figure import Figure
 from packsat.decoders.svg.scene import Scene, frame_around, packing_scene, scale_for, step_scene
 from packsat.decoders.svg.sheets.pages import GAP, HEIGHT, WIDTH, panel
-from packsat.decoders.svg.views import from_above
+from packsat.decoders.svg.top_view import from_above
 from packsat.models.packing import Packing
 
 _PANEL_WIDTH = (WIDTH - GAP) / 2

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 from packsat.decoders.drawing import surfaces
 from packsat.decoders.drawing.colours import BLACK, BOARD_GREY, OPENING_BLUE, hex_code, mixed
 from packsat.decoders.drawing.surfaces import SEEN_NORMALS, Face
-from packsat.decoders.svg.figure import Figure, element, path_data, strokes
+from packsat.decoders.svg.figure import Figure, Point, areas, element, path_data, strokes
 from packsat.decoders.svg.oblique_view import oblique_point
 from packsat.decoders.svg.scene import Scene
 from packsat.models.shape import Shape
@@ -27,20 +27,20 @@ class GlassBox:
 
     def around(self, view: Figure, scene: Scene) -> Figure:
         """The rim of the opening is blue."""
-        glass = element("path", d=_areas(self._near, scene), fill="#607080", fill_opacity=0.1)
+        glass = element(
+            "path", d=path_data(_quads(self._near, scene), True), fill="#607080", fill_opacity=0.1
+        )
         before = [glass, _rim(self._near, scene, 1, "#607080"), _rim(self._open, scene, 2.5, _OPENING_BLUE)]
         return replace(view, elements=[*self._far_walls(scene), *view.elements, *before])
 
     def _far_walls(self, scene: Scene) -> Iterator[Element]:
         for axis, shade in enumerate(_FAR_WALL_SHADES):
-            data = _areas([face for face in self._far if face[1][axis]], scene)
-            fill = hex_code(mixed(BOARD_GREY, BLACK, shade))
-            yield element("path", d=data, fill=fill, stroke="#999999", stroke_width=0.6)
+            quads = _quads([face for face in self._far if face[1][axis]], scene)
+            yield areas(quads, hex_code(mixed(BOARD_GREY, BLACK, shade)), "#999999")
 
 
-def _areas(faces: Sequence[Face], scene: Scene) -> str:
-    quads = ([oblique_point(scene, corner) for corner in surfaces.corners_of(face)] for face in faces)
-    return path_data(quads, closed=True)
+def _quads(faces: Sequence[Face], scene: Scene) -> list[list[Point]]:
+    return [[oblique_point(scene, corner) for corner in surfaces.corners_of(face)] for face in faces]
 
 
 def _rim(faces: Sequence[Face], scene: Scene, width: float, colour: str) -> Element:

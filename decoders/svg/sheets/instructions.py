@@ -6,9 +6,9 @@ from packsat.assembly.steps import assembly_of, most_steps
 from packsat.decoders.drawing.captions import piece_titles
 from packsat.decoders.drawing.limits import refuse_above
 from packsat.decoders.drawing.style import Style
+from packsat.decoders.drawing.surfaces import block_count
 from packsat.decoders.registry import OutputFile
 from packsat.decoders.svg.figure import Figure
-from packsat.decoders.svg.oblique_view import block_count
 from packsat.decoders.svg.sheets import pages
 from packsat.decoders.svg.sheets.flat_panels import flat_panels
 from packsat.decoders.svg.sheets.parts import title_and_parts

@@ -7,7 +7,7 @@ from math import ceil
 from packsat.decoders.svg.figure import Figure, in_rows, shrunk, text_width
 from packsat.decoders.svg.scene import Scene, scale_for
 from packsat.decoders.svg.sheets.pages import NAME_HEIGHT, SMALL_FONT, named
-from packsat.decoders.svg.views import from_above
+from packsat.decoders.svg.top_view import from_above
 from packsat.models.board import Board
 from packsat.models.shape import Shape
 

@@ -9,11 +9,12 @@ from packsat.assembly.steps import Assembly
 from packsat.decoders.drawing import captions
 from packsat.decoders.drawing.new_pieces import hint_notes
 from packsat.decoders.geometry.extents import extent_of
+from packsat.decoders.svg.corner_view import from_a_corner, size_from_a_corner
 from packsat.decoders.svg.figure import Figure, caption, element, in_rows, stacked
 from packsat.decoders.svg.scene import Item, Scene, frame_around, packing_scene, scale_for
 from packsat.decoders.svg.sheets.layer_plan import layer_plan, on_ground
 from packsat.decoders.svg.sheets.pages import GAP, SMALL_FONT, WIDTH, filled_with, panel
-from packsat.decoders.svg.views import from_a_corner, from_above, layer_runs, size_from_a_corner
+from packsat.decoders.svg.top_view import from_above, layer_runs
 from packsat.models.lattice import Motion
 from packsat.models.packing import Packing
 from packsat.models.piece import Piece

@@ -11,14 +11,14 @@ from packsat.assembly.steps import Assembly, Shapes, Step
 from packsat.decoders.drawing import step_captions
 from packsat.decoders.drawing.colours import WALL_GREY
 from packsat.decoders.drawing.new_pieces import hint_notes
+from packsat.decoders.svg.corner_view import from_a_corner, size_from_a_corner
 from packsat.decoders.svg.figure import Figure, Point, in_rows, stacked
-from packsat.decoders.svg.other_grids.layer_view import JOINS_KEY
 from packsat.decoders.svg.scene import Item, Scene, frame_around, packing_scene, scale_for, step_scene
 from packsat.decoders.svg.sheets.arrows import ARROW_LENGTH, with_arrows_in_view
 from packsat.decoders.svg.sheets.glass_box import GlassBox
 from packsat.decoders.svg.sheets.layer_plan import LEAST_DETAILED_SCALE, layer_plan, on_ground, plan_scale
 from packsat.decoders.svg.sheets.pages import HEIGHT, NAME_HEIGHT, WIDTH, named, panel
-from packsat.decoders.svg.views import from_a_corner, layer_runs, size_from_a_corner
+from packsat.decoders.svg.top_view import JOINS_KEY, layer_runs
 from packsat.models.packing import Packing
 from packsat.models.shape import Shape, bounding_box
 

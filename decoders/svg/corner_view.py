@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from math import cos, dist, sin, tau
 
-from packsat.decoders.drawing.colours import BLACK, WHITE, Colour, hex_code, ink_on, mixed, seam_on
+from packsat.decoders.drawing.colours import BLACK, WHITE, Colour, hex_code, ink_on, mixed
 from packsat.decoders.geometry.balls import NECK_SHARE
 from packsat.decoders.geometry.extents import outer_points
 from packsat.decoders.geometry.meshes import SEEN_BALL_RADIUS
@@ -16,7 +16,8 @@ from packsat.decoders.geometry.polyhedra import Patch, patches_of
 from packsat.decoders.geometry.solids import sides_of
 from packsat.decoders.geometry.vectors import between, cross, dot, mean, unit
 from packsat.decoders.svg import figure
-from packsat.decoders.svg.figure import INK, Figure, Point, element, paint_dot, path_data, strokes
+from packsat.decoders.svg.figure import INK, Figure, Point, element, paint_dot, strokes
+from packsat.decoders.svg.oblique_view import oblique_extent, oblique_view
 from packsat.decoders.svg.painting import Painting
 from packsat.decoders.svg.scene import Item, Scene
 from packsat.models.lattice import Cell, Vector, add
@@ -28,7 +29,17 @@ _UP = cross(_TO_EYE, _RIGHT)
 _TO_LIGHT = unit((-0.35, -0.55, 1))
 _LARGEST_FONT = 13
 
-_Part = tuple[float, Callable[[], None]]  # how near it is, and what paints it
+_Painter = tuple[float, Callable[[], None]]  # how near it is, and what paints it
+
+
+def from_a_corner(scene: Scene) -> Figure:
+    """Returns the view that suits the grid. That of cubes draws a huge box as quickly as a small one."""
+    return oblique_view(scene) if scene.frame.lattice.is_cubic else corner_view(scene)
+
+
+def size_from_a_corner(shape: Shape) -> Point:
+    """Returns the width and height of the shape's picture, at a scale of 1."""
+    return oblique_extent(shape.size) if shape.lattice.is_cubic else _bounds(shape)[1]
 
 
 def corner_view(scene: Scene) -> Figure:
@@ -38,11 +49,6 @@ def corner_view(scene: Scene) -> Figure:
         paint()
     width, height = view.size
     return Figure(width * scene.scale, height * scene.scale, view.painting.elements)
-
-
-def corner_extent(shape: Shape) -> Point:
-    """The width and height of a shape's picture, at a scale of 1."""
-    return _bounds(shape)[1]
 
 
 def _bounds(shape: Shape) -> tuple[Point, Point]:
@@ -76,16 +82,14 @@ class _View:
             cell: scene.paints[name] for item in scene.items for cell, name in colour_map(item.shape).items()
         }
 
-    def faces(self) -> Iterator[_Part]:
+    def faces(self) -> Iterator[_Painter]:
         for item, cells in self._items():
             for patch in patches_of(self._lattice, cells):
-                if (
-                    dot(patch.face.normal, _TO_EYE) > 0
-                    and add(patch.cell, patch.face.step) not in self._owners
-                ):
+                is_covered = add(patch.cell, patch.face.step) in self._owners
+                if dot(patch.face.normal, _TO_EYE) > 0 and not is_covered:
                     yield dot(self._lattice.position(patch.cell), _TO_EYE), partial(self._face, item, patch)
 
-    def balls(self) -> Iterator[_Part]:
+    def balls(self) -> Iterator[_Painter]:
         for item, cells in self._items():
             for cell in cells:
                 centre = self._lattice.position(cell)
@@ -100,12 +104,8 @@ class _View:
 
     def _face(self, item: Item, patch: Patch) -> None:
         colour, corners = _lit(item.colour, patch.face.normal), list(map(self._point, patch.corners))
-        seam = seam_on(colour) if self._scene.ruled else colour
-        area = path_data([corners], closed=True)
-        fill = element("path", d=area, fill=hex_code(colour), stroke=hex_code(seam), stroke_width=0.6)
-        self.painting.paint(fill, covering=corners)
-        if patch.outline:
-            self.painting.paint(strokes(([self._point(end) for end in line] for line in patch.outline), 1.5))
+        outline = [(self._point(start), self._point(end)) for start, end in patch.outline]
+        self.painting.face(corners, outline, colour, self._scene.ruled)
         middle = self._point(mean(patch.corners))
         room = 2 * min(_distance_to_line(middle, *side) for side in sides_of(corners))
         self._mark(item, patch.cell, middle, room, colour)
@@ -120,7 +120,7 @@ class _View:
         )
         self._mark(item, cell, (x, y), 1.4 * radius, item.colour)
 
-    def _neck(self, item: Item, one: Vector, other: Vector) -> _Part:
+    def _neck(self, item: Item, one: Vector, other: Vector) -> _Painter:
         """It begins on the skin of the further ball, and the nearer ball covers its other end."""
         far, near = sorted([one, other], key=lambda centre: dot(centre, _TO_EYE))
         line = [self._point(between(far, near, share)) for share in (0.42, 0.7)]

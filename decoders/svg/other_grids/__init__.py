@@ -1,1 +1,0 @@
-"""The views of hexagons, triangles, balls and BurrTools' finer grids, drawn cell by cell."""
