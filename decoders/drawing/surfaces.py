@@ -90,9 +90,8 @@ def plane_outlines(faces: Sequence[Face]) -> list[Edge]:
 def walled_and_open(inside: Shape, walls: Shape) -> tuple[list[Face], list[Face]]:
     """Returns the faces of a board that lie against the walls of its box, and those in the opening."""
     faces = list(exposed_faces(inside.cells, frozenset(inside.cells)))
-    return [face for face in faces if add(*face) in walls], [
-        face for face in faces if add(*face) not in walls
-    ]
+    walled = [face for face in faces if add(*face) in walls]
+    return walled, [face for face in faces if add(*face) not in walls]
 
 
 def indexed_quads(faces: Iterable[Face]) -> tuple[list[Cell], list[list[int]]]:

@@ -1,6 +1,6 @@
 """The surface of a piece of balls: one closed skin, with a round neck wherever two of them touch.
 
-A ball has a round patch towards each of its twelve neighbours, which is either capped or drawn out to a neck.
+A ball's skin has a sector towards each of its twelve neighbours. Its middle is a cap, or else a neck.
 """
 
 from collections.abc import Collection, Iterator, Sequence
@@ -10,8 +10,16 @@ from itertools import pairwise
 from math import cos, radians, sin
 
 from packsat.decoders.geometry.polyhedra import Corner
-from packsat.decoders.geometry.solids import Face, sides_of, solid_of
-from packsat.decoders.geometry.vectors import between, dot, index_of_nearest, plus, rounded, scaled, unit
+from packsat.decoders.geometry.solids import CellFace, sides_of, solid_of
+from packsat.decoders.geometry.vectors import (
+    between,
+    dot,
+    index_of_nearest,
+    plus,
+    rounded,
+    scaled,
+    unit_vector,
+)
 from packsat.models.lattice import ORIGIN, Cell, Lattice, Vector, add, subtract
 
 # Necks on one ball may be only 60 degrees apart, so each must spread less than 30 from its axis.
@@ -23,8 +31,8 @@ Polygon = list[int]
 
 
 @dataclass(frozen=True)
-class _Patch:
-    skirt: list[Polygon]  # from the neighbouring patches to the ring
+class _Sector:
+    skirt: list[Polygon]  # from the neighbouring sectors to the ring
     ring: list[int]
     cap: list[Polygon]
 
@@ -37,36 +45,38 @@ class Ball:
         self._solid = solid_of(lattice, ORIGIN)
         self.points: list[Vector] = []
         self._indices: dict[Vector, int] = {}
-        self._patches = {face.step: self._patch(face) for face in self._solid.faces}
+        self._sectors = {face.step: self._sector(face) for face in self._solid.faces}
         self._far_rings = {face.step: self._far_ring(face) for face in self._solid.faces}
 
     def polygons(self, cells: Collection[Cell]) -> Iterator[list[Corner]]:
         """The skin of a piece. Each corner is a cell and an index into `points`."""
         for cell in cells:
-            for step, patch in self._patches.items():
+            for step, sector in self._sectors.items():
                 other = add(cell, step)
-                for polygon in patch.skirt if other in cells else patch.skirt + patch.cap:
+                for polygon in sector.skirt if other in cells else sector.skirt + sector.cap:
                     yield [(cell, at) for at in polygon]
                 if other in cells and cell < other:
-                    near, far = sides_of(patch.ring), sides_of(self._far_rings[step])
+                    near, far = sides_of(sector.ring), sides_of(self._far_rings[step])
                     for (a, b), (c, d) in zip(near, far, strict=True):
                         yield [(cell, a), (cell, b), (other, d), (other, c)]
 
-    def _patch(self, face: Face) -> _Patch:
+    def _sector(self, face: CellFace) -> _Sector:
         corners = [self._solid.corners[at] for at in face.corners]
-        steps = 2 * self._detail + 2  # along each side of the patch
+        steps = 2 * self._detail + 2  # along each side of the sector
         shares = [part / steps for part in range(steps)]
-        rim = [unit(between(start, end, share)) for start, end in sides_of(corners) for share in shares]
-        sideways = (unit(plus(point, face.normal, -dot(point, face.normal))) for point in rim)
+        rim = [
+            unit_vector(between(start, end, share)) for start, end in sides_of(corners) for share in shares
+        ]
+        sideways = (unit_vector(plus(point, face.normal, -dot(point, face.normal))) for point in rim)
         ring = [plus(scaled(face.normal, cos(_NECK_ANGLE)), each, NECK_SHARE) for each in sideways]
         cap = self._bands(ring, [face.normal] * len(ring))
-        return _Patch(self._bands(rim, ring), list(map(self._index, ring)), cap)
+        return _Sector(self._bands(rim, ring), list(map(self._index, ring)), cap)
 
     def _bands(self, outer: Sequence[Vector], inner: Sequence[Vector]) -> list[Polygon]:
         """The polygons between two loops on the ball. Where the inner one is a point, they are triangles."""
         spokes = list(zip(outer, inner, strict=True))
         loops = [
-            [self._index(unit(between(start, end, part / self._detail))) for start, end in spokes]
+            [self._index(unit_vector(between(start, end, part / self._detail))) for start, end in spokes]
             for part in range(self._detail + 1)
         ]
         return [
@@ -75,11 +85,11 @@ class Ball:
             for (a, b), (c, d) in zip(sides_of(wide), sides_of(narrow), strict=True)
         ]
 
-    def _far_ring(self, face: Face) -> list[int]:
+    def _far_ring(self, face: CellFace) -> list[int]:
         """For each point of a ring, the point of the next ball that faces it."""
-        far = self._patches[subtract(ORIGIN, face.step)].ring
+        far = self._sectors[subtract(ORIGIN, face.step)].ring
         points = [self.points[at] for at in far]
-        return [far[index_of_nearest(self.points[at], points)] for at in self._patches[face.step].ring]
+        return [far[index_of_nearest(self.points[at], points)] for at in self._sectors[face.step].ring]
 
     def _index(self, point: Vector) -> int:
         index = self._indices.setdefault(rounded(point), len(self.points))

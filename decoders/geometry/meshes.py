@@ -17,7 +17,7 @@ _SEEN_DIGITS = 4
 
 
 @dataclass(frozen=True)
-class Mesh:
+class CellMesh:
     points: Sequence[Vector]
     triangles: Sequence[tuple[int, int, int]]  # anticlockwise when seen from outside
     cells: Sequence[Cell]  # to which each triangle belongs
@@ -25,7 +25,7 @@ class Mesh:
     seams: Sequence[Line] = ()  # between cells, where it does not
 
 
-def seen_mesh(shape: Shape, shift: Vector = ORIGIN) -> Mesh:
+def seen_mesh(shape: Shape, shift: Vector = ORIGIN) -> CellMesh:
     """For a viewer. Its coordinates are short, since they are written as text."""
 
     def placed(point: Vector) -> Vector:
@@ -46,7 +46,7 @@ def seen_mesh(shape: Shape, shift: Vector = ORIGIN) -> Mesh:
     return replace(mesh, edges=sorted(edges), seams=sorted(sides - edges))
 
 
-def printed_mesh(shape: Shape, clearance: float) -> Mesh:
+def printed_mesh(shape: Shape, clearance: float) -> CellMesh:
     """Watertight, and half the clearance inside the cells. That must be less than the grid's thickness."""
     if shape.lattice.has_balls:
         return _balls(shape, (1 - clearance) / 2, _PRINTED_DETAIL)
@@ -54,7 +54,7 @@ def printed_mesh(shape: Shape, clearance: float) -> Mesh:
     return _mesh(polygons, lambda corner: shrunk_point(shape.lattice, corner, clearance / 2))
 
 
-def _balls(shape: Shape, radius: float, detail: int) -> Mesh:
+def _balls(shape: Shape, radius: float, detail: int) -> CellMesh:
     ball = ball_of(shape.lattice, detail)
     centres = {cell: shape.lattice.position(cell) for cell in shape.cells}
     return _mesh(
@@ -62,7 +62,7 @@ def _balls(shape: Shape, radius: float, detail: int) -> Mesh:
     )
 
 
-def _mesh(polygons: Iterable[Sequence[Corner]], point_of: Callable[[Corner], Vector]) -> Mesh:
+def _mesh(polygons: Iterable[Sequence[Corner]], point_of: Callable[[Corner], Vector]) -> CellMesh:
     indices: dict[Corner, int] = {}
     triangles, cells = [], []
     for polygon in polygons:
@@ -70,4 +70,4 @@ def _mesh(polygons: Iterable[Sequence[Corner]], point_of: Callable[[Corner], Vec
         for second, third in pairwise(others):
             triangles.append((first, second, third))
             cells.append(polygon[0][0])
-    return Mesh(list(map(point_of, indices)), triangles, cells)
+    return CellMesh(list(map(point_of, indices)), triangles, cells)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from packsat.decoders.geometry.solids import Edge, Face, across, face_at, sides_of, solid_of
+from packsat.decoders.geometry.solids import CellEdge, CellFace, across, face_at, sides_of, solid_of
 from packsat.decoders.geometry.vectors import dot, plus
 from packsat.models.lattice import Cell, Lattice, Vector, add
 
@@ -16,7 +16,7 @@ class Patch:
     """A face of a cell that no other cell of its piece covers."""
 
     cell: Cell
-    face: Face
+    face: CellFace
     corners: list[Vector]
     outline: list[Line]  # its sides, but for those over which the piece's surface goes on flat
 
@@ -31,12 +31,12 @@ def patches_of(lattice: Lattice, cells: Collection[Cell]) -> Iterator[Patch]:
                 outline = [
                     (points[start], points[end])
                     for start, end in sides_of(face.corners)
-                    if not _goes_on_flat(lattice, cells, face, Edge(cell, end, start))
+                    if not _goes_on_flat(lattice, cells, face, CellEdge(cell, end, start))
                 ]
                 yield Patch(cell, face, list(points.values()), outline)
 
 
-def _goes_on_flat(lattice: Lattice, cells: Collection[Cell], face: Face, edge: Edge) -> bool:
+def _goes_on_flat(lattice: Lattice, cells: Collection[Cell], face: CellFace, edge: CellEdge) -> bool:
     next_outer_face = face_at(lattice, _around(lattice, cells, edge)[-1])
     return dot(face.normal, next_outer_face.normal) > 0.999
 
@@ -51,7 +51,7 @@ def shrunk_polygons(lattice: Lattice, cells: Collection[Cell]) -> Iterator[list[
         for face in solid_of(lattice, cell).faces:
             if add(cell, face.step) in cells:
                 for start, end in sides_of(face.corners):
-                    yield from _beside_slab(lattice, cells, Edge(cell, start, end))
+                    yield from _beside_slab(lattice, cells, CellEdge(cell, start, end))
             else:
                 yield [(cell, at) for at in face.corners]
 
@@ -63,7 +63,7 @@ def shrunk_point(lattice: Lattice, corner: Corner, inset: float) -> Vector:
     return plus(plus(lattice.position(cell), solid.corners[at]), solid.inwards[at], inset)
 
 
-def _beside_slab(lattice: Lattice, cells: Collection[Cell], edge: Edge) -> Iterator[list[Corner]]:
+def _beside_slab(lattice: Lattice, cells: Collection[Cell], edge: CellEdge) -> Iterator[list[Corner]]:
     """The slab's side if the rod there is empty, or else the rod's end if the knot there is empty.
 
     Several cells share each of these, and the least of them gives it.
@@ -82,7 +82,7 @@ def _beside_slab(lattice: Lattice, cells: Collection[Cell], edge: Edge) -> Itera
         yield [(each.cell, each.end) for each in ring]
 
 
-def _around(lattice: Lattice, cells: Collection[Cell], edge: Edge) -> list[Edge]:
+def _around(lattice: Lattice, cells: Collection[Cell], edge: CellEdge) -> list[CellEdge]:
     """The edge in each cell around it, until the way leaves the piece or comes back to the start."""
     ring = [edge]
     while (following := across(lattice, ring[-1])).cell in cells and following != edge:
@@ -95,7 +95,7 @@ def _is_surrounded(lattice: Lattice, cells: Collection[Cell], corner: Corner) ->
     for cell, at in met:  # the list grows as it is walked
         for start, end in solid_of(lattice, cell).face_along:
             if start == at:
-                twin = across(lattice, Edge(cell, start, end))
+                twin = across(lattice, CellEdge(cell, start, end))
                 if twin.cell not in cells:
                     return False
                 if (twin.cell, twin.start) not in met:

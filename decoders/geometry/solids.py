@@ -10,21 +10,12 @@ from itertools import combinations
 from math import atan2, hypot
 from typing import NamedTuple, TypeVar
 
-from packsat.decoders.geometry.vectors import (
-    cross,
-    dot,
-    index_of_nearest,
-    mean,
-    minus,
-    plus,
-    rounded,
-    scaled,
-    unit,
-)
+from packsat.decoders.geometry import vectors
+from packsat.decoders.geometry.vectors import cross, dot, minus, plus, rounded, scaled
 from packsat.models.grids import TETRA_OCTA
 from packsat.models.lattice import Cell, Lattice, Vector, add, subtract
 
-Corner = TypeVar("Corner")
+T = TypeVar("T")
 _TINY = 1e-9
 
 
@@ -34,7 +25,7 @@ class _Plane(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Face:
+class CellFace:
     step: Cell  # to the cell beyond it
     normal: Vector
     corners: tuple[int, ...]  # indices into the solid's corners, anticlockwise when seen from outside
@@ -43,10 +34,10 @@ class Face:
 @dataclass(frozen=True, eq=False)
 class Solid:
     corners: tuple[Vector, ...]  # measured from the cell's centre
-    faces: tuple[Face, ...]
+    faces: tuple[CellFace, ...]
 
     @cached_property
-    def face_along(self) -> dict[tuple[int, int], Face]:
+    def face_along(self) -> dict[tuple[int, int], CellFace]:
         """Two faces meet at each edge, and they run along it in opposite directions."""
         return {edge: face for face in self.faces for edge in sides_of(face.corners)}
 
@@ -69,7 +60,7 @@ class Solid:
         return round(2 * min(dot(edge, edge) / dot(edge, shrinking) for edge, shrinking in edges), 9)
 
 
-class Edge(NamedTuple):
+class CellEdge(NamedTuple):
     """An edge of a cell, between two corners of its solid. The direction picks one of its two faces."""
 
     cell: Cell
@@ -92,18 +83,18 @@ def face_normals(lattice: Lattice) -> list[Vector]:
     return list({rounded(face.normal): face.normal for face in faces}.values())
 
 
-def face_at(lattice: Lattice, edge: Edge) -> Face:
+def face_at(lattice: Lattice, edge: CellEdge) -> CellFace:
     return solid_of(lattice, edge.cell).face_along[edge.start, edge.end]
 
 
-def across(lattice: Lattice, edge: Edge) -> Edge:
+def across(lattice: Lattice, edge: CellEdge) -> CellEdge:
     """The same edge, as the cell beyond its face numbers it. Repeating this goes once around the edge."""
     face = face_at(lattice, edge)
     twins = _twin_corners(lattice, lattice.sort_of(edge.cell), face)
-    return Edge(add(edge.cell, face.step), twins[edge.start], twins[edge.end])
+    return CellEdge(add(edge.cell, face.step), twins[edge.start], twins[edge.end])
 
 
-def sides_of(polygon: Sequence[Corner]) -> list[tuple[Corner, Corner]]:
+def sides_of(polygon: Sequence[T]) -> list[tuple[T, T]]:
     return list(zip(polygon, [*polygon[1:], polygon[0]], strict=True))
 
 
@@ -116,7 +107,7 @@ def _solid(lattice: Lattice, cell: Cell) -> Solid:
         if all(dot(point, normal) < distance + _TINY for normal, distance in planes.values())
     )
     corners = tuple({rounded(point): point for point in inside}.values())
-    faces = (Face(step, plane.normal, _corners_on(plane, corners)) for step, plane in planes.items())
+    faces = (CellFace(step, plane.normal, _corners_on(plane, corners)) for step, plane in planes.items())
     return Solid(corners, tuple(faces))
 
 
@@ -125,10 +116,9 @@ def _wall(lattice: Lattice, cell: Cell, other: Cell) -> _Plane:
     line = minus(lattice.position(other), lattice.position(cell))
     share = 1 / 2
     if lattice == TETRA_OCTA and _is_mid_cube(cell) != _is_mid_cube(other):
-        share = (
-            2 / 3 if _is_mid_cube(cell) else 1 / 3
-        )  # a tetrahedron is twice as large as a corner beside it
-    return _Plane(unit(line), share * hypot(*line))
+        # A tetrahedron is twice as large as a corner beside it.
+        share = 2 / 3 if _is_mid_cube(cell) else 1 / 3
+    return _Plane(vectors.unit_vector(line), share * hypot(*line))
 
 
 def _is_mid_cube(cell: Cell) -> bool:
@@ -146,7 +136,7 @@ def _meeting_points(planes: Sequence[_Plane]) -> Iterator[Vector]:
 
 def _corners_on(plane: _Plane, corners: Sequence[Vector]) -> tuple[int, ...]:
     on_it = {at: each for at, each in enumerate(corners) if dot(each, plane.normal) > plane.distance - _TINY}
-    middle = mean(list(on_it.values()))
+    middle = vectors.mean(list(on_it.values()))
     right = minus(next(iter(on_it.values())), middle)
     up = cross(plane.normal, right)
 
@@ -158,8 +148,8 @@ def _corners_on(plane: _Plane, corners: Sequence[Vector]) -> tuple[int, ...]:
 
 
 @cache
-def _twin_corners(lattice: Lattice, cell: Cell, face: Face) -> dict[int, int]:
+def _twin_corners(lattice: Lattice, cell: Cell, face: CellFace) -> dict[int, int]:
     other = add(cell, face.step)
     shift = minus(lattice.position(cell), lattice.position(other))
     mine, theirs = solid_of(lattice, cell).corners, solid_of(lattice, other).corners
-    return {at: index_of_nearest(plus(mine[at], shift), theirs) for at in face.corners}
+    return {at: vectors.index_of_nearest(plus(mine[at], shift), theirs) for at in face.corners}

@@ -18,7 +18,7 @@ def scaled(vector: Vector, factor: float) -> Vector:
     return (factor * vector[0], factor * vector[1], factor * vector[2])
 
 
-def unit(vector: Vector) -> Vector:
+def unit_vector(vector: Vector) -> Vector:
     return scaled(vector, 1 / hypot(*vector))
 
 

@@ -14,14 +14,14 @@ from packsat.decoders.geometry.extents import extent_of, joined
 from packsat.decoders.geometry.solids import thickness_of
 from packsat.decoders.registry import OutputFile
 from packsat.decoders.solid.printing.beds import description, millimetres, on_beds, parts_for
-from packsat.decoders.solid.printing.bodies import (
-    MOST_CELLS,
-    Body,
-    body_of_cubes,
-    body_off_cubes,
-    lasting_gap,
-)
 from packsat.decoders.solid.printing.box import room_of
+from packsat.decoders.solid.printing.mesh3d import (
+    MOST_CELLS,
+    Mesh3D,
+    least_clearance,
+    mesh_of_cubes,
+    mesh_off_cubes,
+)
 from packsat.models.errors import InputError, import_extra, shown
 from packsat.models.lattice import Lattice
 from packsat.models.packing import Packing
@@ -41,11 +41,11 @@ def draw(subject: Packing | Puzzle, style: Style) -> list[OutputFile]:
         raise InputError("--with-box needs a board: give one with --box, or let solve or fit choose one")
     pieces = _pieces(subject, style.format)
     if not style.is_for_printer:
-        return [OutputFile(_file(_bodies(pieces, style, isinstance(subject, Puzzle)), style.format))]
+        return [OutputFile(_file(_meshes(pieces, style, isinstance(subject, Puzzle)), style.format))]
     named = [(piece.name, piece.shape) for piece in pieces]
     parts = parts_for(named, subject.board if style.with_box else None, style, style.format)
     return [
-        OutputFile(_file({part.object_name: part.body for part in bed}, style.format), description(bed))
+        OutputFile(_file({part.object_name: part.mesh for part in bed}, style.format), description(bed))
         for bed in on_beds(parts, style.bed, style.format)
     ]
 
@@ -113,36 +113,34 @@ def _longest_side(pieces: Sequence[Exhibit]) -> int:
     return ceil(max(joined(piece.extent for piece in pieces).size))
 
 
-def _bodies(pieces: Sequence[Exhibit], style: Style, are_apart: bool) -> dict[str, Body]:
-    clearance = max(style.clearance, lasting_gap(style.unit, _longest_side(pieces)))
+def _meshes(pieces: Sequence[Exhibit], style: Style, are_apart: bool) -> dict[str, Mesh3D]:
+    clearance = max(style.clearance, least_clearance(style.unit, _longest_side(pieces)))
     if pieces[0].shape.lattice.is_cubic:
         origin = bounding_box(piece.shape for piece in pieces).origin
-        bodies = [body_of_cubes(piece.shape, style.unit, clearance, origin) for piece in pieces]
+        meshes = [mesh_of_cubes(piece.shape, style.unit, clearance, origin) for piece in pieces]
     else:
-        bodies = [body_off_cubes(piece.shape, style.unit, clearance, piece.shift) for piece in pieces]
-        bodies = _set_down(bodies, are_apart)
+        meshes = [mesh_off_cubes(piece.shape, style.unit, clearance, piece.shift) for piece in pieces]
+        meshes = _set_down(meshes, are_apart)
     names = [f"{number} {printable(piece.name)}" for number, piece in enumerate(pieces, 1)]
-    return dict(zip(names, bodies, strict=True))
+    return dict(zip(names, meshes, strict=True))
 
 
-def _set_down(bodies: Sequence[Body], are_apart: bool) -> list[Body]:
-    """Moves the bodies into the corner of the bed. Pieces that are to be printed must each touch it."""
-    corners = [body.points.min(axis=0) for body in bodies]
+def _set_down(meshes: Sequence[Mesh3D], are_apart: bool) -> list[Mesh3D]:
+    """Moves the meshes into the corner of the bed. Pieces that are to be printed must each touch it."""
+    corners = [mesh.points.min(axis=0) for mesh in meshes]
     x, y, z = np.min(corners, axis=0)
     return [
-        body.shifted((-x, -y, -(corner[2] if are_apart else z)))
-        for body, corner in zip(bodies, corners, strict=True)
+        mesh.shifted((-x, -y, -(corner[2] if are_apart else z)))
+        for mesh, corner in zip(meshes, corners, strict=True)
     ]
 
 
-def _file(bodies: Mapping[str, Body], format_name: str) -> bytes:
+def _file(meshes: Mapping[str, Mesh3D], format_name: str) -> bytes:
     purpose = f"the {format_name} format"
     trimesh = import_extra("trimesh", "mesh", purpose)
-    meshes = {
-        name: trimesh.Trimesh(body.points, body.triangles, process=False) for name, body in bodies.items()
-    }
+    objects = {name: trimesh.Trimesh(it.points, it.triangles, process=False) for name, it in meshes.items()}
     if format_name == "stl":
-        return bytes(trimesh.util.concatenate(list(meshes.values())).export(file_type="stl"))
+        return bytes(trimesh.util.concatenate(list(objects.values())).export(file_type="stl"))
     for module in ("lxml", "networkx"):
         import_extra(module, "mesh", purpose)
-    return bytes(trimesh.Scene(meshes).export(file_type="3mf"))
+    return bytes(trimesh.Scene(objects).export(file_type="3mf"))

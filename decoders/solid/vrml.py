@@ -14,7 +14,7 @@ from packsat.decoders.drawing.spread import Exhibit, exhibits_of
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.drawing.surfaces import exposed_faces, indexed_quads
 from packsat.decoders.geometry.extents import Extent, joined
-from packsat.decoders.geometry.meshes import Mesh, seen_mesh
+from packsat.decoders.geometry.meshes import CellMesh, seen_mesh
 from packsat.decoders.registry import OutputFile
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
@@ -96,7 +96,7 @@ def _mesh_nodes(
         yield "] }"
 
 
-def _line_nodes(mesh: Mesh) -> Iterator[str]:
+def _line_nodes(mesh: CellMesh) -> Iterator[str]:
     for lines, grey in (mesh.edges, 0.1), (mesh.seams, 0.45):
         if lines:
             look = f"appearance Appearance {{ material Material {{ emissiveColor {grey} {grey} {grey} }} }}"

@@ -14,7 +14,7 @@ from packsat.decoders.geometry.extents import outer_points
 from packsat.decoders.geometry.meshes import SEEN_BALL_RADIUS
 from packsat.decoders.geometry.polyhedra import Patch, patches_of
 from packsat.decoders.geometry.solids import sides_of
-from packsat.decoders.geometry.vectors import between, cross, dot, mean, unit
+from packsat.decoders.geometry.vectors import between, cross, dot, mean, unit_vector
 from packsat.decoders.svg import figure
 from packsat.decoders.svg.figure import INK, Figure, Point, element, paint_dot, strokes
 from packsat.decoders.svg.oblique_view import oblique_extent, oblique_view
@@ -23,13 +23,13 @@ from packsat.decoders.svg.scene import Item, Scene
 from packsat.models.lattice import Cell, Vector, add
 from packsat.models.shape import Shape, colour_map
 
-_TO_EYE = unit((0.33, -1, 0.62))
-_RIGHT = unit(cross((0, 0, 1), _TO_EYE))
+_TO_EYE = unit_vector((0.33, -1, 0.62))
+_RIGHT = unit_vector(cross((0, 0, 1), _TO_EYE))
 _UP = cross(_TO_EYE, _RIGHT)
-_TO_LIGHT = unit((-0.35, -0.55, 1))
+_TO_LIGHT = unit_vector((-0.35, -0.55, 1))
 _LARGEST_FONT = 13
 
-_Painter = tuple[float, Callable[[], None]]  # how near it is, and what paints it
+_Deferred = tuple[float, Callable[[], None]]  # how near it is, and what paints it
 
 
 def from_a_corner(scene: Scene) -> Figure:
@@ -82,14 +82,14 @@ class _View:
             cell: scene.paints[name] for item in scene.items for cell, name in colour_map(item.shape).items()
         }
 
-    def faces(self) -> Iterator[_Painter]:
+    def faces(self) -> Iterator[_Deferred]:
         for item, cells in self._items():
             for patch in patches_of(self._lattice, cells):
                 is_covered = add(patch.cell, patch.face.step) in self._owners
                 if dot(patch.face.normal, _TO_EYE) > 0 and not is_covered:
                     yield dot(self._lattice.position(patch.cell), _TO_EYE), partial(self._face, item, patch)
 
-    def balls(self) -> Iterator[_Painter]:
+    def balls(self) -> Iterator[_Deferred]:
         for item, cells in self._items():
             for cell in cells:
                 centre = self._lattice.position(cell)
@@ -120,7 +120,7 @@ class _View:
         )
         self._mark(item, cell, (x, y), 1.4 * radius, item.colour)
 
-    def _neck(self, item: Item, one: Vector, other: Vector) -> _Painter:
+    def _neck(self, item: Item, one: Vector, other: Vector) -> _Deferred:
         """It begins on the skin of the further ball, and the nearer ball covers its other end."""
         far, near = sorted([one, other], key=lambda centre: dot(centre, _TO_EYE))
         line = [self._point(between(far, near, share)) for share in (0.42, 0.7)]

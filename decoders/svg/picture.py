@@ -17,8 +17,8 @@ from packsat.decoders.geometry.extents import extent_of
 from packsat.decoders.registry import OutputFile
 from packsat.decoders.svg.corner_view import from_a_corner, size_from_a_corner
 from packsat.decoders.svg.figure import Figure, caption, document, in_rows, padded, paint_dot, stacked
+from packsat.decoders.svg.glass_box import GlassBox
 from packsat.decoders.svg.scene import Item, Scene, frame_around, packing_scene, scale_for
-from packsat.decoders.svg.sheets.glass_box import GlassBox
 from packsat.decoders.svg.top_view import JOINS_KEY, from_above, heights_of, label_size, layer_runs
 from packsat.models.board import Board
 from packsat.models.packing import Packing, PlacedPiece

@@ -13,7 +13,7 @@ from xml.etree.ElementTree import Element
 from packsat.decoders.drawing.colours import Colour, hex_code, ink_on, seam_on
 from packsat.decoders.geometry.balls import NECK_SHARE
 from packsat.decoders.geometry.solids import sides_of, solid_of, thickness_of
-from packsat.decoders.geometry.vectors import mean, minus, unit
+from packsat.decoders.geometry.vectors import mean, minus, unit_vector
 from packsat.decoders.svg import figure
 from packsat.decoders.svg.figure import INK, Figure, Point, areas, element, paint_dot, strokes
 from packsat.decoders.svg.scene import Item, Scene
@@ -245,7 +245,7 @@ class _BallLayer(_Layer):
 
     def _spot(self, cell: Cell, other: Cell) -> Point:
         x, y, _ = minus(self._lattice.position(other), self._lattice.position(cell))
-        right, back, _ = unit((x, y, 0))
+        right, back, _ = unit_vector((x, y, 0))
         return self._point(cell, 0.36 * right, 0.36 * back)
 
     def _disc(self, middle: Point, radius: float, fill: str, rim: str = "none") -> Element:

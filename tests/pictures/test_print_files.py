@@ -15,9 +15,9 @@ from picture_samples import packing_of, random_packing
 from running import run
 
 import packsat
-from packsat.decoders.solid.printing.bodies import body_of
 from packsat.decoders.solid.printing.box import box_for
-from packsat.decoders.solid.printing.layout import GAP, lay_out
+from packsat.decoders.solid.printing.mesh3d import mesh_of
+from packsat.decoders.solid.printing.nesting import SPACING, nest
 from packsat.decoders.solid.printing.poses import poses_of
 from packsat.models.board import Board
 from packsat.models.cubic import SIDES
@@ -87,7 +87,7 @@ def assert_laid_out(meshes, bed):
         assert (mesh.bounds[1, : len(bed)] < np.add(bed, 1e-4)).all()
     for one, other in combinations(meshes, 2):
         gaps = np.maximum(one.bounds[0] - other.bounds[1], other.bounds[0] - one.bounds[1])
-        assert gaps[:2].max() > GAP - 1e-4
+        assert gaps[:2].max() > SPACING - 1e-4
 
 
 def stick(length):
@@ -166,22 +166,22 @@ def test_it_is_refused_before_the_search(folder, monkeypatch):
 def test_random_rectangles_each_get_one_spot_of_their_own():
     random = Random(0)
     sizes = [(random.uniform(1, 60), random.uniform(1, 60)) for _ in range(100)] + [(90, 200)]
-    beds = lay_out(sizes, (200, 90))
+    beds = nest(sizes, (200, 90))
     assert sorted(spot.index for bed in beds for spot in bed) == list(range(len(sizes)))
-    assert len(beds) <= 1.3 * sum((x + GAP) * (y + GAP) for x, y in sizes) / (205 * 95)
+    assert len(beds) <= 1.3 * sum((x + SPACING) * (y + SPACING) for x, y in sizes) / (205 * 95)
     for bed in beds:
         lows = np.array([(spot.x, spot.y) for spot in bed])
         highs = lows + [sizes[spot.index][:: -1 if spot.is_turned else 1] for spot in bed]
         assert (highs <= (200.001, 90.001)).all()
         for a, b in combinations(range(len(bed)), 2):
-            assert max(*(lows[a] - highs[b]), *(lows[b] - highs[a])) > GAP - 1e-6
+            assert max(*(lows[a] - highs[b]), *(lows[b] - highs[a])) > SPACING - 1e-6
 
 
 @pytest.mark.parametrize("name", [*BOARDS, "cubes"])
 def test_the_assembled_pieces_fit_their_tray_snugly_and_lift_out(name):
     packing = random_packing(2, (3, 3, 2)) if name == "cubes" else sample(name)
     tray = box_solid(packing.board, slack=0.5)
-    bodies = (body_of(piece.shape, 10, 0.01) for piece in packing.pieces)
+    bodies = (mesh_of(piece.shape, 10, 0.01) for piece in packing.pieces)
     pieces = [solid(body.points, body.triangles) for body in bodies]
 
     def collides(*shift):
@@ -197,7 +197,7 @@ def test_the_assembled_pieces_fit_their_tray_snugly_and_lift_out(name):
 def test_a_ragged_board_has_a_watertight_box_that_holds_it(name):
     lattice, cells = BOARDS[name]
     shape = shape_of(Random(name).sample(cells, len(cells) // 2), lattice=lattice)
-    body = body_of(shape, 10, 0.001)
+    body = mesh_of(shape, 10, 0.001)
     for slack in 0, 5:
         assert (box_solid(Board(shape, False), slack) ^ solid(body.points, body.triangles)).volume() < 1e-6
 

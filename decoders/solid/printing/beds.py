@@ -11,9 +11,9 @@ from packsat.decoders.drawing.captions import printable
 from packsat.decoders.drawing.limits import refuse_above
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.geometry.extents import extent_of
-from packsat.decoders.solid.printing.bodies import MOST_CELLS, Body, body_of, lasting_gap
 from packsat.decoders.solid.printing.box import box_for, room_of
-from packsat.decoders.solid.printing.layout import GAP, Spot, lay_out, table_for
+from packsat.decoders.solid.printing.mesh3d import MOST_CELLS, Mesh3D, least_clearance, mesh_of
+from packsat.decoders.solid.printing.nesting import SPACING, BedPlace, nest, table_for
 from packsat.decoders.solid.printing.poses import UPRIGHT, Pose, cheapest_poses, fitted, poses_of, spin
 from packsat.models.board import Board
 from packsat.models.errors import InputError
@@ -29,7 +29,7 @@ class Part:
     """A piece or the box. `number` counts the pieces from 1, and the box has none."""
 
     name: str
-    body: Body
+    mesh: Mesh3D
     overhangs: bool
     fits: bool
     number: int | None = None
@@ -50,10 +50,12 @@ def parts_for(
     """The pieces, and the box for a board, turned for printing. It refuses any that do not fit the bed."""
     shapes = [shape.at(ORIGIN) for _, shape in pieces]
     # The gap must survive rounding at the far corner of the bed. Without one, that depends on the pieces.
-    sides = style.bed or [2 * hypot(*(max(extent_of(shape).size) * style.unit + GAP for shape in shapes))]
-    clearance = max(style.clearance, min(lasting_gap(style.unit, max(sides) / style.unit), style.unit / 10))
+    sides = style.bed or [2 * hypot(*(max(extent_of(shape).size) * style.unit + SPACING for shape in shapes))]
+    clearance = max(
+        style.clearance, min(least_clearance(style.unit, max(sides) / style.unit), style.unit / 10)
+    )
     by_shape = {
-        shape: _part(body_of(shape, style.unit, clearance), poses_of(shape), style, shape.lattice)
+        shape: _part(mesh_of(shape, style.unit, clearance), poses_of(shape), style, shape.lattice)
         for shape in dict.fromkeys(shapes)
     }
     parts = [
@@ -66,11 +68,11 @@ def parts_for(
     return parts
 
 
-def _part(body: Body, poses: Sequence[Pose], style: Style, lattice: Lattice) -> Part:
+def _part(mesh: Mesh3D, poses: Sequence[Pose], style: Style, lattice: Lattice) -> Part:
     for pose in poses:
-        if resting := fitted(body, pose, style.bed, lattice):
+        if resting := fitted(mesh, pose, style.bed, lattice):
             return Part("", resting, pose.overhangs, fits=True)
-    return Part("", fitted(body, poses[0], None, lattice) or body, poses[0].overhangs, fits=False)
+    return Part("", fitted(mesh, poses[0], None, lattice) or mesh, poses[0].overhangs, fits=False)
 
 
 def _box(board: Board, style: Style, format_name: str) -> Part:
@@ -81,13 +83,13 @@ def _box(board: Board, style: Style, format_name: str) -> Part:
     )
     most = MOST_CELLS // 20 if room.lattice.has_balls else MOST_CELLS
     refuse_above(most, cells, "cells in the box", format_name, "leave out --with-box")
-    body = box_for(board, style.unit, style.slack, style.wall)
-    poses = [Pose(UPRIGHT, (), False)] if board.opening is None else cheapest_poses(body, room.lattice)
-    return replace(_part(body, poses, style, room.lattice), name="box")
+    mesh = box_for(board, style.unit, style.slack, style.wall)
+    poses = [Pose(UPRIGHT, (), False)] if board.opening is None else cheapest_poses(mesh, room.lattice)
+    return replace(_part(mesh, poses, style, room.lattice), name="box")
 
 
 def _refuse_misfits(parts: Iterable[Part], style: Style) -> None:
-    sizes = {(part.title, millimetres(part.body.size)): None for part in parts if not part.fits}
+    sizes = {(part.title, millimetres(part.mesh.size)): None for part in parts if not part.fits}
     if sizes and style.bed:
         named = [f"{title} ({size})" for title, size in sizes]
         more = f" and {len(named) - _MOST_NAMED} more" if len(named) > _MOST_NAMED else ""
@@ -99,29 +101,30 @@ def _refuse_misfits(parts: Iterable[Part], style: Style) -> None:
 
 def on_beds(parts: Sequence[Part], bed: Sequence[float] | None, format_name: str) -> list[list[Part]]:
     """The parts in their places, around the middle of each bed. Without a bed, they all lie together."""
-    sizes = [(float(part.body.size[0]), float(part.body.size[1])) for part in parts]
-    beds = lay_out(sizes, (bed[0], bed[1]) if bed else table_for(sizes))
+    sizes = [(float(part.mesh.size[0]), float(part.mesh.size[1])) for part in parts]
+    beds = nest(sizes, (bed[0], bed[1]) if bed else table_for(sizes))
     refuse_above(_MOST_BEDS, len(beds), "beds", format_name, "choose a smaller --unit")
     placed = [
-        [_at(spot, parts[spot.index]) for spot in sorted(spots, key=lambda it: it.index)] for spots in beds
+        [_at(place, parts[place.index]) for place in sorted(places, key=lambda it: it.index)]
+        for places in beds
     ]
     return [_centred(each, bed) for each in placed] if bed else placed
 
 
-def _at(spot: Spot, part: Part) -> Part:
-    body = part.body.turned(spin(90)) if spot.is_turned else part.body
-    return replace(part, body=body.shifted((spot.x, spot.y, 0)))
+def _at(place: BedPlace, part: Part) -> Part:
+    mesh = part.mesh.turned(spin(90)) if place.is_turned else part.mesh
+    return replace(part, mesh=mesh.shifted((place.x, place.y, 0)))
 
 
 def _centred(parts: list[Part], bed: Sequence[float]) -> list[Part]:
-    x, y, _ = np.max([part.body.points.max(axis=0) for part in parts], axis=0)
+    x, y, _ = np.max([part.mesh.points.max(axis=0) for part in parts], axis=0)
     margins = (max(bed[0] - x, 0) / 2, max(bed[1] - y, 0) / 2, 0)
-    return [replace(part, body=part.body.shifted(margins)) for part in parts]
+    return [replace(part, mesh=part.mesh.shifted(margins)) for part in parts]
 
 
 def description(parts: Sequence[Part]) -> str:
     """What follows the name of a bed's file."""
-    size = np.ptp(np.vstack([part.body.points for part in parts]), axis=0)
+    size = np.ptp(np.vstack([part.mesh.points for part in parts]), axis=0)
     hanging = [part for part in parts if part.overhangs]
     supports = (
         f"These overhang and may need supports: {_listed(hanging)}." if hanging else "Nothing overhangs."

@@ -12,7 +12,7 @@ import numpy as np
 
 from packsat.decoders.geometry.extents import extent_of
 from packsat.decoders.geometry.solids import face_normals, solid_of
-from packsat.decoders.solid.printing.bodies import Body, Floats, lasting_gap
+from packsat.decoders.solid.printing.mesh3d import Floats, Mesh3D, least_clearance
 from packsat.models.board import Board
 from packsat.models.cubic import SIDES
 from packsat.models.errors import InputError, import_extra
@@ -30,17 +30,17 @@ def room_of(board: Board) -> Shape:
     return shape_of(cells, lattice=board.shape.lattice)
 
 
-def box_for(board: Board, unit: float, slack: float, wall: float) -> Body:
+def box_for(board: Board, unit: float, slack: float, wall: float) -> Mesh3D:
     """It lies around the board's cells, where they are."""
     if not _can_be_filled(board):
         raise InputError("the box cannot be filled: its 'opening' does not lead to every cell of the board")
     room = room_of(board)
-    hair = lasting_gap(unit, max(extent_of(room).size))
+    hair = least_clearance(unit, max(extent_of(room).size))
     # With a hair more, two walls cannot meet exactly along an edge, as they might with round measures.
     builder = _Builder(room, unit, slack + hair, wall)
     solid = builder.tray() if board.opening is None else builder.box(board.opening)
     mesh = solid.simplify(hair / 10).to_mesh64()
-    return Body(np.array(mesh.vert_properties[:, :3]), np.array(mesh.tri_verts, dtype=np.int64))
+    return Mesh3D(np.array(mesh.vert_properties[:, :3]), np.array(mesh.tri_verts, dtype=np.int64))
 
 
 def _can_be_filled(board: Board) -> bool:

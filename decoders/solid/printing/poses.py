@@ -1,4 +1,4 @@
-"""How to turn a body so that it needs the least support and fits the bed."""
+"""How to turn a mesh so that it needs the least support and fits the bed."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,12 +9,12 @@ from math import cos, inf, radians, sin, sqrt
 import numpy as np
 
 from packsat.decoders.geometry.solids import face_normals
-from packsat.decoders.geometry.vectors import cross, dot, rounded, unit
-from packsat.decoders.solid.printing.bodies import Body, Floats, body_of, lasting_gap
+from packsat.decoders.geometry.vectors import cross, dot, rounded, unit_vector
+from packsat.decoders.solid.printing.mesh3d import Floats, Mesh3D, least_clearance, mesh_of
 from packsat.models.lattice import Lattice, Vector
 from packsat.models.shape import Shape
 
-ROUNDING = 1e-6  # in mm; a body that is just as large as the bed must fit it
+ROUNDING = 1e-6  # in mm; a mesh that is just as large as the bed must fit it
 UPRIGHT = np.eye(3)
 
 # A face needs support if it leans out by more than 45 degrees. Faces at just that angle pass.
@@ -37,23 +37,23 @@ def poses_of(shape: Shape) -> list[Pose]:
         poses = [_pose_of_balls(centres, rotation) for rotation in rotations]
     else:
         # The real clearance would make equal overhangs differ slightly, and so decide the ties.
-        cells = body_of(shape, 1, lasting_gap(1, 1) / 100)
+        cells = mesh_of(shape, 1, least_clearance(1, 1) / 100)
         poses = [pose_of(cells, rotation) for rotation in rotations]
     return sorted(poses, key=lambda pose: pose.cost)
 
 
-def cheapest_poses(body: Body, lattice: Lattice) -> list[Pose]:
+def cheapest_poses(mesh: Mesh3D, lattice: Lattice) -> list[Pose]:
     """Those with the least overhang, the best first."""
-    poses = sorted((pose_of(body, rotation) for rotation in _rotations(lattice)), key=lambda pose: pose.cost)
+    poses = sorted((pose_of(mesh, rotation) for rotation in _rotations(lattice)), key=lambda pose: pose.cost)
     return [pose for pose in poses if pose.cost[:2] == poses[0].cost[:2]]
 
 
-def pose_of(body: Body, rotation: Floats) -> Pose:
+def pose_of(mesh: Mesh3D, rotation: Floats) -> Pose:
     """Standing on a face comes first, then the least area that needs support, then the least that leans out.
 
     Ties go to the larger footprint, and then to the lower height.
     """
-    corners = body.turned(rotation).points[body.triangles]
+    corners = mesh.turned(rotation).points[mesh.triangles]
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]) / 2  # as long as areas
     shadows, tops = -normals[:, 2], corners[:, :, 2].max(axis=1)
     on_bed = tops < 1e-4
@@ -70,12 +70,12 @@ def _pose_of_balls(centres: Floats, rotation: Floats) -> Pose:
     return Pose(rotation, (round(heights.sum(), 3), -int((heights == 0).sum()), heights.max()), True)
 
 
-def fitted(body: Body, pose: Pose, bed: Sequence[float] | None, lattice: Lattice) -> Body | None:
-    """The body in that pose, spun on the bed to take little room, or None if it fits at no angle.
+def fitted(mesh: Mesh3D, pose: Pose, bed: Sequence[float] | None, lattice: Lattice) -> Mesh3D | None:
+    """The mesh in that pose, spun on the bed to take little room, or None if it fits at no angle.
 
-    It may still need a quarter turn, which is left to the layout.
+    It may still need a quarter turn, which is left to the nesting.
     """
-    resting = body.turned(pose.rotation)
+    resting = mesh.turned(pose.rotation)
     width, depth, height = (*(bed or (inf, inf)), inf)[:3]
     if resting.size[2] > height + ROUNDING:
         return None
@@ -102,12 +102,12 @@ def _rotations(lattice: Lattice) -> list[Floats]:
     normals = face_normals(lattice)
     if lattice.has_balls:  # they rest on any plane through two rows of balls
         crossings = (cross(*pair) for pair in combinations(normals, 2) if abs(dot(*pair)) < 0.99)
-        normals = normals + [unit(each) for each in crossings]
+        normals = normals + [unit_vector(each) for each in crossings]
     ups = {rounded(up): up for x, y, z in normals for up in ((x, y, z), (-x, -y, -z))}
     return [UPRIGHT, *(_turning_up(up) for key, up in ups.items() if key != (0, 0, 1))]
 
 
 def _turning_up(up: Vector) -> Floats:
     """Its rows are made by cross products, so they are right-handed and never mirror a piece."""
-    away = unit(cross(up, (1, 0, 0) if abs(up[0]) < 0.9 else (0, 0, 1)))
+    away = unit_vector(cross(up, (1, 0, 0) if abs(up[0]) < 0.9 else (0, 0, 1)))
     return np.array([cross(away, up), away, up])

@@ -3,28 +3,33 @@
 A step has two pictures from a corner, and a plan of the layers, which also shows what faces away.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import hypot
 
 from packsat.assembly.steps import Assembly, Shapes, Step
+from packsat.assembly.straight import Way
 from packsat.decoders.drawing import step_captions
 from packsat.decoders.drawing.colours import WALL_GREY
 from packsat.decoders.drawing.new_pieces import hint_notes
+from packsat.decoders.drawing.surfaces import SEEN_NORMALS
 from packsat.decoders.svg.corner_view import from_a_corner, size_from_a_corner
-from packsat.decoders.svg.figure import Figure, Point, in_rows, stacked
+from packsat.decoders.svg.figure import Figure, Point, in_rows, stacked, strokes
+from packsat.decoders.svg.glass_box import GlassBox
+from packsat.decoders.svg.oblique_view import oblique_point
 from packsat.decoders.svg.scene import Item, Scene, frame_around, packing_scene, scale_for, step_scene
-from packsat.decoders.svg.sheets.arrows import ARROW_LENGTH, with_arrows_in_view
-from packsat.decoders.svg.sheets.glass_box import GlassBox
 from packsat.decoders.svg.sheets.layer_plan import LEAST_DETAILED_SCALE, layer_plan, on_ground, plan_scale
 from packsat.decoders.svg.sheets.pages import HEIGHT, NAME_HEIGHT, WIDTH, named, panel
 from packsat.decoders.svg.top_view import JOINS_KEY, layer_runs
+from packsat.models.lattice import ORIGIN, Cell, subtract
 from packsat.models.packing import Packing
-from packsat.models.shape import Shape, bounding_box
+from packsat.models.shape import Shape, Span, bounding_box, spans_of
 
 _THIRD, _HALF = HEIGHT / 3 - 68, HEIGHT / 2 - 68  # of a page, less the room for the words
 _EASY_SCALE = 6  # cells of 1.5 mm can just be counted
-_MARGIN = 0.7 * ARROW_LENGTH  # around a picture
+_ARROW_LENGTH = 30
+_MARGIN = 0.7 * _ARROW_LENGTH  # around a picture
 
 
 @dataclass(frozen=True)
@@ -103,21 +108,18 @@ class _Painter:
             frame = bounding_box(shapes) if len(shapes) > 1 else frame_around(shapes[0])
             alone = replace(step_scene(self._whole, {}, step.moving), frame=frame, board=None)
             if step.way.side != "top" or not self._assembly.is_plain:
-                view = with_arrows_in_view(view, after, shapes, step.way)
+                view = _with_arrows(view, after, shapes, step.way)
             place = "Put it here" if self._assembly.is_plain else "Put it in this far"
             pictures = [("Take", self._view(alone, None)), (place, view)]
         else:
             before = self._scene(step, step.before)
             start = self._view(before, step.walls)
-            pushed = with_arrows_in_view(start, before, step.before.values(), step.way)
+            pushed = _with_arrows(start, before, step.before.values(), step.way)
             pictures = [("Before", pushed), ("After", view)]
         heading = step_captions.heading(number, self._assembly, self._titles)
         lines = [step_captions.sentence(step, self._titles, brief=self._assembly.is_plain)]
-        if (
-            self._assembly.is_plain
-            and self.least_scale < LEAST_DETAILED_SCALE
-            and after.frame.lattice.is_cubic
-        ):
+        cubes_are_tiny = after.frame.lattice.is_cubic and self.least_scale < LEAST_DETAILED_SCALE
+        if self._assembly.is_plain and cubes_are_tiny:
             lines += [step_captions.distances(shape, self._packing.board) for shape in step.moving.values()]
         return panel(heading, lines, [self._with_plan(pictures, after, step.walls)])
 
@@ -159,3 +161,39 @@ class _Painter:
     def _in_its_room(self, picture: Figure) -> Figure:
         placed = picture.at(_MARGIN, self._margin_down)
         return Figure(self._layout.picture[0], picture.height + 2 * self._margin_down, [placed])
+
+
+def _with_arrows(view: Figure, scene: Scene, shapes: Iterable[Shape], way: Way) -> Figure:
+    """Each piece is pushed or pulled, whichever puts its arrow on the end that faces the reader."""
+    pushes = way.outward in SEEN_NORMALS
+    normal = way.outward if pushes else subtract(ORIGIN, way.outward)
+
+    def prominence(span: Span) -> tuple[int, ...]:
+        x, y, z = low = span[0]
+        return normal[way.axis] * low[way.axis], -y, z, x
+
+    for shape in shapes:
+        view = _with_arrow(view, *_ray(scene, max(spans_of(shape), key=prominence), normal), pushes)
+    return view
+
+
+def _ray(scene: Scene, span: Span, normal: Cell) -> tuple[Point, Point]:
+    """The middle of one face of the span, and the direction in which it looks, as they lie in the picture."""
+    middle = [(a + b + out * (b - a)) / 2 for a, b, out in zip(*span, normal, strict=True)]
+    x, y = oblique_point(scene, middle)
+    out_x, out_y = oblique_point(scene, [at + out for at, out in zip(middle, normal, strict=True)])
+    length = hypot(out_x - x, out_y - y)
+    return (x, y), ((out_x - x) / length, (out_y - y) / length)
+
+
+def _with_arrow(view: Figure, face: Point, outward: Point, pushes: bool) -> Figure:
+    dx, dy = outward
+    far = (face[0] + _ARROW_LENGTH * dx, face[1] + _ARROW_LENGTH * dy)
+    lines = _arrow_lines(far, face, outward) if pushes else _arrow_lines(face, far, (-dx, -dy))
+    return replace(view, elements=[*view.elements, strokes(lines, 6, "white"), strokes(lines, 3, "#c00000")])
+
+
+def _arrow_lines(tail: Point, tip: Point, backward: Point) -> list[Sequence[Point]]:
+    (x, y), (dx, dy) = tip, backward
+    left, right = ((x + 9 * dx + turn * dy, y + 9 * dy - turn * dx) for turn in (-5, 5))
+    return [[tail, tip], [left, tip, right]]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from packsat.decoders.solid.printing.poses import ROUNDING
 
-GAP = 5.0  # between neighbours, in mm
+SPACING = 5.0  # between neighbours, in mm
 
 Size = tuple[float, float]
 
@@ -21,18 +21,18 @@ class _Area(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Spot:
+class BedPlace:
     index: int  # into the list of sizes
     x: float
     y: float
     is_turned: bool  # by a quarter
 
 
-def lay_out(sizes: Sequence[Size], bed: Size) -> list[list[Spot]]:
-    """The spots on each bed. Each size must fit the bed, as it is or turned."""
+def nest(sizes: Sequence[Size], bed: Size) -> list[list[BedPlace]]:
+    """The places on each bed. Each size must fit the bed, as it is or turned."""
     # With a gap added to each rectangle and to the bed, rectangles may touch, and may reach the bed's edge.
-    padded = [(width + GAP, depth + GAP) for width, depth in sizes]
-    room = _Area(0, 0, bed[0] + GAP + ROUNDING, bed[1] + GAP + ROUNDING)
+    padded = [(width + SPACING, depth + SPACING) for width, depth in sizes]
+    room = _Area(0, 0, bed[0] + SPACING + ROUNDING, bed[1] + SPACING + ROUNDING)
     measures: list[Callable[[Size], float]] = [lambda size: size[0] * size[1], max, min]
     tries = (_fill(padded, room, measure, in_rows) for measure, in_rows in product(measures, (True, False)))
     return min(tries, key=len)
@@ -40,16 +40,16 @@ def lay_out(sizes: Sequence[Size], bed: Size) -> list[list[Spot]]:
 
 def table_for(sizes: Sequence[Size]) -> Size:
     """A bed that holds them all, and is about as wide as they will be deep."""
-    area = sum((width + GAP) * (depth + GAP) for width, depth in sizes)
-    return max(1.2 * sqrt(area), *map(max, sizes)), sum(max(size) + GAP for size in sizes)
+    area = sum((width + SPACING) * (depth + SPACING) for width, depth in sizes)
+    return max(1.2 * sqrt(area), *map(max, sizes)), sum(max(size) + SPACING for size in sizes)
 
 
 def _fill(
     sizes: list[Size], room: _Area, measure: Callable[[Size], float], in_rows: bool
-) -> list[list[Spot]]:
+) -> list[list[BedPlace]]:
     """The largest first, each into the smallest free area that takes it, on the first bed that has one."""
     narrowest = min(map(min, sizes))
-    beds: list[list[Spot]] = []
+    beds: list[list[BedPlace]] = []
     free: list[tuple[int, _Area]] = []  # each after the number of its bed
     for index in sorted(range(len(sizes)), key=lambda index: -round(measure(sizes[index]), 6)):
         size = sizes[index]
@@ -61,7 +61,7 @@ def _fill(
             number, area = len(beds), room
             beds.append([])
         width, depth = _ways_in(size, area)[0]
-        beds[number].append(Spot(index, area.x, area.y, (width, depth) != size))
+        beds[number].append(BedPlace(index, area.x, area.y, (width, depth) != size))
         rests = _rests(area, width, depth, in_rows)
         free += [(number, rest) for rest in rests if min(rest.width, rest.depth) >= narrowest]
     return beds
