@@ -106,7 +106,7 @@ def _stacked(packing: Packing) -> Assembly:
 def _straight_moves(packing: Packing, open: str | None, titles: Sequence[str]) -> Sequence[Move]:
     built = with_straight_moves(packing, open, NO_LIMIT)
     if built is None or built.moves is None:
-        advice = "`solve --buildable`" if open is None else "`solve --buildable`, without --open,"
+        advice = "`solve()` with `buildable`" + ("" if open is None else ", and without `open`,")
         raise NoAssemblyOrderError(
             f"{why_no_order(packing, open, titles)}. "
             f"So it cannot be built by one straight slide each; {advice} tries other slides"

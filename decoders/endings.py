@@ -48,7 +48,7 @@ def format_by_ending(path: Path | None, *choices: str) -> str:
     if named := next((choice for choice in choices if ending in _ENDINGS.get(choice, ())), None):
         return named
     offers = ", ".join(f"{_ENDINGS.get(choice, ['.txt'])[0]} for {choice}" for choice in choices)
-    raise InputError(f"{path}: {ending} is the ending of another format; use {offers}")
+    raise InputError(f"{ending} is the ending of another format; use {offers}", path)
 
 
 def picture_by_ending(ending: str, is_format_named: bool) -> str | None:

@@ -20,16 +20,7 @@ from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.replay import first_fault_in_moves
 
-_FLAGS = {
-    "open": "--open",
-    "tunnels": "--no-tunnels",
-    "unit": "--unit",
-    "clearance": "--clearance",
-    "bed": "--bed",
-    "with_box": "--with-box",
-    "slack": "--slack",
-    "wall": "--wall",
-}
+_OPTIONS = dict.fromkeys(option for format in FORMATS.values() for option in format.options)
 
 
 @dataclass(frozen=True)
@@ -125,7 +116,7 @@ class Renderer:
             )
 
     def can_build(self, packing: Packing) -> bool:
-        """False if steps are asked for and cannot be given. `--open` allows only a straight order."""
+        """False if steps are asked for and cannot be given. `open` allows only a straight order."""
         if packing.moves is not None and self.style.open is None:
             return True
         return not self.wants_order or has_order(packing, self.style.open)
@@ -135,20 +126,20 @@ class Renderer:
         return self.format.load().box_sentence(subject, self.style) if self.format.is_mesh else None
 
     def warn_of_idle_options(self, shows_packing: bool = True, search_reads_open: bool = False) -> None:
-        for option, flag in _FLAGS.items():
-            if getattr(self.style, option) == getattr(Style, option) or (
-                option == "open" and search_reads_open
-            ):
+        for option in _OPTIONS:
+            is_default = getattr(self.style, option) == getattr(Style, option)
+            if is_default or (option == "open" and search_reads_open):
                 continue
+            named = "`tunnels=False`" if option == "tunnels" else f"`{option}`"
             if option == "open" and not shows_packing:
-                warn_of_idle(flag, "it is for packings")
+                warn_of_idle(named, "it is for packings")
             elif option == "tunnels" and not self.lattice.is_cubic:
-                warn_of_idle(flag, "only cubes have tunnels")
+                warn_of_idle(named, "only cubes have tunnels")
             elif option not in self.format.options:
                 readers = ", ".join(name for name, format in FORMATS.items() if option in format.options)
-                warn_of_idle(flag, f"the format is {self.name}, and it is for {readers}")
+                warn_of_idle(named, f"the format is {self.name}, and it is for {readers}")
             elif option in ("slack", "wall") and not self.style.with_box:
-                warn_of_idle(flag, "it is for --with-box")
+                warn_of_idle(named, "it is for `with_box`")
 
     def _check(self, puzzle: Puzzle) -> None:
         require_choice("format", self.name, FORMATS)
@@ -165,15 +156,16 @@ class Renderer:
 
     def _check_off_cubes(self, puzzle: Puzzle) -> None:
         if self.format.cubes_only:
-            require_cubes(self.lattice, f"the {self.name} format", "use --format grid or svg")
+            require_cubes(self.lattice, f"the {self.name} format", "use `format=grid` or svg")
         if self._format_on_cubes.needs_order and not can_be_stacked(puzzle):
             raise InputError(
                 f"the {self._picture} format is for cubes, balls and flat puzzles, not for a solid puzzle "
-                f"on the {self.lattice.name} grid; use --format svg for its layers, or html to pull it apart"
+                f"on the {self.lattice.name} grid; use `format=svg` for its layers, or html to pull it apart"
             )
         if self.style.open is not None:
-            instead = "steps to build from above" if can_be_stacked(puzzle) else "html to pull it apart"
-            require_cubes(self.lattice, "--open", f"leave it out, and use --format {instead}")
+            stacks = can_be_stacked(puzzle)
+            instead = "`format=steps` to build from above" if stacks else "`format=html` to pull it apart"
+            require_cubes(self.lattice, "`open`", f"leave it out, and use {instead}")
 
 
 def blockers_text(packing: Packing, open: str | None) -> str:

@@ -10,7 +10,7 @@ from packsat.models.shape import Shape
 _MOST_CELLS = 100_000  # for formats that draw every cube
 _MOST_TEXT_CELLS, _LONGEST_TEXT_SIDE = 250_000, 2_000  # for the dots and grid formats
 _MOST_MESHED_CELLS, _MOST_MESHED_BALLS = 20_000, 1000  # a ball takes about a thousand triangles
-_USE_SVG = "--format svg draws boxes of any size"
+_USE_SVG = "`format=svg` draws boxes of any size"
 
 
 def refuse_above(most: int, amount: int, things: str, format_name: str, advice: str = _USE_SVG) -> None:
@@ -28,7 +28,7 @@ def refuse_large_meshes(shapes: Sequence[Shape], format_name: str) -> None:
     has_balls = any(shape.lattice.has_balls for shape in shapes)
     most, things = (_MOST_MESHED_BALLS, "balls") if has_balls else (_MOST_MESHED_CELLS, "cells")
     amount = sum(shape.volume for shape in shapes if not shape.lattice.is_cubic)
-    refuse_above(most, amount, things, format_name, "use --format svg")
+    refuse_above(most, amount, things, format_name, "use `format=svg`")
 
 
 def fits_text(shape: Shape) -> bool:
@@ -38,4 +38,4 @@ def fits_text(shape: Shape) -> bool:
 def refuse_large_text(shape: Shape) -> None:
     if not fits_text(shape):
         sides = size_text(shape.size, True) if shape.lattice.is_cubic else f"a board of {amount_text(shape)}"
-        raise TooLargeError(f"{sides} is too big for a text picture: use --format svg")
+        raise TooLargeError(f"{sides} is too big for a text picture: use `format=svg`")

@@ -55,7 +55,7 @@ def puzzle_shapes(puzzle: Puzzle) -> list[Shape]:
 def _spread_pieces(puzzle: Puzzle, format_name: str) -> list[Exhibit]:
     """Every copy that a packing may use. A piece without a limit appears as often as it must, or once."""
     counts = [_copies(piece, puzzle) for piece in puzzle.pieces]
-    refuse_above(_MOST_PIECES, sum(counts), "pieces", format_name, "--format svg draws each piece once")
+    refuse_above(_MOST_PIECES, sum(counts), "pieces", format_name, "`format=svg` draws each piece once")
     pieces = [piece for piece, count in zip(puzzle.pieces, counts, strict=True) for _ in range(count)]
     refuse_large_meshes([piece.shape for piece in pieces], format_name)
     shapes = [with_fewest_layers(piece.shape) for piece in pieces]

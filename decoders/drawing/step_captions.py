@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from packsat.assembly.steps import Assembly, Step
-from packsat.decoders.drawing.captions import counted, listed, opening_text
+from packsat.decoders.drawing.captions import opening_text
 from packsat.models.board import Board
 from packsat.models.lattice import subtract
 from packsat.models.packing import Packing
 from packsat.models.shape import Shape
+from packsat.models.words import counted, listed
 
 
 def how_to_hold(assembly: Assembly) -> list[str]:
@@ -26,7 +27,7 @@ def heading(number: int, assembly: Assembly, titles: Sequence[str]) -> str:
     """For the step with this number, counted from 1."""
     text = f"Step {number} of {len(assembly.steps)}"
     if pieces := assembly.steps[number - 1].sub_assembly:
-        return f"{text}, apart from the rest, joining {listed(titles[at] for at in pieces)}"
+        return f"{text}, apart from the rest, joining {listed([titles[at] for at in pieces])}"
     return text
 
 
@@ -44,13 +45,13 @@ def distances(shape: Shape, board: Board) -> str:
 
 def sentence(step: Step, titles: Sequence[str], brief: bool = False) -> str:
     """What to do. A `brief` one says where a piece comes from, and leaves its heading to the picture."""
-    names, is_one = listed(titles[at] for at in step.moving), len(step.moving) == 1
+    names, is_one = listed([titles[at] for at in step.moving]), len(step.moving) == 1
     if step.way is None:
         if is_one:
             return f"Start with piece {names}, turned as shown"
         return f"Start with pieces {names}, which stay together, arranged as shown"
     if step.under:
-        return f"Piece {names} must be tilted or slid in under {listed(titles[at] for at in step.under)}"
+        return f"Piece {names} must be tilted or slid in under {listed([titles[at] for at in step.under])}"
     if step.distance is None:
         subject = f"Piece {names} goes in" if is_one else f"Pieces {names} go in together"
         return f"{subject} {step.way.source if brief else step.way.text}"

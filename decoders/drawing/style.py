@@ -38,6 +38,6 @@ def bed_sides(bed: str | Iterable[float] | None) -> tuple[float, ...] | None:
         if len(sides) in (2, 3) and all(0 < side <= _LONGEST_BED for side in sides):
             return sides
     raise InputError(
-        f"--bed takes two or three sides in mm, above 0 and up to {_LONGEST_BED}, "
+        f"`bed` takes two or three sides in mm, above 0 and up to {_LONGEST_BED}, "
         f"such as 220x220 or 220x220x250, not {shown(bed)}"
     )

@@ -89,9 +89,9 @@ def _json_errors(first_line: int) -> Iterator[None]:
     try:
         yield
     except json.JSONDecodeError as error:
-        raise InputError(f"line {first_line + error.lineno - 1}: not JSON: {error.msg}") from None
+        raise InputError(f"not JSON: {error.msg}", f"line {first_line + error.lineno - 1}") from None
     except (RecursionError, ValueError):
-        raise InputError(f"line {first_line}: the JSON is nested too deeply or has a huge number") from None
+        raise InputError("the JSON is nested too deeply or has a huge number", f"line {first_line}") from None
 
 
 def _packing(value: Any, puzzle: Puzzle) -> Packing:

@@ -38,7 +38,9 @@ def draw(subject: Packing | Puzzle, style: Style) -> list[OutputFile]:
     With a bed or a box, it returns a file for each bed instead, in which the parts are turned for printing.
     """
     if style.with_box and subject.board is None:
-        raise InputError("--with-box needs a board: give one with --box, or let solve or fit choose one")
+        raise InputError(
+            "`with_box` needs a board: give one with `box`, or let `solve()` or `fit()` choose one"
+        )
     pieces = _pieces(subject, style.format)
     if not style.is_for_printer:
         return [OutputFile(_file(_meshes(pieces, style, isinstance(subject, Puzzle)), style.format))]
@@ -72,7 +74,7 @@ def check_style(style: Style, puzzle: Puzzle) -> None:
     """What is sure not to fit the bed is refused now, and not after a long search."""
     _check_measures(style, puzzle.lattice)
     if style.with_box:
-        import_extra("manifold3d", "mesh", "--with-box")
+        import_extra("manifold3d", "mesh", "`with_box`")
     if style.is_for_printer:
         needed = [(piece.name, piece.shape) for piece in puzzle.pieces if piece.least]
         _refuse_many_cells([shape for _, shape in needed], "stl or 3mf")
@@ -81,17 +83,17 @@ def check_style(style: Style, puzzle: Puzzle) -> None:
 
 def _check_measures(style: Style, lattice: Lattice) -> None:
     if not _LEAST_LENGTH <= style.unit <= _MOST_LENGTH:
-        raise InputError(f"--unit must be from {_LEAST_LENGTH} to {_MOST_LENGTH} mm, not {style.unit:g}")
+        raise InputError(f"`unit` must be from {_LEAST_LENGTH} to {_MOST_LENGTH} mm, not {style.unit:g}")
     thickness = thickness_of(lattice) * style.unit
     if not 0 <= style.clearance < thickness:
         what = "the unit" if thickness == style.unit else "a cell's thickness"
         raise InputError(
-            f"--clearance must be at least 0 and less than {what} of {thickness:g} mm, "
+            f"`clearance` must be at least 0 and less than {what} of {thickness:g} mm, "
             f"not {style.clearance:g}"
         )
-    for flag, least, value in ("--slack", 0, style.slack), ("--wall", _LEAST_LENGTH, style.wall):
+    for option, least, value in ("slack", 0, style.slack), ("wall", _LEAST_LENGTH, style.wall):
         if not isinstance(value, Real) or not least <= value <= _MOST_LENGTH:
-            raise InputError(f"{flag} must be from {least} to {_MOST_LENGTH} mm, not {shown(value)}")
+            raise InputError(f"`{option}` must be from {least} to {_MOST_LENGTH} mm, not {shown(value)}")
 
 
 def _pieces(subject: Packing | Puzzle, format_name: str) -> list[Exhibit]:

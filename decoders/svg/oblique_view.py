@@ -50,7 +50,7 @@ class _View:
         self._ruled = scene.ruled and scene.frame.volume <= _MOST_RULED_CELLS
         shapes = [item.shape for item in scene.items]
         cuts = unit_cuts(bounding_box([scene.frame])) if self._ruled else cuts_of(shapes)
-        refuse_above(_MOST_BLOCKS, surfaces.block_count(shapes, cuts), "blocks", "svg", "use --format json")
+        refuse_above(_MOST_BLOCKS, surfaces.block_count(shapes, cuts), "blocks", "svg", "use `format=json`")
         self._blocks = surfaces.blocks_of(shapes, cuts)
         self._cell_colours = {cell: name for shape in shapes for cell, name in colour_map(shape).items()}
 

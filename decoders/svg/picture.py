@@ -71,8 +71,8 @@ def _puzzle_svg(puzzle: Puzzle) -> str:
 def _refuse_large(shapes: Sequence[Shape]) -> None:
     for shape in shapes:
         if not shape.lattice.is_cubic:
-            refuse_above(_MOST_CELLS, shape.volume, "cells", "svg", "use --format json")
-            refuse_above(_MOST_LAYERS, len(heights_of(shape)), "layers", "svg", "use --format json")
+            refuse_above(_MOST_CELLS, shape.volume, "cells", "svg", "use `format=json`")
+            refuse_above(_MOST_LAYERS, len(heights_of(shape)), "layers", "svg", "use `format=json`")
 
 
 def _scale(shape: Shape, flat: bool) -> float:

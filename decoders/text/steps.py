@@ -149,7 +149,7 @@ def _refuse_large(packing: Packing) -> None:
     if not packing.puzzle.lattice.is_cubic:
         places = len(shapes) * prod(packing.board.shape.size)
         refuse_above(
-            _MOST_DRAWN_CELLS, places, "places over all steps", "steps", "--format svg draws it once"
+            _MOST_DRAWN_CELLS, places, "places over all steps", "steps", "`format=svg` draws it once"
         )
         return
     refuse_many_cells(shapes, "steps")

@@ -95,7 +95,7 @@ def test_an_interlocked_packing_names_only_the_pieces_that_block():
     expected = "no assembly order: A is blocked on every side by B; B is blocked on every side by A"
     assert str(caught.value).startswith(f"{expected}. ")
     assert "by one straight slide each" in str(caught.value)
-    assert "--buildable" in str(caught.value)
+    assert "`buildable`" in str(caught.value)
 
 
 def test_a_box_that_is_open_at_the_top_forbids_a_sideways_slide():

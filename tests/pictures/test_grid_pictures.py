@@ -176,13 +176,13 @@ def test_what_is_for_cubes_is_refused(options, instead):
 @pytest.mark.parametrize("name", ["hexagonal prisms", "triangular prisms", "rhombic", "tetra-octa"])
 @pytest.mark.parametrize("format", ["steps", "sheets"])
 def test_other_solids_have_no_steps(name, format):
-    with pytest.raises(packsat.InputError, match="use --format svg"):
+    with pytest.raises(packsat.InputError, match="use `format=svg`"):
         packsat.render(sample(name), format)
 
 
 def test_no_tunnels_is_named_as_idle(caplog):
     packsat.render(sample("hexagons"), "vrml", tunnels=False)
-    assert caplog.messages == ["--no-tunnels has no effect: only cubes have tunnels."]
+    assert caplog.messages == ["`tunnels=False` has no effect: only cubes have tunnels."]
 
 
 @pytest.mark.parametrize("format", ["vrml", "html", "stl", "svg", "sheets", "grid"])
@@ -190,5 +190,5 @@ def test_too_many_balls_are_refused(format):
     column = block(SPHERE, 1, 1, 2001)
     packing = packing_on(SPHERE, {"A": column[:1]}, column, gaps=True)
     tall = replace(packing, pieces=(replace(packing.pieces[0], shape=packing.board.shape),))
-    with pytest.raises(TooLargeError, match=r"2,?001 (balls|layers).*--format"):
+    with pytest.raises(TooLargeError, match=r"2,?001 (balls|layers).*`format="):
         packsat.render(tall, format)

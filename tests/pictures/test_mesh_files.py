@@ -103,5 +103,5 @@ def test_the_box_leaves_the_clearance_at_each_wall():
 @pytest.mark.parametrize("option", ["unit", "clearance"])
 @pytest.mark.parametrize("value", [-1, float("nan"), float("inf"), 1e9])
 def test_bad_measures_are_refused(format, option, value):
-    with pytest.raises(InputError, match=f"--{option} must be"):
+    with pytest.raises(InputError, match=f"`{option}` must be"):
         render(PACKING, format, **{option: value})

@@ -20,7 +20,7 @@ from packsat.models.shape import Box, shape_of
     ("format", "of_puzzle"), [("iso", False), ("steps", False), ("vrml", False), ("vrml", True)]
 )
 def test_formats_that_draw_cells_refuse_millions_of_them(format, of_puzzle, sample):
-    with pytest.raises(InputError, match=r"too large.*--format svg"):
+    with pytest.raises(InputError, match=r"too large.*`format=svg`"):
         render(sample().puzzle if of_puzzle else sample(), format)
 
 

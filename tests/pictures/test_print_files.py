@@ -260,7 +260,7 @@ def test_one_tray_serves_every_date():
 
 def test_without_a_board_only_a_packing_has_a_box():
     puzzle = packsat.loads("2 2\n2 2")
-    with pytest.raises(packsat.InputError, match="--with-box needs a board"):
+    with pytest.raises(packsat.InputError, match="`with_box` needs a board"):
         packsat.render(puzzle, "stl", with_box=True)
     packing = replace(packing_of({"A": list(Box((2, 2, 1)).cells)}, (2, 2, 1)), puzzle=puzzle)
     box = objects(packsat.render(packing, "3mf", with_box=True))["box"]
@@ -294,7 +294,7 @@ def test_python_writes_the_beds_that_it_returns(folder):
 
 @pytest.mark.parametrize("bed", ["220", "1x2x3x4", "0x5", "nanx5", "220,5x220", "", 220, [1, None], (-1, 5)])
 def test_a_bad_bed_is_refused(bed):
-    with pytest.raises(packsat.InputError, match="--bed takes"):
+    with pytest.raises(packsat.InputError, match="`bed` takes"):
         packsat.render(stick(2), "stl", bed=bed)
 
 

@@ -110,7 +110,7 @@ def test_saved_straight_moves_are_followed_unless_a_side_is_named():
 def test_moves_make_a_packing_buildable_but_not_through_one_side():
     assert Renderer("steps", Style(), False).can_build(burr())
     assert not Renderer("steps", Style(open="top"), False).can_build(burr())
-    with pytest.raises(NoAssemblyOrderError, match=r"one straight slide each.*--buildable"):
+    with pytest.raises(NoAssemblyOrderError, match=r"one straight slide each.*`buildable`"):
         Renderer("steps", Style(), False)(replace(burr(), moves=None, level=None))
 
 

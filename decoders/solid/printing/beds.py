@@ -19,6 +19,7 @@ from packsat.models.board import Board
 from packsat.models.errors import InputError
 from packsat.models.lattice import ORIGIN, Lattice
 from packsat.models.shape import Box, Shape
+from packsat.models.words import listed
 
 _MOST_BEDS = 1000
 _MOST_NAMED = 40  # in a refusal
@@ -82,7 +83,7 @@ def _box(board: Board, style: Style, format_name: str) -> Part:
         len(board.opening) if isinstance(board.opening, frozenset) else 0
     )
     most = MOST_CELLS // 20 if room.lattice.has_balls else MOST_CELLS
-    refuse_above(most, cells, "cells in the box", format_name, "leave out --with-box")
+    refuse_above(most, cells, "cells in the box", format_name, "leave out `with_box`")
     mesh = box_for(board, style.unit, style.slack, style.wall)
     poses = [Pose(UPRIGHT, (), False)] if board.opening is None else cheapest_poses(mesh, room.lattice)
     return replace(_part(mesh, poses, style, room.lattice), name="box")
@@ -91,11 +92,10 @@ def _box(board: Board, style: Style, format_name: str) -> Part:
 def _refuse_misfits(parts: Iterable[Part], style: Style) -> None:
     sizes = {(part.title, millimetres(part.mesh.size)): None for part in parts if not part.fits}
     if sizes and style.bed:
-        named = [f"{title} ({size})" for title, size in sizes]
-        more = f" and {len(named) - _MOST_NAMED} more" if len(named) > _MOST_NAMED else ""
+        named = listed([f"{title} ({size})" for title, size in sizes], most=_MOST_NAMED)
         raise InputError(
-            f"too large for the bed of {millimetres(style.bed)}: {', '.join(named[:_MOST_NAMED])}{more}; "
-            f"choose a --unit below {style.unit:g}"
+            f"too large for the bed of {millimetres(style.bed)}: {named}; "
+            f"choose a `unit` below {style.unit:g}"
         )
 
 
@@ -103,7 +103,7 @@ def on_beds(parts: Sequence[Part], bed: Sequence[float] | None, format_name: str
     """The parts in their places, around the middle of each bed. Without a bed, they all lie together."""
     sizes = [(float(part.mesh.size[0]), float(part.mesh.size[1])) for part in parts]
     beds = nest(sizes, (bed[0], bed[1]) if bed else table_for(sizes))
-    refuse_above(_MOST_BEDS, len(beds), "beds", format_name, "choose a smaller --unit")
+    refuse_above(_MOST_BEDS, len(beds), "beds", format_name, "choose a smaller `unit`")
     placed = [
         [_at(place, parts[place.index]) for place in sorted(places, key=lambda it: it.index)]
         for places in beds
@@ -127,12 +127,12 @@ def description(parts: Sequence[Part]) -> str:
     size = np.ptp(np.vstack([part.mesh.points for part in parts]), axis=0)
     hanging = [part for part in parts if part.overhangs]
     supports = (
-        f"These overhang and may need supports: {_listed(hanging)}." if hanging else "Nothing overhangs."
+        f"These overhang and may need supports: {_titles(hanging)}." if hanging else "Nothing overhangs."
     )
-    return f"has {_listed(parts)}, in {millimetres(size, 1)}. {supports}"
+    return f"has {_titles(parts)}, in {millimetres(size, 1)}. {supports}"
 
 
-def _listed(parts: Iterable[Part]) -> str:
+def _titles(parts: Iterable[Part]) -> str:
     copies = Counter(part.title for part in parts)
     return ", ".join(title if count == 1 else f"{title} ({count} times)" for title, count in copies.items())
 

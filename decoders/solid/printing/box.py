@@ -56,7 +56,7 @@ def _can_be_filled(board: Board) -> bool:
 
 class _Builder:
     def __init__(self, room: Shape, unit: float, slack: float, wall: float) -> None:
-        self._library = import_extra("manifold3d", "mesh", "--with-box")
+        self._library = import_extra("manifold3d", "mesh", "`with_box`")
         self._room, self._unit, self._slack, self._wall = room, unit, slack, wall
         extent = extent_of(room)
         self._low = np.array(extent.origin) * unit
@@ -76,7 +76,7 @@ class _Builder:
         return block - hollow
 
     def box(self, opening: str | frozenset[Cell]) -> Any:
-        """The walls that `--buildable` knows, cut down to their thickness."""
+        """The walls that `buildable` knows, cut down to their thickness."""
         low, high = self._low - self._slack - self._wall, self._high + self._slack + self._wall
         if isinstance(opening, str):
             axis, sign = SIDES[opening]

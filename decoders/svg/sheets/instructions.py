@@ -21,11 +21,11 @@ from packsat.decoders.svg.top_view import from_above
 from packsat.models.packing import Packing
 from packsat.models.shape import Shape, cuts_of, spans_of
 
-_MOST_DRAWN_PARTS = 250_000
+_MOST_DRAWN_BLOCKS = 250_000
 _MOST_DRAWN_CELLS, _MOST_LAYERS = 50_000, 24  # off the square grid, where a panel has all cells and layers
 _PANEL_WIDTH = (pages.WIDTH - pages.GAP) / 2
 _PICTURES_HEIGHT = pages.HEIGHT / 3 - 80  # the rest is for the words
-_DRAW_ONCE = "--format svg draws it once"
+_DRAW_ONCE = "`format=svg` draws it once"
 
 
 def draw(packing: Packing, style: Style) -> list[OutputFile]:
@@ -50,8 +50,9 @@ def _pages(packing: Packing, style: Style) -> list[Figure]:
 def _refuse_large(packing: Packing, shapes: Sequence[Shape], flat: bool) -> None:
     steps, board = most_steps(packing), packing.board.shape
     if board.lattice.is_cubic:
-        parts = sum(map(len, map(spans_of, shapes))) if flat else block_count(shapes, cuts_of(shapes))
-        refuse_above(_MOST_DRAWN_PARTS, parts * steps, "parts over all steps", "sheets", _DRAW_ONCE)
+        blocks = sum(map(len, map(spans_of, shapes))) if flat else block_count(shapes, cuts_of(shapes))
+        things = "cells, boxes or blocks over all steps"
+        refuse_above(_MOST_DRAWN_BLOCKS, blocks * steps, things, "sheets", _DRAW_ONCE)
     else:
         refuse_above(_MOST_DRAWN_CELLS, steps * board.volume, "cells over all steps", "sheets", _DRAW_ONCE)
         refuse_above(_MOST_LAYERS, board.size[2], "layers", "sheets", _DRAW_ONCE)

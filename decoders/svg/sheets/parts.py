@@ -19,6 +19,7 @@ from packsat.models.lattice import Motion
 from packsat.models.packing import Packing
 from packsat.models.piece import Piece
 from packsat.models.shape import Box, Shape, with_fewest_layers
+from packsat.models.words import counted
 
 _ROOMS = (175, 150, 125)  # for the picture of the largest piece
 _LEAST_SEEN_PIXELS = 10  # about a quarter of a cube
@@ -40,14 +41,14 @@ def title_and_parts(packing: Packing, assembly: Assembly) -> list[Figure]:
 
 
 def _summary(packing: Packing, assembly: Assembly) -> str:
-    board, pieces = packing.board, captions.counted(len(packing.pieces), "piece")
+    board, pieces = packing.board, counted(len(packing.pieces), "piece")
     if isinstance(board.shape, Box):
         space = captions.size_text(board.shape.size, board.flat, "×")
     elif board.shape.lattice.is_cubic:
-        space = captions.counted(board.shape.volume, "cell")
+        space = counted(board.shape.volume, "cell")
     else:
         space = captions.amount_text(board.shape)
-    return f"{pieces} in a space of {space}, built in {captions.counted(len(assembly.steps), 'step')}"
+    return f"{pieces} in a space of {space}, built in {counted(len(assembly.steps), 'step')}"
 
 
 def _with_their_twins(packing: Packing, names: Sequence[str]) -> Iterator[dict[str, Shape]]:
