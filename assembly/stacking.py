@@ -19,6 +19,7 @@ _TOUCHING = 1 - 1e-6  # a ball can be lowered past another whose centre is this 
 
 
 def can_be_stacked(puzzle: Puzzle) -> bool:
+    """Returns whether the puzzle is flat or of balls, so that its pieces can be laid from the bottom up."""
     return puzzle.flat or puzzle.lattice.has_balls
 
 
@@ -31,7 +32,7 @@ def can_be_lowered(packing: Packing) -> bool:
 
 
 def stacking_order(shapes: Sequence[Shape], fixed: Collection[int]) -> Iterator[tuple[int, tuple[int, ...]]]:
-    """The loose pieces in order, each with the pieces that are already in and lie above it.
+    """Yields the loose pieces in order, each with the pieces that are already in and lie above it.
 
     If some order lets every piece be lowered straight down, this is one, and nothing lies above any piece.
     """
@@ -53,9 +54,9 @@ def stacking_order(shapes: Sequence[Shape], fixed: Collection[int]) -> Iterator[
 
 
 def _lowest_in_a_tangle(waiting: Sequence[int], above: Sequence[set[int]], below: Sequence[set[int]]) -> int:
-    """Each waiting piece has another under it, so some lie over each other in a circle.
+    """Returns a piece of a lowest cycle of pieces that lie over each other.
 
-    This goes down to a lowest such circle, since the pieces that merely lie on top of it can wait.
+    There is such a cycle when every waiting piece has another under it. Pieces on top of it can wait.
     """
     piece, unplaced = waiting[0], set(waiting)
     while deeper := _reached(piece, below, unplaced) - _reached(piece, above, unplaced):
@@ -64,6 +65,7 @@ def _lowest_in_a_tangle(waiting: Sequence[int], above: Sequence[set[int]], below
 
 
 def _reached(start: int, links: Sequence[set[int]], among: set[int]) -> set[int]:
+    """Returns the pieces to which the links lead from `start`, through those `among` the given ones only."""
     reached, newest = {start}, {start}
     while newest := {other for at in newest for other in links[at] & among} - reached:
         reached |= newest
@@ -71,13 +73,13 @@ def _reached(start: int, links: Sequence[set[int]], among: set[int]) -> set[int]
 
 
 def _place(shape: Shape) -> tuple[int, float, int, int]:
-    """Those that reach and lie lowest come first, then those at the back, then those on the left."""
+    """Returns a sort key that puts low pieces first, then those at the back, then those on the left."""
     height = sum(z for _, _, z in shape.cells) / shape.volume
     return shape.origin[2], height, *min((-cell[1], shape.lattice.column(cell)) for cell in shape.cells)
 
 
 def _pieces_above(shapes: Sequence[Shape]) -> list[set[int]]:
-    """For each piece, the others that it would hit on its way straight up. Only balls can do so."""
+    """Returns, for each piece, the others that it would hit on its way straight up. Only balls hit any."""
     # Balls are filed by the unit square under their centre, so that each is compared only with those nearby.
     squares: defaultdict[tuple[int, int], list[tuple[Vector, int]]] = defaultdict(list)
     for at, shape in enumerate(shapes):

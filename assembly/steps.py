@@ -37,7 +37,7 @@ class Step:
 
     @cached_property
     def before(self) -> Shapes:
-        """Where the moving pieces were before a slide. Empty for other steps."""
+        """Returns where the moving pieces were before a slide, or nothing for another step."""
         if self.way is None or self.distance is None:
             return {}
         x, y, z = (self.distance * part for part in self.way.outward)
@@ -45,7 +45,7 @@ class Step:
 
     @cached_property
     def frame(self) -> Box:
-        """The space that the step takes."""
+        """Returns the space that the step takes."""
         shapes = [*self.moving.values(), *self.resting.values(), *self.before.values()]
         return bounding_box([*shapes, self.walls] if self.walls else shapes)
 
@@ -58,14 +58,14 @@ class Assembly:
 
     @cached_property
     def is_plain(self) -> bool:
-        """Whether there is no box, and each step takes one piece straight to its place."""
+        """Returns whether there is no box, and each step takes one piece straight to its place."""
         return self.walls is None and all(
             step.way and step.distance is None and len(step.moving) == 1 for step in self.steps
         )
 
 
 def most_steps(packing: Packing) -> int:
-    """About how many steps there are, for the size limits. It is known before they are worked out."""
+    """Returns about how many steps there are, for the size limits, without working them out."""
     return max(len(packing.pieces), len(packing.moves or ()))
 
 
@@ -93,7 +93,7 @@ def assembly_of(packing: Packing, open: str | None, titles: Sequence[str] = ()) 
 
 
 def _stacked(packing: Packing) -> Assembly:
-    """There are no steps for a solid packing of prisms or of BurrTools' finer grids."""
+    """Returns steps from the bottom up. A solid packing of prisms or of BurrTools' finer grids gets none."""
     shapes = [piece.shape for piece in packing.pieces]
     already_in = {at: shapes[at] for at in already_placed(packing)}
     built, steps = dict(already_in), []
@@ -127,6 +127,7 @@ class _Part:
 
 
 def _take_apart(whole: _Part, moves: Sequence[Move]) -> None:
+    """Plays the moves, and records each in the history of the part that it changes."""
     part_of = dict.fromkeys(whole.shapes, whole)
     for listed in moves:
         part = part_of[listed.pieces[0]]
@@ -141,7 +142,7 @@ def _take_apart(whole: _Part, moves: Sequence[Move]) -> None:
 
 
 def _of_the_smaller_side(move: Move, part: _Part) -> Move:
-    """In the hand, moving five pieces past one is the same as moving that one the other way, and harder."""
+    """Returns the move, or the opposite move of the other pieces if they are fewer and nothing is fixed."""
     if part.is_held or 2 * len(move.pieces) <= len(part.shapes):
         return move
     others = tuple(part.shapes.keys() - move.pieces)
@@ -149,7 +150,7 @@ def _of_the_smaller_side(move: Move, part: _Part) -> Move:
 
 
 def _built_on(part: _Part, sub_assembly: tuple[int, ...], walls: Shape | None) -> _Building:
-    """The steps that undo a part's history, starting from what was left of it."""
+    """Yields the steps that undo a part's history, and returns its pieces as they then lie."""
     built = dict(part.shapes)
     for move, removed in reversed(part.history):
         if removed is None:
@@ -165,14 +166,14 @@ def _built_on(part: _Part, sub_assembly: tuple[int, ...], walls: Shape | None) -
 
 
 def _built_apart(part: _Part, pieces: tuple[int, ...]) -> _Building:
-    """There are no steps for a single piece, or for a group that stays together."""
+    """Yields the steps that build a removed part, and returns its pieces. A rigid part needs no steps."""
     if part.history:
         yield Step(part.shapes, {}, None, sub_assembly=pieces)
     return (yield from _built_on(part, pieces, None))
 
 
 def _way_back(by: Cell) -> Way:
-    """The way by which pieces return that have gone `by` so much."""
+    """Returns the way by which pieces come back after they have moved `by` so much."""
     return next(way for way in WAYS if by[way.axis] * way.sign > 0)
 
 

@@ -28,6 +28,7 @@ class Decoder:
         self._names = lru_cache(maxsize=1 << 12)(lambda kind, copies: layout.puzzle.kinds[kind].names(copies))
 
     def packing(self, placements: Iterable[int]) -> Packing:
+        """Returns the packing, not yet verified, in which these placements are true."""
         pieces = list(self._placed)
         kind_of = self._kind_of.__getitem__
         by_kind = sorted(sorted(placements), key=kind_of)  # stable, so each kind's placements stay sorted
@@ -39,7 +40,10 @@ class Decoder:
 
 
 def packing_of(puzzle: Puzzle, board: Board, unit: Cell, spots: Sequence[Spot]) -> Packing:
-    """A spot is a kind, and the bounding box of one copy in multiples of `unit` from the board's corner."""
+    """Returns the packing of the puzzle's placed pieces and of one box for each spot.
+
+    A spot is a kind, and the bounding box of one copy in multiples of `unit` from the board's corner.
+    """
     pieces = [PlacedPiece(name, shape) for name, shape in puzzle.placed]
     ordered = sorted(spots, key=lambda spot: (spot[0], spot[1].origin))
     for kind, group in groupby(ordered, lambda spot: spot[0]):
@@ -53,7 +57,7 @@ def packing_of(puzzle: Puzzle, board: Board, unit: Cell, spots: Sequence[Spot]) 
 
 
 def turned(packing: Packing, turn: Motion) -> tuple[PlacedPiece, ...]:
-    """The pieces of a packing whose box, which is at the origin, is turned as a whole."""
+    """Returns the pieces as they lie after the whole box, which is at the origin, is turned."""
 
     shift = shift_after(packing.board.shape, turn)
 
@@ -64,4 +68,5 @@ def turned(packing: Packing, turn: Motion) -> tuple[PlacedPiece, ...]:
 
 
 def in_cells(lengths: Cell, unit: Cell) -> Cell:
+    """Returns lengths that are given in multiples of `unit`, as numbers of cells."""
     return (lengths[0] * unit[0], lengths[1] * unit[1], lengths[2] * unit[2])

@@ -38,7 +38,7 @@ _TAKEN = {
 
 
 def format_by_ending(path: Path | None, *choices: str) -> str:
-    """Returns the choice that the name stands for. That is the first if it says nothing, as .txt does.
+    """Returns the choice that the file's ending stands for, or the first if it stands for none, like .txt.
 
     The ending of any other format is refused. Letter case and a last .gz do not count.
     """
@@ -52,7 +52,10 @@ def format_by_ending(path: Path | None, *choices: str) -> str:
 
 
 def picture_by_ending(ending: str, is_format_named: bool) -> str | None:
-    """Returns the format of pictures and packings that the ending stands for, or None if it says nothing."""
+    """Returns the name of the output format that has this ending, or None if it stands for none.
+
+    The ending of a file that packsat cannot write is refused.
+    """
     for nearest, foreign in _FOREIGN_PICTURES.items():
         if ending in foreign.split():
             instead = FORMATS[nearest].endings[0]

@@ -44,8 +44,9 @@ class Renderer:
         default: str | None = None,
         shows_packing: bool = True,
     ) -> "Renderer":
-        """Without a name, the output's ending decides, then the `default`, then the kind of puzzle.
+        """Returns the checked renderer of the format with this name.
 
+        Without a name, the output's ending decides, then the `default`, then the kind of puzzle.
         With the ending .pdf or .png, the name says only which picture goes into that file.
         """
         suffixes = [suffix.lower() for suffix in output.suffixes] if output else []
@@ -76,6 +77,7 @@ class Renderer:
 
     @property
     def _picture(self) -> str:
+        """Returns the format's name for messages, which is "sheets" for a PDF or PNG of those."""
         return "sheets" if self.has_sheets else self.name
 
     @property
@@ -84,6 +86,7 @@ class Renderer:
 
     @property
     def wants_order(self) -> bool:
+        """Returns whether only packings with an assembly order may be drawn."""
         return self.format.needs_order or self.style.open is not None
 
     def __call__(self, subject: Packing | Puzzle) -> str | bytes:
@@ -91,6 +94,7 @@ class Renderer:
         return self.files(subject)[0].content
 
     def files(self, subject: Packing | Puzzle) -> list[OutputFile]:
+        """Returns the files that show the subject, converted and compressed as was asked."""
         if isinstance(subject, Puzzle):
             self._require_showing_puzzles()
         elif fault := first_fault_in_moves(subject):
@@ -105,6 +109,7 @@ class Renderer:
 
     @cached_property
     def _draw(self) -> Callable[[Packing | Puzzle], list[OutputFile]]:
+        """Returns the format's `draw` function, with the style filled in."""
         return partial(self.format.load().draw, style=replace(self.style, format=self.name))
 
     def _require_showing_puzzles(self) -> None:
@@ -116,7 +121,7 @@ class Renderer:
             )
 
     def can_build(self, packing: Packing) -> bool:
-        """False if steps are asked for and cannot be given. `open` allows only a straight order."""
+        """Returns False if steps are asked for and there are none. `open` allows only a straight order."""
         if packing.moves is not None and self.style.open is None:
             return True
         return not self.wants_order or has_order(packing, self.style.open)
@@ -169,7 +174,7 @@ class Renderer:
 
 
 def blockers_text(packing: Packing, open: str | None) -> str:
-    """Why the packing has no straight order; empty if it has one."""
+    """Returns why the packing has no straight order, or "" if it has one."""
     return why_no_order(packing, open, piece_titles(packing))
 
 

@@ -10,16 +10,16 @@ _ONE_WORD = re.compile(r"\w{1,12}")
 
 
 def cell_labels(board: Board) -> dict[Cell, str]:
-    """Those of blocked cells too."""
+    """Returns the label of each cell that has one, blocked cells included."""
     return {cell: label for label, cell in (*board.labels, *board.blocked) if label}
 
 
 def grid_labels(board: Board) -> dict[Cell, str]:
-    """The labels that can stand among pieces. Punctuation would keep the picture from being read back."""
+    """Returns the labels that the `grid` format shows: single words, which can be read back."""
     return {cell: label for cell, label in cell_labels(board).items() if _ONE_WORD.fullmatch(label)}
 
 
 def labelled_outline(board: Board) -> Shape:
-    """The board with those of its blocked cells that have a label. They may lie outside its bounding box."""
+    """Returns the board's shape plus its labelled blocked cells, which may lie outside its bounding box."""
     blocked = [cell for label, cell in board.blocked if label]
     return shape_of([*board.shape.cells, *blocked], lattice=board.shape.lattice) if blocked else board.shape

@@ -14,6 +14,7 @@ _USE_SVG = "`format=svg` draws boxes of any size"
 
 
 def refuse_above(most: int, amount: int, things: str, format_name: str, advice: str = _USE_SVG) -> None:
+    """Raises TooLargeError if the `amount` of these `things` is more than `most`."""
     if amount > most:
         cause = f"{amount:,} {things}, and the limit is {most:,}"
         raise TooLargeError(f"too large for the {format_name} format: {cause}; {advice}")
@@ -24,7 +25,7 @@ def refuse_many_cells(shapes: Iterable[Shape], format_name: str) -> None:
 
 
 def refuse_large_meshes(shapes: Sequence[Shape], format_name: str) -> None:
-    """For the formats in three dimensions, off the square grid. Each has its own limit for cubes."""
+    """Refuses too many cells that are no cubes. For cubes, each format has a limit of its own."""
     has_balls = any(shape.lattice.has_balls for shape in shapes)
     most, things = (_MOST_MESHED_BALLS, "balls") if has_balls else (_MOST_MESHED_CELLS, "cells")
     amount = sum(shape.volume for shape in shapes if not shape.lattice.is_cubic)
@@ -32,6 +33,7 @@ def refuse_large_meshes(shapes: Sequence[Shape], format_name: str) -> None:
 
 
 def fits_text(shape: Shape) -> bool:
+    """Returns whether the shape is small enough for the `dots` and `grid` formats."""
     return prod(shape.size) <= _MOST_TEXT_CELLS and max(shape.size) <= _LONGEST_TEXT_SIDE
 
 

@@ -33,13 +33,14 @@ class Exhibit:
 
 
 def exhibit_at(corner: Cell, name: str, shape: Shape) -> Exhibit:
+    """Returns the shape as an exhibit whose low corner in space is at `corner`."""
     if shape.lattice.is_cubic:
         return Exhibit(name, shape.at(corner))
     return Exhibit(name, shape, minus(corner, extent_of(shape).origin))
 
 
 def exhibits_of(subject: Packing | Puzzle, format_name: str) -> list[Exhibit]:
-    """A packing's pieces as they lie, or a puzzle's pieces apart."""
+    """Returns a packing's pieces as they lie, or a puzzle's pieces laid out apart."""
     if isinstance(subject, Puzzle):
         return _spread_pieces(subject, format_name)
     refuse_large_meshes([piece.shape for piece in subject.pieces], format_name)
@@ -47,13 +48,13 @@ def exhibits_of(subject: Packing | Puzzle, format_name: str) -> list[Exhibit]:
 
 
 def puzzle_shapes(puzzle: Puzzle) -> list[Shape]:
-    """The shape of each entry, as the file orients it, and then the board's."""
+    """Returns the shape of each entry, as the file orients it, and then the board's."""
     shapes = [piece.shape for piece in puzzle.pieces]
     return [*shapes, puzzle.board.shape] if puzzle.board else shapes
 
 
 def _spread_pieces(puzzle: Puzzle, format_name: str) -> list[Exhibit]:
-    """Every copy that a packing may use. A piece without a limit appears as often as it must, or once."""
+    """Returns every copy that a packing may use, laid out in rows."""
     counts = [_copies(piece, puzzle) for piece in puzzle.pieces]
     refuse_above(_MOST_PIECES, sum(counts), "pieces", format_name, "`format=svg` draws each piece once")
     pieces = [piece for piece, count in zip(puzzle.pieces, counts, strict=True) for _ in range(count)]
@@ -64,6 +65,7 @@ def _spread_pieces(puzzle: Puzzle, format_name: str) -> list[Exhibit]:
 
 
 def _copies(piece: Piece, puzzle: Puzzle) -> int:
+    """Returns how many copies to show. A piece without a limit appears as often as it must, or once."""
     if piece.most is None:
         return max(piece.least, 1)
     room = puzzle.board.shape.volume // piece.shape.volume if puzzle.board else piece.most
@@ -71,12 +73,13 @@ def _copies(piece: Piece, puzzle: Puzzle) -> int:
 
 
 def _whole_size(shape: Shape) -> Cell:
+    """Returns the sides of the shape in real space, rounded up."""
     x, y, z = map(ceil, extent_of(shape).size)
     return (x, y, z)
 
 
 def _in_rows(sizes: Sequence[Cell]) -> list[Cell]:
-    """The low corners of boxes, in rows from front to back that make about a square."""
+    """Returns low corners for boxes of these sizes, in rows from front to back that make about a square."""
     spacing = 1 + max(map(max, sizes), default=0) // 10
     width = isqrt(sum((size[0] + spacing) * (size[1] + spacing) for size in sizes))
     x = y = next_row = 0

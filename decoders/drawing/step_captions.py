@@ -12,7 +12,7 @@ from packsat.models.words import counted, listed
 
 
 def how_to_hold(assembly: Assembly) -> list[str]:
-    """What to say first where steps have plans."""
+    """Returns the opening sentences, on how to hold the pieces and how to read a plan."""
     plan = "A plan shows each layer after the step, from above, lowest first. Its bottom edge is the front."
     if assembly.is_plain:
         return ["Turn each piece as it is drawn.", plan]
@@ -24,7 +24,7 @@ def how_to_hold(assembly: Assembly) -> list[str]:
 
 
 def heading(number: int, assembly: Assembly, titles: Sequence[str]) -> str:
-    """For the step with this number, counted from 1."""
+    """Returns a heading such as "Step 2 of 7". Steps are counted from 1."""
     text = f"Step {number} of {len(assembly.steps)}"
     if pieces := assembly.steps[number - 1].sub_assembly:
         return f"{text}, apart from the rest, joining {listed([titles[at] for at in pieces])}"
@@ -32,11 +32,12 @@ def heading(number: int, assembly: Assembly, titles: Sequence[str]) -> str:
 
 
 def last_heading(packing: Packing) -> str:
+    """Returns the heading of the picture after the last step."""
     return "So far" if packing.is_partial else "Finished"
 
 
 def distances(shape: Shape, board: Board) -> str:
-    """Where a piece goes, for a picture whose cells are too small to count."""
+    """Returns a sentence that says where a piece goes, for a picture whose cells are too small to count."""
     x, y, z = subtract(shape.origin, board.shape.origin)
     if board.flat:
         return f"Its distance from the left edge is {x}, and from the lower edge {y}"
@@ -44,7 +45,7 @@ def distances(shape: Shape, board: Board) -> str:
 
 
 def sentence(step: Step, titles: Sequence[str], brief: bool = False) -> str:
-    """What to do. A `brief` one says where a piece comes from, and leaves its heading to the picture."""
+    """Returns what to do in this step. A `brief` sentence leaves the direction of motion to the picture."""
     names, is_one = listed([titles[at] for at in step.moving]), len(step.moving) == 1
     if step.way is None:
         if is_one:
@@ -60,7 +61,7 @@ def sentence(step: Step, titles: Sequence[str], brief: bool = False) -> str:
 
 
 def tilting_notes(assembly: Assembly) -> list[str]:
-    """What to say first about a pile of balls, if not every piece can come from above."""
+    """Returns a warning for a pile of balls in which not every piece can come from above, or no lines."""
     if not any(step.under for step in assembly.steps):
         return []
     return [
@@ -70,4 +71,5 @@ def tilting_notes(assembly: Assembly) -> list[str]:
 
 
 def box_sentence(board: Board) -> str:
+    """Returns a sentence such as "The box is open at the top", without a full stop."""
     return f"The box {opening_text(board)}"

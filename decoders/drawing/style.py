@@ -29,7 +29,7 @@ class Style:
 
 
 def bed_sides(bed: str | Iterable[float] | None) -> tuple[float, ...] | None:
-    """Reads "220x220", "220 x 220 x 250 mm" or a list of numbers."""
+    """Returns the sides in mm, from "220x220", "220 x 220 x 250 mm" or a list of numbers."""
     if bed is None:
         return None
     with suppress(TypeError, ValueError, OverflowError):

@@ -24,13 +24,13 @@ SEEN_NORMALS = (FRONT, TOP, RIGHT)  # every still picture looks at these three
 
 @dataclass(frozen=True)
 class Blocks:
-    """`owners` gives the index of the shape that fills each block."""
+    """Some shapes, cut into blocks. `owners` gives the index of the shape that fills each block."""
 
     cuts: Cuts
     owners: dict[Cell, int]
 
     def point(self, corner: Cell) -> Cell:
-        """Where a corner of a block lies in the board's coordinates."""
+        """Returns where a corner of a block lies in the board's coordinates."""
         return (self.cuts[0][corner[0]], self.cuts[1][corner[1]], self.cuts[2][corner[2]])
 
 
@@ -44,24 +44,25 @@ def blocks_of(shapes: Sequence[Shape], cuts: Cuts) -> Blocks:
 
 
 def block_count(shapes: Sequence[Shape], cuts: Cuts) -> int:
+    """Returns how many blocks the shapes fill, without listing them."""
     return sum(prod(map(len, block_ranges(span, cuts))) for shape in shapes for span in spans_of(shape))
 
 
 def exposed_faces(
     blocks: Iterable[Cell], filled: Container[Cell], normals: Sequence[Cell] = DIRECTIONS
 ) -> Iterator[Face]:
-    """The faces that no filled block covers."""
+    """Returns the faces of the blocks that look along one of the normals, and that no filled block covers."""
     return ((block, normal) for block in blocks for normal in normals if add(block, normal) not in filled)
 
 
 def corners_of(face: Face) -> list[Cell]:
-    """Anticlockwise, seen from outside."""
+    """Returns the four corners, anticlockwise when seen from outside."""
     block, normal = face
     return [add(block, corner) for corner, _ in _rim(normal)]
 
 
 def outline_edges(face: Face, owners: Mapping[Cell, int]) -> list[Edge]:
-    """The edges of a face, except where it merges with a neighbouring face."""
+    """Returns the edges of a face, except where it merges with a neighbouring face."""
     block, normal = face
     corners = corners_of(face)
     beyond = (add(block, offset) for _, offset in _rim(normal))
@@ -73,7 +74,7 @@ def outline_edges(face: Face, owners: Mapping[Cell, int]) -> list[Edge]:
 
 
 def merges_with(face: Face, neighbour: Cell, owners: Mapping[Cell, int]) -> bool:
-    """Whether the same piece's surface goes on, flat and uncovered, over a neighbouring block."""
+    """Returns whether the same piece's surface goes on, flat and uncovered, over a neighbouring block."""
     block, normal = face
     return owners.get(neighbour) == owners[block] and add(neighbour, normal) not in owners
 
@@ -95,19 +96,20 @@ def walled_and_open(inside: Shape, walls: Shape) -> tuple[list[Face], list[Face]
 
 
 def indexed_quads(faces: Iterable[Face]) -> tuple[list[Cell], list[list[int]]]:
-    """The different corners of some faces, and each face as four indices into them."""
+    """Returns the different corners of the faces, and each face as four indices into them."""
     indices: dict[Cell, int] = {}
     quads = [[indices.setdefault(corner, len(indices)) for corner in corners_of(face)] for face in faces]
     return list(indices), quads
 
 
 def triangles_of(quads: Iterable[Sequence[int]]) -> list[tuple[int, int, int]]:
+    """Returns two triangles for each quadrilateral."""
     return [triangle for a, b, c, d in quads for triangle in ((a, b, c), (a, c, d))]
 
 
 @cache
 def _rim(normal: Cell) -> list[tuple[Cell, Cell]]:
-    """Each corner of a unit cube's face, and the offset to the cube beyond the edge that starts there."""
+    """Returns each corner of a unit cube's face, with the offset to the cube beyond the edge from there."""
     x, y, z = map(abs, normal)
     start, across, up = normal, (z, x, y), (y, z, x)  # the next two axes, in cyclic order
     if min(normal) < 0:  # this face is seen from the other side, so its corners run the other way round

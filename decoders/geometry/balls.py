@@ -49,7 +49,7 @@ class Ball:
         self._far_rings = {face.step: self._far_ring(face) for face in self._solid.faces}
 
     def polygons(self, cells: Collection[Cell]) -> Iterator[list[Corner]]:
-        """The skin of a piece. Each corner is a cell and an index into `points`."""
+        """Yields the polygons of a piece's skin. Each corner is a cell and an index into `points`."""
         for cell in cells:
             for step, sector in self._sectors.items():
                 other = add(cell, step)
@@ -61,6 +61,7 @@ class Ball:
                         yield [(cell, a), (cell, b), (other, d), (other, c)]
 
     def _sector(self, face: CellFace) -> _Sector:
+        """Returns the part of the skin that looks towards the neighbour beyond this face."""
         corners = [self._solid.corners[at] for at in face.corners]
         steps = 2 * self._detail + 2  # along each side of the sector
         shares = [part / steps for part in range(steps)]
@@ -73,7 +74,7 @@ class Ball:
         return _Sector(self._bands(rim, ring), list(map(self._index, ring)), cap)
 
     def _bands(self, outer: Sequence[Vector], inner: Sequence[Vector]) -> list[Polygon]:
-        """The polygons between two loops on the ball. Where the inner one is a point, they are triangles."""
+        """Returns the polygons between two loops on the ball: triangles where the inner one is a point."""
         spokes = list(zip(outer, inner, strict=True))
         loops = [
             [self._index(unit_vector(between(start, end, part / self._detail))) for start, end in spokes]
@@ -86,12 +87,13 @@ class Ball:
         ]
 
     def _far_ring(self, face: CellFace) -> list[int]:
-        """For each point of a ring, the point of the next ball that faces it."""
+        """Returns, for each point of this face's ring, the index of the next ball's point that faces it."""
         far = self._sectors[subtract(ORIGIN, face.step)].ring
         points = [self.points[at] for at in far]
         return [far[index_of_nearest(self.points[at], points)] for at in self._sectors[face.step].ring]
 
     def _index(self, point: Vector) -> int:
+        """Returns the point's index in `points`, after adding it if it is new."""
         index = self._indices.setdefault(rounded(point), len(self.points))
         if index == len(self.points):
             self.points.append(point)

@@ -33,11 +33,12 @@ def extent_of(shape: Shape) -> Extent:
 
 
 def joined(extents: Iterable[Extent]) -> Extent:
+    """Returns the least extent that holds them all."""
     return _around([point for each in extents for point in (each.origin, plus(each.origin, each.size))])
 
 
 def outer_points(shape: Shape) -> list[Vector]:
-    """The corners of its cells. A ball gives the six points at which it would touch a box."""
+    """Returns the corners of its cells in space. A ball gives the six points where it would touch a box."""
     lattice = shape.lattice
     centres = ((lattice.position(cell), lattice.sort_of(cell)) for cell in shape.cells)
     return [plus(centre, offset) for centre, sort in centres for offset in _offsets(lattice, sort)]
@@ -45,6 +46,7 @@ def outer_points(shape: Shape) -> list[Vector]:
 
 @cache
 def _offsets(lattice: Lattice, sort: Cell) -> list[Vector]:
+    """Returns the outer points of a cell of this sort, measured from its centre."""
     if lattice.has_balls:
         return [
             (x / 2, y / 2, z / 2) for x, y, z in product((-1, 0, 1), repeat=3) if x * x + y * y + z * z == 1
@@ -53,6 +55,7 @@ def _offsets(lattice: Lattice, sort: Cell) -> list[Vector]:
 
 
 def _around(points: list[Vector]) -> Extent:
+    """Returns the least extent that holds the points."""
     xs, ys, zs = zip(*(points or [ORIGIN]), strict=True)
     low = (min(xs), min(ys), min(zs))
     return Extent(rounded(low, 9), rounded(minus((max(xs), max(ys), max(zs)), low), 9))

@@ -26,7 +26,7 @@ class CellMesh:
 
 
 def seen_mesh(shape: Shape, shift: Vector = ORIGIN) -> CellMesh:
-    """For a viewer. Its coordinates are short, since they are written as text."""
+    """Returns the shape's surface and lines for a viewer, with coordinates rounded to be written as text."""
 
     def placed(point: Vector) -> Vector:
         return rounded(plus(point, shift), _SEEN_DIGITS)
@@ -47,7 +47,10 @@ def seen_mesh(shape: Shape, shift: Vector = ORIGIN) -> CellMesh:
 
 
 def printed_mesh(shape: Shape, clearance: float) -> CellMesh:
-    """Watertight, and half the clearance inside the cells. That must be less than the grid's thickness."""
+    """Returns a watertight surface that lies half the clearance inside the cells.
+
+    The clearance must be less than the grid's thickness.
+    """
     if shape.lattice.has_balls:
         return _balls(shape, (1 - clearance) / 2, _PRINTED_DETAIL)
     polygons = shrunk_polygons(shape.lattice, dict.fromkeys(shape.cells))
@@ -55,6 +58,7 @@ def printed_mesh(shape: Shape, clearance: float) -> CellMesh:
 
 
 def _balls(shape: Shape, radius: float, detail: int) -> CellMesh:
+    """Returns the skin of a shape's balls and of the necks between them."""
     ball = ball_of(shape.lattice, detail)
     centres = {cell: shape.lattice.position(cell) for cell in shape.cells}
     return _mesh(
@@ -63,6 +67,7 @@ def _balls(shape: Shape, radius: float, detail: int) -> CellMesh:
 
 
 def _mesh(polygons: Iterable[Sequence[Corner]], point_of: Callable[[Corner], Vector]) -> CellMesh:
+    """Returns the convex polygons cut into triangles, with each corner at the point that `point_of` gives."""
     indices: dict[Corner, int] = {}
     triangles, cells = [], []
     for polygon in polygons:

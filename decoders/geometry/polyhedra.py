@@ -22,7 +22,7 @@ class Patch:
 
 
 def patches_of(lattice: Lattice, cells: Collection[Cell]) -> Iterator[Patch]:
-    """`cells` should be quick to search, like a set."""
+    """Yields the uncovered faces of a piece. `cells` should be quick to search, like a set."""
     for cell in cells:
         solid, centre = solid_of(lattice, cell), lattice.position(cell)
         for face in solid.faces:
@@ -37,12 +37,13 @@ def patches_of(lattice: Lattice, cells: Collection[Cell]) -> Iterator[Patch]:
 
 
 def _goes_on_flat(lattice: Lattice, cells: Collection[Cell], face: CellFace, edge: CellEdge) -> bool:
+    """Returns whether the piece's surface beyond this edge of the face lies in the same plane."""
     next_outer_face = face_at(lattice, _around(lattice, cells, edge)[-1])
     return dot(face.normal, next_outer_face.normal) > 0.999
 
 
 def shrunk_polygons(lattice: Lattice, cells: Collection[Cell]) -> Iterator[list[Corner]]:
-    """A closed surface around the cells, if each shrinks on its own. `shrunk_point` places the corners.
+    """Yields the polygons of a closed surface around the shrunk cells. `shrunk_point` places their corners.
 
     Shrinking opens a slab at each face, a rod at each edge and a knot at each corner. The piece fills
     those that only its own cells surround. So cells that share just an edge or a corner stay apart.
@@ -57,16 +58,16 @@ def shrunk_polygons(lattice: Lattice, cells: Collection[Cell]) -> Iterator[list[
 
 
 def shrunk_point(lattice: Lattice, corner: Corner, inset: float) -> Vector:
-    """Where a corner lies when each face of its cell has moved in so far."""
+    """Returns where a corner lies when each face of its cell has moved in by `inset`."""
     cell, at = corner
     solid = solid_of(lattice, cell)
     return plus(plus(lattice.position(cell), solid.corners[at]), solid.inwards[at], inset)
 
 
 def _beside_slab(lattice: Lattice, cells: Collection[Cell], edge: CellEdge) -> Iterator[list[Corner]]:
-    """The slab's side if the rod there is empty, or else the rod's end if the knot there is empty.
+    """Yields the slab's side if the rod at this edge is empty, or else the rod's end if the knot there is.
 
-    Several cells share each of these, and the least of them gives it.
+    Several cells share each of these polygons, and only the least of them yields it.
     """
     ring = _around(lattice, cells, edge)
     if across(lattice, ring[-1]) != edge:
@@ -83,7 +84,7 @@ def _beside_slab(lattice: Lattice, cells: Collection[Cell], edge: CellEdge) -> I
 
 
 def _around(lattice: Lattice, cells: Collection[Cell], edge: CellEdge) -> list[CellEdge]:
-    """The edge in each cell around it, until the way leaves the piece or comes back to the start."""
+    """Returns the edge as each cell around it numbers it, up to a cell outside the piece or a full turn."""
     ring = [edge]
     while (following := across(lattice, ring[-1])).cell in cells and following != edge:
         ring.append(following)
@@ -91,6 +92,7 @@ def _around(lattice: Lattice, cells: Collection[Cell], edge: CellEdge) -> list[C
 
 
 def _is_surrounded(lattice: Lattice, cells: Collection[Cell], corner: Corner) -> bool:
+    """Returns whether all cells that meet at this corner belong to the piece."""
     met = [corner]
     for cell, at in met:  # the list grows as it is walked
         for start, end in solid_of(lattice, cell).face_along:

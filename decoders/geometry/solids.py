@@ -38,12 +38,12 @@ class Solid:
 
     @cached_property
     def face_along(self) -> dict[tuple[int, int], CellFace]:
-        """Two faces meet at each edge, and they run along it in opposite directions."""
+        """Returns, for each pair of corners, the face whose rim runs from the first to the second."""
         return {edge: face for face in self.faces for edge in sides_of(face.corners)}
 
     @cached_property
     def inwards(self) -> list[Vector]:
-        """How each corner moves when every face moves in by 1."""
+        """Returns how each corner moves when every face moves in by 1."""
         planes_at = (
             [_Plane(face.normal, -1) for face in self.faces if corner in face.corners]
             for corner in range(len(self.corners))
@@ -52,7 +52,7 @@ class Solid:
 
     @cached_property
     def thickness(self) -> float:
-        """If every face moved in by half of this, an edge would shrink to nothing."""
+        """Returns twice the distance that all faces can move in before an edge shrinks to nothing."""
         edges = [
             (minus(self.corners[end], self.corners[start]), minus(self.inwards[start], self.inwards[end]))
             for start, end in self.face_along
@@ -73,28 +73,30 @@ def solid_of(lattice: Lattice, cell: Cell) -> Solid:
 
 
 def thickness_of(lattice: Lattice) -> float:
-    """That of the grid's thinnest cell. It is 1 for cubes, hexagons and balls."""
+    """Returns the thickness of the grid's thinnest cell, which is 1 for cubes, hexagons and balls."""
     return min(_solid(lattice, sort).thickness for sort in lattice.sorts)
 
 
 def face_normals(lattice: Lattice) -> list[Vector]:
-    """The different directions in which the faces of the grid's cells look."""
+    """Returns the different directions in which the faces of the grid's cells look."""
     faces = (face for sort in lattice.sorts for face in _solid(lattice, sort).faces)
     return list({rounded(face.normal): face.normal for face in faces}.values())
 
 
 def face_at(lattice: Lattice, edge: CellEdge) -> CellFace:
+    """Returns the face whose rim runs along the edge in the edge's direction."""
     return solid_of(lattice, edge.cell).face_along[edge.start, edge.end]
 
 
 def across(lattice: Lattice, edge: CellEdge) -> CellEdge:
-    """The same edge, as the cell beyond its face numbers it. Repeating this goes once around the edge."""
+    """Returns the same edge as the cell beyond its face numbers it. Repeating this goes once around it."""
     face = face_at(lattice, edge)
     twins = _twin_corners(lattice, lattice.sort_of(edge.cell), face)
     return CellEdge(add(edge.cell, face.step), twins[edge.start], twins[edge.end])
 
 
 def sides_of(polygon: Sequence[T]) -> list[tuple[T, T]]:
+    """Returns each corner paired with the next one, and the last with the first."""
     return list(zip(polygon, [*polygon[1:], polygon[0]], strict=True))
 
 
@@ -112,7 +114,7 @@ def _solid(lattice: Lattice, cell: Cell) -> Solid:
 
 
 def _wall(lattice: Lattice, cell: Cell, other: Cell) -> _Plane:
-    """It stands square to the line between the centres, and halfway along if the two cells are alike."""
+    """Returns the plane between two neighbours, square to the line between their centres."""
     line = minus(lattice.position(other), lattice.position(cell))
     share = 1 / 2
     if lattice == TETRA_OCTA and _is_mid_cube(cell) != _is_mid_cube(other):
@@ -122,11 +124,12 @@ def _wall(lattice: Lattice, cell: Cell, other: Cell) -> _Plane:
 
 
 def _is_mid_cube(cell: Cell) -> bool:
+    """Returns whether a cell of the grid of tetrahedra and octahedra is the tetrahedron inside a cube."""
     return all(coordinate % TETRA_OCTA.period == 1 for coordinate in cell)
 
 
 def _meeting_points(planes: Sequence[_Plane]) -> Iterator[Vector]:
-    """Where any three of the planes meet, by Cramer's rule."""
+    """Yields each point at which three of the planes meet, by Cramer's rule."""
     for (a, to_a), (b, to_b), (c, to_c) in combinations(planes, 3):
         volume = dot(a, cross(b, c))
         if abs(volume) > _TINY:
@@ -135,6 +138,7 @@ def _meeting_points(planes: Sequence[_Plane]) -> Iterator[Vector]:
 
 
 def _corners_on(plane: _Plane, corners: Sequence[Vector]) -> tuple[int, ...]:
+    """Returns the indices of the corners that lie in the plane, anticlockwise when seen from outside."""
     on_it = {at: each for at, each in enumerate(corners) if dot(each, plane.normal) > plane.distance - _TINY}
     middle = vectors.mean(list(on_it.values()))
     right = minus(next(iter(on_it.values())), middle)
@@ -149,6 +153,7 @@ def _corners_on(plane: _Plane, corners: Sequence[Vector]) -> tuple[int, ...]:
 
 @cache
 def _twin_corners(lattice: Lattice, cell: Cell, face: CellFace) -> dict[int, int]:
+    """Returns, for each corner of the face, its index in the solid of the cell beyond."""
     other = add(cell, face.step)
     shift = minus(lattice.position(cell), lattice.position(other))
     mine, theirs = solid_of(lattice, cell).corners, solid_of(lattice, other).corners

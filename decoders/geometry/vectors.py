@@ -32,6 +32,7 @@ def cross(first: Vector, second: Vector) -> Vector:
 
 
 def between(start: Vector, end: Vector, share: float) -> Vector:
+    """Returns the point at this share of the way from `start` to `end`."""
     return plus(start, minus(end, start), share)
 
 
@@ -41,7 +42,7 @@ def mean(points: Sequence[Vector]) -> Vector:
 
 
 def rounded(point: Vector, digits: int = 6) -> Vector:
-    """Makes points equal that differ only by how they were computed."""
+    """Returns the point rounded, so that points which differ only by rounding errors compare equal."""
     return (round(point[0], digits), round(point[1], digits), round(point[2], digits))
 
 

@@ -40,7 +40,10 @@ class BulkLines:
 
     @staticmethod
     def serves(layout: Layout, format: str) -> bool:
-        """False where copies have several names, as a placement's text then depends on the other pieces."""
+        """Returns whether this format and model can be written in bulk.
+
+        Not so where copies have several names, since a placement's text then depends on the other pieces.
+        """
         return (
             format in ("code", "json")
             and all(len({piece.name for piece in kind.pieces}) == 1 for kind in layout.puzzle.kinds)
@@ -48,7 +51,7 @@ class BulkLines:
         )
 
     def lines(self, rows: Rows) -> Sequence[str] | None:
-        """A line for each row of placements, or None if a row fails the verifier."""
+        """Returns a line for each row of placements, or None if a row fails the verifier."""
         new = set(rows[~self._known[rows]].tolist())
         if not (all(map(self._enter, new)) and self._verifier.are_sound(rows)):
             return None
@@ -57,7 +60,7 @@ class BulkLines:
         return [self._prefix + self._joint.join(filter(None, row)) + self._suffix for row in texts.tolist()]
 
     def _enter(self, placement: int) -> bool:
-        """Fills in the tables for a placement that is seen for the first time. False if it is faulty."""
+        """Fills in the tables for a placement that is new. Returns whether it passes the verifier."""
         layout = self._layout
         kind, shape = int(layout.model.kind_of[placement]), layout.shape_of(placement)
         piece = None

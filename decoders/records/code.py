@@ -47,26 +47,32 @@ def draw(packing: Packing, style: Style) -> list[OutputFile]:
 
 
 def scan_key(cell: Cell) -> Cell:
+    """Returns the key that sorts cells in the order of a code: by z, then y, then x."""
     return (cell[2], cell[1], cell[0])
 
 
 def first_cell(shape: Shape) -> Cell:
+    """Returns the cell of the shape that comes first in the order of a code."""
     return shape.origin if isinstance(shape, Box) else min(shape.cells, key=scan_key)
 
 
 def token(puzzle: Puzzle, piece: PlacedPiece) -> str:
+    """Returns the piece's number and the letter of its orientation, such as "3c"."""
     number = puzzle.numbers[piece.name]
     orientations = puzzle.pieces[number - 1].orientations(puzzle.flat)
     return f"{number}{ascii_letters[orientations.index(piece.shape.at((0, 0, 0)))]}"
 
 
 def prefix(puzzle: Puzzle, board: Board) -> str:
-    """The size of the sheet, if the puzzle has no board."""
+    """Returns the size of the sheet, such as "9x2:", or "" if the puzzle has a board."""
     return "" if puzzle.board else "x".join(map(str, board.size)) + ":"
 
 
 def are_codes(lines: Iterable[str], puzzle: Puzzle) -> bool:
-    """A picture's row can look like a count or like a code of one token, so the first other line decides."""
+    """Returns whether the lines are codes and not a picture.
+
+    A picture's row can look like a count or like a code of one token, so the first other line decides.
+    """
     has_a_code = False
     for line in islice(lines, _MOST_UNCLEAR_LINES):
         if lone := _TOKEN.fullmatch(line):
@@ -79,7 +85,7 @@ def are_codes(lines: Iterable[str], puzzle: Puzzle) -> bool:
 
 
 def read_packings(lines: Iterable[str], puzzle: Puzzle) -> Iterator[tuple[str, Packing]]:
-    """Each packing, not yet verified, after its place in the file. A line with only a count is skipped."""
+    """Yields each packing's place in the file, and the unverified packing. A line with a count is skipped."""
     for number, line in enumerate(map(str.strip, lines), 1):
         if line and not line.isdigit():
             with within(f"line {number}"):
@@ -107,6 +113,7 @@ def _packing(line: str, puzzle: Puzzle) -> Packing:
 
 
 def _sheet(sides: str | None) -> Board:
+    """Returns the board for a size such as "9x2"."""
     if sides is None or 0 in map(int, sides.split("x")):
         raise InputError("this puzzle has no board, so a code starts with the sheet, as in 9x2:1a.2b.3c")
     width, height, *depth = map(int, sides.split("x"))
@@ -114,6 +121,7 @@ def _sheet(sides: str | None) -> Board:
 
 
 def _oriented(text: str, puzzle: Puzzle) -> tuple[str, Shape]:
+    """Returns the name and the turned shape that a token such as "3c" stands for."""
     match = _TOKEN.fullmatch(text)
     if match is None:
         raise InputError(f"{text[:40]!r} is neither JSON nor a piece number with a letter, such as 3c")
@@ -143,7 +151,7 @@ class _CellFiller:
 
 
 class _BoxFiller:
-    """The same for boxes of any size: the first empty cell is a low corner of the space that is left."""
+    """Finds the first empty cell among boxes of any size: it is a low corner of the space that is left."""
 
     def __init__(self, board: Shape) -> None:
         self._origin = board.origin
@@ -157,7 +165,7 @@ class _BoxFiller:
 
 
 def _without(box: Shape, hole: Shape) -> list[Shape]:
-    """Disjoint boxes that make up what the hole leaves of the box."""
+    """Returns disjoint boxes that make up what the hole leaves of the box."""
     low, high = list(box.origin), list(add(box.origin, box.size))
     hole_low, hole_high = hole.origin, add(hole.origin, hole.size)
     if any(hole_low[axis] >= high[axis] or hole_high[axis] <= low[axis] for axis in range(3)):

@@ -27,7 +27,7 @@ def draw(packing: Packing, style: Style) -> list[OutputFile]:
 
 
 def _moves_text(packing: Packing) -> str:
-    """The keys that say how the packing comes apart, each after a comma."""
+    """Returns the keys that say how the packing comes apart, each after a comma, or "" without moves."""
     if packing.moves is None:
         return ""
     moves = [
@@ -39,11 +39,13 @@ def _moves_text(packing: Packing) -> str:
 
 
 def prefix(board: Board) -> str:
+    """Returns the start of a packing's line, up to its first piece."""
     return f'{{"size": {list(board.size)}, "pieces": ['
 
 
 @lru_cache(maxsize=1 << 14)
 def piece_text(piece: PlacedPiece, axes: int, as_box: bool) -> str:
+    """Returns the JSON object of one piece, with two or three `axes` to a cell."""
     shape = piece.shape
     if isinstance(shape, Box) and (as_box or shape.volume > limits.CELLS):
         return json.dumps({"name": piece.name, "origin": shape.origin[:axes], "size": shape.size[:axes]})
@@ -52,14 +54,14 @@ def piece_text(piece: PlacedPiece, axes: int, as_box: bool) -> str:
 
 
 def read_packings(lines: Iterable[str], puzzle: Puzzle) -> Iterator[tuple[str, Packing]]:
-    """Each packing, not yet verified, after its place in the file. Lists and indented JSON are read too."""
+    """Yields each packing's place in the file, and the unverified packing. Any layout of JSON is read."""
     for place, value in _values(iter(lines)):
         with within(place):
             yield place, _packing(value, puzzle)
 
 
 def _values(lines: Iterator[str]) -> Iterator[tuple[str, Any]]:
-    """The first line decides: if it is no whole object, the file is read as one text."""
+    """Yields each JSON value after its place. If the first line is no whole object, the file is one text."""
     first = True
     for number, line in enumerate(lines, 1):
         if not line.strip():
@@ -75,6 +77,7 @@ def _values(lines: Iterator[str]) -> Iterator[tuple[str, Any]]:
 
 
 def _multiline_values(text: str) -> Iterator[tuple[str, Any]]:
+    """Returns each JSON value of the text after its place. A list stands for its members."""
     values: list[Any] = []
     at = 0
     while rest := text[at:].lstrip():
@@ -124,6 +127,7 @@ def _move(value: Any) -> Move:
 
 
 def _numbers(value: dict[str, Any], key: str) -> tuple[int, ...]:
+    """Returns the list of whole numbers under this key."""
     if not _is_list_of(int, value[key]):
         raise InputError(f'"{key}" must be a list of whole numbers')
     return tuple(value[key])
@@ -158,11 +162,12 @@ def _box(size: Any, origin: Any) -> Box:
 
 
 def _triple(value: Any, missing_z: int) -> Cell:
+    """Returns a list of two or three whole numbers as three."""
     if not _is_list_of(int, value) or len(value) not in (2, 3):
         raise InputError(f"{json.dumps(value)[:40]} is not a list of two or three whole numbers")
     return (value[0], value[1], value[2] if len(value) == 3 else missing_z)
 
 
 def _is_list_of(wanted: type, value: Any) -> bool:
-    """The type must be exact, since Python counts true and false as integers."""
+    """Returns whether it is a list of exactly this type. `isinstance` would take true for an integer."""
     return isinstance(value, list) and all(type(each) is wanted for each in value)

@@ -53,7 +53,7 @@ def draw(subject: Packing | Puzzle, style: Style) -> list[OutputFile]:
 
 
 def box_sentence(subject: Packing | Puzzle, style: Style) -> str:
-    """The inner size of the printed box, or else of a box that leaves the clearance at each wall too."""
+    """Returns a sentence with the inner size of the printed box, or else of one that fits the pieces."""
     if subject.board is None:
         return "The size of a box for these pieces depends on the packing."
     if style.with_box:
@@ -71,7 +71,7 @@ def box_sentence(subject: Packing | Puzzle, style: Style) -> str:
 
 
 def check_style(style: Style, puzzle: Puzzle) -> None:
-    """What is sure not to fit the bed is refused now, and not after a long search."""
+    """Refuses bad measures, and parts that cannot fit the bed, so that no long search is wasted."""
     _check_measures(style, puzzle.lattice)
     if style.with_box:
         import_extra("manifold3d", "mesh", "`with_box`")
@@ -97,6 +97,7 @@ def _check_measures(style: Style, lattice: Lattice) -> None:
 
 
 def _pieces(subject: Packing | Puzzle, format_name: str) -> list[Exhibit]:
+    """Returns the pieces where the file is to have them. It refuses none, and too many."""
     pieces = exhibits_of(subject, format_name)
     if not pieces:
         raise InputError(f"there is no piece to write as {format_name}")
@@ -112,10 +113,12 @@ def _refuse_many_cells(shapes: Sequence[Shape], format_name: str) -> None:
 
 
 def _longest_side(pieces: Sequence[Exhibit]) -> int:
+    """Returns the longest side of the space that all pieces take, in cells."""
     return ceil(max(joined(piece.extent for piece in pieces).size))
 
 
 def _meshes(pieces: Sequence[Exhibit], style: Style, are_apart: bool) -> dict[str, Mesh3D]:
+    """Returns each piece's mesh in its place, by the name of its object in the file."""
     clearance = max(style.clearance, least_clearance(style.unit, _longest_side(pieces)))
     if pieces[0].shape.lattice.is_cubic:
         origin = bounding_box(piece.shape for piece in pieces).origin
@@ -128,7 +131,7 @@ def _meshes(pieces: Sequence[Exhibit], style: Style, are_apart: bool) -> dict[st
 
 
 def _set_down(meshes: Sequence[Mesh3D], are_apart: bool) -> list[Mesh3D]:
-    """Moves the meshes into the corner of the bed. Pieces that are to be printed must each touch it."""
+    """Returns the meshes moved into the corner of the bed. If they `are_apart`, each one rests on it."""
     corners = [mesh.points.min(axis=0) for mesh in meshes]
     x, y, z = np.min(corners, axis=0)
     return [
@@ -138,6 +141,7 @@ def _set_down(meshes: Sequence[Mesh3D], are_apart: bool) -> list[Mesh3D]:
 
 
 def _file(meshes: Mapping[str, Mesh3D], format_name: str) -> bytes:
+    """Returns a binary STL file, or a 3MF file in which each mesh is an object with its name."""
     purpose = f"the {format_name} format"
     trimesh = import_extra("trimesh", "mesh", purpose)
     objects = {name: trimesh.Trimesh(it.points, it.triangles, process=False) for name, it in meshes.items()}

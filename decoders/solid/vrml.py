@@ -78,7 +78,7 @@ def _world_info(puzzle: Puzzle, pieces: Sequence[Exhibit], notes: Sequence[str])
 def _mesh_nodes(
     pieces: Sequence[Exhibit], colours: Sequence[Colour], paints: Mapping[str, Colour]
 ) -> Iterator[str]:
-    """Off the square grid a piece is one surface, with a node for each paint, and lines between cells."""
+    """Yields the lines for pieces off the square grid: one surface each, with a node for each paint."""
     for index, piece in enumerate(pieces):
         mesh, paint_names = seen_mesh(piece.shape, piece.shift), colour_map(piece.shape)
         faces: dict[str, list[str]] = {}
@@ -97,6 +97,7 @@ def _mesh_nodes(
 
 
 def _line_nodes(mesh: CellMesh) -> Iterator[str]:
+    """Yields the nodes that draw the mesh's edges and the seams between its cells."""
     for lines, grey in (mesh.edges, 0.1), (mesh.seams, 0.45):
         if lines:
             look = f"appearance Appearance {{ material Material {{ emissiveColor {grey} {grey} {grey} }} }}"
@@ -107,13 +108,14 @@ def _line_nodes(mesh: CellMesh) -> Iterator[str]:
 
 
 def _coordinates(points: Sequence[Sequence[float]]) -> str:
+    """Returns a Coordinate node."""
     return f"Coordinate {{ point [ {', '.join(map(_numbers, points))} ] }}"
 
 
 def _cube_nodes(
     pieces: Sequence[Exhibit], colours: Sequence[Colour], paints: Mapping[str, Colour], style: Style
 ) -> Iterator[str]:
-    """The geometry is written once, and a shape node once for each piece and paint. Later cubes USE them."""
+    """Yields the lines for pieces of cubes. A cube is defined once for each piece and paint, then reused."""
     geometry = f"DEF CUBE {_cube(style.tunnels)}"
     for index, piece in enumerate(pieces):
         yield f"DEF PIECE_{index + 1} Group {{ children ["
@@ -134,7 +136,7 @@ def _cube_nodes(
 
 @cache
 def _cube(tunnels: bool) -> str:
-    """The cube from 0 to 1. Of its 27 parts, the tunnels leave those at the corners and along the edges."""
+    """Returns the geometry of the cube from 0 to 1. Tunnels take away its middle and those of its faces."""
     cuts = (0, _WALL, 1 - _WALL, 1) if tunnels else (0, 1)
     inner = range(len(cuts) - 1)
     parts = [part for part in product(inner, inner, inner) if part.count(1) < 2]
@@ -145,12 +147,13 @@ def _cube(tunnels: bool) -> str:
 
 
 def _appearance(colour: Colour) -> str:
+    """Returns the field that gives a shape this colour."""
     diffuse = " ".join(f"{part / 255:.3f}" for part in colour)
     return f"appearance Appearance {{ material Material {{ diffuseColor {diffuse} }} }}"
 
 
 def _floor(box: Extent) -> str:
-    """Something to walk on, under every viewpoint. It is seen from above only."""
+    """Returns the node of a floor to walk on, which lies under every viewpoint and shows from above only."""
     reach = 1.5 * _distance(box)
     x, y, _ = box.middle
     corner = _numbers([x - reach, box.origin[2] - 0.01, -y - reach])
@@ -161,6 +164,7 @@ def _floor(box: Extent) -> str:
 
 
 def _viewpoints(box: Extent) -> Iterator[str]:
+    """Yields a Viewpoint node for each of the views from outside."""
     for name, direction in _VIEWS.items():
         reach = _distance(box) / hypot(*direction)
         position = [middle + part * reach for middle, part in zip(box.middle, direction, strict=True)]
@@ -168,18 +172,20 @@ def _viewpoints(box: Extent) -> Iterator[str]:
 
 
 def _way_in(box: Extent) -> str:
+    """Returns the Viewpoint node that stands before the mouth of a tunnel."""
     x, y, z = box.origin
     return _viewpoint("Walk in", [x + box.size[0] // 2 + 0.5, y - 2, z + _EYE_HEIGHT], _VIEWS["Front"])
 
 
 def _viewpoint(name: str, position: Sequence[float], direction: Sequence[float]) -> str:
+    """Returns a Viewpoint node whose camera lies in this `direction` from what it looks at."""
     x, y, z = position
     place = f"position {_numbers([x, z, -y])} orientation {_numbers(_orientation(*direction))}"
     return f'Viewpoint {{ description "{name}" {place} }}'
 
 
 def _orientation(x: float, y: float, z: float) -> list[float]:
-    """The axis and angle for an upright camera that stands in this direction from what it looks at."""
+    """Returns the axis and angle for an upright camera that lies in this direction from what it looks at."""
     half_turn, half_tilt = atan2(x, -y) / 2, -atan2(z, hypot(x, y)) / 2
     axis = [
         cos(half_turn) * sin(half_tilt),
@@ -193,11 +199,12 @@ def _orientation(x: float, y: float, z: float) -> list[float]:
 
 
 def _distance(box: Extent) -> float:
-    """From here, all of the box is inside VRML's default field of view of 45 degrees."""
+    """Returns the distance from which the whole box is inside VRML's default field of view of 45 degrees."""
     return max(hypot(*box.size), 1) / 2 / sin(pi / 8)
 
 
 def _numbers(values: Sequence[float]) -> str:
+    """Returns the values, rounded and with spaces between them."""
     return " ".join(f"{round(value, 6):z.9g}" for value in values)  # z drops the sign of -0
 
 

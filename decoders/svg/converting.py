@@ -63,7 +63,10 @@ def _legible(draw: Callable[[], Sequence[str]]) -> Sequence[str]:
 
 
 def _without_a_font(characters: set[str]) -> list[str]:
-    """Typst reports no missing glyph. But it draws the same empty box for all, and each glyph has an id."""
+    """Returns those of the characters that no font on this computer has.
+
+    Typst reports no missing glyph. But it draws the same empty box for all, and each glyph has an id.
+    """
     asked = sorted(char for char in characters if not char.isascii())
     if not asked:
         return []
@@ -74,7 +77,7 @@ def _without_a_font(characters: set[str]) -> list[str]:
 
 
 def _script_of(character: str) -> str:
-    """A letter's name in Unicode begins with its script."""
+    """Returns words such as "the Thai script". A letter's name in Unicode begins with its script."""
     if unicodedata.category(character)[0] not in "LM":
         return "some symbols"
     script = re.split("[ -]", unicodedata.name(character, "unknown"))[0]
@@ -82,5 +85,5 @@ def _script_of(character: str) -> str:
 
 
 def _stand_in(character: str) -> str:
-    """For a character that has no Latin spelling. An accent can be left out."""
+    """Returns what to draw for a character with no Latin spelling: nothing for an accent, and else "?"."""
     return "" if unicodedata.category(character)[0] == "M" else "?"

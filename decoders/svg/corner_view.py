@@ -43,6 +43,7 @@ def size_from_a_corner(shape: Shape) -> Point:
 
 
 def corner_view(scene: Scene) -> Figure:
+    """Returns the scene drawn cell by cell, on any grid."""
     view = _View(scene)
     parts = view.balls() if scene.frame.lattice.has_balls else view.faces()
     for _, paint in sorted(parts, key=lambda part: part[0]):
@@ -52,7 +53,7 @@ def corner_view(scene: Scene) -> Figure:
 
 
 def _bounds(shape: Shape) -> tuple[Point, Point]:
-    """The upper left corner of a shape's picture, and its size."""
+    """Returns the upper left corner of a shape's picture, and its size."""
     if shape.lattice.has_balls:
         points, margin = list(map(shape.lattice.position, shape.cells)), 1 / 2
     else:
@@ -67,6 +68,7 @@ def _projected(point: Vector) -> Point:
 
 
 def _lit(colour: Colour, normal: Vector) -> Colour:
+    """Returns the colour of a face that looks in this direction, lighter or darker by the light on it."""
     light = dot(normal, _TO_LIGHT) - 0.45
     return mixed(colour, WHITE, 0.7 * light) if light > 0 else mixed(colour, BLACK, -0.3 * light)
 
@@ -83,6 +85,7 @@ class _View:
         }
 
     def faces(self) -> Iterator[_Deferred]:
+        """Yields the nearness and the painter of each face that looks at the reader."""
         for item, cells in self._items():
             for patch in patches_of(self._lattice, cells):
                 is_covered = add(patch.cell, patch.face.step) in self._owners
@@ -90,6 +93,7 @@ class _View:
                     yield dot(self._lattice.position(patch.cell), _TO_EYE), partial(self._face, item, patch)
 
     def balls(self) -> Iterator[_Deferred]:
+        """Yields the nearness and the painter of each ball and each neck."""
         for item, cells in self._items():
             for cell in cells:
                 centre = self._lattice.position(cell)
@@ -99,6 +103,7 @@ class _View:
                         yield self._neck(item, centre, self._lattice.position(other))
 
     def _items(self) -> Iterator[tuple[Item, dict[Cell, None]]]:
+        """Yields each item with those of its cells that no later item takes."""
         for at, item in enumerate(self._scene.items):
             yield item, dict.fromkeys(cell for cell in item.shape.cells if self._owners[cell] == at)
 
@@ -121,7 +126,7 @@ class _View:
         self._mark(item, cell, (x, y), 1.4 * radius, item.colour)
 
     def _neck(self, item: Item, one: Vector, other: Vector) -> _Deferred:
-        """It begins on the skin of the further ball, and the nearer ball covers its other end."""
+        """Returns the nearness and the painter of a neck, which begins on the skin of the further ball."""
         far, near = sorted([one, other], key=lambda centre: dot(centre, _TO_EYE))
         line = [self._point(between(far, near, share)) for share in (0.42, 0.7)]
         width = 2 * SEEN_BALL_RADIUS * NECK_SHARE * self._scene.scale
@@ -130,12 +135,14 @@ class _View:
         return dot(between(far, near, 0.5), _TO_EYE), partial(self.painting.paint, *rod)
 
     def _mark(self, item: Item, cell: Cell, middle: Point, room: float, ground: Colour) -> None:
+        """Paints the cell's dot of colour, or else its piece's label if there is room."""
         if cell in self._paints:
             self.painting.paint(paint_dot(middle, 0.3 * room, self._paints[cell]))
         elif item.label and (size := figure.fitting_size(item.label, room, room, _LARGEST_FONT)):
             self.painting.label(item.label, middle, size, ink_on(ground))
 
     def _point(self, point: Vector) -> Point:
+        """Returns where a point of space lies in the picture."""
         (x, y), (left, top) = _projected(point), self._corner
         return (x - left) * self._scene.scale, (y - top) * self._scene.scale
 

@@ -33,6 +33,7 @@ class Figure:
     elements: Sequence[Element] = ()
 
     def at(self, x: float, y: float, scale: float = 1) -> Element:
+        """Returns a group of the figure's elements, scaled and then moved to this point."""
         zoom = "" if scale == 1 else f" scale({scale:.4g})"
         return element("g", *self.elements, transform=f"translate({_number(x)} {_number(y)}){zoom}")
 
@@ -42,11 +43,12 @@ def _number(value: float) -> str:
 
 
 def _as_drawn(text: str) -> str:
+    """Returns the text with control characters spelled out, and substitutes for those that no font has."""
     return printable(text).translate(substitutes.get({}))
 
 
 def element(tag: str, *children: Element, text: str | None = None, **attributes: str | float) -> Element:
-    """An underscore in the name of an attribute stands for a hyphen."""
+    """Returns an SVG element. An underscore in the name of an attribute stands for a hyphen."""
     node = Element(tag)
     for name, value in attributes.items():
         node.set(name.replace("_", "-"), value if isinstance(value, str) else _number(value))
@@ -56,11 +58,13 @@ def element(tag: str, *children: Element, text: str | None = None, **attributes:
 
 
 def path_data(lines: Iterable[Sequence[Point]], closed: bool = False) -> str:
+    """Returns the `d` attribute of a path along these lines."""
     end = "Z" if closed else ""
     return "".join("M" + "L".join(f"{_number(x)} {_number(y)}" for x, y in line) + end for line in lines)
 
 
 def strokes(lines: Iterable[Sequence[Point]], width: float, colour: str = INK) -> Element:
+    """Returns one path that draws the lines."""
     return element("path", d=path_data(lines), fill="none", stroke=colour, stroke_width=width)
 
 
@@ -70,6 +74,7 @@ def areas(polygons: Iterable[Sequence[Point]], fill: str, rim: str, width: float
 
 
 def paint_dot(middle: Point, radius: float, paint: Colour) -> Element:
+    """Returns the circle that shows a cell's colour."""
     x, y = middle
     return element("circle", cx=x, cy=y, r=radius, fill=hex_code(paint), stroke=INK, stroke_width=0.6)
 
@@ -82,7 +87,7 @@ def centred_text(text: str, middle: Point, size: float, colour: str = INK) -> El
 
 
 def text_width(text: str, size: float) -> float:
-    """An estimate that errs on the wide side, since the reader's font is not known."""
+    """Returns an estimate that errs on the wide side, since the reader's font is not known."""
     return size * sum(map(_letter_width, text.translate(substitutes.get({}))))
 
 
@@ -93,20 +98,20 @@ def _letter_width(letter: str) -> float:
 
 
 def fitting_size(text: str, width: float, height: float, most: float) -> float:
-    """The largest font size at which the text fits the space, or 0 if that is too small to read."""
+    """Returns the largest font size at which the text fits the space, or 0 if that is too small to read."""
     size = min(most, 0.8 * height, 0.9 * width / text_width(text or " ", 1))
     return size if size >= _LEAST_FONT else 0
 
 
 def board_word(text: str, middle: Point, room: float, colour: str) -> list[Element]:
-    """A label of the board, if it can be read. Italics tell it from the label of a piece."""
+    """Returns a label of the board, in italics unlike a piece's, or nothing if it would be too small."""
     if not (size := fitting_size(text, room, room, _LARGEST_BOARD_FONT)):
         return []
     return [element("g", centred_text(text, middle, size, colour), font_style="italic")]
 
 
 def caption(text: str, size: float = 13, bold: bool = False, width: float = 680) -> Figure:
-    """Text, in lines of at most this width."""
+    """Returns the text as a figure, in lines of at most this width."""
     lines = list(_lines(_as_drawn(text), width / size))
     weight = "bold" if bold else "normal"
     nodes = [
@@ -117,7 +122,7 @@ def caption(text: str, size: float = 13, bold: bool = False, width: float = 680)
 
 
 def _lines(text: str, width: float) -> Iterator[str]:
-    """The width is that at a font size of 1. How many letters it holds depends on which they are."""
+    """Yields the text in lines that are at most this wide at a font size of 1."""
     most = int(width / _letter_width("i"))
     while text := text.lstrip():
         letters = bisect(list(accumulate(map(_letter_width, text[:most]))), width)
@@ -127,7 +132,7 @@ def _lines(text: str, width: float) -> Iterator[str]:
 
 
 def shrunk(figure: Figure, width: float, height: float) -> Figure:
-    """As it is, if it fits this room."""
+    """Returns the figure scaled down to fit this room, or as it is if it fits."""
     if figure.width <= width and figure.height <= height:
         return figure
     zoom = min(width / figure.width, height / figure.height)
@@ -135,11 +140,12 @@ def shrunk(figure: Figure, width: float, height: float) -> Figure:
 
 
 def stacked(figures: Iterable[Figure], gap: float = _MARGIN) -> Figure:
+    """Returns the figures one below the other."""
     return in_rows(figures, 0, gap)
 
 
 def in_rows(figures: Iterable[Figure], width: float, gap: float = 2 * _MARGIN) -> Figure:
-    """From left to right, with a new row when the next figure would pass `width`."""
+    """Returns the figures from left to right, with a new row wherever the next would pass `width`."""
     x = y = right = bottom = 0.0
     nodes = []
     for figure in figures:
@@ -154,10 +160,12 @@ def in_rows(figures: Iterable[Figure], width: float, gap: float = 2 * _MARGIN) -
 
 
 def padded(figure: Figure) -> Figure:
+    """Returns the figure with a margin all round."""
     return Figure(figure.width + 2 * _MARGIN, figure.height + 2 * _MARGIN, [figure.at(_MARGIN, _MARGIN)])
 
 
 def document(figure: Figure, title: str, mm_per_unit: float | None = None) -> str:
+    """Returns the text of an SVG file that shows the figure on white."""
     width, height = (
         _number(side) if mm_per_unit is None else f"{_number(side * mm_per_unit)}mm"
         for side in (figure.width, figure.height)

@@ -26,7 +26,7 @@ class GlassBox:
         self._far = [face for face in walled if face[1] not in SEEN_NORMALS]
 
     def around(self, view: Figure, scene: Scene) -> Figure:
-        """The rim of the opening is blue."""
+        """Returns the view with the far walls behind it, and the glass and the opening's rim before it."""
         glass = element(
             "path", d=path_data(_quads(self._near, scene), True), fill="#607080", fill_opacity=0.1
         )
@@ -40,9 +40,11 @@ class GlassBox:
 
 
 def _quads(faces: Sequence[Face], scene: Scene) -> list[list[Point]]:
+    """Returns the corners of each face in the picture."""
     return [[oblique_point(scene, corner) for corner in surfaces.corners_of(face)] for face in faces]
 
 
 def _rim(faces: Sequence[Face], scene: Scene, width: float, colour: str) -> Element:
+    """Returns a path along the outline of the faces."""
     edges = surfaces.plane_outlines(faces)
     return strokes(([oblique_point(scene, end) for end in edge] for edge in edges), width, colour)

@@ -34,11 +34,12 @@ def oblique_view(scene: Scene) -> Figure:
 
 
 def oblique_extent(size: Cell) -> Point:
-    """The width and height of the picture of a box, in cells."""
+    """Returns the width and height of the picture of a box, in cells."""
     return size[0] + _RIGHT_PER_DEPTH * size[1], size[2] + _UP_PER_DEPTH * size[1]
 
 
 def oblique_point(scene: Scene, point: Sequence[float]) -> Point:
+    """Returns where a point of the board's space lies in the picture."""
     x, y, z = (at - low for at, low in zip(point, scene.frame.origin, strict=True))
     height = oblique_extent(scene.frame.size)[1]
     return (x + _RIGHT_PER_DEPTH * y) * scene.scale, (height - z - _UP_PER_DEPTH * y) * scene.scale
@@ -55,7 +56,7 @@ class _View:
         self._cell_colours = {cell: name for shape in shapes for cell, name in colour_map(shape).items()}
 
     def floor(self, board: Shape) -> Element:
-        """The ground under the board, to show where the first pieces go."""
+        """Returns the ground under the board, which shows where the first pieces go."""
         ground = board.origin[2]
         tiles = sorted({(*low[:2], *high[:2]) for low, high in spans_of(board)})
         if self._ruled and isinstance(board, Box):
@@ -68,6 +69,7 @@ class _View:
         return areas(quads, hex_code(self._scene.ground), "#999999")
 
     def faces(self) -> list[Element]:
+        """Returns the faces that look at the reader, from back to front, and then their labels."""
         owners, painting = self._blocks.owners, Painting()
         faces = surfaces.exposed_faces(owners, owners, SEEN_NORMALS)
         for face in sorted(faces, key=lambda face: (-face[0][1], face[0][2], face[0][0])):
@@ -98,4 +100,5 @@ class _View:
         return figure.fitting_size(label, 0.85 * width, room, 13)
 
     def _point(self, corner: Cell) -> Point:
+        """Returns where a corner of a block lies in the picture."""
         return oblique_point(self._scene, self._blocks.point(corner))

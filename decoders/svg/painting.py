@@ -22,7 +22,7 @@ class Painting:
         self._in_square: defaultdict[tuple[int, int], list[Element]] = defaultdict(list)
 
     def paint(self, *nodes: Element, covering: Sequence[Point] = ()) -> None:
-        """`covering` has the corners of the convex area that they hide."""
+        """Adds the nodes, and drops the labels under the convex area whose corners are `covering`."""
         self._nodes += nodes
         for square in _squares_under(covering) if covering and self._labels else ():
             for label in self._in_square.get(square, ()):
@@ -50,11 +50,12 @@ class Painting:
 
     @property
     def elements(self) -> list[Element]:
-        """The labels come last, so that no thick outline cuts into one."""
+        """Returns all that is painted. The labels come last, so that no thick outline cuts into one."""
         return [*self._nodes, *self._labels]
 
 
 def _squares_under(corners: Sequence[Point]) -> Iterator[tuple[int, int]]:
+    """Returns the squares of the picture that the corners' bounding box touches."""
     columns, rows = (
         range(int(min(along) // _SQUARE_SIDE), int(max(along) // _SQUARE_SIDE) + 1)
         for along in zip(*corners, strict=True)
@@ -63,7 +64,7 @@ def _squares_under(corners: Sequence[Point]) -> Iterator[tuple[int, int]]:
 
 
 def _overlap(first: Sequence[Point], second: Sequence[Point]) -> bool:
-    """Two convex areas are apart if a line along one of their sides runs between them."""
+    """Returns whether two convex areas overlap, which is so unless a line along a side runs between them."""
     for area in first, second:
         for (ax, ay), (bx, by) in zip(area, [*area[1:], area[0]], strict=True):
             one, other = ([x * (by - ay) - y * (bx - ax) for x, y in each] for each in (first, second))

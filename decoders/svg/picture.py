@@ -37,7 +37,7 @@ def draw(subject: Packing | Puzzle, style: Style) -> list[OutputFile]:
 
 
 def _packing_svg(packing: Packing) -> str:
-    """A flat packing from above; a solid one from a corner and then layer by layer, which hides nothing."""
+    """Returns a flat packing from above, or a solid one from a corner and then layer by layer."""
     _refuse_large([packing.board.shape])
     scene = packing_scene(packing, _scale(labelled_outline(packing.board), packing.board.flat))
     coloured = zip(scene.items, piece_colours(packing), strict=True)
@@ -50,7 +50,7 @@ def _packing_svg(packing: Packing) -> str:
 
 
 def _puzzle_svg(puzzle: Puzzle) -> str:
-    """Each piece as its file orients it, then the board, all to one scale."""
+    """Returns each piece as its file orients it, and then the board, all to one scale."""
     paints, shapes = paints_of(puzzle), puzzle_shapes(puzzle)
     _refuse_large(shapes)
     if puzzle.board:
@@ -76,6 +76,7 @@ def _refuse_large(shapes: Sequence[Shape]) -> None:
 
 
 def _scale(shape: Shape, flat: bool) -> float:
+    """Returns the scale at which the shape's picture fits the width of the drawing."""
     if flat:
         return scale_for(max(extent_of(shape).size), _WIDTH, shape.lattice)
     return scale_for(max(size_from_a_corner(shape)), _WIDTH, shape.lattice)
@@ -89,7 +90,7 @@ def _in_its_box(scene: Scene, board: Board) -> Figure:
 
 
 def _layers(scene: Scene) -> Figure:
-    """A top view of each layer. A run of equal layers of cubes is drawn once."""
+    """Returns a view of each layer from above. A run of equal layers of cubes is drawn once."""
     scene = replace(scene, scale=min(scene.scale, _LARGEST_LAYER / max(scene.extent.size[:2])))
     layers: list[Figure] = []
     for run in layer_runs(scene):
@@ -100,6 +101,7 @@ def _layers(scene: Scene) -> Figure:
 
 
 def _notes(packing: Packing, scene: Scene) -> Iterator[str]:
+    """Yields the lines of text below a packing's picture."""
     if packing.puzzle.rectangles:
         yield f"Sheet: {captions.size_text(scene.frame.size, True, '×')}"
         small = [item for item in scene.items if not label_size(item.label, item.shape.size, scene.scale)]
@@ -116,16 +118,18 @@ def _notes(packing: Packing, scene: Scene) -> Iterator[str]:
 
 
 def _joins_key(pieces: Sequence[Shape]) -> list[str]:
+    """Returns the line that explains the spots on balls, or no line if no piece has any."""
     return [JOINS_KEY] if any(piece.lattice.has_balls and piece.size[2] > 1 for piece in pieces) else []
 
 
 def _key(paints: Mapping[str, Colour]) -> Figure:
-    """Each paint beside the colour name that it stands for."""
+    """Returns a row with each paint beside the colour name that it stands for."""
     dots = {name: Figure(14, 17, [paint_dot((7, 9), 6, paint)]) for name, paint in paints.items()}
     return in_rows((in_rows([dot, caption(name)], _WIDTH, 4) for name, dot in dots.items()), _WIDTH, 12)
 
 
 def _entry(puzzle: Puzzle, piece: Piece, blank: Scene) -> Figure:
+    """Returns the picture of one entry of the puzzle's list, under its heading."""
     shape = with_fewest_layers(piece.shape)
     label = captions.size_text(shape.size, True, "×") if puzzle.rectangles else ""
     scene = replace(
@@ -139,6 +143,7 @@ def _entry(puzzle: Puzzle, piece: Piece, blank: Scene) -> Figure:
 
 
 def _board_views(puzzle: Puzzle, board: Board, blank: Scene) -> Iterator[Figure]:
+    """Yields the pictures of the board, with the pieces that the puzzle places on it."""
     labels = captions.labels_for([name for name, _ in puzzle.placed])
     colours = colours_in(Packing(puzzle, board, tuple(PlacedPiece(*each) for each in puzzle.placed)))
     placed = [

@@ -50,24 +50,24 @@ class Scene:
 
     @cached_property
     def words(self) -> dict[Cell, str]:
-        """The board's labels that no item covers."""
+        """Returns the board's labels that no item covers."""
         labels = cell_labels(self.board) if self.board else {}
         covered = {cell for item in self.items for cell in item.shape.cells} if labels else set()
         return {cell: label for cell, label in labels.items() if cell not in covered}
 
     @property
     def ruled(self) -> bool:
-        """Whether cells are large enough to be marked off. This also bounds their number."""
+        """Returns whether cells are large enough to have lines between them. If so, there are not many."""
         return self.scale >= _LEAST_RULED_SCALE
 
 
 def frame_around(shape: Shape) -> Shape:
-    """Only cubes make a box. On the other grids a shape is its own frame."""
+    """Returns the space to draw for a shape: its bounding box for cubes, and else the shape itself."""
     return bounding_box([shape]) if shape.lattice.is_cubic else shape
 
 
 def scale_for(extent: float, room: float, lattice: Lattice = SQUARE) -> float:
-    """The scale at which a length of `extent` cells fits into `room`."""
+    """Returns the scale at which a length of `extent` cells fits into `room`."""
     return min(max(_LARGEST_SCALE, _LABEL_ROOM / thickness_of(lattice)), room / max(extent, 1))
 
 
@@ -83,7 +83,7 @@ def packing_scene(packing: Packing, scale: float) -> Scene:
 
 
 def step_scene(whole: Scene, resting: Mapping[int, Shape], moving: Mapping[int, Shape]) -> Scene:
-    """Some of a packing's pieces, where they are at one step: the resting ones pale, the moving ones dark."""
+    """Returns the scene of one step, in which the resting pieces are pale and the moving ones dark."""
     items = [
         replace(whole.items[at], shape=shape, colour=at_brightness(whole.items[at].colour, brightness))
         for pieces, brightness in ((resting, _PALE), (moving, _DARK))

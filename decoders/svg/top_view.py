@@ -30,6 +30,7 @@ _BALL_RADIUS = 0.41  # leaves room for the necks, and for a rim of the board's c
 
 
 def from_above(scene: Scene, z: int) -> Figure:
+    """Returns the picture of the layer at height `z`."""
     layer = _BallLayer(scene, z) if scene.frame.lattice.has_balls else _TileLayer(scene, z)
     nodes = list(layer.board(scene.board)) if scene.board else []
     nodes += [layer.piece(item) for item in scene.items if layer.meets(item.shape)]
@@ -38,7 +39,7 @@ def from_above(scene: Scene, z: int) -> Figure:
 
 
 def layer_runs(scene: Scene) -> list[range]:
-    """The heights of the layers, from the bottom. Equal layers of cubes are one run, to be drawn once."""
+    """Returns the heights of the layers, from the bottom. Equal layers of cubes are one run, drawn once."""
     if not scene.frame.lattice.is_cubic:
         return [range(z, z + 1) for z in heights_of(scene.frame)]
     shapes, marked = [item.shape for item in scene.items], [*scene.words]
@@ -50,12 +51,12 @@ def layer_runs(scene: Scene) -> list[range]:
 
 
 def heights_of(shape: Shape) -> list[int]:
-    """Those at which it has a cell, from the bottom."""
+    """Returns the heights at which the shape has a cell, from the bottom."""
     return sorted({z for _, _, z in shape.cells})
 
 
 def label_size(label: str, size: Cell, scale: float, most: float = _LARGEST_FONT) -> float:
-    """The font size of a label on a box, or 0 if it would be too small to read."""
+    """Returns the font size of a label on a box, or 0 if it would be too small to read."""
     return figure.fitting_size(label, size[0] * scale, size[1] * scale, most)
 
 
@@ -64,12 +65,13 @@ def _label(item: Item, middle: Point, size: float) -> Element:
 
 
 def _titled_group(item: Item) -> Element:
+    """Returns a group for the item's elements, which shows its title on hovering."""
     return element("g", *([element("title", text=item.title)] if item.title else []))
 
 
 @cache
 def _silhouette(lattice: Lattice, sort: Cell) -> list[Point]:
-    """A cell's outline from above, measured from its centre. Those of one layer never overlap."""
+    """Returns a cell's outline from above, measured from its centre. Those of one layer never overlap."""
     if lattice.has_balls:
         return [(cos(tau * part / 24) / 2, sin(tau * part / 24) / 2) for part in range(24)]
     solid = solid_of(lattice, sort)
@@ -89,6 +91,7 @@ class _Layer:
         self._left, self._back = left - half, front + depth - half
 
     def meets(self, shape: Shape) -> bool:
+        """Returns whether the shape has a cell in this layer."""
         if isinstance(shape, Box):
             return 0 <= self._z - shape.origin[2] < shape.size[2]
         return bool(self.cells(shape))
@@ -213,7 +216,7 @@ class _TileLayer(_Layer):
 
 class _BallLayer(_Layer):
     def board(self, board: Board) -> Iterator[Element]:
-        """The layer below shows faintly, to tell which hollow each ball lies in."""
+        """Yields the board's places, over a faint layer below that tells which hollow each ball lies in."""
         for cell in board.shape.cells:
             if cell[2] == self._z - 1:
                 yield self._disc(self._point(cell), 0.5, "none", "#dddddd")
@@ -222,7 +225,7 @@ class _BallLayer(_Layer):
         yield from self._board_marks(board)
 
     def piece(self, item: Item) -> Element:
-        """The colour goes over a larger dark copy, which leaves one outline around balls and necks."""
+        """Returns its balls and necks, drawn over a larger dark copy that leaves one outline around them."""
         cells, group = self.cells(item.shape), _titled_group(item)
         joins = [
             (cell, other) for cell in cells for other in self._lattice.neighbours(cell) if other in item.shape
@@ -244,6 +247,7 @@ class _BallLayer(_Layer):
         return group
 
     def _spot(self, cell: Cell, other: Cell) -> Point:
+        """Returns the point on a ball's picture that lies towards its neighbour in another layer."""
         x, y, _ = minus(self._lattice.position(other), self._lattice.position(cell))
         right, back, _ = unit_vector((x, y, 0))
         return self._point(cell, 0.36 * right, 0.36 * back)

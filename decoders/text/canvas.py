@@ -65,7 +65,7 @@ _LONGEST_LABEL = CUBE_WIDTH - 2
 
 
 def draw_items(items: Sequence[TextItem], left: int | None = None) -> list[str]:
-    """The lines of the picture. Pictures with the same `left` column line up."""
+    """Returns the lines of the picture. Pictures with the same `left` column line up."""
     if left is None:
         left = left_column(item.shape for item in items)
     return Canvas(left).draw(dict(enumerate(items)))
@@ -77,7 +77,7 @@ def left_column(shapes: Iterable[Shape]) -> int:
 
 
 def picture_area(size: Cell) -> int:
-    """The number of characters in the picture of a box."""
+    """Returns the number of characters in the picture of a box."""
     row, column = pixel_of(size)
     return (1 - row) * (1 + column)
 
@@ -123,14 +123,14 @@ class Canvas:
         return cells
 
     def _erase(self, face: Face) -> Iterator[int]:
-        """Gives the rows that the face was in."""
+        """Removes a face, and yields the rows that it was in."""
         for row, column, dab in self._faces.pop(face, ()):
             self._dabs[row][column].remove(dab)
             self._labels[row].pop(face, None)
             yield row
 
     def _add(self, face: Face) -> Iterator[int]:
-        """Gives the rows that the face is in."""
+        """Adds a face, and yields the rows that it is in."""
         cell, normal = face
         owner = self._owners[cell]
         item, (top, left), back = self._items[owner], pixel_of(cell), CUBE_DEPTH * cell[1]
@@ -147,6 +147,7 @@ class Canvas:
             yield row
 
     def _line(self, row: int) -> str:
+        """Returns the text of a row, which has the nearest dab in each column."""
         nearest = {column: min(dabs) for column, dabs in self._dabs[row].items() if dabs}
         for label, start, blank in self._labels[row].values():
             if all(nearest[start + at] == blank for at in range(len(label))):  # or S14 could read as S1
@@ -162,13 +163,17 @@ class Canvas:
 
 @cache
 def _offsets_around(normal: Cell) -> list[Cell]:
+    """Returns the step to each neighbour of `_AROUND`, in the plane of a face with this normal."""
     _, across, up = _FACES[normal]
     return [add(across.times(u), up.times(v)) for u, v in _AROUND]
 
 
 @cache
 def _stamp(normal: Cell, merged: tuple[bool, ...], fill: str) -> list[tuple[Pixel, int, int, str]]:
-    """Pixel, depth, rank and character of each dab of a face. `merged` has a flag for each of `_AROUND`."""
+    """Returns the pixel, depth, rank and character of each dab of a face.
+
+    `merged` says for each neighbour of `_AROUND` whether the surface goes on there.
+    """
     start, across, up = _FACES[normal]
     top, left = pixel_of(start)
     apart = {neighbour for neighbour, merges in zip(_AROUND, merged, strict=True) if not merges}
@@ -188,4 +193,5 @@ def _stamp(normal: Cell, merged: tuple[bool, ...], fill: str) -> list[tuple[Pixe
 
 
 def _on_colour(text: str, colour: Colour | None) -> str:
+    """Returns the text with the terminal's codes for this background colour, if there is one."""
     return text if colour is None else "\x1b[30;48;2;{};{};{}m{}\x1b[0m".format(*colour, text)

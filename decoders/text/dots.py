@@ -31,7 +31,7 @@ def draw(subject: Packing | Puzzle, style: Style) -> list[OutputFile]:
 
 
 def _packing_text(packing: Packing) -> str:
-    """Named rectangles are also listed below the picture, since not every name fits inside."""
+    """Returns the picture, and below it a list of the named rectangles, since not every name fits inside."""
     board, names = packing.board.shape, named_parts(packing.puzzle)
     named = [piece for piece in packing.pieces if piece.name in names]
     refuse_large_text(board)
@@ -43,6 +43,7 @@ def _packing_text(packing: Packing) -> str:
 
 
 def _puzzle_text(puzzle: Puzzle) -> str:
+    """Returns a picture of each piece and of the board, or only their sizes if they are too large."""
     if not all(map(fits_text, puzzle_shapes(puzzle))) or _is_large_cut_list(puzzle):
         return size_list(puzzle)
     parts = [f"{entry_heading(piece)}\n{_picture(piece.shape, [piece.shape])}" for piece in puzzle.pieces]
@@ -52,12 +53,13 @@ def _puzzle_text(puzzle: Puzzle) -> str:
 
 
 def _is_large_cut_list(puzzle: Puzzle) -> bool:
-    """The headings of named parts give no sizes, and nobody counts hundreds of dots."""
+    """Returns whether there are named parts with too many dots to count. Their headings give no sizes."""
     longest = max((max(piece.shape.size) for piece in puzzle.pieces), default=0)
     return longest > _MOST_COUNTED_DOTS and bool(named_parts(puzzle))
 
 
 def _picture(frame: Shape, shapes: Iterable[Shape], named: Iterable[PlacedPiece] = ()) -> str:
+    """Returns the outlines of the shapes in dots, with the `named` pieces' names inside where they fit."""
     (left, bottom, _), (width, height, _) = frame.origin, frame.size
     rows = [[" "] * (2 * width + 1) for _ in range(height + 1)]
     for shape in shapes:
@@ -71,7 +73,7 @@ def _picture(frame: Shape, shapes: Iterable[Shape], named: Iterable[PlacedPiece]
 
 
 def _has_room_for_name(piece: PlacedPiece) -> bool:
-    """A wide character, or one that takes no room, would push the dots beside it out of line."""
+    """Returns whether the name fits inside, with no character so wide or narrow that it shifts the dots."""
     width, height, _ = piece.shape.size
     narrow = all(
         east_asian_width(char) not in "WF" and category(char) not in ("Cf", "Mn") for char in piece.name
@@ -80,7 +82,7 @@ def _has_room_for_name(piece: PlacedPiece) -> bool:
 
 
 def _boundary(shape: Shape) -> Iterator[tuple[int, int]]:
-    """The corners of its cells that it does not surround."""
+    """Yields the corners of the shape's cells that it does not surround."""
     squares = {(x, y) for x, y, _ in shape.cells}
     for x, y in {(x + dx, y + dy) for x, y in squares for dx in (0, 1) for dy in (0, 1)}:
         if not squares.issuperset([(x, y), (x - 1, y), (x, y - 1), (x - 1, y - 1)]):

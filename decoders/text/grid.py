@@ -38,7 +38,7 @@ def draw(subject: Packing | Puzzle, style: Style) -> list[OutputFile]:
 
 
 def packing_text(packing: Packing, style: Style) -> str:
-    """Whatever this draws must be read back by `formats/packings/positions`."""
+    """Returns the layers and their legend, which `formats/packings/positions` must be able to read back."""
     frame = labelled_outline(packing.board)
     refuse_large_text(frame)
     labels = piece_labels(packing)
@@ -54,7 +54,7 @@ def packing_text(packing: Packing, style: Style) -> str:
 
 
 def _label_marks(packing: Packing, piece_marks: Sequence[str]) -> dict[Cell, str]:
-    """The board's labels, in parentheses if they look like a piece. A position keeps its free cells' dots."""
+    """Returns the board's labels, in parentheses if they look like a piece's. A position's cells get none."""
     board = packing.board
     if not (labels := grid_labels(board)):
         return {}
@@ -67,7 +67,7 @@ def _label_marks(packing: Packing, piece_marks: Sequence[str]) -> dict[Cell, str
 
 
 def _legend(packing: Packing, labels: Sequence[str]) -> list[str]:
-    """A position, or a board with labels, needs a fuller legend, or a label could be read back wrongly."""
+    """Returns the legend's lines. A position, or a board with labels, needs more of them to be read back."""
     words = {label.casefold() for label in cell_labels(packing.board).values()}
     if not (words or packing.is_partial or packing.given):
         return legend(packing)
@@ -81,6 +81,7 @@ def _legend(packing: Packing, labels: Sequence[str]) -> list[str]:
 
 
 def _puzzle_text(puzzle: Puzzle) -> str:
+    """Returns the layers of each piece and of the board, or only their sizes if they are too large."""
     if not all(map(fits_text, puzzle_shapes(puzzle))):
         return size_list(puzzle)
     shapes = [with_fewest_layers(piece.shape) for piece in puzzle.pieces]
@@ -93,7 +94,7 @@ def _puzzle_text(puzzle: Puzzle) -> str:
 
 
 def label_plan(puzzle: Puzzle) -> list[str]:
-    """For the text formats that have no room for words: the board's labels as a grid, if it has any."""
+    """Returns the board's labels as the lines of a grid, if any, for formats with no room for words."""
     board = puzzle.board
     if board is None or not cell_labels(board) or not fits_text(labelled_outline(board)):
         return []
@@ -101,7 +102,7 @@ def label_plan(puzzle: Puzzle) -> list[str]:
 
 
 class GridLayout:
-    """For the cells of `frame`, if the longest label has `width` characters."""
+    """Says where each cell of `frame` goes in the text, if the longest label has `width` characters."""
 
     def __init__(self, frame: Shape, width: int) -> None:
         self._lattice = lattice = frame.lattice
@@ -117,7 +118,7 @@ class GridLayout:
         self._layer_width = (max(columns) - min(columns)) * self._column_width + self.pitch + _BETWEEN_LAYERS
 
     def place(self, cell: Cell) -> tuple[int, int]:
-        """The row and the column of the first character of the cell's label, both from 0."""
+        """Returns the row and the column of the first character of the cell's label, both from 0."""
         in_layer = (self._lattice.column(cell) - self._first_column) * self._column_width
         return self._back - cell[1], (cell[2] - self._bottom) * self._layer_width + in_layer
 
@@ -125,7 +126,7 @@ class GridLayout:
 def layers_text(
     frame: Shape, marks: Mapping[Cell, str], colours: Mapping[Cell, Colour], width: int = 0
 ) -> str:
-    """Each mark has room for at least `width` characters."""
+    """Returns the marks in layers side by side, with room for at least `width` characters each."""
     layout = GridLayout(frame, max(width, *map(len, marks.values())))
     rows: list[list[str]] = [[] for _ in range(frame.size[1])]
     ends = [0] * len(rows)
@@ -137,13 +138,13 @@ def layers_text(
 
 
 def _coloured(text: str, colour: Colour) -> str:
-    """The nearest of the 6x6x6 colours in the 256-colour palette, which every terminal in use knows."""
+    """Returns the text on the nearest colour of the 256-colour palette, which every terminal in use knows."""
     red, green, blue = (max(0, round((level - 55) / 40)) for level in colour)
     return f"\x1b[38;5;16;48;5;{16 + 36 * red + 6 * green + blue}m{text}\x1b[0m"
 
 
 def _marks(shape: Shape, labels: Mapping[Cell, str] | None = None) -> dict[Cell, str]:
-    """A cell shows its label, or else its colour. A triangle first shows which way it points."""
+    """Returns each cell's label, or else its colour, or else "#". A triangle begins with "^" or "v"."""
     words = {**colour_map(shape), **(labels or {})}
     if shape.lattice == TRIANGLE:
         return {cell: "^v"[(cell[0] + cell[1]) % 2] + printable(words.get(cell, "")) for cell in shape.cells}
@@ -151,6 +152,7 @@ def _marks(shape: Shape, labels: Mapping[Cell, str] | None = None) -> dict[Cell,
 
 
 def _board_picture(puzzle: Puzzle, board: Board) -> str:
+    """Returns the board's layers, with its labels, colours, optional cells and blocked cells."""
     marks = _marks(board.shape, {cell: label for label, cell in board.labels})
     marks |= {cell: mark.removeprefix("#") + "+" for cell, mark in marks.items() if board.is_optional(cell)}
     # On the square grid it is `iso` that shows where the placed pieces lie.

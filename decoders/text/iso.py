@@ -34,6 +34,7 @@ def draw(subject: Packing | Puzzle, style: Style) -> list[OutputFile]:
 
 
 def packing_text(packing: Packing, style: Style) -> str:
+    """Returns the picture of the packing, with its legend and notes below."""
     shapes = [piece.shape for piece in packing.pieces]
     _refuse_large(shapes, [bounding_box(shapes)])
     items = labelled_items(packing, style)
@@ -46,7 +47,7 @@ def packing_text(packing: Packing, style: Style) -> str:
 
 
 def _puzzle_text(puzzle: Puzzle, style: Style) -> str:
-    """Each piece as its file orients it, then the board."""
+    """Returns each piece as its file orients it and then the board, or only their sizes if too large."""
     shapes = puzzle_shapes(puzzle)
     try:
         _refuse_large(shapes, shapes)
@@ -66,6 +67,7 @@ def _puzzle_text(puzzle: Puzzle, style: Style) -> str:
 
 
 def labelled_items(packing: Packing, style: Style) -> list[TextItem]:
+    """Returns an item for each of the packing's pieces."""
     labels, colours = captions.piece_labels(packing), colours_in(packing)
     return [
         TextItem(piece.shape, labels[index], colour=colours[index] if style.colour else None)
@@ -74,6 +76,7 @@ def labelled_items(packing: Packing, style: Style) -> list[TextItem]:
 
 
 def paragraphs(parts: Sequence[Sequence[str]]) -> str:
+    """Returns the parts' lines as one text, with a blank line between parts. Empty parts are left out."""
     return "\n\n".join("\n".join(lines) for lines in parts if lines) + "\n"
 
 
@@ -83,17 +86,19 @@ def _refuse_large(shapes: Sequence[Shape], frames: Sequence[Shape]) -> None:
 
 
 def _colour_marks(names: Sequence[str]) -> dict[str, str]:
-    """A mark for each colour name: its first two letters, if those tell the names apart."""
+    """Returns a mark for each colour name: its first two letters, if those tell the names apart."""
     starts = [name[:2] for name in names]
     marks = captions.labels_for(starts if len(set(starts)) == len(names) else names)
     return dict(zip(names, marks, strict=True))
 
 
 def _marked(shape: Shape, marks: dict[str, str]) -> dict[Cell, str]:
+    """Returns the mark of each coloured cell."""
     return {cell: marks[name] for cell, name in colour_map(shape).items()}
 
 
 def _board_lines(puzzle: Puzzle, board: Board, colour_marks: dict[str, str]) -> list[str]:
+    """Returns the picture of the board with its placed pieces, and the key to its marks."""
     marks = _marked(board.shape, colour_marks)
     marks |= {cell: _OPTIONAL + marks.get(cell, "") for cell in board.optional}
     names = [name for name, _ in puzzle.placed]

@@ -160,7 +160,7 @@ def _refuse_large(packing: Packing) -> None:
 
 
 def _refuse_large_frames(assembly: Assembly) -> None:
-    """Slides and walls reach beyond the packing, so these pictures are measured one by one."""
+    """Refuses pictures that are too large because slides and walls reach beyond the packing."""
     frames = [step.frame for step in assembly.steps]
     if assembly.walls:
         frames.append(bounding_box([assembly.walls]))

@@ -48,7 +48,7 @@ class Part:
 def parts_for(
     pieces: Sequence[tuple[str, Shape]], board: Board | None, style: Style, format_name: str
 ) -> list[Part]:
-    """The pieces, and the box for a board, turned for printing. It refuses any that do not fit the bed."""
+    """Returns the pieces, and the box for a board, turned for printing. Any too large are refused."""
     shapes = [shape.at(ORIGIN) for _, shape in pieces]
     # The gap must survive rounding at the far corner of the bed. Without one, that depends on the pieces.
     sides = style.bed or [2 * hypot(*(max(extent_of(shape).size) * style.unit + SPACING for shape in shapes))]
@@ -70,6 +70,7 @@ def parts_for(
 
 
 def _part(mesh: Mesh3D, poses: Sequence[Pose], style: Style, lattice: Lattice) -> Part:
+    """Returns a nameless part in the first pose that fits the bed, or else one marked as not fitting."""
     for pose in poses:
         if resting := fitted(mesh, pose, style.bed, lattice):
             return Part("", resting, pose.overhangs, fits=True)
@@ -77,7 +78,7 @@ def _part(mesh: Mesh3D, poses: Sequence[Pose], style: Style, lattice: Lattice) -
 
 
 def _box(board: Board, style: Style, format_name: str) -> Part:
-    """It is never stood on end just to fit the bed, since it would then be full of supports."""
+    """Returns the box as a part. It is never stood on end to fit the bed, as it would need supports."""
     room = room_of(board)
     cells = (1 if isinstance(room, Box) else room.volume) + (
         len(board.opening) if isinstance(board.opening, frozenset) else 0
@@ -100,7 +101,7 @@ def _refuse_misfits(parts: Iterable[Part], style: Style) -> None:
 
 
 def on_beds(parts: Sequence[Part], bed: Sequence[float] | None, format_name: str) -> list[list[Part]]:
-    """The parts in their places, around the middle of each bed. Without a bed, they all lie together."""
+    """Returns the parts on each bed, in their places around its middle. Without a bed, all lie together."""
     sizes = [(float(part.mesh.size[0]), float(part.mesh.size[1])) for part in parts]
     beds = nest(sizes, (bed[0], bed[1]) if bed else table_for(sizes))
     refuse_above(_MOST_BEDS, len(beds), "beds", format_name, "choose a smaller `unit`")
@@ -112,18 +113,20 @@ def on_beds(parts: Sequence[Part], bed: Sequence[float] | None, format_name: str
 
 
 def _at(place: BedPlace, part: Part) -> Part:
+    """Returns the part moved to its place on the bed."""
     mesh = part.mesh.turned(spin(90)) if place.is_turned else part.mesh
     return replace(part, mesh=mesh.shifted((place.x, place.y, 0)))
 
 
 def _centred(parts: list[Part], bed: Sequence[float]) -> list[Part]:
+    """Returns the parts moved together to the middle of the bed."""
     x, y, _ = np.max([part.mesh.points.max(axis=0) for part in parts], axis=0)
     margins = (max(bed[0] - x, 0) / 2, max(bed[1] - y, 0) / 2, 0)
     return [replace(part, mesh=part.mesh.shifted(margins)) for part in parts]
 
 
 def description(parts: Sequence[Part]) -> str:
-    """What follows the name of a bed's file."""
+    """Returns the words that follow the name of a bed's file: what it holds, and what needs supports."""
     size = np.ptp(np.vstack([part.mesh.points for part in parts]), axis=0)
     hanging = [part for part in parts if part.overhangs]
     supports = (
@@ -133,9 +136,11 @@ def description(parts: Sequence[Part]) -> str:
 
 
 def _titles(parts: Iterable[Part]) -> str:
+    """Returns a list such as "L, T (3 times), the box"."""
     copies = Counter(part.title for part in parts)
     return ", ".join(title if count == 1 else f"{title} ({count} times)" for title, count in copies.items())
 
 
 def millimetres(sides: Iterable[float], digits: int = 2) -> str:
+    """Returns a size such as "54 x 36 mm"."""
     return " x ".join(f"{round(float(side), digits):.10g}" for side in sides) + " mm"

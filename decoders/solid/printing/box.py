@@ -23,7 +23,7 @@ _SIDES_OF_A_CIRCLE = 24  # a multiple of 4 and 6, so that flat sides face along 
 
 
 def room_of(board: Board) -> Shape:
-    """The cells that a box has room for. Blocked cells change from day to day, so a tray keeps them."""
+    """Returns the cells that the box has room for. A tray includes blocked cells, which change daily."""
     if board.opening is not None or not board.blocked:
         return board.shape
     cells = {*board.shape.cells, *(cell for _, cell in board.blocked)}
@@ -31,7 +31,7 @@ def room_of(board: Board) -> Shape:
 
 
 def box_for(board: Board, unit: float, slack: float, wall: float) -> Mesh3D:
-    """It lies around the board's cells, where they are."""
+    """Returns the tray, or the box if the board has an opening, lying around the board's cells."""
     if not _can_be_filled(board):
         raise InputError("the box cannot be filled: its 'opening' does not lead to every cell of the board")
     room = room_of(board)
@@ -44,6 +44,7 @@ def box_for(board: Board, unit: float, slack: float, wall: float) -> Mesh3D:
 
 
 def _can_be_filled(board: Board) -> bool:
+    """Returns whether the opening leads to every cell of the board."""
     shape = board.shape
     if board.opening is None or (isinstance(shape, Box) and isinstance(board.opening, str)):
         return True
@@ -55,6 +56,8 @@ def _can_be_filled(board: Board) -> bool:
 
 
 class _Builder:
+    """Builds a tray or a box as a solid of the library Manifold."""
+
     def __init__(self, room: Shape, unit: float, slack: float, wall: float) -> None:
         self._library = import_extra("manifold3d", "mesh", "`with_box`")
         self._room, self._unit, self._slack, self._wall = room, unit, slack, wall
@@ -65,7 +68,7 @@ class _Builder:
         self._padding = self._padding_for(room.lattice)
 
     def tray(self) -> Any:
-        """Open at the top. Everything above a cell is taken away, so that the pieces go in from above."""
+        """Returns a tray. Everything above a cell is taken away, so that the pieces go in from above."""
         cores = self._cores()
         shafts = [self._shaft(core) for core in cores]
         hollow = self._union(shafts)
@@ -76,7 +79,7 @@ class _Builder:
         return block - hollow
 
     def box(self, opening: str | frozenset[Cell]) -> Any:
-        """The walls that `buildable` knows, cut down to their thickness."""
+        """Returns a box with this opening: the walls that `buildable` knows, cut down to their thickness."""
         low, high = self._low - self._slack - self._wall, self._high + self._slack + self._wall
         if isinstance(opening, str):
             axis, sign = SIDES[opening]
@@ -87,7 +90,7 @@ class _Builder:
         return self._library.Manifold.hull_points(_corners(low, high)) - hollow
 
     def _cores(self) -> list[Floats]:
-        """Sets of points. With the padding around them, their convex hulls make up the hollow."""
+        """Returns sets of points whose convex hulls, with the padding around them, make up the hollow."""
         room, lattice = self._room, self._room.lattice
         if lattice.is_cubic:
             return [_corners(*span) * self._unit for span in spans_of(room)]
@@ -100,7 +103,7 @@ class _Builder:
         return [np.array([lattice.position(cell) for cell in pair]) * self._unit for pair in kept]
 
     def _padding_for(self, lattice: Lattice) -> Floats:
-        """The corners of a small solid that moves each face of a cell out by the slack.
+        """Returns the corners of a small solid that moves each face of a cell out by the slack.
 
         A ball's core is its centre, and its padding is an upright cylinder, so a tray's floor is flat.
         """
@@ -117,7 +120,7 @@ class _Builder:
         return np.array(solid.to_mesh64().vert_properties[:, :3] * self._slack, dtype=float)
 
     def _door(self, cell: Cell) -> Floats:
-        """A cell of the opening. In the outer layer it reaches through a wall of any thickness."""
+        """Returns the corners of a cell of the opening. In the outer layer it reaches through any wall."""
         low, high = np.array(cell) * self._unit, (np.array(cell) + 1) * self._unit
         half = self._unit / 2
         return _corners(
@@ -125,12 +128,13 @@ class _Builder:
         )
 
     def _shaft(self, core: Floats) -> Any:
+        """Returns the solid that a padded core sweeps on its way up and out of the tray."""
         raised = core.copy()
         raised[:, 2] = self._high[2] + self._far
         return self._padded(np.vstack([core, raised]))
 
     def _rim(self, cores: list[Floats], shafts: list[Any], outline: Any) -> float:
-        """The top of the highest cell that touches a wall. So a pyramid gets a low tray, and not a well."""
+        """Returns the tray's height: the top of the highest cell at a wall. So a pyramid gets a low tray."""
         has_balls = self._room.lattice.has_balls
         # A pair of balls is as high as its lower one. The upper one also has a core of its own.
         tops = [core[:, 2].min() + self._unit / 2 if has_balls else core[:, 2].max() for core in cores]
@@ -144,6 +148,7 @@ class _Builder:
         return float(next(filter(touches_a_wall, sorted({round(top, 6) for top in tops}, reverse=True))))
 
     def _padded(self, core: Floats) -> Any:
+        """Returns the convex solid of a core with the padding around it."""
         return self._library.Manifold.hull_points((core[:, None] + self._padding).reshape(-1, 3))
 
     def _union(self, solids: Iterable[Any]) -> Any:
@@ -151,4 +156,5 @@ class _Builder:
 
 
 def _corners(low: Sequence[float] | Floats, high: Sequence[float] | Floats) -> Floats:
+    """Returns the eight corners of the box between two points."""
     return np.array(list(product(*zip(low, high, strict=True))), dtype=float)

@@ -29,13 +29,13 @@ class Mesh3D:
         return Mesh3D(self.points + by, self.triangles)
 
     def turned(self, rotation: Floats) -> "Mesh3D":
-        """After the turn, its low corner is at the origin."""
+        """Returns the turned mesh, with its low corner at the origin."""
         points = self.points @ rotation.T
         return Mesh3D(points - points.min(axis=0), self.triangles)
 
 
 def least_clearance(unit: float, longest: float) -> float:
-    """A gap far below what a printer resolves, but not lost in rounding, in a scene so many cells long.
+    """Returns a clearance in mm that no printer shows, but that survives rounding `longest` cells away.
 
     Readers merge equal corners, which would fuse touching pieces, and cubes that meet at an edge only.
     """
@@ -43,12 +43,13 @@ def least_clearance(unit: float, longest: float) -> float:
 
 
 def mesh_off_cubes(shape: Shape, unit: float, clearance: float, shift: Vector = ORIGIN) -> Mesh3D:
+    """Returns the mesh of a piece on any grid but the square one."""
     surface = printed_mesh(shape, clearance / unit)
     return Mesh3D((np.array(surface.points) + shift) * unit, np.array(surface.triangles))
 
 
 def mesh_of_cubes(shape: Shape, unit: float, clearance: float, origin: Cell = ORIGIN) -> Mesh3D:
-    """Every face is moved inwards by half the clearance.
+    """Returns the mesh of a piece of cubes, with every face moved inwards by half the clearance.
 
     Each cut widens into a slab as thick as the clearance: part 2i + 1 along an axis is what remains
     of block i, and part 2i is the slab before it. A part is kept if every block that it touches is filled.

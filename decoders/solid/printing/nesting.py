@@ -29,7 +29,7 @@ class BedPlace:
 
 
 def nest(sizes: Sequence[Size], bed: Size) -> list[list[BedPlace]]:
-    """The places on each bed. Each size must fit the bed, as it is or turned."""
+    """Returns the places of the rectangles on each bed. Each must fit the bed, as it is or turned."""
     # With a gap added to each rectangle and to the bed, rectangles may touch, and may reach the bed's edge.
     padded = [(width + SPACING, depth + SPACING) for width, depth in sizes]
     room = _Area(0, 0, bed[0] + SPACING + ROUNDING, bed[1] + SPACING + ROUNDING)
@@ -39,7 +39,7 @@ def nest(sizes: Sequence[Size], bed: Size) -> list[list[BedPlace]]:
 
 
 def table_for(sizes: Sequence[Size]) -> Size:
-    """A bed that holds them all, and is about as wide as they will be deep."""
+    """Returns the size of a bed that holds them all, and is about as wide as they will be deep."""
     area = sum((width + SPACING) * (depth + SPACING) for width, depth in sizes)
     return max(1.2 * sqrt(area), *map(max, sizes)), sum(max(size) + SPACING for size in sizes)
 
@@ -47,7 +47,10 @@ def table_for(sizes: Sequence[Size]) -> Size:
 def _fill(
     sizes: list[Size], room: _Area, measure: Callable[[Size], float], in_rows: bool
 ) -> list[list[BedPlace]]:
-    """The largest first, each into the smallest free area that takes it, on the first bed that has one."""
+    """Returns the places on each bed, with the rectangles taken from the largest `measure` down.
+
+    Each goes into the smallest free area that takes it, on the first bed that has one.
+    """
     narrowest = min(map(min, sizes))
     beds: list[list[BedPlace]] = []
     free: list[tuple[int, _Area]] = []  # each after the number of its bed
@@ -68,13 +71,13 @@ def _fill(
 
 
 def _ways_in(size: Size, area: _Area) -> list[Size]:
-    """The longer side goes from left to right, if it can."""
+    """Returns the ways round in which the size fits the area, first with the longer side along x."""
     ways = (max(size), min(size)), (min(size), max(size))
     return [(width, depth) for width, depth in ways if width <= area.width and depth <= area.depth]
 
 
 def _rests(area: _Area, width: float, depth: float, in_rows: bool) -> list[_Area]:
-    """What a rectangle in the corner leaves: one area beside it and one behind it."""
+    """Returns the two areas that a rectangle in the corner leaves: one beside it and one behind it."""
     beside = _Area(area.x + width, area.y, area.width - width, depth if in_rows else area.depth)
     behind = _Area(area.x, area.y + depth, area.width if in_rows else width, area.depth - depth)
     return [beside, behind]

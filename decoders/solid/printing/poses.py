@@ -30,7 +30,7 @@ class Pose:
 
 
 def poses_of(shape: Shape) -> list[Pose]:
-    """One for each side on which a piece can rest, the best first."""
+    """Returns a pose for each side on which the piece can rest, the best first."""
     rotations = _rotations(shape.lattice)
     if shape.lattice.has_balls:
         centres = np.array([shape.lattice.position(cell) for cell in shape.cells])
@@ -43,14 +43,15 @@ def poses_of(shape: Shape) -> list[Pose]:
 
 
 def cheapest_poses(mesh: Mesh3D, lattice: Lattice) -> list[Pose]:
-    """Those with the least overhang, the best first."""
+    """Returns the poses with the least overhang, the best first."""
     poses = sorted((pose_of(mesh, rotation) for rotation in _rotations(lattice)), key=lambda pose: pose.cost)
     return [pose for pose in poses if pose.cost[:2] == poses[0].cost[:2]]
 
 
 def pose_of(mesh: Mesh3D, rotation: Floats) -> Pose:
-    """Standing on a face comes first, then the least area that needs support, then the least that leans out.
+    """Returns the rotation with its cost for this mesh.
 
+    Standing on a face counts most, then the area that needs support, then the area that leans out.
     Ties go to the larger footprint, and then to the lower height.
     """
     corners = mesh.turned(rotation).points[mesh.triangles]
@@ -64,14 +65,14 @@ def pose_of(mesh: Mesh3D, rotation: Floats) -> Pose:
 
 
 def _pose_of_balls(centres: Floats, rotation: Floats) -> Pose:
-    """Every ball overhangs alike, so what differs is how tall the supports under them are."""
+    """Returns the rotation with the height of the supports as its cost, as all balls overhang alike."""
     heights = centres @ rotation[2]
     heights = np.round(heights - heights.min(), 6)
     return Pose(rotation, (round(heights.sum(), 3), -int((heights == 0).sum()), heights.max()), True)
 
 
 def fitted(mesh: Mesh3D, pose: Pose, bed: Sequence[float] | None, lattice: Lattice) -> Mesh3D | None:
-    """The mesh in that pose, spun on the bed to take little room, or None if it fits at no angle.
+    """Returns the mesh in that pose, spun on the bed to take little room, or None if it fits at no angle.
 
     It may still need a quarter turn, which is left to the nesting.
     """
@@ -91,14 +92,14 @@ def fitted(mesh: Mesh3D, pose: Pose, bed: Sequence[float] | None, lattice: Latti
 
 
 def spin(degrees: float) -> Floats:
-    """A turn about the upright axis."""
+    """Returns the matrix of a turn about the upright axis."""
     along, across = round(cos(radians(degrees)), 15), round(sin(radians(degrees)), 15)
     return np.array([[along, -across, 0], [across, along, 0], [0, 0, 1]])
 
 
 @cache
 def _rotations(lattice: Lattice) -> list[Floats]:
-    """One for each direction that can point up. The first turns nothing, so a tie leaves a piece as it is."""
+    """Returns a matrix for each direction that can point up. The first turns nothing, and wins a tie."""
     normals = face_normals(lattice)
     if lattice.has_balls:  # they rest on any plane through two rows of balls
         crossings = (cross(*pair) for pair in combinations(normals, 2) if abs(dot(*pair)) < 0.99)
@@ -108,6 +109,6 @@ def _rotations(lattice: Lattice) -> list[Floats]:
 
 
 def _turning_up(up: Vector) -> Floats:
-    """Its rows are made by cross products, so they are right-handed and never mirror a piece."""
+    """Returns a matrix that makes this direction point up. It is right-handed, so it mirrors no piece."""
     away = unit_vector(cross(up, (1, 0, 0) if abs(up[0]) < 0.9 else (0, 0, 1)))
     return np.array([cross(away, up), away, up])

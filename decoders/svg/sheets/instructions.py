@@ -37,7 +37,7 @@ def draw(packing: Packing, style: Style) -> list[OutputFile]:
 
 
 def _pages(packing: Packing, style: Style) -> list[Figure]:
-    """The steps start on a new page, so that the first can be given away without the solution."""
+    """Returns the pages. The steps start on a new one, so that the parts' page gives nothing away."""
     shapes = [piece.shape for piece in packing.pieces]
     _refuse_large(packing, shapes, packing.board.flat)
     assembly = assembly_of(packing, style.open, piece_titles(packing))
@@ -59,6 +59,7 @@ def _refuse_large(packing: Packing, shapes: Sequence[Shape], flat: bool) -> None
 
 
 def _flat_panels(packing: Packing, assembly: Assembly) -> Iterator[Figure]:
+    """Yields the panels for a flat packing: each piece from above, over its place. Six fill a page."""
     whole = _to_scale(packing_scene(packing, 1))
     titles = [item.title for item in whole.items]
     if assembly.already_in:
@@ -77,7 +78,7 @@ def _flat_panels(packing: Packing, assembly: Assembly) -> Iterator[Figure]:
 
 
 def _to_scale(scene: Scene) -> Scene:
-    """One scale for all panels, at which the tallest piece fits above the board."""
+    """Returns the scene at the scale of all flat panels, at which the tallest piece fits above the board."""
     width, height, _ = scene.extent.size
     tallest = max((extent_of(item.shape).size[1] for item in scene.items), default=0)
     rooms = (width, _PANEL_WIDTH), (height + tallest, _PICTURES_HEIGHT)
@@ -85,7 +86,7 @@ def _to_scale(scene: Scene) -> Scene:
 
 
 def _over_its_place(scene: Scene) -> Figure:
-    """The newest piece alone, as far to the right as it lies on the board."""
+    """Returns the newest piece alone, as far to the right as it lies on the board."""
     piece = scene.items[-1]
     alone = replace(scene, items=[piece], frame=frame_around(piece.shape), board=None)
     view, left = from_above(alone, 0), (alone.extent.origin[0] - scene.extent.origin[0]) * scene.scale

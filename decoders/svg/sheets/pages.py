@@ -23,7 +23,7 @@ SMALL_FONT, NAME_HEIGHT = 11, 17  # of the name over a picture
 
 
 def panel(heading: str, lines: Iterable[str], pictures: Iterable[Figure], width: float = WIDTH) -> Figure:
-    """Words and pictures under a rule. It has exactly this width, so that panels line up in columns."""
+    """Returns words and pictures under a rule. It has exactly this width, so that panels line up."""
     rule = Figure(width, 1, [strokes([[(0, 0), (width, 0)]], 1, "#888888")])
     words = stacked((caption(line, width=width) for line in lines), 1)
     content = stacked([rule, caption(heading, 16, bold=True, width=width), words, *pictures], 5)
@@ -31,11 +31,12 @@ def panel(heading: str, lines: Iterable[str], pictures: Iterable[Figure], width:
 
 
 def named(name: str, picture: Figure) -> Figure:
+    """Returns the picture with its name above it."""
     return stacked([caption(name, SMALL_FONT), picture], 2)
 
 
 def filled_with(figures: Iterable[Figure]) -> list[Figure]:
-    """Pages on which the figures run from left to right and from top to bottom. None is cut in two."""
+    """Returns pages on which the figures run in rows from top to bottom. None is cut in two."""
     pages: list[list[Figure]] = [[]]
     for row in _rows(shrunk(figure, WIDTH, HEIGHT) for figure in figures):
         if sum(above.height + GAP for above in pages[-1]) + row.height > HEIGHT and pages[-1]:
@@ -45,6 +46,7 @@ def filled_with(figures: Iterable[Figure]) -> list[Figure]:
 
 
 def _rows(figures: Iterable[Figure]) -> Iterator[Figure]:
+    """Yields the figures in rows, each as full as the page's width allows."""
     row: list[Figure] = []
     for figure in figures:
         if sum(left.width + GAP for left in row) + figure.width > WIDTH and row:
@@ -55,7 +57,7 @@ def _rows(figures: Iterable[Figure]) -> Iterator[Figure]:
 
 
 def numbered(contents: Sequence[Figure]) -> list[Figure]:
-    """Whole pages, with their margins."""
+    """Returns whole pages, with their margins and page numbers."""
     pages = []
     for number, content in enumerate(contents, 1):
         foot = centred_text(f"{number} / {len(contents)}", (_PAGE_WIDTH / 2, _PAGE_HEIGHT - _MARGIN), 11)
@@ -64,10 +66,12 @@ def numbered(contents: Sequence[Figure]) -> list[Figure]:
 
 
 def as_document(page: Figure, title: str) -> str:
+    """Returns the text of an SVG file that prints the page at its real size."""
     return document(page, title, _MM_PER_UNIT)
 
 
 def as_one_document(pages: Sequence[Figure], title: str) -> str:
+    """Returns the text of one SVG file with the pages one below the other."""
     strip = stacked(pages, 0)
     nodes = [element("style", text="@page { size: A4; margin: 0 }"), *strip.elements]
     # Ending inside the last margin keeps rounding from adding a blank page.

@@ -28,7 +28,7 @@ _TWINS_KEY = "Two pieces in one frame are mirror twins. They look alike, but one
 
 
 def title_and_parts(packing: Packing, assembly: Assembly) -> list[Figure]:
-    """Its pages. The pieces are drawn smaller if that saves one."""
+    """Returns the pages with the title and the parts. The pieces are drawn smaller if that saves a page."""
     title = caption(packing.puzzle.title or "Assembly instructions", 28, bold=True, width=WIDTH)
     hints = [caption(note, 15, bold=True, width=WIDTH) for note in hint_notes(packing)]
     head = replace(stacked([title, *hints, caption(_summary(packing, assembly), 15)], 4), width=WIDTH)
@@ -41,6 +41,7 @@ def title_and_parts(packing: Packing, assembly: Assembly) -> list[Figure]:
 
 
 def _summary(packing: Packing, assembly: Assembly) -> str:
+    """Returns a line such as "7 pieces in a space of 3×3×3, built in 7 steps"."""
     board, pieces = packing.board, counted(len(packing.pieces), "piece")
     if isinstance(board.shape, Box):
         space = captions.size_text(board.shape.size, board.flat, "×")
@@ -52,7 +53,7 @@ def _summary(packing: Packing, assembly: Assembly) -> str:
 
 
 def _with_their_twins(packing: Packing, names: Sequence[str]) -> Iterator[dict[str, Shape]]:
-    """Single pieces and pairs of twins, turned as they are to be shown. Twins face each other."""
+    """Yields single pieces and pairs of mirror twins, by name, turned so that twins face each other."""
     puzzle, flat = packing.puzzle, packing.board.flat
     mirror = puzzle.lattice.upright_mirror
     waiting = {name: _ways_to_hold(puzzle.pieces[puzzle.numbers[name] - 1], flat) for name in names}
@@ -71,14 +72,14 @@ def _with_their_twins(packing: Packing, names: Sequence[str]) -> Iterator[dict[s
 
 
 def _ways_to_hold(piece: Piece, flat: bool) -> tuple[Shape, ...]:
-    """A piece that may not turn in the puzzle still turns in the hand. A flat one keeps its face up."""
+    """Returns the orientations that a hand can give a piece, even one that the puzzle does not let turn."""
     if piece.turn == "none":
         piece = replace(piece, turn="upright" if flat else "any")
     return piece.orientations(flat)
 
 
 def _clearest(shapes: Sequence[Shape], mirrors: Sequence[Motion]) -> Shape:
-    """The orientation in which the least seen cube shows most, in the piece and in its images."""
+    """Returns the orientation in which the least seen cube shows most, in the piece and in its images."""
     if not _can_hide_cubes(shapes[0]):
         return min(shapes, key=lambda shape: shape.size[2])
 
@@ -90,6 +91,7 @@ def _clearest(shapes: Sequence[Shape], mirrors: Sequence[Motion]) -> Shape:
 
 
 def _can_hide_cubes(shape: Shape) -> bool:
+    """Returns whether a view from a corner may hide a cube, in a shape small enough to check that."""
     return shape.lattice.is_cubic and not isinstance(shape, Box) and shape.volume <= _MOST_TURNED_CELLS
 
 
@@ -104,10 +106,12 @@ class _Painter:
         self._first_copy = {piece.name: item for piece, item in reversed(list(pairs))}
 
     def group(self, shapes: Mapping[str, Shape]) -> Figure:
+        """Returns the picture of one piece, or of two mirror twins in a frame."""
         figures = [self._part(name, shape) for name, shape in shapes.items()]
         return _framed(in_rows(figures, WIDTH, GAP), "mirror twins" if len(shapes) > 1 else "")
 
     def _part(self, name: str, shape: Shape) -> Figure:
+        """Returns the pictures of one piece, under its title and its number of copies."""
         item, copies = self._first_copy[name], self._copies[name]
         title = item.title if copies == 1 or self._has_sizes else captions.printable(name)
         heading = caption(title if copies == 1 else f"{title}: {copies} pieces", 14, bold=True, width=220)
@@ -119,7 +123,7 @@ class _Painter:
         return stacked([heading, self._pictures(scene, shape)], 5)
 
     def _pictures(self, scene: Scene, shape: Shape) -> Figure:
-        """A piece that a view from a corner cannot show whole also gets a plan."""
+        """Returns a view of the piece, and a plan of its layers if that view cannot show it whole."""
         has_balls = shape.lattice.has_balls
         if self._flat or (has_balls and shape.size[2] == 1):
             return from_above(scene, shape.origin[2])
@@ -131,7 +135,7 @@ class _Painter:
 
 
 def _framed(figure: Figure, note: str) -> Figure:
-    """Without a note there is only the room for a frame, so that all parts line up."""
+    """Returns the figure and the note in a frame. With no note the frame is unseen, so that parts line up."""
     content = stacked([figure, caption(note, SMALL_FONT)], 5)
     width, height = content.width + GAP, content.height + GAP
     frame = element("rect", width=width, height=height, rx=6, fill="none", stroke="#555555")

@@ -47,6 +47,7 @@ _HALF_A_PAGE = _Layout((WIDTH / 2, 0.45 * _HALF), (WIDTH, 0.55 * _HALF), plan_is
 
 
 def solid_panels(packing: Packing, assembly: Assembly) -> Iterator[Figure]:
+    """Yields a preface, a panel for each step, and one for the whole, laid out as large as can be."""
     painters = [_Painter(packing, assembly, layout) for layout in (_PLAN_BESIDE, _PLAN_BELOW)]
     painter = max(painters, key=lambda each: each.least_scale)
     if painter.least_scale < _EASY_SCALE:
@@ -76,13 +77,14 @@ class _Painter:
 
     @cached_property
     def least_scale(self) -> float:
-        """That of the smallest picture or plan."""
+        """Returns the scale of the smallest picture or plan."""
         steps = [] if self._assembly.is_plain else self._assembly.steps
         plans = [self._planned(self._scene(step, step.moving), step.walls) for step in steps]
         scales = (plan_scale(*plan, *self._layout.plan) for plan in [(self._whole, self._layers), *plans])
         return min(self._whole.scale, *scales)
 
     def preface(self) -> Figure:
+        """Returns the panel before the first step, with the box and any pieces that are already in place."""
         lines = [*step_captions.how_to_hold(self._assembly), "What moves is dark, and the rest is pale."]
         if self._whole.frame.lattice.has_balls:
             lines += [f"{JOINS_KEY}.", *step_captions.tilting_notes(self._assembly)]
@@ -124,26 +126,30 @@ class _Painter:
         return panel(heading, lines, [self._with_plan(pictures, after, step.walls)])
 
     def finished(self) -> Figure:
+        """Returns the panel after the last step."""
         scene, walls = self._whole, self._assembly.walls
         pictures = [("The whole", self._view(scene, walls))]
         heading, notes = step_captions.last_heading(self._packing), hint_notes(self._packing)
         return panel(heading, notes, [self._with_plan(pictures, scene, walls)])
 
     def _scale_for(self, frame: Shape) -> float:
+        """Returns the scale at which the frame, seen from a corner, fits the room for a picture."""
         (across, down), (width, height) = size_from_a_corner(frame), self._layout.picture
         room_across, room_down = width - 2 * _MARGIN, height - 2 * self._margin_down - NAME_HEIGHT
         return min(scale_for(across, room_across), scale_for(down, room_down))
 
     def _scene(self, step: Step, moving: Shapes) -> Scene:
+        """Returns the scene of a step, with its moving pieces where `moving` has them."""
         scene = step_scene(self._whole, step.resting, moving)
         return scene if self._assembly.is_plain else replace(scene, frame=step.frame)
 
     def _view(self, scene: Scene, walls: Shape | None) -> Figure:
-        """Only the plan has labels, so that the new piece is what the eye finds here."""
+        """Returns the view from a corner. It has no labels, so that the new piece is what the eye finds."""
         view = from_a_corner(replace(scene, items=[replace(item, label="") for item in scene.items]))
         return self._box.around(view, scene) if self._box and walls else view
 
     def _with_plan(self, pictures: Sequence[tuple[str, Figure]], scene: Scene, walls: Shape | None) -> Figure:
+        """Returns the named pictures side by side, with the plan of the scene beside or below them."""
         columns = [named(name, self._in_its_room(picture)) for name, picture in pictures]
         plan = layer_plan(*self._planned(scene, walls), *self._layout.plan)
         if self._layout.plan_is_below:
@@ -151,7 +157,7 @@ class _Painter:
         return in_rows([*columns, plan], float("inf"), 0)
 
     def _planned(self, scene: Scene, walls: Shape | None) -> tuple[Scene, Sequence[range]]:
-        """What the plan shows, and its layers. Where pieces leave the board, the plan follows them."""
+        """Returns the scene that the plan shows, and its layers. It follows pieces that leave the board."""
         if self._assembly.is_plain:
             return scene, self._layers
         items = [Item(walls, WALL_GREY), *scene.items] if walls else scene.items
@@ -159,12 +165,13 @@ class _Painter:
         return scene, layer_runs(scene)
 
     def _in_its_room(self, picture: Figure) -> Figure:
+        """Returns the picture with its margins, as wide as the layout has it."""
         placed = picture.at(_MARGIN, self._margin_down)
         return Figure(self._layout.picture[0], picture.height + 2 * self._margin_down, [placed])
 
 
 def _with_arrows(view: Figure, scene: Scene, shapes: Iterable[Shape], way: Way) -> Figure:
-    """Each piece is pushed or pulled, whichever puts its arrow on the end that faces the reader."""
+    """Returns the view with an arrow that pushes or pulls each shape, at the end that faces the reader."""
     pushes = way.outward in SEEN_NORMALS
     normal = way.outward if pushes else subtract(ORIGIN, way.outward)
 
@@ -178,7 +185,7 @@ def _with_arrows(view: Figure, scene: Scene, shapes: Iterable[Shape], way: Way) 
 
 
 def _ray(scene: Scene, span: Span, normal: Cell) -> tuple[Point, Point]:
-    """The middle of one face of the span, and the direction in which it looks, as they lie in the picture."""
+    """Returns the middle of one face of the span, and the way that it faces, both as in the picture."""
     middle = [(a + b + out * (b - a)) / 2 for a, b, out in zip(*span, normal, strict=True)]
     x, y = oblique_point(scene, middle)
     out_x, out_y = oblique_point(scene, [at + out for at, out in zip(middle, normal, strict=True)])
@@ -187,6 +194,7 @@ def _ray(scene: Scene, span: Span, normal: Cell) -> tuple[Point, Point]:
 
 
 def _with_arrow(view: Figure, face: Point, outward: Point, pushes: bool) -> Figure:
+    """Returns the view with one arrow, which points at the face if it `pushes`, and else away from it."""
     dx, dy = outward
     far = (face[0] + _ARROW_LENGTH * dx, face[1] + _ARROW_LENGTH * dy)
     lines = _arrow_lines(far, face, outward) if pushes else _arrow_lines(face, far, (-dx, -dy))
@@ -194,6 +202,7 @@ def _with_arrow(view: Figure, face: Point, outward: Point, pushes: bool) -> Figu
 
 
 def _arrow_lines(tail: Point, tip: Point, backward: Point) -> list[Sequence[Point]]:
+    """Returns the shaft and the head of an arrow."""
     (x, y), (dx, dy) = tip, backward
     left, right = ((x + 9 * dx + turn * dy, y + 9 * dy - turn * dx) for turn in (-5, 5))
     return [[tail, tip], [left, tip, right]]
