@@ -82,6 +82,7 @@ class Renderer:
 
     @property
     def shows_steps(self) -> bool:
+        """Returns whether the format shows how to build a packing, as `steps`, `sheets` and `html` do."""
         return "open" in self._format_on_cubes.options
 
     @property

@@ -25,6 +25,7 @@ class Style:
 
     @property
     def is_for_printer(self) -> bool:
+        """Returns whether the parts of a mesh are to be turned and laid out for printing."""
         return self.bed is not None or self.with_box
 
 

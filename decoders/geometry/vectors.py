@@ -7,6 +7,7 @@ from packsat.models.lattice import Vector
 
 
 def plus(point: Vector, step: Vector, times: float = 1) -> Vector:
+    """Returns `point + times * step`."""
     return (point[0] + times * step[0], point[1] + times * step[1], point[2] + times * step[2])
 
 

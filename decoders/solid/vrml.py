@@ -209,4 +209,5 @@ def _numbers(values: Sequence[float]) -> str:
 
 
 def _quoted(text: str) -> str:
+    """Returns the text as a VRML string."""
     return '"' + printable(text).replace("\\", "\\\\").replace('"', '\\"') + '"'

@@ -72,6 +72,7 @@ def scale_for(extent: float, room: float, lattice: Lattice = SQUARE) -> float:
 
 
 def packing_scene(packing: Packing, scale: float) -> Scene:
+    """Returns the whole packing on its board, with each piece's colour, label and title."""
     labels, titles = piece_labels(packing), piece_titles(packing)
     if packing.puzzle.rectangles:
         labels = titles = [part_label(piece, "×") for piece in packing.pieces]

@@ -122,6 +122,7 @@ class _Layer:
             yield from figure.board_word(scene.words[cell], self._point(cell), self._thickness, ink)
 
     def _ground(self, board: Board, cell: Cell) -> Colour:
+        """Returns the colour of the board at this cell."""
         return self._scene.paints.get(board.colours.get(cell, ""), self._scene.ground)
 
     def _point(self, cell: Cell, right: float = 0, back: float = 0) -> Point:
@@ -138,6 +139,7 @@ class _Layer:
 
 class _TileLayer(_Layer):
     def board(self, board: Board) -> Iterator[Element]:
+        """Yields the board's cells, its outline and its marks."""
         tiles = self._tiles(board.shape)
         yield from self._filled(board.shape, tiles, self._scene.ground, "#999999")
         for cell in self._in_layer(board.colours):
@@ -146,6 +148,7 @@ class _TileLayer(_Layer):
         yield from self._board_marks(board)
 
     def piece(self, item: Item) -> Element:
+        """Returns a group with the piece's cells, outline, marks of colour and labels."""
         scene, tiles, group = self._scene, self._tiles(item.shape), _titled_group(item)
         group.extend(self._filled(item.shape, tiles, item.colour, hex_code(seam_on(item.colour))))
         corners = list(self._coloured_corners(item.shape))

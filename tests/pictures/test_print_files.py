@@ -301,7 +301,7 @@ def test_a_bad_bed_is_refused(bed):
 @pytest.mark.parametrize("option", ["slack", "wall"])
 @pytest.mark.parametrize("value", [-1, float("nan"), 1e9, "2"])
 def test_bad_measures_of_the_box_are_refused(option, value):
-    with pytest.raises(packsat.InputError, match=f"{option} must be"):
+    with pytest.raises(packsat.InputError, match=f"`{option}` must be"):
         packsat.render(stick(2), "stl", with_box=True, **{option: value})
 
 

@@ -37,6 +37,7 @@ class Part:
 
     @property
     def title(self) -> str:
+        """Returns what a message calls it."""
         return "the box" if self.number is None else self.name
 
     @property

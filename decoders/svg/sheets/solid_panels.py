@@ -101,6 +101,7 @@ class _Painter:
         return panel("Before you start", lines, [self._with_plan(pictures, scene, walls)])
 
     def step(self, number: int, step: Step) -> Figure:
+        """Returns the panel of the step with this number."""
         after = self._scene(step, step.moving)
         view = self._view(after, step.walls)
         if step.way is None:
