@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from packsat.decoders.records.bulk import BulkLines
-from packsat.decoders.rendering import Renderer, blockers_text, compressed
+from packsat.decoders.rendering import Renderer, blockers_text
+from packsat.models.compression import compressed
 from packsat.encoders.cover.model import Rows
 from packsat.models.errors import InputError, TimeLimitError
 from packsat.models.packing import Packing

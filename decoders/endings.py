@@ -26,39 +26,42 @@ _FOREIGN_PICTURES = {
 _FOREIGN = {
     "formulas": ".opb .pbo .wbo .wcnf .qdimacs .icnf .knf .lp .mps .mzn .fzn .dzn .smt .smt2 .xcsp .aig .pb",
     "proofs": ".lrat .frat .grat .lrup .pbp .veripb .lfsc .alethe",
-    "data": ".tsv .xml .yaml .yml .toml .xmpuzzle .md .tex .parquet .db .sqlite",
+    "data": ".tsv .xml .yaml .yml .toml .xmpuzzle .tex .parquet .db .sqlite",
     "archives": ".zip .xz .bz2 .lzma .zst .7z .tar .tgz",
     **_FOREIGN_PICTURES,
 }
-_TAKEN = {
+TAKEN_ENDINGS = {
     *(ending for endings in _ENDINGS.values() for ending in endings),
     *(ending for endings in _FOREIGN.values() for ending in endings.split()),
-    *(ending for format in FORMATS.values() for ending in format.extensions),
+    *(ending for format in FORMATS.values() for ending in format.endings),
 }
 
 
 def format_by_ending(path: Path | None, *choices: str) -> str:
-    """Returns the choice that the name stands for. That is the first if it says nothing, as .txt does.
+    """Returns the choice that the file's ending stands for, or the first if it stands for none, like .txt.
 
     The ending of any other format is refused. Letter case and a last .gz do not count.
     """
     ending = "" if path is None else Path(path.name.lower().removesuffix(".gz")).suffix
-    if ending not in _TAKEN:
+    if ending not in TAKEN_ENDINGS:
         return choices[0]
     if named := next((choice for choice in choices if ending in _ENDINGS.get(choice, ())), None):
         return named
     offers = ", ".join(f"{_ENDINGS.get(choice, ['.txt'])[0]} for {choice}" for choice in choices)
-    raise InputError(f"{path}: {ending} is the ending of another format; use {offers}")
+    raise InputError(f"{ending} is the ending of another format; use {offers}", path)
 
 
 def picture_by_ending(ending: str, is_format_named: bool) -> str | None:
-    """Returns the format of pictures and packings that the ending stands for, or None if it says nothing."""
+    """Returns the name of the output format that has this ending, or None if it stands for none.
+
+    The ending of a file that packsat cannot write is refused.
+    """
     for nearest, foreign in _FOREIGN_PICTURES.items():
         if ending in foreign.split():
-            instead = FORMATS[nearest].extensions[0]
+            instead = FORMATS[nearest].endings[0]
             raise InputError(f"packsat cannot write {ending} files; the nearest that it can is {instead}")
-    name = next((name for name, format in FORMATS.items() if ending in format.extensions), None)
-    if name is None and ending in _TAKEN and not is_format_named:
+    name = next((name for name, format in FORMATS.items() if ending in format.endings), None)
+    if name is None and ending in TAKEN_ENDINGS and not is_format_named:
         raise InputError(
             f"{ending} is the ending of another format; use .txt for a picture, or .json for data"
         )

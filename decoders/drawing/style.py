@@ -21,14 +21,16 @@ class Style:
     with_box: bool = False
     slack: float = 0.3  # how far the box's walls stand back from the board's cells, in mm
     wall: float = 2.0  # their thickness in mm
+    format: str = ""  # the format's name, for a module that serves several
 
     @property
     def is_for_printer(self) -> bool:
+        """Returns whether the parts of a mesh are to be turned and laid out for printing."""
         return self.bed is not None or self.with_box
 
 
 def bed_sides(bed: str | Iterable[float] | None) -> tuple[float, ...] | None:
-    """Reads "220x220", "220 x 220 x 250 mm" or a list of numbers."""
+    """Returns the sides in mm, from "220x220", "220 x 220 x 250 mm" or a list of numbers."""
     if bed is None:
         return None
     with suppress(TypeError, ValueError, OverflowError):
@@ -37,6 +39,6 @@ def bed_sides(bed: str | Iterable[float] | None) -> tuple[float, ...] | None:
         if len(sides) in (2, 3) and all(0 < side <= _LONGEST_BED for side in sides):
             return sides
     raise InputError(
-        f"--bed takes two or three sides in mm, above 0 and up to {_LONGEST_BED}, "
+        f"`bed` takes two or three sides in mm, above 0 and up to {_LONGEST_BED}, "
         f"such as 220x220 or 220x220x250, not {shown(bed)}"
     )

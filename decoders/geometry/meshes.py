@@ -17,7 +17,7 @@ _SEEN_DIGITS = 4
 
 
 @dataclass(frozen=True)
-class Mesh:
+class CellMesh:
     points: Sequence[Vector]
     triangles: Sequence[tuple[int, int, int]]  # anticlockwise when seen from outside
     cells: Sequence[Cell]  # to which each triangle belongs
@@ -25,8 +25,8 @@ class Mesh:
     seams: Sequence[Line] = ()  # between cells, where it does not
 
 
-def seen_mesh(shape: Shape, shift: Vector = ORIGIN) -> Mesh:
-    """For a viewer. Its coordinates are short, since they are written as text."""
+def seen_mesh(shape: Shape, shift: Vector = ORIGIN) -> CellMesh:
+    """Returns the shape's surface and lines for a viewer, with coordinates rounded to be written as text."""
 
     def placed(point: Vector) -> Vector:
         return rounded(plus(point, shift), _SEEN_DIGITS)
@@ -46,15 +46,19 @@ def seen_mesh(shape: Shape, shift: Vector = ORIGIN) -> Mesh:
     return replace(mesh, edges=sorted(edges), seams=sorted(sides - edges))
 
 
-def printed_mesh(shape: Shape, clearance: float) -> Mesh:
-    """Watertight, and half the clearance inside the cells. That must be less than the grid's thickness."""
+def printed_mesh(shape: Shape, clearance: float) -> CellMesh:
+    """Returns a watertight surface that lies half the clearance inside the cells.
+
+    The clearance must be less than the grid's thickness.
+    """
     if shape.lattice.has_balls:
         return _balls(shape, (1 - clearance) / 2, _PRINTED_DETAIL)
     polygons = shrunk_polygons(shape.lattice, dict.fromkeys(shape.cells))
     return _mesh(polygons, lambda corner: shrunk_point(shape.lattice, corner, clearance / 2))
 
 
-def _balls(shape: Shape, radius: float, detail: int) -> Mesh:
+def _balls(shape: Shape, radius: float, detail: int) -> CellMesh:
+    """Returns the skin of a shape's balls and of the necks between them."""
     ball = ball_of(shape.lattice, detail)
     centres = {cell: shape.lattice.position(cell) for cell in shape.cells}
     return _mesh(
@@ -62,7 +66,8 @@ def _balls(shape: Shape, radius: float, detail: int) -> Mesh:
     )
 
 
-def _mesh(polygons: Iterable[Sequence[Corner]], point_of: Callable[[Corner], Vector]) -> Mesh:
+def _mesh(polygons: Iterable[Sequence[Corner]], point_of: Callable[[Corner], Vector]) -> CellMesh:
+    """Returns the convex polygons cut into triangles, with each corner at the point that `point_of` gives."""
     indices: dict[Corner, int] = {}
     triangles, cells = [], []
     for polygon in polygons:
@@ -70,4 +75,4 @@ def _mesh(polygons: Iterable[Sequence[Corner]], point_of: Callable[[Corner], Vec
         for second, third in pairwise(others):
             triangles.append((first, second, third))
             cells.append(polygon[0][0])
-    return Mesh(list(map(point_of, indices)), triangles, cells)
+    return CellMesh(list(map(point_of, indices)), triangles, cells)

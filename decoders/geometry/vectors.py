@@ -7,6 +7,7 @@ from packsat.models.lattice import Vector
 
 
 def plus(point: Vector, step: Vector, times: float = 1) -> Vector:
+    """Returns `point + times * step`."""
     return (point[0] + times * step[0], point[1] + times * step[1], point[2] + times * step[2])
 
 
@@ -18,7 +19,7 @@ def scaled(vector: Vector, factor: float) -> Vector:
     return (factor * vector[0], factor * vector[1], factor * vector[2])
 
 
-def unit(vector: Vector) -> Vector:
+def unit_vector(vector: Vector) -> Vector:
     return scaled(vector, 1 / hypot(*vector))
 
 
@@ -32,6 +33,7 @@ def cross(first: Vector, second: Vector) -> Vector:
 
 
 def between(start: Vector, end: Vector, share: float) -> Vector:
+    """Returns the point at this share of the way from `start` to `end`."""
     return plus(start, minus(end, start), share)
 
 
@@ -41,7 +43,7 @@ def mean(points: Sequence[Vector]) -> Vector:
 
 
 def rounded(point: Vector, digits: int = 6) -> Vector:
-    """Makes points equal that differ only by how they were computed."""
+    """Returns the point rounded, so that points which differ only by rounding errors compare equal."""
     return (round(point[0], digits), round(point[1], digits), round(point[2], digits))
 
 

@@ -14,7 +14,8 @@ from packsat.decoders.drawing.spread import Exhibit, exhibits_of
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.drawing.surfaces import exposed_faces, indexed_quads
 from packsat.decoders.geometry.extents import Extent, joined
-from packsat.decoders.geometry.meshes import Mesh, seen_mesh
+from packsat.decoders.geometry.meshes import CellMesh, seen_mesh
+from packsat.decoders.registry import OutputFile
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import colour_map
@@ -33,6 +34,7 @@ _VIEWS = {
     "Top": (0.0, -0.001, 1.0),
 }
 _EYE_HEIGHT = 0.4  # with the other two figures of avatarSize, small enough to step into a tunnel
+_UP_IS_Y = "# Up is y in VRML and z on the board."
 
 # The headlight alone would leave the walls of a tunnel black.
 _SURROUNDINGS = f"""\
@@ -42,55 +44,41 @@ DirectionalLight {{ direction -0.6 -1 0 intensity 0.45 ambientIntensity 0.6 }}
 DirectionalLight {{ direction 1 0.7 0 intensity 0.4 }}"""
 
 
-def draw_packing(packing: Packing, style: Style) -> str:
-    pieces = exhibits_of(packing, "vrml")
+def draw(subject: Packing | Puzzle, style: Style) -> list[OutputFile]:
+    """Returns one world: a packing as it is assembled, or a puzzle's pieces laid out apart."""
+    pieces = exhibits_of(subject, "vrml")
     refuse_many_cells((piece.shape for piece in pieces), "vrml")
-    return _world(packing.puzzle, pieces, colours_with_old_paled(packing), style, *hint_notes(packing))
+    if isinstance(subject, Packing):
+        puzzle, colours, notes = subject.puzzle, colours_with_old_paled(subject), hint_notes(subject)
+    else:
+        puzzle, colours, notes = subject, [colour_of_name(subject, piece.name) for piece in pieces], []
+    box, paints = joined(piece.extent for piece in pieces), paints_of(puzzle)
+    lines = ["#VRML V2.0 utf8", _world_info(puzzle, pieces, notes), _SURROUNDINGS, *_viewpoints(box)]
+    if puzzle.lattice.is_cubic:
+        lines += [
+            _way_in(box),
+            _floor(box),
+            f"{_UP_IS_Y} Inside this node, a cube's translation is its cell.",
+        ]
+        nodes = _cube_nodes(pieces, colours, paints, style)
+    else:
+        lines += [_floor(box), _UP_IS_Y]
+        nodes = _mesh_nodes(pieces, colours, paints)
+    lines += [f"Transform {{ rotation 1 0 0 {-pi / 2:.7f} children [", *nodes, "] }"]
+    return [OutputFile("\n".join(lines) + "\n")]
 
 
-def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
-    """The pieces, laid out apart."""
-    pieces = exhibits_of(puzzle, "vrml")
-    refuse_many_cells((piece.shape for piece in pieces), "vrml")
-    return _world(puzzle, pieces, [colour_of_name(puzzle, piece.name) for piece in pieces], style)
-
-
-def _world(
-    puzzle: Puzzle, pieces: Sequence[Exhibit], colours: Sequence[Colour], style: Style, *notes: str
-) -> str:
-    """A viewer shows the `notes` after the title."""
-    box, paints, has_cubes = (
-        joined(piece.extent for piece in pieces),
-        paints_of(puzzle),
-        puzzle.lattice.is_cubic,
-    )
-    # Node names allow few characters, so the pieces' own names go into strings.
+def _world_info(puzzle: Puzzle, pieces: Sequence[Exhibit], notes: Sequence[str]) -> str:
+    """Returns the node with the title, the notes and the pieces' names, which may not be names of nodes."""
     names = " ".join(_quoted(f"PIECE_{number} = {piece.name}") for number, piece in enumerate(pieces, 1))
     title = ". ".join([puzzle.title or "packsat", *notes])
-    lines = [
-        "#VRML V2.0 utf8",
-        f"WorldInfo {{ title {_quoted(title)} info [ {names} ] }}",
-        _SURROUNDINGS,
-        *_viewpoints(box),
-        *([_way_in(box)] if has_cubes else []),
-        _floor(box),
-        "# Up is y in VRML and z on the board."
-        + (" Inside this node, a cube's translation is its cell." if has_cubes else ""),
-        f"Transform {{ rotation 1 0 0 {-pi / 2:.7f} children [",
-        *(
-            _piece_nodes(pieces, colours, paints, style)
-            if has_cubes
-            else _mesh_nodes(pieces, colours, paints)
-        ),
-        "] }",
-    ]
-    return "\n".join(lines) + "\n"
+    return f"WorldInfo {{ title {_quoted(title)} info [ {names} ] }}"
 
 
 def _mesh_nodes(
     pieces: Sequence[Exhibit], colours: Sequence[Colour], paints: Mapping[str, Colour]
 ) -> Iterator[str]:
-    """Off the square grid a piece is one surface, with a node for each paint, and lines between cells."""
+    """Yields the lines for pieces off the square grid: one surface each, with a node for each paint."""
     for index, piece in enumerate(pieces):
         mesh, paint_names = seen_mesh(piece.shape, piece.shift), colour_map(piece.shape)
         faces: dict[str, list[str]] = {}
@@ -108,7 +96,8 @@ def _mesh_nodes(
         yield "] }"
 
 
-def _line_nodes(mesh: Mesh) -> Iterator[str]:
+def _line_nodes(mesh: CellMesh) -> Iterator[str]:
+    """Yields the nodes that draw the mesh's edges and the seams between its cells."""
     for lines, grey in (mesh.edges, 0.1), (mesh.seams, 0.45):
         if lines:
             look = f"appearance Appearance {{ material Material {{ emissiveColor {grey} {grey} {grey} }} }}"
@@ -119,13 +108,14 @@ def _line_nodes(mesh: Mesh) -> Iterator[str]:
 
 
 def _coordinates(points: Sequence[Sequence[float]]) -> str:
+    """Returns a Coordinate node."""
     return f"Coordinate {{ point [ {', '.join(map(_numbers, points))} ] }}"
 
 
-def _piece_nodes(
+def _cube_nodes(
     pieces: Sequence[Exhibit], colours: Sequence[Colour], paints: Mapping[str, Colour], style: Style
 ) -> Iterator[str]:
-    """The geometry is written once, and a shape node once for each piece and paint. Later cubes USE them."""
+    """Yields the lines for pieces of cubes. A cube is defined once for each piece and paint, then reused."""
     geometry = f"DEF CUBE {_cube(style.tunnels)}"
     for index, piece in enumerate(pieces):
         yield f"DEF PIECE_{index + 1} Group {{ children ["
@@ -146,7 +136,7 @@ def _piece_nodes(
 
 @cache
 def _cube(tunnels: bool) -> str:
-    """The cube from 0 to 1. Of its 27 parts, the tunnels leave those at the corners and along the edges."""
+    """Returns the geometry of the cube from 0 to 1. Tunnels take away its middle and those of its faces."""
     cuts = (0, _WALL, 1 - _WALL, 1) if tunnels else (0, 1)
     inner = range(len(cuts) - 1)
     parts = [part for part in product(inner, inner, inner) if part.count(1) < 2]
@@ -157,12 +147,13 @@ def _cube(tunnels: bool) -> str:
 
 
 def _appearance(colour: Colour) -> str:
+    """Returns the field that gives a shape this colour."""
     diffuse = " ".join(f"{part / 255:.3f}" for part in colour)
     return f"appearance Appearance {{ material Material {{ diffuseColor {diffuse} }} }}"
 
 
 def _floor(box: Extent) -> str:
-    """Something to walk on, under every viewpoint. It is seen from above only."""
+    """Returns the node of a floor to walk on, which lies under every viewpoint and shows from above only."""
     reach = 1.5 * _distance(box)
     x, y, _ = box.middle
     corner = _numbers([x - reach, box.origin[2] - 0.01, -y - reach])
@@ -173,6 +164,7 @@ def _floor(box: Extent) -> str:
 
 
 def _viewpoints(box: Extent) -> Iterator[str]:
+    """Yields a Viewpoint node for each of the views from outside."""
     for name, direction in _VIEWS.items():
         reach = _distance(box) / hypot(*direction)
         position = [middle + part * reach for middle, part in zip(box.middle, direction, strict=True)]
@@ -180,18 +172,20 @@ def _viewpoints(box: Extent) -> Iterator[str]:
 
 
 def _way_in(box: Extent) -> str:
+    """Returns the Viewpoint node that stands before the mouth of a tunnel."""
     x, y, z = box.origin
     return _viewpoint("Walk in", [x + box.size[0] // 2 + 0.5, y - 2, z + _EYE_HEIGHT], _VIEWS["Front"])
 
 
 def _viewpoint(name: str, position: Sequence[float], direction: Sequence[float]) -> str:
+    """Returns a Viewpoint node whose camera lies in this `direction` from what it looks at."""
     x, y, z = position
     place = f"position {_numbers([x, z, -y])} orientation {_numbers(_orientation(*direction))}"
     return f'Viewpoint {{ description "{name}" {place} }}'
 
 
 def _orientation(x: float, y: float, z: float) -> list[float]:
-    """The axis and angle for an upright camera that stands in this direction from what it looks at."""
+    """Returns the axis and angle for an upright camera that lies in this direction from what it looks at."""
     half_turn, half_tilt = atan2(x, -y) / 2, -atan2(z, hypot(x, y)) / 2
     axis = [
         cos(half_turn) * sin(half_tilt),
@@ -205,13 +199,15 @@ def _orientation(x: float, y: float, z: float) -> list[float]:
 
 
 def _distance(box: Extent) -> float:
-    """From here, all of the box is inside VRML's default field of view of 45 degrees."""
+    """Returns the distance from which the whole box is inside VRML's default field of view of 45 degrees."""
     return max(hypot(*box.size), 1) / 2 / sin(pi / 8)
 
 
 def _numbers(values: Sequence[float]) -> str:
+    """Returns the values, rounded and with spaces between them."""
     return " ".join(f"{round(value, 6):z.9g}" for value in values)  # z drops the sign of -0
 
 
 def _quoted(text: str) -> str:
+    """Returns the text as a VRML string."""
     return '"' + printable(text).replace("\\", "\\\\").replace('"', '\\"') + '"'

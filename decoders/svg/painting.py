@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from xml.etree.ElementTree import Element
 
-from packsat.decoders.svg.figure import Point, centred_text, text_width
+from packsat.decoders.drawing.colours import Colour, hex_code, seam_on
+from packsat.decoders.svg.figure import Point, areas, centred_text, strokes, text_width
 
 _LETTER_HEIGHT = 0.72  # of a capital, as a share of the font size
 _SQUARE_SIDE = 40  # labels are looked up by the squares of the picture that they touch
@@ -21,12 +22,23 @@ class Painting:
         self._in_square: defaultdict[tuple[int, int], list[Element]] = defaultdict(list)
 
     def paint(self, *nodes: Element, covering: Sequence[Point] = ()) -> None:
-        """`covering` has the corners of the convex area that they hide."""
+        """Adds the nodes, and drops the labels under the convex area whose corners are `covering`."""
         self._nodes += nodes
         for square in _squares_under(covering) if covering and self._labels else ():
             for label in self._in_square.get(square, ()):
                 if label in self._labels and _overlap(covering, self._labels[label]):
                     del self._labels[label]
+
+    def face(
+        self, corners: Sequence[Point], outline: Sequence[Sequence[Point]], colour: Colour, ruled: bool
+    ) -> None:
+        """Paints a face of a cell, with thick lines as its `outline`, and a thin rim if `ruled`."""
+        self.paint(
+            areas([corners], hex_code(colour), hex_code(seam_on(colour) if ruled else colour)),
+            covering=corners,
+        )
+        if outline:
+            self.paint(strokes(outline, 1.5))
 
     def label(self, text: str, middle: Point, size: float, colour: str) -> None:
         (x, y), across, down = middle, text_width(text, size) / 2, _LETTER_HEIGHT * size / 2
@@ -38,11 +50,12 @@ class Painting:
 
     @property
     def elements(self) -> list[Element]:
-        """The labels come last, so that no thick outline cuts into one."""
+        """Returns all that is painted. The labels come last, so that no thick outline cuts into one."""
         return [*self._nodes, *self._labels]
 
 
 def _squares_under(corners: Sequence[Point]) -> Iterator[tuple[int, int]]:
+    """Returns the squares of the picture that the corners' bounding box touches."""
     columns, rows = (
         range(int(min(along) // _SQUARE_SIDE), int(max(along) // _SQUARE_SIDE) + 1)
         for along in zip(*corners, strict=True)
@@ -51,7 +64,7 @@ def _squares_under(corners: Sequence[Point]) -> Iterator[tuple[int, int]]:
 
 
 def _overlap(first: Sequence[Point], second: Sequence[Point]) -> bool:
-    """Two convex areas are apart if a line along one of their sides runs between them."""
+    """Returns whether two convex areas overlap, which is so unless a line along a side runs between them."""
     for area in first, second:
         for (ax, ay), (bx, by) in zip(area, [*area[1:], area[0]], strict=True):
             one, other = ([x * (by - ay) - y * (bx - ax) for x, y in each] for each in (first, second))

@@ -12,12 +12,12 @@ from packsat.decoders.drawing.piece_colours import colour_of_name, full_colours
 from packsat.decoders.drawing.spread import puzzle_shapes
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.geometry.extents import extent_of
+from packsat.decoders.registry import OutputFile
+from packsat.decoders.svg.corner_view import from_a_corner, size_from_a_corner
 from packsat.decoders.svg.figure import Figure, caption, document, in_rows, padded, paint_dot, stacked
-from packsat.decoders.svg.other_grids.layer_view import JOINS_KEY
+from packsat.decoders.svg.glass_box import GlassBox
 from packsat.decoders.svg.scene import Item, Scene, frame_around, packing_scene, scale_for
-from packsat.decoders.svg.sheets.glass_box import GlassBox
-from packsat.decoders.svg.top_view import label_size
-from packsat.decoders.svg.views import from_a_corner, from_above, heights_of, layer_runs, size_from_a_corner
+from packsat.decoders.svg.top_view import JOINS_KEY, from_above, heights_of, label_size, layer_runs
 from packsat.models.board import Board
 from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.piece import Piece
@@ -29,8 +29,12 @@ _LARGEST_LAYER = 360
 _MOST_CELLS, _MOST_LAYERS = 100_000, 200  # off the square grid, where each cell and each layer is drawn
 
 
-def draw_packing(packing: Packing, style: Style) -> str:
-    """A flat packing from above; a solid one from a corner and then layer by layer, which hides nothing."""
+def draw(subject: Packing | Puzzle, style: Style) -> list[OutputFile]:
+    return [OutputFile(_packing_svg(subject) if isinstance(subject, Packing) else _puzzle_svg(subject))]
+
+
+def _packing_svg(packing: Packing) -> str:
+    """Returns a flat packing from above, or a solid one from a corner and then layer by layer."""
     _refuse_large([packing.board.shape])
     scene = packing_scene(packing, _scale(labelled_outline(packing.board), packing.board.flat))
     coloured = zip(scene.items, colours_with_old_paled(packing), strict=True)
@@ -42,8 +46,8 @@ def draw_packing(packing: Packing, style: Style) -> str:
     return document(padded(stacked([*views, notes, _key(scene.paints)])), packing.puzzle.title)
 
 
-def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
-    """Each piece as its file orients it, then the board, all to one scale."""
+def _puzzle_svg(puzzle: Puzzle) -> str:
+    """Returns each piece as its file orients it, and then the board, all to one scale."""
     paints, shapes = paints_of(puzzle), puzzle_shapes(puzzle)
     _refuse_large(shapes)
     if puzzle.board:
@@ -64,11 +68,12 @@ def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
 def _refuse_large(shapes: Sequence[Shape]) -> None:
     for shape in shapes:
         if not shape.lattice.is_cubic:
-            refuse_above(_MOST_CELLS, shape.volume, "cells", "svg", "use --format json")
-            refuse_above(_MOST_LAYERS, len(heights_of(shape)), "layers", "svg", "use --format json")
+            refuse_above(_MOST_CELLS, shape.volume, "cells", "svg", "use `format=json`")
+            refuse_above(_MOST_LAYERS, len(heights_of(shape)), "layers", "svg", "use `format=json`")
 
 
 def _scale(shape: Shape, flat: bool) -> float:
+    """Returns the scale at which the shape's picture fits the width of the drawing."""
     if flat:
         return scale_for(max(extent_of(shape).size), _WIDTH, shape.lattice)
     return scale_for(max(size_from_a_corner(shape)), _WIDTH, shape.lattice)
@@ -82,7 +87,7 @@ def _in_its_box(scene: Scene, board: Board) -> Figure:
 
 
 def _layers(scene: Scene) -> Figure:
-    """A top view of each layer. A run of equal layers of cubes is drawn once."""
+    """Returns a view of each layer from above. A run of equal layers of cubes is drawn once."""
     scene = replace(scene, scale=min(scene.scale, _LARGEST_LAYER / max(scene.extent.size[:2])))
     layers: list[Figure] = []
     for run in layer_runs(scene):
@@ -93,6 +98,7 @@ def _layers(scene: Scene) -> Figure:
 
 
 def _notes(packing: Packing, scene: Scene) -> Iterator[str]:
+    """Yields the lines of text below a packing's picture."""
     if packing.puzzle.rectangles:
         yield f"Sheet: {captions.size_text(scene.frame.size, True, '×')}"
         small = [item for item in scene.items if not label_size(item.label, item.shape.size, scene.scale)]
@@ -109,16 +115,18 @@ def _notes(packing: Packing, scene: Scene) -> Iterator[str]:
 
 
 def _joins_key(pieces: Sequence[Shape]) -> list[str]:
+    """Returns the line that explains the spots on balls, or no line if no piece has any."""
     return [JOINS_KEY] if any(piece.lattice.has_balls and piece.size[2] > 1 for piece in pieces) else []
 
 
 def _key(paints: Mapping[str, Colour]) -> Figure:
-    """Each paint beside the colour name that it stands for."""
+    """Returns a row with each paint beside the colour name that it stands for."""
     dots = {name: Figure(14, 17, [paint_dot((7, 9), 6, paint)]) for name, paint in paints.items()}
     return in_rows((in_rows([dot, caption(name)], _WIDTH, 4) for name, dot in dots.items()), _WIDTH, 12)
 
 
 def _entry(puzzle: Puzzle, piece: Piece, blank: Scene) -> Figure:
+    """Returns the picture of one entry of the puzzle's list, under its heading."""
     shape = with_fewest_layers(piece.shape)
     label = captions.size_text(shape.size, True, "×") if puzzle.rectangles else ""
     scene = replace(
@@ -132,6 +140,7 @@ def _entry(puzzle: Puzzle, piece: Piece, blank: Scene) -> Figure:
 
 
 def _board_views(puzzle: Puzzle, board: Board, blank: Scene) -> Iterator[Figure]:
+    """Yields the pictures of the board, with the pieces that the puzzle places on it."""
     labels = captions.labels_for([name for name, _ in puzzle.placed])
     colours = full_colours(Packing(puzzle, board, tuple(PlacedPiece(*each) for each in puzzle.placed)))
     placed = [

@@ -19,19 +19,26 @@ from packsat.decoders.drawing.new_pieces import colours_with_old_paled, hint_not
 from packsat.decoders.drawing.piece_names import PieceNames
 from packsat.decoders.drawing.spread import puzzle_shapes
 from packsat.decoders.drawing.style import Style
-from packsat.decoders.text.grid_layout import GridLayout
+from packsat.decoders.registry import OutputFile
 from packsat.models.board import Board
 from packsat.models.grids import TRIANGLE
 from packsat.models.lattice import Cell
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
-from packsat.models.shape import Shape, colour_map, with_fewest_layers
+from packsat.models.shape import Box, Shape, colour_map, with_fewest_layers
 
 NEW = "*"  # after the label of the piece to place
+_BETWEEN_LAYERS = 3
 
 
-def draw_packing(packing: Packing, style: Style) -> str:
-    """Whatever this draws must be read back by `formats/packings/positions`."""
+def draw(subject: Packing | Puzzle, style: Style) -> list[OutputFile]:
+    return [
+        OutputFile(packing_text(subject, style) if isinstance(subject, Packing) else _puzzle_text(subject))
+    ]
+
+
+def packing_text(packing: Packing, style: Style) -> str:
+    """Returns the layers and their legend, which `formats/packings/positions` must be able to read back."""
     frame = labelled_outline(packing.board)
     refuse_large_text(frame)
     labels = piece_labels(packing)
@@ -40,14 +47,14 @@ def draw_packing(packing: Packing, style: Style) -> str:
     if packing.is_hint:
         marks |= dict.fromkeys(packing.pieces[-1].cells, labels[-1] + NEW)
     painted = zip(packing.pieces, colours_with_old_paled(packing), strict=True) if style.colour else ()
-    picture = draw_layers(frame, marks, {cell: colour for piece, colour in painted for cell in piece.cells})
+    picture = layers_text(frame, marks, {cell: colour for piece, colour in painted for cell in piece.cells})
     # The stars already show a hint's piece in its layers, so only a dead end needs the hint in words.
     notes = (hint_notes(packing) if packing.taken_back else []) + new_piece_notes(packing)
     return picture + "".join(f"{line}\n" for line in [*_legend(packing, labels), *notes])
 
 
 def _label_marks(packing: Packing, piece_marks: Sequence[str]) -> dict[Cell, str]:
-    """The board's labels, in parentheses if they look like a piece. A position keeps its free cells' dots."""
+    """Returns the board's labels, in parentheses if they look like a piece's. A position's cells get none."""
     board = packing.board
     if not (labels := grid_labels(board)):
         return {}
@@ -60,7 +67,7 @@ def _label_marks(packing: Packing, piece_marks: Sequence[str]) -> dict[Cell, str
 
 
 def _legend(packing: Packing, labels: Sequence[str]) -> list[str]:
-    """A position, or a board with labels, needs a fuller legend, or a label could be read back wrongly."""
+    """Returns the legend's lines. A position, or a board with labels, needs more of them to be read back."""
     words = {label.casefold() for label in cell_labels(packing.board).values()}
     if not (words or packing.is_partial or packing.given):
         return legend(packing)
@@ -73,12 +80,13 @@ def _legend(packing: Packing, labels: Sequence[str]) -> list[str]:
     )
 
 
-def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
+def _puzzle_text(puzzle: Puzzle) -> str:
+    """Returns the layers of each piece and of the board, or only their sizes if they are too large."""
     if not all(map(fits_text, puzzle_shapes(puzzle))):
         return size_list(puzzle)
     shapes = [with_fewest_layers(piece.shape) for piece in puzzle.pieces]
     parts = [
-        f"{entry_heading(piece)}\n{draw_layers(shape, _marks(shape), {})}"
+        f"{entry_heading(piece)}\n{layers_text(shape, _marks(shape), {})}"
         for piece, shape in zip(puzzle.pieces, shapes, strict=True)
     ]
     board = _board_picture(puzzle, puzzle.board) if puzzle.board else ""
@@ -86,17 +94,39 @@ def draw_puzzle(puzzle: Puzzle, style: Style) -> str:
 
 
 def label_plan(puzzle: Puzzle) -> list[str]:
-    """For the text formats that have no room for words: the board's labels as a grid, if it has any."""
+    """Returns the board's labels as the lines of a grid, if any, for formats with no room for words."""
     board = puzzle.board
     if board is None or not cell_labels(board) or not fits_text(labelled_outline(board)):
         return []
     return ["Labels:", *_board_picture(puzzle, board).splitlines()]
 
 
-def draw_layers(
+class GridLayout:
+    """Says where each cell of `frame` goes in the text, if the longest label has `width` characters."""
+
+    def __init__(self, frame: Shape, width: int) -> None:
+        self._lattice = lattice = frame.lattice
+        (left, front, self._bottom), (across, deep, _) = frame.origin, frame.size
+        columns = (
+            [left, left + across - 1] if isinstance(frame, Box) else list(map(lattice.column, frame.cells))
+        )
+        self._first_column, self._back = min(columns), front + deep - 1
+        # Hexagons stand two of the lattice's columns apart, so for them a column is half of a label's room.
+        columns_apart = lattice.stagger[0]
+        self._column_width = width // columns_apart + 1
+        self.pitch = self._column_width * columns_apart  # from one label to the next: at least width + 1
+        self._layer_width = (max(columns) - min(columns)) * self._column_width + self.pitch + _BETWEEN_LAYERS
+
+    def place(self, cell: Cell) -> tuple[int, int]:
+        """Returns the row and the column of the first character of the cell's label, both from 0."""
+        in_layer = (self._lattice.column(cell) - self._first_column) * self._column_width
+        return self._back - cell[1], (cell[2] - self._bottom) * self._layer_width + in_layer
+
+
+def layers_text(
     frame: Shape, marks: Mapping[Cell, str], colours: Mapping[Cell, Colour], width: int = 0
 ) -> str:
-    """Each mark has room for at least `width` characters."""
+    """Returns the marks in layers side by side, with room for at least `width` characters each."""
     layout = GridLayout(frame, max(width, *map(len, marks.values())))
     rows: list[list[str]] = [[] for _ in range(frame.size[1])]
     ends = [0] * len(rows)
@@ -108,13 +138,13 @@ def draw_layers(
 
 
 def _coloured(text: str, colour: Colour) -> str:
-    """The nearest of the 6x6x6 colours in the 256-colour palette, which every terminal in use knows."""
+    """Returns the text on the nearest colour of the 256-colour palette, which every terminal in use knows."""
     red, green, blue = (max(0, round((level - 55) / 40)) for level in colour)
     return f"\x1b[38;5;16;48;5;{16 + 36 * red + 6 * green + blue}m{text}\x1b[0m"
 
 
 def _marks(shape: Shape, labels: Mapping[Cell, str] | None = None) -> dict[Cell, str]:
-    """A cell shows its label, or else its colour. A triangle first shows which way it points."""
+    """Returns each cell's label, or else its colour, or else "#". A triangle begins with "^" or "v"."""
     words = {**colour_map(shape), **(labels or {})}
     if shape.lattice == TRIANGLE:
         return {cell: "^v"[(cell[0] + cell[1]) % 2] + printable(words.get(cell, "")) for cell in shape.cells}
@@ -122,6 +152,7 @@ def _marks(shape: Shape, labels: Mapping[Cell, str] | None = None) -> dict[Cell,
 
 
 def _board_picture(puzzle: Puzzle, board: Board) -> str:
+    """Returns the board's layers, with its labels, colours, optional cells and blocked cells."""
     marks = _marks(board.shape, {cell: label for label, cell in board.labels})
     marks |= {cell: mark.removeprefix("#") + "+" for cell, mark in marks.items() if board.is_optional(cell)}
     # On the square grid it is `iso` that shows where the placed pieces lie.
@@ -132,4 +163,4 @@ def _board_picture(puzzle: Puzzle, board: Board) -> str:
         notes += [f"{label} = {printable(name)}\n"] if label != name else []
     if blocked := {cell: f"({printable(label)})" for label, cell in board.blocked if label}:
         notes.append("Blocked: the cells in parentheses\n")
-    return draw_layers(labelled_outline(board), marks | blocked, {}) + "".join(notes)
+    return layers_text(labelled_outline(board), marks | blocked, {}) + "".join(notes)

@@ -166,3 +166,9 @@ def test_values_that_stand_for_the_right_type_are_taken(options):
 def test_a_picture_is_not_written_under_the_name_of_another_format(ending, tmp_path):
     assert_refused(run("solve", "soma", "-o", tmp_path / f"out{ending}"), ending, "another format")
     assert not list(tmp_path.glob("out*"))
+
+
+def test_a_named_format_under_the_name_of_another_gets_a_notice_and_markdown_is_text(tmp_path, caplog):
+    assert run("solve", "pentominoes-3x20", "-o", tmp_path / "out.md").exit_code == 0
+    assert run("solve", "pentominoes-3x20", "-f", "json", "-o", tmp_path / "out.csv").exit_code == 0
+    assert "The format is json, although the file's name ends in .csv." in caplog.messages

@@ -15,9 +15,9 @@ from picture_samples import packing_of, random_packing
 from running import run
 
 import packsat
-from packsat.decoders.solid.printing.bodies import body_of
 from packsat.decoders.solid.printing.box import box_for
-from packsat.decoders.solid.printing.layout import GAP, lay_out
+from packsat.decoders.solid.printing.mesh3d import mesh_of
+from packsat.decoders.solid.printing.nesting import SPACING, nest
 from packsat.decoders.solid.printing.poses import poses_of
 from packsat.models.board import Board
 from packsat.models.grids import SIDES
@@ -87,7 +87,7 @@ def assert_laid_out(meshes, bed):
         assert (mesh.bounds[1, : len(bed)] < np.add(bed, 1e-4)).all()
     for one, other in combinations(meshes, 2):
         gaps = np.maximum(one.bounds[0] - other.bounds[1], other.bounds[0] - one.bounds[1])
-        assert gaps[:2].max() > GAP - 1e-4
+        assert gaps[:2].max() > SPACING - 1e-4
 
 
 def stick(length):
@@ -166,22 +166,22 @@ def test_it_is_refused_before_the_search(folder, monkeypatch):
 def test_random_rectangles_each_get_one_spot_of_their_own():
     random = Random(0)
     sizes = [(random.uniform(1, 60), random.uniform(1, 60)) for _ in range(100)] + [(90, 200)]
-    beds = lay_out(sizes, (200, 90))
+    beds = nest(sizes, (200, 90))
     assert sorted(spot.index for bed in beds for spot in bed) == list(range(len(sizes)))
-    assert len(beds) <= 1.3 * sum((x + GAP) * (y + GAP) for x, y in sizes) / (205 * 95)
+    assert len(beds) <= 1.3 * sum((x + SPACING) * (y + SPACING) for x, y in sizes) / (205 * 95)
     for bed in beds:
         lows = np.array([(spot.x, spot.y) for spot in bed])
         highs = lows + [sizes[spot.index][:: -1 if spot.is_turned else 1] for spot in bed]
         assert (highs <= (200.001, 90.001)).all()
         for a, b in combinations(range(len(bed)), 2):
-            assert max(*(lows[a] - highs[b]), *(lows[b] - highs[a])) > GAP - 1e-6
+            assert max(*(lows[a] - highs[b]), *(lows[b] - highs[a])) > SPACING - 1e-6
 
 
 @pytest.mark.parametrize("name", [*BOARDS, "cubes"])
 def test_the_assembled_pieces_fit_their_tray_snugly_and_lift_out(name):
     packing = random_packing(2, (3, 3, 2)) if name == "cubes" else sample(name)
     tray = box_solid(packing.board, slack=0.5)
-    bodies = (body_of(piece.shape, 10, 0.01) for piece in packing.pieces)
+    bodies = (mesh_of(piece.shape, 10, 0.01) for piece in packing.pieces)
     pieces = [solid(body.points, body.triangles) for body in bodies]
 
     def collides(*shift):
@@ -197,7 +197,7 @@ def test_the_assembled_pieces_fit_their_tray_snugly_and_lift_out(name):
 def test_a_ragged_board_has_a_watertight_box_that_holds_it(name):
     lattice, cells = BOARDS[name]
     shape = shape_of(Random(name).sample(cells, len(cells) // 2), lattice=lattice)
-    body = body_of(shape, 10, 0.001)
+    body = mesh_of(shape, 10, 0.001)
     for slack in 0, 5:
         assert (box_solid(Board(shape, False), slack) ^ solid(body.points, body.triangles)).volume() < 1e-6
 
@@ -260,7 +260,7 @@ def test_one_tray_serves_every_date():
 
 def test_without_a_board_only_a_packing_has_a_box():
     puzzle = packsat.loads("2 2\n2 2")
-    with pytest.raises(packsat.InputError, match="--with-box needs a board"):
+    with pytest.raises(packsat.InputError, match="`with_box` needs a board"):
         packsat.render(puzzle, "stl", with_box=True)
     packing = replace(packing_of({"A": list(Box((2, 2, 1)).cells)}, (2, 2, 1)), puzzle=puzzle)
     box = objects(packsat.render(packing, "3mf", with_box=True))["box"]
@@ -294,14 +294,14 @@ def test_python_writes_the_beds_that_it_returns(folder):
 
 @pytest.mark.parametrize("bed", ["220", "1x2x3x4", "0x5", "nanx5", "220,5x220", "", 220, [1, None], (-1, 5)])
 def test_a_bad_bed_is_refused(bed):
-    with pytest.raises(packsat.InputError, match="--bed takes"):
+    with pytest.raises(packsat.InputError, match="`bed` takes"):
         packsat.render(stick(2), "stl", bed=bed)
 
 
 @pytest.mark.parametrize("option", ["slack", "wall"])
 @pytest.mark.parametrize("value", [-1, float("nan"), 1e9, "2"])
 def test_bad_measures_of_the_box_are_refused(option, value):
-    with pytest.raises(packsat.InputError, match=f"{option} must be"):
+    with pytest.raises(packsat.InputError, match=f"`{option}` must be"):
         packsat.render(stick(2), "stl", with_box=True, **{option: value})
 
 

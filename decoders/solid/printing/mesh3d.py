@@ -17,7 +17,7 @@ MOST_CELLS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
-class Body:
+class Mesh3D:
     points: Floats
     triangles: NDArray[np.int64]  # indices into the points, anticlockwise when seen from outside
 
@@ -25,30 +25,31 @@ class Body:
     def size(self) -> Floats:
         return np.asarray(np.ptp(self.points, axis=0))
 
-    def shifted(self, by: Vector | Floats) -> "Body":
-        return Body(self.points + by, self.triangles)
+    def shifted(self, by: Vector | Floats) -> "Mesh3D":
+        return Mesh3D(self.points + by, self.triangles)
 
-    def turned(self, rotation: Floats) -> "Body":
-        """After the turn, its low corner is at the origin."""
+    def turned(self, rotation: Floats) -> "Mesh3D":
+        """Returns the turned mesh, with its low corner at the origin."""
         points = self.points @ rotation.T
-        return Body(points - points.min(axis=0), self.triangles)
+        return Mesh3D(points - points.min(axis=0), self.triangles)
 
 
-def lasting_gap(unit: float, longest: float) -> float:
-    """A gap far below what a printer resolves, but not lost in rounding, in a scene so many cells long.
+def least_clearance(unit: float, longest: float) -> float:
+    """Returns a clearance in mm that no printer shows, but that survives rounding `longest` cells away.
 
     Readers merge equal corners, which would fuse touching pieces, and cubes that meet at an edge only.
     """
     return unit * max(1e-4, 1e-6 * longest)
 
 
-def body_off_cubes(shape: Shape, unit: float, clearance: float, shift: Vector = ORIGIN) -> Body:
+def mesh_off_cubes(shape: Shape, unit: float, clearance: float, shift: Vector = ORIGIN) -> Mesh3D:
+    """Returns the mesh of a piece on any grid but the square one."""
     surface = printed_mesh(shape, clearance / unit)
-    return Body((np.array(surface.points) + shift) * unit, np.array(surface.triangles))
+    return Mesh3D((np.array(surface.points) + shift) * unit, np.array(surface.triangles))
 
 
-def body_of_cubes(shape: Shape, unit: float, clearance: float, origin: Cell = ORIGIN) -> Body:
-    """Every face is moved inwards by half the clearance.
+def mesh_of_cubes(shape: Shape, unit: float, clearance: float, origin: Cell = ORIGIN) -> Mesh3D:
+    """Returns the mesh of a piece of cubes, with every face moved inwards by half the clearance.
 
     Each cut widens into a slab as thick as the clearance: part 2i + 1 along an axis is what remains
     of block i, and part 2i is the slab before it. A part is kept if every block that it touches is filled.
@@ -68,8 +69,8 @@ def body_of_cubes(shape: Shape, unit: float, clearance: float, origin: Cell = OR
 
     corners, quads = indexed_quads(exposed_faces(parts, parts))
     points = [list(map(millimetres, range(3), corner)) for corner in corners]
-    return Body(np.array(points, dtype=float), np.array(triangles_of(quads)))
+    return Mesh3D(np.array(points, dtype=float), np.array(triangles_of(quads)))
 
 
-def body_of(shape: Shape, unit: float, clearance: float) -> Body:
-    return (body_of_cubes if shape.lattice.is_cubic else body_off_cubes)(shape, unit, clearance)
+def mesh_of(shape: Shape, unit: float, clearance: float) -> Mesh3D:
+    return (mesh_of_cubes if shape.lattice.is_cubic else mesh_off_cubes)(shape, unit, clearance)
