@@ -10,8 +10,8 @@ from typing import TypeVar
 
 from packsat.decoders.records.bulk import BulkLines
 from packsat.decoders.rendering import Renderer, blockers_text
-from packsat.models.compression import compressed
 from packsat.encoders.cover.model import Rows
+from packsat.models.compression import compressed
 from packsat.models.errors import InputError, TimeLimitError
 from packsat.models.packing import Packing
 from packsat.models.progress import ProgressCallback

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain, tee
 
 from packsat.decoders.drawing.board_labels import cell_labels
-from packsat.decoders.records import code, json_lines
+from packsat.formats.packings import codes, json_lines
 from packsat.formats.packings.positions.reading import read_pictures
 from packsat.formats.text import File, lines_of, name_of, open_text
 from packsat.models.checks.replay import first_fault_in_moves
@@ -69,7 +69,7 @@ def _reader_for(lines: Iterator[str], puzzle: Puzzle) -> Reader | None:
         from packsat.formats.packings import sat_answers  # it needs NumPy, which the others do without
 
         return sat_answers.read_packings
-    return code.read_packings if code.are_codes(chain([first], lines), puzzle) else None
+    return codes.read_packings if codes.are_codes(chain([first], lines), puzzle) else None
 
 
 def _is_from_a_solver(lines: Iterable[str], puzzle: Puzzle) -> bool:
