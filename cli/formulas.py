@@ -19,7 +19,6 @@ from packsat.cli.options import (
     taking,
 )
 from packsat.cli.output import file_or_none
-from packsat.decoders.endings import format_by_ending
 from packsat.formats.files import compressing_by_name, require_writable
 from packsat.models.errors import require_choice
 
@@ -61,6 +60,8 @@ def encode(
 
 def _chosen(format: str | None, path: Path | None, *choices: str) -> str:
     """Returns the format that the option or else the file's name asks for. The two must agree."""
+    from packsat.decoders.endings import format_by_ending
+
     if format is None:
         return format_by_ending(path, *choices)
     require_choice("format", format, choices)

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 from textwrap import fill
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,9 +12,11 @@ import packsat
 from packsat.cli.exits import with_flags
 from packsat.cli.options import Loader, puzzle_options, taking
 from packsat.cli.output import file_or_none
-from packsat.formats.named.puzzles import Entry
 from packsat.models.errors import InputError
 from packsat.models.lattice import CONVENTIONS
+
+if TYPE_CHECKING:
+    from packsat.formats.named.puzzles import Entry
 
 _WIDTH, _NAME_WIDTH = 100, 29
 _KEY = "Turned and mirrored solutions count as one, except where there is a *. A dash means no known count."
@@ -51,14 +53,14 @@ def _row(name: str, description: str, count: str) -> str:
     return f"{name:<{_NAME_WIDTH}}{description}  ".ljust(_WIDTH - len(count)) + count.rstrip()
 
 
-def _solutions(entry: Entry) -> str:
+def _solutions(entry: "Entry") -> str:
     """Returns the count for the list, with a * or a space after it, so that the digits line up."""
     if "mirror" in entry.counts:
         return f"{entry.counts['mirror']} "
     return f"{entry.counts['none']}*" if entry.counts else "- "
 
 
-def _details(entry: Entry) -> str:
+def _details(entry: "Entry") -> str:
     """Returns indented lines with the entry's source, its counts and its notes."""
     counts = ", ".join(f"{count} {CONVENTIONS[up_to]}" for up_to, count in entry.counts.items())
     lines = [f"Source: {entry.source}.", counts and f"{entry.status.capitalize()}: {counts}.", entry.notes]
