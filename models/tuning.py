@@ -47,6 +47,7 @@ class Tuning:
     # Long runs
     seconds_between_updates: float = 0.1
     seconds_between_saves: float = 0.5
+    most_coverings_in_a_thread: int = 300_000  # CP-SAT can be cancelled at once on a model of this size
     seconds_before_advice: float = 1.5
     seconds_before_log_line: float = 5
     seconds_of_grace: float = 2  # past the time limit, after which a comparison kills a solver

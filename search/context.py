@@ -36,7 +36,7 @@ class Search:
     def solver(self, task: Task) -> Solver:
         """Returns the back end for the task. Raises InputError if the options cannot work together."""
         backend, settings = choose_backend(self.options, task)
-        return Solver(backend, replace(settings, may_be_stopped=True) if self.budget.cancel else settings)
+        return Solver(backend, replace(settings, may_be_cancelled=self.budget.cancel is not None))
 
     def boards(self) -> Iterator[Board]:
         """Yields the puzzle's board or its possible sheets, less those that plainly have no packing."""

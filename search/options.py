@@ -117,7 +117,7 @@ def _settings(options: Options, backend: Backend, task: Task) -> Settings:
     return Settings(
         seed=options.seed,
         threads=options.thread_count if task == "find" else 1,
-        may_be_stopped=options.time_limit is not None,
+        is_timed=options.time_limit is not None,
         encoding=encoding,
         sat_solver=options.sat_solver,
         cpsat_params=dict(options.cpsat_params),

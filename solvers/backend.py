@@ -26,7 +26,8 @@ class Settings:
 
     seed: int = 0
     threads: int = 1  # only `find_one` may use more than one
-    may_be_stopped: bool = False  # the user has set a time limit, or can cancel
+    is_timed: bool = False  # the user has set a time limit
+    may_be_cancelled: bool = False
     brief: bool = False  # `find_one` should give up early, because another back end is waiting
     strategy: str = ""  # from the back end's own forecast
     frontier_rows: float = 0  # if not 0, count on a frontier, and give up after this many rows
@@ -98,7 +99,7 @@ class Backend:
         """Returns the settings with this back end's defaults. Raises InputError if they cannot work."""
         return settings
 
-    def needs_process(self, settings: Settings) -> bool:
+    def needs_process(self, settings: Settings, model: CoverModel) -> bool:
         """Returns whether it must run in a child process, because only a kill would stop it in time."""
         return False
 

@@ -77,7 +77,7 @@ class Executor:
             fewest_nodes = TUNING.fewest_nodes_for_processes
         is_long = nodes > fewest_nodes or (jobs[0].accept is not None and not backend.holds_gil)
         workers = min(self._threads, len(cubes)) if is_long else 1
-        must_be_killable = backend.needs_process(jobs[0].settings) and not is_child()
+        must_be_killable = backend.needs_process(jobs[0].settings, jobs[0].model) and not is_child()
         in_processes = must_be_killable or (backend.holds_gil and workers > 1)
         if not in_processes:
             backend.load()  # here, so that the import does not count as search

@@ -55,7 +55,7 @@ class FormulaEnumeration(Enumeration):
         find = partial(
             self._find, settings, Images(self._joined, self.search.question.up_to, budget), candidates
         )
-        run = _in_process if self.backend.needs_process(settings) else _in_thread
+        run = _in_process if self.backend.needs_process(settings, self._joined.model) else _in_thread
         with closing(run(find, budget)) as solutions:
             for placements in solutions:
                 yield self._decode(placement + 1 for placement in placements)

@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
+from packsat.encoders.cover.model import CoverModel
 from packsat.models.errors import InputError
+from packsat.models.tuning import TUNING
 from packsat.solvers.backend import Backend, Settings, Task
 
 LIMITS = ("max_time_in_seconds", "max_deterministic_time", "max_number_of_conflicts", "max_memory_in_mb")
@@ -44,6 +46,10 @@ class CpSat(Backend):
             _require_harmless(name, texts[name], task)
         require_accepted(texts)
         return replace(settings, cpsat_params=texts)
+
+    def needs_process(self, settings: Settings, model: CoverModel) -> bool:
+        """Returns True if a cancelled search could leave a thread: CP-SAT loads a model without a pause."""
+        return settings.may_be_cancelled and len(model.cells) > TUNING.most_coverings_in_a_thread
 
 
 def _require_harmless(name: str, value: str, task: Task) -> None:

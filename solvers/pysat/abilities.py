@@ -4,6 +4,7 @@ import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from packsat.encoders.cover.model import CoverModel
 from packsat.models.errors import InputError, require_choice
 from packsat.solvers.backend import Backend, Settings, Task
 
@@ -66,9 +67,9 @@ class PySat(Backend):
             raise InputError(f"{name} writes no proof that checkers accept: choose from {able}")
         return replace(settings, sat_solver=name)
 
-    def needs_process(self, settings: Settings) -> bool:
+    def needs_process(self, settings: Settings, model: CoverModel) -> bool:
         """Returns True if the search must be stoppable, as a solver can hold the interpreter for seconds."""
-        return settings.may_be_stopped or not abilities_of(settings.sat_solver).pauses
+        return settings.is_timed or settings.may_be_cancelled or not abilities_of(settings.sat_solver).pauses
 
 
 def available_solvers() -> dict[str, SatSolver]:

@@ -14,7 +14,7 @@ from packsat.models.budget import Budget
 from packsat.solvers.registry import BACKENDS
 
 CANCELLED = "the search was cancelled"
-# No search ends on this in minutes, and no quick argument refutes it.
+# It has no packing, and no quick argument shows that.
 HARD = {
     "board": {"box": [25, 13]},
     "pieces": [{"set": "pentominoes", "without": list("FILNPTUVWXZ"), "count": 65}],
@@ -48,6 +48,14 @@ def test_a_cancelled_search_is_not_known_and_leaves_nothing_behind(search, backe
     result = search(HARD, backend=backend, threads=2, cancel=cancel)
     assert result.reason == CANCELLED
     assert not result.complete if search is packsat.count else result.status == "unknown"
+    assert leftovers() == before
+
+
+def test_cp_sat_gets_a_large_model_in_a_process_that_can_be_killed(cancel, tune, monkeypatch):
+    tune(most_coverings_in_a_thread=0)
+    monkeypatch.setattr("packsat.solvers.cpsat.backend.find_one", None)  # but not in the other process
+    before = leftovers()
+    assert packsat.solve(HARD, backend="cpsat", cancel=cancel).reason == CANCELLED
     assert leftovers() == before
 
 
