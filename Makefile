@@ -53,6 +53,7 @@ benchmarks: $(VENV)/installed-benchmarks
 	$(BIN)/python benchmarks/long_runs.py
 	$(BIN)/python benchmarks/hints.py
 	$(BIN)/python benchmarks/large_inputs.py
+	$(BIN)/python benchmarks/cancelling.py
 
 # Only `make lint` needs Node, in version 18 or later.
 node_modules/installed: package.json package-lock.json
