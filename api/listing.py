@@ -1,6 +1,6 @@
 """All packings of a search as pictures, which for codes and JSON is far faster than drawing each."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -132,7 +132,14 @@ class Listing:
         return self._bulk[plan]
 
 
-def why_none(question: Question, options: OptionValues) -> str:
-    """Returns the reason that `solve` would give, for a question whose list has come out empty."""
+def why_none(question: Question, options: OptionValues, stats: Mapping[str, float] | None) -> str:
+    """Returns the reason that `solve` would give, for a question whose list has come out empty.
+
+    The list's `stats` tell whether it left out packings that cannot be built. Without them, this searches.
+    """
     search = search_for(question, "find", {**options, "up_to": "mirror"})
-    return none_by_slides(question) if question.buildable and find_packing(search) else explain(search)
+    try:
+        has_packings = question.buildable and (find_packing(search) if stats is None else stats.get(LEFT_OUT))
+    except TimeLimitError:  # the list has proved the no, and only its cause is open
+        return "there is no packing that can be built by slides along the axes"
+    return none_by_slides(question) if has_packings else explain(search)

@@ -1,13 +1,14 @@
 """From what a caller passes to a question and its search. Here it is settled what must be buildable."""
 
 from dataclasses import fields, replace
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, cast, get_args
 
 from packsat.assembly.bodies import always_comes_apart, require_slides
 from packsat.assembly.straight import ways_through
 from packsat.formats.loading import Source
 from packsat.models.budget import Budget
-from packsat.models.errors import notify, warn_of_idle
+from packsat.models.errors import notify, require_choice, warn_of_idle
+from packsat.models.lattice import UpTo
 from packsat.models.packing import Packing
 from packsat.puzzles import load
 from packsat.search.context import Search
@@ -76,5 +77,9 @@ def without(keywords: OptionValues, name: str, reason: str) -> OptionValues:
     """Returns the keywords less one that the search has no use for. A notice tells if it was given."""
     others: Any = dict(keywords)
     if (value := others.pop(name, _DEFAULTS[name])) != _DEFAULTS[name]:
+        if name == "up_to":  # a mistyped value is refused all the same
+            require_choice("up-to convention", value, get_args(UpTo))
+        else:
+            Options(**{name: value})
         warn_of_idle(f"`{name}={value}`", reason)
     return cast(OptionValues, others)

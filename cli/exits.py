@@ -43,7 +43,13 @@ _OTHER_NAMES = {
     "cpsat_params": "--cpsat-param",
     "catalogue": "list",
 }
-_OPTION = re.compile(r"`([a-z_]+)(?:=([^`]*)|\(([^`]*)\))?`")
+_SAME_NAMES = (
+    "backend bed block board box buildable by checkpoint clearance convert cubes fit format gaps hint "
+    "maximize open pieces problem slack solid solve solver_log spare threads time_limit tunnels unit up_to "
+    "wall width with_box"
+)
+# What the user has typed stands in single quotes, and stays as it is.
+_OPTION = re.compile(rf"(?<!')`({'|'.join([*_OTHER_NAMES, *_SAME_NAMES.split()])})(?:=([^`]*)|\(([^`]*)\))?`")
 
 _terminated = threading.Event()
 
@@ -118,6 +124,7 @@ def raise_on_sigterm() -> None:
 
 
 def _explained(error: Exception) -> tuple[Exit, str]:
+    """Returns the exit code and the message for an error."""
     match error:
         case InputError():
             return Exit.BAD_INPUT, f"Error: {error}"

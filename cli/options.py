@@ -163,6 +163,7 @@ class SearchFlags:
 
     @property
     def convention(self) -> str:
+        """The words for `up_to`, such as "up to rotation and reflection"."""
         return CONVENTIONS[self.options["up_to"]]
 
     def report(self, result: "Finished", summary: str | None = None) -> None:

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import packsat
-from packsat.cli.exits import with_flags
 from packsat.cli.options import Loader, puzzle_options, taking
 from packsat.cli.output import file_or_none
 from packsat.models.errors import InputError
@@ -63,8 +62,8 @@ def _solutions(entry: "Entry") -> str:
 def _details(entry: "Entry") -> str:
     """Returns indented lines with the entry's source, its counts and its notes."""
     counts = ", ".join(f"{count} {CONVENTIONS[up_to]}" for up_to, count in entry.counts.items())
-    lines = [f"Source: {entry.source}.", counts and f"{entry.status.capitalize()}: {counts}.", entry.notes]
-    return "".join(f"{_indented(with_flags(line))}\n" for line in lines if line)
+    lines = [f"Source: {entry.source}.", f"Status: {entry.status}{counts and ': '}{counts}.", entry.notes]
+    return "".join(f"{_indented(line)}\n" for line in lines if line)
 
 
 def _indented(text: str) -> str:

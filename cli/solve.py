@@ -1,6 +1,7 @@
 """The `solve` command: one packing, a proof that there is none, or a list of all."""
 
 import sys
+from collections.abc import Mapping
 from contextlib import closing, suppress
 from functools import partial
 from itertools import islice
@@ -176,7 +177,7 @@ def _solve_unique(question: "Question", writer: Writer, flags: SearchFlags, long
         writer.write_found(shown[0])
     flags.report(search)
     if not found:
-        leave(Exit.PROVED_NO, f"Not unique. {_why_none(question, flags)}")
+        leave(Exit.PROVED_NO, f"Not unique. {_why_none(question, flags, search.stats)}")
     if len(found) == 1:
         verdict = f"Unique: there is exactly one {'buildable ' if question.buildable else ''}packing"
     else:
@@ -235,7 +236,9 @@ def _solve_many(
     if listing.enumeration.found_so_far:
         advice = "Try --buildable instead of --open."
         leave(Exit.PROVED_NO, f"None of them can be built by one straight slide each. {advice}")
-    leave(Exit.PROVED_NO, _why_none(listing.enumeration.search.question, flags))
+    # A checkpoint does not keep how many packings an earlier run left out.
+    stats = None if long_run.checkpoint else listing.result().stats
+    leave(Exit.PROVED_NO, _why_none(listing.enumeration.search.question, flags, stats))
 
 
 def _write(listing: "Listing", limit: int | None, writer: Writer, long_run: LongRunFlags) -> None:
@@ -263,7 +266,7 @@ def _report(listing: "Listing", buildable: bool, flags: SearchFlags, long_run: L
         leave(Exit.STOPPED_EARLY, f"Stopped early, as {listing.why_partial}: {partial}")
 
 
-def _why_none(question: "Question", flags: SearchFlags) -> str:
+def _why_none(question: "Question", flags: SearchFlags, stats: Mapping[str, float] | None) -> str:
     from packsat.listing import why_none
 
-    return sentence(why_none(question, flags.options))
+    return sentence(why_none(question, flags.options, stats))

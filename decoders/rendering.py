@@ -72,6 +72,7 @@ class Renderer:
 
     @property
     def _format_on_cubes(self) -> Format:
+        """Returns the registry's format, or converted sheets, before any change for another grid."""
         return replace(FORMATS["sheets"], is_converted=True) if self.has_sheets else FORMATS[self.name]
 
     @property

@@ -30,7 +30,7 @@ _XML_START = re.compile(r"\s*+<")
 _JSON_START = re.compile(r'(?:[\s\[]|//.*+)*+\{\s*+"[^"\n]*+"\s*+:')
 # A row of marks such as 'X..', or of one letter such as 'AAA'.
 _DRAWN_ROW = re.compile(r"^ *+(?:[#Xx*█■.]{2,}+|([A-Za-z])\1++|[A-Za-z]*+\.[A-Za-z.]++) *+$", re.MULTILINE)
-_LIKE_SIDES = re.compile(r"^[^\w\n]*+\d|\d[^\d\n]++\d", re.MULTILINE)
+_NUMBER_FIRST = re.compile(r"^[^\w\n]*+\d", re.MULTILINE)
 _CAPTION = re.compile(r"^ *+[A-Z](?!(\w)\1)[a-z]{3,}+(?: \w++)*+:? *+$", re.MULTILINE)  # such as 'Piece 1'
 _WRITE_TOML = 'write a TOML file, such as `convert("soma", "example.toml")` gives'
 
@@ -112,8 +112,10 @@ def _refuse_json(text: str) -> None:
 
 
 def _is_drawing(text: str) -> bool:
-    # A list of sides may have rows of # as comments, but no line of a drawing has a number first, or two.
-    return bool(_DRAWN_ROW.search(text)) and not _LIKE_SIDES.search(text)
+    # A list of sides may have a rule of # as a comment, but no line of a drawing begins with a number.
+    rows = [row[0].strip() for row in _DRAWN_ROW.finditer(text)]
+    is_only_a_rule = len(set(rows)) == 1 and not rows[0].strip("#") and any(map(str.isdigit, text))
+    return bool(rows) and not is_only_a_rule and not (_SIDES.search(text) or _NUMBER_FIRST.search(text))
 
 
 def _drawn_pieces(text: str, one_layer: bool, lattice: Lattice = SQUARE) -> Draft:

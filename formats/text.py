@@ -33,6 +33,7 @@ _DOCUMENTS = {
 }
 # Most code pages agree on the signs that are left out. After a letter, they may be letters of DOS or a Mac.
 _DOUBTFUL = re.compile("[^\x00-\x7f°·×\u2013-\u20ac]|(?<=[A-Za-z])(?![\u2019\u201d])[\u2013-\u20ac]")
+_PLAIN_LINE = re.compile(rb"[ -~\t]*+\r?\n|[ -~\t]++")
 _UNDECODED = re.compile("\ufffd")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 _CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)  # left by copying from a web page
@@ -49,27 +50,36 @@ _PLAIN = {
 def open_text(source: File | bytes, may_trickle: bool = False) -> Iterator[Iterator[str]]:
     """Gives the tidy text of a file or of its bytes, zipped or not, in blocks: a list may be huge.
 
-    If the input `may_trickle` through a pipe, as a list from a slow search does, each line comes at once.
+    If the input `may_trickle` through a pipe, as a list from a slow search does, plain lines come at once.
     """
-    import chardet  # slow to start, and the catalogue does not need it
-
     try:
         with _binary(source) as file:
-            trickles = may_trickle and not file.seekable()
-            data = _Previewed(file, trickles)
-            if data.head.startswith(_GZIP_MARK):
-                data = _Previewed(gzip.GzipFile(fileobj=io.BufferedReader(data)), trickles)
-            _refuse_documents(data.head)
-            # Doubled, because chardet needs five characters to see UTF-16, and takes a last 'é' for cut-off
-            # UTF-8. Binary data has no encoding. It is decoded all the same, so that `tidy` names the line.
-            found = chardet.detect(data.head * 2, max_bytes=_HEAD_BYTES, include_encodings=_ENCODINGS)
-            encoding = (found["encoding"] or "Windows-1252").replace("ascii", "utf-8")
-            text = io.TextIOWrapper(io.BufferedReader(data), encoding, errors="replace")
-            yield _with_notice(_tidy_blocks(text, 0 if trickles else _BLOCK), encoding, name_of(source))
+            yield _blocks_of(file, name_of(source), may_trickle and not file.seekable())
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"damaged gzip data: {error}") from None
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}") from None
+
+
+def _blocks_of(file: IO[bytes], name: str, trickles: bool) -> Iterator[str]:
+    """Yields the tidy text. Lines of plain ASCII are the same in most encodings, so they need not wait."""
+    import chardet  # slow to start, and the catalogue does not need it
+
+    first, number = b"", 1
+    while trickles and _PLAIN_LINE.fullmatch(first := file.readline(_BLOCK)):
+        _refuse_documents(first)
+        yield tidy(first.decode(), number)
+        number += first.endswith(b"\n")
+    data = _Previewed(first, file if first or not trickles else io.BytesIO())
+    if data.head.startswith(_GZIP_MARK):
+        data = _Previewed(b"", gzip.GzipFile(fileobj=io.BufferedReader(data)))
+    _refuse_documents(data.head)
+    # Doubled, because chardet needs five characters to see UTF-16, and takes a last 'é' for cut-off UTF-8.
+    # Binary data has no encoding. It is decoded all the same, so that `tidy` names the line.
+    found = chardet.detect(data.head * 2, max_bytes=_HEAD_BYTES, include_encodings=_ENCODINGS)
+    encoding = (found["encoding"] or "Windows-1252").replace("ascii", "utf-8")
+    text = io.TextIOWrapper(io.BufferedReader(data), encoding, errors="replace")
+    yield from _with_notice(_tidy_blocks(text, number), encoding, name)
 
 
 def name_of(source: File | bytes) -> str:
@@ -115,17 +125,17 @@ def lines_of(blocks: Iterable[str]) -> Iterator[str]:
 class _Previewed(io.RawIOBase):
     """A stream whose `head` can be looked at before it is read. A pipe cannot be rewound."""
 
-    def __init__(self, stream: Any, trickles: bool) -> None:
-        self.head: bytes = (stream.read1 if trickles else stream.read)(_HEAD_BYTES)
+    def __init__(self, already_read: bytes, stream: Any) -> None:
+        self.head: bytes = already_read + stream.read(_HEAD_BYTES - len(already_read))
         self._head = io.BytesIO(self.head)
         # A terminal that is read again after its end would wait for more.
-        self._rest = stream if len(self.head) == _HEAD_BYTES or (trickles and self.head) else io.BytesIO()
+        self._rest = stream if len(self.head) == _HEAD_BYTES else io.BytesIO()
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        return self._head.readinto(buffer) or self._rest.readinto1(buffer)
+        return self._head.readinto(buffer) or self._rest.readinto(buffer)
 
 
 def _binary(source: File | bytes) -> AbstractContextManager[IO[bytes]]:
@@ -142,10 +152,9 @@ def _refuse_documents(head: bytes) -> None:
             raise InputError(f"it is {what}")
 
 
-def _tidy_blocks(text: IO[str], least: int) -> Iterator[str]:
-    """Yields the tidy text in blocks of this `least` size, which end with a line unless it is very long."""
-    line = 1
-    while block := text.read(least) + text.readline(_BLOCK):
+def _tidy_blocks(text: IO[str], line: int) -> Iterator[str]:
+    """Yields the tidy text in blocks, which end with a line unless it is very long. The first is `line`."""
+    while block := text.read(_BLOCK) + text.readline(_BLOCK):
         block = tidy(block, line)
         line += block.count("\n")
         yield block

@@ -37,7 +37,7 @@ class InputError(ValueError):
 class TimeLimitError(TimeoutError):
     """A search was stopped before it was complete, by its time limit unless the message says otherwise."""
 
-    def __init__(self, message: str = "the time limit was reached before the search was complete") -> None:
+    def __init__(self, message: str = "the time limit was reached") -> None:
         super().__init__(message)
 
 

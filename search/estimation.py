@@ -14,8 +14,8 @@ from packsat.models.errors import TimeLimitError
 from packsat.models.limits import TooLargeError
 from packsat.search.context import Search
 from packsat.search.enumeration import Enumeration
-from packsat.search.options import Options
-from packsat.search.plan import Plan, plans_of
+from packsat.search.options import Options, choose_backend
+from packsat.search.plan import BoardPlan, Plan, plans_of
 from packsat.search.results import Estimate, Interval
 
 _SECONDS = 4.0
@@ -47,7 +47,9 @@ def estimated(search: Search) -> Estimate:
     else:
         counts, times = _certain(min(exact, 10**308)), _certain(counted.seconds * threads)
     if plans and backend != plans[0].backend:
-        own = plans_of(search.but(budget=Budget(None, cancel), time_limit=None), "count")
+        chosen = search.but(budget=Budget(None, cancel), time_limit=None)
+        solver = choose_backend(chosen.options, "count")  # not in a process, whose start would be timed too
+        own = [BoardPlan(chosen, plan.layout, "count", solver) for plan in plans]
         _, times = _probe(own, options.seed, seconds, cancel)
     shared = Interval(times.value / threads, times.low / threads, times.high / threads)
     return Estimate(counts, shared, search.question.up_to, backend.name, threads, exact)

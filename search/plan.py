@@ -55,7 +55,7 @@ class Plan:
         self.backend, self._settings = solver or search.solver(task)
         # Without cubes, solutions have no common multiplicity. They are then listed, and the list counted.
         self.task: Task = "list" if task == "count" and not search.options.cubes else task
-        self._keys: Keys | None = None
+        self._keys: Keys | None = None  # for a tally, which needs a board
 
     def first(self) -> list[int] | None:
         """Returns the placements of the first solution, or None if there is no solution."""
@@ -152,7 +152,9 @@ class Plan:
         There are none if the back end cannot count so, or if that is not worth a try.
         """
         merging = [each for each in self.actions if each.merges(self._search.question.up_to)]
-        tags = self._frontier_tags(has_labels := any(each.moves_labels for each in merging))
+        has_labels = any(each.moves_labels for each in merging)
+        own_tags = self.model.tags if self._keys is None else self._keys.placement_tags
+        tags = self._gap_tags() if has_labels else own_tags
         if self.task != "count" or self._accept or tags is None or any(each.is_partial for each in merging):
             return []
         if not (rows := self.backend.frontier_rows(self.model, self.forecast)):
@@ -165,9 +167,9 @@ class Plan:
         ]
         return [Job("count", each, mean, self.backend, settings, filing=filing) for each in models]
 
-    def _frontier_tags(self, has_labels: bool) -> Tags | None:
-        """Returns the tags by which a frontier count must keep solutions apart, or None if it cannot."""
-        return self.model.tags if self._keys is None else self._keys.placement_tags
+    def _gap_tags(self) -> Tags | None:
+        """Returns tags that tell which cells are empty, and so which labels show. A bare model has none."""
+        return None
 
     def _filing(self, actions: Sequence[Action]) -> Filing | None:
         return None if self._keys is None else Filing(self._keys, actions, self._search.question.up_to)
@@ -212,9 +214,8 @@ class BoardPlan(Plan):
         elif question.tally_by == "level":
             self._keys = LevelKeys(BuildableFilter(layout, question).first_levels)
 
-    def _frontier_tags(self, has_labels: bool) -> Tags | None:
-        if not has_labels:
-            return super()._frontier_tags(has_labels)
+    def _gap_tags(self) -> Tags | None:
+        # A frontier carries one sort of tag, so a tally by anything else must enumerate.
         is_by_gaps = self._search.question.tally_by in (None, "gaps")
         with suppress(TooLargeError):
             return GapKeys(self.layout).placement_tags if is_by_gaps and self.task == "count" else None

@@ -23,7 +23,7 @@ class Question:
     up_to: UpTo = "mirror"  # which symmetric packings count as the same
     minds_labels: bool = True  # packings that leave different labels showing never do
     buildable: bool = False  # only packings that come apart by slides count, and they get their moves
-    holds_start: bool = False  # a packing is not offered if the given pieces would have to move again
+    holds_start: bool = False  # the user, not a format, asks for `buildable`, so given pieces never move
     side: str | None = None  # each piece is to go in by one straight slide from this side
     prefers_above: bool = False  # it is worth some seconds if each piece can be lowered from above
     tally_by: str | None = None  # "pieces", "gaps" or "level", if the count is split into rows

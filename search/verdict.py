@@ -14,7 +14,7 @@ from packsat.models.limits import TooLargeError
 from packsat.models.piece import Piece, Turn
 from packsat.models.puzzle import Puzzle
 from packsat.models.words import counted, listed
-from packsat.search.buildable.building import built_as_asked
+from packsat.search.buildable.building import Found, built_as_asked
 from packsat.search.context import Search
 from packsat.search.one_packing import find_packing
 from packsat.search.options import Options
@@ -38,7 +38,7 @@ def verdict(search: Search) -> Result:
         first = find_packing(search)
         if first.packing is None:
             return search.result("none", first.backend, reason=explain(search))
-        return built_as_asked(search, (first.packing, first.backend))
+        return built_as_asked(search, Found(first.packing, first.backend))
     except TimeLimitError as error:
         return search.result("unknown", search.solver("find").backend.name, reason=str(error))
 

@@ -64,7 +64,7 @@ def take_apart(bodies: Sequence[Body], table: ShapeTable, budget: Budget) -> Dis
 
 
 def _find_split(space: Workspace, part: Part, is_first: bool) -> int:
-    """Returns the outcome of searching the part. Only the first split has to take the fewest moves."""
+    """Returns SPLIT, STUCK, or another outcome if undecided. Only a first split must be shortest."""
     if is_first:
         return space.find_split(part, shortest=True)
     outcome = space.find_split(part, shortest=True, most_states=_MOST_STATES_FOR_LATER_SPLITS)

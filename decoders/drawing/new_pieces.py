@@ -31,7 +31,9 @@ def restart_notes(packing: Packing) -> list[str]:
     return ["Take your pieces out: the steps build the position anew from the start."] if restarts else []
 
 
-def hint_notes(packing: Packing, shown: Callable[[str], str] = printable) -> list[str]:
+def hint_notes(
+    packing: Packing, shown: Callable[[str], str] = printable, has_labels: bool = True
+) -> list[str]:
     """Returns one line such as "Hint: take back X, then place I", or no line if the packing is no hint.
 
     The colon keeps the reader of positions from taking the line for a row of the board.
@@ -43,7 +45,7 @@ def hint_notes(packing: Packing, shown: Callable[[str], str] = printable) -> lis
     if packing.is_hint:
         *old, new = packing.pieces
         # A label tells it from its copies, but the pictures of rectangles have no labels.
-        needs_label = any(it.name == new.name for it in old) and not packing.puzzle.rectangles
+        needs_label = has_labels and any(it.name == new.name for it in old) and not packing.puzzle.rectangles
         name = piece_titles(packing, shown)[-1] if needs_label else shown(new.name)
         tasks.append(f"place {name}{_layers(new, packing)}")
     elif tasks and not packing.is_partial:

@@ -69,6 +69,7 @@ class CellEdge(NamedTuple):
 
 
 def solid_of(lattice: Lattice, cell: Cell) -> Solid:
+    """Returns the solid that all cells of this one's sort share, measured from the cell's centre."""
     return _solid(lattice, lattice.sort_of(cell))
 
 
@@ -102,6 +103,7 @@ def sides_of(polygon: Sequence[T]) -> list[tuple[T, T]]:
 
 @cache
 def _solid(lattice: Lattice, cell: Cell) -> Solid:
+    """Returns the solid inside the planes between this cell and its neighbours, around its centre."""
     planes = {subtract(other, cell): _wall(lattice, cell, other) for other in lattice.neighbours(cell)}
     inside = (
         point

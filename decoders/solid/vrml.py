@@ -49,7 +49,11 @@ def draw(subject: Packing | Puzzle, style: Style) -> list[OutputFile]:
     pieces = exhibits_of(subject, "vrml")
     refuse_many_cells((piece.shape for piece in pieces), "vrml")
     if isinstance(subject, Packing):
-        puzzle, colours, notes = subject.puzzle, colours_with_old_paled(subject), hint_notes(subject)
+        puzzle, colours, notes = (
+            subject.puzzle,
+            colours_with_old_paled(subject),
+            hint_notes(subject, has_labels=False),
+        )
     else:
         puzzle, colours, notes = subject, [colour_of_name(subject, piece.name) for piece in pieces], []
     box, paints = joined(piece.extent for piece in pieces), paints_of(puzzle)

@@ -18,15 +18,15 @@ _MOST_RULED_CELLS = 200  # a larger box is drawn without the lines between its c
 _MOST_LABELS = 1000  # more would be too small to read
 _GLASS: Colour = (96, 112, 128)
 
-Body = dict[str, Any]  # its keys are described in player/data.js
+BodyData = dict[str, Any]  # its keys are described in player/data.js
 
 
-def piece_body(piece: Exhibit, title: str, colour: Colour, paints: Mapping[str, Colour]) -> Body:
+def piece_body(piece: Exhibit, title: str, colour: Colour, paints: Mapping[str, Colour]) -> BodyData:
     tints = {cell: tinted(colour, paints[name]) for cell, name in colour_map(piece.shape).items()}
     return _body(piece.shape, title, colour, tints, piece.shift)
 
 
-def board_body(board: Board, moved: Exhibit, paints: Mapping[str, Colour]) -> Body:
+def board_body(board: Board, moved: Exhibit, paints: Mapping[str, Colour]) -> BodyData:
     grey = tinted(BOARD_GREY, WALL_GREY)
     tints = {cell: paints[name] for cell, name in board.colours.items()}
     tints |= {cell: tinted(tints.get(cell, BOARD_GREY), WHITE) for cell in board.optional}
@@ -82,7 +82,7 @@ def _centre(cell: Cell, lattice: Lattice) -> Vector:
     return plus(cell, (0.5, 0.5, 0.5)) if lattice.is_cubic else rounded(lattice.position(cell), 4)
 
 
-def _floor_of(body: Body) -> Body:
+def _floor_of(body: BodyData) -> BodyData:
     """Returns the underside, turned to face up."""
     points, triangles = body["points"], body["triangles"]
     lowest = min(z for _, _, z in points)
@@ -98,13 +98,13 @@ def _floor_of(body: Body) -> Body:
 
 def _body(
     shape: Shape, title: str, colour: Colour, tints: Mapping[Cell, Colour], shift: Vector = ORIGIN
-) -> Body:
+) -> BodyData:
     """Returns a shape's surface, outline and the seams between its cells. `tints` recolours single cells."""
     surface = _cubes(shape, tints) if shape.lattice.is_cubic else _other_cells(shape, tints, shift)
     return {"title": title, "colour": colour, **surface}
 
 
-def _other_cells(shape: Shape, tints: Mapping[Cell, Colour], shift: Vector) -> Body:
+def _other_cells(shape: Shape, tints: Mapping[Cell, Colour], shift: Vector) -> BodyData:
     mesh = seen_mesh(shape, shift)
     return {
         "middle": plus(mean(list(map(shape.lattice.position, shape.cells))), shift),
@@ -116,7 +116,7 @@ def _other_cells(shape: Shape, tints: Mapping[Cell, Colour], shift: Vector) -> B
     }
 
 
-def _cubes(shape: Shape, tints: Mapping[Cell, Colour]) -> Body:
+def _cubes(shape: Shape, tints: Mapping[Cell, Colour]) -> BodyData:
     cuts = cuts_of([shape])
     if isinstance(shape, Box) and (tints or shape.volume <= _MOST_RULED_CELLS):
         cuts = unit_cuts(shape)

@@ -21,7 +21,7 @@ from packsat.decoders.geometry.extents import Extent, extent_of, joined
 from packsat.decoders.geometry.vectors import dot, plus, rounded, scaled
 from packsat.decoders.geometry.viewpoints import USUAL_VIEW, View, views_of
 from packsat.decoders.solid.web_bodies import (
-    Body,
+    BodyData,
     board_body,
     centres_of,
     empty_board,
@@ -154,7 +154,7 @@ def _why_no_steps(packing: Packing, open: str | None) -> str:
     return f"it is not known whether the pieces can be put together{held}"
 
 
-def _named_bodies(pieces: Sequence[Exhibit], puzzle: Puzzle) -> list[Body]:
+def _named_bodies(pieces: Sequence[Exhibit], puzzle: Puzzle) -> list[BodyData]:
     paints = paints_of(puzzle)
     return [piece_body(it, printable(it.name), colour_of_name(puzzle, it.name), paints) for it in pieces]
 

@@ -36,7 +36,7 @@ def _packing_text(packing: Packing) -> str:
     named = [piece for piece in packing.pieces if piece.name in names]
     refuse_large_text(board)
     legend = sorted(f"{part_label(piece)} at {cell_text(piece.shape.origin, True)}\n" for piece in named)
-    legend += [f"{note}\n" for note in hint_notes(packing)]
+    legend += [f"{note}\n" for note in hint_notes(packing, has_labels=False)]
     if packing.is_hint:  # there are no labels here by which to find the piece
         legend.append(f"New: {cells_text(packing.pieces[-1].shape, True)}\n")
     return _picture(board, [board, *(piece.shape for piece in packing.pieces)], named) + "".join(legend)

@@ -135,6 +135,7 @@ class Classes:
         return np.ascontiguousarray(rows[:, :width])
 
     def _rivals(self, cube: Cube) -> list[Action]:
+        """Returns those of the cube's rival actions that count two packings as the same."""
         return [self._merging[index] for index in cube.rivals if index in self._merging]
 
     def _ranks(self, anchors: tuple[int, ...]) -> Ints:
@@ -175,15 +176,17 @@ class OrbitModel(CoverModel):
 
     @cached_property
     def copies(self) -> Ints:
+        """For each placement, which is an orbit, the number of copies of its kind that it uses."""
         return self.orbit_copies
 
     @property
     def tags(self) -> Tags:
+        """For each placement, which is an orbit, the sum of its members' tags."""
         return self.orbit_tags
 
 
 def kept_by(model: CoverModel, action: Action, tags: Tags, budget: Budget) -> OrbitModel:
-    """Returns the model of the solutions that a total action maps to themselves.
+    """Returns the model of the solutions that an action maps to themselves. It must not be partial.
 
     They are made of whole orbits, so its cells, kinds and placements are orbits of the old ones.
     """

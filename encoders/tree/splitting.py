@@ -51,6 +51,7 @@ def split(tree: Tree, roots: Sequence[Cube], profile: Profile, nodes_per_cube: f
 
 
 def _cubes_wanted(cubes_of_ideal_size: float) -> float:
+    """Returns how many cubes to cut: the ideal number up to a cap, which rises for long searches."""
     wanted = min(cubes_of_ideal_size, _USUAL_CUBES)
     if cubes_of_ideal_size < _MOST_CUBES * _MOST_GROWTH**3:  # a larger search will never be finished anyway
         return max(wanted, min(cubes_of_ideal_size / _MOST_GROWTH, _MOST_CUBES))

@@ -18,7 +18,7 @@ def parse_xml(blocks: Iterable[str]) -> Element:
     try:
         return _Parser().parse(blocks)
     except expat.ExpatError as error:
-        raise InputError(f"not valid XML: {error}") from None
+        raise InputError(f"not valid XML: {expat.ErrorString(error.code)}", f"line {error.lineno}") from None
 
 
 class _Parser:

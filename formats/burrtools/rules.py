@@ -133,4 +133,5 @@ def _twins_can_change(puzzle: Puzzle) -> bool:
 
 
 def _names(pieces: list[Piece]) -> str:
+    """Returns the pieces' different names as "A, B and C", with a long list cut after six."""
     return listed(list(dict.fromkeys(piece.name for piece in pieces)), most=6)

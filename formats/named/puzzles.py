@@ -16,7 +16,8 @@ _DATA = files("packsat.formats") / "data"
 class Entry:
     """A puzzle of the catalogue. `counts` has its known counts, by convention.
 
-    Their `status` is "confirmed" (by two independent programs), "published", "proved" or "unknown".
+    Their `status` is "confirmed" (by two independent programs), "published" or "proved". Without counts
+    it is "solvable" or "unknown".
     """
 
     name: str

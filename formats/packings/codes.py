@@ -87,11 +87,11 @@ def _oriented(text: str, puzzle: Puzzle) -> tuple[str, Shape]:
     if match is None:
         raise InputError(f"{text[:40]!r} is neither JSON nor a piece number with a letter, such as 3c")
     if not 1 <= int(match[1]) <= len(puzzle.pieces):
-        raise InputError(f"{text!r}: the puzzle's pieces are numbered 1 to {len(puzzle.pieces)}")
+        raise InputError(f"the puzzle's pieces are numbered 1 to {len(puzzle.pieces)}", repr(text))
     piece = puzzle.pieces[int(match[1]) - 1]
     orientations = piece.orientations(puzzle.flat)
     if ascii_letters.index(match[2]) >= len(orientations):
-        raise InputError(f"{text!r}: piece {match[1]} has only {len(orientations)} orientations")
+        raise InputError(f"piece {match[1]} has only {len(orientations)} orientations", repr(text))
     return piece.name, orientations[ascii_letters.index(match[2])]
 
 

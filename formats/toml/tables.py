@@ -89,7 +89,9 @@ def parse_toml(text: str) -> dict[str, object]:
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"not valid TOML: {str(error)[:200]}{_hint(text, error)}") from None
+        # Before Python 3.14, only the error's text has its line.
+        fault, _, place = str(error)[:200].removesuffix(")").partition(" (at ")
+        raise InputError(f"not valid TOML: {fault}{_hint(text, error)}", *filter(None, [place])) from None
 
 
 def require_readable(text: str) -> None:

@@ -5,6 +5,7 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cache
 from itertools import chain, islice
+from typing import NamedTuple
 
 from packsat.assembly.bodies import always_comes_apart
 from packsat.assembly.disassembler import NOT_TRIED, Disassembler, with_straight_moves
@@ -36,7 +37,10 @@ _FRESH_STARTS = 20
 _STARTS_BEFORE_SHORT_LIST = 4  # a burr has no straight order, and then all its packings come sooner
 _MOST_PACKINGS_TRIED = 20_000  # for a straight order
 
-Found = tuple[Packing, str]  # a packing, and the back end or heuristic that found it
+
+class Found(NamedTuple):
+    packing: Packing
+    by: str  # the back end or heuristic that found it
 
 
 def may_be_unbuildable(puzzle: Puzzle) -> bool:
@@ -56,7 +60,7 @@ def built_as_asked(search: Search, first: Found) -> Result:
     if question.side is not None:
         result = _through_one_side(search, first, question.side)
     elif not (may_be_unbuildable(puzzle) or (question.prefers_above and puzzle.lattice.has_balls)):
-        result = search.result("found", first[1], first[0])
+        result = search.result("found", first.by, first.packing)
     elif question.buildable:
         result = _easiest_to_build(search, first)
     else:
@@ -82,7 +86,9 @@ def doubt_about(start: Start, budget: Budget) -> str:
         ):
             return ""
     except CANNOT_TELL as error:
-        return f"it is not known whether the pieces of the position can be put together: {error}"
+        return (
+            f"it is not known whether the pieces of the position can be put together: {_cause(error, budget)}"
+        )
     return f"the pieces of the position cannot be put together by slides along the axes.\n{NOT_TRIED}"
 
 
@@ -97,10 +103,19 @@ def with_moves_if_needed(packing: Packing, budget: Budget) -> Packing:
         if built := Disassembler().with_slides(packing, budget.part(TUNING.seconds_to_find_buildable)):
             return built
     except CANNOT_TELL as error:
-        notify(sentence(f"{_NOT_KNOWN}: {error}"))
+        notify(sentence(f"{_NOT_KNOWN}: {_cause(error, budget)}"))
         return replace(packing, no_moves="not known")
     notify(f"This packing cannot be put together by slides along the axes.\n{NOT_TRIED}.")
     return replace(packing, no_moves="impossible")
+
+
+def _cause(error: Exception, budget: Budget) -> str:
+    """Returns why a search for slides has ended. Its time is limited even if the user has set no limit."""
+    return (
+        "the time for that ran out"
+        if type(error) is TimeLimitError and not budget.is_cancelled
+        else str(error)
+    )
 
 
 def _buildable_if_any(search: Search, first: Found) -> Result:
@@ -112,7 +127,7 @@ def _buildable_if_any(search: Search, first: Found) -> Result:
             if result := _easiest_to_build(search, first):
                 return result
     except CANNOT_TELL as error:
-        return replace(unsure, reason=f"{_NOT_KNOWN}: {error}")
+        return replace(unsure, reason=f"{_NOT_KNOWN}: {_cause(error, search.budget)}")
     except KeyboardInterrupt:
         return replace(unsure, reason=_NOT_KNOWN, was_interrupted=True)
     which = "no packing from this position" if packing.given else "no packing"
@@ -124,7 +139,7 @@ def _easiest_to_build(search: Search, first: Found) -> Result:
     """Returns a packing with a straight order, else one with its moves, else the proof that there is none."""
     straight, blocked = straight_one(search, first)
     if straight is not None:
-        return search.result("found", straight[1], straight[0])
+        return search.result("found", straight.by, straight.packing)
     disassembler, start = Disassembler(), search.question.start
     with suppress(UndecidedError):  # the list meets that packing again, and reports it if need be
         for packing, by in blocked:
@@ -154,15 +169,15 @@ def straight_one(search: Search, first: Found) -> tuple[Found | None, list[Found
     """Returns a packing with a straight order, if half of the time finds one, and some that have none."""
     budget = search.budget.part(search.budget.seconds_left / 2)
     best, blocked = None, list[Found]()
-    others = _other_packings(search.but(search.question.for_any_packing, budget), first[0])
+    others = _other_packings(search.but(search.question.for_any_packing, budget), first.packing)
     with suppress(*CANNOT_TELL), closing(others):
         for packing, by in chain([first], others):
             if packing.puzzle.lattice.is_cubic and not has_order(packing):
-                blocked += [(packing, by)] if len(blocked) < _FRESH_STARTS else []
+                blocked += [Found(packing, by)] if len(blocked) < _FRESH_STARTS else []
             elif not search.question.prefers_above or can_be_lowered(packing):
-                return (packing, by), blocked
+                return Found(packing, by), blocked
             elif best is None:
-                best = packing, by
+                best = Found(packing, by)
                 budget.end_within(TUNING.seconds_to_prefer_above)
     return best, blocked
 
@@ -180,7 +195,7 @@ def _other_packings(search: Search, first: Packing) -> Generator[Found, None, No
             rows, left = batch[:left], left - len(batch)
             if first.puzzle.lattice.is_cubic:
                 rows = rows[filter_for(plan).may_be_straight(rows, search.budget)]
-            yield from ((packing, plan.backend.name) for packing in enumeration.decoded(plan, rows))
+            yield from (Found(packing, plan.backend.name) for packing in enumeration.decoded(plan, rows))
             if left <= 0:
                 return
 
@@ -197,19 +212,19 @@ def _from_other_seeds(search: Search, first: Packing) -> Iterator[Found]:
         if result.packing is None or result.packing in seen:
             return
         seen.add(result.packing)
-        yield result.packing, result.backend
+        yield Found(result.packing, result.backend)
 
 
 def _through_one_side(search: Search, first: Found, side: str) -> Result:
     """Returns a packing whose pieces each go in by one straight slide from that side, or why none does."""
-    for packing, by in chain([first], _from_other_seeds(search, first[0])):
+    for packing, by in chain([first], _from_other_seeds(search, first.packing)):
         if has_order(packing, side):
             return search.result("found", by, packing)
     # Only a list of all packings proves a no. It includes their turned images, which may suit the open side.
     enumeration = Enumeration(search.but(replace(search.question.for_any_packing, up_to="none")))
     by = enumeration.backend.name
     how = (
-        f"by one straight slide each. One has {blockers_text(first[0], side)}.\n"
+        f"by one straight slide each. One has {blockers_text(first.packing, side)}.\n"
         "Without `open`, `buildable` also tries further slides"
     )
     with closing(enumeration.packings()) as packings:

@@ -7,7 +7,7 @@ from functools import partial
 from packsat.assembly.disassembler import NOT_TRIED, Disassembler
 from packsat.assembly.straight import WAYS, has_order, straight_moves
 from packsat.models.packing import Packing, PlacedPiece
-from packsat.search.buildable.building import CANNOT_TELL, first_by_slides, straight_one
+from packsat.search.buildable.building import CANNOT_TELL, Found, first_by_slides, straight_one
 from packsat.search.buildable.taking_back import nearest_buildable
 from packsat.search.context import Search
 from packsat.search.hints.next_piece import any_completion
@@ -92,17 +92,20 @@ class _Builder:
         return Course(kept, piece, f"The order matters: put it in now, {way}, before the other pieces.")
 
     def _straight_completion(self, start: Start) -> Packing | None:
+        """Returns a completion whose new pieces each go in by one slide, or None if it finds none."""
         if (first := any_completion(self._search, start)).packing is None:
             return None
         budget = self._search.budget.part(self._search.budget.seconds_left / 2)
         search = self._search.but(Question(start.puzzle, start), budget)
-        straight, _ = straight_one(search, (first.packing, first.backend))
-        return None if straight is None else straight[0]
+        straight, _ = straight_one(search, Found(first.packing, first.backend))
+        return None if straight is None else straight.packing
 
     def _sliding_completion(self, start: Start) -> Packing | None:
+        """Returns a completion whose new pieces go in by any slides, or None if there is none."""
         return first_by_slides(self._search.but(Question(start.puzzle, start))).packing
 
     def _if_still_buildable(self, target: Packing, start: Start) -> Packing | None:
+        """Returns the target with its moves, or None if it cannot be built around this position."""
         return self._with_moves(start.completed_as(target))
 
 

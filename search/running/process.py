@@ -5,7 +5,7 @@ The pools of multiprocessing and loky do not serve here: they return a result on
 
 All messages are pickles. The child begins with its process id. The parent then writes to its standard input:
 first the function that answers, then the requests. For each request the child writes back any number of
-"value" and "stats" messages, and then "done" or "error".
+"value", "stats" and "notice" messages, and then "done" or "error".
 """
 
 import os
@@ -23,7 +23,7 @@ from typing import IO, Any, BinaryIO, Self, cast
 import cloudpickle
 
 from packsat.models.budget import Budget
-from packsat.models.errors import InternalError
+from packsat.models.errors import InternalError, notices_to, notify
 
 Answerer = Callable[[Any, Budget, Callable[[Any], None]], None]
 
@@ -64,6 +64,8 @@ class Child:
                 raise content
             if kind == "stats":
                 budget.record(content)
+            elif kind == "notice":
+                notify(content)
             else:
                 yield content
 
@@ -164,7 +166,8 @@ def _answer_all(requests: SimpleQueue[Any], replies: BinaryIO) -> None:
         while True:
             request = requests.get()
             try:
-                answer(request, RelayingBudget(), partial(write, "value"))
+                with notices_to(partial(write, "notice")):
+                    answer(request, RelayingBudget(), partial(write, "value"))
                 write("done")
             except Exception as error:
                 write("error", error)

@@ -102,6 +102,7 @@ class _Run:
                 self._changed.notify_all()
 
     def _claim(self) -> tuple[int, JobCube] | None:
+        """Returns the next cube with its position, or None if there is none or the run has ended."""
         with self._changed:
             return None if self._budget.is_spent else next(self._cubes, None)
 

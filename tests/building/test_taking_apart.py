@@ -82,11 +82,12 @@ def test_a_no_says_what_was_not_tried():
     assert "no packing:" in run("solve", "mutilated-chessboard", "--buildable", "--all").stderr
 
 
-def test_an_empty_list_is_explained_also_when_it_was_resumed():
+def test_an_empty_list_is_explained_without_a_second_search_unless_it_was_resumed(monkeypatch):
     rings("", "")
     command = ["solve", "puzzle.toml", "--backend", "bitset", "--buildable", "--all", "-o", "all.json"]
     for _ in range(2):
         assert "by slides" in run(*command, "--checkpoint", "list.db").stderr
+    monkeypatch.setattr("packsat.listing.find_packing", None)
     assert "by slides" in run(*command).stderr
 
 

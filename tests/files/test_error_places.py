@@ -9,6 +9,7 @@ import pytest
 from running import assert_refused, run
 
 import packsat
+from packsat.cli.exits import with_flags
 from packsat.formats.packings.positions.fitting import MisdrawnError
 from packsat.formats.packings.reading import with_faults
 from packsat.models.errors import InputError, within
@@ -123,14 +124,29 @@ def test_the_command_line_names_its_own_commands(text, words):
     assert_refused(run("show", "input"), words)
 
 
-def test_no_string_below_the_command_line_names_a_flag_or_a_command():
+def strings_below_the_command_line():
+    """Docstrings are left out."""
+    for folder in [
+        "api",
+        "assembly",
+        "decoders",
+        "encoders",
+        "formats",
+        "models",
+        "native",
+        "search",
+        "solvers",
+    ]:
+        for path in (ROOT / folder).rglob("*.py"):
+            nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
+            docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+            constants = (node for node in nodes if isinstance(node, ast.Constant) and node not in docstrings)
+            yield from (node.value for node in constants if isinstance(node.value, str))
+
+
+def test_messages_name_no_flag_and_the_command_line_knows_their_options():
     flag = re.compile(r"(?<![\w!(-])--[a-z]|'packsat [a-z]")  # not XML's <!-- or the var(-- of CSS
-    folders = "assembly decoders encoders formats models native search solvers"
-    found = [
-        f"{path.relative_to(ROOT)}:{node.lineno}"
-        for folder in folders.split()
-        for path in (ROOT / folder).rglob("*.py")
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        if isinstance(node, ast.Constant) and isinstance(node.value, str) and flag.search(node.value)
-    ]
-    assert found == []
+    strings = list(strings_below_the_command_line())
+    assert list(filter(flag.search, strings)) == []
+    options = {f"`{name}`" for text in strings for name in re.findall("`([a-z_]+)[`=(]", text)}
+    assert [each for each in options if with_flags(each) == each] == []

@@ -98,7 +98,7 @@ def test_list():
     assert ["conway", "Conway's 18 blocks in a 5x5x5 cube", "-"] in rows
     assert "pentacubes (29)" in run("list").stdout
     details = " ".join(run("list", "--sources").stdout.split())
-    assert all(words in details for words in ("Eric Laroche", "480 up to rotation", '--block "Oct 6"'))
+    assert all(words in details for words in ("Eric Laroche", "480 up to rotation", "Oct 6"))
     first = json.loads(run("list", "--json").stdout.splitlines()[0])
     assert first["counts"]["mirror"] == 409963
     assert first.keys() >= {"name", "title", "counts", "status", "source", "notes"}

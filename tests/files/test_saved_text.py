@@ -243,3 +243,20 @@ def test_packings_from_a_pipe_are_read_as_they_arrive(monkeypatch):
                 pipe.write(line)
                 assert packsat.render(reader.submit(next, packings).result(60), "json").encode() == line
         assert not list(packings)
+
+
+def test_a_pipe_s_encoding_is_told_from_its_first_letter_that_needs_one(monkeypatch):
+    puzzle = load({"board": {"box": [2, 1]}, "pieces": [{"box": [2, 1], "name": "Tür"}]})
+    packing = '{"size": [2, 1], "pieces": [{"name": "Tür", "cells": [[0, 0], [1, 0]]}]}\n'
+    reading, writing = os.pipe()
+    with os.fdopen(reading) as stdin, ThreadPoolExecutor(1) as reader:
+        monkeypatch.setattr(sys, "stdin", stdin)
+        faults = reader.submit(packsat.check, puzzle, "-")
+        with os.fdopen(writing, "wb") as pipe:
+            pipe.write(("// a comment\n" * 20_000 + packing).encode("cp1252"))
+        assert faults.result(60) == []
+
+
+def test_a_drawing_with_numbered_captions_is_called_a_drawing():
+    with pytest.raises(packsat.InputError, match="plain drawing"):
+        loads("Piece 1 of 2\n####\n#...\nPiece 2 of 2\n##\n#.")

@@ -1,5 +1,6 @@
 """A caller can cancel a search from another thread, and can receive the notices of its own call."""
 
+import queue
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -11,6 +12,9 @@ import pytest
 import packsat
 from packsat.cli.exits import with_flags
 from packsat.models.budget import Budget
+from packsat.models.errors import notice_after, notify
+from packsat.search.running.job import Job
+from packsat.search.running.process import Child
 from packsat.solvers.registry import BACKENDS
 
 CANCELLED = "the search was cancelled"
@@ -122,9 +126,6 @@ def test_each_thread_gets_the_notices_of_its_own_call(caplog):
 
 
 def test_a_notice_from_a_worker_reaches_the_caller(monkeypatch):
-    from packsat.models.errors import notify
-    from packsat.search.running.job import Job
-
     perform, heard = Job.perform, []
     monkeypatch.setattr(Job, "perform", lambda *arguments: notify("100% busy") or perform(*arguments))
     with packsat.notices_to(heard.append):
@@ -132,9 +133,35 @@ def test_a_notice_from_a_worker_reaches_the_caller(monkeypatch):
     assert "100% busy" in heard
 
 
+def test_a_notice_from_a_child_process_reaches_the_caller():
+    heard = []
+    with packsat.notices_to(heard.append), Child(lambda request, *_: notify(request)) as child:
+        list(child.ask("from afar", Budget()))
+    assert heard == ["from afar"]
+
+
+def test_a_notice_comes_only_from_a_block_that_lasts():
+    heard = queue.SimpleQueue()
+    with packsat.notices_to(heard.put):
+        with notice_after(600, "early"):
+            pass
+        with notice_after(0, "late"):
+            assert heard.get(timeout=60) == "late"
+
+
+def test_an_estimate_does_not_time_the_start_of_processes(monkeypatch):
+    monkeypatch.setattr("packsat.search.running.executor.Child", None)
+    assert packsat.estimate("soma", backend="pysat", time_limit=0.1, cancel=threading.Event()).seconds.value
+
+
+def test_an_idle_option_is_still_checked():
+    with pytest.raises(packsat.InputError, match="choose from"):
+        packsat.solve("soma", up_to="bogus")
+
+
 def test_the_command_line_shows_options_as_its_flags():
-    message = "`up_to=none`, `cubes=False`, `with_box`, `start`, `hint()` and the piece '`A B`'"
+    message = "`up_to=none`, `cubes=False`, `with_box`, `start`, `hint()` and the piece '`gaps`' in `soma`"
     assert (
         with_flags(message)
-        == "--up-to none, --no-cubes, --with-box, --from, 'packsat hint' and the piece '`A B`'"
+        == "--up-to none, --no-cubes, --with-box, --from, 'packsat hint' and the piece '`gaps`' in `soma`"
     )
