@@ -60,10 +60,8 @@ def search_for(question: Question, task: Task, keywords: OptionValues, client: o
     if client is not None:
         keywords = without(keywords, "threads", "the cluster's workers do the search")
     values: dict[str, Any] = dict(keywords)
-    question, cancel = (
-        replace(question, up_to=values.pop("up_to", question.up_to)),
-        values.pop("cancel", None),
-    )
+    question = replace(question, up_to=values.pop("up_to", question.up_to))
+    cancel = values.pop("cancel", None)
     options = Options(**values)
     search = Search(question, options, Budget(options.time_limit, cancel))
     search.solver(task)

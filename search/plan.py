@@ -152,12 +152,12 @@ class Plan:
         There are none if the back end cannot count so, or if that is not worth a try.
         """
         merging = [each for each in self.actions if each.merges(self._search.question.up_to)]
+        if self.task != "count" or self._accept or any(each.is_partial for each in merging):
+            return []
         has_labels = any(each.moves_labels for each in merging)
         own_tags = self.model.tags if self._keys is None else self._keys.placement_tags
         tags = self._gap_tags() if has_labels else own_tags
-        if self.task != "count" or self._accept or tags is None or any(each.is_partial for each in merging):
-            return []
-        if not (rows := self.backend.frontier_rows(self.model, self.forecast)):
+        if tags is None or not (rows := self.backend.frontier_rows(self.model, self.forecast)):
             return []
         settings, filing = replace(self._settings, frontier_rows=rows), self._filing(merging)
         mean = Mean(merging, tags if has_labels else None)

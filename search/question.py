@@ -55,7 +55,7 @@ class Question:
 
     @cached_property
     def _verifier(self) -> Verifier:
-        return Verifier(self.puzzle)
+        return Verifier(self.puzzle) if self.start is None else self.start.verifier
 
 
 class Start:
@@ -63,10 +63,10 @@ class Start:
 
     def __init__(self, puzzle: Puzzle, position: Packing) -> None:
         placed = {(name, without_colours(shape)) for name, shape in puzzle.placed}
-        verifier = Verifier(puzzle)
-        if fault := verifier.first_fault(position, partial=True):
+        self.verifier = Verifier(puzzle)
+        if fault := self.verifier.first_fault(position, partial=True):
             raise InputError(f"the partial packing breaks a rule: {fault}")
-        self.puzzle, self.board = puzzle, verifier.board_for(position)
+        self.puzzle, self.board = puzzle, self.verifier.board_for(position)
         self.given = tuple(
             each for each in position.pieces if (each.name, without_colours(each.shape)) not in placed
         )

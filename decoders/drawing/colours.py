@@ -16,6 +16,7 @@ BLACK: Colour = (0, 0, 0)
 WHITE: Colour = (255, 255, 255)
 BOARD_GREY: Colour = (226, 226, 222)
 WALL_GREY: Colour = (150, 150, 150)
+GLASS_GREY: Colour = (96, 112, 128)
 OPENING_BLUE: Colour = (0, 96, 208)
 
 _GOLDEN_TURN = (5**0.5 - 1) / 2  # steps of this size keep any run of hues far apart

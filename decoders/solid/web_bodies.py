@@ -6,7 +6,15 @@ from typing import Any
 from packsat.decoders.drawing import surfaces
 from packsat.decoders.drawing.board_labels import cell_labels
 from packsat.decoders.drawing.captions import printable
-from packsat.decoders.drawing.colours import BOARD_GREY, OPENING_BLUE, WALL_GREY, WHITE, Colour, tinted
+from packsat.decoders.drawing.colours import (
+    BOARD_GREY,
+    GLASS_GREY,
+    OPENING_BLUE,
+    WALL_GREY,
+    WHITE,
+    Colour,
+    tinted,
+)
 from packsat.decoders.drawing.spread import Exhibit
 from packsat.decoders.geometry.meshes import seen_mesh
 from packsat.decoders.geometry.vectors import mean, plus, rounded
@@ -16,7 +24,6 @@ from packsat.models.shape import Box, Shape, colour_map, cuts_of, middle_of, uni
 
 _MOST_RULED_CELLS = 200  # a larger box is drawn without the lines between its cubes
 _MOST_LABELS = 1000  # more would be too small to read
-_GLASS: Colour = (96, 112, 128)
 
 BodyData = dict[str, Any]  # its keys are described in player/data.js
 
@@ -54,7 +61,7 @@ def glass_box(board: Board, walls: Shape, shift: Cell = ORIGIN) -> dict[str, Any
     corners, quads = surfaces.indexed_quads(walled)
     glass = {
         "title": "The box",
-        "colour": _GLASS,
+        "colour": GLASS_GREY,
         "points": [add(corner, shift) for corner in corners],
         "triangles": surfaces.triangles_of(quads),
         "shades": [],

@@ -8,14 +8,14 @@ from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 from packsat.decoders.drawing import surfaces
-from packsat.decoders.drawing.colours import BLACK, BOARD_GREY, OPENING_BLUE, hex_code, mixed
+from packsat.decoders.drawing.colours import BLACK, BOARD_GREY, GLASS_GREY, OPENING_BLUE, hex_code, mixed
 from packsat.decoders.drawing.surfaces import SEEN_NORMALS, Face
 from packsat.decoders.svg.figure import Figure, Point, areas, element, path_data, strokes
 from packsat.decoders.svg.oblique_view import oblique_point
 from packsat.decoders.svg.scene import Scene
 from packsat.models.shape import Shape
 
-_OPENING_BLUE = hex_code(OPENING_BLUE)
+_GLASS, _OPENING_BLUE = hex_code(GLASS_GREY), hex_code(OPENING_BLUE)
 _FAR_WALL_SHADES = (0.12, 0.0, 0.2)  # across x, y and z
 
 
@@ -27,10 +27,8 @@ class GlassBox:
 
     def around(self, view: Figure, scene: Scene) -> Figure:
         """Returns the view with the far walls behind it, and the glass and the opening's rim before it."""
-        glass = element(
-            "path", d=path_data(_quads(self._near, scene), True), fill="#607080", fill_opacity=0.1
-        )
-        before = [glass, _rim(self._near, scene, 1, "#607080"), _rim(self._open, scene, 2.5, _OPENING_BLUE)]
+        glass = element("path", d=path_data(_quads(self._near, scene), True), fill=_GLASS, fill_opacity=0.1)
+        before = [glass, _rim(self._near, scene, 1, _GLASS), _rim(self._open, scene, 2.5, _OPENING_BLUE)]
         return replace(view, elements=[*self._far_walls(scene), *view.elements, *before])
 
     def _far_walls(self, scene: Scene) -> Iterator[Element]:

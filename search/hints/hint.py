@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 
 from packsat.decoders.drawing.captions import printable
 from packsat.decoders.drawing.new_pieces import which_piece
-from packsat.models.checks.verifier import Verifier
 from packsat.models.errors import InternalError, TimeLimitError
 from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.puzzle import Puzzle
@@ -95,7 +94,7 @@ def hint_for(search: Search, start: Start) -> Hint:
     except TimeLimitError as error:
         hint = Hint("unknown", completions, backend=search.solver("find").backend.name, reason=str(error))
     if hint.position is not None:
-        is_partial = Verifier(start.puzzle).first_fault(hint.position) is not None
+        is_partial = start.verifier.first_fault(hint.position) is not None
         marked = replace(
             hint.position, is_partial=is_partial, is_hint=bool(hint.place), taken_back=hint.take_back
         )
@@ -106,10 +105,9 @@ def hint_for(search: Search, start: Start) -> Hint:
 def _going_on(start: Start, outlook: Outlook) -> Hint:
     """Returns the hint to add the outlook's piece, or to add nothing if the position is complete."""
     completions, piece, remaining = outlook.completions, outlook.piece, outlook.remaining
-    hint = Hint(
-        "found", completions, remaining=completions, position=start.position(), backend=outlook.found_by
-    )
-    if piece is None or Verifier(start.puzzle).first_fault(start.position()) is None:
+    position = start.position()
+    hint = Hint("found", completions, remaining=completions, position=position, backend=outlook.found_by)
+    if piece is None or start.verifier.first_fault(position) is None:
         return hint
     is_forced = remaining is not None and remaining == completions
     return replace(

@@ -97,14 +97,12 @@ class _Reporter:
 
     def add_many(self, number: int, rows: Rows | None = None, tag: Tag = ()) -> None:
         task, classes, filing, cube = self._job.task, self._job.classes, self._job.filing, self._cube
-        if isinstance(classes, Mean) or self.only_counted or rows is None:
-            if isinstance(classes, Mean):
-                share = Fraction(number, sum(valid := classes.valid_actions(tag)))
-            else:
-                share, valid = classes.share_of_number(cube, number), []
-            self._send(
-                Report(share, totals=filing.of_number(share, tag, valid) if filing and share else None)
-            )
+        if isinstance(classes, Mean):
+            valid = classes.valid_actions(tag)
+            self._send(self._share_report(Fraction(number, sum(valid)), tag, valid))
+            return
+        if self.only_counted or rows is None:
+            self._send(self._share_report(classes.share_of_number(cube, number), tag, []))
             return
         rows = cube.completed(self._job.model, self._kept, rows)
         # Filtering is slow, so test one packing of each symmetry class where possible.
@@ -121,6 +119,10 @@ class _Reporter:
 
     def advance(self, weight: float) -> None:
         self._send(Report(advance=weight))
+
+    def _share_report(self, share: Fraction, tag: Tag, valid: list[bool]) -> Report:
+        filing = self._job.filing
+        return Report(share, totals=filing.of_number(share, tag, valid) if filing and share else None)
 
     def _count_report(self, rows: Rows, shares: Shares) -> Report:
         if self._job.filing is None or not len(rows):
