@@ -1,10 +1,17 @@
 import logging
+import signal
 
 import pytest
 
 from packsat.models.tuning import TUNING
 
 pytest.register_assert_rewrite("contract", "running")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def heed_ctrl_c():
+    """A test run in the background inherits a SIGINT that is ignored, and so would its programs."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

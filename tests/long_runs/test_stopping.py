@@ -18,20 +18,13 @@ from packsat.solvers.bitset import backend as bitset
 from packsat.solvers.registry import BACKENDS
 
 
-def heed_ctrl_c():
-    """A test run in the background inherits a SIGINT that is ignored."""
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-
-
 @contextmanager
 def searching(*arguments):
     """A long count that is well under way, and its child processes."""
     if sys.platform == "win32":
         pytest.skip("these tests need POSIX signals")
     packsat.count("soma")  # the compile is not what is tested
-    with start_program(
-        "count", "one-sided-9x10", "--threads", 2, *arguments, preexec_fn=heed_ctrl_c
-    ) as process:
+    with start_program("count", "one-sided-9x10", "--threads", 2, *arguments) as process:
         try:
             while "done" not in process.stderr.readline():
                 assert process.poll() is None
@@ -76,7 +69,6 @@ def test_workers_do_not_outlive_a_killed_parent():
 
 @pytest.mark.parametrize("backend", BACKENDS)
 def test_an_interrupt_leaves_the_interpreter_usable(backend):
-    heed_ctrl_c()
     with pytest.raises(KeyboardInterrupt):
         packsat.count("ct", backend=backend, progress=lambda _: signal.raise_signal(signal.SIGINT))
     assert int(packsat.count("slothouber-graatsma", backend=backend)) == 1
