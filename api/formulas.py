@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Literal, Unpack, overload
 
 from packsat.arguments import checked
 from packsat.decoders.endings import format_by_ending
+from packsat.encoders.cover.literals import Variables
 from packsat.encoders.formulas import export
 from packsat.encoders.formulas.cardinality import AtMostOne
 from packsat.encoders.formulas.cnf import Cnf
-from packsat.encoders.formulas.constraints import Variables
 from packsat.encoders.formulas.encodings import DEFAULT_ENCODINGS, encoding_named
 from packsat.encoders.formulas.export import Placement
 from packsat.encoders.formulas.joining import Joined

@@ -1,8 +1,9 @@
 """Getting a puzzle from a file, the catalogue, text or Python data, and writing it to a file."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from packsat.arguments import checked
 from packsat.formats.boards import Block
@@ -13,6 +14,7 @@ from packsat.formats.named.sets import find_set, set_names
 from packsat.formats.toml.writer import write_toml
 from packsat.models.errors import InputError, nearest, within
 from packsat.models.puzzle import Puzzle
+from packsat.models.rules import NamedRule, require_no_rules
 
 
 @checked
@@ -26,6 +28,7 @@ def load(
     block: Sequence[Block] = (),
     problem: int | None = None,
     spare: bool = False,
+    rules: Iterable[str | Callable[[Any], object]] = (),
 ) -> Puzzle:
     """Returns the puzzle in a file, else the one of that name in the catalogue; "-" is standard input.
     A mapping is read as a TOML file with those keys.
@@ -35,6 +38,7 @@ def load(
     `gaps` lets cells stay empty: True for any, or a limit. `spare` lets any piece be left over.
     `block` takes cells out: by label, by coordinates, or like "B4" on a board without labels.
     `problem` picks from a BurrTools file, counting from 1.
+    `rules` are added to its own. Each is a text such as "touch F X", or a function that yields constraints.
 
     >>> len(load(pieces="pentominoes", box="6x10").pieces)
     12
@@ -44,9 +48,9 @@ def load(
     ((0, 0, 0), (0, 1, 0))
     """
     replaces_nothing = all(option is None for option in (pieces, box, board, gaps, problem))
-    if isinstance(source, Puzzle) and replaces_nothing and not block and not spare:
+    if isinstance(source, Puzzle) and replaces_nothing and not (block or spare or rules):
         return source
-    return puzzle_from(source, pieces, box, board, gaps, block, problem, bool(spare))
+    return puzzle_from(source, pieces, box, board, gaps, block, problem, bool(spare), rules)
 
 
 @checked
@@ -100,4 +104,6 @@ def dumps(puzzle: Source) -> str:
     >>> loads(dumps("soma")) == load("soma")
     True
     """
-    return write_toml(load(puzzle))[0].decode()
+    loaded = load(puzzle)
+    require_no_rules([rule for rule in loaded.rules if not isinstance(rule, NamedRule)], "TOML")
+    return write_toml(loaded)[0].decode()

@@ -41,6 +41,7 @@ _OTHER_NAMES = {
     "start": "--from",
     "client": "--scheduler",
     "cpsat_params": "--cpsat-param",
+    "rules": "--rule",
     "catalogue": "list",
 }
 _SAME_NAMES = (

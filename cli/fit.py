@@ -9,6 +9,7 @@ from packsat.cli.exits import Exit, leave, leave_interrupted
 from packsat.cli.options import (
     PiecesOption,
     PuzzleArgument,
+    RuleOption,
     SearchFlags,
     effort,
     search_options,
@@ -35,6 +36,7 @@ def fit(
     width: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Find the shortest strip that is N wide.")
     ] = None,
+    rule: RuleOption = None,
     output: Output,
     flags: SearchFlags,
 ) -> None:
@@ -46,7 +48,7 @@ def fit(
 
     source = standard_input() if puzzle is None and pieces is None else puzzle
     require_apart([output.path], [source, pieces])
-    loose = loose_pieces(source, pieces, solid)
+    loose = loose_pieces(source, pieces, solid, rule or ())
     writer = output.writer(loose)
     writer.budget = Budget(flags.options["time_limit"])
     text = _box_text if width is None else _strip_text

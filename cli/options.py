@@ -86,6 +86,10 @@ PiecesOption = Annotated[
     str | None,
     _option("--pieces", "SET|FILE", "A set, some of it like pentominoes:F,I,L, or a file that draws pieces."),
 ]
+RuleOption = Annotated[
+    list[str] | None,
+    _option("--rule", "RULE", "A rule, like border, no-crossroads or 'touch F X'. Repeat it for more."),
+]
 
 
 def puzzle_options(
@@ -105,6 +109,7 @@ def puzzle_options(
     problem: Annotated[
         int | None, _option("--problem", "N", "Which problem of a BurrTools file, from 1.")
     ] = None,
+    rule: RuleOption = None,
 ) -> Loader:
     if gaps and max_gaps is not None:
         warn_of_idle("--gaps", f"--max-gaps lets only {max_gaps} stay empty")
@@ -118,6 +123,7 @@ def puzzle_options(
             "spare": spare,
             "block": block or (),
             "problem": problem,
+            "rules": rule or (),
         }
     )
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from packsat.formats.rules import with_rules
 from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.errors import InputError, nearest, notify
@@ -46,10 +47,11 @@ class Draft:
     notice: str = ""  # for the user, about how the file was read
     from_burrtools: bool = False
     is_typed: bool = False  # whether the pieces' cells were typed, so that one may have slipped
+    rules: tuple[object, ...] = ()  # as they were written
 
     @classmethod
     def of(cls, puzzle: Puzzle) -> "Draft":
-        draft = cls(puzzle.pieces, puzzle.board, puzzle.title, puzzle.rectangles)
+        draft = cls(puzzle.pieces, puzzle.board, puzzle.title, puzzle.rectangles, rules=puzzle.rules)
         return replace(draft, any_box=puzzle.board is None, from_burrtools=puzzle.from_burrtools)
 
     @property
@@ -84,7 +86,7 @@ class Draft:
             if fault := _fault(piece, self.board):
                 raise InputError(fault, f"piece {piece.name!r}")
         puzzle.placed  # noqa: B018 (working this out refuses a bad `at`)
-        return puzzle
+        return with_rules(puzzle, self.rules) if self.rules else puzzle
 
 
 def require_piece_cells(cells: int) -> None:

@@ -19,6 +19,7 @@ from packsat.formats.figures import names_figure, read_figure
 from packsat.formats.named.puzzles import puzzle_names, puzzle_text
 from packsat.formats.named.sets import chosen_members, find_set, names_members, set_names, twin_advice
 from packsat.formats.reading import as_draft, draft_or_text, read_plain_board, read_plain_pieces
+from packsat.formats.rules import rules_in, with_rules
 from packsat.formats.text import in_blocks, name_of, open_text
 from packsat.formats.toml.reader import read_mapping
 from packsat.formats.toml.sections import box_outline, read_gaps
@@ -43,6 +44,7 @@ def puzzle_from(
     block: Sequence[Block],
     problem: int | None,
     spare: bool,
+    rules: object,
 ) -> Puzzle:
     """Returns the puzzle in `source`, changed by the other arguments as `packsat.load` describes."""
     draft = _first_draft(source, pieces, problem)
@@ -59,7 +61,10 @@ def puzzle_from(
         draft = replace(draft, board=_adjusted(draft.board, gaps, block))
     if spare:
         draft = replace(draft, pieces=_spare_pieces(draft))
-    return _finished(draft, pieces or source)
+    puzzle = _finished(draft, pieces or source)
+    with within("`rules`"):
+        added = rules_in(rules)
+    return with_rules(puzzle, puzzle.rules + added) if added else puzzle
 
 
 def without_board(source: Source | None, pieces: Name | None) -> Puzzle:
@@ -113,7 +118,8 @@ def _with_pieces(draft: Draft, name: Name, other: Draft | str) -> Draft:
         grid = draft.board.shape.lattice if draft.board else draft.lattice
         with within(name_of(name)):
             other = read_plain_pieces(other, grid, one_layer)
-    return replace(other, board=draft.board, title="", any_box=draft.any_box or other.any_box)
+    any_box, rules = draft.any_box or other.any_box, draft.rules + other.rules
+    return replace(other, board=draft.board, title="", any_box=any_box, rules=rules)
 
 
 def _grid_of(new_pieces: Draft | str | None, draft: Draft) -> Lattice:

@@ -13,6 +13,7 @@ from packsat.models.grids import SQUARE
 from packsat.models.kind import Kind, kinds_of, with_names
 from packsat.models.lattice import Lattice
 from packsat.models.piece import Piece
+from packsat.models.rules import Rule
 from packsat.models.shape import Box, Shape, first_overlap, shared_volume, without_colours
 
 
@@ -39,6 +40,7 @@ class Puzzle(Drawable):
     title: str = ""
     rectangles: bool = False
     from_burrtools: bool = field(default=False, repr=False, compare=False)
+    rules: tuple[Rule, ...] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "pieces", with_names(self.pieces, self.flat))

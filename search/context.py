@@ -47,6 +47,10 @@ class Search:
     def layout(self, board: Board) -> Layout:
         """Returns the cover model of the puzzle on this board, and records its size."""
         layout = lay_out(self.puzzle, board, self.budget)
+        if self.puzzle.rules:
+            from packsat.encoders.rules.stating import with_rules
+
+            layout = with_rules(layout, self.question.puzzle, self.question.given, self.budget)
         self.budget.record({"cells": layout.model.cell_count, "placements": layout.model.placement_count})
         if saved := free_volume(self.puzzle, board) - layout.model.cell_count:
             self.budget.record({"cells saved by compression": saved})

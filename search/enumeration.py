@@ -124,6 +124,7 @@ class Enumeration:
     def _plans(self, task: Task, ledger: Ledger) -> list[BoardPlan]:
         """Returns a plan for each board. A checkpoint finishes by the rules of the release that began it."""
         plans, begun = plans_of(self.search, task), as_begun(self.search.question, ledger.stored_facts())
+        self.backend = plans[0].backend if plans else self.backend
         if begun is self.search.question:
             return plans
         self.search = self.search.but(begun)
@@ -165,7 +166,7 @@ class Enumeration:
         fastest, threads = choose_backend(Options(), "count").backend, self.search.options.thread_count
         forecasts = [(plan.forecast, plan.roots) for plan in plans if plan.forecast]
         seconds = sum(plan.seconds for plan in plans if plan.forecast) / threads
-        if self.backend == fastest or seconds < _SECONDS_WORTH_ADVICE:
+        if self.backend == fastest or self.search.puzzle.rules or seconds < _SECONDS_WORTH_ADVICE:
             return ""
         quicker = 1 + sum(fastest.forecast(each.tree, roots).seconds for each, roots in forecasts) / threads
         return (
@@ -189,10 +190,14 @@ class Packings:
 
     def __init__(self, enumeration: Enumeration) -> None:
         self._budget, self._packings = enumeration.search.budget, enumeration.packings()
-        self._stopped = False
-        self.backend = enumeration.backend.name
+        self._enumeration, self._stopped = enumeration, False
         self.found = 0
         self.complete = False
+
+    @property
+    def backend(self) -> str:
+        """Under `auto`, a puzzle with rules may get another one when the search begins."""
+        return self._enumeration.backend.name
 
     @property
     def seconds(self) -> float:

@@ -46,6 +46,8 @@ def estimated(search: Search) -> Estimate:
         counts, times = _probe(plans, options.seed, seconds, cancel)
     else:
         counts, times = _certain(min(exact, 10**308)), _certain(counted.seconds * threads)
+    if plans and options.leaves_the_choice_to_us:
+        backend = plans[0].backend
     if plans and backend != plans[0].backend:
         chosen = search.but(budget=Budget(None, cancel), time_limit=None)
         solver = choose_backend(chosen.options, "count")  # not in a process, whose start would be timed too

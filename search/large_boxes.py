@@ -11,6 +11,7 @@ from packsat.models.board import Board
 from packsat.models.budget import GaveUpError
 from packsat.models.errors import InputError
 from packsat.models.packing import Packing
+from packsat.models.rules import require_no_rules
 from packsat.models.shape import Box
 from packsat.models.tuning import TUNING
 from packsat.search.context import Search
@@ -36,7 +37,10 @@ def may_use_intervals(search: Search) -> bool:
     is_boxes, encoding = only_boxes(search.puzzle, search.puzzle.board), search.options.encoding
     if encoding == "intervals" and not is_boxes:
         raise InputError("the intervals encoding is for plain boxes in a plain box, with no marked cells")
-    return is_boxes and search.solver("find").backend.optimises and encoding in (None, "intervals")
+    if encoding == "intervals":
+        require_no_rules(search.puzzle.rules, "the intervals encoding")
+    is_able = search.solver("find").backend.optimises and encoding in (None, "intervals")
+    return is_boxes and is_able and not search.puzzle.rules
 
 
 def suits_intervals(problem: BoxProblem) -> bool:

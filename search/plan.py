@@ -31,10 +31,12 @@ from packsat.search.running.ledger import Ledger
 from packsat.search.tallies.filing import Filing, Keys, Totals
 from packsat.search.tallies.keys import GapKeys, LevelKeys, PieceKeys
 from packsat.solvers.backend import Forecast, Task
+from packsat.solvers.registry import BACKENDS
 
 _GAIN_OF_LOOKING_AHEAD = 6  # about 15 where packings are rare, and 2 where they abound
 # Filtering the packings may take far longer than finding them, so even a small search is cut for the threads.
 _FEWEST_FILTERED_CUBES, _TINY_CUBE = 16, 500
+_HOPELESS_SECONDS = 1e6
 
 
 class Plan:
@@ -152,7 +154,7 @@ class Plan:
         There are none if the back end cannot count so, or if that is not worth a try.
         """
         merging = [each for each in self.actions if each.merges(self._search.question.up_to)]
-        if self.task != "count" or self._accept or any(each.is_partial for each in merging):
+        if self.task != "count" or self._accept or self.model.rules or any(it.is_partial for it in merging):
             return []
         has_labels = any(each.moves_labels for each in merging)
         own_tags = self.model.tags if self._keys is None else self._keys.placement_tags
@@ -179,6 +181,10 @@ class Plan:
         is_wanted = self.backend.small_cube_encoding and self._options.look_ahead and self._options.cubes
         if self.task == "find" or not is_wanted or self.forecast is None:
             return False
+        if self.model.rules and self.forecast.seconds > _HOPELESS_SECONDS:
+            return (
+                False  # only what a solver learns about the rules could finish it, and small cubes lose that
+            )
         return self._options.always_looks_ahead or self.forecast.seconds >= TUNING.seconds_worth_looking_ahead
 
     @property
@@ -245,7 +251,25 @@ class BoardPlan(Plan):
 
 def plans_of(search: Search, task: Task) -> list[BoardPlan]:
     """Returns a plan for each board that may have a packing."""
-    return [BoardPlan(search, search.layout(board), task) for board in search.boards()]
+    return plans_for(search, [search.layout(board) for board in search.boards()], task)
+
+
+def plans_for(search: Search, layouts: Sequence[Layout], task: Task) -> list[BoardPlan]:
+    """Returns a plan for each layout, all on one back end.
+
+    Under loose rules, it is fastest to test each packing. Tight ones cut most of the search, but only for
+    a back end that propagates them. So `auto` probes both trees, and takes the shorter forecast.
+    """
+    plans = [BoardPlan(search, layout, task) for layout in layouts]
+    may_switch = search.options.leaves_the_choice_to_us and any(layout.model.rules for layout in layouts)
+    if not (may_switch and plans[0].backend.filters_rules):
+        return plans
+    if (seconds := sum(plan.seconds for plan in plans)) < TUNING.seconds_worth_propagating:
+        return plans
+    able = (backend for backend in BACKENDS.values() if not backend.filters_rules)
+    solver = search.but(backend=min(able, key=lambda each: each.rank_to_enumerate).name).solver(task)
+    others = [BoardPlan(search, layout, task, solver) for layout in layouts]
+    return others if seconds > _HOPELESS_SECONDS or sum(plan.seconds for plan in others) < seconds else plans
 
 
 def _ledger_of(cubes: Sequence[Cube]) -> Ledger:

@@ -1,6 +1,6 @@
 """The answer of `solve`: a packing, one that can be built if that is asked for, or why there is none."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
@@ -13,12 +13,13 @@ from packsat.models.errors import TimeLimitError
 from packsat.models.limits import TooLargeError
 from packsat.models.piece import Piece, Turn
 from packsat.models.puzzle import Puzzle
+from packsat.models.rules import rules_text
 from packsat.models.words import counted, listed
 from packsat.search.buildable.building import Found, built_as_asked
 from packsat.search.context import Search
 from packsat.search.one_packing import find_packing
 from packsat.search.options import Options
-from packsat.search.question import Question
+from packsat.search.question import Question, Start
 from packsat.search.reasons.precheck import quick_reason
 from packsat.search.results import Result
 
@@ -46,6 +47,8 @@ def verdict(search: Search) -> Result:
 def explain(search: Search) -> str:
     """Returns the simplest cause of the no, as a sentence without capital and full stop."""
     puzzle = search.puzzle
+    if puzzle.rules:
+        return _under_rules(search)
     if puzzle.board is None:
         return _no_sheet(puzzle, search.options)
     if search.question.given:
@@ -57,6 +60,22 @@ def explain(search: Search) -> str:
     condition = _slips(search)
     cause = f"it would be solvable if {condition}" if condition else "the search was exhaustive"
     return f"there is no packing: {cause}"
+
+
+def _under_rules(search: Search) -> str:
+    """Returns whether the rules are to blame, if a short search without them tells."""
+    question, rules = search.question, search.puzzle.rules
+    plain = replace(question.puzzle, rules=())
+    start = question.start and Start(plain, question.start.position())
+    outcome = _outcomes(search, {"plain": Question(plain, start)})["plain"]
+    them = "it" if len(rules) == 1 else "them"
+    if outcome is False:
+        return f"with or without {rules_text(rules)}, {explain(search.but(Question(plain, start)))}"
+    without = (
+        f"without {them} there is one" if outcome else f"it is not known whether there is one without {them}"
+    )
+    where = " from this position" if question.given else ""
+    return f"there is no packing{where} that keeps {rules_text(rules)}; {without}"
 
 
 def _dead_end(search: Search, board: Board) -> str:
@@ -127,7 +146,8 @@ def _slips(search: Search) -> str:
     """
     puzzle = search.puzzle
     turned, mirrored = list(_turned(puzzle)), list(_mirrored(puzzle))
-    outcomes = _outcomes(search, [*turned, *mirrored])
+    variants = {name: Question(replace(puzzle, pieces=pieces)) for name, pieces in [*turned, *mirrored]}
+    outcomes = _outcomes(search, variants)
     conditions = [condition for condition, _ in turned if outcomes[condition]][:1]  # the later allow more
     which = [pieces for pieces, _ in mirrored if outcomes[pieces]]
     text = ", or if ".join([*conditions, *(f"{pieces} were mirrored" for pieces in which)])
@@ -140,17 +160,16 @@ def _slips(search: Search) -> str:
     return text
 
 
-def _outcomes(search: Search, variants: Sequence[Variant]) -> dict[str, bool | None]:
+def _outcomes(search: Search, variants: Mapping[str, Question]) -> dict[str, bool | None]:
     """Returns whether each variant has a packing, or None where a short search cannot tell."""
     # Not a part of the search's own budget, whose statistics should describe the user's puzzle alone.
     budget = Budget(min(_SECONDS_FOR_ALL, search.budget.seconds_left), search.budget.cancel)
-    outcomes: dict[str, bool | None] = dict.fromkeys(name for name, _ in variants)
-    for number, (name, pieces) in enumerate(variants):
+    outcomes: dict[str, bool | None] = dict.fromkeys(variants)
+    for number, (name, variant) in enumerate(variants.items()):
         if budget.is_spent:
             break
         seconds = max(_SECONDS_FOR_ONE, budget.seconds_left / (len(variants) - number))
         with suppress(TimeLimitError, TooLargeError):
-            variant = Question(replace(search.puzzle, pieces=pieces))
             outcomes[name] = bool(find_packing(search.but(variant, budget.part(seconds), solver_log=False)))
     return outcomes
 

@@ -91,6 +91,7 @@ class Backend:
     optimises: bool = False  # it also takes CP-SAT models with integers, intervals and an objective
     small_cube_encoding: str | None = None  # its best for looking ahead; None if it takes no extra clauses
     proves: bool = False  # it writes DRAT proofs
+    filters_rules: bool = False  # it tests finished packings against the rules, so tight ones do not help it
 
     def load(self) -> Searcher:
         return cast(Searcher, import_module(self.module))
@@ -108,6 +109,7 @@ class Backend:
         return True
 
     def forecast(self, tree: Tree, roots: Sequence[Cube]) -> Forecast:
+        tree = tree.minding_rules()
         profile = Profile.of(tree, roots)
         return Forecast("", tree, profile, profile.nodes * _SECONDS_PER_NODE)
 

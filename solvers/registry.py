@@ -37,6 +37,7 @@ _DECLARED = (
         rank_to_enumerate=1,
         nodes_per_cube=2e5,
         cubes_per_probe=12,
+        filters_rules=True,
     ),
 )
 

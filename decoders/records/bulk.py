@@ -43,9 +43,11 @@ class BulkLines:
         """Returns whether this format and model can be written in bulk.
 
         Not so where copies have several names, since a placement's text then depends on the other pieces.
+        Nor with rules, which the batch verifier does not test.
         """
         return (
             format in ("code", "json")
+            and not layout.puzzle.rules
             and all(len({piece.name for piece in kind.pieces}) == 1 for kind in layout.puzzle.kinds)
             and layout.board.shape.volume * (layout.model.placement_count + 1000) <= _MOST_MASK_BITS
         )

@@ -1,6 +1,6 @@
 """From a puzzle to its cover model, with what each placement means."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,8 @@ from packsat.encoders.cover.slabs import Slabs
 from packsat.encoders.cover.sums import Use, declared_uses, free_volume, tightened
 from packsat.models.board import Board
 from packsat.models.budget import NO_LIMIT, Budget
+from packsat.models.lattice import ORIGIN
+from packsat.models.packing import PlacedPiece
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Shape
 
@@ -30,6 +32,7 @@ class Layout:
     orientations: tuple[tuple[int, Shape], ...]  # a kind and one way it lies
     orientation_of: Ints
     origins: Points
+    has_own_helpers: bool = False  # a user's rule has helpers, so no symmetry of the rules can be shown
 
     @property
     def gap_kind(self) -> int:
@@ -39,9 +42,29 @@ class Layout:
         x, y, z = self.origins[placement].tolist()
         return self.orientations[int(self.orientation_of[placement])][1].at((x, y, z))
 
+    def placement_of(self, piece: PlacedPiece) -> int:
+        """Returns the number of the placement in which the piece lies, or -1 if the model has none."""
+        names = [{entry.name for entry in kind.pieces} for kind in self.puzzle.kinds]
+        way = (next(kind for kind, each in enumerate(names) if piece.name in each), piece.shape.at(ORIGIN))
+        if way not in self.orientations:
+            return -1
+        is_turned_so = self.orientation_of == self.orientations.index(way)
+        found = np.flatnonzero(is_turned_so & (self.origins == piece.shape.anchor).all(axis=1))
+        return int(found[0]) if len(found) else -1
+
+    def only(self, placements: Ints) -> "Layout":
+        """Returns the layout with just these placements, in this order."""
+        orientation_of, origins = self.orientation_of[placements], self.origins[placements]
+        return replace(
+            self, model=self.model.only(placements), orientation_of=orientation_of, origins=origins
+        )
+
 
 def lay_out(puzzle: Puzzle, board: Board, budget: Budget = NO_LIMIT) -> Layout:
-    """Returns the model with every placement of every kind: each orientation, wherever it fits."""
+    """Returns the model with every placement of every kind: each orientation, wherever it fits.
+
+    The puzzle's rules are not in it yet: `encoders/rules/stating.py` adds them.
+    """
     room = free_volume(puzzle, board)
     declared = declared_uses(puzzle, board)
     narrowed = tightened(declared, room)
@@ -70,7 +93,8 @@ def lay_out(puzzle: Puzzle, board: Board, budget: Budget = NO_LIMIT) -> Layout:
 
 def _boxes_tile_a_box(puzzle: Puzzle, board: Board, gaps: Use) -> bool:
     shapes = [board.shape, *(piece.shape for piece in puzzle.pieces)]
-    return gaps.most == 0 and not puzzle.placed and all(isinstance(shape, Box) for shape in shapes)
+    is_plain = gaps.most == 0 and not puzzle.placed and not puzzle.rules
+    return is_plain and all(isinstance(shape, Box) for shape in shapes)
 
 
 def _stated_bounds(uses: list[Use], room: int, volumes_add_up: bool) -> list[tuple[int, int]]:

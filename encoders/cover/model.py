@@ -5,6 +5,8 @@ is a choice of true placements under the two families of constraints in `CoverMo
 
 Copies of a piece are one kind and share their booleans. A cell that may stay empty can be covered by the
 one-cell kind "gap", so every cell is covered in every solution. Cells and kinds are together called items.
+
+A puzzle's rules, such as "no four pieces meet", are further constraints on the same booleans.
 """
 
 from collections.abc import Iterator, Sequence
@@ -15,6 +17,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from packsat.encoders.cover.side_constraints import SideConstraints
 from packsat.models.budget import NO_LIMIT, Budget
 
 Ints = NDArray[np.int32]
@@ -53,11 +56,12 @@ class CoverModel:
     kind_of: Ints  # for each placement
     least: Ints  # for each kind, the fewest copies to use
     most: Ints
+    rules: SideConstraints | None = field(default=None, kw_only=True)
     # From looking ahead: if [a, b] is set, then not both are true. That follows from the constraints.
     exclusions: Flags | None = field(default=None, kw_only=True)
 
     def constraints(self) -> Iterator[Cardinality]:
-        """Yields the constraints, which are the whole model."""
+        """Yields the constraints, which with the `rules` are the whole model."""
         # Exactly one placement covers each cell.
         for cell in range(self.cell_count):
             yield Cardinality(self.placements_on(cell), least=1, most=1)
@@ -144,21 +148,21 @@ class CoverModel:
         """Returns the model with just these placements: its placement p is the old `placements[p]`."""
         if np.array_equal(placements, np.arange(self.placement_count)):
             return self
-        assert self.exclusions is None, "the clauses of a look ahead would be lost"
-        starts = starts_of(self.sizes[placements])
-        shifts = np.repeat(self.starts[placements] - starts[:-1], self.sizes[placements])
-        cells = self.cells[shifts + np.arange(len(shifts), dtype=np.int32)]
-        return CoverModel(self.cell_count, starts, cells, self.kind_of[placements], self.least, self.most)
+        return self._part(placements, self._rules_on(placements, chosen=()))
 
-    def after(self, laid: "CoverModel") -> "CoverModel":
-        """Returns the model without the cells and copies that `laid` uses. No placement may touch those."""
+    def after(self, chosen: Sequence[int], kept: Ints) -> "CoverModel":
+        """Returns the model of the `kept` placements, without the cells and copies that the `chosen` use.
+
+        No kept placement may need those.
+        """
+        laid, rest = self._part(np.array(chosen, np.int32)), self._part(kept, self._rules_on(kept, chosen))
         is_free = np.ones(self.cell_count, np.bool_)
         is_free[laid.cells] = False
         used = np.bincount(laid.kind_of, minlength=self.kind_count).astype(np.int32)
         return replace(
-            self,
+            rest,
             cell_count=self.cell_count - len(laid.cells),
-            cells=(np.cumsum(is_free, dtype=np.int32) - 1)[self.cells],
+            cells=(np.cumsum(is_free, dtype=np.int32) - 1)[rest.cells],
             least=np.maximum(self.least - used, 0),
             most=np.where(self.most == UNLIMITED, self.most, self.most - used),
         )
@@ -170,14 +174,29 @@ class CoverModel:
         """
         if not chosen and not banned:
             return self, np.arange(self.placement_count, dtype=np.int32)
-        laid = self.only(np.array(chosen, np.int32))
+        laid = self._part(np.array(chosen, np.int32))
         covered = np.zeros(self.cell_count, np.bool_)
         covered[laid.cells] = True
         live = (self.most > np.bincount(laid.kind_of, minlength=self.kind_count))[self.kind_of]
         live[self.owners[covered[self.cells]]] = False
         live[list(banned)] = False
         kept = np.flatnonzero(live).astype(np.int32)
-        return self.only(kept).after(laid), kept
+        return self.after(chosen, kept), kept
+
+    def _part(self, placements: Ints, rules: SideConstraints | None = None) -> "CoverModel":
+        assert self.exclusions is None, "the clauses of a look ahead would be lost"
+        starts = starts_of(self.sizes[placements])
+        shifts = np.repeat(self.starts[placements] - starts[:-1], self.sizes[placements])
+        cells, kind_of = self.cells[shifts + np.arange(len(shifts), dtype=np.int32)], self.kind_of[placements]
+        return CoverModel(self.cell_count, starts, cells, kind_of, self.least, self.most, rules=rules)
+
+    def _rules_on(self, kept: Ints, chosen: Sequence[int]) -> SideConstraints | None:
+        """Returns the rules for just the `kept` placements, if the `chosen` are true and all others false."""
+        if self.rules is None:
+            return None
+        numbers = np.full(self.placement_count, -1, np.int32)
+        numbers[kept] = np.arange(len(kept))
+        return self.rules.renumbered(numbers, chosen, len(kept))
 
 
 def starts_of(sizes: NDArray[np.integer]) -> Ints:

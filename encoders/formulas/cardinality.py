@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations
 from math import isqrt
 
-from packsat.encoders.formulas.constraints import Variables
+from packsat.encoders.cover.literals import Variables
 
 Clause = list[int]
 AtMostOne = Callable[[list[int], Variables], Iterable[Clause]]

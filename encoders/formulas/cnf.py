@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
+from packsat.encoders.cover.literals import Variables
 from packsat.encoders.cover.model import CoverModel, Ints
 from packsat.encoders.formulas import cardinality
 from packsat.encoders.formulas.cardinality import Clause
-from packsat.encoders.formulas.constraints import Variables
 from packsat.encoders.formulas.encodings import Encoding
 from packsat.models import limits
 
@@ -34,7 +34,7 @@ class Cnf:
         self._all_false = [np.array(banned, np.int32) + 1]
         self._at_most_one: list[Ints] = []
         self._at_most_k: list[tuple[Ints, int]] = []
-        for literals, least, most in encoding.formulation(model, self.variables):
+        for literals, least, most in encoding.constraints(model, self.variables):
             if least > min(most, len(literals)):
                 self._at_least_one.insert(0, literals[:0])  # the empty clause, which nothing satisfies
             else:

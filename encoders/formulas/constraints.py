@@ -1,35 +1,13 @@
-"""The cover model as constraints on literals, before any of them is written out for a solver.
-
-Literals are numbered as in DIMACS. Variable p + 1 is true when placement p is used; helpers come after.
-"""
+"""The cover model as constraints on literals, before any of them is written out for a solver."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import islice, pairwise
-from typing import NamedTuple
 
 import numpy as np
 
-from packsat.encoders.cover.model import CoverModel, Ints
-
-
-class Constraint(NamedTuple):
-    """From `least` to `most` of the literals are true."""
-
-    literals: Ints
-    least: int
-    most: int
-
-
-class Variables:
-    """Calling it returns an unused variable."""
-
-    def __init__(self, count: int) -> None:
-        self.count = count
-
-    def __call__(self) -> int:
-        self.count += 1
-        return self.count
-
+from packsat.encoders.cover.literals import Constraint, Variables
+from packsat.encoders.cover.model import CoverModel
 
 Formulation = Callable[[CoverModel, Variables], Iterable[Constraint]]
 
@@ -56,3 +34,12 @@ def channelled(model: CoverModel, new_variable: Variables) -> Iterator[Constrain
             yield Constraint(np.append(by_kind[start:end] + 1, np.int32(-covers[-1])), 1, 1)
         yield Constraint(np.array(covers, np.int32), 1, 1)
     yield from islice(direct(model, new_variable), model.cell_count, None)  # those of the kinds
+
+
+def of_rules(model: CoverModel, new_variable: Variables) -> Iterator[Constraint]:
+    """Yields the constraints of the model's rules. Their helpers come after those of the formulation."""
+    if model.rules is not None:
+        helpers = [new_variable() for _ in range(model.rules.helper_count)]
+        variables = np.array([*range(model.placement_count + 1), *helpers], np.int32)
+        literals = variables[abs(model.rules.literals)] * np.sign(model.rules.literals)
+        yield from replace(model.rules, literals=literals)

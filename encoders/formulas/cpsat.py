@@ -7,8 +7,8 @@ import numpy as np
 from ortools.sat.python.cp_model import CpModel, LinearExpr
 
 from packsat.encoders.cover.layout import Layout
+from packsat.encoders.cover.literals import Variables
 from packsat.encoders.cover.model import CoverModel, Flags, Ints
-from packsat.encoders.formulas.constraints import Variables
 from packsat.encoders.formulas.encodings import Encoding
 from packsat.models.budget import NO_LIMIT, Budget
 
@@ -19,13 +19,15 @@ def to_cpsat(model: CoverModel, encoding: Encoding, budget: Budget = NO_LIMIT) -
     problem = CpModel() if model.exclusions is None else _WithoutOldNames()
     # Writing into the proto is four times as fast as `CpModel`'s methods, with an object for each variable.
     new_constraint, variables = problem.proto.constraints.add, Variables(model.placement_count)
-    for literals, least, most in budget.each(encoding.formulation(model, variables)):
+    for literals, least, most in budget.each(encoding.constraints(model, variables)):
         if least > min(most, len(literals)):
             problem.add_bool_or([])  # a contradiction
         elif (least, most) == (1, 1) and not encoding.linear:
             new_constraint().exactly_one.literals.extend(_references(literals))
         elif (least, most) == (0, 1) and not encoding.linear:
             new_constraint().at_most_one.literals.extend(_references(literals))
+        elif (least, most) == (1, len(literals)) and not encoding.linear:
+            new_constraint().bool_or.literals.extend(_references(literals))
         else:
             _add_sum_between(problem, literals, least, most)
     if model.exclusions is not None:

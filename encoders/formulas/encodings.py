@@ -1,12 +1,14 @@
 """The registry of encodings. An encoding is a formulation, and a way to write its constraints."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from packsat.encoders.cover.literals import Constraint, Variables
+from packsat.encoders.cover.model import CoverModel
 from packsat.encoders.formulas import cardinality
 from packsat.encoders.formulas.cardinality import AtMostOne
-from packsat.encoders.formulas.constraints import Formulation, channelled, direct
+from packsat.encoders.formulas.constraints import Formulation, channelled, direct, of_rules
 from packsat.models.errors import require_choice
 
 
@@ -24,6 +26,11 @@ class Encoding:
     size: Callable[[int], int] = cardinality.product_size  # clauses of `at_most_one` for n literals
     linear: bool = False  # CP-SAT gets sums, even where it has a special constraint
     only_finds: bool = False  # it has no placement booleans: it cannot count, list or be exported
+
+    def constraints(self, model: CoverModel, new_variable: Variables) -> Iterator[Constraint]:
+        """Yields the whole model: the formulation's constraints, and then those of the rules."""
+        yield from self.formulation(model, new_variable)
+        yield from of_rules(model, new_variable)
 
 
 _CLAUSES, _CPSAT = ("dimacs",), ("cpsat",)

@@ -8,8 +8,8 @@ from shutil import copyfileobj
 from tempfile import TemporaryFile
 from typing import BinaryIO
 
+from packsat.encoders.cover.literals import Variables
 from packsat.encoders.formulas.cardinality import Clause
-from packsat.encoders.formulas.constraints import Variables
 from packsat.encoders.formulas.joining import Joined
 from packsat.models.errors import InputError
 from packsat.models.lattice import Cell

@@ -1,7 +1,7 @@
 """One cover model for all the boards of a puzzle, so that it can be exported as a single formula."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -10,13 +10,16 @@ import numpy as np
 
 from packsat.encoders.boxes.sheets import boards_for
 from packsat.encoders.cover.layout import Layout, lay_out
+from packsat.encoders.cover.literals import Constraint, Variables
 from packsat.encoders.cover.model import CoverModel, starts_of
+from packsat.encoders.cover.side_constraints import SideConstraints
+from packsat.encoders.rules.stating import with_rules
 from packsat.encoders.symmetry.actions import actions_on, minding_labels
 from packsat.encoders.symmetry.breaking import one_cube
 from packsat.encoders.tree.tree import Tree
 from packsat.models import limits
 from packsat.models.board import Board
-from packsat.models.budget import Budget
+from packsat.models.budget import NO_LIMIT, Budget
 from packsat.models.lattice import UpTo
 from packsat.models.puzzle import Puzzle
 
@@ -35,7 +38,8 @@ class Joined:
 
     @classmethod
     def of(cls, puzzle: Puzzle) -> "Joined":
-        return cls([lay_out(puzzle, board) for board in boards_for(puzzle)])
+        layouts = [lay_out(puzzle, board) for board in boards_for(puzzle)]
+        return cls([with_rules(each, puzzle, (), NO_LIMIT) for each in layouts] if puzzle.rules else layouts)
 
     @cached_property
     def offsets(self) -> list[int]:
@@ -129,4 +133,29 @@ def _with_selectors(models: Sequence[CoverModel]) -> CoverModel:
         kind_of=np.concatenate([*(m.kind_of for m in models), np.full(len(models), len(least), np.int32)]),
         least=np.append(least, np.int32(0)),
         most=np.append(most, np.int32(len(models))),
+        rules=_rules_by_sheet(models),
     )
+
+
+def _rules_by_sheet(models: Sequence[CoverModel]) -> SideConstraints | None:
+    """Returns the rules for the joined model. Those of a sheet bind only if its selector is true."""
+    offsets = [0, *accumulate(model.placement_count for model in models)]
+    count, parts = offsets[-1] + len(models), []
+    for sheet, model in enumerate(models):
+        numbers = np.arange(offsets[sheet], offsets[sheet + 1], dtype=np.int32)
+        if rules := model.rules and model.rules.renumbered(numbers, (), count):
+            parts.append(SideConstraints.of(_only_if(offsets[-1] + sheet + 1, rules), count))
+    return SideConstraints.joined(parts) if parts else None
+
+
+def _only_if(selector: int, rules: SideConstraints) -> Iterator[Constraint]:
+    """Yields each bound as "at least k", with k more literals that are true just when the selector is not."""
+    new_variable, excuses = Variables(rules.placement_count + rules.helper_count), [-selector]
+    for literals, least, most in rules:
+        for wanted, number in (literals, least), (-literals, len(literals) - most):
+            while len(excuses) < number:
+                excuses.append(new_variable())
+                yield Constraint(np.array([selector, excuses[-1]], np.int32), 1, 1)
+            if number > 0:
+                excused = np.append(wanted, np.array(excuses[:number], np.int32))
+                yield Constraint(excused, number, len(excused))

@@ -4,18 +4,24 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import combinations
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 
+from packsat.encoders.cover.literals import (
+    Constraint,
+    Variables,
+    checked_constraints,
+    checked_literals,
+    require_iterable,
+)
 from packsat.encoders.cover.model import UNLIMITED, CoverModel, starts_of
 from packsat.encoders.formulas import cardinality
 from packsat.encoders.formulas.cardinality import AtMostOne, Clause
 from packsat.encoders.formulas.cnf import Cnf
-from packsat.encoders.formulas.constraints import Constraint, Formulation, Variables, direct
+from packsat.encoders.formulas.constraints import Formulation, direct
 from packsat.encoders.formulas.encodings import BUILT_IN, ENCODINGS, Encoding
-from packsat.models.errors import InputError, notify, shown
+from packsat.models.errors import InputError, notify
 
 OwnFormulation = Callable[[CoverModel, Variables], Iterable[tuple[Sequence[int], int, int]]]
 
@@ -48,40 +54,15 @@ def register(name: str, at_most_one: AtMostOne | None, formulation: OwnFormulati
 def _checked_clauses(
     name: str, at_most_one: AtMostOne, literals: list[int], variables: Variables
 ) -> Iterator[Clause]:
-    for clause in _iterable(name, at_most_one(literals, variables), "a list of clauses"):
-        yield _checked(name, clause, variables)
+    who = f"the encoding {name!r}"
+    for clause in require_iterable(who, at_most_one(literals, variables), "a list of clauses"):
+        yield checked_literals(who, clause, variables)
 
 
 def _checked_constraints(
     name: str, formulation: OwnFormulation, model: CoverModel, variables: Variables
 ) -> Iterator[Constraint]:
-    for constraint in _iterable(name, formulation(model, variables), "a list of constraints"):
-        triple = tuple(_iterable(name, constraint, "(literals, least, most)"))
-        if len(triple) != 3:
-            raise InputError(f"the encoding {name!r} gave {shown(triple)}, not (literals, least, most)")
-        literals, least, most = triple
-        checked = _checked(name, literals, variables)
-        if len(set(map(abs, checked))) < len(checked):
-            raise InputError(f"the encoding {name!r} gave a constraint that has a variable twice")
-        yield Constraint(np.array(checked, np.int32), max(int(least), 0), min(int(most), len(checked)))
-
-
-def _iterable(name: str, given: object, expected: str) -> Iterable[Any]:
-    if not isinstance(given, Iterable):
-        raise InputError(f"the encoding {name!r} gave {shown(given)} where {expected} belongs")
-    return given
-
-
-def _checked(name: str, literals: Iterable[int], variables: Variables) -> list[int]:
-    """Returns the literals as integers, or raises InputError: a bad literal can crash a solver."""
-    checked = list(_iterable(name, literals, "a list of literals"))
-    for literal in checked:
-        if not isinstance(literal, int | Integral) or not 0 < abs(int(literal)) <= variables.count:
-            raise InputError(
-                f"the encoding {name!r} gave {literal!r}, which is no literal: "
-                "variables count from 1, and helpers come from new_variable()"
-            )
-    return list(map(int, checked))
+    return checked_constraints(f"the encoding {name!r}", formulation(model, variables), variables)
 
 
 def _test_at_most_one(name: str, at_most_one: AtMostOne) -> None:

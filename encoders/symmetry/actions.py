@@ -24,7 +24,9 @@ class Action:
 
     `placements` has one more entry, which maps the padding of a row to itself. With ranges an action
     `is_partial` if it maps only some packings to packings, such as those that use a piece whose mirror twin
-    is available. If it moves labels, `shows` has a number for the label that each placement leaves showing.
+    is available, or those whose image keeps the rules too.
+
+    If it moves labels, `shows` has a number for the label that each placement leaves showing.
     """
 
     motion: Motion
@@ -123,6 +125,7 @@ def actions_on(
         placements = np.append(found, np.int32(model.placement_count))
         items = np.append(cell_images, np.where(kind_images >= 0, kind_images + model.cell_count, -1))
         total = bool((found >= 0).all()) and _keeps_bounds(model, kind_images)
+        total = total and _keeps_rules(layout, found)
         yield totals.remembered(Action(motion, items, placements, not total, motion in rotations))
 
 
@@ -276,3 +279,15 @@ def _may_keep_bounds(model: CoverModel, kind_images: Ints) -> bool:
 def _keeps_bounds(model: CoverModel, kind_images: Ints) -> bool:
     least, most = image_bounds(model, kind_images)
     return bool((least == model.least).all() and (most == model.most).all())
+
+
+def _keeps_rules(layout: Layout, images: Ints) -> bool:
+    """Returns whether the placements' images are shown to keep the rules whenever the placements do.
+
+    That is so if they map the constraints onto themselves. Helpers have no images, but the only built-in
+    rule with helpers names no piece and no cell, and so has all the symmetry.
+    """
+    if (rules := layout.model.rules) is None or np.array_equal(images, np.arange(len(images))):
+        return True
+    plain = rules.where_helpers(are_used=False)
+    return not layout.has_own_helpers and plain.as_set(images) == plain.as_set()

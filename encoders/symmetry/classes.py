@@ -4,7 +4,7 @@ For a count, each packing that is found gets a share, such that the shares of a 
 that does not enumerate uses Burnside's lemma: it is the mean number of packings that a motion keeps.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -68,6 +68,7 @@ class Classes:
         self._merging = {index: action for index, action in enumerate(actions) if action.merges(up_to)}
         self._bounds: dict[Action, list[tuple[Flags, int, int]]] = {}
         self.merges_every_action = len(self._merging) == len(actions)
+        self.has_partial_actions = any(action.is_partial for action in self._merging.values())
         self._total_count = sum(action.total for action in self._merging.values())
         self._idle_count = sum(not action.moves_something for action in self._merging.values())
 
@@ -147,12 +148,21 @@ class Classes:
         return (levels * count + np.arange(count)).astype(np.int32)
 
     def _are_packings(self, action: Action, rows: Rows, images: Rows) -> Flags:
-        """Returns whether each image is a packing, with the same labels showing as in its row."""
+        """Returns whether each image is a packing that keeps the rules, and shows the labels of its row."""
         valid: Flags = np.all(images >= 0, axis=1)
         for is_of_kind, least, most in self._tighter_bounds(action):
             used = is_of_kind.take(rows).sum(axis=1)
             valid &= (least <= used) & (used <= most)
-        return valid & action.keeps_labels(rows)
+        valid &= action.keeps_labels(rows)
+        if action.is_partial and self._model.rules is not None:
+            valid[valid] = self._keep_rules(images[valid])
+        return valid
+
+    @cached_property
+    def _keep_rules(self) -> Callable[[Rows], Flags]:
+        from packsat.encoders.rules.testing import RuleFilter
+
+        return RuleFilter(self._model)
 
     def _tighter_bounds(self, action: Action) -> list[tuple[Flags, int, int]]:
         """Returns (placements, least, most) for each kind whose image has tighter bounds than its own."""

@@ -1,14 +1,14 @@
 """Cubes, and the top of the search tree, which is walked in plain Python to cut it into cubes."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import log, log1p
 
 import numpy as np
 
-from packsat.encoders.cover.model import CoverModel, Ints, Rows
+from packsat.encoders.cover.model import CoverModel, Flags, Ints, Rows
 from packsat.models.budget import NO_LIMIT, Budget
 from packsat.models.tuning import TUNING
 
@@ -46,6 +46,7 @@ class Node:
     live: int  # a bit for each placement that is still possible
     open_items: tuple[int, ...]  # those that still need exactly one placement
     used: tuple[int, ...]  # the kinds chosen so far
+    chosen: tuple[int, ...] = ()  # their placements
 
 
 class Tree:
@@ -60,6 +61,7 @@ class Tree:
         single = np.flatnonzero((model.least == 1) & (model.most == 1)) + model.cell_count
         self.root = Node((1 << model.placement_count) - 1, (*range(model.cell_count), *single.tolist()), ())
         self._in_cell_order = False
+        self._narrowed: Callable[[Flags], Flags] | None = None  # propagates the rules
 
     @property
     def items_read(self) -> int:
@@ -84,6 +86,16 @@ class Tree:
         tree._in_cell_order = True
         return tree
 
+    def minding_rules(self) -> "Tree":
+        """Returns the tree that also drops the placements which the rules forbid, as a SAT solver would."""
+        if self.model.rules is None:
+            return self
+        from packsat.encoders.rules.testing import Propagator
+
+        tree = copy(self)
+        tree._narrowed = Propagator(self.model).narrowed
+        return tree
+
     def rooted_at(self, root: Node) -> "Tree":
         tree = copy(self)
         tree.root = root
@@ -100,14 +112,19 @@ class Tree:
         return node
 
     def without(self, node: Node, placements: Sequence[int]) -> Node:
-        return Node(node.live & ~self._bitset_of(np.array(placements, np.int32)), node.open_items, node.used)
+        return replace(node, live=node.live & ~self._bitset_of(np.array(placements, np.int32)))
 
     def after(self, node: Node, placement: int) -> Node:
         self._budget.check()  # every walk of the tree passes here
         used = (*node.used, int(self.model.kind_of[placement]))
         closed = self._closed_by(placement, copies=used.count(used[-1]))
         open_items = tuple([item for item in node.open_items if item not in closed])
-        return Node(node.live & ~self._bitset_on_any(closed), open_items, used)
+        live, chosen = node.live & ~self._bitset_on_any(closed), (*node.chosen, placement)
+        if self._narrowed is not None:
+            possible = np.zeros(self.model.placement_count, np.bool_)
+            possible[[*self._listed(live), *chosen]] = True
+            live &= self._bitset_of(self._narrowed(possible))
+        return Node(live, open_items, used, chosen)
 
     def clashes(self, placement: int) -> int:
         """Returns a bitset of the placements that cannot be true with this one, and of itself."""
@@ -164,7 +181,7 @@ class Tree:
         bits = placements.to_bytes(self.model.placement_count // 8 + 1, "little")
         return np.unpackbits(np.frombuffer(bits, np.uint8), bitorder="little").nonzero()[0].tolist()
 
-    def _bitset_of(self, placements: Ints) -> int:
+    def _bitset_of(self, placements: Ints | Flags) -> int:
         flags = np.zeros(self.model.placement_count, np.bool_)
         flags[placements] = True
         return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")

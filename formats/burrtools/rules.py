@@ -14,6 +14,7 @@ from packsat.models.kind import Kind
 from packsat.models.lattice import ORIGIN
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
+from packsat.models.rules import rules_text
 from packsat.models.shape import Shape, shape_of
 from packsat.models.words import listed
 
@@ -70,6 +71,8 @@ def boxed(whole: Board, free: Board, pieces: Sequence[Piece]) -> tuple[Piece, Bo
 
 def losses(puzzle: Puzzle, board: Board) -> Iterator[str]:
     """Yields a phrase for each thing that the file does not keep."""
+    if puzzle.rules:
+        yield f"{rules_text(puzzle.rules)}: BurrTools has no rules between pieces, so counts can differ"
     yield from _piece_losses(puzzle)
     if many := [kind.pieces[0] for kind in puzzle.kinds if _most(kind, board) > _MOST_COPIES]:
         yield f"'count' of {_names(many)}: BurrTools stops at {_MOST_COPIES:,} copies, so counts can differ"

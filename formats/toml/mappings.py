@@ -10,7 +10,7 @@ from packsat.models import limits
 from packsat.models.errors import InputError, shown, within
 
 # The keys whose entries may come in any order, and so in a set.
-_UNORDERED = ("cells", "at", "optional", "opening", "fits", "without")
+_UNORDERED = ("cells", "at", "optional", "opening", "fits", "without", "rules")
 _PICTURES = ("picture", "letters", "colours", "labels")
 # In the list of one of these keys, None stands for this word.
 _WORD_FOR_NONE = {"count": "any", "colours": "", "labels": ""}

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from packsat.formats import values
 from packsat.formats.draft import Draft, gather
 from packsat.formats.grids import read_grid
+from packsat.formats.rules import rules_in
 from packsat.formats.toml.mappings import as_parsed
 from packsat.formats.toml.sections import SetFinder, read_board_section, read_pieces_section
 from packsat.formats.toml.tables import Section, parse_toml, plain_key, require_known_indents
@@ -41,7 +42,8 @@ def _draft(section: Section, header_lines: list[int], find_set: SetFinder, names
     pieces = gather(_pieces(section, header_lines, grid, find_set))
     any_box = names_board and board is None
     rectangles = any_box and all(isinstance(piece.shape, Box) for piece in pieces)
-    return Draft(pieces, board, title, rectangles=rectangles, any_box=any_box, is_typed=True)
+    rules = section.get("rules", rules_in, ())
+    return Draft(pieces, board, title, rectangles=rectangles, any_box=any_box, is_typed=True, rules=rules)
 
 
 def _with_plain_headers(text: str) -> tuple[str, list[int]]:

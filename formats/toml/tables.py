@@ -15,11 +15,11 @@ Default = TypeVar("Default")
 SHAPE_KEYS = ("box", "picture", "cells", "shape")
 _PIECE_RULES = ("name", "colours", "count", "turn", "at", "distinct", "group")
 KEYS = {
-    "the top of the file": ("title", "grid", "board", "pieces"),
+    "the top of the file": ("title", "grid", "rules", "board", "pieces"),
     "[board]": (*SHAPE_KEYS, "layers", "colours", "labels", "optional", "gaps", "fits", "opening"),
     "[[pieces]]": (*SHAPE_KEYS, "set", "letters", "layers", "without", *_PIECE_RULES),
 }
-_SPELLINGS = {"colors": "colours"}
+_SPELLINGS = {"colors": "colours", "rule": "rules"}
 
 # A string that is never closed runs to the end, so that nothing is scanned twice.
 _STRING_OR_COMMENT = re.compile(

@@ -15,6 +15,7 @@ from packsat.models.grids import SPHERE_ON_TRIANGLES, TRIANGLE
 from packsat.models.lattice import ORIGIN, Cell, Lattice, add
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
+from packsat.models.rules import NamedRule, rules_text
 from packsat.models.shape import Box, Shape, colour_map, with_fewest_layers
 
 _DRAWABLE_WORD = re.compile(r"(?!che(ck|qu)erboard$)[^\W_][\w'-]*", re.IGNORECASE)
@@ -31,6 +32,8 @@ def write_toml(puzzle: Puzzle) -> tuple[bytes, list[str]]:
         raise InputError(f"TOML cannot hold a puzzle on the {grid.name} grid; write an .xmpuzzle file")
     top = [_line("title", puzzle.title)] if puzzle.title else []
     top += [] if grid.is_cubic else [_line("grid", grid.name)]
+    named = [str(rule) for rule in puzzle.rules if isinstance(rule, NamedRule)]
+    top += [_line("rules", named)] if named else []
     sections = [top] if top else []
     sections.append(["[board]", *_board_lines(puzzle.board)])
     sections += (["[[pieces]]", *_piece_lines(piece, puzzle.flat)] for piece in puzzle.pieces)
@@ -38,9 +41,12 @@ def write_toml(puzzle: Puzzle) -> tuple[bytes, list[str]]:
     require_readable(text)
     content = text.encode()
     limits.require_within(len(text), limits.FILE_BYTES, "characters")
+    losses = []
     if puzzle.rectangles and puzzle.board is not None:
-        return content, ["the rectangles form: packings will be given as cells"]
-    return content, []
+        losses.append("the rectangles form: packings will be given as cells")
+    if own := [rule for rule in puzzle.rules if not isinstance(rule, NamedRule)]:
+        losses.append(f"{rules_text(own)}: a file holds no function, so counts can differ")
+    return content, losses
 
 
 def _board_lines(board: Board | None) -> Iterator[str]:

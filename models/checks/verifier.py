@@ -11,6 +11,7 @@ from itertools import repeat
 from math import prod
 
 from packsat.models.board import Board
+from packsat.models.checks.rules import RuleChecker
 from packsat.models.checks.verifier_grids import GRIDS, Grid, Point, Turning, half_turn_of_plane, span_space
 from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.piece import Piece
@@ -38,13 +39,19 @@ class Verifier:
             if piece.at is None:
                 kind = self._kind_of[piece.name] = piece.name if piece.distinct else self._forms[piece.name]
                 self._entries.setdefault(kind, []).append(piece)
+        self._rule_checkers: dict[Board, RuleChecker] = {}
 
     def first_fault(self, packing: Packing, partial: bool = False) -> str | None:
-        """Returns a sentence about the first broken rule, or None. A `partial` packing may lack pieces."""
+        """Returns a sentence about the first fault, or None.
+
+        A `partial` packing may lack pieces. It may also break the rules, which are for finished ones.
+        """
         for fault in self._faults(packing):
             if not (partial and isinstance(fault, _Lack)):
                 return fault
-        return None
+        if partial or not self._puzzle.rules:
+            return None
+        return self._rule_checker(self.board_for(packing)).first_fault(packing.pieces)
 
     def bounds(self) -> list[tuple[set[str], int, int | None]]:
         """Returns, for each kind, its names and its least and most copies."""
@@ -55,6 +62,14 @@ class Verifier:
         # The packing may come from another puzzle, so its own board is not trusted.
         x, y, z = (*packing.size, 1)[:3]
         return self._puzzle.board or Board(Box((x, y, z)), packing.board.flat)
+
+    def _rule_checker(self, board: Board) -> RuleChecker:
+        if board not in self._rule_checkers:
+            pieces = self._puzzle.pieces
+            kind_of = {it.name: it.name if it.distinct else self._forms[it.name] for it in pieces}
+            checker = RuleChecker(self._puzzle, board, _grid_of(board.shape), kind_of | self._kind_of)
+            self._rule_checkers[board] = checker
+        return self._rule_checkers[board]
 
     def _faults(self, packing: Packing) -> Iterator[str]:
         board = self.board_for(packing)

@@ -1,7 +1,9 @@
-"""The verifier's own geometry: how a piece turns and shifts on each grid. No search may use it."""
+"""The verifier's own geometry: turns, shifts and neighbours on each grid. No search may use it."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
+from operator import add
 
 Point = tuple[int, ...]
 Turning = Callable[[Point], Point]
@@ -13,9 +15,32 @@ class Grid:
 
     upright: Turning  # the least turn about the upward axis
     over: Turning
+    touching: tuple[tuple[Point, Point], ...]  # pairs of neighbours, from which turning leads to all others
     # From the low corner of some cells, the shift that brings them next to the origin and keeps the grid.
     # Two sets of cells end in the same place exactly if one is a translation of the other.
     homeward: Turning = lambda low: (-low[0], -low[1], -low[2])
+
+    def neighbours(self, cell: Point) -> list[Point]:
+        back = tuple(-each for each in self.homeward(cell))
+        at_home = _shifted(cell, self.homeward(cell))
+        return [_shifted(other, back) for first, other in self._pairs_at_home if first == at_home]
+
+    @cached_property
+    def _pairs_at_home(self) -> list[tuple[Point, Point]]:
+        """Each pair of neighbours whose first cell lies next to the origin."""
+
+        def at_home(first: Point, other: Point) -> tuple[Point, Point]:
+            return _shifted(first, self.homeward(first)), _shifted(other, self.homeward(first))
+
+        pairs = [at_home(*pair) for pair in self.touching]
+        for first, other in pairs:  # the list grows as it is walked
+            turned = (at_home(turn(first), turn(other)) for turn in (self.upright, self.over))
+            pairs += {at_home(other, first), *turned}.difference(pairs)
+        return pairs
+
+
+def _shifted(cell: Point, step: Point) -> Point:
+    return tuple(map(add, cell, step))
 
 
 def _turn_triangle(cell: Point) -> Point:
@@ -42,23 +67,35 @@ def _tip_voxel(cell: Point) -> Point:
     return (cell[0], -1 - cell[2], cell[1])
 
 
+_BESIDE, _ABOVE = ((0, 0, 0), (1, 0, 0)), ((0, 0, 0), (0, 0, 1))
+
 # By the grid's name and, for balls, their layers.
 GRIDS = {
-    ("square", ""): Grid(lambda p: (-p[1], p[0], p[2]), lambda p: (p[0], -p[2], p[1])),
-    ("hexagon", ""): Grid(lambda p: (-p[1], p[0] + p[1], p[2]), lambda p: (p[1], p[0], -p[2])),
+    ("square", ""): Grid(lambda p: (-p[1], p[0], p[2]), lambda p: (p[0], -p[2], p[1]), (_BESIDE,)),
+    ("hexagon", ""): Grid(
+        lambda p: (-p[1], p[0] + p[1], p[2]), lambda p: (p[1], p[0], -p[2]), (_BESIDE, _ABOVE)
+    ),
     ("triangle", ""): Grid(
         _turn_triangle,
         lambda p: (-p[0], p[1], -p[2]),
+        (_BESIDE, _ABOVE),
         lambda low: ((low[0] + low[1]) % 2 - low[0], -low[1], -low[2]),
     ),
     ("sphere", "square"): Grid(
-        lambda p: (-p[1] - p[2], p[0], p[2]), lambda p: (p[1] + p[2], -p[0], p[0] - p[1])
+        lambda p: (-p[1] - p[2], p[0], p[2]), lambda p: (p[1] + p[2], -p[0], p[0] - p[1]), (_BESIDE,)
     ),
     ("sphere", "triangle"): Grid(
-        lambda p: (-p[0] - p[1] - p[2], p[0], p[2]), lambda p: (-p[1], p[0] + p[1] + p[2], -p[0])
+        lambda p: (-p[0] - p[1] - p[2], p[0], p[2]), lambda p: (-p[1], p[0] + p[1] + p[2], -p[0]), (_BESIDE,)
     ),
-    ("rhombic", ""): Grid(_turn_voxel, _tip_voxel, lambda low: tuple(each % 5 - each for each in low)),
-    ("tetra-octa", ""): Grid(_turn_voxel, _tip_voxel, _tetra_octa_homeward),
+    ("rhombic", ""): Grid(
+        _turn_voxel,
+        _tip_voxel,
+        (((2, 1, 0), (2, 1, -1)), ((2, 1, 0), (2, 0, 1)), ((2, 1, 0), (1, 2, 0))),
+        lambda low: tuple(each % 5 - each for each in low),
+    ),
+    ("tetra-octa", ""): Grid(
+        _turn_voxel, _tip_voxel, (((2, 0, 0), (1, 1, 1)), ((2, 0, 0), (3, 0, 0))), _tetra_octa_homeward
+    ),
 }
 
 

@@ -17,7 +17,6 @@ from packsat.decoders.answers import Decoder
 from packsat.encoders.cover.layout import Layout
 from packsat.encoders.cover.model import CoverModel, Flags, Rows, starts_of
 from packsat.models.budget import Budget
-from packsat.models.lattice import ORIGIN
 from packsat.models.limits import TooLargeError
 from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.tuning import TUNING
@@ -107,10 +106,11 @@ def _with_taking_back(layout: Layout, given: Sequence[PlacedPiece]) -> CoverMode
     model = layout.model
     new_cells = np.arange(len(given), dtype=np.int32) + model.cell_count
     # A piece may have no placement, where sums alone show that no packing has it there.
-    lying = np.array([_placement_of(piece, layout) for piece in given])
+    lying = np.array([layout.placement_of(piece) for piece in given])
     is_offered = lying >= 0
     cells = np.insert(model.cells, model.starts[lying[is_offered] + 1], new_cells[is_offered])
     sizes = model.sizes + np.bincount(lying[is_offered], minlength=model.placement_count)
+    numbers = np.arange(model.placement_count, dtype=np.int32)
     return CoverModel(
         cell_count=model.cell_count + len(given),
         starts=starts_of(np.append(sizes, np.ones_like(new_cells))),
@@ -118,18 +118,8 @@ def _with_taking_back(layout: Layout, given: Sequence[PlacedPiece]) -> CoverMode
         kind_of=np.append(model.kind_of, np.full_like(new_cells, model.kind_count)),
         least=np.append(model.least, np.int32(0)),
         most=np.append(model.most, np.int32(0)),
+        rules=model.rules and model.rules.renumbered(numbers, (), model.placement_count + len(given)),
     )
-
-
-def _placement_of(piece: PlacedPiece, layout: Layout) -> int:
-    """Returns the number of the placement in which the piece lies, or -1 if the model has none."""
-    names = [{entry.name for entry in kind.pieces} for kind in layout.puzzle.kinds]
-    way = (next(kind for kind, each in enumerate(names) if piece.name in each), piece.shape.at(ORIGIN))
-    if way not in layout.orientations:
-        return -1
-    is_turned_so = layout.orientation_of == layout.orientations.index(way)
-    found = np.flatnonzero(is_turned_so & (layout.origins == piece.shape.anchor).all(axis=1))
-    return int(found[0]) if len(found) else -1
 
 
 def _taking_back(model: CoverModel, least: int, most: int) -> CoverModel:

@@ -20,7 +20,7 @@ from packsat.models.shape import Box, Shape, shared_volume
 from packsat.models.tuning import TUNING
 from packsat.search.context import Search
 from packsat.search.one_packing import find_packing
-from packsat.search.plan import BoardPlan, Plan
+from packsat.search.plan import BoardPlan, Plan, plans_for
 from packsat.search.question import Question, Start
 from packsat.search.results import Result
 from packsat.search.schedule import SCHEDULE, Finder
@@ -65,7 +65,7 @@ def _by_listing(search: Search, start: Start) -> Outlook:
     """Returns the outlook from a list of all completions, or raises GaveUpError if that is too slow."""
     is_timed = search.budget.seconds_left < inf
     seconds = search.budget.seconds_left / 2 if is_timed else TUNING.seconds_to_count_completions
-    plan = BoardPlan(search, search.layout(start.board), "list")
+    (plan,) = plans_for(search, [search.layout(start.board)], "list")
     if plan.seconds > seconds:
         raise GaveUpError
     budget = search.budget.part(seconds if is_timed else _SECONDS_IF_MISJUDGED)

@@ -26,6 +26,7 @@ from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.errors import InputError, require_choice
 from packsat.models.packing import Packing, PlacedPiece
+from packsat.models.rules import require_no_rules
 from packsat.search.context import Search
 from packsat.search.large_boxes import may_use_intervals, suits_intervals
 from packsat.search.one_packing import OnePacking
@@ -44,6 +45,7 @@ OBJECTIVES = ("cells", "pieces")
 def fullest(search: Search, objective: str) -> Optimum:
     """Returns the partial packing with most cells or pieces, or the best that the budget allows."""
     require_choice("objective", objective, OBJECTIVES)
+    require_no_rules(search.puzzle.rules, "`maximize`")
     board = search.puzzle.board
     if board is None:
         raise InputError("the best partial packing needs a board: give `box`, or use `fit()`")

@@ -18,6 +18,7 @@ from packsat.models.grids import require_cubes
 from packsat.models.lattice import Cell
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
+from packsat.models.rules import require_no_rules
 from packsat.models.shape import Box
 from packsat.search.context import Search
 from packsat.search.large_boxes import LARGE_PIECE, may_use_intervals
@@ -36,6 +37,7 @@ _SHARE_FOR_ROOMY_BOXES = 0.25
 
 def with_token_board(puzzle: Puzzle, solid: bool) -> Puzzle:
     """Returns the puzzle on a board of one cell, which only says whether the box is to be flat."""
+    require_no_rules(puzzle.rules, "`fit()`")
     require_cubes(
         puzzle.pieces[0].shape.lattice, "fit", "choose a board, and use `solve()` with `gaps` or `maximize`"
     )

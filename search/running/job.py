@@ -106,7 +106,8 @@ class _Reporter:
             return
         rows = cube.completed(self._job.model, self._kept, rows)
         # Filtering is slow, so test one packing of each symmetry class where possible.
-        if task == "count" and not (self._job.accept and classes.merges_every_action):
+        is_filtered = self._job.accept or (self._job.model.rules and classes.has_partial_actions)
+        if task == "count" and not (is_filtered and classes.merges_every_action):
             rows = self._accepted(rows)
             self._send(self._count_report(rows, classes.shares(cube, rows)))
             return

@@ -6,9 +6,9 @@ from functools import partial
 from numbers import Integral
 from typing import Any
 
+from packsat.encoders.cover.literals import Variables
 from packsat.encoders.formulas.cardinality import Clause
 from packsat.encoders.formulas.cnf import Cnf
-from packsat.encoders.formulas.constraints import Variables
 from packsat.encoders.formulas.joining import Images, Solution
 from packsat.models.budget import Budget
 from packsat.models.errors import InputError, shown

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from packsat.encoders.cover.model import CoverModel, Ints, Rows
+from packsat.encoders.rules.testing import RuleFilter
 from packsat.models.budget import Budget, GaveUpError
 from packsat.models.errors import InternalError
 from packsat.models.tuning import TUNING
@@ -22,7 +23,7 @@ def find_all(model: CoverModel, settings: Settings, budget: Budget, solutions: S
     order = _hard_pieces_first(
         model, np.random.default_rng(settings.seed) if keep and settings.seed else None
     )
-    for found, rows in _depth_first(model, order, keep, settings.strategy, budget):
+    for found, rows in _solutions(model, order, keep, settings.strategy, budget):
         solutions.add_many(found, rows)
 
 
@@ -32,7 +33,7 @@ def find_one(model: CoverModel, settings: Settings, budget: Budget) -> Sequence[
         order = _hard_pieces_first(model, np.random.default_rng([settings.seed, attempt]))
         strategy = "sweep" if attempt % 4 == 2 and model.cell_count > LARGE_BOARD else "scarcest"
         most_calls = 2 + attempt // 8  # of the kernel, so that the attempts slowly get longer
-        for calls, (_, rows) in enumerate(_depth_first(model, order, True, strategy, budget), 1):
+        for calls, (_, rows) in enumerate(_solutions(model, order, True, strategy, budget), 1):
             if rows is not None:
                 return [placement for placement in rows[0].tolist() if placement < model.placement_count]
             if calls == most_calls:
@@ -40,6 +41,19 @@ def find_one(model: CoverModel, settings: Settings, budget: Budget) -> Sequence[
         else:
             return None
     raise GaveUpError
+
+
+def _solutions(
+    model: CoverModel, order: Ints, keep: bool, strategy: str, budget: Budget
+) -> Iterator[tuple[int, Rows | None]]:
+    """Yields what `_depth_first` does, less the solutions that break a rule, since the kernels know none."""
+    if model.rules is None:
+        yield from _depth_first(model, order, keep, strategy, budget)
+    elif not model.rules.is_contradictory:
+        keep_rules = RuleFilter(model)
+        for _, rows in _depth_first(model, order, True, strategy, budget):
+            kept = None if rows is None else rows[keep_rules(rows)]
+            yield (0, None) if kept is None or not len(kept) else (len(kept), kept)
 
 
 def _depth_first(

@@ -8,8 +8,8 @@ from contract import assert_agrees_with_brute_force
 from sat_samples import dominoes, projected_models
 
 import packsat
+from packsat.encoders.cover.literals import Variables
 from packsat.encoders.formulas import cardinality
-from packsat.encoders.formulas.constraints import Variables
 from packsat.encoders.formulas.encodings import ENCODINGS
 from packsat.models import limits
 from packsat.solvers.registry import BACKENDS

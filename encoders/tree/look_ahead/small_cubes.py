@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from packsat.encoders.cover.model import CoverModel, Flags, Ints
+from packsat.encoders.rules.testing import Propagator
 from packsat.encoders.tree.look_ahead import kernels
 from packsat.models.budget import Budget
 from packsat.native.words import Words
@@ -80,16 +81,27 @@ class Prober:
         self._most = np.concatenate([np.ones(model.cell_count, np.int64), model.most[kinds]])
         columns, clashes = self._columns_and_clashes(np.arange(model.placement_count), self._most)
         self._tables = _Tables(columns, clashes, self._most, model.cell_count + int(is_single.sum()))
+        self._propagator = Propagator(model) if model.rules else None
 
     def root(self) -> Branch | None:
-        return self._tables.root()
+        return self._minding_rules(self._tables.root())
 
     def children(self, branch: Branch) -> Iterator[tuple[int, Branch]]:
         """Yields each placement of the branch's item that survives probing, with the branch under it."""
         tables = self._tables
         for placement in _set_bits(branch.live & tables.columns[branch.item]).tolist():
-            if (child := tables.probed(branch.live & ~tables.clashes[placement])) is not None:
+            if child := self._minding_rules(tables.probed(branch.live & ~tables.clashes[placement])):
                 yield placement, child
+
+    def _minding_rules(self, branch: Branch | None) -> Branch | None:
+        """Returns the branch without what the rules forbid in it, of which probing knows nothing."""
+        if branch is None or self._propagator is None:
+            return branch
+        live, count = _bits_as_flags(branch.live), self._model.placement_count
+        if (possible := self._propagator.narrowed(live[:count])).sum() == live.sum():
+            return branch
+        live[:count] = possible
+        return self._tables.probed(np.packbits(live, bitorder="little").view(np.int64))
 
     def small_cube(self, branch: Branch, budget: Budget) -> SmallCube | None:
         """Returns the branch as a model with extra clauses, or None if looking ahead refutes it."""
@@ -108,7 +120,7 @@ class Prober:
             {"placements dropped": dropped, "look-ahead clauses": int(np.count_nonzero(exclusions))}
         )
         all_chosen = [*chosen.tolist(), *forced.tolist()]
-        model = self._model.only(kept).after(self._model.only(np.array(all_chosen, np.int32)))
+        model = self._model.after(all_chosen, kept)
         return SmallCube(all_chosen, replace(model, exclusions=exclusions), kept)
 
     def in_tree_order(self, branch: Branch, solutions: Sequence[list[int]]) -> list[list[int]]:

@@ -27,6 +27,7 @@ def fingerprint(
     """Returns the facts to store. Each key can end the message "it belongs to another"."""
     labels = [layout.board.labels for layout, actions in boards if any(each.moves_labels for each in actions)]
     facts = [*_description(question.rest), *_building(question), *_names(question), *labels]
+    facts += [_rules(layout) for layout, _ in boards if question.puzzle.rules]
     return {
         "puzzle": _digest(json.dumps(facts).encode()),
         "convention": question.up_to,
@@ -100,6 +101,16 @@ def _names(question: Question) -> list[object]:
     """Returns the words that a tally's keys are made of. No other search depends on them."""
     labels = question.rest.board.labels if question.rest.board else ()
     return [labels, [piece.name for piece in question.given]] if question.tally_by else []
+
+
+def _rules(layout: Layout) -> list[object]:
+    """Returns what the rules have done to the model, since a function's name does not tell what it yields."""
+    rules = layout.model.rules
+    arrays = [rules.literals, rules.sizes, rules.least, rules.most] if rules else []
+    return [
+        _digest(np.asarray(each, "<i4").tobytes())
+        for each in (layout.orientation_of, layout.origins, *arrays)
+    ]
 
 
 def _shape(shape: Shape) -> list[object]:

@@ -1,0 +1,1 @@
+"""Rules between pieces, as constraints of the cover model. Start with `named.py`."""
