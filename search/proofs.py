@@ -20,6 +20,7 @@ from packsat.search.options import encoding_name
 from packsat.search.results import Result
 from packsat.search.running.job import Send
 from packsat.search.running.process import Child
+from packsat.search.verdict import explain
 from packsat.solvers.backend import Settings
 
 
@@ -42,7 +43,8 @@ def proved(search: Search, formula: Path, proof: Path) -> Result:
         for draft, target in targets.items():
             with (Path(folder) / draft).open("rb") as source, compressing_by_name(target) as file:
                 shutil.copyfileobj(source, file)
-    return search.result("none", by, reason="there is no packing: the formula is unsatisfiable")
+    reason = explain(search) if search.puzzle.rules else "there is no packing: the formula is unsatisfiable"
+    return search.result("none", by, reason=reason)
 
 
 def _refute(

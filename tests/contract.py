@@ -5,6 +5,7 @@ from functools import cache
 
 from brute_force import point
 from random_puzzles import solved_puzzle, to_toml
+from random_rules import ruled_puzzle
 
 import packsat
 from packsat.models.board import Board
@@ -17,9 +18,9 @@ _FINE_GRIDS = {"rhombic": RHOMBIC, "tetra-octa": TETRA_OCTA}
 
 
 @cache
-def loaded(seed, with_rules, grid):
+def loaded(seed, with_features, grid):
     """All ways of searching meet the same puzzles and packings, so each is read only once."""
-    return puzzle_of(solved_puzzle(seed, with_rules, grid)[0], grid)
+    return puzzle_of(solved_puzzle(seed, with_features, grid)[0], grid)
 
 
 def puzzle_of(description, grid):
@@ -29,7 +30,7 @@ def puzzle_of(description, grid):
 
 
 def _built(description, lattice):
-    """Only BurrTools files have these grids, and they lack some of the rules."""
+    """Only BurrTools files have these grids, and they lack some of the features."""
 
     def shape(entry):
         return shape_of(map(point, entry["cells"]), entry.get("colours", ()), lattice)
@@ -57,9 +58,23 @@ def _built(description, lattice):
     )
 
 
-def assert_agrees_with_brute_force(seed, with_rules, grid="square", /, **options):
-    description, brute = solved_puzzle(seed, with_rules, grid)
-    text, puzzle = to_toml(description, grid), loaded(seed, with_rules, grid)
+def assert_agrees_with_brute_force(seed, with_features, grid="square", /, **options):
+    description, brute = solved_puzzle(seed, with_features, grid)
+    _assert_agrees(loaded(seed, with_features, grid), brute, to_toml(description, grid), options)
+
+
+@cache
+def loaded_with_rules(seed, grid="square"):
+    description, rules, _ = ruled_puzzle(seed, grid)
+    return packsat.load(puzzle_of(description, grid), rules=rules)
+
+
+def assert_keeps_rules_as_the_brute_force(seed, grid="square", /, **options):
+    description, rules, brute = ruled_puzzle(seed, grid)
+    _assert_agrees(loaded_with_rules(seed, grid), brute, f"{rules}\n{to_toml(description, grid)}", options)
+
+
+def _assert_agrees(puzzle, brute, text, options):
     for up_to in CONVENTIONS:
         classes = brute.classes(up_to)
         expected = set(classes.values())

@@ -11,7 +11,7 @@ import pytest
 from brute_force import BruteForce, TooManyError, point
 from grid_geometry import GEOMETRIES
 
-RULES = ("range", "optional", "gaps", "colours", "fits", "at", "distinct", "apart")
+FEATURES = ("range", "optional", "gaps", "colours", "fits", "at", "distinct", "apart")
 _BOXES = [
     (2, 2),
     (3, 2),
@@ -44,19 +44,21 @@ def to_toml(puzzle, grid="square"):
     return "\n".join([f'grid = "{name}"', table("[board]", puzzle["board"] | layers), *pieces])
 
 
-def solved_puzzle(seed, with_rules, grid="square"):
-    """A puzzle and its brute force. With rules, each seed has a mix of them."""
-    return _solved_puzzle(seed, with_rules, grid)
+def solved_puzzle(seed, with_features, grid="square"):
+    """A puzzle and its brute force. With features, each seed has a mix of them."""
+    return _solved_puzzle(seed, with_features, grid)
 
 
 @cache
-def _solved_puzzle(seed, with_rules, grid):
+def _solved_puzzle(seed, with_features, grid):
     random = Random(seed)
     while True:
-        rules = (
-            {RULES[seed % len(RULES)], *random.sample(RULES, random.randint(0, 3))} if with_rules else set()
+        features = (
+            {FEATURES[seed % len(FEATURES)], *random.sample(FEATURES, random.randint(0, 3))}
+            if with_features
+            else set()
         )
-        puzzle = _puzzle(random, rules, grid)
+        puzzle = _puzzle(random, features, grid)
         try:
             brute = BruteForce(puzzle, most_nodes=4000, grid=grid)
         except TooManyError:
@@ -69,35 +71,35 @@ def _solved_puzzle(seed, with_rules, grid):
             return puzzle, brute
 
 
-def _puzzle(random, rules, grid):
+def _puzzle(random, features, grid):
     whole = _Box(random) if grid == "square" else _Round(random, grid)
     cells = whole.cells
     if random.random() < 0.3:
         cells = sorted(set(cells) - whole.symmetric_cells(random)) or cells
     board = {"cells": cells}
-    if rules & {"colours", "fits"}:
+    if features & {"colours", "fits"}:
         paint = random.choice([lambda c: "ab"[sum(c) % 2], lambda c: "a" if c[0] == 0 else "", lambda c: ""])
         board["colours"] = list(map(paint, cells))
-    if "fits" in rules:
+    if "fits" in features:
         board["fits"] = random.sample([["a", "a"], ["a", "b"], ["b", "a"], ["b", "b"]], random.randint(1, 3))
-    if "optional" in rules and (optional := sorted(whole.symmetric_cells(random) & set(cells))):
+    if "optional" in features and (optional := sorted(whole.symmetric_cells(random) & set(cells))):
         board["optional"] = optional
-    if "gaps" in rules:
+    if "gaps" in features:
         board["gaps"] = random.choice([True, 1, 2, 3])
-    parts = _cut(random, cells, whole, connected="apart" not in rules or "sphere" in grid)
-    if rules & {"optional", "gaps"} and len(parts) > 1 and random.random() < 0.7:
+    parts = _cut(random, cells, whole, connected="apart" not in features or "sphere" in grid)
+    if features & {"optional", "gaps"} and len(parts) > 1 and random.random() < 0.7:
         parts.remove(min(parts, key=len))
-    pieces = [_piece(random, rules, part, f"p{index}") for index, part in enumerate(parts)]
+    pieces = [_piece(random, features, part, f"p{index}") for index, part in enumerate(parts)]
     if grid not in ("square", "hexagon", "triangle"):
         pieces = [{**piece, "turn": "any"} for piece in pieces]
-    if "at" in rules:
+    if "at" in features:
         for piece in random.sample(pieces, min(len(pieces), random.randint(1, 2))):
             pieces[pieces.index(piece)] = {
                 "name": piece["name"],
                 "cells": piece["cells"],
                 "at": piece["cells"],
             }
-    return {"board": board, "pieces": _with_relatives(random, rules, pieces, whole)}
+    return {"board": board, "pieces": _with_relatives(random, features, pieces, whole)}
 
 
 class _Box:
@@ -170,22 +172,22 @@ def _cut(random, cells, whole, connected):
     return parts
 
 
-def _piece(random, rules, cells, name):
+def _piece(random, features, cells, name):
     piece = {
         "name": name,
         "cells": cells,
         "turn": random.choice(["any", "any", "any", "upright", "upright", "none"]),
     }
-    if rules & {"colours", "fits"} and random.random() < 0.6:
+    if features & {"colours", "fits"} and random.random() < 0.6:
         piece["colours"] = [random.choice(["", "ab"[sum(cell) % 2]]) for cell in cells]
-    if "range" in rules and random.random() < 0.7:
+    if "range" in features and random.random() < 0.7:
         piece["count"] = random.choice([[0, 1], [0, 2], [1, 3], [2, 4], "any"])
-    if "distinct" in rules and random.random() < 0.6:
+    if "distinct" in features and random.random() < 0.6:
         piece["distinct"] = True
     return piece
 
 
-def _with_relatives(random, rules, pieces, whole):
+def _with_relatives(random, features, pieces, whole):
     """Swaps some pieces for copies or mirror twins of others of the same volume, or adds twins."""
     loose = [piece for piece in pieces if "at" not in piece]
     for piece in loose:
@@ -193,6 +195,6 @@ def _with_relatives(random, rules, pieces, whole):
         twin = {**model, "cells": whole.mirrored(model["cells"])}
         if len(model["cells"]) == len(piece["cells"]) and random.random() < 0.4:
             pieces[pieces.index(piece)] = {**random.choice([model, twin]), "name": piece["name"]}
-        elif "range" in rules and random.random() < 0.3:
+        elif "range" in features and random.random() < 0.3:
             pieces.append({**twin, "name": piece["name"] + "t", "count": random.choice([[0, 1], [0, 2]])})
     return pieces

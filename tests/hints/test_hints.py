@@ -8,8 +8,9 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from contract import loaded
+from contract import loaded, loaded_with_rules
 from random_puzzles import seeds, solved_puzzle
+from random_rules import ruled_puzzle
 from running import assert_refused, run
 
 import packsat
@@ -22,10 +23,12 @@ GRIDS = ["square", "square", "hexagon", "square", "triangle", "sphere"]
 
 
 @cache
-def random_position(seed):
+def random_position(seed, has_rules=False):
     """Pieces are laid at random, whether or not they lead anywhere."""
     key, random = (seed, seed % 4 > 0, GRIDS[seed % 6]), Random(seed)
     puzzle, brute = loaded(*key), solved_puzzle(*key)[1]
+    if has_rules:
+        puzzle, brute = loaded_with_rules(seed, key[2]), ruled_puzzle(seed, key[2])[2]
     name_of = {kind: name for name, kind in brute.kind_named.items()}
     free = set(brute.colour).difference(*brute.outlines)
     placements = sorted(
@@ -50,8 +53,8 @@ def completions(brute, pieces):
     return [packing for packing in brute.packings if packing.issuperset(pieces)]
 
 
-def assert_hints_lead_to_a_packing(seed, counts=True, **options):
-    puzzle, brute, position = random_position(seed)
+def assert_hints_lead_to_a_packing(seed, counts=True, has_rules=False, **options):
+    puzzle, brute, position = random_position(seed, has_rules)
     laid = read(brute, position)
     hint = packsat.hint(puzzle, start=position, **options)
     if not brute.packings:
@@ -76,6 +79,20 @@ def assert_hints_lead_to_a_packing(seed, counts=True, **options):
         hint = packsat.hint(puzzle, start=hint.position, **options)
         assert not hint.take_back
     assert packsat.check(puzzle, hint.position) == []
+
+
+@seeds([1, 2, 3], 72)
+def test_under_rules(seed):
+    assert_hints_lead_to_a_packing(seed, has_rules=True, backend=["auto", "cpsat", "auto", "pysat"][seed % 4])
+
+
+@seeds([1, 3, 7], 72)
+def test_completions_under_rules(seed):
+    puzzle, brute, position = random_position(seed, has_rules=True)
+    position = replace(position, pieces=position.pieces[:2])
+    expected = completions(brute, read(brute, position))
+    assert packsat.count(puzzle, start=position, up_to="none").count == len(expected)
+    assert bool(packsat.solve(puzzle, start=position)) == bool(expected)
 
 
 @seeds([*range(6), 16, 28, 65], 300)

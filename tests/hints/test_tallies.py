@@ -5,13 +5,12 @@ import sqlite3
 from collections import Counter
 from contextlib import closing
 from functools import cache
-from itertools import product
 from random import Random
 
 import pytest
-from brute_force import BruteForce
 from contract import CONVENTIONS, puzzle_of
 from random_puzzles import seeds, solved_puzzle
+from random_rules import ruled_puzzle, with_twins
 from running import assert_refused, run
 
 import packsat
@@ -35,24 +34,14 @@ count = [0, 1]
 """
 
 
-def with_twins(random):
-    """Mirror twins in unlike ranges, so that only some packings have a mirror image, with other pieces."""
-    ell, step = [(0, 0), (1, 0), (2, 0), (0, 1)], [(0, 0), (1, 0), (1, 1), (2, 1)]
-    shapes = [*(twin for cells in (ell, step) for twin in (cells, [(2 - x, y) for x, y in cells])), ell[:3]]
-    pieces = [
-        {"name": f"p{at}", "cells": cells, "turn": "upright", "count": [0, random.randint(1, 2)]}
-        for at, cells in enumerate(shapes)
-    ]
-    board = {"cells": list(product(range(3), range(random.randint(3, 4)))), "gaps": random.randint(1, 2)}
-    description = {"board": board, "pieces": pieces}
-    return description, BruteForce(description)
-
-
 @cache
-def expected_tallies(seed):
+def expected_tallies(seed, has_rules):
     """A puzzle in which each kind has one name, and its rows for each tally and convention."""
     grid = GRIDS[seed % 6]
     description, brute = with_twins(Random(seed)) if seed % 6 == 0 else solved_puzzle(seed, True, grid)
+    rules = []
+    if has_rules:
+        description, rules, brute = ruled_puzzle(seed, grid)
     name_of = {kind: name for name, kind in brute.kind_named.items()}
     pieces = [
         {**p, "name": name_of.get(brute.kind_named.get(p["name"]), p["name"])} for p in description["pieces"]
@@ -69,15 +58,18 @@ def expected_tallies(seed):
         ordered = sorted(empty, key=lambda cell: [(each < 0, abs(each)) for each in cell])
         return " ".join(":".join(map(str, cell[: 2 if brute.flat else 3])) for cell in ordered)
 
-    return puzzle_of({**description, "pieces": pieces}, grid), {
+    # A rule may name any copy, so each name stays known as that of a piece that is never used.
+    unused = [{**p, "count": [0, 0]} for p in description["pieces"] if rules and "at" not in p]
+    pieces += [p for p in unused if p["name"] not in name_of.values()]
+    return packsat.load(puzzle_of({**description, "pieces": pieces}, grid), rules=rules), {
         (by, up_to): Counter(min(map(key, same)) for same in set(brute.classes(up_to).values()))
         for by, key in [("pieces", used), ("gaps", gaps)]
         for up_to in CONVENTIONS
     }
 
 
-def assert_tallies_agree(seed, **options):
-    puzzle, tallies = expected_tallies(seed)
+def assert_tallies_agree(seed, has_rules=False, **options):
+    puzzle, tallies = expected_tallies(seed, has_rules)
     for (by, up_to), expected in tallies.items():
         result = packsat.tally(puzzle, by, up_to=up_to, **options)
         assert (result.rows, result.count, result.complete) == (expected, expected.total(), True), (by, up_to)
@@ -87,6 +79,11 @@ def assert_tallies_agree(seed, **options):
 @seeds([0, 2, 6, 9, 10, 26], 240)
 def test_against_the_brute_force(seed):
     assert_tallies_agree(seed)
+
+
+@seeds([1, 25], 96)
+def test_under_rules(seed):
+    assert_tallies_agree(seed, has_rules=True, backend="cpsat" if seed % 8 == 7 else "auto")
 
 
 @seeds([0], 48)

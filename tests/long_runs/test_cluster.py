@@ -53,6 +53,8 @@ def test_a_worker_killed_midway_changes_nothing(cluster):
         # The worker that is left drops a stopped run's cubes, or it could not do the next.
         assert not packsat.count("one-sided-9x10", backend="cpsat", client=client, time_limit=5).complete
         assert int(packsat.count("soma-bathtub", backend="pysat", client=client, time_limit=120)) == 79
+        ruled = packsat.load("pentominoes-6x10", rules=["colourable 3", lambda view: [([1, 2], 0, 1)]])
+        assert int(packsat.count(ruled, client=client)) == 1022
     listed = ["solve", "pentominoes-6x10", "--all", "-f", "code"]
     assert run(*listed, "--scheduler", cluster.address).stdout == run(*listed).stdout
     assert (

@@ -21,7 +21,7 @@ def test_fixed_pieces(backend, seed):
 
 @every_backend
 @seeds([*MIXES[:24], MIXES[-1]], len(MIXES))
-def test_mixes_of_rules(backend, seed):
+def test_mixes_of_features(backend, seed):
     assert_agrees_with_brute_force(seed, True, backend=backend)
 
 
