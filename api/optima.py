@@ -22,7 +22,7 @@ from packsat.search.results import Optimum
 def maximize(puzzle: Source, objective: str = "cells", **options: Unpack[OptionValues]) -> Optimum:
     """Returns the partial packing that covers most "cells" or has most "pieces".
 
-    Any piece may be left out, and any cell may stay empty. All other rules hold.
+    Any piece may be left out, and any cell may stay empty. A puzzle with rules is refused.
 
     >>> best = maximize("mutilated-chessboard", "pieces")
     >>> best.value, best.proved
