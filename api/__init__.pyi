@@ -1,7 +1,9 @@
 """The public names, and where each is defined."""
 
+from .challenges import cards as cards
 from .comparisons import compare as compare
 from .formulas import encode as encode, prove as prove, register_encoding as register_encoding
+from .models.card import Card as Card
 from .models.errors import (
     InputError as InputError,
     InternalError as InternalError,
@@ -21,6 +23,7 @@ from .puzzles import (
     load as load,
     loads as loads,
 )
+from .search.cards.deck import Cards as Cards
 from .search.enumeration import Packings as Packings
 from .search.hints.hint import Hint as Hint
 from .search.results import (

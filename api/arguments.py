@@ -34,20 +34,28 @@ def _is_whole(value: Any) -> bool:
     return _is_number(value) and value % 1 == 0
 
 
+def _is_file(value: object) -> bool:
+    return isinstance(value, str | PathLike) or hasattr(value, "read")
+
+
 _RULES_BY_NAMES = {
     "puzzle source": _one_of(
         "a puzzle, a mapping, a path or a name from the catalogue", Puzzle, Mapping, str, PathLike
     ),
     "puzzles": _one_of("a puzzle or several", Puzzle, PathLike, Iterable),
     "pieces board": _one_of("a path or a name", str, PathLike),
-    "output checkpoint proof file": _one_of("a path", str, PathLike),
+    "output checkpoint proof": _one_of("a path", str, PathLike),
+    "file": _Rule("a path or an open file", _is_file),
     "text": _one_of("text or bytes", str, bytes, bytearray),
-    "start": _one_of("a packing, such as one from read_packings(puzzle, file, partial=True)", Packing),
-    "packings": _one_of("one packing or a path", Packing, str, PathLike),
+    "start": _one_of("a packing, a position as text, a mapping or a path", Packing, str, Mapping, PathLike),
+    "packings": _Rule(
+        "one packing, a path or an open file", lambda it: isinstance(it, Packing) or _is_file(it)
+    ),
     "backend up_to encoding sat_solver format objective open name by": _one_of("a name", str),
     "backends encodings sat_solvers tasks": _one_of("a name or a list of names", Iterable),
     "block": _one_of("a list of cells or labels", Iterable),
-    "threads seed width": _Rule("a whole number", _is_whole),
+    "threads seed width number": _Rule("a whole number", _is_whole),
+    "given": _Rule('a whole number or "fewest"', lambda it: _is_whole(it) or it == "fewest"),
     "problem": _one_of("a whole number", SupportsIndex),
     "seeds": _Rule("a whole number or a list", lambda value: _is_whole(value) or isinstance(value, Iterable)),
     "time_limit unit clearance": _Rule("a number", _is_number),

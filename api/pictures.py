@@ -1,10 +1,13 @@
 """Drawing packings and puzzles, and reading and checking saved packings."""
 
+import io
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from threading import Event
+from typing import Any
 
 from packsat.arguments import checked
 from packsat.assembly.bodies import always_comes_apart, has_overhang
@@ -14,10 +17,12 @@ from packsat.decoders.drawing.style import Style, bed_sides
 from packsat.decoders.rendering import Renderer
 from packsat.formats.files import write_set
 from packsat.formats.loading import Source
+from packsat.formats.packings.json_lines import as_json
 from packsat.formats.packings.reading import with_faults
 from packsat.formats.packings.repeats import Repeats
-from packsat.formats.text import File
+from packsat.formats.text import File, name_of
 from packsat.models.budget import Budget
+from packsat.models.card import Card
 from packsat.models.checks.replay import first_fault_in_moves
 from packsat.models.checks.verifier import Verifier
 from packsat.models.errors import InputError, NoAssemblyOrderError, notify
@@ -25,10 +30,12 @@ from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.puzzles import load
 
+Position = Packing | str | Mapping[str, Any] | os.PathLike[str]
+
 
 @checked
 def render(
-    subject: Packing | Puzzle,
+    subject: Packing | Puzzle | Sequence[Card],
     format: str | None = None,
     *,
     output: str | os.PathLike[str] | None = None,
@@ -45,6 +52,7 @@ def render(
     cancel: Event | None = None,
 ) -> str | bytes | list[str | bytes]:
     """Returns the picture of a packing, or of a puzzle's pieces and board, and writes it to any `output`.
+    Cards give a booklet, in the formats grid, json, svg and pdf.
 
     The result is text, except for pdf, png, stl, 3mf and anything compressed. For a mesh with a `bed`,
     such as (220, 220), it is a list with one file for each bed. Several go to set-1.stl, set-2.stl...
@@ -54,9 +62,9 @@ def render(
     . . . .
     . . . .
     """
-    if not isinstance(subject, Packing | Puzzle):
-        raise InputError(f"render needs a packing or a puzzle, not {type(subject).__name__}")
     path = None if output is None else Path(output)
+    if not isinstance(subject, Packing | Puzzle):
+        return _rendered_cards(subject, format, path, colour)
     puzzle = subject.puzzle if isinstance(subject, Packing) else subject
     style = Style(colour, open, tunnels, unit, clearance, bed_sides(bed), with_box, slack, wall)
     draw = Renderer.choose(puzzle, format, path, gzip, style, shows_packing=isinstance(subject, Packing))
@@ -68,6 +76,21 @@ def render(
     if path is not None:
         write_set(path, contents)
     return contents if bed is not None and draw.format.is_mesh else contents[0]
+
+
+def _rendered_cards(
+    cards: Sequence[Card], format: str | None, path: Path | None, colour: bool
+) -> str | bytes:
+    from packsat.decoders.cards import booklet, booklet_format
+
+    if not (isinstance(cards, Sequence) and cards and all(isinstance(each, Card) for each in cards)):
+        raise InputError(
+            f"render needs a packing, a puzzle or at least one card, not this {type(cards).__name__}"
+        )
+    content = booklet(cards, booklet_format(format, path), colour)
+    if path is not None:
+        write_set(path, [content])
+    return content
 
 
 def with_steps(packing: Packing, renderer: Renderer, budget: Budget) -> Packing:
@@ -101,11 +124,31 @@ def warn_of_walls(puzzle: Puzzle, open: str | None) -> None:
 
 @checked
 def read_packings(puzzle: Source, file: File, *, partial: bool = False) -> Iterator[Packing]:
-    """Yields the packings in a file ("-": standard input) of JSON, codes, grids or a SAT solver's answers.
+    """Yields the packings in a file of JSON, codes, grids or a SAT solver's answers.
 
-    A faulty one raises InputError. With `partial`, they may lack pieces.
+    The file is a path, "-" for standard input, or open. A faulty packing raises InputError.
+    With `partial`, they may lack pieces.
     """
     yield from _sound(with_faults(load(puzzle), file, partial))
+
+
+def position_of(puzzle: Puzzle, start: Position) -> Packing:
+    """Returns the one position that a `start` stands for. A text is what a file would hold."""
+    if isinstance(start, Packing):
+        return start
+    content = as_json(start, puzzle) if isinstance(start, Mapping) else start
+    file = io.StringIO(content) if isinstance(content, str) else content
+    try:
+        first, *more = islice(_sound(with_faults(puzzle, file, partial=True)), 2)
+    except InputError as error:
+        if isinstance(start, str) and os.path.isfile(start):  # noqa: PTH113 (Path's own raises for a long name)
+            raise InputError(f"`start` takes a text for the position itself; give Path({start!r})") from None
+        if isinstance(start, Mapping):  # its place would begin with a line of the JSON
+            raise InputError(error.cause, "`start`", *error.place[2:]) from None
+        raise
+    if more:
+        raise InputError("`start` takes one position, and this holds several", name_of(file))
+    return first
 
 
 def packings_to_draw(puzzle: Puzzle, file: File) -> Iterator[Packing]:

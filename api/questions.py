@@ -9,7 +9,7 @@ from packsat.formats.loading import Source
 from packsat.models.budget import Budget
 from packsat.models.errors import notify, require_choice, warn_of_idle
 from packsat.models.lattice import UpTo
-from packsat.models.packing import Packing
+from packsat.pictures import Position, position_of
 from packsat.puzzles import load
 from packsat.search.context import Search
 from packsat.search.options import Options, OptionValues
@@ -24,7 +24,7 @@ _DEFAULTS = {each.name: each.default for each in (*fields(Question), *fields(Opt
 
 def question_of(
     source: Source,
-    start: Packing | None = None,
+    start: Position | None = None,
     buildable: bool = False,
     side: str | None = None,
     tally_by: str | None = None,
@@ -36,7 +36,7 @@ def question_of(
         require_slides(
             puzzle, "`by=level`" if tally_by == "level" else "`buildable`" if buildable else "`open`"
         )
-    position = None if start is None else Start(puzzle, start)
+    position = None if start is None else Start(puzzle, position_of(puzzle, start))
     return Question(
         puzzle, position, buildable=buildable, holds_start=buildable, side=side, tally_by=tally_by
     )

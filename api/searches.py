@@ -11,6 +11,7 @@ from packsat.models.errors import InputError, require_choice
 from packsat.models.packing import Packing
 from packsat.models.progress import ProgressCallback
 from packsat.notebook import progress_bar
+from packsat.pictures import Position, position_of
 from packsat.puzzles import load
 from packsat.questions import question_of, search_for, without
 from packsat.search.enumeration import Enumeration, Packings
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 def solve(
     puzzle: Source,
     *,
-    start: Packing | None = None,
+    start: Position | None = None,
     buildable: bool = False,
     open: str | None = None,
     **options: Unpack[OptionValues],
@@ -60,7 +61,7 @@ def answer_to(question: Question, options: OptionValues) -> Result:
 def packings(
     puzzle: Source,
     *,
-    start: Packing | None = None,
+    start: Position | None = None,
     buildable: bool = False,
     progress: ProgressCallback | None = None,
     client: object = None,
@@ -87,7 +88,7 @@ def packings_for(
 def count(
     puzzle: Source,
     *,
-    start: Packing | None = None,
+    start: Position | None = None,
     buildable: bool = False,
     on_solution: Callable[[Packing], object] | None = None,
     progress: ProgressCallback | None = None,
@@ -118,7 +119,7 @@ def tally(
     puzzle: Source,
     by: str,
     *,
-    start: Packing | None = None,
+    start: Position | None = None,
     buildable: bool = False,
     progress: ProgressCallback | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
@@ -140,7 +141,7 @@ def tally(
 
 @checked
 def estimate(
-    puzzle: Source, *, start: Packing | None = None, buildable: bool = False, **options: Unpack[OptionValues]
+    puzzle: Source, *, start: Position | None = None, buildable: bool = False, **options: Unpack[OptionValues]
 ) -> Estimate:
     """Returns a guess of the count and its time, from `time_limit` seconds of probing; by default four."""
     from packsat.search.estimation import estimated
@@ -150,7 +151,7 @@ def estimate(
 
 
 @checked
-def hint(puzzle: Source, *, start: Packing | None = None, **options: Unpack[OptionValues]) -> "Hint":
+def hint(puzzle: Source, *, start: Position | None = None, **options: Unpack[OptionValues]) -> "Hint":
     """Returns one more piece for the partial packing `start`, after the fewest to take back from a dead end.
 
     The piece is one that most completions have, if they can be counted in about a second, or in half of
@@ -167,4 +168,5 @@ def hint(puzzle: Source, *, start: Packing | None = None, **options: Unpack[Opti
     options = without(options, "up_to", "a hint counts with no symmetry removed")
     search = search_for(Question(loaded), "find", options)
     search.solver("list")  # refuses what can only find one packing
-    return hint_for(search, Start(loaded, start or Packing(loaded, loaded.board, ())))
+    position = Packing(loaded, loaded.board, ()) if start is None else position_of(loaded, start)
+    return hint_for(search, Start(loaded, position))

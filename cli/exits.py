@@ -45,7 +45,7 @@ _OTHER_NAMES = {
     "catalogue": "list",
 }
 _SAME_NAMES = (
-    "backend bed block board box buildable by checkpoint clearance convert cubes fit format gaps hint "
+    "backend bed block board box buildable by checkpoint clearance convert cubes fit format gaps given hint "
     "maximize open pieces problem slack solid solve solver_log spare threads time_limit tunnels unit up_to "
     "wall width with_box"
 )

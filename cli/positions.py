@@ -1,7 +1,6 @@
 """Starting from pieces that already lie on the board: the option `--from`, and the `hint` command."""
 
 import json
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -39,12 +38,9 @@ FromOption = Annotated[
 
 
 def position_in(file: Path | None, puzzle: Puzzle) -> Packing | None:
-    if file is None:
-        return None
-    first, *more = islice(packsat.read_packings(puzzle, str(file), partial=True), 2)
-    if more:
-        raise InputError("--from takes one position, and this file holds several", file)
-    return first
+    from packsat.pictures import position_of
+
+    return None if file is None else position_of(puzzle, file)
 
 
 @taking(load=puzzle_options, output=output_options, flags=search_options)

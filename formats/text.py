@@ -14,7 +14,7 @@ from typing import IO, Any
 from packsat.models import limits
 from packsat.models.errors import InputError, notify, shown
 
-File = str | os.PathLike[str]  # "-" is standard input
+File = str | os.PathLike[str] | IO[str] | IO[bytes]  # "-" is standard input
 
 # What editors save. Among all encodings, a file of a few lines gives too little to choose by.
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "cp1252"]
@@ -84,8 +84,8 @@ def _blocks_of(file: IO[bytes], name: str, trickles: bool) -> Iterator[str]:
 
 def name_of(source: File | bytes) -> str:
     """Returns what messages call the input."""
-    if isinstance(source, bytes):
-        return "the text"
+    if not isinstance(source, str | os.PathLike):
+        return str(getattr(source, "name", "the text"))
     return "standard input" if os.fspath(source) == "-" else os.fspath(source) or "''"
 
 
@@ -141,6 +141,10 @@ class _Previewed(io.RawIOBase):
 def _binary(source: File | bytes) -> AbstractContextManager[IO[bytes]]:
     if isinstance(source, bytes):
         return io.BytesIO(source)
+    if not isinstance(source, str | os.PathLike):
+        content = source.read()
+        # The byte order mark leaves no doubt about the encoding.
+        return io.BytesIO(content.encode("utf-8-sig", "replace") if isinstance(content, str) else content)
     if os.fspath(source) == "-":
         return nullcontext(sys.stdin.buffer) if sys.stdin else io.BytesIO()
     return Path(os.path.expanduser(source)).open("rb")  # noqa: PTH111 (Path's own raises for an unknown user)

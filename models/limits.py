@@ -13,6 +13,7 @@ PIECE_CELLS = 100_000  # of all pieces but plain boxes: making a puzzle turns ea
 PLACEMENTS = 3_000_000
 COVERINGS = 60_000_000  # the cells of all placements together
 CLAUSES = 30_000_000
+CARDS = 10_000
 RULES = 1000
 RULED_PLACEMENTS = 300_000  # a rule gets each placement as an object
 RULE_LITERALS = 10_000_000  # in the constraints of one rule

@@ -12,6 +12,7 @@ from packsat.models.lattice import Cell, add
 from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
+from packsat.models.rules import NamedRule, Rule
 from packsat.models.shape import Box, Shape
 from packsat.models.words import counted, listed
 
@@ -24,6 +25,15 @@ _UNSAFE = re.compile(
     "\ufffe\uffff\ud800-\udfff]"  # these are not allowed in XML
     r"|[^\S ]"  # any space but the plain one
 )
+_RULE_TEXTS = {
+    "border": "{names} must reach the edge",
+    "inside": "{names} must not reach the edge",
+    "touch": "every {0} must touch a {1}",
+    "apart": "no two of {names} may touch",
+    "no-crossroads": "no four pieces may meet at a point",
+    "fault-free": "every grid line across the board must cut a piece",
+    "colourable": "{0} colours must be enough for touching pieces to differ",
+}
 
 
 def printable(text: str) -> str:
@@ -116,6 +126,13 @@ def entry_heading(piece: Piece) -> str:
     else:
         use = counted(piece.most, "piece") if piece.least == piece.most else f"{piece.least} to {piece.most}"
     return f"{printable(piece.name)}: {use}"
+
+
+def rule_text(rule: Rule) -> str:
+    """Returns what a rule asks of a player, in plain words. Of a function, only the name is known."""
+    if not isinstance(rule, NamedRule):
+        return str(rule).replace("_", " ")
+    return _RULE_TEXTS[rule.name].format(*rule.arguments, names=listed(rule.arguments) or "all pieces")
 
 
 def board_heading(puzzle: Puzzle) -> str:

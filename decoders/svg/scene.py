@@ -20,7 +20,7 @@ _LARGEST_SCALE = 36.0
 _LABEL_ROOM = 24.0  # thin cells, such as triangles, may be enlarged until they are this thick
 _LEAST_RULED_SCALE = 10
 _DARK, _PALE = 80, 215  # brightness, out of 255
-_PAPER: Colour = (250, 250, 248)  # an empty cell must look lighter than a pale piece
+PAPER: Colour = (250, 250, 248)  # an empty cell must look lighter than a pale piece
 
 
 @dataclass(frozen=True)
@@ -90,4 +90,4 @@ def step_scene(whole: Scene, resting: Mapping[int, Shape], moving: Mapping[int, 
         for pieces, brightness in ((resting, _PALE), (moving, _DARK))
         for at, shape in pieces.items()
     ]
-    return replace(whole, items=items, finished=False, ground=_PAPER)
+    return replace(whole, items=items, finished=False, ground=PAPER)

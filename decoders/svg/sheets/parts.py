@@ -71,6 +71,11 @@ def _with_their_twins(packing: Packing, names: Sequence[str]) -> Iterator[dict[s
             yield {name: shape, twin: shape.moved(mirror)}
 
 
+def clearest_way_to_hold(piece: Piece, flat: bool) -> Shape:
+    shapes = _ways_to_hold(piece, flat)
+    return shapes[0] if flat else with_fewest_layers(_clearest(shapes, []))
+
+
 def _ways_to_hold(piece: Piece, flat: bool) -> tuple[Shape, ...]:
     """Returns the orientations that a hand can give a piece, even one that the puzzle does not let turn."""
     if piece.turn == "none":

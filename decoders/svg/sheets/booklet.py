@@ -1,0 +1,113 @@
+"""A booklet of challenge cards: several to a page, and the solutions on pages of their own at the back."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from packsat.decoders.drawing import captions
+from packsat.decoders.drawing.colours import at_brightness
+from packsat.decoders.drawing.piece_colours import colour_of_name
+from packsat.decoders.registry import OutputFile
+from packsat.decoders.svg.corner_view import from_a_corner
+from packsat.decoders.svg.figure import Figure, caption, in_rows, shrunk, stacked
+from packsat.decoders.svg.scene import PAPER, Item, Scene, frame_around, packing_scene, scale_for
+from packsat.decoders.svg.sheets import pages
+from packsat.decoders.svg.sheets.layer_plan import layer_plan
+from packsat.decoders.svg.sheets.parts import clearest_way_to_hold
+from packsat.decoders.svg.top_view import JOINS_KEY, from_above, layer_runs
+from packsat.models.card import NOT_TESTED, TIERS, Card
+from packsat.models.packing import Packing
+from packsat.models.piece import Piece
+from packsat.models.puzzle import Puzzle
+
+_CARD_WIDTH = (pages.WIDTH - pages.GAP) / 2
+_FLAT_SOLUTION_WIDTH = (pages.WIDTH - 2 * pages.GAP) / 3
+_BOARD_HEIGHT, _SOLUTION_HEIGHT = 190, 130
+_PIECE_ROOM, _LARGEST_PIECE_SCALE = 62, 14  # for the pictures of the pieces that are left
+_PALE = 232  # the brightness, out of 255, of a solution's given pieces
+
+
+def as_svg(cards: Sequence[Card]) -> str:
+    return pages.as_one_document(_pages(cards), _title(cards))
+
+
+def as_pdf(cards: Sequence[Card]) -> str | bytes:
+    from packsat.decoders.svg.converting import converted
+
+    def draw() -> list[OutputFile]:
+        return [OutputFile(pages.as_document(page, _title(cards))) for page in _pages(cards)]
+
+    return converted(draw, "pdf").content
+
+
+def _title(cards: Sequence[Card]) -> str:
+    return cards[0].position.puzzle.title or "Challenges"
+
+
+def _pages(cards: Sequence[Card]) -> list[Figure]:
+    puzzle, numbered = cards[0].position.puzzle, list(enumerate(cards, 1))
+    front = [_heading(_title(cards), list(_instructions(puzzle))), *(_card(*each) for each in numbered)]
+    back = [
+        _heading("Solutions", ["The pieces of the card are pale."]),
+        *(_solution(*each) for each in numbered),
+    ]
+    return pages.numbered(pages.filled_with(front) + pages.filled_with(back))
+
+
+def _heading(title: str, lines: Sequence[str]) -> Figure:
+    words = (caption(line, 12, width=pages.WIDTH) for line in lines)
+    return replace(stacked([caption(title, 24, bold=True, width=pages.WIDTH), *words], 2), width=pages.WIDTH)
+
+
+def _instructions(puzzle: Puzzle) -> Iterator[str]:
+    yield "Lay out the pieces as a card shows them, and add those that are left. There is exactly one way."
+    if puzzle.rules:
+        yield f"Rules: {'; '.join(map(captions.rule_text, puzzle.rules))}."
+    if puzzle.lattice.has_balls and not puzzle.flat:
+        yield f"{JOINS_KEY}."
+    yield f"The tiers run from {TIERS[0]} to {TIERS[-1]}. {NOT_TESTED}"
+
+
+def _card(number: int, card: Card) -> Figure:
+    scene = replace(packing_scene(card.position, 1), ground=PAPER)
+    left = in_rows(_pieces_left(card, scene), _CARD_WIDTH, 9)
+    pictures = [_views(scene, card.position, _CARD_WIDTH, _BOARD_HEIGHT), caption("Pieces left", 11), left]
+    return pages.panel(f"{number} · {card.tier.capitalize()}", [], pictures, _CARD_WIDTH)
+
+
+def _solution(number: int, card: Card) -> Figure:
+    scene, given = packing_scene(card.solution, 1), {piece.shape for piece in card.position.pieces}
+    items = [
+        replace(it, colour=at_brightness(it.colour, _PALE)) if it.shape in given else it for it in scene.items
+    ]
+    width = _FLAT_SOLUTION_WIDTH if card.solution.board.flat else _CARD_WIDTH
+    views = _views(replace(scene, items=items), card.solution, width, _SOLUTION_HEIGHT)
+    return pages.panel(f"Solution {number}", [], [views], width)
+
+
+def _views(scene: Scene, packing: Packing, width: float, height: float) -> Figure:
+    """Returns a flat board from above, or a solid one layer by layer, which hides nothing."""
+    legend = caption(";  ".join(captions.legend(packing)), pages.SMALL_FONT, width=width)
+    if not packing.board.flat:
+        return stacked([layer_plan(scene, layer_runs(scene), width, height, packing.board.shape), legend], 3)
+    across, down, _ = scene.extent.size
+    scale = min(
+        scale_for(side, room, packing.puzzle.lattice) for side, room in ((across, width), (down, height))
+    )
+    return stacked([from_above(replace(scene, scale=scale), 0), legend], 3)
+
+
+def _pieces_left(card: Card, whole: Scene) -> Iterator[Figure]:
+    """Yields each piece under its name. It is drawn as the puzzle has it, which gives nothing away."""
+    puzzle = card.position.puzzle
+    for piece in card.pieces_left:
+        picture = shrunk(_picture(piece, puzzle, whole), 2 * _PIECE_ROOM, _PIECE_ROOM)
+        yield pages.named(captions.entry_heading(piece), picture)
+
+
+def _picture(piece: Piece, puzzle: Puzzle, whole: Scene) -> Figure:
+    shape = clearest_way_to_hold(piece, puzzle.flat)
+    item = Item(shape, colour_of_name(puzzle, piece.name))
+    scene = Scene([item], frame_around(shape), _LARGEST_PIECE_SCALE, whole.paints)
+    if puzzle.flat or (shape.lattice.has_balls and shape.size[2] == 1):
+        return from_above(scene, shape.origin[2])
+    return from_a_corner(scene)

@@ -1,0 +1,1 @@
+"""Challenge cards: start positions with exactly one completion. Start with `deck.py`."""
