@@ -47,7 +47,7 @@ _RULES_BY_NAMES = {
     "backend up_to encoding sat_solver format objective open name by": _one_of("a name", str),
     "backends encodings sat_solvers tasks": _one_of("a name or a list of names", Iterable),
     "block": _one_of("a list of cells or labels", Iterable),
-    "threads seed width": _Rule("a whole number", _is_whole),
+    "threads seed width shuffle": _Rule("a whole number", _is_whole),
     "problem": _one_of("a whole number", SupportsIndex),
     "seeds": _Rule("a whole number or a list", lambda value: _is_whole(value) or isinstance(value, Iterable)),
     "time_limit unit clearance": _Rule("a number", _is_number),
@@ -57,7 +57,7 @@ _RULES_BY_NAMES = {
     "cpsat_params": _one_of("a mapping of names to values", Mapping),
     "on_solution on_trial progress at_most_one formulation": _Rule("a function", callable),
     "cancel": _one_of("a threading.Event", Event),
-    "look_ahead": _Rule("True or False", lambda it: _is_number(it) or it == "both"),
+    "look_ahead untuned": _Rule("True or False", lambda it: _is_number(it) or it == "both"),
     "client": _Rule("a Dask client or an address", lambda it: isinstance(it, str) or hasattr(it, "submit")),
 }
 # A name means the same in every function that takes it.

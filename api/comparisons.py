@@ -14,11 +14,11 @@ from packsat.models.errors import InputError, InternalError, require_choice
 from packsat.models.lattice import UpTo
 from packsat.models.puzzle import Puzzle
 from packsat.puzzles import load
-from packsat.search.comparison.set_ups import look_aheads_of, set_ups_of
+from packsat.search.comparison.set_ups import blank_trials, set_ups_of
 from packsat.search.comparison.table import Comparison
 from packsat.search.comparison.trial import Trial, measured
 from packsat.search.context import Search
-from packsat.search.options import Options
+from packsat.search.options import Options, choose_backend
 from packsat.search.question import Question
 
 Names = str | Iterable[str]
@@ -40,6 +40,8 @@ def compare(
     symmetry: bool = True,
     cubes: bool = True,
     look_ahead: bool | Literal["both"] = False,
+    untuned: bool | Literal["both"] = False,
+    cpsat_params: Mapping[str, object] | None = None,
     on_trial: Callable[[Trial], object] | None = None,
     cancel: Event | None = None,
 ) -> Comparison:
@@ -48,16 +50,17 @@ def compare(
     The set-ups are all pairings that work of the back ends, encodings and SAT solvers; "all" names each of
     them. The time limit is for each task. If two answers contradict each other, it raises InternalError.
     A mapping gives the puzzles their names, so a puzzle that is itself a mapping goes in a list.
-    The SAT back ends count without looking ahead, unless `look_ahead` is True or "both".
+    The SAT back ends count without looking ahead, unless `look_ahead` is True or "both". With `untuned`
+    they keep their solvers' own settings, and get the whole formula. `cpsat_params` go to the runs of cpsat.
     """
-    options = Options(time_limit=time_limit, symmetry=symmetry, cubes=cubes)
-    set_ups = set_ups_of(_listed(backends), _listed(encodings), _listed(sat_solvers))
+    options = Options(time_limit=time_limit, symmetry=symmetry, cubes=cubes, cpsat_params=cpsat_params or {})
+    set_ups = set_ups_of(_listed(backends), _listed(encodings), _listed(sat_solvers), options, untuned)
     seeds, tasks = _seeds(seeds, options), _tasks(_listed(tasks))
-    trials = []
-    ways = [(set_up, each) for set_up in set_ups for each in look_aheads_of(set_up, look_ahead, options)]
-    for (name, puzzle), (set_up, looks_ahead), seed in product(_named(puzzles).items(), ways, seeds):
+    choose_backend(options, "count" if "count" in tasks else "find")  # bad parameters are refused at once
+    trials, blanks = [], blank_trials(set_ups, options, look_ahead, untuned)
+    for (name, puzzle), blank, seed in product(_named(puzzles).items(), blanks, seeds):
         search = Search(Question(puzzle, up_to=up_to), options, Budget(cancel=cancel))
-        trials.append(measured(Trial(name, *set_up, seed, look_ahead=looks_ahead), search, tasks))
+        trials.append(measured(replace(blank, puzzle=name, seed=seed), search, tasks))
         if on_trial is not None:
             on_trial(trials[-1])
     comparison = Comparison(trials)

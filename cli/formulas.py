@@ -9,12 +9,14 @@ import typer
 import packsat
 from packsat.cli.exits import say
 from packsat.cli.options import (
+    CpSatParamOption,
     CubesOption,
     EncodingOption,
     Loader,
     PuzzleArgument,
     SymmetryOption,
     UpToOption,
+    key_and_value,
     puzzle_options,
     taking,
 )
@@ -93,6 +95,13 @@ def comparison_options(
         bool,
         typer.Option("--no-look-ahead", help="Count without it (the default). Give both to compare them."),
     ] = False,
+    untuned: Annotated[
+        bool, typer.Option("--untuned", help="The solvers' own settings, on the whole formula.")
+    ] = False,
+    tuned: Annotated[
+        bool, typer.Option("--tuned", help="packsat's settings (the default). Give both to compare them.")
+    ] = False,
+    cpsat_param: CpSatParamOption = None,
 ) -> dict[str, Any]:
     lists = {"backends": backend, "encodings": encoding, "sat_solvers": sat_solver, "tasks": task}
     split = {
@@ -104,6 +113,8 @@ def comparison_options(
         "symmetry": symmetry,
         "cubes": cubes,
         "look_ahead": "both" if look_ahead and no_look_ahead else look_ahead,
+        "untuned": "both" if untuned and tuned else untuned,
+        "cpsat_params": dict(map(key_and_value, cpsat_param or [])),
     }
     return {**split, **switches, "seeds": seeds, "time_limit": time_limit, "up_to": up_to}
 

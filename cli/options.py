@@ -151,6 +151,9 @@ BuildableOption = Annotated[
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as a JSON object.")]
 SymmetryOption = Annotated[bool, typer.Option(help="Search only one of each set of symmetric packings.")]
 CubesOption = Annotated[bool, typer.Option(help="Cut the search into parts, called cubes.")]
+CpSatParamOption = Annotated[
+    list[str] | None, typer.Option(metavar="KEY=VALUE", help="A parameter for CP-SAT. Repeat it for more.")
+]
 EncodingOption = Annotated[
     str | None,
     typer.Option(
@@ -210,10 +213,7 @@ def search_options(
     sat_solver: Annotated[
         str | None, typer.Option(metavar="NAME", help="One of PySAT's, such as cadical195 or kissat404.")
     ] = None,
-    cpsat_param: Annotated[
-        list[str] | None,
-        typer.Option(metavar="KEY=VALUE", help="A parameter for CP-SAT. Repeat it for more."),
-    ] = None,
+    cpsat_param: CpSatParamOption = None,
     solver_log: Annotated[bool, typer.Option("--solver-log", help="Show the solver's own log.")] = False,
     stats: Annotated[bool, typer.Option("--stats", help="Report the model's size and the effort.")] = False,
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="No notices or progress.")] = False,
@@ -232,13 +232,13 @@ def search_options(
         "precheck": precheck,
         "encoding": encoding,
         "sat_solver": sat_solver,
-        "cpsat_params": dict(map(_key_and_value, cpsat_param or [])),
+        "cpsat_params": dict(map(key_and_value, cpsat_param or [])),
         "solver_log": solver_log,
     }
     return SearchFlags(options, stats, quiet)
 
 
-def _key_and_value(text: str) -> tuple[str, str]:
+def key_and_value(text: str) -> tuple[str, str]:
     key, equals, value = text.partition("=")
     if not equals:
         raise InputError(f"--cpsat-param takes KEY=VALUE, such as symmetry_level=2, not {text!r}")

@@ -52,6 +52,7 @@ class Options:
     cpsat_params: Mapping[str, object] = field(default_factory=dict)  # fields of CP-SAT's SatParameters
     solver_log: bool = False  # True: the solver writes its own log to standard error
     always_looks_ahead: bool = False  # True: even where that does not pay, so that a comparison can time it
+    untuned: bool = False  # True: the solver keeps its own settings, so that a comparison can time those
 
     def __post_init__(self) -> None:
         # Not every solver takes NumPy's numbers, or 2.0 for 2.
@@ -122,6 +123,7 @@ def _settings(options: Options, backend: Backend, task: Task) -> Settings:
         sat_solver=options.sat_solver,
         cpsat_params=dict(options.cpsat_params),
         solver_log=options.solver_log,
+        untuned=options.untuned,
     )
 
 
@@ -141,6 +143,8 @@ def _demands(options: Options) -> dict[str, list[Backend]]:
         demands["a CP-SAT parameter"] = taking("cpsat_params")
     if options.solver_log:
         demands["the solver log"] = taking("solver_log")
+    if options.untuned:
+        demands["`untuned`"] = taking("untuned")
     return demands
 
 

@@ -37,6 +37,7 @@ class Settings:
     sat_solver: str | None = None
     cpsat_params: Mapping[str, object] = field(default_factory=dict)
     solver_log: bool = False
+    untuned: bool = False  # one search with the solver's own settings, and no order of branching
 
 
 class Solutions(Protocol):

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 _COLUMNS = [field.name for field in fields(Trial)]
-_NAMES = ("puzzle", "back end", "encoding", "solver")
+_NAMES = ("puzzle", "back end", "encoding", "solver", "set-up")
 _FIGURES = ("variables", "clauses", "build s", "first s", "count s", "count", "conflicts", "peak MB")
 
 
@@ -37,7 +37,7 @@ class Comparison:
 
     def table(self) -> str:
         """Returns Markdown with the median over the seeds. A time-out counts as longer than any time."""
-        groups = _grouped(self.trials, ("puzzle", "backend", "encoding", "sat_solver", "look_ahead"))
+        groups = _grouped(self.trials, ("puzzle", "set_up"))
         rows = [[*_NAMES, *_FIGURES], *map(_table_row, groups)]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         # A colon at the end of the rule makes Markdown align the figures to the right.
@@ -91,7 +91,7 @@ def _grouped(trials: Iterable[Trial], keys: Sequence[str]) -> list[list[Trial]]:
 def _table_row(trials: list[Trial]) -> list[str]:
     first = trials[0]
     encoding = f"{first.encoding} + look-ahead" if first.look_ahead else first.encoding
-    names = [first.puzzle, first.backend, encoding or "-", first.sat_solver or "-"]
+    names = [first.puzzle, first.backend, encoding or "-", first.sat_solver or "-", first.tuning]
     return [
         *("".join(c if c.isprintable() else " " for c in name).replace("|", "\\|") for name in names),
         *(_median_text(trials, name) for name in ("variables", "clauses")),

@@ -11,7 +11,7 @@ from packsat.encoders.formulas.encodings import ENCODINGS, Encoding
 from packsat.encoders.formulas.joining import Joined
 from packsat.formats.loading import puzzle_in
 from packsat.models.budget import Budget
-from packsat.models.errors import InternalError, TimeLimitError
+from packsat.models.errors import InternalError, TimeLimitError, notices_to
 from packsat.models.limits import TooLargeError
 from packsat.models.tuning import TUNING
 from packsat.search.comparison.memory import peak_megabytes
@@ -50,26 +50,45 @@ class Trial:
     conflicts: int | None = None  # of the count if there was one, else of the first packing
     peak_mb: float | None = None
     look_ahead: bool = False
+    untuned: bool = False  # the solver kept its own settings
+    symmetry: bool = True  # it was broken
+    cubes: bool = True
+    cpsat_params: str | None = None  # the user's, such as "symmetry_level=0 cut_level=0"
+
+    @property
+    def tuning(self) -> str:
+        """How the solver was run, such as "untuned" or "tuned, no cubes"."""
+        switches = {"no symmetry": self.symmetry, "no cubes": self.cubes}
+        words = ["untuned"] if self.untuned else ["tuned", *(name for name, on in switches.items() if not on)]
+        return ", ".join(filter(None, [*words, self.cpsat_params]))
 
     @property
     def set_up(self) -> str:
         names = self.backend, self.encoding, self.sat_solver, "look-ahead" if self.look_ahead else None
-        return " ".join(name for name in names if name)
+        return " ".join(filter(None, [*names, None if self.tuning == "tuned" else f"({self.tuning})"]))
+
+    def options(self, common: Options) -> Options:
+        """Returns the options of this run. The time limit and CP-SAT's parameters come from `common`."""
+        return replace(
+            common,
+            backend=self.backend,
+            encoding=self.encoding,
+            sat_solver=self.sat_solver,
+            cpsat_params=common.cpsat_params if self.cpsat_params else {},
+            seed=self.seed,
+            threads=1,
+            precheck=False,  # which also leaves the model unsimplified
+            symmetry=self.symmetry,
+            cubes=self.cubes,
+            look_ahead=self.look_ahead,
+            always_looks_ahead=self.look_ahead,
+            untuned=self.untuned,
+        )
 
 
 def measured(trial: Trial, search: Search, tasks: Sequence[str]) -> Trial:
     """Returns the trial with its figures. If a task has to be killed, the rest run in a new process."""
-    options = replace(
-        search.options,
-        backend=trial.backend,
-        encoding=trial.encoding,
-        sat_solver=trial.sat_solver,
-        seed=trial.seed,
-        threads=1,
-        precheck=False,
-        look_ahead=trial.look_ahead,
-        always_looks_ahead=trial.look_ahead,
-    )
+    options = trial.options(search.options)
     encoding = ENCODINGS[trial.encoding] if trial.encoding else None
     left = ["build", *tasks]
     if encoding and encoding.only_finds:
@@ -100,7 +119,8 @@ def _perform(
         return
     started = time.process_time()
     try:
-        status, figures = {"build": _build, "first": _first, "count": _count}[task](question, options)
+        with notices_to(lambda _: None):  # advice to take a faster back end has no place in a comparison
+            status, figures = {"build": _build, "first": _first, "count": _count}[task](question, options)
     except TooLargeError:
         status, figures = "too large", {}
     if status not in ("time-out", "too large"):
@@ -112,18 +132,19 @@ def _warm_up(options: Options, encoding: Encoding | None) -> None:
     """Solves a tiny puzzle, so that imports and the loading of compiled code are not timed."""
     if encoding is not None:
         ENCODINGS[str(options.encoding)] = encoding  # the user may have registered it in the parent
-    unlimited = replace(options, time_limit=None)
+    unlimited = replace(options, time_limit=None, cpsat_params={})
     if encoding and encoding.only_finds:
         _first(Question(puzzle_in("1 2  1 2")), unlimited)
         return
     for task in (_build, _first, _count):
         task(Question(puzzle_in(_WARM_UP)), unlimited)
+    choose_backend(options, "find")  # checking CP-SAT's parameters has imports of its own
 
 
 def _build(question: Question, options: Options) -> tuple[str, Fields]:
     """Returns a status and figures for `Trial`, as do `_first` and `_count`."""
     model = Joined.of(question.puzzle).model
-    backend, settings = choose_backend(options, "count")
+    backend, settings = choose_backend(replace(options, cpsat_params={}), "count")
     if backend.format == "cpsat":
         from packsat.encoders.formulas.cpsat import to_cpsat
 

@@ -13,7 +13,7 @@ from packsat.models.tuning import TUNING
 from packsat.solvers.backend import Settings, Solutions
 from packsat.solvers.cpsat.abilities import LIMITS, ONLY_TO_FIND
 from packsat.solvers.cpsat.driver import branch_in_order, require_complete, solve, true_placements
-from packsat.solvers.cpsat.tactics import IN_ORDER, LEAN, TO_ENUMERATE, Parameters
+from packsat.solvers.cpsat.tactics import ALL_SOLUTIONS, IN_ORDER, LEAN, TO_ENUMERATE, Parameters
 from packsat.solvers.ordering import enumeration_order, shuffled_order
 
 _DIVES = 3
@@ -22,9 +22,11 @@ _DIVE_CONFLICTS = 2000
 
 def find_all(model: CoverModel, settings: Settings, budget: Budget, solutions: Solutions) -> None:
     problem = _built(model, settings, budget)
-    branch_in_order(problem, enumeration_order(model, settings.seed).tolist())
+    if not settings.untuned:
+        branch_in_order(problem, enumeration_order(model, settings.seed).tolist())
+    parameters = ALL_SOLUTIONS if settings.untuned else TO_ENUMERATE
     callback = _Callback(problem, model, solutions)
-    require_complete(solve(problem, _safe_to_enumerate(settings), TO_ENUMERATE, budget, callback), budget)
+    require_complete(solve(problem, _safe_to_enumerate(settings), parameters, budget, callback), budget)
 
 
 class _Callback(cp_model.CpSolverSolutionCallback):
@@ -50,10 +52,10 @@ def find_one(model: CoverModel, settings: Settings, budget: Budget) -> Sequence[
     """Returns a solution, or None. It restarts in new orders, as one bad early choice can cost hours."""
     problem = _built(model, settings, budget)
     is_limited = any(name in settings.cpsat_params for name in LIMITS)
-    attempts = [{**LEAN, "num_workers": settings.threads}] if is_limited else _attempts(settings)
-    for number, parameters in enumerate(attempts):
+    for number, parameters in enumerate(_attempts(settings, is_limited)):
+        in_order = not settings.untuned and (is_limited or "search_branching" in parameters)
         order = shuffled_order(model, [settings.seed, number])
-        branch_in_order(problem, order.tolist() if is_limited or "search_branching" in parameters else None)
+        branch_in_order(problem, order.tolist() if in_order else None)
         outcome = solve(problem, replace(settings, seed=settings.seed + number), parameters, budget)
         if outcome.values is not None:
             return true_placements(outcome.values, model.placement_count)
@@ -65,8 +67,11 @@ def find_one(model: CoverModel, settings: Settings, budget: Budget) -> Sequence[
     raise GaveUpError
 
 
-def _attempts(settings: Settings) -> Iterator[Parameters]:
+def _attempts(settings: Settings, is_limited: bool) -> Iterator[Parameters]:
     """Yields each attempt's parameters. No limit is in real time, so all machines find the same."""
+    if settings.untuned or is_limited:
+        yield {**({} if settings.untuned else LEAN), "num_workers": settings.threads}
+        return
     rounds = min(1, TUNING.cpsat_rounds) if settings.brief else TUNING.cpsat_rounds
     for scale in (2**number for number in range(rounds)):
         # Filling the cells in order is quick where there are many packings.

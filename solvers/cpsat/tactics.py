@@ -14,7 +14,8 @@ LEAN: Parameters = {
 }
 IN_ORDER: Parameters = {**LEAN, "search_branching": "FIXED_SEARCH"}
 # One worker only: with several, CP-SAT loses solutions and still reports success.
-TO_ENUMERATE: Parameters = {**IN_ORDER, "enumerate_all_solutions": True, "num_workers": 1}
+ALL_SOLUTIONS: Parameters = {"enumerate_all_solutions": True, "num_workers": 1}
+TO_ENUMERATE: Parameters = {**IN_ORDER, **ALL_SOLUTIONS}
 
 # For the best partial packing by placements. The linear relaxation gives good bounds, but slows the search
 # for a packing that meets one.

@@ -69,7 +69,7 @@ class PySat(Backend):
 
     def needs_process(self, settings: Settings, model: CoverModel) -> bool:
         """Returns True if the search must be stoppable, as a solver can hold the interpreter for seconds."""
-        return settings.is_timed or settings.may_be_cancelled or not abilities_of(settings.sat_solver).pauses
+        return settings.is_timed or settings.may_be_cancelled or not abilities_used(settings).pauses
 
 
 def available_solvers() -> dict[str, SatSolver]:
@@ -84,5 +84,8 @@ def sat_solver_named(name: str) -> str:
     return name
 
 
-def abilities_of(name: str | None) -> SatSolver:
-    return SAT_SOLVERS[name or DEFAULT_SOLVER]
+def abilities_used(settings: Settings) -> SatSolver:
+    """Returns what the solver can do, less whatever would steer a search that is to be untuned."""
+    abilities = SAT_SOLVERS[settings.sat_solver or DEFAULT_SOLVER]
+    # Pauses steer it too: each is a restart, and may reset the solver's own schedules.
+    return replace(abilities, in_order={}, phases=False, pauses=False) if settings.untuned else abilities

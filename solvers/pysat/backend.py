@@ -10,7 +10,7 @@ from packsat.models.budget import Budget, GaveUpError
 from packsat.models.tuning import TUNING
 from packsat.solvers.backend import Settings, Solutions
 from packsat.solvers.ordering import enumeration_order, shuffled_order
-from packsat.solvers.pysat.abilities import abilities_of
+from packsat.solvers.pysat.abilities import abilities_used
 from packsat.solvers.pysat.session import Session
 
 _DIVE_CONFLICTS = 3000
@@ -32,7 +32,8 @@ def find_all(model: CoverModel, settings: Settings, budget: Budget, solutions: S
 def find_one(model: CoverModel, settings: Settings, budget: Budget) -> Sequence[int] | None:
     """Returns a solution, or None. It restarts in new orders, as one bad early choice can cost hours."""
     for number, (in_order, most_conflicts) in enumerate(_attempts(settings)):
-        order = shuffled_order(model, [settings.seed, number])
+        seed = settings.seed
+        order = enumeration_order(model, seed) if settings.untuned else shuffled_order(model, [seed, number])
         cnf = Cnf(model.only(order), settings.encoding)
         with Session(cnf, settings, budget, in_order) as solver, suppress(GaveUpError):
             if number == 0:
@@ -45,6 +46,6 @@ def find_one(model: CoverModel, settings: Settings, budget: Budget) -> Sequence[
 
 def _attempts(settings: Settings) -> list[tuple[bool, float]]:
     """Returns (whether in cell order, most conflicts) for each attempt: short dives, then a free search."""
-    if not abilities_of(settings.sat_solver).in_order:
+    if not abilities_used(settings).in_order:
         return [(False, inf)]
     return [*[(True, _DIVE_CONFLICTS)] * TUNING.pysat_dives, (False, TUNING.pysat_free_conflicts)]

@@ -14,7 +14,7 @@ from packsat.encoders.formulas.cardinality import Clause
 from packsat.encoders.formulas.cnf import Cnf
 from packsat.models.budget import Budget, GaveUpError
 from packsat.solvers.backend import Settings, log_line
-from packsat.solvers.pysat.abilities import DEFAULT_SOLVER, abilities_of
+from packsat.solvers.pysat.abilities import DEFAULT_SOLVER, abilities_used
 
 _EMPTY_CLAUSE = "0"  # as a line of a proof
 _CLAUSES_AT_ONCE = 500  # more at once would set off Python's garbage collector
@@ -28,7 +28,7 @@ class Session:
     def __init__(self, cnf: Cnf, settings: Settings, budget: Budget, in_order: bool = True) -> None:
         self._settings, self._budget, self._in_order = settings, budget, in_order
         self._name = settings.sat_solver or DEFAULT_SOLVER
-        self._abilities = abilities_of(self._name)
+        self._abilities = abilities_used(settings)
         self._placement_count = cnf.placement_count
         self._has_empty_clause = False  # not every solver takes one
         self._all_clauses: list[Clause] = []  # kept only for a solver that must start again for each answer
