@@ -1,7 +1,7 @@
 """The public names, and where each is defined."""
 
 from .comparisons import compare as compare
-from .formulas import encode as encode, prove as prove, register_encoding as register_encoding
+from .exports import encode as encode, prove as prove, register_encoding as register_encoding
 from .models.errors import (
     InputError as InputError,
     InternalError as InternalError,

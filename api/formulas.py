@@ -1,38 +1,37 @@
-"""A puzzle as one formula: to write to a file, to add to and solve, or to be proved unsatisfiable."""
+"""A puzzle as one formula: to write to a file, or to add to and solve."""
 
 import io
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING, Any, BinaryIO, Literal, Unpack, overload
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+import numpy as np
 
 from packsat.arguments import checked
 from packsat.decoders.endings import format_by_ending
-from packsat.encoders.cover.literals import Variables
+from packsat.encoders.cover.literals import Constraint, Variables
 from packsat.encoders.formulas import export
-from packsat.encoders.formulas.cardinality import AtMostOne
 from packsat.encoders.formulas.cnf import Cnf
-from packsat.encoders.formulas.encodings import DEFAULT_ENCODINGS, encoding_named
+from packsat.encoders.formulas.encodings import encoding_named
 from packsat.encoders.formulas.export import Placement
 from packsat.encoders.formulas.joining import Joined
-from packsat.encoders.formulas.own_encodings import OwnFormulation, register
-from packsat.formats.files import compressing_by_name, require_apart
-from packsat.formats.loading import Source
-from packsat.formats.packings.sat_answers import AnswerDecoder
+from packsat.encoders.formulas.opb import write_opb
+from packsat.encoders.formulas.shuffling import Shuffle
+from packsat.formats.files import compressing_by_name
+from packsat.formats.packings.sat_answers import AnswerDecoder, models_in
 from packsat.models.budget import Budget
 from packsat.models.checks.verifier import Verifier
-from packsat.models.errors import InputError, require_choice
+from packsat.models.errors import InputError
 from packsat.models.lattice import UpTo
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
-from packsat.puzzles import load
-from packsat.questions import question_of, search_for, without
 from packsat.search.context import Search
-from packsat.search.options import Options, OptionValues
+from packsat.search.options import Options
 from packsat.search.question import Question
-from packsat.search.results import Count, Result
+from packsat.search.results import Count
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel, CpSolver, CpSolverSolutionCallback, IntVar
@@ -45,10 +44,11 @@ class Formula:
 
     _format = "dlx"
 
-    def __init__(self, puzzle: Puzzle, encoding: str, symmetry: bool) -> None:
+    def __init__(self, puzzle: Puzzle, encoding: str, symmetry: bool, shuffle: int | None = None) -> None:
         self.puzzle = puzzle
         self.encoding = encoding
         self._joined = Joined.of(puzzle)
+        self._shuffle = Shuffle(shuffle, self._joined.model.placement_count)
         self._symmetry = symmetry
         self._banned = self._joined.symmetric_placements() if symmetry else []
         self._header = export.header_lines(self._joined, puzzle.title, encoding, len(self._banned))
@@ -56,7 +56,7 @@ class Formula:
     @cached_property
     def placements(self) -> list[Placement]:
         """What the first variables mean: each has `variable`, `piece`, `cells` and `shape`."""
-        return list(export.placements_of(self._joined))
+        return sorted(export.placements_of(self._joined, self._shuffle), key=lambda each: each.variable)
 
     @checked
     def packings(
@@ -80,7 +80,7 @@ class Formula:
     def write(self, file: str | os.PathLike[str] | BinaryIO) -> None:
         """Writes the formula, with whatever was added to it. A name that ends in .gz is compressed.
 
-        A name with the ending of another format, such as .opb, is refused.
+        A name with the ending of another format, such as .lp, is refused.
         """
         if isinstance(file, str | os.PathLike):
             format_by_ending(Path(file), self._format)
@@ -107,7 +107,7 @@ class Formula:
         )
 
     def _enumeration(self, search: Search) -> "Enumeration":
-        """Returns the run over the puzzle's own packings, since nothing can be added to a dlx formula."""
+        """Returns the run over the puzzle's own packings, since nothing can be added to dlx or OPB."""
         from packsat.search.enumeration import Enumeration
 
         return Enumeration(search)
@@ -116,6 +116,7 @@ class Formula:
         export.write_dlx(file, self._joined, self._header, self._banned)
 
     def _packing(self, literals: Iterable[int]) -> Packing:
+        """Returns the verified packing for literals in which variable p + 1 is placement p."""
         packing = self._decoder.packing(literals)
         if fault := self._verifier.first_fault(packing):
             raise InputError(f"this assignment is no packing: {fault}")
@@ -130,15 +131,42 @@ class Formula:
         return Verifier(self.puzzle)
 
 
-class CnfFormula(Formula):
-    """`cnf` is PySAT's own object. Two models are the same packing if they agree on `projection`."""
+class _BooleanFormula(Formula):
+    """A formula whose models are lists of literals."""
+
+    @property
+    def projection(self) -> range:
+        """The placements' variables. Two models are the same packing if they agree on these."""
+        return range(1, self._joined.model.placement_count + 1)
+
+    def decode(self, model: Iterable[int] | str) -> Packing:
+        """Returns the verified packing for a list of literals, or the first in a solver's output."""
+        models = (each for _, each in models_in(model.splitlines())) if isinstance(model, str) else [model]
+        if (literals := next(iter(models), None)) is None:
+            raise InputError("there is no model to decode: the solver found none")
+        return self._packing(placement + 1 for placement in self._shuffle.placements(literals))
+
+    def _comments(self) -> Iterator[str]:
+        return export.comments_on(self._joined, self._header, self._shuffle)
+
+
+class OpbFormula(_BooleanFormula):
+    """The formulation's constraints as linear sums, for a pseudo-Boolean solver."""
+
+    _format = "opb"
+
+    def _write(self, file: BinaryIO) -> None:
+        model, variables = self._joined.model, Variables(len(self.projection))
+        constraints = list(encoding_named(self.encoding).constraints(model, variables))
+        constraints.append(Constraint(np.array(self._banned, np.int32) + 1, 0, 0))
+        write_opb(file, self._comments(), self._shuffle.constraints(constraints, variables), variables.count)
+
+
+class CnfFormula(_BooleanFormula):
+    """`cnf` is PySAT's own object, to which the user may add."""
 
     _format = "dimacs"
-
-    def __init__(self, puzzle: Puzzle, encoding: str, symmetry: bool) -> None:
-        super().__init__(puzzle, encoding, symmetry)
-        self.projection = range(1, self._joined.model.placement_count + 1)
-        self._live: Any = None
+    _live: Any = None
 
     @property
     def cnf(self) -> Any:
@@ -148,25 +176,21 @@ class CnfFormula(Formula):
 
             source, is_native = self._source(), encoding_named(self.encoding).at_most_one == "native"
             live = CNFPlus() if is_native else CNF()
-            live.clauses = list(source.clauses)
+            live.clauses = list(self._shuffle.clauses(source.clauses, source.variables))
             live.nv = source.variables.count
             if is_native:
-                live.atmosts = [list(constraint) for constraint in source.native]
+                native = (Constraint(np.array(each, np.int32), 0, most) for each, most in source.native)
+                shuffled = self._shuffle.constraints(native, source.variables)
+                live.atmosts = [[literals.tolist(), most] for literals, _, most in shuffled]
             self._live = live
         return self._live
-
-    def decode(self, model: Iterable[int]) -> Packing:
-        """Returns the verified packing for a solver's model, a list of literals."""
-        if model is None:
-            raise InputError("there is no model to decode: the solver found none")
-        return self._packing(model)
 
     def _enumeration(self, search: Search) -> "Enumeration":
         from packsat.search.side_constraints.blocking import CopiedCnf, find_classes
         from packsat.search.side_constraints.enumeration import FormulaEnumeration
 
         search = search.but(backend="pysat", encoding=self.encoding)
-        find = partial(find_classes, CopiedCnf(self.cnf, len(self.projection)))
+        find = partial(find_classes, CopiedCnf(self.cnf, self._shuffle.variables.tolist()))
         return FormulaEnumeration(search, self._joined, find, self._packing)
 
     def _source(self) -> Cnf:
@@ -177,11 +201,11 @@ class CnfFormula(Formula):
             raise InputError("DIMACS has only clauses, so it cannot hold the native encoding")
         if self._live is None:
             source = self._source()
-            clauses, variables = iter(source.clauses), source.variables
+            clauses, variables = self._shuffle.clauses(source.clauses, source.variables), source.variables
         else:
             highest = max((abs(literal) for clause in self._live.clauses for literal in clause), default=0)
             clauses, variables = iter(self._live.clauses), Variables(max(highest, self._live.nv))
-        export.write_dimacs(file, self._joined, self._header, clauses, variables)
+        export.write_dimacs(file, self._comments(), clauses, variables)
 
 
 class CpSatFormula(Formula):
@@ -221,82 +245,3 @@ class CpSatFormula(Formula):
 
     def _write(self, file: BinaryIO) -> None:
         export.write_cpsat(file, self._joined, self._header, str(self.model.proto))
-
-
-_FORMATS = {"dimacs": CnfFormula, "cpsat": CpSatFormula}
-
-
-@overload
-def encode(
-    puzzle: Source, format: Literal["dimacs"] = ..., *, encoding: str | None = ..., symmetry: bool = ...
-) -> CnfFormula: ...
-@overload
-def encode(
-    puzzle: Source, format: Literal["cpsat"], *, encoding: str | None = ..., symmetry: bool = ...
-) -> CpSatFormula: ...
-@overload
-def encode(puzzle: Source, format: str, *, encoding: str | None = ..., symmetry: bool = ...) -> Formula: ...
-@checked
-def encode(
-    puzzle: Source, format: str = "dimacs", *, encoding: str | None = None, symmetry: bool = False
-) -> Formula:
-    """Returns the puzzle as one formula, in the format "dimacs", "cpsat" or "dlx".
-
-    `symmetry` rules out placements that are images of others. That falsifies a count of the models, and
-    any added constraint that is not itself symmetric.
-
-    >>> len(encode("soma").placements)
-    688
-    """
-    require_choice("format", format, [*_FORMATS, "dlx"])
-    if format == "dlx":
-        if encoding is not None:
-            raise InputError("a dlx file is the cover model itself, so it takes no encoding")
-        return Formula(load(puzzle), "exact cover", symmetry)
-    name = DEFAULT_ENCODINGS[format] if encoding is None else encoding
-    if encoding_named(name).only_finds:
-        raise InputError(f"the encoding {name} finds one packing; it cannot be exported")
-    if format not in encoding_named(name).formats:
-        other = next(other for other in _FORMATS if other != format)
-        raise InputError(f"the encoding {name} is for the format {other}, not {format}")
-    return _FORMATS[format](load(puzzle), name, symmetry)
-
-
-@checked
-def prove(puzzle: Source, proof: str | os.PathLike[str], **options: Unpack[OptionValues]) -> Result:
-    """Returns what `solve` does. If there is no packing, it writes a DRAT proof and its .cnf formula.
-
-    The formula is what `encode` gives, with no symmetry breaking. With any other status nothing is written.
-    """
-    from packsat.search.proofs import proved
-
-    formula = formula_beside(Path(proof))
-    require_apart([formula, Path(proof)], [puzzle])
-    format_by_ending(Path(proof), "drat")
-    options = without(options, "up_to", "a proof is about all packings")
-    options = without(options, "threads", "one solver writes the proof")
-    return proved(search_for(question_of(puzzle), "prove", options), formula, Path(proof))
-
-
-def formula_beside(proof: Path) -> Path:
-    """Returns the path of the formula that belongs to a proof."""
-    if proof.is_dir():
-        raise InputError("cannot be written: it is a folder", proof)
-    if proof.suffix.lower() == ".cnf":
-        raise InputError("the formula gets the ending .cnf, so give the proof another, such as .drat", proof)
-    return proof.with_suffix(".cnf")
-
-
-@checked
-def register_encoding(
-    name: str, at_most_one: AtMostOne | None = None, *, formulation: OwnFormulation | None = None
-) -> None:
-    """Makes `encoding=name` work everywhere in this process, its workers included.
-
-    `at_most_one(literals, new_variable)` gives clauses that can be satisfied just when at most one of the
-    literals is true. Such an encoding is for pysat. `formulation(model, new_variable)` gives the whole
-    puzzle as triples `(literals, least, most)`, where variable p + 1 is placement p. It serves cpsat too.
-
-    Both are tried on small cases. If one is wrong, InputError names the assignment.
-    """
-    register(name, at_most_one, formulation)

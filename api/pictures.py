@@ -100,17 +100,20 @@ def warn_of_walls(puzzle: Puzzle, open: str | None) -> None:
 
 
 @checked
-def read_packings(puzzle: Source, file: File, *, partial: bool = False) -> Iterator[Packing]:
+def read_packings(
+    puzzle: Source, file: File, *, partial: bool = False, shuffle: int | None = None
+) -> Iterator[Packing]:
     """Yields the packings in a file ("-": standard input) of JSON, codes, grids or a SAT solver's answers.
 
-    A faulty one raises InputError. With `partial`, they may lack pieces.
+    A faulty one raises InputError. With `partial`, they may lack pieces. The answers to a shuffled formula
+    need its seed as `shuffle`.
     """
-    yield from _sound(with_faults(load(puzzle), file, partial))
+    yield from _sound(with_faults(load(puzzle), file, partial, shuffle=shuffle))
 
 
-def packings_to_draw(puzzle: Puzzle, file: File) -> Iterator[Packing]:
+def packings_to_draw(puzzle: Puzzle, file: File, shuffle: int | None = None) -> Iterator[Packing]:
     """Yields the positions and the whole packings in a file, with their moves."""
-    return _sound(with_faults(puzzle, file, partial=True, keep_moves=True))
+    return _sound(with_faults(puzzle, file, partial=True, keep_moves=True, shuffle=shuffle))
 
 
 def _sound(findings: Iterator[tuple[Packing, InputError | None]]) -> Iterator[Packing]:
@@ -121,12 +124,14 @@ def _sound(findings: Iterator[tuple[Packing, InputError | None]]) -> Iterator[Pa
 
 
 @checked
-def check(puzzle: Source, packings: Packing | File) -> list[str]:
+def check(puzzle: Source, packings: Packing | File, *, shuffle: int | None = None) -> list[str]:
     """Returns the first fault of a packing, or of each faulty packing in a file; nothing if all is sound.
 
     Packings that repeat an earlier one are no fault, but a notice counts them.
     """
     if isinstance(packings, Packing):
+        if shuffle is not None:
+            raise InputError("`shuffle` is for a solver's answer to a formula, not for a packing")
         loaded = load(puzzle)
         verifier = Verifier(loaded)
         # The packing may come from another puzzle, whose walls and groups must not count.
@@ -135,7 +140,7 @@ def check(puzzle: Source, packings: Packing | File) -> list[str]:
         return [fault] if fault else []
     loaded = load(puzzle)
     faults, repeats = [], Repeats(loaded)
-    for packing, error in with_faults(loaded, packings):
+    for packing, error in with_faults(loaded, packings, shuffle=shuffle):
         if error:
             faults.append(str(error))
         else:

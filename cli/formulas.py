@@ -38,8 +38,8 @@ def encode(
         typer.Option(
             "--format",
             "-f",
-            metavar="dimacs|cpsat|dlx",
-            help="Default: by the extension of --output (.dlx, .pbtxt), else dimacs.",
+            metavar="dimacs|opb|cpsat|dlx",
+            help="Default: by the extension of --output (.opb, .dlx, .pbtxt), else dimacs.",
         ),
     ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here.")] = None,
@@ -48,16 +48,21 @@ def encode(
         bool,
         typer.Option(help="Rule out images of placements. The models then no longer count the packings."),
     ] = False,
+    shuffle: Annotated[
+        int | None,
+        typer.Option(metavar="SEED", help="Permute variables and clauses. Give 'draw' and 'check' it too."),
+    ] = None,
 ) -> None:
-    """Write the puzzle as a formula for another solver. `draw` and `check` read a SAT solver's answer.
+    """Write the puzzle as a formula for another solver. `draw` and `check` read the solver's answer.
 
     Example: packsat encode soma --format dimacs --output soma.cnf
     """
     path = file_or_none(output)
     if path is not None:
         require_writable(path)
-    loaded, format = load(puzzle, path), _chosen(format, path, "dimacs", "cpsat", "dlx")
-    packsat.encode(loaded, format, encoding=encoding, symmetry=symmetry).write(path or sys.stdout.buffer)
+    loaded, format = load(puzzle, path), _chosen(format, path, "dimacs", "opb", "cpsat", "dlx")
+    formula = packsat.encode(loaded, format, encoding=encoding, symmetry=symmetry, shuffle=shuffle)
+    formula.write(path or sys.stdout.buffer)
 
 
 def _chosen(format: str | None, path: Path | None, *choices: str) -> str:

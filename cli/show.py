@@ -20,6 +20,9 @@ PuzzleAndFile = Annotated[
         help="The puzzle, unless --pieces gives it, and a file of packings (- for stdin).",
     ),
 ]
+ShuffleOption = Annotated[
+    int | None, typer.Option(metavar="SEED", help="For a solver's answer: the seed of 'encode --shuffle'.")
+]
 
 
 @taking(load=puzzle_options, output=output_options)
@@ -33,7 +36,14 @@ def show(puzzle: PuzzleArgument = None, *, load: Loader, output: Output) -> None
 
 
 @taking(load=puzzle_options, output=output_options)
-def draw(arguments: PuzzleAndFile, *, load: Loader, limit: LimitOption = None, output: Output) -> None:
+def draw(
+    arguments: PuzzleAndFile,
+    *,
+    load: Loader,
+    limit: LimitOption = None,
+    shuffle: ShuffleOption = None,
+    output: Output,
+) -> None:
     """Draw saved packings or positions (JSON, codes or grids) in any format.
 
     Example: packsat draw soma packing.json --format steps
@@ -42,7 +52,7 @@ def draw(arguments: PuzzleAndFile, *, load: Loader, limit: LimitOption = None, o
 
     puzzle, file = _puzzle_and_file(arguments, load, output.path)
     writer = output.writer(puzzle)
-    packings = islice(packings_to_draw(puzzle, file), limit)
+    packings = islice(packings_to_draw(puzzle, file, shuffle), limit)
     first, *more = islice(packings, 2)
     if more:
         writer.write_many(chain([first], more, packings), limited=limit is not None)
@@ -51,7 +61,7 @@ def draw(arguments: PuzzleAndFile, *, load: Loader, limit: LimitOption = None, o
 
 
 @taking(load=puzzle_options)
-def check(arguments: PuzzleAndFile, *, load: Loader) -> None:
+def check(arguments: PuzzleAndFile, *, load: Loader, shuffle: ShuffleOption = None) -> None:
     """Verify saved packings (JSON, codes or grids) without a solver, and count the repeats.
 
     A repeat has the same pieces in the same places, in any order. Turned or mirrored packings are different.
@@ -63,7 +73,7 @@ def check(arguments: PuzzleAndFile, *, load: Loader) -> None:
 
     puzzle, file = _puzzle_and_file(arguments, load)
     repeats, total, faulty = Repeats(puzzle), 0, 0
-    for packing, fault in with_faults(puzzle, file):
+    for packing, fault in with_faults(puzzle, file, shuffle=shuffle):
         total += 1
         if fault:
             faulty += 1

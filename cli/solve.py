@@ -117,7 +117,7 @@ def _at_most_one(options: dict[str, object]) -> None:
 def _proof_files(proof: Path | None) -> list[Path]:
     if proof is None:
         return []
-    from packsat.formulas import formula_beside
+    from packsat.exports import formula_beside
 
     return [formula_beside(proof), proof]
 

@@ -9,6 +9,7 @@ from packsat.models.errors import InputError
 _ENDINGS = {
     "dimacs": (".cnf", ".dimacs"),
     "cpsat": (".pbtxt", ".textproto", ".txtpb"),
+    "opb": (".opb",),
     "dlx": (".dlx",),
     "drat": (".drat", ".drup"),
     "csv": (".csv",),
@@ -24,7 +25,7 @@ _FOREIGN_PICTURES = {
     "json": ".xls .xlsx .ods",
 }
 _FOREIGN = {
-    "formulas": ".opb .pbo .wbo .wcnf .qdimacs .icnf .knf .lp .mps .mzn .fzn .dzn .smt .smt2 .xcsp .aig .pb",
+    "formulas": ".pbo .wbo .wcnf .qdimacs .icnf .knf .lp .mps .mzn .fzn .dzn .smt .smt2 .xcsp .aig .pb",
     "proofs": ".lrat .frat .grat .lrup .pbp .veripb .lfsc .alethe",
     "data": ".tsv .xml .yaml .yml .toml .xmpuzzle .tex .parquet .db .sqlite",
     "archives": ".zip .xz .bz2 .lzma .zst .7z .tar .tgz",

@@ -1,7 +1,7 @@
 """A formula as a file for another solver, with comments that say what its variables mean."""
 
 import json
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from shutil import copyfileobj
@@ -11,6 +11,7 @@ from typing import BinaryIO
 from packsat.encoders.cover.literals import Variables
 from packsat.encoders.formulas.cardinality import Clause
 from packsat.encoders.formulas.joining import Joined
+from packsat.encoders.formulas.shuffling import Shuffle
 from packsat.models.errors import InputError
 from packsat.models.lattice import Cell
 from packsat.models.shape import Box, Shape, colour_map
@@ -32,11 +33,17 @@ class Placement:
         return self.shape.cells
 
 
-def placements_of(joined: Joined) -> Iterator[Placement]:
+def placements_of(joined: Joined, shuffle: Shuffle | None = None) -> Iterator[Placement]:
+    """Yields the placements in the model's order, which without a shuffle is that of their variables."""
+    variables = _variables_of(joined, shuffle)
     for layout, offset in zip(joined.layouts, joined.offsets, strict=False):
         names = [*(kind.pieces[0].name for kind in layout.puzzle.kinds), None]  # last comes the gap
         for at, kind in enumerate(layout.model.kind_of.tolist()):
-            yield Placement(offset + at + 1, names[kind], layout.shape_of(at), layout.board.size)
+            yield Placement(variables[offset + at], names[kind], layout.shape_of(at), layout.board.size)
+
+
+def _variables_of(joined: Joined, shuffle: Shuffle | None) -> Sequence[int]:
+    return range(1, joined.model.placement_count + 1) if shuffle is None else shuffle.variables.tolist()
 
 
 def variable_names(joined: Joined) -> Iterator[str]:
@@ -84,10 +91,10 @@ def header_lines(joined: Joined, title: str, encoding: str, banned: int) -> list
     return lines
 
 
-def _meanings(joined: Joined) -> Iterator[tuple[int, str]]:
+def _meanings(joined: Joined, shuffle: Shuffle | None = None) -> Iterator[tuple[int, str]]:
     """Yields each variable that is no helper, with its meaning as JSON."""
     several = len(joined.layouts) > 1
-    for placement in placements_of(joined):
+    for placement in placements_of(joined, shuffle):
         shape, axes = placement.shape, len(placement.sheet)
         meaning: dict[str, object] = {"piece": placement.piece}
         if isinstance(shape, Box):
@@ -98,12 +105,13 @@ def _meanings(joined: Joined) -> Iterator[tuple[int, str]]:
             meaning["colours"] = shape.colours
         yield placement.variable, json.dumps(meaning | ({"sheet": placement.sheet} if several else {}))
     if several:
-        for number, layout in enumerate(joined.layouts, 1):
-            yield joined.offsets[-1] + number, json.dumps({"sheet": layout.board.size})
+        selectors = _variables_of(joined, shuffle)[joined.offsets[-1] :]
+        for variable, layout in zip(selectors, joined.layouts, strict=True):
+            yield variable, json.dumps({"sheet": layout.board.size})
 
 
 def write_dimacs(
-    file: BinaryIO, joined: Joined, header: Sequence[str], clauses: Iterator[Clause], variables: Variables
+    file: BinaryIO, comments: Iterable[str], clauses: Iterator[Clause], variables: Variables
 ) -> None:
     """Writes a CNF file. The clauses go to a temporary file first, as their number must precede them."""
     with TemporaryFile() as body:
@@ -111,18 +119,22 @@ def write_dimacs(
         while batch := list(islice(clauses, 10_000)):
             body.write("".join([" ".join(map(str, [*clause, "0\n"])) for clause in batch]).encode())
             count += len(batch)
-        file.writelines(f"c {line}\n".encode() for line in _dimacs_comments(joined, header))
+        file.writelines(f"c {line}\n".encode() for line in comments)
         file.write(f"p cnf {variables.count} {count}\n".encode())
         body.seek(0)
         copyfileobj(body, file)
 
 
-def _dimacs_comments(joined: Joined, header: Sequence[str]) -> Iterator[str]:
-    count = joined.model.placement_count
+def comments_on(joined: Joined, header: Sequence[str], shuffle: Shuffle | None = None) -> Iterator[str]:
+    """Yields the comments of a DIMACS or OPB file: the header, the meanings and the projection set."""
+    count, meanings = joined.model.placement_count, _meanings(joined, shuffle)
     yield from header
+    if shuffle is not None and shuffle.seed is not None:
+        yield f"The variables are shuffled. To draw or check an answer, give --shuffle {shuffle.seed} again."
+        meanings = iter(sorted(meanings))
     yield f"The first {count} variables are the placements, and any others are helpers. Count models on the"
     yield 'projection set only. Each "var" is true if that piece lies there; a null piece is an empty cell.'
-    yield from (f"var {variable} {meaning}" for variable, meaning in _meanings(joined))
+    yield from (f"var {variable} {meaning}" for variable, meaning in meanings)
     for word in ("p show", "ind"):  # model counters know one or the other
         for start in range(1, count + 1, _PROJECTED_PER_LINE):
             variables = range(start, min(start + _PROJECTED_PER_LINE, count + 1))

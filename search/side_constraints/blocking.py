@@ -49,13 +49,14 @@ def _satisfying(solver: Session, candidates: list[Solution]) -> list[Solution]:
 class CopiedCnf(Cnf):
     """A copy of PySAT's `CNF` or `CNFPlus`, checked because a bad literal can crash a solver.
 
-    The helpers are numbered anew, as a solver takes memory for every number up to the highest.
+    `variables` has the variable of each placement, and in the copy those count from 1 again. The helpers are
+    numbered anew too, as a solver takes memory for every number up to the highest.
     """
 
-    def __init__(self, live: Any, placement_count: int) -> None:
-        self.placement_count = placement_count
-        self.variables = Variables(placement_count)
-        self._numbers = defaultdict(self.variables, {each: each for each in range(1, placement_count + 1)})
+    def __init__(self, live: Any, variables: Sequence[int]) -> None:
+        self.placement_count = len(variables)
+        self.variables = Variables(len(variables))
+        self._numbers = defaultdict(self.variables, {each: at for at, each in enumerate(variables, 1)})
         self.clauses = [self._literals(clause) for clause in live.clauses]  # a count may read them twice
         self.native = [self._at_most(constraint) for constraint in getattr(live, "atmosts", [])]
 

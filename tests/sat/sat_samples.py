@@ -39,8 +39,8 @@ def read_dimacs(text):
     return clauses, [int(word) for line in lines if line[:3] == ["c", "p", "show"] for word in line[3:-1]]
 
 
-def cadical_program():
-    program = shutil.which("cadical")
+def installed(name):
+    program = shutil.which(name)
     if program is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("the cadical program is not installed")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"the {name} program is not installed")
     return program

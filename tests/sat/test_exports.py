@@ -13,8 +13,8 @@ from running import assert_refused, run
 from sat_samples import (
     SEVERAL_SHEETS,
     THREE_RECTANGLES,
-    cadical_program,
     dominoes,
+    installed,
     projected_models,
     read_dimacs,
 )
@@ -122,7 +122,9 @@ def test_a_side_constraint_on_the_live_objects():
 def test_draw_and_check_take_the_answer_of_cadical(puzzle):
     Path("rect.txt").write_text(SEVERAL_SHEETS)
     assert run("encode", puzzle, "--encoding", "sequential", "-o", "f.cnf").exit_code == 0
-    answer = subprocess.run([cadical_program(), "f.cnf"], capture_output=True, text=True, check=False).stdout
+    answer = subprocess.run(
+        [installed("cadical"), "f.cnf"], capture_output=True, text=True, check=False
+    ).stdout
     Path("answer").write_text(answer)
     assert run("check", puzzle, "answer").stdout == "OK: 1 packing, no fault.\n"
     assert len(json.loads(run("draw", puzzle, "answer", "-f", "json").stdout)["pieces"]) >= 4
@@ -204,7 +206,7 @@ def test_no_proof_is_written_unless_there_is_no_packing():
     [
         *(
             f"encode soma -o a.{ending}"
-            for ending in ["opb", "lp", "mzn", "smt2", "wcnf", "OPB.gz", "cnf.xz", "json", "pdf", "drat"]
+            for ending in ["pbo", "lp", "mzn", "smt2", "wcnf", "PBO.gz", "cnf.xz", "json", "pdf", "drat"]
         ),
         "encode soma -f dimacs -o a.opb",
         "encode soma -f dlx -o a.cnf",
