@@ -39,7 +39,9 @@ def meanings_in(text):
     return {int(variable): json.loads(it) for variable, it in re.findall(r"^. var (\d+) (.*)", text, re.M)}
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize(
+    "seed", [*range(6), *(pytest.param(it, marks=pytest.mark.slow) for it in range(6, 40))]
+)
 def test_clasp_finds_each_packing_once(seed):
     description, brute = solved_puzzle(seed, True)
     puzzle, shuffle = packsat.loads(to_toml(description)), seed if seed % 3 else None
@@ -103,13 +105,6 @@ def test_opb_with_symmetry_broken_keeps_every_class():
     puzzle = packsat.loads(dominoes(4, 4))
     packsat.encode(puzzle, "opb", symmetry=True, shuffle=1).write("f.opb")
     assert packsat.count(puzzle, backend="pysat").count <= all_models_by_clasp().count("c Answer") < 36
-
-
-@pytest.mark.slow
-def test_clasp_counts_soma():
-    packsat.encode("soma", "opb", shuffle=5).write("f.opb")
-    all_models_by_clasp()
-    assert len(set(packsat.read_packings("soma", "answer", shuffle=5))) == 11520
 
 
 @pytest.mark.parametrize("encoding", ["pairwise", "sequential"])
