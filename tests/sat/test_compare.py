@@ -107,14 +107,12 @@ def test_bad_options_are_refused_before_any_run(arguments, words):
     assert_refused(run("compare", "soma", *arguments.split()), words)
 
 
-def test_untuned_runs_count_right_and_are_named_in_the_table():
-    found = packsat.compare(packsat.loads(dominoes(4, 4)), untuned=True, seeds=[1])
-    assert [(each.backend, each.first_status, each.count) for each in found.trials] == [
-        ("cpsat", "found", 9),
-        ("pysat", "found", 9),
-    ]
-    assert found.table().count("| untuned |") == 2
-    assert [row["untuned"] for row in csv.DictReader(found.csv().splitlines())] == ["True", "True"]
+@pytest.mark.parametrize("backend", ["pysat", pytest.param("cpsat", marks=pytest.mark.slow)])
+def test_untuned_runs_count_right_and_are_named_in_the_table(backend):
+    found = packsat.compare(packsat.loads(dominoes(4, 4)), backends=backend, untuned=True, seeds=[1])
+    assert [(each.first_status, each.count) for each in found.trials] == [("found", 9)]
+    assert "| untuned |" in found.table()
+    assert [row["untuned"] for row in csv.DictReader(found.csv().splitlines())] == ["True"]
 
 
 def untuned_search(puzzle, backend, encoding):
