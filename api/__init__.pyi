@@ -2,7 +2,7 @@
 
 from .challenges import cards as cards
 from .comparisons import compare as compare
-from .formulas import encode as encode, prove as prove, register_encoding as register_encoding
+from .exports import encode as encode, prove as prove, register_encoding as register_encoding
 from .models.card import Card as Card
 from .models.errors import (
     InputError as InputError,

@@ -9,12 +9,14 @@ import typer
 import packsat
 from packsat.cli.exits import say
 from packsat.cli.options import (
+    CpSatParamOption,
     CubesOption,
     EncodingOption,
     Loader,
     PuzzleArgument,
     SymmetryOption,
     UpToOption,
+    key_and_value,
     puzzle_options,
     taking,
 )
@@ -36,8 +38,8 @@ def encode(
         typer.Option(
             "--format",
             "-f",
-            metavar="dimacs|cpsat|dlx",
-            help="Default: by the extension of --output (.dlx, .pbtxt), else dimacs.",
+            metavar="dimacs|opb|cpsat|dlx",
+            help="Default: by the extension of --output (.opb, .dlx, .pbtxt), else dimacs.",
         ),
     ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here.")] = None,
@@ -46,16 +48,21 @@ def encode(
         bool,
         typer.Option(help="Rule out images of placements. The models then no longer count the packings."),
     ] = False,
+    shuffle: Annotated[
+        int | None,
+        typer.Option(metavar="SEED", help="Permute variables and clauses. Give 'draw' and 'check' it too."),
+    ] = None,
 ) -> None:
-    """Write the puzzle as a formula for another solver. `draw` and `check` read a SAT solver's answer.
+    """Write the puzzle as a formula for another solver. `draw` and `check` read the solver's answer.
 
     Example: packsat encode soma --format dimacs --output soma.cnf
     """
     path = file_or_none(output)
     if path is not None:
         require_writable(path)
-    loaded, format = load(puzzle, path), _chosen(format, path, "dimacs", "cpsat", "dlx")
-    packsat.encode(loaded, format, encoding=encoding, symmetry=symmetry).write(path or sys.stdout.buffer)
+    loaded, format = load(puzzle, path), _chosen(format, path, "dimacs", "opb", "cpsat", "dlx")
+    formula = packsat.encode(loaded, format, encoding=encoding, symmetry=symmetry, shuffle=shuffle)
+    formula.write(path or sys.stdout.buffer)
 
 
 def _chosen(format: str | None, path: Path | None, *choices: str) -> str:
@@ -93,6 +100,13 @@ def comparison_options(
         bool,
         typer.Option("--no-look-ahead", help="Count without it (the default). Give both to compare them."),
     ] = False,
+    untuned: Annotated[
+        bool, typer.Option("--untuned", help="The solvers' own settings, on the whole formula.")
+    ] = False,
+    tuned: Annotated[
+        bool, typer.Option("--tuned", help="packsat's settings (the default). Give both to compare them.")
+    ] = False,
+    cpsat_param: CpSatParamOption = None,
 ) -> dict[str, Any]:
     lists = {"backends": backend, "encodings": encoding, "sat_solvers": sat_solver, "tasks": task}
     split = {
@@ -104,6 +118,8 @@ def comparison_options(
         "symmetry": symmetry,
         "cubes": cubes,
         "look_ahead": "both" if look_ahead and no_look_ahead else look_ahead,
+        "untuned": "both" if untuned and tuned else untuned,
+        "cpsat_params": dict(map(key_and_value, cpsat_param or [])),
     }
     return {**split, **switches, "seeds": seeds, "time_limit": time_limit, "up_to": up_to}
 

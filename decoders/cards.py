@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from packsat.decoders.drawing.captions import entry_heading
+from packsat.decoders.drawing.captions import name_and_use
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.endings import picture_by_ending
 from packsat.decoders.registry import FORMATS
@@ -41,7 +41,7 @@ def booklet(cards: Sequence[Card], format: str, colour: bool) -> str | bytes:
 def _as_text(cards: Sequence[Card], colour: bool) -> Iterator[str]:
     """Yields each card. Its words hold a colon, so that the whole card can be read back as a position."""
     for number, card in enumerate(cards, 1):
-        left = ", ".join(map(entry_heading, card.pieces_left))
+        left = ", ".join(map(name_and_use, card.pieces_left))
         yield f"Card {number}: {card.tier}\n{_drawn(card, 'grid', colour)}Pieces left: {left}\n"
 
 

@@ -7,6 +7,7 @@ from typing import Self
 
 from packsat.assembly.disassembler import Disassembler
 from packsat.assembly.straight import has_order
+from packsat.encoders.cover.layout import Layout
 from packsat.encoders.cover.model import Rows
 from packsat.encoders.tree.tree import Cube
 from packsat.models.errors import InternalError, TimeLimitError, UndecidedError, notify
@@ -28,13 +29,20 @@ _SECONDS_WORTH_ADVICE = 120
 
 
 class Enumeration:
-    """One run over all packings. `progress` is called a few times a second, and `client` is for Dask."""
+    """One run over all packings. `progress` is called a few times a second, and `client` is for Dask.
+
+    Any `layouts` are searched in place of the puzzle's own.
+    """
 
     def __init__(
-        self, search: Search, progress: ProgressCallback | None = None, client: object = None
+        self,
+        search: Search,
+        progress: ProgressCallback | None = None,
+        client: object = None,
+        layouts: Sequence[Layout] | None = None,
     ) -> None:
         self.search, self.backend = search, search.solver("list").backend
-        self._progress = progress
+        self._progress, self._layouts = progress, layouts
         self._executor = Executor(search.budget, search.options.thread_count, self._update, client)
         self._disassembler = Disassembler()
         self._advice = ""  # said once, and only if the run turns out to last
@@ -123,7 +131,8 @@ class Enumeration:
 
     def _plans(self, task: Task, ledger: Ledger) -> list[BoardPlan]:
         """Returns a plan for each board. A checkpoint finishes by the rules of the release that began it."""
-        plans, begun = plans_of(self.search, task), as_begun(self.search.question, ledger.stored_facts())
+        plans = plans_of(self.search, task, self._layouts)
+        begun = as_begun(self.search.question, ledger.stored_facts())
         self.backend = plans[0].backend if plans else self.backend
         if begun is self.search.question:
             return plans
@@ -166,7 +175,11 @@ class Enumeration:
         fastest, threads = choose_backend(Options(), "count").backend, self.search.options.thread_count
         forecasts = [(plan.forecast, plan.roots) for plan in plans if plan.forecast]
         seconds = sum(plan.seconds for plan in plans if plan.forecast) / threads
-        if self.backend == fastest or self.search.puzzle.rules or seconds < _SECONDS_WORTH_ADVICE:
+        if (
+            self.backend == fastest
+            or any(plan.model.rules for plan in plans)
+            or seconds < _SECONDS_WORTH_ADVICE
+        ):
             return ""
         quicker = 1 + sum(fastest.forecast(each.tree, roots).seconds for each, roots in forecasts) / threads
         return (

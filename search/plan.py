@@ -249,17 +249,14 @@ class BoardPlan(Plan):
         )
 
 
-def plans_of(search: Search, task: Task) -> list[BoardPlan]:
-    """Returns a plan for each board that may have a packing."""
-    return plans_for(search, [search.layout(board) for board in search.boards()], task)
-
-
-def plans_for(search: Search, layouts: Sequence[Layout], task: Task) -> list[BoardPlan]:
-    """Returns a plan for each layout, all on one back end.
+def plans_of(search: Search, task: Task, layouts: Sequence[Layout] | None = None) -> list[BoardPlan]:
+    """Returns a plan for each of the layouts, or else for each board that may have a packing.
 
     Under loose rules, it is fastest to test each packing. Tight ones cut most of the search, but only for
     a back end that propagates them. So `auto` probes both trees, and takes the shorter forecast.
     """
+    if layouts is None:
+        layouts = [search.layout(board) for board in search.boards()]
     plans = [BoardPlan(search, layout, task) for layout in layouts]
     may_switch = search.options.leaves_the_choice_to_us and any(layout.model.rules for layout in layouts)
     if not (may_switch and plans[0].backend.filters_rules):

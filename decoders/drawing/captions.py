@@ -128,6 +128,12 @@ def entry_heading(piece: Piece) -> str:
     return f"{printable(piece.name)}: {use}"
 
 
+def name_and_use(piece: Piece) -> str:
+    """Returns the name, and how often it is used unless that is just once."""
+    name, _, use = entry_heading(piece).rpartition(": ")
+    return name if piece.least == piece.most == 1 else f"{name} ({use})"
+
+
 def rule_text(rule: Rule) -> str:
     """Returns what a rule asks of a player, in plain words. Of a function, only the name is known."""
     if not isinstance(rule, NamedRule):
@@ -136,6 +142,11 @@ def rule_text(rule: Rule) -> str:
 
 
 def board_heading(puzzle: Puzzle) -> str:
+    rules = f". Rules: {'; '.join(map(printable, map(rule_text, puzzle.rules)))}" if puzzle.rules else ""
+    return _board_text(puzzle) + rules
+
+
+def _board_text(puzzle: Puzzle) -> str:
     board, pieces = puzzle.board, puzzle.pieces
     if board is None:
         return f"Board: any rectangle of area {sum(piece.shape.volume * piece.least for piece in pieces)}"

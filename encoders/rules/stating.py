@@ -37,9 +37,21 @@ def with_rules(layout: Layout, whole: Puzzle, given: Sequence[PlacedPiece], budg
     numbers = _numbers_in(layout, whole_layout, len(view.placements))
     rules = SideConstraints.joined(parts).renumbered(numbers, true, layout.model.placement_count)
     own = [part for rule, part in zip(whole.rules, parts, strict=True) if not isinstance(rule, NamedRule)]
-    has_own_helpers = any(part.helper_count for part in own)
-    layout = replace(layout, model=replace(layout.model, rules=rules), has_own_helpers=has_own_helpers)
-    return _without_banned(layout.only(np.sort(numbers[numbers >= 0])))
+    return constrained(layout, rules, has_own_helpers=any(part.helper_count for part in own))
+
+
+def constrained(layout: Layout, rules: SideConstraints | None, has_own_helpers: bool) -> Layout:
+    """Returns the layout with these rules too, and without the placements that they forbid."""
+    parts = [each for each in (layout.model.rules, rules) if each is not None]
+    model = replace(layout.model, rules=SideConstraints.joined(parts) if parts else None)
+    layout = replace(layout, model=model, has_own_helpers=layout.has_own_helpers or has_own_helpers)
+    while (rules := layout.model.rules) is not None and layout.model.placement_count:
+        stays = np.full(layout.model.placement_count, not rules.is_contradictory)
+        stays[rules.banned()] = False
+        if stays.all():
+            break
+        layout = layout.only(np.flatnonzero(stays).astype(np.int32))
+    return layout
 
 
 def _numbers_in(layout: Layout, whole: Layout, count: int) -> Ints:
@@ -53,17 +65,6 @@ def _numbers_in(layout: Layout, whole: Layout, count: int) -> Ints:
     numbers, found = np.full(count, -1, np.int32), {key: at for at, key in enumerate(keys(layout))}
     numbers[: whole.model.placement_count] = [found.get(key, -1) for key in keys(whole)]
     return numbers
-
-
-def _without_banned(layout: Layout) -> Layout:
-    """Returns the layout without the placements that the rules forbid. Often no constraint is then left."""
-    while (rules := layout.model.rules) is not None and layout.model.placement_count:
-        stays = np.full(layout.model.placement_count, not rules.is_contradictory)
-        stays[rules.banned()] = False
-        if stays.all():
-            break
-        layout = layout.only(np.flatnonzero(stays).astype(np.int32))
-    return layout
 
 
 def _stated(rule: Rule, view: View, budget: Budget) -> list[Constraint]:

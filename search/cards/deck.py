@@ -7,7 +7,7 @@ census of all positions, which also proves that there are no more.
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from math import inf
 from random import Random
 from typing import Any, Literal
@@ -29,7 +29,7 @@ from packsat.search.cards.sampling import Sample, samples
 from packsat.search.context import Search
 from packsat.search.hints.next_piece import COMPILED_FIRST
 from packsat.search.one_packing import find_packing
-from packsat.search.plan import plans_for
+from packsat.search.plan import plans_of
 from packsat.search.results import paragraph
 from packsat.search.verdict import explain
 
@@ -99,7 +99,7 @@ def _suitable_board(puzzle: Puzzle, given: Given) -> Board:
         raise InputError("cards need a board: give `box` or `board`")
     if not (puzzle.flat or puzzle.lattice.is_cubic or puzzle.lattice.has_balls):
         raise InputError(
-            f"packsat cannot tell whether a solid position of {puzzle.lattice.noun} can be completed by hand, "
+            f"packsat cannot tell whether a solid of {puzzle.lattice.noun} can be completed by hand, "
             "so it makes cards only of flat puzzles, cubes and balls"
         )
     most = most_copies(declared_uses(puzzle, puzzle.board)[:-1], free_volume(puzzle, puzzle.board))
@@ -113,7 +113,7 @@ def _suitable_board(puzzle: Puzzle, given: Given) -> Board:
 class _Dealer:
     def __init__(self, search: Search, board: Board, number: int, given: Given) -> None:
         self._search, self._number, self._given = search, number, given
-        self._plan = plans_for(search, [search.layout(board)], "list")[0]
+        self._plan = plans_of(search, "list", [search.layout(board)])[0]
         self._maker = CardMaker(search, self._plan)
 
     def cards(self, first: Packing) -> Iterator[Card]:
@@ -122,7 +122,8 @@ class _Dealer:
             yield from self._from_samples(first)
         census = Census(self._plan, self._search.budget)
         for size in [self._given] if isinstance(self._given, int) else range(self._plan.model.depth):
-            for card in filter(None, map(self._maker.card, self._shuffled(census.positions(size)))):
+            cards = filter(None, map(self._maker.card, self._shuffled(census.positions(size))))
+            for card in chain(cards, self._maker.cards_to_tilt()):
                 self._given = size if self._given == "fewest" else self._given
                 yield card
             if self._maker.undecided:
@@ -135,8 +136,9 @@ class _Dealer:
         size = f" of {counted(self._given, 'piece')}" if isinstance(self._given, int) else ""
         amount = f"Only {counted(found, 'position')}" if found else "No position"
         text = f"{amount}{size} {'have' if found > 1 else 'has'} exactly one completion"
-        text += " that can be built by hand" if self._maker.unplayable else ""
-        return text + (", if turned and mirrored ones count as one." if found else ".")
+        if unbuildable := self._maker.unbuildable:
+            text += f" that can be built by slides. That of {counted(unbuildable, 'other')} cannot"
+        return text + (". Turned and mirrored positions count as one." if found or unbuildable else ".")
 
     def _from_samples(self, first: Packing) -> Iterator[Card]:
         """Yields cards in rounds, each from new random packings, until a round gives few."""
@@ -148,18 +150,18 @@ class _Dealer:
             pool = self._pool(islice(chains, max(_FEWEST_PACKINGS, _PACKINGS_PER_CARD * wanted)))
             made = 0
             for card in self._spread(pool, wanted):
-                made += 1
                 yield card
+                made += 1  # noqa: SIM113 (it must also be right if there is no card)
 
     def _pool(self, chains: Iterable[list[Sample]]) -> list[Sample]:
         """Returns the positions to choose from. It leaves half of the time for making cards of them."""
         budget, pool = self._search.budget, list[Sample]()
         reserve = budget.seconds_left / 2
-        for chain in chains:
+        for positions in chains:
             if self._given is None:
-                pool += chain[1:]  # the first lacks only one piece, which is no challenge
+                pool += positions[1:]  # the first lacks only one piece, which is no challenge
             else:
-                pool += (sample for sample in chain if len(sample.position) == self._given)
+                pool += (sample for sample in positions if len(sample.position) == self._given)
             if budget.seconds_left < reserve:
                 break
         return pool

@@ -1,6 +1,6 @@
 """From a position with one completion to its card: rated, turned to lie well, and confirmed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import inf
 
@@ -26,7 +26,8 @@ class CardMaker:
         self._search, self._plan, self._disassembler = search, plan, Disassembler()
         self._empty = Start(search.puzzle, Packing(search.puzzle, plan.layout.board, ()))
         self._seen: set[Position] = set()
-        self.unplayable = self.undecided = 0  # positions that cannot be completed by hand, or may not be
+        self.unbuildable = self.undecided = 0  # positions that slides cannot complete, or may not
+        self._to_tilt: list[tuple[Position, list[Position], int]] = []
 
     def card(self, position: Position) -> Card | None:
         """Returns the card of this position or of an image of it, or None if it gives no new card."""
@@ -39,31 +40,39 @@ class CardMaker:
             raise InternalError("a position was taken to have one completion, but it has not")
         if len(self._pieces(rating.completion).pieces) == len(self._pieces(position).pieces):
             return None  # only empty cells are left
-        for image in sorted(images, key=self._height):
+        is_of_balls = self._search.puzzle.lattice.has_balls
+        # Slides go every way, but balls are lowered, so for them one image may be easier than another.
+        for image in sorted(images, key=self._height)[: None if is_of_balls else 1]:
             start = self._empty.with_pieces(self._pieces(image).pieces)
             solution = start.completed_as(self._pieces(_image(rating.completion, images[image])))
-            if self._can_be_played(start, solution):
-                self._seen.update(_image(position, action) for action in self._plan.actions)
-                return self._confirmed(start, self._least_difficulty(list(images), rating.difficulty))
-            if self._search.puzzle.lattice.is_cubic:  # slides go every way, so no image can be built either
-                break
-        self.unplayable += 1
+            if can_be_lowered(solution) if is_of_balls else self._can_be_built(start, solution):
+                return self._confirmed(image, list(images), rating.difficulty)
+        if is_of_balls:
+            self._to_tilt.append((min(images, key=self._height), list(images), rating.difficulty))
+        else:
+            self.unbuildable += 1
         return None
 
+    def cards_to_tilt(self) -> Iterator[Card]:
+        """Yields the cards of balls that were held back, because not all of their pieces go straight down.
+
+        A hand can mostly tilt one piece under another, but packsat does not work out that movement.
+        """
+        while self._to_tilt:
+            yield replace(self._confirmed(*self._to_tilt.pop(0)), needs_tilting=True)
+
     def _least_difficulty(self, images: Sequence[Position], difficulty: int) -> int:
-        """Returns the least rating, since ties between equally scarce items fall differently in each image."""
+        """Returns the least rating, as ties between equally scarce items fall differently in each image."""
         for image in images[1:]:
             if difficulty and (rating := rated(self._plan.model, image, difficulty, self._search.budget)):
                 difficulty = rating.difficulty
         return difficulty
 
-    def _can_be_played(self, start: Start, solution: Packing) -> bool:
+    def _can_be_built(self, start: Start, solution: Packing) -> bool:
         """Returns whether the position can be set up, and the other pieces go in while it stays as it is."""
-        puzzle, set_up = start.puzzle, replace(start.position(), given=())
-        if puzzle.lattice.has_balls:
-            return can_be_lowered(solution)
         if always_comes_apart(start.rest):
             return True
+        set_up = replace(start.position(), given=())
         try:
             return all(
                 self._disassembler.with_moves(each, self._search.budget) for each in (solution, set_up)
@@ -72,13 +81,20 @@ class CardMaker:
             self.undecided += 1
             return False
 
-    def _confirmed(self, start: Start, difficulty: int) -> Card:
-        """Returns the card, once the ordinary search has found its one completion, and the verifier agrees."""
+    def _confirmed(self, position: Position, images: Sequence[Position], difficulty: int) -> Card:
+        """Returns the card, once the ordinary search has found just one completion, and verified it."""
+        self._seen.update(_image(position, action) for action in self._plan.actions)
+        start = self._empty.with_pieces(self._pieces(position).pieces)
         search = self._search.but(Question(start.puzzle, start, up_to="none"), threads=1)
         if len(solutions := list(Enumeration(search).packings())) != 1:
             raise InternalError(f"a card's position has {len(solutions)} completions")
         left = tuple(piece for piece in start.rest.pieces if piece.at is None and piece.most != 0)
-        return Card(replace(start.position(), given=(), is_partial=True), solutions[0], left, difficulty)
+        return Card(
+            replace(start.position(), given=(), is_partial=True),
+            solutions[0],
+            left,
+            self._least_difficulty(images, difficulty),
+        )
 
     def _pieces(self, placements: Sequence[int]) -> Packing:
         return self._plan.decoder.packing(placements)

@@ -13,7 +13,8 @@ from packsat.models.tuning import TUNING
 from packsat.solvers.backend import Settings, Solutions
 from packsat.solvers.cpsat.abilities import LIMITS, ONLY_TO_FIND
 from packsat.solvers.cpsat.driver import branch_in_order, require_complete, solve, true_placements
-from packsat.solvers.cpsat.tactics import IN_ORDER, LEAN, TO_ENUMERATE, Parameters
+from packsat.solvers.cpsat.projection import each_packing_once
+from packsat.solvers.cpsat.tactics import ALL_SOLUTIONS, IN_ORDER, LEAN, TO_ENUMERATE, Parameters
 from packsat.solvers.ordering import enumeration_order, shuffled_order
 
 _DIVES = 3
@@ -22,38 +23,36 @@ _DIVE_CONFLICTS = 2000
 
 def find_all(model: CoverModel, settings: Settings, budget: Budget, solutions: Solutions) -> None:
     problem = _built(model, settings, budget)
-    branch_in_order(problem, enumeration_order(model, settings.seed).tolist())
-    callback = _Callback(problem, model, solutions)
-    require_complete(solve(problem, _safe_to_enumerate(settings), TO_ENUMERATE, budget, callback), budget)
+    if not settings.untuned:
+        branch_in_order(problem, enumeration_order(model, settings.seed).tolist())
+    parameters = ALL_SOLUTIONS if settings.untuned else TO_ENUMERATE
+    settings = _safe_to_enumerate(settings)
+    if len(problem.proto.variables) > model.placement_count:  # it has helpers
+        each_packing_once(problem, model.placement_count, settings, parameters, budget, solutions.add)
+    else:
+        require_complete(solve(problem, settings, parameters, budget, _Callback(model, solutions)), budget)
 
 
 class _Callback(cp_model.CpSolverSolutionCallback):
-    def __init__(self, problem: cp_model.CpModel, model: CoverModel, solutions: Solutions) -> None:
+    def __init__(self, model: CoverModel, solutions: Solutions) -> None:
         super().__init__()
         self._model, self._solutions = model, solutions
-        # If an encoding leaves a helper variable free, CP-SAT meets one packing once for each of its values.
-        self._has_helpers = len(problem.proto.variables) > model.placement_count
-        self._seen: set[tuple[int, ...]] = set()
 
     def on_solution_callback(self) -> None:
-        if self._solutions.only_counted and not self._has_helpers:
+        if self._solutions.only_counted:
             self._solutions.add_many(1)  # reading the values would take a fifth of the time
-            return
-        used = true_placements(self.response_proto.solution, self._model.placement_count)
-        if used not in self._seen:
-            self._solutions.add(used)
-        if self._has_helpers:
-            self._seen.add(used)
+        else:
+            self._solutions.add(true_placements(self.response_proto.solution, self._model.placement_count))
 
 
 def find_one(model: CoverModel, settings: Settings, budget: Budget) -> Sequence[int] | None:
     """Returns a solution, or None. It restarts in new orders, as one bad early choice can cost hours."""
     problem = _built(model, settings, budget)
     is_limited = any(name in settings.cpsat_params for name in LIMITS)
-    attempts = [{**LEAN, "num_workers": settings.threads}] if is_limited else _attempts(settings)
-    for number, parameters in enumerate(attempts):
+    for number, parameters in enumerate(_attempts(settings, is_limited)):
+        in_order = not settings.untuned and (is_limited or "search_branching" in parameters)
         order = shuffled_order(model, [settings.seed, number])
-        branch_in_order(problem, order.tolist() if is_limited or "search_branching" in parameters else None)
+        branch_in_order(problem, order.tolist() if in_order else None)
         outcome = solve(problem, replace(settings, seed=settings.seed + number), parameters, budget)
         if outcome.values is not None:
             return true_placements(outcome.values, model.placement_count)
@@ -65,8 +64,11 @@ def find_one(model: CoverModel, settings: Settings, budget: Budget) -> Sequence[
     raise GaveUpError
 
 
-def _attempts(settings: Settings) -> Iterator[Parameters]:
+def _attempts(settings: Settings, is_limited: bool) -> Iterator[Parameters]:
     """Yields each attempt's parameters. No limit is in real time, so all machines find the same."""
+    if settings.untuned or is_limited:
+        yield {**({} if settings.untuned else LEAN), "num_workers": settings.threads}
+        return
     rounds = min(1, TUNING.cpsat_rounds) if settings.brief else TUNING.cpsat_rounds
     for scale in (2**number for number in range(rounds)):
         # Filling the cells in order is quick where there are many packings.

@@ -14,7 +14,7 @@ from packsat.encoders.formulas.cardinality import Clause
 from packsat.encoders.formulas.cnf import Cnf
 from packsat.models.budget import Budget, GaveUpError
 from packsat.solvers.backend import Settings, log_line
-from packsat.solvers.pysat.abilities import DEFAULT_SOLVER, abilities_of
+from packsat.solvers.pysat.abilities import DEFAULT_SOLVER, abilities_used
 
 _EMPTY_CLAUSE = "0"  # as a line of a proof
 _CLAUSES_AT_ONCE = 500  # more at once would set off Python's garbage collector
@@ -28,7 +28,7 @@ class Session:
     def __init__(self, cnf: Cnf, settings: Settings, budget: Budget, in_order: bool = True) -> None:
         self._settings, self._budget, self._in_order = settings, budget, in_order
         self._name = settings.sat_solver or DEFAULT_SOLVER
-        self._abilities = abilities_of(self._name)
+        self._abilities = abilities_used(settings)
         self._placement_count = cnf.placement_count
         self._has_empty_clause = False  # not every solver takes one
         self._all_clauses: list[Clause] = []  # kept only for a solver that must start again for each answer
@@ -56,7 +56,7 @@ class Session:
     def add_clause(self, clause: Clause) -> None:
         self._add_clauses([clause])
 
-    def solve(self, most_conflicts: float = inf, assumptions: Sequence[int] = ()) -> bool:
+    def solve(self, most_conflicts: float = inf) -> bool:
         """Returns whether the formula is satisfiable. Raises GaveUpError after `most_conflicts`."""
         if self._has_empty_clause:
             return False
@@ -68,7 +68,7 @@ class Session:
         while most_conflicts > 0:
             self._budget.check()
             started = time.perf_counter()
-            answer = self._solve_for(at_once, assumptions)
+            answer = self._solve_for(at_once)
             self._seconds += time.perf_counter() - started
             self._record({None: "searching", False: "unsatisfiable", True: "satisfiable"}[answer])
             if answer is not None:
@@ -95,12 +95,12 @@ class Session:
         else:
             self._all_clauses += clauses
 
-    def _solve_for(self, conflicts: int, assumptions: Sequence[int]) -> bool | None:
+    def _solve_for(self, conflicts: int) -> bool | None:
         """Returns whether the formula is satisfiable, or None if the conflicts ran out."""
         if not self._abilities.pauses:
-            return bool(self._solver.solve(assumptions))
+            return bool(self._solver.solve())
         self._solver.conf_budget(conflicts)
-        answer: bool | None = self._solver.solve_limited(assumptions)
+        answer: bool | None = self._solver.solve_limited()
         return answer
 
     def _record(self, state: str) -> None:

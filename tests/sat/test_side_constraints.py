@@ -11,8 +11,8 @@ from random_puzzles import solved_puzzle, to_toml
 from sat_samples import SEVERAL_SHEETS, THREE_RECTANGLES, dominoes
 
 import packsat
-from packsat.search.side_constraints import candidates
-from packsat.search.side_constraints.enumeration import FormulaEnumeration
+from packsat.search.live_model import candidates
+from packsat.search.live_model.enumeration import ModelEnumeration
 
 CONVENTIONS = ("none", "rotation", "mirror")
 WAYS = {
@@ -155,13 +155,30 @@ def test_stopping_early(format, both_paths):
     assert (packings.found, packings.complete) == (1, False)
 
 
-def test_clauses_with_a_time_limit_go_to_a_process():
-    formula = packsat.encode(packsat.loads(dominoes(4, 3)))
-    count = formula.count(time_limit=300)
-    assert (int(count), count.backend) == (5, "pysat")
+def test_added_clauses_are_searched_as_rules_are():
+    formula, named = packsat.encode("soma"), packsat.load("soma", rules=["touch L4 T4"])
+    near = packsat.encode(named).cnf.clauses
+    formula.cnf.extend(near)
+    assert formula.count().stats["nodes"] == packsat.count(named).stats["nodes"]  # so with all the symmetry
+    assert int(formula.count()) == int(packsat.count(named)) == 240 - 113
 
 
-def test_refusals(monkeypatch):
+def test_a_clause_on_a_helper_of_the_encoding():
+    formula = packsat.encode(packsat.loads(dominoes(4, 3)), encoding="channelled")
+    formula.cnf.append(
+        [-formula.cnf.nv, -(len(formula.placements) + 1)]
+    )  # each says that its cell is covered
+    assert int(formula.count()) == 0
+
+
+def test_clauses_on_huge_rectangles_keep_the_compressed_cells():
+    formula = packsat.encode(packsat.loads("2000 2000  2000 3000  4000 2000"))
+    whole = int(formula.count(up_to="none"))
+    formula.cnf.append([-1])
+    assert whole > int(formula.count(up_to="none")) > 0
+
+
+def test_refusals():
     puzzle = packsat.loads(dominoes(4, 2))
     with pytest.raises(packsat.InputError, match="symmetry=True"):
         packsat.encode(puzzle, symmetry=True).count()
@@ -178,36 +195,27 @@ def test_refusals(monkeypatch):
     formula.cnf.append([0])
     with pytest.raises(packsat.InputError, match="no literal"):
         formula.count()
-    formula.cnf.clauses = [[1]]
-    monkeypatch.setattr(candidates, "MOST_CLASSES", 0)
-    with pytest.raises(packsat.InputError, match="no packing"):
-        formula.count()
 
 
 def test_a_tight_formula_is_counted_without_listing_the_whole_puzzle(monkeypatch, tune):
     tune(seconds_for_tight_formulas=100)
-    monkeypatch.setattr("packsat.search.side_constraints.enumeration.candidates_for", None)
-    formula = packsat.encode("soma")
+    monkeypatch.setattr("packsat.search.live_model.enumeration.candidates_for", None)
+    formula = packsat.encode("soma", "cpsat")
     pinned = {(piece.name, piece.cells) for piece in packsat.solve("soma", backend="pysat").packing.pieces}
-    formula.cnf.extend([[each.variable] for each in formula.placements if (each.piece, each.cells) in pinned])
+    pairs = zip(formula.variables, formula.placements, strict=True)
+    formula.model.add_bool_and([used for used, each in pairs if (each.piece, each.cells) in pinned])
     assert int(formula.count()) == 1
 
 
-@pytest.mark.parametrize("format", ["dimacs", "cpsat"])
-def test_a_count_keeps_the_constraints_after_its_direct_try_runs_out(format, monkeypatch, tune):
+def test_a_count_keeps_the_constraints_after_its_direct_try_runs_out(monkeypatch, tune):
     def run_out_once(*_, **__):
         monkeypatch.undo()
         raise packsat.TimeLimitError
 
-    formula = packsat.encode(
-        packsat.loads("[board]\nbox = [4, 2]\n[[pieces]]\nbox = [2, 1]\ncount = 4"), format
-    )
+    formula = packsat.encode(packsat.loads(dominoes(4, 2)), "cpsat")
     (upright,) = [each for each in formula.placements if each.cells == ((0, 0, 0), (0, 1, 0))]
-    if format == "dimacs":
-        formula.cnf.append([upright.variable])
-    else:
-        formula.model.add(formula.variables[upright.variable - 1] == 1)
-        formula.model.new_int_var(0, 10**6, "free")  # makes the search block what it has listed
+    formula.model.add(formula.variables[upright.variable - 1] == 1)
+    formula.model.new_int_var(0, 10**6, "free")  # makes the search block what it has listed
     tune(seconds_for_tight_formulas=100)
-    monkeypatch.setattr(FormulaEnumeration, "counted", run_out_once)
+    monkeypatch.setattr(ModelEnumeration, "counted", run_out_once)
     assert int(formula.count(up_to="none")) == 3

@@ -14,7 +14,7 @@ from packsat.decoders.svg.sheets import pages
 from packsat.decoders.svg.sheets.layer_plan import layer_plan
 from packsat.decoders.svg.sheets.parts import clearest_way_to_hold
 from packsat.decoders.svg.top_view import JOINS_KEY, from_above, layer_runs
-from packsat.models.card import NOT_TESTED, TIERS, Card
+from packsat.models.card import NOT_TESTED, TIERS, TILTING, Card
 from packsat.models.packing import Packing
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
@@ -71,7 +71,9 @@ def _card(number: int, card: Card) -> Figure:
     scene = replace(packing_scene(card.position, 1), ground=PAPER)
     left = in_rows(_pieces_left(card, scene), _CARD_WIDTH, 9)
     pictures = [_views(scene, card.position, _CARD_WIDTH, _BOARD_HEIGHT), caption("Pieces left", 11), left]
-    return pages.panel(f"{number} · {card.tier.capitalize()}", [], pictures, _CARD_WIDTH)
+    return pages.panel(
+        f"{number} · {card.tier.capitalize()}", [TILTING] * card.needs_tilting, pictures, _CARD_WIDTH
+    )
 
 
 def _solution(number: int, card: Card) -> Figure:
@@ -101,7 +103,7 @@ def _pieces_left(card: Card, whole: Scene) -> Iterator[Figure]:
     puzzle = card.position.puzzle
     for piece in card.pieces_left:
         picture = shrunk(_picture(piece, puzzle, whole), 2 * _PIECE_ROOM, _PIECE_ROOM)
-        yield pages.named(captions.entry_heading(piece), picture)
+        yield pages.named(captions.name_and_use(piece), picture)
 
 
 def _picture(piece: Piece, puzzle: Puzzle, whole: Scene) -> Figure:

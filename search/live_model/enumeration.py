@@ -1,6 +1,6 @@
-"""Lists and counts the packings of a formula that has the user's constraints, which need not be symmetric.
+"""Lists and counts the packings of a model that has the user's constraints, which need not be symmetric.
 
-So one solver searches the whole formula with no symmetry broken, unless `candidates.py` has a short cut. The
+So one solver searches the whole model with no symmetry broken, unless `candidates.py` has a short cut. The
 first member of a symmetry class that it meets is listed, and that member's images are then left out.
 """
 
@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from ortools.sat.python.cp_model import CpModel
 
 from packsat.encoders.formulas.joining import Images, Joined, Solution
 from packsat.encoders.tree.tree import Cube
@@ -19,26 +20,22 @@ from packsat.models.packing import Packing
 from packsat.models.tuning import TUNING
 from packsat.search.context import Search
 from packsat.search.enumeration import Enumeration
+from packsat.search.live_model.callback import copy_to_enumerate, find_classes
+from packsat.search.live_model.candidates import candidates_for
 from packsat.search.results import Count
 from packsat.search.running import threads
 from packsat.search.running.job import JobCube, Report, Send
 from packsat.search.running.process import Child
-from packsat.search.side_constraints.candidates import candidates_for
-from packsat.solvers.backend import Settings
-
-# Sends one solution of each class. If it gets candidates, it need look at no others.
-# It may be called again after a time-out, so it must leave its formula as it was.
-FindClasses = Callable[[Settings, Images, list[Solution] | None, Budget, Send], None]
 
 
-class FormulaEnumeration(Enumeration):
+class ModelEnumeration(Enumeration):
     """`decode` turns a solution's true variables into a verified packing."""
 
     def __init__(
-        self, search: Search, joined: Joined, find: FindClasses, decode: Callable[[Iterable[int]], Packing]
+        self, search: Search, joined: Joined, model: CpModel, decode: Callable[[Iterable[int]], Packing]
     ) -> None:
         super().__init__(search)
-        self._joined, self._find, self._decode = joined, find, decode
+        self._joined, self._model, self._decode = joined, copy_to_enumerate(model), decode
 
     def count(self, checkpoint: Path | None = None) -> Count:
         """Returns the count, by listing: only a packing itself tells whether its class is new."""
@@ -52,9 +49,8 @@ class FormulaEnumeration(Enumeration):
 
     def _solutions(self, candidates: list[Solution] | None, budget: Budget) -> Generator[Packing, None, None]:
         settings = self.search.solver("list").settings
-        find = partial(
-            self._find, settings, Images(self._joined, self.search.question.up_to, budget), candidates
-        )
+        images = Images(self._joined, self.search.question.up_to, budget)
+        find = partial(find_classes, self._model, settings, images, candidates)
         run = _in_process if self.backend.needs_process(settings, self._joined.model) else _in_thread
         with closing(run(find, budget)) as solutions:
             for placements in solutions:

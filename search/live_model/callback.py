@@ -5,13 +5,12 @@ from ortools.sat.python import cp_model
 from packsat.encoders.formulas.joining import Images, Solution
 from packsat.models.budget import Budget
 from packsat.models.errors import InputError
+from packsat.search.live_model.candidates import send_satisfying
 from packsat.search.running.job import Send
-from packsat.search.side_constraints.candidates import send_satisfying
 from packsat.solvers.backend import Settings
-from packsat.solvers.cpsat.driver import branch_in_order, require_complete, solve, true_placements
+from packsat.solvers.cpsat.driver import branch_in_order, require_complete, solve
+from packsat.solvers.cpsat.projection import each_packing_once
 from packsat.solvers.cpsat.tactics import LEAN, TO_ENUMERATE, WITH_BOUNDS
-
-_REPEATS_WORTH_A_RESTART = 50  # plus one for each conflict so far, since a restart loses what was learnt
 
 
 def copy_to_enumerate(model: cp_model.CpModel) -> cp_model.CpModel:
@@ -36,20 +35,24 @@ def find_classes(
     budget: Budget,
     send: Send,
 ) -> None:
+    """Sends one solution of each symmetry class. If there are `candidates`, it looks at no others."""
     problem = problem.clone()  # the search adds to it, and a count may search twice
     proto = problem.proto
     budget.record({"variables": len(proto.variables), "constraints": len(proto.constraints)})
     if proto.has_objective():
         _hold_to_optimum(problem, settings, budget)
 
+    def enumerate_in(model: cp_model.CpModel, on_new: Send) -> None:
+        each_packing_once(model, images.placement_count, settings, TO_ENUMERATE, budget, on_new, images.of)
+
     def satisfying(batch: list[Solution]) -> list[Solution]:
         found: list[Solution] = []
-        _enumerate(_held_to_one_of(batch, problem), settings, images, budget, found.append)
+        enumerate_in(_held_to_one_of(batch, problem), found.append)
         return found
 
     if candidates is None:
         branch_in_order(problem, range(images.placement_count))
-        _enumerate(problem, settings, images, budget, send)
+        enumerate_in(problem, send)
     else:
         send_satisfying(candidates, satisfying, images, send)
 
@@ -67,19 +70,6 @@ def _held_to_one_of(solutions: list[Solution], problem: cp_model.CpModel) -> cp_
     return held
 
 
-def _enumerate(
-    problem: cp_model.CpModel, settings: Settings, images: Images, budget: Budget, send: Send
-) -> None:
-    while True:
-        callback = _NewClasses(images, send)
-        outcome = solve(problem, settings, TO_ENUMERATE, budget, callback)
-        if not callback.has_stopped:
-            require_complete(outcome, budget)
-            return
-        for image in (image for listed in budget.each(callback.listed) for image in images.of(listed)):
-            problem.proto.constraints.add().bool_or.literals.extend([-placement - 1 for placement in image])
-
-
 def _hold_to_optimum(problem: cp_model.CpModel, settings: Settings, budget: Budget) -> None:
     """Replaces the objective by the constraint that it has its best value."""
     parameters = {**LEAN, **WITH_BOUNDS, "cut_level": 0, "num_workers": 1}
@@ -93,30 +83,3 @@ def _hold_to_optimum(problem: cp_model.CpModel, settings: Settings, budget: Budg
         terms = [problem.get_int_var_from_proto_index(each) for each in variables]
         problem.add(cp_model.LinearExpr.weighted_sum(terms, weights) == best)
     problem.proto.clear_objective()
-
-
-class _NewClasses(cp_model.CpSolverSolutionCallback):
-    """Sends each solution whose symmetry class is new.
-
-    CP-SAT meets a packing once for each value of its free helpers, which may be billions of times. So when
-    one packing keeps coming, this stops the search, to be restarted without those `listed`.
-    """
-
-    def __init__(self, images: Images, send: Send) -> None:
-        super().__init__()
-        self._images, self._send = images, send
-        self._latest: Solution | None = None
-        self._repeats = 0
-        self.listed: set[Solution] = set()
-        self.has_stopped = False
-
-    def on_solution_callback(self) -> None:
-        placements = true_placements(self.response_proto.solution, self._images.placement_count)
-        self._repeats = self._repeats + 1 if placements == self._latest else 0
-        self._latest = placements
-        if self._repeats > _REPEATS_WORTH_A_RESTART + self.num_conflicts:
-            self.has_stopped = True
-            self.stop_search()
-        elif not self._repeats and self.listed.isdisjoint(self._images.of(placements)):
-            self.listed.add(placements)
-            self._send(placements)
