@@ -31,6 +31,7 @@ class Tuning:
     fewest_skyline_cells: int = 200
     short_search_seconds: float = 30  # about what CP-SAT's longer attempts take
     seconds_to_count_completions: float = 1.0  # a hint does not start a count that looks longer
+    seconds_to_list_for_cards: float = 2.0  # else each card's packing is looked for by itself
 
     # The bitset back end
     bitset_strategy: str | None = None  # "scarcest", "sliced" or "sweep"; None: the cheapest

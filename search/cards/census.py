@@ -23,12 +23,12 @@ class Census:
     """The table is made on first use. That raises TooLargeError if the packings are too many."""
 
     def __init__(self, plan: BoardPlan, budget: Budget) -> None:
-        self._plan, self._budget = plan, budget
+        self.plan, self._budget = plan, budget
         self._is_piece = np.append(plan.model.kind_of != plan.layout.gap_kind, False)  # last is the padding
 
     def positions(self, size: int) -> Iterator[Position]:
         """Yields each position of so many pieces that is part of just one packing."""
-        return self._in_one_row(self._table, size, first=0)
+        return self._in_one_row(self.table, size, first=0)
 
     def _in_one_row(self, table: _Table, size: int, first: int) -> Iterator[Position]:
         """Yields the sets of placements, from `first` up, that are in just one of the table's rows."""
@@ -49,9 +49,9 @@ class Census:
             yield from ((placement, *rest) for rest in self._in_one_row(table[rows], size - 1, placement + 1))
 
     @cached_property
-    def _table(self) -> _Table:
+    def table(self) -> _Table:
         """Every packing. It is far quicker to list one of each symmetry class, and to add its images."""
-        plan, dtype = self._plan, np.min_scalar_type(self._plan.model.placement_count)
+        plan, dtype = self.plan, np.min_scalar_type(self.plan.model.placement_count)
         parts, entries = [np.empty((0, plan.model.depth), dtype)], 0
         with closing(plan.rows(self._budget)) as batches:
             for rows in batches:

@@ -114,22 +114,22 @@ class _Dealer:
     def __init__(self, search: Search, board: Board, number: int, given: Given) -> None:
         self._search, self._number, self._given = search, number, given
         self._plan = plans_of(search, "list", [search.layout(board)])[0]
-        self._maker = CardMaker(search, self._plan)
+        self._maker, self._census = CardMaker(search, self._plan), Census(self._plan, search.budget)
 
     def cards(self, first: Packing) -> Iterator[Card]:
         """Yields cards until there are no more. Raises TimeLimitError if that cannot be told."""
         if self._given != "fewest":
             yield from self._from_samples(first)
-        census = Census(self._plan, self._search.budget)
         for size in [self._given] if isinstance(self._given, int) else range(self._plan.model.depth):
-            cards = filter(None, map(self._maker.card, self._shuffled(census.positions(size))))
-            for card in chain(cards, self._maker.cards_to_tilt()):
+            cards = filter(None, map(self._maker.card, self._shuffled(self._census.positions(size))))
+            for card in cards if self._given is None else chain(cards, self._maker.cards_to_tilt()):
                 self._given = size if self._given == "fewest" else self._given
                 yield card
             if self._maker.undecided:
                 raise UndecidedError(self._maker.undecided)
             if self._given == size:
                 return
+        yield from self._maker.cards_to_tilt()
 
     def why_no_more(self, found: int) -> str:
         """Returns the sentence for when `cards` has ended."""
@@ -144,7 +144,7 @@ class _Dealer:
         """Yields cards in rounds, each from new random packings, until a round gives few."""
         wanted = min(self._number, _CARDS_PER_ROUND)
         hardest = _HARDEST if self._given is None else _HARDEST_IF_GIVEN
-        chains = samples(self._search.but(threads=1), self._plan.layout, first, hardest)
+        chains = samples(self._search.but(threads=1), self._census, first, hardest)
         made = wanted
         while made >= _LEAST_YIELD * wanted:
             pool = self._pool(islice(chains, max(_FEWEST_PACKINGS, _PACKINGS_PER_CARD * wanted)))

@@ -25,17 +25,18 @@ class CardMaker:
     def __init__(self, search: Search, plan: BoardPlan) -> None:
         self._search, self._plan, self._disassembler = search, plan, Disassembler()
         self._empty = Start(search.puzzle, Packing(search.puzzle, plan.layout.board, ()))
-        self._seen: set[Position] = set()
+        self._tried: set[Position] = set()  # with the images that are sure to fare the same
+        self._shown: set[Position] = set()  # with all their images
         self.unbuildable = self.undecided = 0  # positions that slides cannot complete, or may not
         self._to_tilt: list[tuple[Position, list[Position], int]] = []
 
     def card(self, position: Position) -> Card | None:
         """Returns the card of this position or of an image of it, or None if it gives no new card."""
-        if position in self._seen:
+        if position in self._tried or position in self._shown:
             return None
         # Under a partial action, the image may have other completions.
         images = {_image(position, action): action for action in self._plan.actions if action.total}
-        self._seen.update(images)
+        self._tried.update(images)
         if (rating := rated(self._plan.model, position, inf, self._search.budget)) is None:
             raise InternalError("a position was taken to have one completion, but it has not")
         if len(self._pieces(rating.completion).pieces) == len(self._pieces(position).pieces):
@@ -59,7 +60,9 @@ class CardMaker:
         A hand can mostly tilt one piece under another, but packsat does not work out that movement.
         """
         while self._to_tilt:
-            yield replace(self._confirmed(*self._to_tilt.pop(0)), needs_tilting=True)
+            position, images, difficulty = self._to_tilt.pop(0)
+            if position not in self._shown:
+                yield replace(self._confirmed(position, images, difficulty), needs_tilting=True)
 
     def _least_difficulty(self, images: Sequence[Position], difficulty: int) -> int:
         """Returns the least rating, as ties between equally scarce items fall differently in each image."""
@@ -83,7 +86,7 @@ class CardMaker:
 
     def _confirmed(self, position: Position, images: Sequence[Position], difficulty: int) -> Card:
         """Returns the card, once the ordinary search has found just one completion, and verified it."""
-        self._seen.update(_image(position, action) for action in self._plan.actions)
+        self._shown.update(_image(position, action) for action in self._plan.actions)
         start = self._empty.with_pieces(self._pieces(position).pieces)
         search = self._search.but(Question(start.puzzle, start, up_to="none"), threads=1)
         if len(solutions := list(Enumeration(search).packings())) != 1:

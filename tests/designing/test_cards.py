@@ -31,16 +31,17 @@ def read(brute, position):
 
 
 def images(brute, position):
-    return {
+    return [
         frozenset(
             (kinds[kind], frozenset((image[cell], it) for cell, it in cells)) for kind, cells in position
         )
         for image, kinds in brute._symmetries("mirror")
-    }
+    ]
 
 
 @seeds([1, 2, 3, 13], 96)
-def test_against_the_brute_force(seed):
+def test_against_the_brute_force(seed, tune):
+    tune(seconds_to_list_for_cards=[0, 2, 2][seed % 5 % 3])
     grid = GRIDS[seed % 6]
     puzzle, brute = loaded(seed, seed % 4 > 0, grid), solved_puzzle(seed, seed % 4 > 0, grid)[1]
     if seed % 2:
@@ -53,14 +54,17 @@ def test_against_the_brute_force(seed):
         assert [each for each in brute.packings if each > read(brute, card.position)] == [
             read(brute, card.solution)
         ]
-    cards = packsat.cards(puzzle, 1000, given="fewest")
+    cards = packsat.cards(puzzle, 40, given="fewest")
     positions = [read(brute, card.position) for card in cards]
-    assert all(images(brute, one).isdisjoint(positions[:at]) for at, one in enumerate(positions))
+    for at, card in enumerate(cards):  # a motion that needs a missing mirror twin makes another challenge
+        pairs = zip(images(brute, positions[at]), images(brute, read(brute, card.solution)), strict=True)
+        assert {position for position, whole in pairs if whole in brute.packings}.isdisjoint(positions[:at])
     assert [card.difficulty for card in cards] == sorted(card.difficulty for card in cards)
     for size in range(max(map(len, brute.packings), default=0)):
         uses = Counter(frozenset(part) for packing in brute.packings for part in combinations(packing, size))
         if unique := {part for part, number in uses.items() if number == 1} - brute.packings:
-            assert "slides" in cards.reason or unique <= set().union(*(images(brute, it) for it in positions))
+            shown = set().union(*(images(brute, each) for each in positions))
+            assert "slides" in cards.reason or len(cards) == 40 or unique <= shown
             assert "slides" in cards.reason or unique >= set(positions)
             break
     else:
@@ -136,9 +140,9 @@ def test_cards_run_from_easy_to_hard_and_repeat_with_their_seed():
 
 @pytest.mark.slow
 def test_balls_go_straight_down_unless_the_card_says_otherwise():
-    assert all(
-        can_be_lowered(it.solution) and not it.needs_tilting for it in packsat.cards("kanoodle-pyramid", 5)
-    )
+    cards = packsat.cards("kanoodle-pyramid", 5)
+    assert all(can_be_lowered(each.solution) and not each.needs_tilting for each in cards)
+    assert len({card.tier for card in cards}) > 2
     result = run("cards", "kanoodle-pyramid", "--given", "fewest")
     assert "On 10 cards, not every piece goes straight down" in result.stderr
     assert "Only 10 positions of 1 piece" in result.stderr

@@ -173,9 +173,10 @@ def test_a_clause_on_a_helper_of_the_encoding():
 
 def test_clauses_on_huge_rectangles_keep_the_compressed_cells():
     formula = packsat.encode(packsat.loads("2000 2000  2000 3000  4000 2000"))
-    whole = int(formula.count(up_to="none"))
-    formula.cnf.append([-1])
-    assert whole > int(formula.count(up_to="none")) > 0
+    formula.cnf.extend([-each.variable] for each in formula.placements if each.shape.origin[0] == 2000)
+    plain = packsat.packings(formula.puzzle, up_to="none")
+    kept = [all(piece.shape.origin[0] != 2000 for piece in packing.pieces) for packing in plain]
+    assert 0 < int(formula.count(up_to="none")) == sum(kept) < len(kept)
 
 
 def test_refusals():

@@ -11,17 +11,17 @@ from packsat.decoders.svg.corner_view import from_a_corner
 from packsat.decoders.svg.figure import Figure, caption, in_rows, shrunk, stacked
 from packsat.decoders.svg.scene import PAPER, Item, Scene, frame_around, packing_scene, scale_for
 from packsat.decoders.svg.sheets import pages
-from packsat.decoders.svg.sheets.layer_plan import layer_plan
+from packsat.decoders.svg.sheets.layer_plan import layer_plan, plan_scale
 from packsat.decoders.svg.sheets.parts import clearest_way_to_hold
 from packsat.decoders.svg.top_view import JOINS_KEY, from_above, layer_runs
 from packsat.models.card import NOT_TESTED, TIERS, TILTING, Card
 from packsat.models.packing import Packing
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
+from packsat.models.words import listed
 
-_CARD_WIDTH = (pages.WIDTH - pages.GAP) / 2
-_FLAT_SOLUTION_WIDTH = (pages.WIDTH - 2 * pages.GAP) / 3
-_BOARD_HEIGHT, _SOLUTION_HEIGHT = 190, 130
+_BOARD_HEIGHT, _SOLUTION_HEIGHT = 200, 130  # at most, in a panel of half the page's width
+_LEGIBLE_SCALE = 20  # a panel is made wider if its cells would be smaller
 _PIECE_ROOM, _LARGEST_PIECE_SCALE = 62, 14  # for the pictures of the pieces that are left
 _PALE = 232  # the brightness, out of 255, of a solution's given pieces
 
@@ -60,6 +60,8 @@ def _heading(title: str, lines: Sequence[str]) -> Figure:
 
 def _instructions(puzzle: Puzzle) -> Iterator[str]:
     yield "Lay out the pieces as a card shows them, and add those that are left. There is exactly one way."
+    if puzzle.board and (showing := [label for label, _ in puzzle.board.blocked if label]):
+        yield f"Leave {listed(showing)} uncovered."
     if puzzle.rules:
         yield f"Rules: {'; '.join(map(captions.rule_text, puzzle.rules))}."
     if puzzle.lattice.has_balls and not puzzle.flat:
@@ -68,12 +70,13 @@ def _instructions(puzzle: Puzzle) -> Iterator[str]:
 
 
 def _card(number: int, card: Card) -> Figure:
-    scene = replace(packing_scene(card.position, 1), ground=PAPER)
-    left = in_rows(_pieces_left(card, scene), _CARD_WIDTH, 9)
-    pictures = [_views(scene, card.position, _CARD_WIDTH, _BOARD_HEIGHT), caption("Pieces left", 11), left]
-    return pages.panel(
-        f"{number} · {card.tier.capitalize()}", [TILTING] * card.needs_tilting, pictures, _CARD_WIDTH
-    )
+    scene = packing_scene(card.position, 1)
+    if not card.position.board.blocked:  # those cells are white, so the free ones must then stay grey
+        scene = replace(scene, ground=PAPER)
+    width, views = _views(scene, card.position, _BOARD_HEIGHT, most_columns=2)
+    left = pages.named("Pieces left", in_rows(_pieces_left(card, scene), width, 9))
+    heading = f"{number} · {card.tier.capitalize()}"
+    return pages.panel(heading, [TILTING] * card.needs_tilting, [views, left], width)
 
 
 def _solution(number: int, card: Card) -> Figure:
@@ -81,21 +84,28 @@ def _solution(number: int, card: Card) -> Figure:
     items = [
         replace(it, colour=at_brightness(it.colour, _PALE)) if it.shape in given else it for it in scene.items
     ]
-    width = _FLAT_SOLUTION_WIDTH if card.solution.board.flat else _CARD_WIDTH
-    views = _views(replace(scene, items=items), card.solution, width, _SOLUTION_HEIGHT)
+    width, views = _views(replace(scene, items=items), card.solution, _SOLUTION_HEIGHT, most_columns=3)
     return pages.panel(f"Solution {number}", [], [views], width)
 
 
-def _views(scene: Scene, packing: Packing, width: float, height: float) -> Figure:
-    """Returns a flat board from above, or a solid one layer by layer, which hides nothing."""
-    legend = caption(";  ".join(captions.legend(packing)), pages.SMALL_FONT, width=width)
-    if not packing.board.flat:
-        return stacked([layer_plan(scene, layer_runs(scene), width, height, packing.board.shape), legend], 3)
+def _views(scene: Scene, packing: Packing, height: float, most_columns: int) -> tuple[float, Figure]:
+    """Returns a panel's width and its picture: a flat board from above, or a solid one layer by layer."""
     across, down, _ = scene.extent.size
-    scale = min(
-        scale_for(side, room, packing.puzzle.lattice) for side, room in ((across, width), (down, height))
-    )
-    return stacked([from_above(replace(scene, scale=scale), 0), legend], 3)
+    board, lattice = packing.board, packing.puzzle.lattice
+    for columns in range(most_columns, 0, -1):
+        width = (pages.WIDTH - (columns - 1) * pages.GAP) / columns
+        room = height * (2 if columns == 1 else 1)
+        scale = min(scale_for(across, width, lattice), scale_for(down, room, lattice))
+        if not board.flat:
+            scale = plan_scale(scene, layer_runs(scene), width, room, board.shape)
+        if scale >= _LEGIBLE_SCALE:
+            break
+    if board.flat:
+        view = from_above(replace(scene, scale=scale), 0)
+    else:
+        view = layer_plan(scene, layer_runs(scene), width, room, board.shape)
+    legend = caption(";  ".join(captions.legend(packing)), pages.SMALL_FONT, width=width)
+    return width, stacked([view, legend], 3)
 
 
 def _pieces_left(card: Card, whole: Scene) -> Iterator[Figure]:
