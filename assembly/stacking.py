@@ -36,7 +36,7 @@ def stacking_order(shapes: Sequence[Shape], fixed: Collection[int]) -> Iterator[
 
     If some order lets every piece be lowered straight down, this is one, and nothing lies above any piece.
     """
-    above = pieces_above(shapes)
+    above = _pieces_above(shapes)
     waiting = sorted((at for at in range(len(shapes)) if at not in fixed), key=lambda at: _place(shapes[at]))
     below: list[set[int]] = [set() for _ in shapes]
     for at in waiting:
@@ -78,7 +78,7 @@ def _place(shape: Shape) -> tuple[int, float, int, int]:
     return shape.origin[2], height, *min((-cell[1], shape.lattice.column(cell)) for cell in shape.cells)
 
 
-def pieces_above(shapes: Sequence[Shape]) -> list[set[int]]:
+def _pieces_above(shapes: Sequence[Shape]) -> list[set[int]]:
     """Returns, for each piece, the others that it would hit on its way straight up. Only balls hit any."""
     # Balls are filed by the unit square under their centre, so that each is compared only with those nearby.
     squares: defaultdict[tuple[int, int], list[tuple[Vector, int]]] = defaultdict(list)

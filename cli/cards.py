@@ -11,7 +11,7 @@ from packsat.cli.exits import Exit, leave, leave_interrupted, say
 from packsat.cli.options import Loader, PuzzleArgument, puzzle_options, taking
 from packsat.cli.output import file_or_none
 from packsat.formats.files import require_writable
-from packsat.models.card import NOT_TESTED, TILTING
+from packsat.models.card import NOT_TESTED
 from packsat.models.errors import InputError
 from packsat.models.progress import Progress
 from packsat.models.tuning import TUNING
@@ -62,8 +62,6 @@ def cards(
             typer.echo(content.encode() if isinstance(content, str) else content, nl=False)
         if not quiet:
             say(f"Made {counted(len(made), 'card')}: {made.tiers_text} ({made.seconds:.2f} s). {NOT_TESTED}")
-    if tilted := sum(card.needs_tilting for card in made):
-        say(f"On {counted(tilted, 'card')}, not every piece goes straight down. {TILTING}")
     if made.was_interrupted:
         leave_interrupted(made.reason)
     if not made.complete:

@@ -10,7 +10,6 @@ TIERS = ("starter", "easy", "medium", "hard", "expert")
 _LEAST_DIFFICULTIES = (0, 3, 10, 40, 160)  # of each tier
 
 NOT_TESTED = "The difficulty counts a solver's guesses. It was not tested on people."
-TILTING = "Some pieces must be tilted under others, which packsat has not checked."
 
 
 @dataclass(frozen=True)
@@ -24,7 +23,6 @@ class Card:
     solution: Packing = field(repr=False)
     pieces_left: tuple[Piece, ...] = field(repr=False)
     difficulty: int
-    needs_tilting: bool = False  # some piece of balls does not go straight down
 
     @property
     def tier(self) -> str:

@@ -7,7 +7,7 @@ census of all positions, which also proves that there are no more.
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import islice
 from math import inf
 from random import Random
 from typing import Any, Literal
@@ -121,15 +121,13 @@ class _Dealer:
         if self._given != "fewest":
             yield from self._from_samples(first)
         for size in [self._given] if isinstance(self._given, int) else range(self._plan.model.depth):
-            cards = filter(None, map(self._maker.card, self._shuffled(self._census.positions(size))))
-            for card in cards if self._given is None else chain(cards, self._maker.cards_to_tilt()):
+            for card in filter(None, map(self._maker.card, self._shuffled(self._census.positions(size)))):
                 self._given = size if self._given == "fewest" else self._given
                 yield card
             if self._maker.undecided:
                 raise UndecidedError(self._maker.undecided)
             if self._given == size:
                 return
-        yield from self._maker.cards_to_tilt()
 
     def why_no_more(self, found: int) -> str:
         """Returns the sentence for when `cards` has ended."""
@@ -137,7 +135,8 @@ class _Dealer:
         amount = f"Only {counted(found, 'position')}" if found else "No position"
         text = f"{amount}{size} {'have' if found > 1 else 'has'} exactly one completion"
         if unbuildable := self._maker.unbuildable:
-            text += f" that can be built by slides. That of {counted(unbuildable, 'other')} cannot"
+            moves = "a slide and a tilt for each piece" if self._search.puzzle.lattice.has_balls else "slides"
+            text += f" that packsat can build by {moves}. For {counted(unbuildable, 'other')} it cannot"
         return text + (". Turned and mirrored positions count as one." if found or unbuildable else ".")
 
     def _from_samples(self, first: Packing) -> Iterator[Card]:

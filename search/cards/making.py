@@ -1,12 +1,12 @@
 """From a position with one completion to its card: rated, turned to lie well, and confirmed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from math import inf
 
 from packsat.assembly.bodies import always_comes_apart
 from packsat.assembly.disassembler import Disassembler
-from packsat.assembly.stacking import can_be_lowered
+from packsat.assembly.tilting import can_be_tilted_in
 from packsat.encoders.symmetry.actions import Action
 from packsat.models.card import Card
 from packsat.models.errors import InternalError, UndecidedError
@@ -27,8 +27,7 @@ class CardMaker:
         self._empty = Start(search.puzzle, Packing(search.puzzle, plan.layout.board, ()))
         self._tried: set[Position] = set()  # with the images that are sure to fare the same
         self._shown: set[Position] = set()  # with all their images
-        self.unbuildable = self.undecided = 0  # positions that slides cannot complete, or may not
-        self._to_tilt: list[tuple[Position, list[Position], int]] = []
+        self.unbuildable = self.undecided = 0  # positions whose building has failed, or was too long to try
 
     def card(self, position: Position) -> Card | None:
         """Returns the card of this position or of an image of it, or None if it gives no new card."""
@@ -41,28 +40,25 @@ class CardMaker:
             raise InternalError("a position was taken to have one completion, but it has not")
         if len(self._pieces(rating.completion).pieces) == len(self._pieces(position).pieces):
             return None  # only empty cells are left
-        is_of_balls = self._search.puzzle.lattice.has_balls
-        # Slides go every way, but balls are lowered, so for them one image may be easier than another.
-        for image in sorted(images, key=self._height)[: None if is_of_balls else 1]:
+        for image in self._ways_up(images):
             start = self._empty.with_pieces(self._pieces(image).pieces)
             solution = start.completed_as(self._pieces(_image(rating.completion, images[image])))
-            if can_be_lowered(solution) if is_of_balls else self._can_be_built(start, solution):
-                return self._confirmed(image, list(images), rating.difficulty)
-        if is_of_balls:
-            self._to_tilt.append((min(images, key=self._height), list(images), rating.difficulty))
-        else:
-            self.unbuildable += 1
+            if self._can_be_built(start, solution):
+                self._shown.update(_image(image, action) for action in self._plan.actions)
+                return self._confirmed(start, self._least_difficulty(list(images), rating.difficulty))
+        self.unbuildable += 1
         return None
 
-    def cards_to_tilt(self) -> Iterator[Card]:
-        """Yields the cards of balls that were held back, because not all of their pieces go straight down.
-
-        A hand can mostly tilt one piece under another, but packsat does not work out that movement.
-        """
-        while self._to_tilt:
-            position, images, difficulty = self._to_tilt.pop(0)
-            if position not in self._shown:
-                yield replace(self._confirmed(position, images, difficulty), needs_tilting=True)
+    def _ways_up(self, images: Iterable[Position]) -> list[Position]:
+        """Returns the images to try, the lowest first, since that is the likeliest to stand by itself."""
+        by_height: dict[int, Position] = {}
+        for image in images:
+            height = sum(z for piece in self._pieces(image).pieces for _, _, z in piece.cells)
+            by_height.setdefault(height, image)
+        # Slides go every way, but balls come from above, so for them one image may be easier than another.
+        return [
+            by_height[it] for it in sorted(by_height)[: None if self._search.puzzle.lattice.has_balls else 1]
+        ]
 
     def _least_difficulty(self, images: Sequence[Position], difficulty: int) -> int:
         """Returns the least rating, as ties between equally scarce items fall differently in each image."""
@@ -73,21 +69,19 @@ class CardMaker:
 
     def _can_be_built(self, start: Start, solution: Packing) -> bool:
         """Returns whether the position can be set up, and the other pieces go in while it stays as it is."""
+        budget, set_up = self._search.budget, replace(start.position(), given=())
+        if start.puzzle.lattice.has_balls:
+            return can_be_tilted_in(solution, budget) and can_be_tilted_in(set_up, budget)
         if always_comes_apart(start.rest):
             return True
-        set_up = replace(start.position(), given=())
         try:
-            return all(
-                self._disassembler.with_moves(each, self._search.budget) for each in (solution, set_up)
-            )
+            return all(self._disassembler.with_moves(each, budget) for each in (solution, set_up))
         except UndecidedError:
             self.undecided += 1
             return False
 
-    def _confirmed(self, position: Position, images: Sequence[Position], difficulty: int) -> Card:
+    def _confirmed(self, start: Start, difficulty: int) -> Card:
         """Returns the card, once the ordinary search has found just one completion, and verified it."""
-        self._shown.update(_image(position, action) for action in self._plan.actions)
-        start = self._empty.with_pieces(self._pieces(position).pieces)
         search = self._search.but(Question(start.puzzle, start, up_to="none"), threads=1)
         if len(solutions := list(Enumeration(search).packings())) != 1:
             raise InternalError(f"a card's position has {len(solutions)} completions")
@@ -96,15 +90,11 @@ class CardMaker:
             replace(start.position(), given=(), is_partial=True),
             solutions[0],
             left,
-            self._least_difficulty(images, difficulty),
+            difficulty,
         )
 
     def _pieces(self, placements: Sequence[int]) -> Packing:
         return self._plan.decoder.packing(placements)
-
-    def _height(self, position: Position) -> int:
-        """Returns the sum of the cells' layers. The lowest image is the likeliest to stand by itself."""
-        return sum(z for piece in self._pieces(position).pieces for _, _, z in piece.cells)
 
 
 def _image(placements: Sequence[int], action: Action) -> Position:

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import count, cycle
+from itertools import count, cycle, islice
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
-from packsat.assembly.stacking import can_be_lowered, pieces_above
+from packsat.assembly.tilting import Pile, can_be_tilted_in
 from packsat.encoders.cover.layout import Layout
+from packsat.models.lattice import Cell
 from packsat.models.limits import TooLargeError
 from packsat.models.packing import Packing, PlacedPiece
 from packsat.models.tuning import TUNING
@@ -23,7 +24,8 @@ _REPEATS_IN_A_ROW = (
     4  # after so many, the puzzle is taken to have few packings, and those found are used again
 )
 _FAILURES_IN_A_ROW = 6  # after so many pieces that had to stay, no more are tried
-_DRAWS_FOR_BALLS = 20  # for a packing whose pieces all go straight down, since only that gives hard cards
+_DRAWS_FOR_BALLS = 10
+_GROUND = -1  # in place of a piece
 _BLUR = 0.7  # in cells; it varies the order in which the pieces of one packing come out
 
 
@@ -36,7 +38,12 @@ class Sample(NamedTuple):
 def samples(search: Search, census: Census, first: Packing, hardest: int) -> Iterator[list[Sample]]:
     """Yields lists of ever smaller positions without end, each list from one packing."""
     random, layout, numbers = Random(search.options.seed), census.plan.layout, dict[Packing, int]()
-    for packing in _drawn_evenly(census, random) or _from_other_seeds(search, first, random):
+    packings = _drawn_evenly(census, random) or _from_other_seeds(search, first, random)
+    while True:
+        packing = next(packings)
+        if layout.puzzle.lattice.has_balls:  # a position must be built and completed, so the whole must be
+            usable = (it for it in islice(packings, _DRAWS_FOR_BALLS) if can_be_tilted_in(it, search.budget))
+            packing = next(usable, packing)
         pieces = _from_one_side(packing.pieces[len(layout.puzzle.placed) :], layout.board.flat, random)
         yield list(_thinned_out(search, layout, pieces, numbers.setdefault(packing, len(numbers)), hardest))
 
@@ -44,16 +51,10 @@ def samples(search: Search, census: Census, first: Packing, hardest: int) -> Ite
 def _drawn_evenly(census: Census, random: Random) -> Iterator[Packing] | None:
     """Returns random packings from the table of all, or None if making that would take long."""
 
-    def draw() -> Packing:
-        for _ in range(_DRAWS_FOR_BALLS if census.plan.layout.puzzle.lattice.has_balls else 1):
-            packing = census.plan.decoder.packing(census.table[random.randrange(len(census.table))].tolist())
-            if not packing.puzzle.lattice.has_balls or can_be_lowered(packing):
-                break
-        return packing
-
     with suppress(TooLargeError):
         if census.plan.seconds < TUNING.seconds_to_list_for_cards and len(census.table):
-            return (draw() for _ in count())
+            rows = (census.table[random.randrange(len(census.table))].tolist() for _ in count())
+            return map(census.plan.decoder.packing, rows)
     return None
 
 
@@ -86,13 +87,41 @@ def _from_one_side(pieces: Sequence[PlacedPiece], flat: bool, random: Random) ->
 def _thinned_out(
     search: Search, layout: Layout, pieces: Sequence[PlacedPiece], source: int, hardest: int
 ) -> Iterator[Sample]:
-    """Yields the position after each piece that can go: no second completion comes, and no ball is on it."""
-    placements, above = list(map(layout.placement_of, pieces)), pieces_above([each.shape for each in pieces])
+    """Yields the position after each piece that can go: it is free, and no second completion comes."""
+    placements, supports = list(map(layout.placement_of, pieces)), _supports(pieces, layout)
     lying, untried, failures = set(range(len(pieces))), list(range(len(pieces))), 0
-    while failures < _FAILURES_IN_A_ROW and (free := [at for at in untried if not above[at] & lying]):
-        untried.remove(free[0])
-        fewer = tuple(sorted(placements[at] for at in lying - {free[0]}))
+    pile = Pile(pieces, layout.board) if layout.puzzle.lattice.has_balls else None
+
+    def is_free(piece: int) -> bool:
+        return _stands(lying - {piece}, supports) and (pile is None or pile.can_leave(piece, lying))
+
+    while failures < _FAILURES_IN_A_ROW:
+        if (piece := next(filter(is_free, untried), None)) is None:
+            return
+        untried.remove(piece)
+        fewer = tuple(sorted(placements[at] for at in lying - {piece}))
         failures += 1
         if (rating := rated(layout.model, fewer, hardest, search.budget)) is not None:
-            lying, failures = lying - {free[0]}, 0
+            lying, failures = lying - {piece}, 0
             yield Sample(fewer, rating.difficulty, source)
+
+
+def _supports(pieces: Sequence[PlacedPiece], layout: Layout) -> list[set[int]]:
+    """Returns, for each piece, those that it lies on. All but loose pieces and gaps is the ground."""
+    owners = {cell: at for at, piece in enumerate(pieces) for cell in piece.cells}
+    gaps = set(layout.board.shape.cells).difference(
+        owners, *(shape.cells for _, shape in layout.puzzle.placed)
+    )
+
+    def under(cell: Cell) -> list[Cell]:
+        return [it for it in layout.puzzle.lattice.neighbours(cell) if it[2] < cell[2] and it not in gaps]
+
+    return [{owners.get(it, _GROUND) for cell in piece.cells for it in under(cell)} for piece in pieces]
+
+
+def _stands(pieces: set[int], supports: Sequence[set[int]]) -> bool:
+    """Returns whether each piece lies on the ground, or on a piece that stands."""
+    standing = {_GROUND}
+    while newest := {at for at in pieces - standing if supports[at] & standing}:
+        standing |= newest
+    return pieces <= standing

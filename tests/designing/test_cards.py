@@ -1,7 +1,9 @@
 """Challenge cards, against the brute force and against published numbers."""
 
+import io
 import json
 from collections import Counter
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 from threading import Event
@@ -15,6 +17,8 @@ from running import assert_refused, run
 
 import packsat
 from packsat.assembly.stacking import can_be_lowered
+from packsat.assembly.tilting import can_be_tilted_in
+from packsat.models.budget import NO_LIMIT
 from packsat.questions import question_of, search_for
 from packsat.search.cards import census
 from packsat.search.cards.rating import rated
@@ -64,8 +68,8 @@ def test_against_the_brute_force(seed, tune):
         uses = Counter(frozenset(part) for packing in brute.packings for part in combinations(packing, size))
         if unique := {part for part, number in uses.items() if number == 1} - brute.packings:
             shown = set().union(*(images(brute, each) for each in positions))
-            assert "slides" in cards.reason or len(cards) == 40 or unique <= shown
-            assert "slides" in cards.reason or unique >= set(positions)
+            assert "it cannot" in cards.reason or len(cards) == 40 or unique <= shown
+            assert not puzzle.flat or unique >= set(positions)  # else the fewest may be unbuildable
             break
     else:
         assert not cards
@@ -95,8 +99,8 @@ def test_the_positions_with_one_completion(puzzle, counts):
 def test_the_fewest_pieces():
     soma, tray = (packsat.cards(name, 200, given="fewest") for name in ("soma", "pentominoes-6x10"))
     assert (len(soma), len(tray), soma.complete, tray.complete) == (117, 15, True, True)
-    assert soma.reason.startswith("Only 117 positions of 2 pieces have exactly one completion that can be")
-    assert "That of 1 other cannot" in soma.reason
+    assert soma.reason.startswith("Only 117 positions of 2 pieces have exactly one completion that packsat")
+    assert "by slides. For 1 other it cannot" in soma.reason
     assert all(packsat.count("soma", start=card.position, buildable=True).count == 1 for card in soma)
 
 
@@ -139,13 +143,35 @@ def test_cards_run_from_easy_to_hard_and_repeat_with_their_seed():
 
 
 @pytest.mark.slow
-def test_balls_go_straight_down_unless_the_card_says_otherwise():
-    cards = packsat.cards("kanoodle-pyramid", 5)
-    assert all(can_be_lowered(each.solution) and not each.needs_tilting for each in cards)
-    assert len({card.tier for card in cards}) > 2
+def test_cards_of_balls():
+    assert len({card.tier for card in packsat.cards("kanoodle-pyramid", 5)}) > 2
     result = run("cards", "kanoodle-pyramid", "--given", "fewest")
-    assert "On 10 cards, not every piece goes straight down" in result.stderr
-    assert "Only 10 positions of 1 piece" in result.stderr
+    assert "Only 2 positions of 1 piece have" in result.stderr
+    assert "a slide and a tilt for each piece. For 8 others it cannot" in result.stderr
+
+
+def pile(*pieces, given=()):
+    """A packing of balls in square layers, with these pieces on a board of just their cells."""
+    entries = [{"name": f"p{at}", "cells": cells} for at, cells in enumerate(pieces)]
+    board = {"cells": [cell for cells in pieces for cell in cells]}
+    puzzle = packsat.load({"grid": "sphere", "board": board, "pieces": entries})
+    position = json.dumps({"size": puzzle.board.size, "pieces": entries})
+    return replace(next(packsat.read_packings(puzzle, io.StringIO(position))), given=given)
+
+
+def test_what_a_hand_can_do_with_balls():
+    under = pile([(0, 0, 1)], [(0, 0, 0)], given=(0,))
+    assert (can_be_lowered(under), can_be_tilted_in(under, NO_LIMIT)) == (False, True)
+    cage = [(x, y, 1) for x in (0, 1) for y in (0, 1)] + [(0, 1, 0), (2, 1, 0), (1, 0, 0), (1, 2, 0)]
+    assert can_be_tilted_in(pile(cage, [(1, 1, 0)]), NO_LIMIT)
+    assert not can_be_tilted_in(pile(cage, [(1, 1, 0)], given=(0,)), NO_LIMIT)
+
+
+def test_no_piece_of_a_card_hangs_in_the_air():
+    for card in packsat.cards("soma", 8):
+        filled = {cell for piece in card.position.pieces for cell in piece.cells}
+        for piece in card.position.pieces:
+            assert any(z == 0 or (x, y, z - 1) in filled.difference(piece.cells) for x, y, z in piece.cells)
 
 
 @pytest.mark.parametrize("format", ["json", "grid"])

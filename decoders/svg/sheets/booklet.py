@@ -14,7 +14,7 @@ from packsat.decoders.svg.sheets import pages
 from packsat.decoders.svg.sheets.layer_plan import layer_plan, plan_scale
 from packsat.decoders.svg.sheets.parts import clearest_way_to_hold
 from packsat.decoders.svg.top_view import JOINS_KEY, from_above, layer_runs
-from packsat.models.card import NOT_TESTED, TIERS, TILTING, Card
+from packsat.models.card import NOT_TESTED, TIERS, Card
 from packsat.models.packing import Packing
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
@@ -65,7 +65,7 @@ def _instructions(puzzle: Puzzle) -> Iterator[str]:
     if puzzle.rules:
         yield f"Rules: {'; '.join(map(captions.rule_text, puzzle.rules))}."
     if puzzle.lattice.has_balls and not puzzle.flat:
-        yield f"{JOINS_KEY}."
+        yield f"{JOINS_KEY}. You may have to tilt a piece under another."
     yield f"The tiers run from {TIERS[0]} to {TIERS[-1]}. {NOT_TESTED}"
 
 
@@ -76,7 +76,7 @@ def _card(number: int, card: Card) -> Figure:
     width, views = _views(scene, card.position, _BOARD_HEIGHT, most_columns=2)
     left = pages.named("Pieces left", in_rows(_pieces_left(card, scene), width, 9))
     heading = f"{number} · {card.tier.capitalize()}"
-    return pages.panel(heading, [TILTING] * card.needs_tilting, [views, left], width)
+    return pages.panel(heading, [], [views, left], width)
 
 
 def _solution(number: int, card: Card) -> Figure:
