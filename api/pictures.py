@@ -134,12 +134,16 @@ def read_packings(
     yield from _sound(with_faults(load(puzzle), file, partial, shuffle=shuffle))
 
 
+class _StartText(io.StringIO):
+    name = "`start`"  # for messages
+
+
 def position_of(puzzle: Puzzle, start: Position) -> Packing:
     """Returns the one position that a `start` stands for. A text is what a file would hold."""
     if isinstance(start, Packing):
         return start
     content = as_json(start, puzzle) if isinstance(start, Mapping) else start
-    file = io.StringIO(content) if isinstance(content, str) else content
+    file = _StartText(content) if isinstance(content, str) else content
     try:
         first, *more = islice(_sound(with_faults(puzzle, file, partial=True)), 2)
     except InputError as error:
@@ -149,7 +153,7 @@ def position_of(puzzle: Puzzle, start: Position) -> Packing:
             raise InputError(error.cause, "`start`", *error.place[2:]) from None
         raise
     if more:
-        raise InputError("`start` takes one position, and this holds several", name_of(file))
+        raise InputError("it holds several positions, and one is wanted", name_of(file))
     return first
 
 

@@ -160,7 +160,7 @@ def built_puzzle(seed):
 
 
 def _in_a_box(random):
-    puzzle, _ = solved_puzzle(random.randrange(48), with_rules=True)
+    puzzle, _ = solved_puzzle(random.randrange(48), with_features=True)
     return {**puzzle, "board": {**puzzle["board"], "opening": _opening(random, puzzle["board"]["cells"])}}
 
 

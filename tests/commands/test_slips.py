@@ -126,7 +126,7 @@ def test_an_option_without_effect_is_named(command, idle, caplog, monkeypatch):
         ("load", "block", 5),
         ("load", "problem", "2"),
         ("check", "packings", []),
-        ("read_packings", "file", io.StringIO()),
+        ("read_packings", "file", 3),
         ("convert", "output", None),
         ("encode", "symmetry", "no"),
         ("compare", "seeds", 1.5),

@@ -53,8 +53,8 @@ def test_a_path_and_open_files(in_scratch):
         ({"E": [(0, 0), (0, 1)]}, "`start`: the puzzle has no piece 'E'"),
         ({"É": [(0, 0), (0,)]}, "`start`: piece 'É': [0] is not a list of two or three whole numbers"),
         ({"É": object()}, "`start`: a position may hold only texts, numbers and lists of them"),
-        (f"{json.dumps(LINE)}\n" * 2, "the text: `start` takes one position, and this holds several"),
-        ("", "the text: it holds no packing"),
+        (f"{json.dumps(LINE)}\n" * 2, "`start`: it holds several positions, and one is wanted"),
+        ("", "`start`: it holds no packing"),
     ],
 )
 def test_a_bad_position_gets_one_message(start, message):
