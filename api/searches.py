@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
@@ -31,6 +32,7 @@ def solve(
     start: Packing | None = None,
     buildable: bool = False,
     open: str | None = None,
+    progress: ProgressCallback | None = None,
     **options: Unpack[OptionValues],
 ) -> Result:
     """Returns one packing, or the proof that there is none.
@@ -38,22 +40,23 @@ def solve(
     It completes the partial packing `start`, if given. It prefers a packing that can be put together, with
     `moves` and a `level` if that takes more than one slide for each piece. If it must give another, the
     result's `reason` says so. With `buildable` it takes no other, and always gives the moves. With `open` it
-    takes only one whose pieces each go in by one straight slide from that side.
+    takes only one whose pieces each go in by one straight slide from that side. A long search among
+    many pieces calls `progress` a few times a second, in the caller's thread.
 
     >>> solve("soma", backend="bitset").status
     'found'
     """
-    result = answer_to(question_of(puzzle, start, buildable, open), options)
+    result = answer_to(question_of(puzzle, start, buildable, open), options, progress)
     if result.was_interrupted:
         raise KeyboardInterrupt
     return result
 
 
-def answer_to(question: Question, options: OptionValues) -> Result:
+def answer_to(question: Question, options: OptionValues, progress: ProgressCallback | None = None) -> Result:
     """Returns what `solve` does. After Ctrl-C it returns the packing that it has, if any."""
     from packsat.search.verdict import verdict
 
-    return verdict(search_for(question, "find", options))
+    return verdict(replace(search_for(question, "find", options), progress=progress))
 
 
 @checked

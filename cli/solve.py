@@ -126,7 +126,8 @@ def _solve_one(question: "Question", writer: Writer, flags: SearchFlags) -> None
     from packsat.questions import suited_to
     from packsat.searches import answer_to
 
-    result = answer_to(suited_to(writer.renderer, question), flags.options)
+    with Display(silent=flags.quiet) as display:
+        result = answer_to(suited_to(writer.renderer, question), flags.options, display)
     level = _level_text([result.packing]) if question.buildable and result.packing else ""
     _conclude(result, f"Found a packing{level}", sentence(result.reason), writer, flags)
 

@@ -44,14 +44,23 @@ def packing_of(puzzle: Puzzle, board: Board, unit: Cell, spots: Sequence[Spot]) 
 
     A spot is a kind, and the bounding box of one copy in multiples of `unit` from the board's corner.
     """
+    by_size = [{shape.size: shape for shape in kind.orientations} for kind in puzzle.kinds]
+    laid = [
+        (
+            kind,
+            by_size[kind][in_cells(box.size, unit)].at(add(in_cells(box.origin, unit), board.shape.origin)),
+        )
+        for kind, box in spots
+    ]
+    return packing_of_shapes(puzzle, board, laid)
+
+
+def packing_of_shapes(puzzle: Puzzle, board: Board, laid: Iterable[tuple[int, Shape]]) -> Packing:
+    """Returns the packing of the puzzle's placed pieces and of these, each given with its kind."""
     pieces = [PlacedPiece(name, shape) for name, shape in puzzle.placed]
-    ordered = sorted(spots, key=lambda spot: (spot[0], spot[1].origin))
-    for kind, group in groupby(ordered, lambda spot: spot[0]):
-        by_size = {shape.size: shape for shape in puzzle.kinds[kind].orientations}
-        shapes = [
-            by_size[in_cells(box.size, unit)].at(add(in_cells(box.origin, unit), board.shape.origin))
-            for _, box in group
-        ]
+    ordered = sorted(laid, key=lambda each: (each[0], each[1].origin))
+    for kind, group in groupby(ordered, lambda each: each[0]):
+        shapes = [shape for _, shape in group]
         pieces += map(PlacedPiece, puzzle.kinds[kind].names(len(shapes)), shapes)
     return Packing(puzzle, board, tuple(pieces))
 

@@ -10,12 +10,17 @@ _UNITS = (("years", 365 * 86400), ("days", 86400), ("hours", 3600), ("minutes", 
 
 @dataclass(frozen=True)
 class Progress:
-    """`share` runs from 0 to 1. At least `found` packings exist. `seconds_left` is None while unknown."""
+    """`share` runs from 0 to 1. At least `found` packings exist. `seconds_left` is None while unknown.
+
+    A search for one packing cannot tell how much is left to do. Its `share` is how much of the board it has
+    managed to fill, and its `note` says so in words.
+    """
 
     share: float
     found: int
     seconds: float
     seconds_left: float | None
+    note: str = ""
 
     __repr__ = repr_in_full
 
@@ -37,6 +42,8 @@ def rounded(value: float) -> str:
 
 
 def progress_text(progress: Progress) -> str:
+    if progress.note:
+        return progress.note
     found = digits(progress.found, grouped=True)
     if progress.share == 1:
         return f"100% done, {found} packings"

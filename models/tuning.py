@@ -26,6 +26,9 @@ class Tuning:
     bitset_restarts: int = 40
     fewest_skyline_copies: int = 12
     fewest_skyline_cells: int = 200
+    fewest_beam_copies: int = 20
+    kinds_for_beam_first: int = 32  # with so many different pieces, the beam search precedes the cover model
+    placements_for_beam_first: int = 50_000  # as it does with any pieces, if the model would be this large
     short_search_seconds: float = 30  # about what CP-SAT's longer attempts take
     seconds_to_count_completions: float = 1.0  # a hint does not start a count that looks longer
 

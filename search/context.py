@@ -10,6 +10,7 @@ from packsat.encoders.cover.sums import free_volume
 from packsat.models.board import Board
 from packsat.models.budget import Budget
 from packsat.models.packing import Packing
+from packsat.models.progress import ProgressCallback
 from packsat.models.puzzle import Puzzle
 from packsat.search.options import Options, Solver, choose_backend
 from packsat.search.question import Question
@@ -23,10 +24,12 @@ class Search:
     question: Question
     options: Options
     budget: Budget
+    progress: ProgressCallback | None = None  # told how the search for one packing is getting on
 
     def but(self, question: Question | None = None, budget: Budget | None = None, **options: Any) -> "Search":
         """Returns a search with another question, budget or options, and all else the same."""
-        return Search(question or self.question, replace(self.options, **options), budget or self.budget)
+        changed = replace(self.options, **options)
+        return Search(question or self.question, changed, budget or self.budget, self.progress)
 
     @property
     def puzzle(self) -> Puzzle:

@@ -15,6 +15,7 @@ from packsat.models.tuning import TUNING
 from packsat.search import large_boxes
 from packsat.search.context import Search
 from packsat.search.large_boxes import BoxBoard, may_use_intervals
+from packsat.search.many_pieces import BeamBoard
 from packsat.search.options import Solver
 from packsat.search.plan import BoardPlan
 from packsat.search.results import Result
@@ -40,6 +41,8 @@ class OnePacking:
         as_boxes = may_use_intervals(search)
         self._boards = list(search.boards())
         self._layouts: dict[Board, Layout] = {}
+        self._beams = {board: BeamBoard(search, board) for board in self._boards}
+        self._refusal: TooLargeError | None = None  # of a model; it stands if the beam search gives up too
         self._boxes = {
             board: BoxBoard(search, board) for board in search.budget.each(self._boards) if as_boxes
         }
@@ -62,6 +65,8 @@ class OnePacking:
                     self._layouts.pop(board, None)
             if not self._boards:
                 break
+        if self._refusal is not None:
+            raise self._refusal
         return None if self._boards else search.result("none", by)
 
     def _try(self, finder: Finder, board: Board) -> tuple[Packing | None, str]:
@@ -73,6 +78,8 @@ class OnePacking:
             return large_boxes.by_gluing(self._search, self._boards), "gluing"
         if finder.method == "skyline" and boxes is not None:
             return boxes.by_skyline(finder.work), "skyline"
+        if finder.method == "beam":
+            return self._beams[board].find(finder), "beam"
         if finder.method == "intervals" and boxes is not None and self._by_intervals:
             has_rivals = len(self._boards) > 1 or boxes.problem.is_exact
             return boxes.by_intervals(finder.work if has_rivals else inf), self._backend.name
@@ -104,8 +111,10 @@ class OnePacking:
         if board not in self._layouts:
             try:
                 self._layouts[board] = self._search.layout(board)
-            except TooLargeError:
-                if self._by_intervals:
-                    raise GaveUpError from None
-                raise
+            except TooLargeError as refusal:
+                if self._beams[board].suits:
+                    self._refusal = refusal
+                elif not self._by_intervals:
+                    raise
+                raise GaveUpError from None
         return self._layouts[board]

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from operator import attrgetter
@@ -18,7 +18,7 @@ from packsat.formats.toml.reader import read_toml
 from packsat.models.errors import InputError, nearest
 from packsat.models.grids import SQUARE
 from packsat.models.kind import letters
-from packsat.models.lattice import ORIGIN, Lattice
+from packsat.models.lattice import Lattice
 from packsat.models.piece import Piece, Turn
 from packsat.models.shape import Shape, shape_of
 
@@ -86,9 +86,21 @@ def _generated(
     """Returns a family's pieces: the named ones, their mirror images with a prime, and the rest numbered."""
     lattice = TYPED_GRIDS[grid]
     shapes = family(cells, flat=flat, turn=turn, lattice=lattice)
+    if not lattice.is_cubic:
+        named = _lettered(cells, flat, lattice)
+    elif names:
+        named = _conventional(names)
+    else:
+        named = [
+            (f"{prefix}{at}", it)
+            for at, it in enumerate(family(cells, flat=flat, turn="any", lattice=lattice), 1)
+        ]
+    if turn == "any" and len(named) == len(
+        shapes
+    ):  # all have their names, and none has a mirror image to add
+        return tuple(Piece(shape, name) for name, shape in named)
     unnamed = {_standard(shape, turn): shape for shape in shapes}
     pieces = []
-    named = _conventional(names) if lattice.is_cubic else _lettered(cells, flat, lattice)
     mirrored = [(f"{name}'", shape.moved(lattice.upright_mirror)) for name, shape in named]
     for name, shape in named + mirrored:
         if (member := _standard(shape, turn)) in unnamed:
@@ -100,7 +112,7 @@ def _generated(
 
 def _conventional(table: str) -> list[tuple[str, Shape]]:
     """Returns the names and shapes in a table of families.toml, as they are usually drawn."""
-    pictures: dict[str, str] = _families_file()["names"].get(table, {})
+    pictures: dict[str, str] = _families_file()["names"][table]
     return [(name, read_picture(rows.replace("/", "\n")).shape) for name, rows in pictures.items()]
 
 
@@ -110,16 +122,27 @@ def _lettered(cells: int, flat: bool, lattice: Lattice) -> list[tuple[str, Shape
     return list(zip(letters(), shapes, strict=False))
 
 
+@cache
 def family(cells: int, *, flat: bool, turn: Turn, lattice: Lattice = SQUARE) -> list[Shape]:
     """Returns all connected shapes of so many cells, in a fixed order. Those equal by `turn` come once."""
-    shapes = {_standard(shape_of([cell], lattice=lattice), turn) for cell in lattice.sorts}
+    shapes = _different((shape_of([cell], lattice=lattice) for cell in lattice.sorts), turn)
     for _ in range(cells - 1):
-        grown = (larger for shape in shapes for larger in _grown(_lying_down(shape, turn), flat))
-        shapes = {_standard(shape, turn) for shape in grown}
-        if lattice.has_balls:
-            # A plane shape was grown from only one of its two hands, which misses some mirror images.
-            shapes |= {_standard(shape.moved(lattice.mirror), turn) for shape in shapes}
-    return [_lying_down(shape, turn) for shape in sorted(shapes, key=attrgetter("cells"))]
+        grown = [larger for shape in shapes for larger in _grown(shape, flat)]
+        # A plane shape of balls was grown from only one of its two hands, which misses some mirror images.
+        mirrored = [shape.moved(lattice.mirror) for shape in grown] if lattice.has_balls else []
+        shapes = _different(grown + mirrored, turn)
+    standards = sorted((_standard(shape, turn) for shape in shapes), key=attrgetter("cells"))
+    return [_lying_down(shape, turn) for shape in standards]
+
+
+def _different(shapes: Iterable[Shape], turn: Turn) -> list[Shape]:
+    """Returns the shapes that are no orientation of an earlier one. Only those are turned, which is slow."""
+    different, seen = [], set[Shape]()
+    for shape in shapes:
+        if shape not in seen:
+            different.append(shape)
+            seen.update(Piece(shape, turn=turn).orientations(flat=False))
+    return different
 
 
 def _standard(shape: Shape, turn: Turn) -> Shape:
@@ -134,6 +157,7 @@ def _lying_down(shape: Shape, turn: Turn) -> Shape:
 
 def _grown(shape: Shape, flat: bool) -> Iterator[Shape]:
     """Yields the shape with one more cell, in each possible way."""
-    around = {other for cell in shape.cells for other in shape.lattice.neighbours(cell) if other not in shape}
+    lattice = shape.lattice
+    around = {other for cell in shape.cells for other in lattice.neighbours(cell) if other not in shape}
     allowed = (cell for cell in around if not flat or cell[2] == 0)
-    return (shape_of((*shape.cells, cell), lattice=shape.lattice).at(ORIGIN) for cell in allowed)
+    return (shape_of(lattice.normalised([*shape.cells, cell]), lattice=lattice) for cell in allowed)

@@ -1,0 +1,1 @@
+"""A beam search for one packing of many pieces. It lists no placements, and it proves nothing."""
