@@ -7,19 +7,20 @@ nothing wherever they lie, so the argument also holds when their number is open.
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import compress, pairwise
+from itertools import accumulate, compress, pairwise, product
 from math import gcd
 
 import numpy as np
 
 from packsat.encoders.cover.cells import Points, Positions
-from packsat.encoders.cover.model import Flags, starts_of
+from packsat.encoders.cover.model import Flags, Ints, starts_of
 from packsat.encoders.cover.sums import Use, sums_up_to
 from packsat.models.grids import HEXAGON, TRIANGLE
 from packsat.models.lattice import Lattice
 from packsat.models.shape import Shape
 
 _LONGEST_PERIOD = 8
+_LONGEST_REPEAT = 4  # without placements, the work grows with its sixth power
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Colouring:
     description: str
     period: int
     is_dark: Callable[[Points], Flags]
+    repeat: int | None = None  # the cells after which it repeats along each axis, if that is not `period`
 
 
 @dataclass(frozen=True)
@@ -56,10 +58,50 @@ def find_imbalance(
             (use, list(compress(range(end - start), occurs[start:end])))
             for (use, _), (start, end) in zip(placed, pairwise(stretches), strict=True)
         ]
-        total = int(dark.sum())
-        if not _can_weigh(total * colouring.period - len(points), options, colouring.period):
-            return Imbalance(colouring, total, _only_total(options))
+        if imbalance := _imbalance(colouring, dark, options):
+            return imbalance
     return None
+
+
+def find_imbalance_anywhere(
+    points: Points, kinds: Sequence[tuple[Use, Sequence[Shape]]], colourings: Iterator[Colouring]
+) -> Imbalance | None:
+    """Returns what `find_imbalance` does, but lets each orientation lie anywhere, also off the board.
+
+    That needs no placements: a colouring repeats, so a few shifts give all that an orientation can cover.
+    """
+    used = [(use, shapes) for use, shapes in kinds if use.most and shapes]
+    shapes = [shape for _, each in used for shape in each]
+    cells = np.array([cell for shape in shapes for cell in shape.cells], np.int64).reshape(-1, 3)
+    owners = np.repeat(np.arange(len(shapes)), np.array([shape.volume for shape in shapes], np.intp))
+    stretches = list(pairwise(accumulate((len(each) for _, each in used), initial=0)))
+    for colouring in colourings:
+        if (repeat := colouring.repeat or colouring.period) > _LONGEST_REPEAT:
+            continue
+        tile = np.array(list(product(range(repeat), repeat=3)))
+        places = owners * len(tile) + cells % repeat @ (repeat**2, repeat, 1)
+        in_tile = np.bincount(places, minlength=len(shapes) * len(tile)).reshape(-1, len(tile))
+        shifted = np.array(
+            list({tuple(colouring.is_dark(tile + shift).tolist()) for shift in tile}), np.int64
+        )
+        darks = (in_tile @ shifted.T).tolist()
+        options = [
+            (use, list(set().union(*darks[start:end])))
+            for (use, _), (start, end) in zip(used, stretches, strict=True)
+        ]
+        if imbalance := _imbalance(colouring, colouring.is_dark(points).astype(np.int32), options):
+            return imbalance
+    return None
+
+
+def _imbalance(
+    colouring: Colouring, dark: Ints, options: Sequence[tuple[Use, list[int]]]
+) -> Imbalance | None:
+    """Returns the imbalance, if any. An option lists the numbers of dark cells that a copy can cover."""
+    total = int(dark.sum())
+    if _can_weigh(total * colouring.period - len(dark), options, colouring.period):
+        return None
+    return Imbalance(colouring, total, _only_total(options))
 
 
 def colourings(board: Shape, piece_sides: set[int]) -> Iterator[Colouring]:
@@ -93,10 +135,10 @@ def _for_cubic(axes: list[int], piece_sides: set[int]) -> Iterator[Colouring]:
         for rest in range(period):
             text = f"dark where {total} leaves {rest} on division by {period}"
             yield Colouring(text, period, partial(_are_on_diagonal, axes, period, rest))
-    yield Colouring("like a chessboard whose squares have side 2", 2, _are_on_large_squares)
+    yield Colouring("like a chessboard whose squares have side 2", 2, _are_on_large_squares, repeat=4)
     for rest, name in enumerate(["even", "odd"]):
         text = f"dark where every coordinate is {name}"
-        yield Colouring(text, 2 ** len(axes), partial(_are_on_lattice, axes, rest))
+        yield Colouring(text, 2 ** len(axes), partial(_are_on_lattice, axes, rest), repeat=2)
 
 
 def _are_on_diagonal(axes: list[int], period: int, rest: int, points: Points) -> Flags:

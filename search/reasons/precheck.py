@@ -1,11 +1,12 @@
 """Quick proofs that a board has no packing, such as volumes that differ. They come before each search."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from packsat.encoders.boxes.problem import box_problem, fits_within, only_boxes
 from packsat.encoders.cover.cells import Positions, translation_count, unit_cells
+from packsat.encoders.cover.layout import GAP
 from packsat.encoders.cover.sums import Use, declared_uses, free_volume, most_volume, tightened
 from packsat.models import limits
 from packsat.models.board import Board
@@ -13,7 +14,15 @@ from packsat.models.budget import NO_LIMIT, Budget
 from packsat.models.kind import Kind
 from packsat.models.puzzle import Puzzle
 from packsat.models.words import counted
-from packsat.search.reasons.colourings import Imbalance, colourings, find_imbalance, unshared_period
+from packsat.search.reasons.colourings import (
+    Colouring,
+    Imbalance,
+    colourings,
+    find_imbalance,
+    find_imbalance_anywhere,
+    unshared_period,
+)
+from packsat.search.reasons.holes import hole_reason
 
 # Arguments about single cells are made only within these limits. Coverings are the cells of all placements.
 _MOST_COVERINGS = 2_000_000
@@ -35,10 +44,12 @@ def quick_reason(puzzle: Puzzle, board: Board, budget: Budget = NO_LIMIT) -> str
             return _fits_nowhere(kind)
     tiling = boxes and not uses[-1].most and not puzzle.placed
     most_coverings = _MOST_COVERINGS_OF_BOXES if boxes else _MOST_COVERINGS
-    quick = board.shape.volume <= _MOST_CELLS and _coverings(puzzle, board) <= most_coverings
+    is_small = board.shape.volume <= _MOST_CELLS
+    quick = is_small and _coverings(puzzle, board) <= most_coverings
     return (
         (_row_reason(puzzle, board) if tiling else None)
         or (_cell_reason(puzzle, board, declared, uses, budget) if quick else None)
+        or (_shape_reason(puzzle, board, uses, budget) if is_small and not (quick or boxes) else None)
         or (_brick_reason(puzzle, board, uses) if tiling else None)
     )
 
@@ -110,10 +121,26 @@ def _cell_reason(
         return (
             f"no piece can cover {len(unreached)} of the cells, and only {declared[-1].most} may stay empty"
         )
-    sides = {side for piece in puzzle.pieces for side in piece.shape.size}
     kinds = list(zip(uses, [*positions, gaps], strict=True))
-    imbalance = find_imbalance(points, kinds, budget.each(colourings(board.shape, sides)))
+    imbalance = find_imbalance(points, kinds, _colourings(puzzle, board, budget))
     return None if imbalance is None else _colouring_reason(imbalance, len(points), uses[-1].most > 0)
+
+
+def _shape_reason(puzzle: Puzzle, board: Board, uses: Sequence[Use], budget: Budget) -> str | None:
+    """Returns a proof from the shapes alone, for a puzzle with too many placements to list."""
+    if sum(kind.volume * len(kind.orientations) for kind in puzzle.kinds) > _MOST_CELLS:
+        return None
+    points = unit_cells(puzzle, board).numbering.points + board.shape.origin
+    kinds = list(zip(uses, [*(kind.orientations for kind in puzzle.kinds), [GAP]], strict=True))
+    if imbalance := find_imbalance_anywhere(points, kinds, _colourings(puzzle, board, budget)):
+        return _colouring_reason(imbalance, len(points), uses[-1].most > 0)
+    return hole_reason(puzzle, board, uses, budget)
+
+
+def _colourings(puzzle: Puzzle, board: Board, budget: Budget) -> Iterator[Colouring]:
+    return budget.each(
+        colourings(board.shape, {side for piece in puzzle.pieces for side in piece.shape.size})
+    )
 
 
 def _out_of_reach(cell_count: int, positions: Sequence[Positions]) -> Sequence[int]:

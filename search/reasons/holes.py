@@ -1,0 +1,48 @@
+"""A piece with a hole that nothing can fill must lie around a hole of the board."""
+
+from collections.abc import Collection, Sequence
+from math import prod
+
+from packsat.encoders.cover.sums import Use
+from packsat.models.board import Board
+from packsat.models.budget import Budget
+from packsat.models.lattice import Cell
+from packsat.models.puzzle import Puzzle
+from packsat.models.shape import Box, Shape
+from packsat.models.words import counted
+
+_MOST_CELLS = 50_000  # in the bounding boxes of the pieces together, and in that of the board
+
+
+def hole_reason(puzzle: Puzzle, board: Board, uses: Sequence[Use], budget: Budget) -> str | None:
+    """Returns a proof that there is no packing, if the pieces have more such holes than the board has."""
+    needed = [
+        (kind, use) for kind, use in zip(puzzle.kinds, uses, strict=False) if use.least and kind.orientations
+    ]
+    if max(sum(prod(kind.orientations[0].size) for kind, _ in needed), prod(board.shape.size)) > _MOST_CELLS:
+        return None
+    smallest = min((use.volume for use in uses if use.most), default=1)
+    names = [
+        kind.pieces[0].name
+        for kind, use in budget.each(needed)
+        for _ in range(use.least * _small_holes(kind.orientations[0], (), board.flat, smallest))
+    ]
+    taken = {cell for _, shape in puzzle.placed for cell in shape.cells}
+    if not names or (holes := _small_holes(board.shape, taken, board.flat, smallest)) >= len(names):
+        return None
+    return (
+        f"the pieces have {counted(len(names), 'hole')} that no piece can fill, as in piece {names[0]!r}, "
+        f"and the board has {f'only {holes}' if holes else 'none'} to match"
+    )
+
+
+def _small_holes(shape: Shape, less: Collection[Cell], flat: bool, volume: int) -> int:
+    """Returns how many regions of less than this volume are enclosed by the shape, without those cells."""
+    frame, lattice = Box(shape.size, shape.origin), shape.lattice
+    outside = [cell for cell in frame.cells if (cell not in shape or cell in less) and cell in lattice]
+
+    def is_enclosed(part: list[Cell]) -> bool:
+        around = (other for cell in part for other in lattice.neighbours(cell))
+        return all(other in frame or (flat and other[2] != part[0][2]) for other in around)
+
+    return sum(len(part) < volume and is_enclosed(part) for part in lattice.connected_parts(outside))
