@@ -9,7 +9,7 @@ from packsat.formats.boards import Block
 from packsat.formats.files import require_apart, require_writable, write_atomically
 from packsat.formats.loading import Name, Source, puzzle_from, puzzle_in
 from packsat.formats.named.puzzles import Entry, catalogue_entries, puzzle_text
-from packsat.formats.named.sets import find_set, set_names
+from packsat.formats.named.sets import set_names, set_size
 from packsat.formats.toml.writer import write_toml
 from packsat.models.errors import InputError, nearest, within
 from packsat.models.puzzle import Puzzle
@@ -71,7 +71,7 @@ def from_catalogue(name: str) -> Puzzle:
 
 def piece_sets() -> dict[str, int]:
     """Returns the number of pieces in each named set."""
-    return {name: len(find_set(name)) for name in set_names()}
+    return {name: set_size(name) for name in set_names()}
 
 
 @checked

@@ -30,6 +30,11 @@ def set_names() -> list[str]:
     return [*_families_file()["families"], *data_names("sets")]
 
 
+def set_size(name: str) -> int:
+    """Returns the number of pieces in a set. That of a large family is looked up, which spares growing it."""
+    return int(_families_file()["sizes"].get(name) or len(_members(name)))
+
+
 def find_set(name: object, grid: Lattice | None = None) -> tuple[Piece, ...]:
     """Returns the pieces of the set of that name. With `grid`, a set from another grid is refused."""
     name = values.choice(name, "set", set_names())
