@@ -1,11 +1,14 @@
 """The colour of each piece, which is the same in every picture of a puzzle.
 
-A name has one colour. Copies that touch each other get different shades of it.
+A name has one colour. Copies that touch each other get different shades of it. Among dozens of names many
+colours look alike, so there any piece takes another shade if its own is too close to a neighbour's.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import count, product
+from math import dist
 
 from packsat.decoders.drawing.colours import Colour, palette_colour
 from packsat.models.lattice import Cell
@@ -14,6 +17,10 @@ from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Shape
 
 _MOST_VISITED_CELLS = 16  # larger boxes are compared by their corners, since they may have millions of cells
+_MOST_NAMES_TOLD_APART = 32
+_LARGEST_BOARD = 100_000  # on which the neighbours of all pieces are found cell by cell
+_SHADES_TRIED = 24
+_CLEAR_DISTANCE = 70  # between colours; one so far from another differs also in a terminal's 256 colours
 
 
 def colour_of_name(puzzle: Puzzle, name: str, shade: int = 0) -> Colour:
@@ -23,6 +30,8 @@ def colour_of_name(puzzle: Puzzle, name: str, shade: int = 0) -> Colour:
 def full_colours(packing: Packing) -> list[Colour]:
     """Returns a colour for each of the packing's pieces. The order of their list makes no difference."""
     pieces = packing.pieces
+    if len(packing.puzzle.numbers) > _MOST_NAMES_TOLD_APART and packing.board.shape.volume <= _LARGEST_BOARD:
+        return _contrasting_colours(packing)
     copies: defaultdict[str, list[int]] = defaultdict(list)
     for at in sorted(range(len(pieces)), key=lambda at: pieces[at].shape.anchor):
         copies[pieces[at].name].append(at)
@@ -30,6 +39,20 @@ def full_colours(packing: Packing) -> list[Colour]:
     for places in copies.values():
         shades.update(zip(places, _shades([pieces[at].shape for at in places]), strict=True))
     return [colour_of_name(packing.puzzle, piece.name, shades[at]) for at, piece in enumerate(pieces)]
+
+
+def _contrasting_colours(packing: Packing) -> list[Colour]:
+    """Returns, for each piece, the first shade that is clear of its earlier neighbours, or the clearest."""
+    order = sorted(enumerate(packing.pieces), key=lambda each: (each[1].shape.anchor, each[1].name))
+    colours: list[Colour] = []
+    for (_, piece), touching in zip(order, _earlier_neighbours([it.shape for _, it in order]), strict=True):
+        shades = [colour_of_name(packing.puzzle, piece.name, shade) for shade in range(_SHADES_TRIED)]
+        colours.append(max(shades, key=partial(_clearance, {colours[at] for at in touching})))
+    return [colour for _, colour in sorted(zip((at for at, _ in order), colours, strict=True))]
+
+
+def _clearance(others: Iterable[Colour], colour: Colour) -> float:
+    return min([_CLEAR_DISTANCE, *(dist(colour, other) for other in others)])
 
 
 def _shades(copies: Sequence[Shape]) -> list[int]:

@@ -12,6 +12,7 @@ from packsat.decoders.drawing.piece_colours import colour_of_name, full_colours
 from packsat.decoders.drawing.spread import puzzle_shapes
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.geometry.extents import extent_of
+from packsat.decoders.geometry.solids import thickness_of
 from packsat.decoders.registry import OutputFile
 from packsat.decoders.svg.corner_view import from_a_corner, size_from_a_corner
 from packsat.decoders.svg.figure import Figure, caption, document, in_rows, padded, paint_dot, stacked
@@ -26,6 +27,7 @@ from packsat.models.shape import Box, Shape, with_fewest_layers
 
 _WIDTH = 760
 _LARGEST_LAYER = 360
+_ROOM_FOR_A_LABEL, _MOST_ENLARGED = 22, 6  # the thickness of a cell; how many times wider a picture may get
 _MOST_CELLS, _MOST_LAYERS = 100_000, 200  # off the square grid, where each cell and each layer is drawn
 
 
@@ -36,7 +38,7 @@ def draw(subject: Packing | Puzzle, style: Style) -> list[OutputFile]:
 def _packing_svg(packing: Packing) -> str:
     """Returns a flat packing from above, or a solid one from a corner and then layer by layer."""
     _refuse_large([packing.board.shape])
-    scene = packing_scene(packing, _scale(labelled_outline(packing.board), packing.board.flat))
+    scene = packing_scene(packing, _packing_scale(packing))
     coloured = zip(scene.items, colours_with_old_paled(packing), strict=True)
     scene = replace(scene, items=[replace(item, colour=colour) for item, colour in coloured])
     views = (
@@ -70,6 +72,14 @@ def _refuse_large(shapes: Sequence[Shape]) -> None:
         if not shape.lattice.is_cubic:
             refuse_above(_MOST_CELLS, shape.volume, "cells", "svg", "use `format=json`")
             refuse_above(_MOST_LAYERS, len(heights_of(shape)), "layers", "svg", "use `format=json`")
+
+
+def _packing_scale(packing: Packing) -> float:
+    """Returns a scale that fits the width of the drawing, or a larger one if the labels need that."""
+    outline, flat = labelled_outline(packing.board), packing.board.flat
+    scale, labelled = _scale(outline, flat), _ROOM_FOR_A_LABEL / thickness_of(outline.lattice)
+    has_labels_in_cells = flat and not all(isinstance(piece.shape, Box) for piece in packing.pieces)
+    return labelled if has_labels_in_cells and scale < labelled <= _MOST_ENLARGED * scale else scale
 
 
 def _scale(shape: Shape, flat: bool) -> float:
