@@ -39,10 +39,11 @@ class BeamBoard:
         """Whether the beam search may be used at all. Boxes have finders of their own."""
         if not self._search.options.leaves_the_choice_to_us or only_boxes(self._puzzle, self._board):
             return False
-        has_small_pieces = all(kind.volume <= _LARGEST_PIECE for kind in self._puzzle.kinds)
-        is_orientable = all(kind.orientations for kind in self._puzzle.kinds)
-        fits_memory = self._room > 0 and self._board.shape.volume <= limits.CELLS
-        return has_small_pieces and is_orientable and fits_memory and self._uses is not None
+        kinds = self._puzzle.kinds
+        is_small = self._board.shape.volume <= limits.CELLS and all(
+            it.volume <= _LARGEST_PIECE for it in kinds
+        )
+        return is_small and all(it.orientations for it in kinds if it.least) and self._placements > 0
 
     @property
     def has_large_model(self) -> bool:
@@ -53,7 +54,7 @@ class BeamBoard:
         if not (self.suits and self._has_its_turn(finder)):
             raise GaveUpError
         per_placement = _WORK_PER_PLACEMENT_AND_CELL * self._room if self._is_varied else _WORK_PER_PLACEMENT
-        work, search = finder.work * per_placement * (self._placements + 1), self._search
+        work, search = finder.work * per_placement * self._placements, self._search
         laid = self._beam.find(work, finder.brief, search.options.thread_count, search.budget, self._report)
         return packing_of_shapes(self._puzzle, self._board, laid)
 
@@ -64,20 +65,17 @@ class BeamBoard:
         )
 
     @cached_property
-    def _uses(self) -> list[Use] | None:
-        return tightened(declared_uses(self._puzzle, self._board), self._room)
-
-    @cached_property
-    def _piece_uses(self) -> list[Use]:
-        return (self._uses or [])[:-1]
+    def _uses(self) -> list[Use]:
+        """The bounds of the kinds and then of the gaps, or nothing if the volumes cannot add up."""
+        return tightened(declared_uses(self._puzzle, self._board), self._room) or []
 
     @cached_property
     def _copies(self) -> int:
-        return most_copies(self._piece_uses, self._room)
+        return most_copies(self._uses[:-1], self._room)
 
     @cached_property
     def _is_varied(self) -> bool:
-        kinds = sum(use.most > 0 for use in self._piece_uses)
+        kinds = sum(use.most > 0 for use in self._uses[:-1])
         return min(kinds, self._copies) >= TUNING.kinds_for_beam_first
 
     @cached_property
@@ -85,7 +83,7 @@ class BeamBoard:
         """An upper bound on the placements of the cover model."""
         return sum(
             min(translation_count(shape.size, self._board.shape.size), self._room)
-            for kind, use in zip(self._puzzle.kinds, self._piece_uses, strict=False)
+            for kind, use in zip(self._puzzle.kinds, self._uses, strict=False)
             if use.most
             for shape in kind.orientations
         )
@@ -96,7 +94,7 @@ class BeamBoard:
 
         puzzle, board = self._puzzle, self._board
         prefers_slides = puzzle.lattice.is_cubic and not board.flat and board.opening is None
-        return Beam(puzzle, board, self._uses or [], self._search.options.seed, prefers_slides)
+        return Beam(puzzle, board, self._uses, self._search.options.seed, prefers_slides)
 
     def _report(self) -> None:
         if self._search.progress is not None and (beam := self._beam).passes:

@@ -14,6 +14,7 @@ from packsat.assembly.straight import has_order
 from packsat.decoders.rendering import blockers_text
 from packsat.models.budget import Budget
 from packsat.models.errors import InputError, TimeLimitError, UndecidedError, notice_after, notify
+from packsat.models.limits import TooLargeError
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.models.tuning import TUNING
@@ -21,6 +22,7 @@ from packsat.models.words import sentence
 from packsat.search.buildable.taking_back import nearest_buildable
 from packsat.search.context import Search
 from packsat.search.enumeration import Enumeration
+from packsat.search.many_pieces import BeamBoard
 from packsat.search.one_packing import find_packing
 from packsat.search.plan import plans_of
 from packsat.search.question import Question, Start
@@ -145,12 +147,19 @@ def _easiest_to_build(search: Search, first: Found) -> Result:
         for packing, by in blocked:
             if built := disassembler.with_slides(packing, search.budget):
                 return search.result("found", by, built)
+    if _is_too_large_to_list(search, first) and not search.question.buildable:
+        raise TooLargeError("no slides were found for it, and the puzzle is too large to try all packings")
     if (result := first_by_slides(search)) or start is None or search.question.holds_start:
         return result
     if start.given and (whole := nearest_buildable(search, start, [0])):
         why = "to build this packing, the pieces of the position must come out again"
         return search.result("found", result.backend, whole, why)
     return result
+
+
+def _is_too_large_to_list(search: Search, first: Found) -> bool:
+    """Returns whether the beam search was needed. It has then already done its best for a straight order."""
+    return first.by == "beam" and BeamBoard(search, first.packing.board).has_large_model
 
 
 def first_by_slides(search: Search) -> Result:
@@ -167,6 +176,9 @@ def first_by_slides(search: Search) -> Result:
 
 def straight_one(search: Search, first: Found) -> tuple[Found | None, list[Found]]:
     """Returns a packing with a straight order, if half of the time finds one, and some that have none."""
+    if _is_too_large_to_list(search, first):
+        is_blocked = first.packing.puzzle.lattice.is_cubic and not has_order(first.packing)
+        return (None, [first]) if is_blocked else (first, [])
     budget = search.budget.part(search.budget.seconds_left / 2)
     best, blocked = None, list[Found]()
     others = _other_packings(search.but(search.question.for_any_packing, budget), first.packing)

@@ -50,7 +50,8 @@ class Beam:
         lattice = board.shape.lattice
         gaps = Supply(None, uses[-1], [shape_of([sort], lattice=lattice) for sort in lattice.sorts])
         supplies = [*(Supply(at, uses[at], kind.orientations) for at, kind in enumerate(puzzle.kinds)), gaps]
-        self._pieces = Pieces(sorted((it for it in supplies if it.use.most), key=lambda it: it.use.volume))
+        usable = [supply for supply in supplies if supply.use.most and supply.orientations]
+        self._pieces = Pieces(sorted(usable, key=lambda supply: supply.use.volume))
         self._taken = {cell for _, shape in puzzle.placed for cell in shape.cells}
         free = points_of(cell for cell in board.shape.cells if cell not in self._taken)
         self._direction = best_direction(lattice, free, LAST_PIECES * self._pieces.supplies[-1].use.volume)
