@@ -18,8 +18,8 @@ from packsat.models.lattice import Cell
 from packsat.models.packing import Packing
 from packsat.models.shape import bounding_box
 
-_MOST_CHARACTERS = 10_000_000
-_MOST_DRAWN_CELLS = 1_000_000
+_MOST_CHARACTERS = 20_000_000
+_MOST_DRAWN_CELLS = 1_200_000
 _MOST_CELL_WIDTH = 5  # in a plan: a label, a mark and a space
 _LINE_WIDTH = 100
 _BETWEEN_LAYERS = "   "

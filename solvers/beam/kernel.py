@@ -17,13 +17,14 @@ from packsat.solvers.beam.states import (
     SCORE,
     SLACK,
     Workspace,
+    copies_left,
     has,
     is_viable,
     key_after,
     lay,
     slack_taken,
 )
-from packsat.solvers.beam.stock import VOLUME, Stock
+from packsat.solvers.beam.stock import MOST, SPARE, VOLUME, Stock
 from packsat.solvers.beam.sweep import Grid
 
 # The fields of `status`. STATES counts those of the present level, and LEAST_FREE is the fewest free cells
@@ -80,7 +81,7 @@ def _offer_children(
             orientation = 64 * word + lowest_bit(bits)
             bits &= bits - 1
             work += 1
-            score = state[SCORE] + _gain(grid, stock, levels, state[IMBALANCE], orientation)
+            score = state[SCORE] + _gain(grid, stock, levels, state, orientation)
             if count == width and score < heap[0, _RANK] >> _TIE_BITS:
                 continue
             kind = stock.kinds[stock.kind_of[orientation]]
@@ -139,14 +140,17 @@ def _find_fitting(grid: Grid, space: Workspace, levels: Levels, state: Words) ->
 
 
 @inlined
-def _gain(grid: Grid, stock: Stock, levels: Levels, imbalance: int, orientation: int) -> int:
+def _gain(grid: Grid, stock: Stock, levels: Levels, state: Words, orientation: int) -> int:
     """Returns what an orientation that fits would add to the score."""
-    kind, value = stock.kind_of[orientation], 0
-    for at in range(stock.kinds[kind, VOLUME]):
+    number, value = stock.kind_of[orientation], 0
+    kind, weight = stock.kinds[number], levels.weights[number]
+    if kind[MOST] > 1 and kind[VOLUME] > 1:
+        weight += stock.urgency[max(copies_left(state, kind) - kind[SPARE], 0)]
+    for at in range(kind[VOLUME]):
         value += levels.values[grid.offsets[orientation, at]]
     shade, touching = value >> _TOUCH_BITS, value & 2**_TOUCH_BITS - 1
-    growth = shade * (shade - 2 * imbalance)  # of the square of the imbalance
-    return int(levels.weights[kind] + _TOUCH_BONUS * touching - _IMBALANCE_PENALTY * growth)
+    growth = shade * (shade - 2 * state[IMBALANCE])  # of the square of the imbalance
+    return int(weight + _TOUCH_BONUS * touching - _IMBALANCE_PENALTY * growth)
 
 
 @inlined

@@ -10,7 +10,7 @@ from packsat.models.lattice import Cell
 from packsat.models.shape import Shape
 from packsat.native.words import Words
 from packsat.solvers.beam import kernel
-from packsat.solvers.beam.states import FIELDS, FREE, MOVE_BITS, first_state, lay, list_places, new_workspace
+from packsat.solvers.beam.states import FIELDS, FREE, MOVE_BITS, UNITS, first_state, lay, list_places, new_workspace
 from packsat.solvers.beam.stock import COUNTER, MASK, SHIFT, SPARE, VOLUME, Pieces
 from packsat.solvers.beam.sweep import Sweep
 
@@ -21,6 +21,7 @@ _MOST_BYTES = 50_000_000  # of a pass
 _WORK_PER_CALL = 2_000_000  # some hundredths of a second
 _CELLS_PER_PLACE = 16  # a kind is scarce if it has fewer places than one for so many cells
 _MOST_SCARCE_SHARE = 1 / 8  # of the room; more pieces than that would rarely all be guessed right
+_HEAD_START = 10_000  # as much as 20 touching faces
 _STATES_TO_LEARN_FROM = 100
 
 
@@ -37,12 +38,13 @@ class Passes:
         self._sweep, self._pieces, self._grid, self._stock = sweep, pieces, sweep.grid, pieces.stock
         self._first = first_state(self._grid, self._stock, sweep.flags(taken))
         self._few_places = int(self._first[FREE]) // _CELLS_PER_PLACE + 1
-        places = self._count_places(budget)
+        places = self._count_places(self._first, budget)
         self._is_hopeless = 0 in places.values()
         scarce = sorted((kind for kind in places if places[kind] < self._few_places), key=places.__getitem__)
         copies = [kind for kind in scarce for _ in range(pieces.supplies[kind].use.least)]
         are_few = self._stock.kinds[copies, VOLUME].sum() <= _MOST_SCARCE_SHARE * self._first[FREE]
         self._scarce = copies if are_few else []
+        self._head_starts = self._find_head_starts(budget)
         # Compiling here keeps it out of the worker threads, where Ctrl-C could not end it.
         space = new_workspace(self._grid, self._stock, False, np.random.default_rng(0))
         kernel.advance(self._grid, self._stock, space, self._levels(np.zeros(0, np.int64), 1), 0)
@@ -51,7 +53,7 @@ class Passes:
         self, weights: Words, width: float, must_slide: bool, random: np.random.Generator, budget: Budget
     ) -> Outcome:
         """Returns what one pass has achieved. Several threads may call this at once."""
-        grid, stock, levels = self._grid, self._stock, self._levels(weights, width)
+        grid, stock, levels = self._grid, self._stock, self._levels(weights + self._head_starts, width)
         space, status = new_workspace(grid, stock, must_slide, random), levels.status
         state, places, moves = levels.states[0, 0], np.empty(self._few_places, np.int64), []
         state[:] = self._first
@@ -68,12 +70,21 @@ class Passes:
         has_tried_all = self._is_hopeless or not (status[kernel.HAS_CUT] or moves or must_slide)
         return Outcome(laid, free, self._left_over(last[:_STATES_TO_LEARN_FROM]), work, has_tried_all)
 
-    def _count_places(self, budget: Budget) -> dict[int, int]:
+    def _find_head_starts(self, budget: Budget) -> Words:
+        """Returns extra weights for the kinds with a hole, which must be laid while gaps are left for it."""
+        head_starts, without_units = np.zeros(len(self._stock.kinds), np.int64), self._first.copy()
+        without_units[UNITS] = 0
+        for kind, places in self._count_places(without_units, budget).items() if self._first[UNITS] else ():
+            if places < self._few_places and self._stock.kinds[kind, VOLUME] > 1:
+                head_starts[kind] = _HEAD_START
+        return head_starts
+
+    def _count_places(self, state: Words, budget: Budget) -> dict[int, int]:
         """Returns the number of places of each needed kind, counted only as far as `_few_places`."""
         space = new_workspace(self._grid, self._stock, False, np.random.default_rng(0))
         places = np.empty(self._few_places, np.int64)
         return {
-            kind: list_places(self._grid, self._stock, space, self._first, kind, places)
+            kind: list_places(self._grid, self._stock, space, state, kind, places)
             for kind, supply in enumerate(budget.each(self._pieces.supplies))
             if supply.use.least and supply.number is not None
         }

@@ -15,8 +15,9 @@ from packsat.solvers.beam.stock import COUNTER, END, FIRST, MASK, MOST, SHIFT, S
 from packsat.solvers.beam.sweep import Grid, bitset
 
 # KEY is a hash of the filled cells and the pieces used. SLACK is the room that the needed copies leave.
-# IMBALANCE is the sum of the free cells' shades.
-SCORE, KEY, NEXT_CELL, FREE, SLACK, IMBALANCE, FIELDS = range(7)
+# IMBALANCE is the sum of the free cells' shades. A *unit* is a gap or a piece of one cell. UNITS counts those
+# that are left, less those that are committed to pockets too small for any other piece.
+SCORE, KEY, NEXT_CELL, FREE, SLACK, IMBALANCE, UNITS, FIELDS = range(8)
 # A move is three numbers of so many bits: the parent's place in its level, an orientation and its cell.
 MOVE_BITS = 21
 
@@ -39,7 +40,8 @@ def first_state(grid: Grid, stock: Stock, taken: Flags) -> Words:
     head = np.zeros(FIELDS + kinds[-1, COUNTER] + 1, np.int64)
     np.add.at(head, FIELDS + kinds[:, COUNTER], kinds[:, MOST] << kinds[:, SHIFT])
     needed = (kinds[:, MOST] - kinds[:, SPARE]) @ kinds[:, VOLUME]
-    head[NEXT_CELL:FIELDS] = free[0], len(free), len(free) - needed, grid.shades[free].sum()
+    units = kinds[kinds[:, VOLUME] == 1, MOST].sum()
+    head[NEXT_CELL:FIELDS] = free[0], len(free), len(free) - needed, grid.shades[free].sum(), units
     return np.concatenate([head, bitset(stock.kind_of >= 0), bitset(np.append(taken, True))])
 
 
@@ -63,6 +65,8 @@ def lay(grid: Grid, stock: Stock, space: Workspace, state: Words, move: int) -> 
     orientation, cell = (move >> MOVE_BITS) % 2**MOVE_BITS, move % 2**MOVE_BITS
     kind, filled = stock.kinds[stock.kind_of[orientation]], state[space.cells_at :]
     state[KEY] = key_after(grid, stock, space, state, orientation, cell)
+    if state[UNITS]:
+        state[UNITS] -= _units_taken(grid, stock, space, state, orientation, cell)
     for at in range(kind[VOLUME]):
         covered = grid.reach[cell, grid.offsets[orientation, at]]
         _flip(filled, covered)
@@ -70,7 +74,7 @@ def lay(grid: Grid, stock: Stock, space: Workspace, state: Words, move: int) -> 
     state[FREE] -= kind[VOLUME]
     state[SLACK] -= slack_taken(state, kind)
     state[FIELDS + kind[COUNTER]] -= 1 << kind[SHIFT]
-    if _copies_left(state, kind) == 0:
+    if copies_left(state, kind) == 0:
         for each in range(kind[FIRST], kind[END]):
             _flip(state[space.orientations_at :], each)
     while state[FREE] and has(filled, state[NEXT_CELL]):
@@ -106,31 +110,42 @@ def key_after(grid: Grid, stock: Stock, space: Workspace, state: Words, orientat
 @inlined
 def slack_taken(state: Words, kind: Words) -> int:
     """Returns the room that the kind's next copy takes from the slack, which is 0 for a needed copy."""
-    return int(kind[VOLUME]) if _copies_left(state, kind) <= kind[SPARE] else 0
+    return int(kind[VOLUME]) if copies_left(state, kind) <= kind[SPARE] else 0
 
 
 @inlined
 def is_viable(grid: Grid, stock: Stock, space: Workspace, state: Words, orientation: int, cell: int) -> bool:
     """Returns whether a piece that fits leaves no pocket that cannot be filled, and can slide if it must."""
-    filled, stamps = state[space.cells_at :], space.stamps
-    offsets = grid.offsets[orientation, : stock.kinds[stock.kind_of[orientation], VOLUME]]
-    if space.must_slide and not _can_slide(grid, filled, offsets, cell):
+    if space.must_slide and not _can_slide(grid, stock, state[space.cells_at :], orientation, cell):
         return False
-    own = stamps[-1] = stamps[-1] + 1
-    for offset in offsets:
-        stamps[grid.reach[cell, offset]] = own
-    for offset in offsets:
-        for start in grid.neighbours[grid.reach[cell, offset]]:
-            if stamps[start] < own and not has(filled, start):
-                size = _pocket_size(grid, space, filled, start, own, len(stock.fillable))
-                if size and not (stock.fillable[size] and size >= _least_volume(stock, space, state)):
-                    return False
-    return True
+    return bool(_units_taken(grid, stock, space, state, orientation, cell) <= state[UNITS])
 
 
 @inlined
-def _pocket_size(grid: Grid, space: Workspace, filled: Words, start: int, own: int, limit: int) -> int:
-    """Returns the size of the free region around `start`, or 0 if that is `limit` or more.
+def _units_taken(
+    grid: Grid, stock: Stock, space: Workspace, state: Words, orientation: int, cell: int
+) -> int:
+    """Returns the units that a piece uses or commits, or more than there are if it leaves a dead pocket."""
+    filled, stamps = state[space.cells_at :], space.stamps
+    offsets = grid.offsets[orientation, : stock.kinds[stock.kind_of[orientation], VOLUME]]
+    own = stamps[-1] = stamps[-1] + 1
+    for offset in offsets:
+        stamps[grid.reach[cell, offset]] = own
+    units, region = int(len(offsets) == 1), len(offsets)
+    for offset in offsets:
+        for start in grid.neighbours[grid.reach[cell, offset]]:
+            if stamps[start] < own and not has(filled, start):
+                size = _region_size(grid, space, filled, start, own, len(stock.fillable))
+                if size < len(stock.fillable) and not _may_be_filled(grid, stock, space, state, size):
+                    return int(state[UNITS] + 1)
+                units += size if size < stock.least_volume else 0
+                region += size
+    return 0 if region < stock.least_volume else units  # the units of a tiny pocket are already committed
+
+
+@inlined
+def _region_size(grid: Grid, space: Workspace, filled: Words, start: int, own: int, limit: int) -> int:
+    """Returns the size of the free region around `start`, or at least `limit`. Its cells are in the queue.
 
     The cells with the stamp `own` are those of the new piece. Later stamps mark regions beside it.
     """
@@ -140,21 +155,37 @@ def _pocket_size(grid: Grid, space: Workspace, filled: Words, start: int, own: i
     while done < size < limit:
         for other in grid.neighbours[queue[done]]:
             if own < stamps[other] < stamp:  # an earlier visit was cut short there, so the region is large
-                return 0
+                return limit
             if stamps[other] < own and not has(filled, other):
                 stamps[other], queue[size] = stamp, other
                 size += 1
         done += 1
-    return size if size < limit else 0
+    return size
 
 
 @inlined
-def _can_slide(grid: Grid, filled: Words, offsets: Words, cell: int) -> bool:
+def _may_be_filled(grid: Grid, stock: Stock, space: Workspace, state: Words, size: int) -> bool:
+    """Returns False if the pocket in the queue has a hopeless size, or no piece for its first cell."""
+    if not stock.fillable[size]:
+        return False
+    first = space.queue[0]
+    for cell in space.queue[:size]:
+        first = min(first, cell)
+    for word in range(grid.starting.shape[1]):
+        bits = grid.starting[first, word] & state[space.orientations_at + word]
+        if bits:
+            smallest = stock.kind_of[64 * word + lowest_bit(bits)]
+            return bool(stock.kinds[smallest, VOLUME] <= size)
+    return False
+
+
+@inlined
+def _can_slide(grid: Grid, stock: Stock, filled: Words, orientation: int, cell: int) -> bool:
     """Returns whether, in some direction, no filled cell lies between the piece and the wall."""
     for side in range(grid.neighbours.shape[1]):
         is_clear = True
-        for offset in offsets:
-            other = grid.reach[cell, offset]
+        for at in range(stock.kinds[stock.kind_of[orientation], VOLUME]):
+            other = grid.reach[cell, grid.offsets[orientation, at]]
             while is_clear and other < len(grid.reach):
                 is_clear, other = not has(filled, other), grid.neighbours[other, side]
         if is_clear:
@@ -163,16 +194,7 @@ def _can_slide(grid: Grid, filled: Words, offsets: Words, cell: int) -> bool:
 
 
 @inlined
-def _least_volume(stock: Stock, space: Workspace, state: Words) -> int:
-    """Returns the volume of the smallest piece that is left. There must be one."""
-    available, word = state[space.orientations_at :], 0
-    while available[word] == 0:
-        word += 1
-    return int(stock.kinds[stock.kind_of[64 * word + lowest_bit(available[word])], VOLUME])
-
-
-@inlined
-def _copies_left(state: Words, kind: Words) -> int:
+def copies_left(state: Words, kind: Words) -> int:
     return int(state[FIELDS + kind[COUNTER]] >> kind[SHIFT] & kind[MASK])
 
 

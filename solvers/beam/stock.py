@@ -17,6 +17,8 @@ from packsat.native.words import Words
 VOLUME, MOST, SPARE, FIRST, END, COUNTER, SHIFT, MASK = range(8)
 
 _PIECES_IN_A_POCKET = 2  # an enclosed region is measured if it has no room for more of the largest piece
+# This uses up the kinds side by side. Otherwise the end could be left to many copies of one awkward piece.
+_URGENCY_PER_DOUBLING = 700
 
 
 class Supply(NamedTuple):
@@ -31,6 +33,8 @@ class Stock(NamedTuple):
     kinds: Words
     kind_of: Words  # for each orientation
     fillable: Words  # for each small number of cells, 1 if some pieces have that volume together
+    least_volume: int  # of the pieces that have more than one cell
+    urgency: Words  # for each number of needed copies that are left, the bonus for laying one of them
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,4 +61,8 @@ class Pieces:
         largest = _PIECES_IN_A_POCKET * uses[-1].volume
         sums = sums_up_to(largest, [([use.volume], use.most) for use in uses])
         fillable = np.array([sums is None or size in sums for size in range(largest + 1)], np.int64)
-        return Stock(np.array(rows, np.int64), np.repeat(np.arange(len(uses)), counts), fillable)
+        least_volume = min((use.volume for use in uses if use.volume > 1), default=1)
+        copies = np.arange(max(use.least for use in uses) + 1).clip(1)
+        urgency = np.round(_URGENCY_PER_DOUBLING * np.log2(copies)).astype(np.int64)
+        kind_of = np.repeat(np.arange(len(uses)), counts)
+        return Stock(np.array(rows, np.int64), kind_of, fillable, least_volume, urgency)
