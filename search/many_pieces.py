@@ -55,7 +55,7 @@ class BeamBoard:
             raise GaveUpError
         per_placement = _WORK_PER_PLACEMENT_AND_CELL * self._room if self._is_varied else _WORK_PER_PLACEMENT
         work, search = finder.work * per_placement * self._placements, self._search
-        laid = self._beam.find(work, finder.brief, search.options.thread_count, search.budget, self._report)
+        laid = self._beam.find(work, finder.brief, search.options.thread_count, self._report)
         return packing_of_shapes(self._puzzle, self._board, laid)
 
     def _has_its_turn(self, finder: Finder) -> bool:
@@ -94,10 +94,12 @@ class BeamBoard:
 
         puzzle, board = self._puzzle, self._board
         prefers_slides = puzzle.lattice.is_cubic and not board.flat and board.opening is None
-        return Beam(puzzle, board, self._uses, self._search.options.seed, prefers_slides)
+        return Beam(puzzle, board, self._uses, self._search.options.seed, prefers_slides, self._search.budget)
 
     def _report(self) -> None:
         if self._search.progress is not None and (beam := self._beam).passes:
-            text = f"no packing yet; the best of {beam.passes} passes left {counted(beam.least_free, 'cell')}"
+            text = (
+                f"no packing yet: {counted(beam.least_free, 'cell')} short at best, up to pass {beam.passes}"
+            )
             share, seconds = 1 - beam.least_free / beam.room, self._search.budget.seconds_used
             self._search.progress(Progress(share, 0, seconds, None, text))

@@ -37,14 +37,18 @@ def verdict(search: Search) -> Result:
     try:
         first = find_packing(search)
         if first.packing is None:
-            return search.result("none", first.backend, reason=explain(search))
+            reason = explain(replace(search, progress=None), was_searched="placements" in first.stats)
+            return search.result("none", first.backend, reason=reason)
         return built_as_asked(search, Found(first.packing, first.backend))
     except TimeLimitError as error:
         return search.result("unknown", search.solver("find").backend.name, reason=str(error))
 
 
-def explain(search: Search) -> str:
-    """Returns the simplest cause of the no, as a sentence without capital and full stop."""
+def explain(search: Search, was_searched: bool = False) -> str:
+    """Returns the simplest cause of the no, as a sentence without capital and full stop.
+
+    A board that `was_searched` has passed the quick tests, so they are not made again.
+    """
     puzzle = search.puzzle
     if puzzle.board is None:
         return _no_sheet(puzzle, search.options)
@@ -52,7 +56,7 @@ def explain(search: Search) -> str:
         return _dead_end(search, puzzle.board)
     if not search.options.precheck:
         return "there is no packing: the search was exhaustive"
-    if (cause := quick_reason(puzzle, puzzle.board)) is not None:
+    if not was_searched and (cause := quick_reason(puzzle, puzzle.board)) is not None:
         return f"there is no packing: {cause}{_advice(search, puzzle.board)}"
     condition = _slips(search)
     cause = f"it would be solvable if {condition}" if condition else "the search was exhaustive"

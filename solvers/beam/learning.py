@@ -44,9 +44,15 @@ class Beam:
     """
 
     def __init__(
-        self, puzzle: Puzzle, board: Board, uses: Sequence[Use], seed: int, prefers_slides: bool
+        self,
+        puzzle: Puzzle,
+        board: Board,
+        uses: Sequence[Use],
+        seed: int,
+        prefers_slides: bool,
+        budget: Budget,
     ) -> None:
-        self._board, self._seed, self._prefers_slides = board, seed, prefers_slides
+        self._board, self._seed, self._prefers_slides, self._budget = board, seed, prefers_slides, budget
         lattice = board.shape.lattice
         gaps = Supply(None, uses[-1], [shape_of([sort], lattice=lattice) for sort in lattice.sorts])
         supplies = [*(Supply(at, uses[at], kind.orientations) for at, kind in enumerate(puzzle.kinds)), gaps]
@@ -54,7 +60,8 @@ class Beam:
         self._pieces = Pieces(sorted(usable, key=lambda supply: supply.use.volume))
         self._taken = {cell for _, shape in puzzle.placed for cell in shape.cells}
         free = points_of(cell for cell in board.shape.cells if cell not in self._taken)
-        self._direction = best_direction(lattice, free, LAST_PIECES * self._pieces.supplies[-1].use.volume)
+        last_cells = LAST_PIECES * self._pieces.supplies[-1].use.volume
+        self._direction = best_direction(lattice, free, last_cells, budget)
         self._sweeps: dict[int, Passes] = {}
         # Entry n has the weights that n passes have led to.
         self._weights = [np.array(list(map(_first_weight, self._pieces.supplies)), np.int64)]
@@ -72,16 +79,16 @@ class Beam:
         return min(self._least_free.values())
 
     def find(
-        self, work: float, brief: bool, threads: int, budget: Budget, report: Callable[[], None]
+        self, work: float, brief: bool, threads: int, report: Callable[[], None]
     ) -> list[tuple[int, Shape]]:
         """Returns each piece's kind and where it lies. Raises GaveUpError after about so much `work`.
 
         If `brief`, it also gives up once it seems blocked. It calls `report` a few times a second.
         """
-        with closing(self._outcomes(threads, budget, report)) as outcomes:
+        with closing(self._outcomes(threads, report)) as outcomes:
             while work > 0 and not self._has_tried_all and not (brief and self._seems_blocked):
                 outcome = next(outcomes)
-                budget.record({"passes": 1})
+                self._budget.record({"passes": 1})
                 if outcome.laid is not None:
                     return outcome.laid
                 self._learn(outcome)
@@ -102,12 +109,10 @@ class Beam:
         self._has_tried_all = outcome.has_tried_all
         self._weights.append(self._weights[-1] + _WEIGHT_PER_PERCENT * outcome.left_over)
 
-    def _outcomes(
-        self, threads: int, budget: Budget, report: Callable[[], None]
-    ) -> Generator[Outcome, None, None]:
+    def _outcomes(self, threads: int, report: Callable[[], None]) -> Generator[Outcome, None, None]:
         """Yields the outcomes of further passes in order. The caller learns from each before the next."""
         running: deque[Future[Outcome]] = deque()
-        workers_budget = budget.part()
+        workers_budget = self._budget.part()
         with ThreadPoolExecutor(threads) as pool:
             try:
                 while True:
@@ -115,7 +120,7 @@ class Beam:
                         running.append(self._start(self.passes + len(running), pool, workers_budget))
                     while not wait([running[0]], TUNING.seconds_between_updates).done:
                         report()
-                    budget.check()
+                    self._budget.check()
                     report()
                     yield running.popleft().result()
             finally:

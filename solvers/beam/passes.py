@@ -10,7 +10,16 @@ from packsat.models.lattice import Cell
 from packsat.models.shape import Shape
 from packsat.native.words import Words
 from packsat.solvers.beam import kernel
-from packsat.solvers.beam.states import FIELDS, FREE, MOVE_BITS, UNITS, first_state, lay, list_places, new_workspace
+from packsat.solvers.beam.states import (
+    FIELDS,
+    FREE,
+    MOVE_BITS,
+    UNITS,
+    first_state,
+    lay,
+    list_places,
+    new_workspace,
+)
 from packsat.solvers.beam.stock import COUNTER, MASK, SHIFT, SPARE, VOLUME, Pieces
 from packsat.solvers.beam.sweep import Sweep
 

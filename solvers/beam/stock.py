@@ -58,11 +58,17 @@ class Pieces:
                 counter, shift = counter + 1, 0
             rows.append([use.volume, use.most, spare, end - count, end, counter, shift, 2**bits - 1])
             shift += bits
-        largest = _PIECES_IN_A_POCKET * uses[-1].volume
-        sums = sums_up_to(largest, [([use.volume], use.most) for use in uses])
-        fillable = np.array([sums is None or size in sums for size in range(largest + 1)], np.int64)
-        least_volume = min((use.volume for use in uses if use.volume > 1), default=1)
         copies = np.arange(max(use.least for use in uses) + 1).clip(1)
         urgency = np.round(_URGENCY_PER_DOUBLING * np.log2(copies)).astype(np.int64)
         kind_of = np.repeat(np.arange(len(uses)), counts)
-        return Stock(np.array(rows, np.int64), kind_of, fillable, least_volume, urgency)
+        return Stock(np.array(rows, np.int64), kind_of, *self._pockets(), urgency)
+
+    def _pockets(self) -> tuple[Words, int]:
+        """Returns `fillable` and `least_volume`. A piece in several parts can reach into any pocket."""
+        uses, shapes = [each.use for each in self.supplies], [each.orientations[0] for each in self.supplies]
+        if any(len(next(shape.lattice.connected_parts(shape.cells))) < shape.volume for shape in shapes):
+            return np.ones(1, np.int64), 1
+        largest = _PIECES_IN_A_POCKET * uses[-1].volume
+        sums = sums_up_to(largest, [([use.volume], use.most) for use in uses])
+        fillable = np.array([sums is None or size in sums for size in range(largest + 1)], np.int64)
+        return fillable, min((use.volume for use in uses if use.volume > 1), default=1)

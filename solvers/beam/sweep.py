@@ -35,7 +35,7 @@ class Grid(NamedTuple):
     offsets: Ints  # for each orientation, those of its cells; -1 pads the row
 
 
-def best_direction(lattice: Lattice, free: Points, last_cells: int) -> Points:
+def best_direction(lattice: Lattice, free: Points, last_cells: int, budget: Budget) -> Points:
     """Returns the direction of the sweep whose last cells lie closest together, as those in a corner do.
 
     The last pieces are the hardest to place, and few of them fit into a thin strip or slab.
@@ -50,7 +50,7 @@ def best_direction(lattice: Lattice, free: Points, last_cells: int) -> Points:
 
     steps = [(1, -1, 0) if varies else (0,) for varies in np.ptp(centres, axis=0)]
     directions = [np.array(each) for each in product(*steps) if any(each)]
-    return min(directions, key=spread, default=np.ones(3, np.int64))
+    return min(budget.each(directions), key=spread, default=np.ones(3, np.int64))
 
 
 class Sweep:
@@ -61,6 +61,7 @@ class Sweep:
         self._lattice, shapes = board.shape.lattice, pieces.shapes
         points = points_of(board.shape.cells)
         self._points = points[self._order(points)]
+        budget.check()
         # These arrays have an entry for each cell of each orientation.
         cells = points_of(chain.from_iterable(shape.cells for shape in shapes))
         self._owners = np.repeat(np.arange(len(shapes)), [shape.volume for shape in shapes])

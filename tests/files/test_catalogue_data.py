@@ -105,6 +105,7 @@ def test_the_labels_of_genius_square_are_its_rows_and_columns():
 def test_the_members_of_a_set_differ(name):
     pieces = find_set(name)
     assert len(kinds_of(pieces, flat=False)) == len({piece.name for piece in pieces}) == len(pieces)
+    assert len(pieces) == piece_sets()[name]
 
 
 def test_conventional_names():
