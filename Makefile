@@ -48,6 +48,7 @@ benchmarks: $(VENV)/installed-benchmarks
 	$(if $(BURRTXT),$(BIN)/python benchmarks/grids.py $(BURRTXT))
 	$(BIN)/python benchmarks/commands.py
 	$(BIN)/python benchmarks/finding.py
+	$(BIN)/python benchmarks/large_sets.py $(if $(POLYCUBE),--polycube $(POLYCUBE)) $(if $(BURRTXT),--burrtxt $(BURRTXT))
 	$(BIN)/python benchmarks/sheets.py
 	$(BIN)/python benchmarks/sat.py
 	$(BIN)/python benchmarks/long_runs.py

@@ -20,8 +20,8 @@ RANGE = {
 }
 
 
-def solved(name: str) -> packsat.Packing:
-    packing = packsat.solve(name, backend="bitset").packing
+def solved(name: str, backend: str = "bitset") -> packsat.Packing:
+    packing = packsat.solve(name, backend=backend).packing
     assert packing is not None
     return packing
 
@@ -47,4 +47,5 @@ if __name__ == "__main__":
     exhibits = in_rows(map(exhibit, RANGE, RANGE.values()), 900, 40)
     write("range.svg", document(padded(exhibits), "Three solved puzzles"))
     write("step.svg", document(padded(one_step("pentacubes-10x5x3", 12)), "One step of the instructions"))
+    write("heptominoes.svg", packsat.render(solved("heptominoes-23x33", "auto"), "svg"))
     write("soma.svg", packsat.render(solved("soma"), "svg"))
