@@ -22,12 +22,13 @@ from packsat.search.reasons.colourings import (
     find_imbalance_anywhere,
     unshared_period,
 )
-from packsat.search.reasons.holes import hole_reason
+from packsat.search.reasons.regions import hole_reason, part_reason
 
 # Arguments about single cells are made only within these limits. Coverings are the cells of all placements.
 _MOST_COVERINGS = 2_000_000
 _MOST_COVERINGS_OF_BOXES = 200_000
 _MOST_CELLS = 250_000
+_FEW_COVERINGS = 50_000  # with so few, a search soon finds that a separate part of the board cannot be filled
 
 
 def quick_reason(puzzle: Puzzle, board: Board, budget: Budget = NO_LIMIT) -> str | None:
@@ -45,11 +46,13 @@ def quick_reason(puzzle: Puzzle, board: Board, budget: Budget = NO_LIMIT) -> str
     tiling = boxes and not uses[-1].most and not puzzle.placed
     most_coverings = _MOST_COVERINGS_OF_BOXES if boxes else _MOST_COVERINGS
     is_small = board.shape.volume <= _MOST_CELLS
-    quick = is_small and _coverings(puzzle, board) <= most_coverings
+    coverings = _coverings(puzzle, board) if is_small else 0
+    quick = is_small and coverings <= most_coverings
     return (
         (_row_reason(puzzle, board) if tiling else None)
         or (_cell_reason(puzzle, board, declared, uses, budget) if quick else None)
         or (_shape_reason(puzzle, board, uses, budget) if is_small and not (quick or boxes) else None)
+        or (part_reason(puzzle, board, uses, budget) if coverings > _FEW_COVERINGS and not boxes else None)
         or (_brick_reason(puzzle, board, uses) if tiling else None)
     )
 

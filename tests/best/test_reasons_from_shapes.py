@@ -15,6 +15,7 @@ ELLS = {"picture": "#.\n##", "count": "any"}
 @pytest.fixture
 def without_placements(monkeypatch):
     monkeypatch.setattr(precheck, "_MOST_COVERINGS", -1)
+    monkeypatch.setattr(precheck, "_FEW_COVERINGS", -1)
 
 
 def reason_for(board, *pieces):
@@ -25,6 +26,17 @@ def reason_for(board, *pieces):
 def test_the_octominoes_without_a_hole_cannot_fill_44x66():
     pieces = {"set": "octominoes", "without": ["64", "67", "141", "144", "149", "151"]}
     assert "like a chessboard" in reason_for({"box": [44, 66]}, pieces)
+
+
+def test_a_separate_part_of_the_board_must_have_the_volume_of_some_pieces():
+    def board(corner):
+        return {
+            "picture": [f"{'#' * corner:.<20}", "." * 20, f"{'#' * (20 - corner):.<20}", *["#" * 20] * 19]
+        }
+
+    pentominoes = {"set": "pentominoes", "count": "any"}
+    assert "the 7 cells around [0, 21]" in reason_for(board(7), pentominoes)
+    assert reason_for(board(10), pentominoes) is None
 
 
 def test_the_heptominoes_cannot_fill_a_plain_rectangle():

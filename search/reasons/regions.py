@@ -1,9 +1,9 @@
-"""A piece with a hole that nothing can fill must lie around a hole of the board."""
+"""Regions that nothing can fill: separate parts of the board, and holes in pieces."""
 
 from collections.abc import Collection, Sequence
 from math import prod
 
-from packsat.encoders.cover.sums import Use
+from packsat.encoders.cover.sums import Use, sums_up_to
 from packsat.models.board import Board
 from packsat.models.budget import Budget
 from packsat.models.lattice import Cell
@@ -14,8 +14,25 @@ from packsat.models.words import counted
 _MOST_CELLS = 50_000  # in the bounding boxes of the pieces together, and in that of the board
 
 
+def part_reason(puzzle: Puzzle, board: Board, uses: Sequence[Use], budget: Budget) -> str | None:
+    """Returns a proof that there is no packing, if no pieces have the volume of a part of the board."""
+    if board.shape.volume > _MOST_CELLS or (isinstance(board.shape, Box) and not puzzle.placed):
+        return None
+    lattice, taken = puzzle.lattice, {cell for _, shape in puzzle.placed for cell in shape.cells}
+    parts = list(lattice.connected_parts(cell for cell in board.shape.cells if cell not in taken))
+    shapes = (kind.pieces[0].shape for kind in budget.each(puzzle.kinds))
+    if len(parts) < 2 or any(len(next(lattice.connected_parts(it.cells))) < it.volume for it in shapes):
+        return None  # a piece that is not connected could reach into several parts
+    sums = sums_up_to(max(map(len, parts)), [([use.volume], use.most) for use in uses])
+    for part in sorted(parts, key=len):
+        if sums is not None and len(part) not in sums:
+            which = f"{counted(len(part), 'cell')} around {list(part[0][: len(board.size)])}"
+            return f"no choice of the pieces has the volume of a separate part of the board, the {which}"
+    return None
+
+
 def hole_reason(puzzle: Puzzle, board: Board, uses: Sequence[Use], budget: Budget) -> str | None:
-    """Returns a proof that there is no packing, if the pieces have more such holes than the board has."""
+    """Returns a proof that there is no packing, if the pieces have more unfillable holes than the board."""
     needed = [
         (kind, use) for kind, use in zip(puzzle.kinds, uses, strict=False) if use.least and kind.orientations
     ]
