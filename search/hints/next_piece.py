@@ -26,7 +26,7 @@ from packsat.search.results import Result
 from packsat.search.schedule import SCHEDULE, Finder
 
 # A hint needs the compiled search for its count, so there is nothing to gain by asking CP-SAT first.
-_COMPILED_FIRST = (Finder("attempts", "bitset"), *SCHEDULE)
+_COMPILED_FIRST = (Finder("beam", brief=True, work=1), Finder("attempts", "bitset"), *SCHEDULE)
 _SECONDS_IF_MISJUDGED = 30  # a count that looked short is given up after these, which allow for a compile
 _SECONDS_FOR_A_FRONTIER = 3
 # Placements that can be turned and mirrored in a second. That can take longer than the search itself.
