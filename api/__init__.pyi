@@ -1,6 +1,7 @@
 """The public names, and where each is defined."""
 
 from .comparisons import compare as compare
+from .designs import design as design
 from .formulas import encode as encode, prove as prove, register_encoding as register_encoding
 from .models.errors import (
     InputError as InputError,
@@ -21,6 +22,7 @@ from .puzzles import (
     load as load,
     loads as loads,
 )
+from .search.designing.designer import Design as Design, DesignProgress as DesignProgress
 from .search.enumeration import Packings as Packings
 from .search.hints.hint import Hint as Hint
 from .search.results import (

@@ -48,6 +48,8 @@ _RULES_BY_NAMES = {
     "backends encodings sat_solvers tasks": _one_of("a name or a list of names", Iterable),
     "block": _one_of("a list of cells or labels", Iterable),
     "threads seed width": _Rule("a whole number", _is_whole),
+    "parts holes": _Rule("a whole number", _is_whole),
+    "level": _Rule('a whole number or "max"', lambda it: _is_whole(it) or str(it) == "max"),
     "problem": _one_of("a whole number", SupportsIndex),
     "seeds": _Rule("a whole number or a list", lambda value: _is_whole(value) or isinstance(value, Iterable)),
     "time_limit unit clearance": _Rule("a number", _is_number),

@@ -81,13 +81,8 @@ def piece_sets() -> dict[str, int]:
 @checked
 def convert(source: Source, output: str | os.PathLike[str]) -> list[str]:
     """Writes a .toml or an .xmpuzzle file, and returns a phrase for each thing that it does not keep."""
-    from packsat.formats.burrtools.writer import write_burrtools
-
-    path, writers = Path(output), {".toml": write_toml, ".xmpuzzle": write_burrtools}
-    if (writer := writers.get(path.suffix.lower())) is None:
-        guess = nearest(path.suffix, writers)
-        advice = f"; did you mean {guess}?" if guess else ""
-        raise InputError(f"the name must end in {' or '.join(writers)}{advice}", path)
+    path = Path(output)
+    writer = writer_for(path)
     require_apart([path], [source])
     require_writable(path)
     puzzle = load(source)
@@ -95,6 +90,18 @@ def convert(source: Source, output: str | os.PathLike[str]) -> list[str]:
         content, losses = writer(puzzle)
     write_atomically(path, content)
     return losses
+
+
+def writer_for(path: Path) -> Callable[[Puzzle], tuple[bytes, list[str]]]:
+    """Returns the writer of puzzles that the ending of the name asks for."""
+    from packsat.formats.burrtools.writer import write_burrtools
+
+    writers = {".toml": write_toml, ".xmpuzzle": write_burrtools}
+    if (writer := writers.get(path.suffix.lower())) is None:
+        guess = nearest(path.suffix, writers)
+        advice = f"; did you mean {guess}?" if guess else ""
+        raise InputError(f"the name must end in {' or '.join(writers)}{advice}", path)
+    return writer
 
 
 @checked

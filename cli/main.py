@@ -28,6 +28,7 @@ _COMMANDS = {
     "encode": ("formulas", "encode"),
     "compare": ("formulas", "compare"),
     "fit": ("fit", "fit"),
+    "design": ("design", "design"),
     "ctpz": ("ctpz", "ctpz"),
 }
 

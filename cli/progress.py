@@ -1,6 +1,7 @@
 """The options of long runs, and their progress on standard error."""
 
 import sys
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,9 +38,9 @@ def long_run_options(
 class Display(ExitStack):
     """A progress callback for a `with` block: a bar on a terminal, and ever rarer plain lines in a log."""
 
-    def __init__(self, silent: bool) -> None:
+    def __init__(self, silent: bool, text: Callable[[Any], str] = progress_text) -> None:
         super().__init__()
-        self._silent = silent
+        self._silent, self._text = silent, text
         self._bar: Any = None
         self._line_due = TUNING.seconds_before_log_line
         self.found = 0
@@ -52,7 +53,7 @@ class Display(ExitStack):
             if progress.seconds > _SECONDS_BEFORE_BAR:
                 self._draw(progress)
         elif progress.seconds > self._line_due:
-            say(progress_text(progress))
+            say(self._text(progress))
             self._line_due = progress.seconds + min(progress.seconds, _MOST_SECONDS_BETWEEN_LINES)
 
     def _draw(self, progress: Progress) -> None:
@@ -70,7 +71,7 @@ class Display(ExitStack):
             )
             self._bar = self.enter_context(bar)
             self._bar.add_task("", total=1)
-        self._bar.update(self._bar.task_ids[0], completed=progress.share, description=progress_text(progress))
+        self._bar.update(self._bar.task_ids[0], completed=progress.share, description=self._text(progress))
 
 
 def how_to_resume(flags: LongRunFlags) -> str:

@@ -10,11 +10,12 @@ Topics = Mapping[str, str]  # each heading, and the names under it
 _COMMANDS: Topics = {
     "Solve a puzzle": "solve hint count fit",
     "Look at puzzles and packings": "list show draw check convert",
+    "Make a puzzle": "design",
     "Study the encodings": "encode compare",
 }
 # What a command does not share with others comes first, under "Options".
 _OPTIONS: Topics = {
-    "The puzzle": "--pieces --box --board --gaps --max-gaps --spare --block --problem",
+    "The puzzle": "--pieces --box --board --grid --gaps --max-gaps --spare --block --problem",
     "The output": "--format --output --open --tunnels --gzip",
     "3D printing (stl, 3mf)": "--unit --clearance --bed --with-box --slack --wall",
     "The search": "--backend --up-to --threads --time-limit --seed",

@@ -16,6 +16,7 @@ from packsat.formats.boards import Block, blocked
 from packsat.formats.draft import Draft
 from packsat.formats.drawn.shapes import TRIANGLE_MARKS
 from packsat.formats.figures import names_figure, read_figure
+from packsat.formats.grids import read_grid
 from packsat.formats.named.puzzles import puzzle_names, puzzle_text
 from packsat.formats.named.sets import chosen_members, find_set, names_members, set_names, twin_advice
 from packsat.formats.reading import as_draft, draft_or_text, read_plain_board, read_plain_pieces
@@ -25,7 +26,7 @@ from packsat.formats.toml.reader import read_mapping
 from packsat.formats.toml.sections import box_outline, read_gaps
 from packsat.models.board import Board
 from packsat.models.errors import InputError, nearest, notify, warn_of_idle, within
-from packsat.models.grids import HEXAGON, TRIANGLE, require_cubes
+from packsat.models.grids import HEXAGON, SQUARE, TRIANGLE, require_cubes
 from packsat.models.lattice import Lattice
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
@@ -75,6 +76,24 @@ def without_board(source: Source | None, pieces: Name | None) -> Puzzle:
     return replace(_finished(draft, pieces or source), board=None)
 
 
+def board_from(
+    box: str | Sequence[int] | None, board: Name | None, block: Sequence[Block], grid: str | None
+) -> Board:
+    """Returns a board that has no pieces to tell its grid. A flat figure is of hexagons by default."""
+    if (box is None) == (board is None):
+        raise InputError("give the board either as `box` or as `board`")
+    usual = HEXAGON if board is not None and names_figure(os.fspath(board)) else SQUARE
+    lattice = usual if grid is None else read_grid(grid)
+    found = _box(box or "", lattice) if board is None else _named_board(board, None, _on_grid(lattice))
+    if grid is not None and found.shape.lattice.name != lattice.name:
+        raise InputError(f"`grid={grid}` does not suit the board, which has {found.shape.lattice.noun}")
+    return _adjusted(found, None, block)
+
+
+def _on_grid(lattice: Lattice) -> Draft:
+    return Draft((), Board(shape_of(lattice.sorts[:1], lattice=lattice), flat=False))
+
+
 def puzzle_in(text: str | bytes, problem: int | None = None) -> Puzzle:
     with open_text(text) if isinstance(text, bytes) else nullcontext(in_blocks(text)) as blocks:
         return as_draft(_announced(draft_or_text(blocks, problem), "BurrTools")).finish()
@@ -109,7 +128,7 @@ def _finished(draft: Draft, origin: Source | None) -> Puzzle:
 
 
 def _with_one_cell(draft: Draft) -> Draft:
-    return replace(draft, board=Board(shape_of(draft.lattice.sorts[:1], lattice=draft.lattice), flat=False))
+    return replace(draft, board=_on_grid(draft.lattice).board)
 
 
 def _with_pieces(draft: Draft, name: Name, other: Draft | str) -> Draft:

@@ -1,0 +1,1 @@
+"""The compiled part of designing. It only guides the search: each design is confirmed by other code."""
