@@ -49,7 +49,9 @@ def design(
     ] = None,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="A .toml or .xmpuzzle file. Default: print TOML."),
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="A .toml or .xmpuzzle file. Default: print TOML."
+        ),
     ] = None,
     threads: Annotated[int | None, typer.Option(metavar="N", help="Workers. Default: all cores.")] = None,
     time_limit: Annotated[
@@ -114,7 +116,7 @@ def _report(best: "Design", quiet: bool) -> None:
     else:
         least, *_, most = sorted(piece.shape.volume for piece in best.puzzle.pieces)
         sizes = f"{least} to {most} cells" if least < most else counted(most, "cell")
-        level = f", of level {best.level}, counting slides only" if best.level else ""
+        level = f". It comes apart at level {best.level}, counting slides only" if best.level else ""
         found = (
             f"The {'design' if best.reached else 'best design so far'} has {len(best.puzzle.pieces)} pieces "
             f"of {sizes}, and exactly one packing up to rotation and reflection{level}."

@@ -1,6 +1,5 @@
 """What a design must be, the reasons why none can exist, and the standards that keep it from being dull."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from math import ceil, floor, prod
@@ -39,12 +38,18 @@ class Brief:
     level: int | None = None
 
     def __post_init__(self) -> None:
-        for name, value, least in ("parts", self.parts, 2), ("holes", self.holes, 0), ("level", self.level, 1):
+        for name, value, least in (
+            ("parts", self.parts, 2),
+            ("holes", self.holes, 0),
+            ("level", self.level, 1),
+        ):
             if value is not None and value < least:
                 raise InputError(f"`{name}` must be at least {least}, not {value}")
         limits.require_within(self.parts, _MOST_PARTS, "pieces in a design")
         limits.require_within(self.board.shape.volume, _MOST_CELLS, "cells in a design")
-        limits.require_within(prod(self.board.shape.size), _MOST_CELLS_AROUND, "cells in the box around a design")
+        limits.require_within(
+            prod(self.board.shape.size), _MOST_CELLS_AROUND, "cells in the box around a design"
+        )
         self._require_sizes_to_add_up()
         if self.level is not None:
             self._require_room_to_move()
@@ -59,16 +64,20 @@ class Brief:
         """The level at which the search ends. Any design counts as level 1."""
         return self.level or 1
 
-    def standards(self) -> Iterator[Standard]:
-        """Yields ever lower standards. Each is for when the one before has given no design."""
-        mean, filled = self._filled / self.parts, self._filled
+    def standards(self) -> list[Standard]:
+        """Returns ever lower standards. Each is for when the one before has given no design."""
         # Pieces of about one size leave no obvious one to begin with, but high levels need more freedom.
-        spreads = [0.5] if self.goal > 1 else [0.25, 0.5]
-        ranges = [(max(ceil(mean - each * mean), 3), floor(mean + each * mean)) for each in spreads]
-        ranges = [(min(least, floor(mean)), max(most, ceil(mean))) for least, most in ranges]
-        wishes = [*((each, True) for each in [*ranges, (2, filled)]), ((2, filled), False), ((1, filled), False)]
-        standards = dict.fromkeys(Standard(*(self.sizes or each), is_strict) for each, is_strict in wishes)
-        return (each for each in standards if self._can_share_out(each.least, each.most))
+        near_the_mean = [self._sizes_within(spread) for spread in ([0.5] if self.goal > 1 else [0.25, 0.5])]
+        widest = (2 if self._can_share_out(2, self._filled) else 1, self._filled)
+        ranges = [self.sizes] if self.sizes else [*near_the_mean, widest]
+        ranges = [each for each in dict.fromkeys(ranges) if self._can_share_out(*each)]
+        return [*(Standard(*each, is_strict=True) for each in ranges), Standard(*ranges[-1], is_strict=False)]
+
+    def _sizes_within(self, spread: float) -> tuple[int, int]:
+        """Returns the sizes within this share of the mean. They begin at 3, unless the mean is lower."""
+        mean = self._filled / self.parts
+        least, most = max(ceil(mean - spread * mean), 3), floor(mean + spread * mean)
+        return min(least, floor(mean)), max(most, ceil(mean))
 
     @property
     def _filled(self) -> int:
@@ -90,7 +99,9 @@ class Brief:
                 for more in numbers
                 if pieces + more <= self.parts
             }
-        return any(pieces == self.parts and pieces * least <= self._filled <= filled for pieces, filled in ways)
+        return any(
+            pieces == self.parts and pieces * least <= self._filled <= filled for pieces, filled in ways
+        )
 
     def _require_sizes_to_add_up(self) -> None:
         cells = self.board.shape.volume
@@ -102,8 +113,8 @@ class Brief:
             raise InputError(f"{self.parts} pieces{each} need {self.parts * least} cells, but {has}")
         if self.parts * most < self._filled:
             raise InputError(
-                f"{self.parts} pieces of at most {counted(most, 'cell')} fill {self.parts * most}, but {has}; "
-                "change `parts`, `sizes` or `holes`"
+                f"{self.parts} pieces of at most {counted(most, 'cell')} fill {self.parts * most}, "
+                f"but {has}; change `parts`, `sizes` or `holes`"
             )
         if not self._can_share_out(least, most):
             regions = listed(list(map(str, self._regions)), most=6)

@@ -1,6 +1,6 @@
-"""Keeps the best design so far. The ordinary count and disassembler confirm each one that the kernels offer."""
+"""Keeps the best design so far. The ordinary count and disassembler confirm each that the kernels offer."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from math import inf
@@ -26,13 +26,12 @@ from packsat.search.results import paragraph
 
 @dataclass(frozen=True)
 class Design:
-    """The best design found, as its only `packing`, or None. Unless the goal is `reached`, `reason` says why."""
+    """The only `packing` of the best design, if any. Unless the goal is `reached`, `reason` says why."""
 
     packing: Packing | None
     reached: bool
     seconds: float
     reason: str = ""
-    stats: Mapping[str, float] = field(default_factory=dict, repr=False)
     was_interrupted: bool = field(default=False, repr=False)  # by Ctrl-C
 
     @property
@@ -57,14 +56,18 @@ class Design:
 
 @dataclass(frozen=True)
 class DesignProgress(Progress):
-    """`share` is of the time limit, and `found` counts the ever better designs, of which `best` is the last."""
+    """`share` is of the time limit. `found` counts the designs so far, of which the last is the `best`."""
 
     best: Design
 
 
 class Designer:
     def __init__(
-        self, brief: Brief, options: Options, budget: Budget, progress: Callable[[DesignProgress], object] | None
+        self,
+        brief: Brief,
+        options: Options,
+        budget: Budget,
+        progress: Callable[[DesignProgress], object] | None,
     ) -> None:
         self._brief, self._options, self._budget, self._progress = brief, options, budget, progress
         self._best: Packing | None = None
@@ -118,14 +121,16 @@ class Designer:
             return None
 
     def _design(self, reached: bool, reason: str = "") -> Design:
-        return Design(self._best, reached, self._budget.seconds_used, reason, dict(self._budget.stats))
+        return Design(self._best, reached, self._budget.seconds_used, reason)
 
     def _update(self) -> None:
         used, left = self._budget.seconds_used, max(self._budget.seconds_left, 0)
         if self._progress is not None and used >= self._update_due:
             self._update_due = used + TUNING.seconds_between_updates
             best = self._design(False, "the search goes on")
-            self._progress(DesignProgress(used / (used + left), self._found, used, None if left == inf else left, best))
+            self._progress(
+                DesignProgress(used / (used + left), self._found, used, None if left == inf else left, best)
+            )
 
 
 def packing_of(brief: Brief, owners: Sequence[int]) -> Packing:
@@ -151,6 +156,6 @@ def _mention_flaws(puzzle: Puzzle, brief: Brief) -> None:
     if len(puzzle.kinds) < len(puzzle.pieces):
         notify("Some pieces are alike, since no design of different ones was found.")
     if brief.sizes is None and puzzle.pieces[0].shape.volume == 1:
-        notify("A piece has only one cell, since no design without one was found.")
+        notify("A piece has only one cell, since the board cannot be cut into so many larger ones.")
     if not (puzzle.flat or brief.needs_slides):
         notify(f"Whether the design comes apart is not tested for {puzzle.lattice.noun}.")

@@ -13,7 +13,7 @@ from math import inf
 import numpy as np
 
 from packsat.encoders.tree.tree import Cube
-from packsat.models.budget import Budget
+from packsat.models.budget import NO_LIMIT, Budget
 from packsat.native.words import Words
 from packsat.search.designing.brief import Brief, Standard
 from packsat.search.designing.kernels.annealing import Aim, walk
@@ -22,13 +22,13 @@ from packsat.search.options import Options
 from packsat.search.running import threads
 from packsat.search.running.job import JobCube, Report, Send
 
-_WALKERS = 16
+_WALKERS = 8
 _REPLACED = 2  # after each round, so many of the worst walkers become copies of good ones
-_WORK_PER_CELL = 500_000  # in one turn
+_WORK_PER_CELL = 200_000  # in one turn
 _MOST_WORK = 100_000_000
-_CHANGES_PER_CELL = 1000  # after so many with no design, the standard is lowered
+# The standard is lowered once this work, times the square of the cells, has given no design or no level 2.
+_WORK_FOR_A_DESIGN, _WORK_FOR_A_LEVEL = 500_000, 2_000_000
 _PATIENCE = 6  # the fewest rounds without a better score after which the walkers start afresh
-_T, _W = 0.35, 2.0
 
 
 @dataclass(frozen=True)
@@ -41,11 +41,11 @@ class Candidate:
 
 @dataclass
 class _Walker:
-    cuts: Words  # three rows: where it stands, the change that it tries, and its last record
+    cuts: Words  # as `walk` takes them
     random: Words
     score: float = -inf
     record: int = 0
-    changes: int = 0  # in its last turn
+    work: int = 0  # in its last turn
 
 
 class Population:
@@ -62,17 +62,17 @@ class Population:
         """Yields cuts that beat the record, and None several times a second, until the budget is spent."""
         standards = list(self._brief.standards())
         for standard in standards:
-            patience = inf if standard is standards[-1] else _CHANGES_PER_CELL * len(self._brief.board.cells)
-            yield from self._search(standard, patience)
+            yield from self._search(standard, is_lowest=standard is standards[-1])
 
-    def _search(self, standard: Standard, most_changes: float) -> Iterator[Candidate | None]:
-        """Yields the candidates of one standard. It ends if so many changes have given no design."""
-        tables, changes = Tables(self._brief, standard), 0
+    def _search(self, standard: Standard, is_lowest: bool) -> Iterator[Candidate | None]:
+        """Yields the candidates of one standard, and ends if a lower one should be tried."""
+        tables, work = Tables(self._brief, standard), 0
         idle = [tables.tools() for _ in range(self._threads)]
         for walkers in self._rounds(tables.uncut()):
             yield from self._round(walkers, idle, self._aim(standard))
-            changes += sum(walker.changes for walker in walkers)
-            if not self.record and changes > most_changes:
+            work += sum(walker.work for walker in walkers)
+            patience = _WORK_FOR_A_LEVEL if self.record else _WORK_FOR_A_DESIGN
+            if not is_lowest and self.record < 2 and work > patience * len(self._brief.board.cells) ** 2:
                 return
 
     def _rounds(self, uncut: Words) -> Iterator[list[_Walker]]:
@@ -94,7 +94,7 @@ class Population:
     def _aim(self, standard: Standard) -> Aim:
         brief = self._brief
         work = min(_WORK_PER_CELL * len(brief.board.cells), _MOST_WORK)
-        return Aim(brief.goal, self.record, brief.needs_slides, not standard.is_strict, work, _T, _W)
+        return Aim(brief.goal, self.record, brief.needs_slides, not standard.is_strict, work)
 
     def _round(self, walkers: list[_Walker], idle: list[Tools], aim: Aim) -> Iterator[Candidate | None]:
         """Gives each walker one turn, and yields as `candidates` does."""
@@ -102,7 +102,7 @@ class Population:
         def turn(tools: Tools, cube: JobCube, _: Budget, send: Send) -> None:
             walker = walkers[cube.job]
             outcome = walk(*tools, aim, walker.cuts, walker.score, walker.random, self._stop)
-            walker.score, walker.record, walker.changes = outcome
+            walker.score, walker.record, walker.work = outcome
             send(Report(is_last=True))
 
         @contextmanager
@@ -112,16 +112,16 @@ class Population:
             idle.append(tools)
 
         turns = [JobCube(number, Cube()) for number in range(len(walkers))]
-        with closing(threads.run(turns, worker, self._threads, self._budget, ordered=True)) as events:
+        # The budget is checked here, so that the kernels are told to stop before the run waits for them.
+        with closing(threads.run(turns, worker, self._threads, NO_LIMIT, ordered=True)) as events:
             try:
-                for event in events:
+                for event in self._budget.each(events):
                     yield None if event is None else self._candidate(walkers[event[0]])
             except BaseException:
                 self._stop[0] = 1
                 raise
 
     def _candidate(self, walker: _Walker) -> Candidate | None:
-        self._budget.record({"changes": walker.changes})
         if walker.record <= self.record:
             return None
         return Candidate(walker.cuts[2, : len(self._brief.board.cells)].tolist(), walker.record)

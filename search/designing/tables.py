@@ -134,7 +134,9 @@ class Tables:
         permutations = {}
         for motion in motions:
             shift = shift_after(self._shape, motion)
-            image = [self._numbers.get(add(cell, shift), -1) for cell in self._lattice.moved(self._numbers, motion)]
+            image = [
+                self._numbers.get(add(cell, shift), -1) for cell in self._lattice.moved(self._numbers, motion)
+            ]
             if -1 not in image:
                 permutations[tuple(image)] = None
         return permutations

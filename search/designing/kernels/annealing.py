@@ -1,6 +1,10 @@
-"""One turn of one walker: change the cut a little, score it, and keep it or go back."""
+"""One turn of one walker: change the cut a little, score it, and keep it or go back.
 
-from math import inf, log
+A cut's score is its level, with two hints at which of two equal levels is the easier to raise: more states
+before the removal, and fewer pieces that are free at the removal. A cut that is stuck is never kept.
+"""
+
+from math import log
 from typing import NamedTuple
 
 from packsat.native.compiling import inlined, kernel
@@ -8,9 +12,14 @@ from packsat.native.words import Words, peek_singly
 from packsat.search.designing.kernels.chance import below
 from packsat.search.designing.kernels.cuts import Cutter, change
 from packsat.search.designing.kernels.rivals import Packer, has_rival
-from packsat.search.designing.kernels.slides import Slider, split, update_tables
+from packsat.search.designing.kernels.slides import Slider, looseness, split, update_tables
 
-_GRAINS = 1 << 30
+_TEMPERATURE = 0.35  # in levels; much above this, a walker falls back as fast as it climbs
+_STATES_WEIGHT = 2.0
+_LOOSENESS_WEIGHT = 0.2
+_LOOSENESS_WEIGHT_AT_1 = 0.5  # all cuts of level 1 have one state, so nothing else leads on to level 2
+_UNGROWN = -1000.0  # below the score of any cut that has no misfit
+_DRAWS = 1 << 30
 
 
 class Aim(NamedTuple):
@@ -18,9 +27,7 @@ class Aim(NamedTuple):
     record: int  # a design is reported only if its level is higher
     needs_slides: bool
     allows_copies: bool
-    work: int  # for the turn, in steps of roughly a nanosecond
-    temperature: float
-    weight: float
+    work: int  # for the turn, in steps of a nanosecond or two
 
 
 @inlined
@@ -30,26 +37,30 @@ def _copy(source: Words, target: Words) -> None:
 
 
 @inlined
-def _take_apart(slider: Slider, most_states: int, weight: float, least: float) -> tuple[int, float, int]:
-    """Returns the level, the score and the work. The level is 0 if the cut is stuck or scores too little."""
+def _take_apart(slider: Slider, seeks_level: bool, least: float) -> tuple[int, float, int]:
+    """Returns the level, the score and the work. The level is 0 if the cut is stuck or scores too little.
+
+    Unless it `seeks_level`, it tries only removals, which is quick and gives a design that is easy to build.
+    """
     pieces, waiting = len(slider.waiting), slider.waiting
     for piece in range(pieces):
         slider.states[0, piece] = 0
     waiting[0], count = (1 << pieces) - 1, 1
-    level, score, work = 0, 0.0, 0
+    level, score, work = 0, 1.0, 0
     while count:
         count -= 1
         part = waiting[count]
-        if part & part - 1 == 0:
+        if part & part - 1 == 0:  # a single piece
             continue
-        leaving, moves, states = split(slider, part, most_states)
+        leaving, moves, states = split(slider, part, len(slider.states) if seeks_level else 1)
         work += 16 * states * pieces * pieces
-        if level == 0:
-            level, score = moves, moves + weight * log(states)
+        if level == 0 and seeks_level:
+            weight = _LOOSENESS_WEIGHT_AT_1 if moves == 1 else _LOOSENESS_WEIGHT
+            score = moves + _STATES_WEIGHT * log(states) - weight * looseness(slider, part)
         if leaving == 0 or score < least:
             return 0, score, work
         waiting[count], waiting[count + 1] = leaving, part & ~leaving
-        count += 2
+        level, count = level or moves, count + 2
     return level, score, work
 
 
@@ -64,27 +75,27 @@ def walk(
     random: Words,
     stop: Words,
 ) -> tuple[float, int, int]:
-    """Returns the walker's new score, the record, and the number of changes that were tried."""
+    """Returns the walker's new score, its record, and the work that it did.
+
+    The rows of `cuts` are where the walker stands, room for a change, and the design of its record.
+    """
     kept, trial, best = cuts[0], cuts[1], cuts[2]
-    record, work, changes = aim.record, 0, 0
+    record, work = aim.record, 0
     while work < aim.work and record < aim.level and not peek_singly(stop, 0):
-        work, changes = work + 8 * len(kept), changes + 1
+        work += 8 * len(kept)
         _copy(kept, trial)
         if not change(cutter, trial, random):
             continue
-        is_grown = trial[-1] == 0
-        least = score + aim.temperature * log((1 + below(random, _GRAINS)) / _GRAINS)
-        level, new_score = 1, 1.0
+        # Drawing the least acceptable score first lets most cuts be dropped after their first split.
+        least = score + _TEMPERATURE * log((1 + below(random, _DRAWS)) / _DRAWS)
+        level, new_score, misfit = 1, 1.0, trial[-1]
         if aim.needs_slides:
             update_tables(slider, trial)
-            most_states = len(slider.states) if is_grown and aim.level > 1 else 1
-            level, new_score, effort = _take_apart(slider, most_states, aim.weight, least)
+            level, new_score, effort = _take_apart(slider, misfit == 0 and aim.level > 1, least)
             work += effort
-        if level == 0:
-            continue
-        if not is_grown:
-            new_score = -trial[-1]
-        elif level > record:
+        if misfit:
+            new_score = _UNGROWN - misfit
+        elif level > record:  # counting is slow, and most cuts are unique, so only a record is counted
             is_spoilt, effort = has_rival(packer, trial, aim.allows_copies, stop)
             work += effort
             if is_spoilt:
@@ -92,7 +103,7 @@ def walk(
             else:
                 record = level
                 _copy(trial, best)
-        if new_score >= least:
+        if level and new_score >= least:
             score = new_score
             _copy(trial, kept)
-    return score, record, changes
+    return score, record, work

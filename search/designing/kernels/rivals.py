@@ -235,7 +235,9 @@ def has_rival(packer: Packer, cut: Words, allows_copies: bool, stop: Words) -> t
             if depth == 0:
                 return False, work
             depth -= 1
-            _toggle(packer.free, packer.left, packer.placements[packer.order[frames[depth, _CHOSEN]]], cells, 1)
+            _toggle(
+                packer.free, packer.left, packer.placements[packer.order[frames[depth, _CHOSEN]]], cells, 1
+            )
             frames[depth, _CHOSEN] += 1
         _toggle(packer.free, packer.left, packer.placements[packer.order[frames[depth, _CHOSEN]]], cells, -1)
         depth, end = depth + 1, frames[depth, _FIRST]

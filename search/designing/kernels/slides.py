@@ -75,8 +75,12 @@ def _find_blockers(slider: Slider, places: Words, part: int) -> None:
             if part >> one & part >> other & 1:
                 entry = _entry(slider, one, other, peek(places, one) - peek(places, other))
                 for axis in range(3):
-                    blockers[axis, one] |= (peek_short(slider.overlaps, entry + slider.strides[axis]) > 0) << other
-                    blockers[axis, other] |= (peek_short(slider.overlaps, entry - slider.strides[axis]) > 0) << one
+                    blockers[axis, one] |= (
+                        peek_short(slider.overlaps, entry + slider.strides[axis]) > 0
+                    ) << other
+                    blockers[axis, other] |= (
+                        peek_short(slider.overlaps, entry - slider.strides[axis]) > 0
+                    ) << one
     for via in range(pieces):
         for one in range(pieces):
             for axis in range(3):
@@ -111,7 +115,9 @@ def _room(slider: Slider, places: Words, moving: int, still: int, axis: int) -> 
             others &= others - 1
             offset = peek(places, one) - peek(places, other)
             for distance in range(2, min(room + 1, slider.sides[axis] - _along(offset, axis))):
-                if peek_short(slider.overlaps, _entry(slider, one, other, offset + (distance << _FIELD * axis))):
+                if peek_short(
+                    slider.overlaps, _entry(slider, one, other, offset + (distance << _FIELD * axis))
+                ):
                     room = distance - 1
                     break
     return room
@@ -156,7 +162,19 @@ def split(slider: Slider, part: int, most_states: int) -> tuple[int, int, int]:
                     return moving, places[_MOVES], visited
                 for distance in range(1, min(room, most_states - stored) + 1):
                     for piece in range(pieces):
-                        states[stored, piece] = places[piece] + ((moving >> piece & 1) * distance << _FIELD * axis)
+                        states[stored, piece] = places[piece] + (
+                            (moving >> piece & 1) * distance << _FIELD * axis
+                        )
                     states[stored, _MOVES] = places[_MOVES] + 1
                     stored += _is_new(states, slider.slots, stored, part)
     return 0, 0, visited
+
+
+@inlined
+def looseness(slider: Slider, part: int) -> int:
+    """Returns the number of pieces and axes with room to slide, in the last state that was visited."""
+    count = 0
+    for axis in range(3):
+        for piece in range(len(slider.waiting)):
+            count += slider.blockers[axis, piece] != part
+    return count
