@@ -90,18 +90,13 @@ class Brief:
 
     def _can_share_out(self, least: int, most: int) -> bool:
         """Returns whether the pieces and holes can be shared among the regions so that the cells add up."""
-        ways = {(0, 0)}  # the pieces so far, and the most cells that they can fill
+        fullest = {0: 0}  # for each number of pieces in the regions so far, the most cells that they fill
         for cells in self._regions:
-            numbers = range(min(cells // least, self.parts) + 1)
-            ways = {
-                (pieces + more, filled + min(cells, more * most))
-                for pieces, filled in ways
-                for more in numbers
-                if pieces + more <= self.parts
-            }
-        return any(
-            pieces == self.parts and pieces * least <= self._filled <= filled for pieces, filled in ways
-        )
+            for pieces, filled in list(fullest.items()):
+                for more in range(1, min(cells // least, self.parts - pieces) + 1):
+                    total = filled + min(cells, more * most)
+                    fullest[pieces + more] = max(total, fullest.get(pieces + more, 0))
+        return self.parts * least <= self._filled <= fullest.get(self.parts, 0)
 
     def _require_sizes_to_add_up(self) -> None:
         cells = self.board.shape.volume
