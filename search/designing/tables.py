@@ -131,7 +131,7 @@ class Tables:
 
     def _symmetries(self, motions: tuple[Motion, ...]) -> dict[tuple[int, ...], None]:
         """Returns, as keys, the permutations of the cells that the motions give."""
-        permutations = {}
+        permutations: dict[tuple[int, ...], None] = {}
         for motion in motions:
             shift = shift_after(self._shape, motion)
             image = [

@@ -16,4 +16,4 @@ def hashed(word: int) -> int:
 def below(random: Words, limit: int) -> int:
     """Returns a random number from 0 to `limit` - 1, and advances the generator's one word of state."""
     random[0] = random[0] * _ODD + 1
-    return (random[0] >> 32 & 0xFFFFFFFF) * limit >> 32
+    return int(random[0] >> 32 & 0xFFFFFFFF) * limit >> 32

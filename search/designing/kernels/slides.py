@@ -61,7 +61,8 @@ def _entry(slider: Slider, one: int, other: int, offset: int) -> int:
     x, y, z = _along(offset, 0), _along(offset, 1), _along(offset, 2)
     if (abs(x) > slider.sides[0]) | (abs(y) > slider.sides[1]) | (abs(z) > slider.sides[2]):
         return len(slider.overlaps) - 1 - slider.strides[2]
-    return abs(peek(slider.middles[one], other) + x + y * slider.strides[1] + z * slider.strides[2])
+    middle: int = peek(slider.middles[one], other)
+    return abs(middle + x + y * slider.strides[1] + z * slider.strides[2])
 
 
 @inlined
