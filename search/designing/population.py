@@ -8,6 +8,7 @@ from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import cycle
 from math import inf
 
 import numpy as np
@@ -28,6 +29,7 @@ _WORK_PER_CELL = 200_000  # in one turn
 _MOST_WORK = 100_000_000
 # The standard is lowered once this work, times the square of the cells, has given no design or no level 2.
 _WORK_FOR_A_DESIGN, _WORK_FOR_A_LEVEL = 500_000, 2_000_000
+_TEMPERATURES = (0.35, 0.48)  # by turns at each start: a cold walk climbs faster, and a warm one stalls later
 _PATIENCE = 6  # the fewest rounds without a better score after which the walkers start afresh
 
 
@@ -68,21 +70,21 @@ class Population:
         """Yields the candidates of one standard, and ends if a lower one should be tried."""
         tables, work = Tables(self._brief, standard), 0
         idle = [tables.tools() for _ in range(self._threads)]
-        for walkers in self._rounds(tables.uncut()):
-            yield from self._round(walkers, idle, self._aim(standard))
+        for walkers, temperature in self._rounds(tables.uncut()):
+            yield from self._round(walkers, idle, self._aim(standard, temperature))
             work += sum(walker.work for walker in walkers)
             patience = _WORK_FOR_A_LEVEL if self.record else _WORK_FOR_A_DESIGN
             if not is_lowest and self.record < 2 and work > patience * len(self._brief.board.cells) ** 2:
                 return
 
-    def _rounds(self, uncut: Words) -> Iterator[list[_Walker]]:
-        """Yields the walkers for each round. They start afresh when they have stalled for half their time."""
-        while True:
+    def _rounds(self, uncut: Words) -> Iterator[tuple[list[_Walker], float]]:
+        """Yields each round's walkers and temperature. They start afresh after half their time in a stall."""
+        for temperature in cycle(_TEMPERATURES):
             seeds = self._random.integers(1 << 62, size=(_WALKERS, 1), dtype=np.int64)
             walkers = [_Walker(np.array([uncut] * 3), seed) for seed in seeds]
             rounds, best_round, best_score = 0, 0, -inf
             while rounds - best_round < max(_PATIENCE, best_round):
-                yield walkers
+                yield walkers, temperature
                 rounds += 1
                 ranked = sorted(walkers, key=lambda walker: -walker.score)
                 if ranked[0].score > best_score:
@@ -91,10 +93,10 @@ class Population:
                     better = ranked[self._random.integers(_WALKERS // 2)]
                     walker.cuts[0], walker.score = better.cuts[0], better.score
 
-    def _aim(self, standard: Standard) -> Aim:
+    def _aim(self, standard: Standard, temperature: float) -> Aim:
         brief = self._brief
         work = min(_WORK_PER_CELL * len(brief.board.cells), _MOST_WORK)
-        return Aim(brief.goal, self.record, brief.needs_slides, not standard.is_strict, work)
+        return Aim(brief.goal, self.record, brief.needs_slides, not standard.is_strict, temperature, work)
 
     def _round(self, walkers: list[_Walker], idle: list[Tools], aim: Aim) -> Iterator[Candidate | None]:
         """Gives each walker one turn, and yields as `candidates` does."""

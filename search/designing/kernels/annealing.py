@@ -14,7 +14,6 @@ from packsat.search.designing.kernels.cuts import Cutter, change
 from packsat.search.designing.kernels.rivals import Packer, has_rival
 from packsat.search.designing.kernels.slides import Slider, looseness, split, update_tables
 
-_TEMPERATURE = 0.35  # in levels; much above this, a walker falls back as fast as it climbs
 _STATES_WEIGHT = 2.0
 _LOOSENESS_WEIGHT = 0.2
 _LOOSENESS_WEIGHT_AT_1 = 0.5  # all cuts of level 1 have one state, so nothing else leads on to level 2
@@ -27,6 +26,7 @@ class Aim(NamedTuple):
     record: int  # a design is reported only if its level is higher
     needs_slides: bool
     allows_copies: bool
+    temperature: float  # in levels
     work: int  # for the turn, in steps of a nanosecond or two
 
 
@@ -87,7 +87,7 @@ def walk(
         if not change(cutter, trial, random):
             continue
         # Drawing the least acceptable score first lets most cuts be dropped after their first split.
-        least = score + _TEMPERATURE * log((1 + below(random, _DRAWS)) / _DRAWS)
+        least = score + aim.temperature * log((1 + below(random, _DRAWS)) / _DRAWS)
         level, new_score, misfit = 1, 1.0, trial[-1]
         if aim.needs_slides:
             update_tables(slider, trial)
