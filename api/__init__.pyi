@@ -2,6 +2,7 @@
 
 from .challenges import cards as cards
 from .comparisons import compare as compare
+from .designs import design as design
 from .exports import encode as encode, prove as prove, register_encoding as register_encoding
 from .models.card import Card as Card
 from .models.errors import (
@@ -24,6 +25,7 @@ from .puzzles import (
     loads as loads,
 )
 from .search.cards.deck import Cards as Cards
+from .search.designing.designer import Design as Design, DesignProgress as DesignProgress
 from .search.enumeration import Packings as Packings
 from .search.hints.hint import Hint as Hint
 from .search.results import (

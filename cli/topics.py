@@ -15,7 +15,7 @@ _COMMANDS: Topics = {
 }
 # What a command does not share with others comes first, under "Options".
 _OPTIONS: Topics = {
-    "The puzzle": "--pieces --box --board --gaps --max-gaps --spare --block --problem --rule",
+    "The puzzle": "--pieces --box --board --grid --gaps --max-gaps --spare --block --problem --rule",
     "The output": "--format --output --open --tunnels --gzip",
     "3D printing (stl, 3mf)": "--unit --clearance --bed --with-box --slack --wall",
     "The search": "--backend --up-to --threads --time-limit --seed",
