@@ -52,7 +52,7 @@ class Formula:
         self._shuffle = Shuffle(shuffle, self._joined.model.placement_count)
         self._symmetry = symmetry
         self._banned = self._joined.symmetric_placements() if symmetry else []
-        self._header = export.header_lines(self._joined, puzzle.title, encoding, len(self._banned))
+        self._header = export.header_lines(self._joined, puzzle, encoding, len(self._banned))
 
     @cached_property
     def placements(self) -> list[Placement]:
@@ -144,7 +144,7 @@ class _BooleanFormula(Formula):
         """Returns the verified packing for a list of literals, or the first in a solver's output."""
         models = (each for _, each in models_in(model.splitlines())) if isinstance(model, str) else [model]
         if (literals := next(iter(models), None)) is None:
-            raise InputError("there is no model to decode: the solver found none")
+            raise InputError("there is no model to decode: the solver found none, or printed no 'v' line")
         return self._packing(placement + 1 for placement in self._shuffle.placements(literals))
 
     def _comments(self) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """The best packing: the fullest on a board, or the one in the smallest box."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Unpack
 
 from packsat.arguments import checked
@@ -62,9 +62,7 @@ def tightest_packing(loose: Puzzle, width: int | None, options: OptionValues) ->
     return smallest_box(search) if width is None else shortest_strip(search, int(width))
 
 
-def loose_pieces(
-    source: Source | None, pieces: str | os.PathLike[str] | None, solid: bool, rules: Sequence[str] = ()
-) -> Puzzle:
+def loose_pieces(source: Source | None, pieces: str | os.PathLike[str] | None, solid: bool) -> Puzzle:
     """Returns the pieces for `fit`, on a token board. The source need not have a board of its own."""
     if isinstance(source, Mapping):
         source = as_parsed(source)  # it may be read twice, and an iterator in it would be spent
@@ -75,7 +73,7 @@ def loose_pieces(
             puzzle = without_board(source, pieces)
         except InputError as other:
             raise (error if source == "-" else other) from None
-    return with_token_board(load(puzzle, rules=rules), solid)
+    return with_token_board(puzzle, solid)
 
 
 def _unless_interrupted(best: Optimum) -> Optimum:

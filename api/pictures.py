@@ -1,13 +1,10 @@
 """Drawing packings and puzzles, and reading and checking saved packings."""
 
-import io
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from threading import Event
-from typing import Any
 
 from packsat.arguments import checked
 from packsat.assembly.bodies import always_comes_apart, has_overhang
@@ -17,10 +14,9 @@ from packsat.decoders.drawing.style import Style, bed_sides
 from packsat.decoders.rendering import Renderer
 from packsat.formats.files import write_set
 from packsat.formats.loading import Source
-from packsat.formats.packings.json_lines import as_json
-from packsat.formats.packings.reading import with_faults
+from packsat.formats.packings.reading import sound, with_faults
 from packsat.formats.packings.repeats import Repeats
-from packsat.formats.text import File, name_of
+from packsat.formats.text import File
 from packsat.models.budget import Budget
 from packsat.models.card import Card
 from packsat.models.checks.replay import first_fault_in_moves
@@ -29,8 +25,6 @@ from packsat.models.errors import InputError, NoAssemblyOrderError, notify
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.puzzles import load
-
-Position = Packing | str | Mapping[str, Any] | os.PathLike[str]
 
 
 @checked
@@ -131,42 +125,12 @@ def read_packings(
     The file is a path, "-" for standard input, or open. A faulty packing raises InputError. With `partial`,
     they may lack pieces. The answers to a shuffled formula need its seed as `shuffle`.
     """
-    yield from _sound(with_faults(load(puzzle), file, partial, shuffle=shuffle))
-
-
-class _StartText(io.StringIO):
-    name = "`start`"  # for messages
-
-
-def position_of(puzzle: Puzzle, start: Position) -> Packing:
-    """Returns the one position that a `start` stands for. A text is what a file would hold."""
-    if isinstance(start, Packing):
-        return start
-    content = as_json(start, puzzle) if isinstance(start, Mapping) else start
-    file = _StartText(content) if isinstance(content, str) else content
-    try:
-        first, *more = islice(_sound(with_faults(puzzle, file, partial=True)), 2)
-    except InputError as error:
-        if isinstance(start, str) and os.path.isfile(start):  # noqa: PTH113 (Path's own raises for a long name)
-            raise InputError(f"`start` takes a text for the position itself; give Path({start!r})") from None
-        if isinstance(start, Mapping):  # its place would begin with a line of the JSON
-            raise InputError(error.cause, "`start`", *error.place[2:]) from None
-        raise
-    if more:
-        raise InputError("it holds several positions, and one is wanted", name_of(file))
-    return first
+    yield from sound(with_faults(load(puzzle), file, partial, shuffle=shuffle))
 
 
 def packings_to_draw(puzzle: Puzzle, file: File, shuffle: int | None = None) -> Iterator[Packing]:
     """Yields the positions and the whole packings in a file, with their moves."""
-    return _sound(with_faults(puzzle, file, partial=True, keep_moves=True, shuffle=shuffle))
-
-
-def _sound(findings: Iterator[tuple[Packing, InputError | None]]) -> Iterator[Packing]:
-    for packing, fault in findings:
-        if fault:
-            raise fault
-        yield packing
+    return sound(with_faults(puzzle, file, partial=True, keep_moves=True, shuffle=shuffle))
 
 
 @checked

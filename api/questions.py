@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any, cast, get_args
 from packsat.assembly.bodies import always_comes_apart, require_slides
 from packsat.assembly.straight import ways_through
 from packsat.formats.loading import Source
+from packsat.formats.packings.start import Position, position_of
 from packsat.models.budget import Budget
 from packsat.models.errors import notify, require_choice, warn_of_idle
 from packsat.models.lattice import UpTo
-from packsat.pictures import Position, position_of
 from packsat.puzzles import load
 from packsat.search.context import Search
 from packsat.search.options import Options, OptionValues

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Unpack
 
 from packsat.arguments import checked
 from packsat.formats.loading import Source
+from packsat.formats.packings.start import Position, position_of
 from packsat.models.errors import InputError, require_choice
 from packsat.models.packing import Packing
 from packsat.models.progress import ProgressCallback
 from packsat.notebook import progress_bar
-from packsat.pictures import Position, position_of
 from packsat.puzzles import load
 from packsat.questions import question_of, search_for, without
 from packsat.search.enumeration import Enumeration, Packings

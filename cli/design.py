@@ -8,6 +8,7 @@ import typer
 
 import packsat
 from packsat.cli.exits import Exit, leave, leave_interrupted, say
+from packsat.cli.options import RefusedRuleOption
 from packsat.cli.output import file_or_none
 from packsat.cli.progress import Display
 from packsat.formats.files import require_apart, require_writable
@@ -16,6 +17,7 @@ from packsat.models.errors import LOGGER, InputError, shown
 from packsat.models.piece import Piece
 from packsat.models.progress import duration_text
 from packsat.models.puzzle import Puzzle
+from packsat.models.rules import require_no_rules
 from packsat.models.words import counted
 
 if TYPE_CHECKING:
@@ -47,6 +49,7 @@ def design(
         list[str] | None,
         typer.Option(metavar="CELLS", help="Take out X,Y[,Z], or cells like 'B4 C1'. Repeat it for more."),
     ] = None,
+    rule: RefusedRuleOption = None,
     output: Annotated[
         Path | None,
         typer.Option(
@@ -67,6 +70,7 @@ def design(
     from packsat.designs import brief_of, design_for
     from packsat.formats.loading import board_from
 
+    require_no_rules(rule or (), "design")
     if quiet:
         LOGGER.setLevel(logging.ERROR)
     path = file_or_none(output)

@@ -9,7 +9,7 @@ from packsat.cli.exits import Exit, leave, leave_interrupted
 from packsat.cli.options import (
     PiecesOption,
     PuzzleArgument,
-    RuleOption,
+    RefusedRuleOption,
     SearchFlags,
     effort,
     search_options,
@@ -20,6 +20,7 @@ from packsat.cli.output import Output, Writer, output_options
 from packsat.formats.files import require_apart
 from packsat.models.budget import Budget
 from packsat.models.puzzle import Puzzle
+from packsat.models.rules import require_no_rules
 
 if TYPE_CHECKING:
     from packsat import Optimum
@@ -36,7 +37,7 @@ def fit(
     width: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Find the shortest strip that is N wide.")
     ] = None,
-    rule: RuleOption = None,
+    rule: RefusedRuleOption = None,
     output: Output,
     flags: SearchFlags,
 ) -> None:
@@ -46,9 +47,10 @@ def fit(
     """
     from packsat.optima import loose_pieces, tightest_packing
 
+    require_no_rules(rule or (), "fit")
     source = standard_input() if puzzle is None and pieces is None else puzzle
     require_apart([output.path], [source, pieces])
-    loose = loose_pieces(source, pieces, solid, rule or ())
+    loose = loose_pieces(source, pieces, solid)
     writer = output.writer(loose)
     writer.budget = Budget(flags.options["time_limit"])
     text = _box_text if width is None else _strip_text

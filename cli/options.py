@@ -90,6 +90,8 @@ RuleOption = Annotated[
     list[str] | None,
     _option("--rule", "RULE", "A rule, like border, no-crossroads or 'touch F X'. Repeat it for more."),
 ]
+# For a command that cannot honour a rule, and says so.
+RefusedRuleOption = Annotated[list[str] | None, typer.Option("--rule", hidden=True)]
 
 
 def puzzle_options(

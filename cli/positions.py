@@ -38,7 +38,7 @@ FromOption = Annotated[
 
 
 def position_in(file: Path | None, puzzle: Puzzle) -> Packing | None:
-    from packsat.pictures import position_of
+    from packsat.formats.packings.start import position_of
 
     return None if file is None else position_of(puzzle, file)
 

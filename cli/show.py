@@ -62,7 +62,7 @@ def draw(
 
 @taking(load=puzzle_options)
 def check(arguments: PuzzleAndFile, *, load: Loader, shuffle: ShuffleOption = None) -> None:
-    """Verify saved packings (JSON, codes or grids) without a solver, and count the repeats.
+    """Verify saved packings (JSON, codes or grids) without a search, and count the repeats.
 
     A repeat has the same pieces in the same places, in any order. Turned or mirrored packings are different.
 

@@ -144,9 +144,8 @@ def _solve_with_proof(puzzle: Puzzle, proof_path: Path, writer: Writer, flags: S
         raise InputError("a proof knows nothing of assembly: leave out --open, and choose another --format")
     result = packsat.prove(puzzle, proof_path, **flags.options)
     files = f"The formula is in {formula_path}, and its DRAT proof in {proof_path}."
-    _conclude(
-        result, "Found a packing, so no proof was written", f"There is no packing. {files}", writer, flags
-    )
+    verdict = sentence(result.reason) if puzzle.rules else "There is no packing."
+    _conclude(result, "Found a packing, so no proof was written", f"{verdict} {files}", writer, flags)
 
 
 def _conclude(

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from packsat.formats.rules import with_rules
+from packsat.formats.rules import read_rules
 from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.errors import InputError, nearest, notify
@@ -86,7 +86,7 @@ class Draft:
             if fault := _fault(piece, self.board):
                 raise InputError(fault, f"piece {piece.name!r}")
         puzzle.placed  # noqa: B018 (working this out refuses a bad `at`)
-        return with_rules(puzzle, self.rules) if self.rules else puzzle
+        return read_rules(puzzle, self.rules) if self.rules else puzzle
 
 
 def require_piece_cells(cells: int) -> None:

@@ -20,7 +20,7 @@ from packsat.formats.grids import read_grid
 from packsat.formats.named.puzzles import puzzle_names, puzzle_text
 from packsat.formats.named.sets import chosen_members, find_set, names_members, set_names, twin_advice
 from packsat.formats.reading import as_draft, draft_or_text, read_plain_board, read_plain_pieces
-from packsat.formats.rules import rules_in, with_rules
+from packsat.formats.rules import read_rules, rules_in
 from packsat.formats.text import in_blocks, name_of, open_text
 from packsat.formats.toml.reader import read_mapping
 from packsat.formats.toml.sections import box_outline, read_gaps
@@ -30,6 +30,7 @@ from packsat.models.grids import HEXAGON, SQUARE, TRIANGLE, require_cubes
 from packsat.models.lattice import Lattice
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
+from packsat.models.rules import require_no_rules
 from packsat.models.shape import shape_of
 
 Name = str | os.PathLike[str]  # a file, a puzzle of the catalogue, a set, or "-" for standard input
@@ -65,7 +66,7 @@ def puzzle_from(
     puzzle = _finished(draft, pieces or source)
     with within("`rules`"):
         added = rules_in(rules)
-    return with_rules(puzzle, puzzle.rules + added) if added else puzzle
+    return read_rules(puzzle, puzzle.rules + added) if added else puzzle
 
 
 def without_board(source: Source | None, pieces: Name | None) -> Puzzle:
@@ -73,6 +74,7 @@ def without_board(source: Source | None, pieces: Name | None) -> Puzzle:
     draft = _with_one_cell(_first_draft(source, pieces, None))
     if pieces is not None:
         draft = _with_one_cell(_with_pieces(draft, pieces, _load(pieces)))
+    require_no_rules(draft.rules, "`fit()`")
     return replace(_finished(draft, pieces or source), board=None)
 
 
@@ -167,6 +169,8 @@ def _named_board(name: Name, new_pieces: Draft | str | None, draft: Draft) -> Bo
         board = read_plain_board(found, grid) if isinstance(found, str) else found.board
         if board is None:
             raise InputError("there is no board in it")
+    if isinstance(found, Draft) and found.rules:
+        notify(f"`board` takes only the board of {name_of(name)}, and not its rules.")
     return board
 
 

@@ -38,7 +38,7 @@ def rules_in(value: object) -> tuple[object, ...]:
     return tuple(value)
 
 
-def with_rules(puzzle: Puzzle, written: tuple[object, ...]) -> Puzzle:
+def read_rules(puzzle: Puzzle, written: tuple[object, ...]) -> Puzzle:
     """Returns the puzzle with these rules, each once.
 
     A function is called now, so its faults show early, and later changes to what it reads have no effect.
@@ -47,10 +47,11 @@ def with_rules(puzzle: Puzzle, written: tuple[object, ...]) -> Puzzle:
     puzzle = replace(puzzle, rules=tuple(dict.fromkeys(_rule(each, puzzle) for each in written)))
     for rule in puzzle.rules:
         if not isinstance(rule, NamedRule):
-            from packsat.encoders.boxes.sheets import boards_for
-
-            for board in boards_for(puzzle):
-                rule.statement(puzzle, board)
+            if (
+                puzzle.board is None
+            ):  # only one of two turned sheets is searched, and it might tell them apart
+                raise InputError("a function needs a board: give `box`", f"the rule {str(rule)!r}")
+            rule.statement(puzzle, puzzle.board)
     return puzzle
 
 

@@ -47,11 +47,11 @@ class OwnRule(Protocol):
 Rule = NamedRule | OwnRule
 
 
-def rules_text(rules: Sequence[Rule]) -> str:
+def rules_text(rules: Sequence[object]) -> str:
     """Returns "the rule 'border'" or "the rules 'border' and 'touch F X'"."""
     return f"the rule{'s' * (len(rules) > 1)} {listed([repr(str(rule)) for rule in rules], most=5)}"
 
 
-def require_no_rules(rules: Sequence[Rule], what: str) -> None:
+def require_no_rules(rules: Sequence[object], what: str) -> None:
     if rules:
         raise InputError(f"{what} cannot honour {rules_text(rules)}")

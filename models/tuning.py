@@ -15,9 +15,7 @@ class Tuning:
     nodes_per_cube: float | None = None  # None: what the back end asks for
     fewest_nodes_for_processes: float = 3e4  # a smaller search ends before worker processes have started
     seconds_worth_looking_ahead: float = 1.5  # a shorter search would not repay loading the compiled code
-    seconds_worth_propagating: float = (
-        1  # a shorter search tests each packing against the rules, however tight
-    )
+    seconds_worth_propagating: float = 1  # a shorter search tests each packing against the rules
     most_to_look_ahead: int = 16_000  # placements of a cube; their table of clashes then has 32 MB
     seconds_for_tight_formulas: float = 0.7  # a formula's count first searches it directly for so long
     small_cube_size: int | None = None  # None: chosen by timing the cubes

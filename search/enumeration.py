@@ -130,7 +130,7 @@ class Enumeration:
         return built
 
     def _plans(self, task: Task, ledger: Ledger) -> list[BoardPlan]:
-        """Returns a plan for each board. A checkpoint finishes by the rules of the release that began it."""
+        """Returns a plan for each board. A checkpoint finishes as the release that began it would."""
         plans = plans_of(self.search, task, self._layouts)
         begun = as_begun(self.search.question, ledger.stored_facts())
         self.backend = plans[0].backend if plans else self.backend
@@ -143,7 +143,7 @@ class Enumeration:
             "This checkpoint was begun by an earlier packsat, which took symmetric packings for the same "
             "even if they show different labels. It goes on so; a new checkpoint tells them apart."
         )
-        return plans_of(self.search, task)
+        return plans_of(self.search, task, self._layouts)
 
     def _jobs(self, plans: Sequence[BoardPlan], ledger: Ledger, purpose: str) -> list[Job]:
         """Returns the plans' jobs, and fills the ledger with their cubes unless an earlier run has."""

@@ -36,7 +36,9 @@ class BeamBoard:
 
     @cached_property
     def suits(self) -> bool:
-        """Whether the beam search may be used at all. Boxes have finders of their own."""
+        """Whether the beam search may be used. It knows no rules, and boxes have finders of their own."""
+        if self._puzzle.rules:
+            return False
         if not self._search.options.leaves_the_choice_to_us or only_boxes(self._puzzle, self._board):
             return False
         kinds = self._puzzle.kinds

@@ -17,7 +17,7 @@ from packsat.search.context import Search
 from packsat.search.large_boxes import BoxBoard, may_use_intervals
 from packsat.search.many_pieces import BeamBoard
 from packsat.search.options import Solver
-from packsat.search.plan import BoardPlan
+from packsat.search.plan import BoardPlan, plans_of
 from packsat.search.results import Result
 from packsat.search.schedule import SCHEDULE, Finder, allowed_finders
 from packsat.solvers.registry import BACKENDS
@@ -104,8 +104,10 @@ class OnePacking:
         plan = BoardPlan(self._search, layout, "find" if finder.method == "attempts" else "list", solver)
         if finder.method == "exhaustive" and finder.brief and plan.seconds > TUNING.short_search_seconds:
             raise GaveUpError
+        if finder.method == "exhaustive" and finder.backend and layout.model.rules:
+            (plan,) = plans_of(self._search, "list", [layout])  # a tight rule needs another back end
         placements = plan.first()
-        return None if placements is None else plan.decoder.packing(placements), backend.name
+        return None if placements is None else plan.decoder.packing(placements), plan.backend.name
 
     def _layout(self, board: Board) -> Layout:
         if board not in self._layouts:

@@ -181,10 +181,9 @@ class Plan:
         is_wanted = self.backend.small_cube_encoding and self._options.look_ahead and self._options.cubes
         if self.task == "find" or not is_wanted or self.forecast is None:
             return False
+        # Only what a solver learns about the rules could finish such a search, and small cubes lose that.
         if self.model.rules and self.forecast.seconds > _HOPELESS_SECONDS:
-            return (
-                False  # only what a solver learns about the rules could finish it, and small cubes lose that
-            )
+            return False
         return self._options.always_looks_ahead or self.forecast.seconds >= TUNING.seconds_worth_looking_ahead
 
     @property

@@ -63,7 +63,7 @@ def _refute(
         send(AnswerDecoder(joined).packing(answer.model))
         return
     with (folder / "cnf").open("wb") as file:
-        header = export.header_lines(joined, puzzle.title, encoding, banned=0)
+        header = export.header_lines(joined, puzzle, encoding, banned=0)
         export.write_dimacs(file, export.comments_on(joined, header), iter(clauses), cnf.variables)
     with (folder / "drat").open("w", newline="\n") as text:
         text.writelines(f"{line}\n" for line in answer.proof)

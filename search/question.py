@@ -65,7 +65,7 @@ class Start:
         placed = {(name, without_colours(shape)) for name, shape in puzzle.placed}
         self.verifier = Verifier(puzzle)
         if fault := self.verifier.first_fault(position, partial=True):
-            raise InputError(f"the partial packing breaks a rule: {fault}")
+            raise InputError(f"the partial packing is faulty: {fault}")
         self.puzzle, self.board = puzzle, self.verifier.board_for(position)
         self.given = tuple(
             each for each in position.pieces if (each.name, without_colours(each.shape)) not in placed

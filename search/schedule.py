@@ -19,9 +19,7 @@ class Finder:
     method: Method
     backend: str | None = None  # None: the back end that the options lead to
     brief: bool = False  # it gives up soon; an exhaustive search does not start unless it looks short
-    work: float = (
-        inf  # in CP-SAT's deterministic seconds; the skyline and the beam scale it to their own units
-    )
+    work: float = inf  # in CP-SAT's deterministic seconds, which the skyline and the beam scale
 
 
 def _turns(*works: float) -> list[Finder]:

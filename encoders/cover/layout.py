@@ -32,7 +32,8 @@ class Layout:
     orientations: tuple[tuple[int, Shape], ...]  # a kind and one way it lies
     orientation_of: Ints
     origins: Points
-    has_own_helpers: bool = False  # a user's rule has helpers, so no symmetry of the rules can be shown
+    # Some rule has helpers and may not be symmetric. Helpers have no images, so that cannot be tested.
+    has_opaque_helpers: bool = False
 
     @property
     def gap_kind(self) -> int:

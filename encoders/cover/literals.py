@@ -38,13 +38,15 @@ def checked_constraints(who: str, given: object, variables: Variables) -> Iterat
     for constraint in require_iterable(who, given, "a list of constraints"):
         triple = tuple(require_iterable(who, constraint, "(literals, least, most)"))
         if len(triple) != 3:
-            raise InputError(f"{who} gave {shown(triple)}, not (literals, least, most)")
+            raise InputError(f"{who} gave {shown(triple)}, not (literals, least, most); yield each of those")
         literals = checked_literals(who, triple[0], variables)
         least = _bound(who, triple[1], len(literals))
         most = _bound(who, inf if triple[2] is None else triple[2], len(literals))
         if least <= 1 and (most == 0 or most >= len(literals)):  # here a repeat changes nothing
             literals = list(dict.fromkeys(literals))
         if len(set(map(abs, literals))) < len(literals):
+            if least <= 1 and most >= len(literals):
+                continue  # a clause with both x and not x always holds
             raise InputError(f"{who} gave a constraint that has a variable twice")
         yield Constraint(np.array(literals, np.int32), max(least, 0), min(most, len(literals)))
 

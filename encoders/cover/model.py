@@ -17,6 +17,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from packsat.encoders.cover.literals import Constraint
 from packsat.encoders.cover.side_constraints import SideConstraints
 from packsat.models.budget import NO_LIMIT, Budget
 
@@ -72,6 +73,10 @@ class CoverModel:
             if least > 0 or most < len(placements):
                 reachable = min(most, len(placements))
                 yield Cardinality(placements, least, max(least, reachable))
+
+    def on_literals(self) -> Iterator[Constraint]:
+        """Yields the `constraints` with each placement p as the literal p + 1."""
+        return (Constraint(each.placements + 1, each.least, each.most) for each in self.constraints())
 
     def placements_on(self, cell: int) -> Ints:
         return self.by_item[cell]

@@ -95,6 +95,7 @@ class SideConstraints:
         is_true = np.zeros(len(variables), np.bool_)
         is_true[np.array(true, np.intp) + 1] = True
         old = abs(self.literals)
+        # A literal that is settled leaves its constraint, and if it is true it lowers both bounds.
         literals = variables[old] * np.sign(self.literals)
         is_open = literals != 0
         already = self._counts(~is_open & (is_true[old] == (self.literals > 0)))

@@ -32,7 +32,7 @@ def with_additions(joined: Joined, live: Any, original: Any, variables: Sequence
         numbers[joined.offsets[sheet] : joined.offsets[sheet + 1]] = np.arange(own_count)
         selector = [joined.offsets[-1] + sheet] if len(joined.layouts) > 1 else []
         on_this_sheet = rules.renumbered(numbers, selector, own_count)
-        layouts.append(constrained(layout, on_this_sheet, has_own_helpers=rules.helper_count > 0))
+        layouts.append(constrained(layout, on_this_sheet, has_opaque_helpers=rules.helper_count > 0))
     return layouts
 
 

@@ -14,8 +14,7 @@ Formulation = Callable[[CoverModel, Variables], Iterable[Constraint]]
 
 def direct(model: CoverModel, new_variable: Variables) -> Iterator[Constraint]:
     """Yields the model's own constraints, on the cells and then on the kinds. They need no helpers."""
-    for constraint in model.constraints():
-        yield Constraint(constraint.placements + 1, constraint.least, constraint.most)
+    return model.on_literals()
 
 
 def channelled(model: CoverModel, new_variable: Variables) -> Iterator[Constraint]:

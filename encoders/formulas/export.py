@@ -14,6 +14,7 @@ from packsat.encoders.formulas.joining import Joined
 from packsat.encoders.formulas.shuffling import Shuffle
 from packsat.models.errors import InputError
 from packsat.models.lattice import Cell
+from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Shape, colour_map
 
 _PROJECTED_PER_LINE = 20
@@ -75,9 +76,12 @@ def _size_text(size: Sequence[int]) -> str:
     return "x".join(map(str, size))
 
 
-def header_lines(joined: Joined, title: str, encoding: str, banned: int) -> list[str]:
+def header_lines(joined: Joined, puzzle: Puzzle, encoding: str, banned: int) -> list[str]:
     """Returns the comments that open the file. Names are quoted as JSON, so that they stay on one line."""
-    lines = [f"packsat formula, encoding {json.dumps(encoding)}, puzzle {json.dumps(title)}"]
+    lines = [f"packsat formula, encoding {json.dumps(encoding)}, puzzle {json.dumps(puzzle.title)}"]
+    if puzzle.rules:
+        rules = json.dumps(list(map(str, puzzle.rules)))
+        lines.append(f"The packings keep the rules {rules}. To draw or check an answer, give them again.")
     if banned:
         lines += [
             f"Symmetry is broken: {banned} placements are ruled out, as images of others.",
@@ -130,7 +134,7 @@ def comments_on(joined: Joined, header: Sequence[str], shuffle: Shuffle | None =
     count, meanings = joined.model.placement_count, _meanings(joined, shuffle)
     yield from header
     if shuffle is not None and shuffle.seed is not None:
-        yield f"The variables are shuffled. To draw or check an answer, give --shuffle {shuffle.seed} again."
+        yield f"The variables are shuffled by the seed {shuffle.seed}. To draw or check an answer, give it again."
         meanings = iter(sorted(meanings))
     yield f"The first {count} variables are the placements, and any others are helpers. Count models on the"
     yield 'projection set only. Each "var" is true if that piece lies there; a null piece is an empty cell.'

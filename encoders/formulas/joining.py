@@ -149,13 +149,16 @@ def _rules_by_sheet(models: Sequence[CoverModel]) -> SideConstraints | None:
 
 
 def _only_if(selector: int, rules: SideConstraints) -> Iterator[Constraint]:
-    """Yields each bound as "at least k", with k more literals that are true just when the selector is not."""
-    new_variable, excuses = Variables(rules.placement_count + rules.helper_count), [-selector]
+    """Yields constraints that say the same if the selector is true, and always hold if it is false.
+
+    Each bound is written as "at least k of these". It gets k more literals, all equal to "not the selector".
+    """
+    new_variable, unselected = Variables(rules.placement_count + rules.helper_count), [-selector]
     for literals, least, most in rules:
         for wanted, number in (literals, least), (-literals, len(literals) - most):
-            while len(excuses) < number:
-                excuses.append(new_variable())
-                yield Constraint(np.array([selector, excuses[-1]], np.int32), 1, 1)
+            while len(unselected) < number:
+                unselected.append(new_variable())
+                yield Constraint(np.array([selector, unselected[-1]], np.int32), 1, 1)
             if number > 0:
-                excused = np.append(wanted, np.array(excuses[:number], np.int32))
-                yield Constraint(excused, number, len(excused))
+                padded = np.append(wanted, np.array(unselected[:number], np.int32))
+                yield Constraint(padded, number, len(padded))

@@ -37,7 +37,7 @@ def propagate(
 
 
 @kernel
-def test_rows(
+def flag_rows(
     rows: _Numbers,
     starts: _Numbers,
     uses: _Numbers,

@@ -84,3 +84,5 @@ FUNCTIONS: dict[str, Callable[..., Constraints]] = {
     "fault-free": fault_free,
     "colourable": colourable,
 }
+# These name no piece and no cell, so every symmetry of the board keeps them.
+SYMMETRIC_WITH_HELPERS = ("colourable",)

@@ -14,7 +14,7 @@ from packsat.encoders.cover.layout import Layout, lay_out
 from packsat.encoders.cover.literals import Constraint, checked_constraints
 from packsat.encoders.cover.model import Ints
 from packsat.encoders.cover.side_constraints import SideConstraints
-from packsat.encoders.rules.named import FUNCTIONS
+from packsat.encoders.rules.named import FUNCTIONS, SYMMETRIC_WITH_HELPERS
 from packsat.encoders.rules.view import View
 from packsat.models import limits
 from packsat.models.board import Board
@@ -34,17 +34,17 @@ def with_rules(layout: Layout, whole: Puzzle, given: Sequence[PlacedPiece], budg
     if -1 in true:  # sums alone show that no packing has that piece
         return layout.only(np.empty(0, np.int32))
     true += range(whole_layout.model.placement_count, len(view.placements))  # the pieces with `at`
-    numbers = _numbers_in(layout, whole_layout, len(view.placements))
+    numbers = np.pad(_numbers_in(layout, whole_layout), (0, len(whole.placed)), constant_values=-1)
     rules = SideConstraints.joined(parts).renumbered(numbers, true, layout.model.placement_count)
-    own = [part for rule, part in zip(whole.rules, parts, strict=True) if not isinstance(rule, NamedRule)]
-    return constrained(layout, rules, has_own_helpers=any(part.helper_count for part in own))
+    doubtful = (part for rule, part in zip(whole.rules, parts, strict=True) if not _is_known_symmetric(rule))
+    return constrained(layout, rules, has_opaque_helpers=any(part.helper_count for part in doubtful))
 
 
-def constrained(layout: Layout, rules: SideConstraints | None, has_own_helpers: bool) -> Layout:
+def constrained(layout: Layout, rules: SideConstraints | None, has_opaque_helpers: bool) -> Layout:
     """Returns the layout with these rules too, and without the placements that they forbid."""
     parts = [each for each in (layout.model.rules, rules) if each is not None]
     model = replace(layout.model, rules=SideConstraints.joined(parts) if parts else None)
-    layout = replace(layout, model=model, has_own_helpers=layout.has_own_helpers or has_own_helpers)
+    layout = replace(layout, model=model, has_opaque_helpers=layout.has_opaque_helpers or has_opaque_helpers)
     while (rules := layout.model.rules) is not None and layout.model.placement_count:
         stays = np.full(layout.model.placement_count, not rules.is_contradictory)
         stays[rules.banned()] = False
@@ -54,17 +54,20 @@ def constrained(layout: Layout, rules: SideConstraints | None, has_own_helpers: 
     return layout
 
 
-def _numbers_in(layout: Layout, whole: Layout, count: int) -> Ints:
-    """Returns, for each of the whole layout's placements, its number in the other or -1; then more of -1."""
+def _is_known_symmetric(rule: Rule) -> bool:
+    return isinstance(rule, NamedRule) and rule.name in SYMMETRIC_WITH_HELPERS
+
+
+def _numbers_in(layout: Layout, whole: Layout) -> Ints:
+    """Returns, for each placement of the `whole` layout, its number in the other, or -1 if it has none."""
 
     def keys(of: Layout) -> list[tuple[int, ...]]:
         ways = {way: at for at, way in enumerate(whole.orientations)}
         orientations = np.array([ways.get(way, -1) for way in of.orientations], np.int64)[of.orientation_of]
         return list(map(tuple, np.column_stack([orientations, of.origins]).tolist()))
 
-    numbers, found = np.full(count, -1, np.int32), {key: at for at, key in enumerate(keys(layout))}
-    numbers[: whole.model.placement_count] = [found.get(key, -1) for key in keys(whole)]
-    return numbers
+    found = {key: at for at, key in enumerate(keys(layout))}
+    return np.array([found.get(key, -1) for key in keys(whole)], np.int32)
 
 
 def _stated(rule: Rule, view: View, budget: Budget) -> list[Constraint]:
@@ -85,7 +88,7 @@ def _gathered(rule: Rule, given: object, view: View, budget: Budget) -> list[Con
 
 
 class FunctionRule:
-    """A user's function as a rule. It is called once for each board, and what it yields is kept."""
+    """A user's function as a rule. It is called once for a puzzle, and what it yields is kept."""
 
     def __init__(self, function: Callable[[View], object]) -> None:
         self._function = function

@@ -1,7 +1,7 @@
 """The model as a rule sees it: the placements, and the board's cells with their neighbours."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from functools import cached_property
 from itertools import chain
 
@@ -44,9 +44,11 @@ class View:
         self.cells = layout.board.shape.cells
         names = [*(kind.pieces[0].name for kind in layout.puzzle.kinds), None]  # last comes the gap
         loose = ((names[kind], layout.shape_of(at)) for at, kind in enumerate(layout.model.kind_of.tolist()))
+        first_names = {self._kinds[name]: name for name in reversed(list(filter(None, names)))}
+        placed = [(first_names.setdefault(self._kinds[name], name), it) for name, it in layout.puzzle.placed]
         self.placements: list[Placement] = []
         self._on: dict[Cell, list[Placement]] = {cell: [] for cell in self.cells}
-        for variable, (name, shape) in enumerate(budget.each(chain(loose, layout.puzzle.placed)), 1):
+        for variable, (name, shape) in enumerate(budget.each(chain(loose, placed)), 1):
             placement = Placement(variable)
             placement.piece, placement.shape = name, shape
             self.placements.append(placement)
@@ -61,7 +63,7 @@ class View:
     def placements_of(self, *names: str) -> list[Placement]:
         """Returns the placements of these pieces and of their copies, or with no name those of all pieces."""
         kinds = self._kinds
-        if strangers := [name for name in names if name not in kinds]:
+        if strangers := [name for name in names if not isinstance(name, str) or name not in kinds]:
             raise unknown("piece", strangers[0], kinds)
         named = {kinds[name] for name in names or kinds}
         wanted = {name for name, kind in kinds.items() if kind in named}
@@ -78,6 +80,7 @@ class View:
 
     def touching(self, placement: Placement) -> set[Placement]:
         """Returns the placements of pieces that lie next to this one, and do not overlap it."""
+        placement = self.placements[placement - 1]  # a bare variable will do
         around = {other for cell in placement.cells for other in self._neighbours[cell]}
         beside = set[Placement]().union(*(self._on[cell] for cell in around.difference(placement.cells)))
         return beside.difference(*(self._on[cell] for cell in placement.cells)) - self._gaps
@@ -128,6 +131,8 @@ class View:
         return {it.name: it.name if it.distinct else frozenset(it.orientations(flat)) for it in loose_last}
 
     def _cell(self, cell: Sequence[int]) -> Cell:
+        if not isinstance(cell, Sized) or len(cell) not in (2, 3):
+            raise InputError(f"{shown(cell)} is no cell: give (x, y) or (x, y, z), and several in a list")
         x, y, z = (*cell, 0)[:3]
         if (x, y, z) not in self._on:
             raise InputError(f"the cell {shown(cell)} is not on the board")

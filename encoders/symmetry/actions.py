@@ -284,10 +284,10 @@ def _keeps_bounds(model: CoverModel, kind_images: Ints) -> bool:
 def _keeps_rules(layout: Layout, images: Ints) -> bool:
     """Returns whether the placements' images are shown to keep the rules whenever the placements do.
 
-    That is so if they map the constraints onto themselves. Helpers have no images, but the only built-in
-    rule with helpers names no piece and no cell, and so has all the symmetry.
+    That is so if they map the constraints onto themselves, apart from those with helpers, whose rule must be
+    known to be symmetric.
     """
     if (rules := layout.model.rules) is None or np.array_equal(images, np.arange(len(images))):
         return True
     plain = rules.where_helpers(are_used=False)
-    return not layout.has_own_helpers and plain.as_set(images) == plain.as_set()
+    return not layout.has_opaque_helpers and plain.as_set(images) == plain.as_set()

@@ -160,7 +160,7 @@ class Classes:
 
     @cached_property
     def _keep_rules(self) -> Callable[[Rows], Flags]:
-        from packsat.encoders.rules.testing import RuleFilter
+        from packsat.encoders.rules.filtering import RuleFilter
 
         return RuleFilter(self._model)
 

@@ -90,7 +90,7 @@ class Tree:
         """Returns the tree that also drops the placements which the rules forbid, as a SAT solver would."""
         if self.model.rules is None:
             return self
-        from packsat.encoders.rules.testing import Propagator
+        from packsat.encoders.rules.propagating import Propagator
 
         tree = copy(self)
         tree._narrowed = Propagator(self.model).narrowed

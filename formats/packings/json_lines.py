@@ -1,7 +1,7 @@
 """Reading packings from JSON: one on each line, or one indented text."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -21,19 +21,6 @@ def read_packings(lines: Iterable[str], puzzle: Puzzle) -> Iterator[tuple[str, P
     for place, value in _values(iter(lines)):
         with within(place):
             yield place, _packing(value, puzzle)
-
-
-def as_json(position: Mapping[str, Any], puzzle: Puzzle) -> str:
-    """Returns the line for Python data that has the keys of one, or that maps each name to its cells."""
-    if "pieces" not in position:
-        position = {"pieces": [{"name": name, "cells": cells} for name, cells in position.items()]}
-    size = {"size": puzzle.board.size} if puzzle.board else {}
-    try:
-        return json.dumps(
-            {**size, **position}, default=lambda it: it.tolist() if hasattr(it, "tolist") else sorted(it)
-        )
-    except (TypeError, ValueError):
-        raise InputError("a position may hold only texts, numbers and lists of them", "`start`") from None
 
 
 def _values(lines: Iterator[str]) -> Iterator[tuple[str, Any]]:

@@ -11,8 +11,9 @@ from packsat.formats.packings import codes, json_lines
 from packsat.formats.packings.positions.reading import read_pictures
 from packsat.formats.text import File, lines_of, name_of, open_text
 from packsat.models.checks.replay import first_fault_in_moves
+from packsat.models.checks.rules import BrokenRule
 from packsat.models.checks.verifier import Verifier
-from packsat.models.errors import InputError, within
+from packsat.models.errors import InputError, notify, within
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 
@@ -42,10 +43,20 @@ def with_faults(
             fault = misdrawn or verifier.first_fault(packing)
             # Someone may have deleted pieces from a saved packing, and left its moves.
             if partial and (fault or not keep_moves):
+                if keep_moves and isinstance(fault, BrokenRule):  # more pieces might still mend that
+                    notify(f"{': '.join([name, *place])}: As it lies, {fault}.")
                 packing = replace(packing, moves=None, level=None, given=(), is_partial=bool(fault))
                 fault = fault and (misdrawn or verifier.first_fault(packing, partial=True))
             fault = fault or first_fault_in_moves(packing)
             yield packing, InputError(fault, name, *place) if fault else None
+
+
+def sound(findings: Iterator[tuple[Packing, InputError | None]]) -> Iterator[Packing]:
+    """Yields the packings of `with_faults`, and raises the first fault."""
+    for packing, fault in findings:
+        if fault:
+            raise fault
+        yield packing
 
 
 def _unverified(puzzle: Puzzle, file: File, shuffle: int | None) -> Iterator[Finding]:
@@ -75,7 +86,11 @@ def _answers(lines: Iterable[str], puzzle: Puzzle, shuffle: int | None) -> Itera
     verifier = Verifier(puzzle)
     for place, packing in sat_answers.read_packings(lines, puzzle, shuffle):
         fault = verifier.first_fault(packing)
-        yield [place], packing, fault and f"{fault}; if the formula was shuffled, `shuffle` must be its seed"
+        yield (
+            [place],
+            packing,
+            fault and f"{fault}; an answer must be read with its formula's rules and shuffle",
+        )
 
 
 def _reader_for(lines: Iterator[str], puzzle: Puzzle) -> Reader | Literal["solver"] | None:

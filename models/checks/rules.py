@@ -15,6 +15,10 @@ from packsat.models.rules import NamedRule, Rule, Statement
 Cardinality = tuple[Sequence[int], int, int]  # from so many to so many of these literals are true
 
 
+class BrokenRule(str):
+    """The fault of a packing that is sound but for a rule."""
+
+
 class RuleChecker:
     """For packings on one board that have no other fault. `kind_of` is equal for the names of one kind."""
 
@@ -34,7 +38,7 @@ class RuleChecker:
         scene = _Scene(self, pieces)
         for rule in self._rules:
             for fault in self._faults(rule, scene):
-                return f"it breaks the rule {str(rule)!r}: {fault}"
+                return BrokenRule(f"it breaks the rule {str(rule)!r}: {fault}")
         return None
 
     def _faults(self, rule: Rule, scene: "_Scene") -> Iterable[str]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from packsat.encoders.cover.model import CoverModel
-from packsat.encoders.rules.testing import RuleFilter
+from packsat.encoders.rules.filtering import RuleFilter
 from packsat.models.budget import Budget
 from packsat.native.compiling import inlined, kernel
 from packsat.native.words import Words, count_shared, lowest_bit
@@ -46,7 +46,7 @@ def rated(model: CoverModel, position: Sequence[int], hardest: float, budget: Bu
         depth, options, is_solved = _advance(columns, starts, lists, levels, depth)
         difficulty += options
         solution = levels.placements[: depth + 1].tolist()
-        if is_solved and (keep_rules is None or keep_rules(rest.rows([solution]))[0]):
+        if is_solved and (keep_rules is None or keep_rules(rest.rows([solution]), budget)[0]):
             completions.append([*position, *kept[solution].tolist()])
         if len(completions) > 1 or difficulty > hardest:
             return None

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from packsat.encoders.cover.model import CoverModel, Ints, Rows
-from packsat.encoders.rules.testing import RuleFilter
+from packsat.encoders.rules.filtering import RuleFilter
 from packsat.models.budget import Budget, GaveUpError
 from packsat.models.errors import InternalError
 from packsat.models.tuning import TUNING
@@ -52,7 +52,7 @@ def _solutions(
     elif not model.rules.is_contradictory:
         keep_rules = RuleFilter(model)
         for _, rows in _depth_first(model, order, True, strategy, budget):
-            kept = None if rows is None else rows[keep_rules(rows)]
+            kept = None if rows is None else rows[keep_rules(rows, budget)]
             yield (0, None) if kept is None or not len(kept) else (len(kept), kept)
 
 

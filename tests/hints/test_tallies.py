@@ -102,7 +102,7 @@ def test_on_a_frontier_and_in_tiny_cubes(seed, way, tune):
 
 
 def test_the_random_puzzles_have_classes_with_several_keys():
-    tallies = [expected_tallies(seed)[1] for seed in [0, 2, 6, 9, 10, 26]]
+    tallies = [expected_tallies(seed, False)[1] for seed in [0, 2, 6, 9, 10, 26]]
     for by in "pieces", "gaps":
         assert any(len(each[by, "none"]) > len(each[by, "mirror"]) for each in tallies), by
 

@@ -20,6 +20,7 @@ from packsat.models.budget import Budget
 from packsat.models.errors import InternalError, TimeLimitError
 from packsat.search.comparison import memory
 from packsat.search.comparison.set_ups import set_ups_of
+from packsat.search.options import Options
 from packsat.search.running import process
 from packsat.search.running.process import Child
 from packsat.solvers.pysat import abilities
@@ -108,7 +109,7 @@ def test_the_standard_streams_of_a_child_are_not_its_pipes_even_if_the_parent_ha
 
 def test_windows_has_no_ergo(monkeypatch):
     def all_solvers():
-        return {solver for _, _, solver in set_ups_of(["pysat"], [], ["all"])}
+        return {solver for _, _, solver in set_ups_of(["pysat"], [], ["all"], Options(), untuned=False)}
 
     elsewhere = all_solvers()
     monkeypatch.setattr(abilities, "sys", SimpleNamespace(platform="win32"))

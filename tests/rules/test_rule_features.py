@@ -111,6 +111,28 @@ def test_a_function_is_called_again_for_another_board():
     assert int(packsat.count(puzzle, up_to="none")) == 2
 
 
+def test_a_function_needs_a_board():
+    with pytest.raises(packsat.InputError, match="a function needs a board"):
+        packsat.load(packsat.loads("3 1  1 1"), rules=[on_the_rim])
+
+
+def test_a_placed_copy_has_the_name_of_its_kind():
+    pieces = [{"name": "E", "box": [2, 1], "at": [[0, 0], [1, 0]]}, {"name": "D", "box": [2, 1], "count": 3}]
+    rules = [lambda view: [([p for p in view.placements if p.piece == "D"], 4, 4), ([1, -1], 1, None)]]
+    assert (
+        packsat.count({"board": {"box": [4, 2]}, "pieces": pieces, "rules": rules}, up_to="none").count == 2
+    )
+
+
+def test_hard_helpers_heed_the_time_limit():
+    def pigeons(view):
+        holes = [[view.new_variable() for _ in range(16)] for _ in range(15)]
+        yield from ((hole, 0, 1) for hole in holes)
+        yield from ((pigeon, 1, None) for pigeon in zip(*holes, strict=True))
+
+    assert not packsat.count(dominoes(2, 2, pigeons), backend="bitset", time_limit=0.3).complete
+
+
 def raising(view):
     yield view.placements[10**6], 0, 0
 
@@ -132,6 +154,8 @@ def raising(view):
         (lambda view: [([1, 1, 2], 0, 1)], "a variable twice"),
         (lambda view: [(view.placements_of("E"), 0, 0)], "unknown piece 'E'"),
         (lambda view: [(view.placements_on((9, 9)), 0, 0)], "(9, 9) is not on the board"),
+        (lambda view: [(view.covering((0, 0)), 0, 0)], "0 is no cell"),
+        (lambda view: [(view.placements_of(["D"]), 0, 0)], "unknown piece ['D']"),
         (7, "a rule must be a text such as 'border', or a function, not 7"),
     ],
 )
@@ -183,6 +207,8 @@ def test_a_file_keeps_its_rules_under_other_options():
     assert run("convert", "soma", "ruled.toml", *APART).exit_code == 0
     assert run("count", "ruled.toml").stdout == run("count", "ruled.toml", "--box", "3x3x3").stdout == "113\n"
     assert run("count", "--pieces", "ruled.toml", "--box", "3x3x3").stdout == "113\n"
+    assert "and not its rules" in run("count", "soma", "--board", "ruled.toml").stderr
+    assert_refused(run("fit", "--pieces", "ruled.toml"), "cannot honour the rule 'apart L4 T4'")
 
 
 def test_what_cannot_keep_a_rule_says_so():
@@ -231,6 +257,7 @@ def test_check_names_the_broken_rule():
     result = run("check", "soma", "plain.json", *APART)
     assert result.exit_code == 1
     assert "it breaks the rule 'apart L4 T4': pieces 'L4' and 'T4' touch" in result.output
+    assert "As it lies, it breaks the rule" in run("draw", "soma", "plain.json", "-f", "code", *APART).stderr
 
 
 @pytest.mark.usefixtures("small_cubes")
@@ -249,12 +276,12 @@ def test_a_checkpoint_tells_functions_of_one_name_apart():
 
 
 def test_a_checker_accepts_that_six_by_six_has_a_fault():
-    result = packsat.prove(dominoes(6, 6, "fault-free"), "p.drat")
-    assert "keeps the rule 'fault-free'" in result.reason
-    assert "without it there is one" in result.reason
+    result = run("solve", "dominoes-6x6", "--rule", "fault-free", "--proof", "p.drat")
+    assert "keeps the rule 'fault-free'; without it there is one" in result.stderr
+    assert 'keep the rules ["fault-free"]' in Path("p.cnf").read_text()
     formula, proof = dratify.parse_dimacs(Path("p.cnf").read_text()), Path("p.drat").read_text()
     assert dratify.check_proof(formula, proof).ok
-    plain = dratify.parse_dimacs(packsat.encode(dominoes(6, 6)).text())
+    plain = dratify.parse_dimacs(packsat.encode("dominoes-6x6").text())
     assert not dratify.check_proof(plain, proof).ok
 
 

@@ -75,7 +75,7 @@ def test_the_commands_write_opb_and_read_its_answers():
     assert run("encode", "p.toml", "-o", "f.opb", "--shuffle", 0).exit_code == 0
     answer = all_models_by_clasp()
     assert run("check", "p.toml", "answer", "--shuffle", 0).stdout == "OK: 36 packings, no fault.\n"
-    assert "--shuffle must be its seed" in run("check", "p.toml", "answer").stdout
+    assert "read with its formula's rules and shuffle" in run("check", "p.toml", "answer").stdout
     drawn = run("draw", "p.toml", "answer", "--shuffle", 0, "--limit", 1, "-f", "json").stdout
     decoded = packsat.encode("p.toml", "opb", shuffle=0).decode(answer)
     assert json.loads(drawn) == json.loads(packsat.render(decoded, "json"))

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from packsat.encoders.cover.model import CoverModel, Flags, Ints
-from packsat.encoders.rules.testing import Propagator
+from packsat.encoders.rules.propagating import Propagator
 from packsat.encoders.tree.look_ahead import kernels
 from packsat.models.budget import Budget
 from packsat.native.words import Words

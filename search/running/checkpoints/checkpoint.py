@@ -20,7 +20,7 @@ from packsat.encoders.tree.tree import Cube
 from packsat.models.errors import InputError
 from packsat.models.tuning import TUNING
 from packsat.models.words import digits, from_digits
-from packsat.search.running.checkpoints.fingerprint import RULES
+from packsat.search.running.checkpoints.fingerprint import EDITION
 from packsat.search.running.checkpoints.partial_file import NOTHING_WRITTEN, PartialFile
 from packsat.search.running.job import JobCube
 from packsat.search.running.ledger import Ledger
@@ -86,7 +86,7 @@ class Checkpoint(Ledger):
 
     def begin(self, cubes: Sequence[JobCube]) -> None:
         super().begin(cubes)
-        facts = {**self._fingerprint, "cubes": str(len(cubes)), "id": secrets.token_hex(8), **RULES}
+        facts = {**self._fingerprint, "cubes": str(len(cubes)), "id": secrets.token_hex(8), **EDITION}
         if self._output:
             self._mark = NOTHING_WRITTEN
             self._output.rewind(facts["id"], self._mark)

@@ -17,8 +17,8 @@ from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Shape, listed_cells
 from packsat.search.question import Question
 
-# Which packings count as the same, and which one is shown, is stored as a number. The first rules have none.
-RULES = {"rules": "2"}
+# Which packings count as the same, and which one is shown, has a number. The first edition stored none.
+EDITION = {"rules": "2"}
 
 
 def fingerprint(
@@ -44,7 +44,7 @@ def list_purpose(format: str, side: str | None, gzip: bool) -> str:
 def as_begun(question: Question, stored: Mapping[str, str]) -> Question:
     """Returns the question as the release that began a checkpoint understood it.
 
-    The first rules ignore labels, and do not turn a packing to suit the open side.
+    The first edition ignores labels, and does not turn a packing to suit the open side.
     """
     return question if not stored or "rules" in stored else replace(question, minds_labels=False, side=None)
 

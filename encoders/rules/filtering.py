@@ -1,14 +1,16 @@
-"""Testing finished solutions against a model's rules, and propagating the rules in unfinished ones."""
+"""Testing finished solutions against a model's rules."""
 
 from functools import cached_property
+from threading import Lock
 from typing import Any
 
 import numpy as np
 
-from packsat.encoders.cover.literals import Constraint
 from packsat.encoders.cover.model import CoverModel, Flags, Rows, starts_of
-from packsat.encoders.cover.side_constraints import SideConstraints
 from packsat.encoders.rules import kernels
+from packsat.models.budget import NO_LIMIT, Budget
+
+_CONFLICTS_BETWEEN_CHECKS = 2000
 
 
 class RuleFilter:
@@ -16,7 +18,7 @@ class RuleFilter:
 
     def __init__(self, model: CoverModel) -> None:
         assert model.rules is not None
-        self._model, self._rules = model, model.rules
+        self._model, self._rules, self._lock = model, model.rules, Lock()
         plain = model.rules.where_helpers(are_used=False)
         placements, signs = abs(plain.literals) - 1, np.sign(plain.literals)
         by_placement = np.argsort(placements, kind="stable")
@@ -29,14 +31,25 @@ class RuleFilter:
     def __reduce__(self) -> tuple[type, tuple[CoverModel]]:
         return RuleFilter, (self._model,)  # a solver cannot be pickled
 
-    def __call__(self, rows: Rows) -> Flags:
+    def __call__(self, rows: Rows, budget: Budget = NO_LIMIT) -> Flags:
         holds, sums = np.empty(len(rows), np.bool_), np.empty(self._bounds.shape[1], np.int32)
-        kernels.test_rows(np.ascontiguousarray(rows), self._starts, self._uses, self._bounds, sums, holds)
+        kernels.flag_rows(np.ascontiguousarray(rows), self._starts, self._uses, self._bounds, sums, holds)
         if self._rules.helper_count:
             count = self._model.placement_count
             for at in np.flatnonzero(holds).tolist():
-                holds[at] = self._solver.solve([each + 1 for each in rows[at].tolist() if each < count])
+                holds[at] = self._helpers_can_follow(
+                    [it + 1 for it in rows[at].tolist() if it < count], budget
+                )
         return holds
+
+    def _helpers_can_follow(self, true: list[int], budget: Budget) -> bool:
+        answer: bool | None = None
+        while answer is None:
+            budget.check()
+            with self._lock:
+                self._solver.conf_budget(_CONFLICTS_BETWEEN_CHECKS)
+                answer = self._solver.solve_limited(true)
+        return answer
 
     @cached_property
     def _solver(self) -> Any:
@@ -44,7 +57,7 @@ class RuleFilter:
         from pysat.solvers import Solver
 
         solver = Solver("minicard")
-        for literals, least, most in [*_cover_constraints(self._model), *self._rules.where_helpers(True)]:
+        for literals, least, most in [*self._model.on_literals(), *self._rules.where_helpers(True)]:
             if least == 1:
                 solver.add_clause(literals.tolist())
             elif least > 1:  # at least k true is at most n - k false
@@ -52,24 +65,3 @@ class RuleFilter:
             if most < len(literals):
                 solver.add_atmost(literals.tolist(), most)
         return solver
-
-
-class Propagator:
-    """Unit propagation on the whole model, as a SAT solver does it. A tight rule shrinks the tree by it."""
-
-    def __init__(self, model: CoverModel) -> None:
-        constraints = [*_cover_constraints(model), *(model.rules or ())]
-        self._all = SideConstraints.of(constraints, model.placement_count)
-
-    def narrowed(self, possible: Flags) -> Flags:
-        """Returns the placements that stay possible if all others are false. After a conflict, none do."""
-        rules = self._all
-        values = np.zeros(1 + rules.placement_count + rules.helper_count, np.int8)
-        placements = values[1 : 1 + rules.placement_count]
-        placements -= ~possible
-        is_sound = kernels.propagate(rules.starts, rules.literals, rules.least, rules.most, values)
-        return (placements >= 0) & is_sound
-
-
-def _cover_constraints(model: CoverModel) -> list[Constraint]:
-    return [Constraint(each.placements + 1, each.least, each.most) for each in model.constraints()]
