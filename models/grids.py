@@ -73,7 +73,7 @@ def _voxel_centre(eighths: tuple[int, ...], cell: Cell) -> Cell:
 
 
 def _voxel_at(eighths: tuple[int, ...], centre: Cell) -> Cell:
-    x, y, z = (len(eighths) * (each // 8) + eighths.index(each % 8) for each in centre)
+    x, y, z = (len(eighths) * each // 8 for each in centre)  # each centre lies within its own voxel
     return (x, y, z)
 
 

@@ -86,7 +86,7 @@ class Centring:
 
     steps: int  # of the finer axes, in one unit of the lattice's axes
     centre_of: Callable[[Cell], Cell]
-    cell_at: Callable[[Cell], Cell]
+    cell_at: Callable[[Cell], Cell]  # plain arithmetic, so that it also works on three arrays
 
 
 @dataclass(frozen=True)
