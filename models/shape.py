@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product, repeat
 from math import prod
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from packsat.models import limits
 from packsat.models.grids import SPHERE, SPHERE_ON_TRIANGLES, SQUARE, restacked
@@ -29,8 +29,13 @@ from packsat.models.lattice import (
     subtract,
 )
 
+if TYPE_CHECKING:
+    from packsat.models.cell_arrays import CellArrays
+
 Span = tuple[Cell, Cell]  # the low and the high corner of a box
 Cuts = tuple[Sequence[int], ...]  # for each axis, the rising coordinates at which space is cut
+
+_FEW_CELLS = 32  # up to this many are moved faster one by one than as arrays
 
 
 @dataclass(frozen=True)
@@ -110,7 +115,15 @@ class Polyform:
     def moved(self, motion: Motion) -> "Polyform":
         """Returns the turned or mirrored shape, put back at the origin."""
         lattice = self.lattice
+        if self.volume > _FEW_CELLS:
+            return Polyform(*self._arrays.moved(motion), lattice)
         return _sorted_polyform(lattice.normalised(lattice.moved(self.cells, motion)), self.colours, lattice)
+
+    @cached_property
+    def _arrays(self) -> "CellArrays":
+        from packsat.models.cell_arrays import CellArrays  # `import packsat` does not wait for NumPy
+
+        return CellArrays(self.cells, self.colours, self.lattice)
 
 
 Shape = Box | Polyform
