@@ -1,8 +1,10 @@
 """Numbering the cells of a board, and finding every position that a shape can take on them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import chain
+from math import prod
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,13 +13,17 @@ from packsat.encoders.cover.model import Flags, Ints
 from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.grids import SQUARE
-from packsat.models.lattice import ORIGIN, Cell, Lattice, Motion, add
+from packsat.models.lattice import ORIGIN, Cell, Lattice, Motion, add, subtract
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, Shape
 
 Points = NDArray[np.int64]  # a point in each row
 
 _SMALL_BOARD = 256  # cells
+_MOST_REMEMBERED = 2**24  # bytes of positions, for each board
+_BYTES_PER_SHAPE = 1000  # about what remembering costs apart from the arrays
+_MOST_IN_TABLE = 2**22  # cells of a board's bounding box
+_CELLS_TRIED_FIRST = 8
 _ORDERING = np.array([1, 2**21, 2**42])  # gives each centre of a board a different number
 
 
@@ -50,6 +56,16 @@ class CellNumbering:
     def points(self) -> Points:
         points: Points = self.keys[:, None] // self.strides % np.array(self.size)
         return points
+
+    def numbers_of(self, keys: NDArray[np.int64]) -> Ints:
+        """Returns the number of the cell with each key, or -1. The keys must lie within the box."""
+        return indices_in(self.keys, keys) if prod(self.size) > _MOST_IN_TABLE else self._table.take(keys)
+
+    @cached_property
+    def _table(self) -> Ints:
+        numbers = np.full(prod(self.size), -1, np.int32)
+        numbers[self.keys] = np.arange(len(self.keys))
+        return numbers
 
     def images(self, motion: Motion) -> Ints:
         """Returns the number of each cell's image, under a motion that, with some shift, is a symmetry.
@@ -112,15 +128,14 @@ def _strides(size: Cell) -> NDArray[np.int64]:
 
 
 def unit_cells(puzzle: Puzzle, board: Board) -> "UnitCells":
-    """Returns the board's free cells. Small boards are cached, as designers try many sets of pieces."""
+    """Returns the board's free cells, which remember the positions that were found on them.
+
+    The latest board is kept, since the precheck and then the layout ask for the same positions. Several small
+    boards are kept, as designers try many sets of pieces on them.
+    """
     limits.require_within(board.shape.volume, limits.CELLS, "cells on the board")
     taken = frozenset(cell for _, shape in puzzle.placed for cell in shape.cells)
-    return _remembered(board, taken) if board.shape.volume <= _SMALL_BOARD else UnitCells(board, taken)
-
-
-@lru_cache(maxsize=16)
-def _remembered(board: Board, taken: frozenset[Cell]) -> "UnitCells":
-    return _RememberingCells(board, taken)
+    return (_small_boards if board.shape.volume <= _SMALL_BOARD else _latest_board)(board, taken)
 
 
 class UnitCells:
@@ -129,6 +144,8 @@ class UnitCells:
     def __init__(self, board: Board, taken: Collection[Cell]) -> None:
         self._board = board
         self._accepted: dict[str, Flags] = {}
+        self._found: dict[Shape, Positions] = {}
+        self._found_bytes = 0
         self._origin = np.array(board.shape.origin)
         if isinstance(board.shape, Box) and not taken:
             self.numbering = CellNumbering.full(board.shape.size)
@@ -146,43 +163,61 @@ class UnitCells:
         limits.require_within(coverings, limits.COVERINGS, "cells in all placements together")
 
     def positions(self, shape: Shape) -> Positions:
-        if not translation_count(shape.size, self.numbering.size):
+        if (found := self._found.get(shape)) is None:
+            found = self._found[shape] = self._positions(shape)
+            self._found_bytes += found.origins.nbytes + found.cells.nbytes + _BYTES_PER_SHAPE
+            if self._found_bytes > _MOST_REMEMBERED:
+                self._found, self._found_bytes = {}, 0
+        return found
+
+    def _positions(self, shape: Shape) -> Positions:
+        numbering = self.numbering
+        if not translation_count(shape.size, numbering.size):
             return Positions(np.empty((0, 3), np.int64), np.empty(0, np.int32), np.empty(0, np.int32))
-        offsets = np.array(shape.cells)
-        origins = self.numbering.points - offsets[0]
-        lows = origins + shape.origin
-        origins = origins[((lows >= 0) & (lows + shape.size <= self.numbering.size)).all(axis=1)]
-        if shape.lattice.centring is not None:
-            origins = origins[_are_translations(origins + self._origin, shape.lattice)]
-        strides = self.numbering.strides
-        cells = indices_in(self.numbering.keys, (origins @ strides)[:, None] + offsets @ strides)
-        fits = (cells >= 0).all(axis=1)
-        if self._board.colours:
-            for index, colour in enumerate(shape.colours):
-                fits &= self._cells_accepting(colour)[cells[:, index]]
-        cells = np.sort(cells[fits], axis=1)
-        sizes = np.full(len(cells), shape.volume, np.int32)
-        return Positions(origins[fits] + self._origin, sizes, cells.ravel())
+        points = np.fromiter(chain.from_iterable(shape.cells), np.int64).reshape(-1, 3)
+        steps = (points - points[0]) @ numbering.strides  # from the key of the shape's first cell
+        order = steps.argsort()
+        steps, firsts = steps[order], self._within_box(shape)
+        if shape.volume > 2 * _CELLS_TRIED_FIRST:  # a few cells, far apart, rule out most positions
+            some = steps[:: shape.volume // _CELLS_TRIED_FIRST, None]
+            firsts = firsts[numbering.numbers_of(some + numbering.keys[firsts]).min(axis=0) >= 0]
+        cells = numbering.numbers_of(steps[:, None] + numbering.keys[firsts])  # a column for each position
+        fits = cells.min(axis=0) >= 0
+        for colour in set(shape.colours) - {""} if self._board.colours else ():
+            is_coloured = np.array([each == colour for each in shape.colours])[order]
+            fits &= self._cells_accepting(colour).take(cells[is_coloured]).all(axis=0)
+        origins = numbering.points[firsts[fits]] + (self._origin - points[0])
+        return Positions(origins, np.full(len(origins), shape.volume, np.int32), cells.T[fits].ravel())
+
+    def _within_box(self, shape: Shape) -> NDArray[np.intp]:
+        """Returns the cells to which the shape's first can be translated without leaving the bounding box."""
+        first, points = shape.cells[0], self.numbering.points
+        low = subtract(first, shape.origin)
+        high = add(low, subtract(self.numbering.size, shape.size))
+        lows, highs = np.array([low, high])[:, :, None]
+        cells = np.flatnonzero(((self._columns >= lows) & (self._columns <= highs)).all(axis=0))
+        if shape.lattice.centring is None:
+            return cells
+        return cells[_are_translations(points[cells] + (self._origin - first), shape.lattice)]
+
+    @cached_property
+    def _columns(self) -> NDArray[np.int64]:
+        """The cells' coordinates in a row for each axis, which NumPy compares far faster than points."""
+        return self.numbering.points.T.copy()
 
     def gap_positions(self) -> Positions:
         cells = np.flatnonzero([self._board.is_optional(cell) for cell in self._cells()]).astype(np.int32)
         return Positions(self.numbering.points[cells] + self._origin, np.ones(len(cells), np.int32), cells)
 
-    def _cells(self) -> list[Cell]:
-        return [add((x, y, z), self._board.shape.origin) for x, y, z in self.numbering.points.tolist()]
+    def _cells(self) -> Iterator[Cell]:
+        return zip(*(self.numbering.points + self._origin).T.tolist(), strict=True)
 
     def _cells_accepting(self, colour: str) -> Flags:
         if colour not in self._accepted:
-            under = (self._board.colours.get(cell, "") for cell in self._cells())
-            self._accepted[colour] = np.array(
-                [self._board.accepts(colour, other) for other in under], np.bool_
-            )
+            under = [self._board.colours.get(cell, "") for cell in self._cells()]
+            accepted = {other for other in set(under) if self._board.accepts(colour, other)}
+            self._accepted[colour] = np.array([other in accepted for other in under], np.bool_)
         return self._accepted[colour]
 
 
-class _RememberingCells(UnitCells):
-    def positions(self, shape: Shape) -> Positions:
-        return _remembered_positions(self, shape)
-
-
-_remembered_positions = lru_cache(maxsize=4096)(UnitCells.positions)
+_small_boards, _latest_board = lru_cache(maxsize=16)(UnitCells), lru_cache(maxsize=1)(UnitCells)
