@@ -71,19 +71,30 @@ class _Prober:
     def survivors(self) -> int:
         """Returns a bitset of the placements that remain once a pass over the items drops nothing."""
         node, before = self._tree.root, None
+        last_counts: dict[int, int] = {}  # an item that has lost no placement since has no new spoilers
         while node.live != before:
             before = node.live
-            for item in self._budget.each(self._needed):
+            for item in self._budget.each(self._scarcest_first(node)):
                 if self._bits_left < 0:
                     return node.live
-                if spoilers := self._spoilers(node, item):
-                    node = replace(node, live=node.live & ~spoilers)
+                own = self._tree.placements_bits(node, item)
+                if last_counts.get(item) != (count := own.bit_count()):
+                    last_counts[item] = count
+                    if spoilers := self._spoilers(own, node.live):
+                        node = replace(node, live=node.live & ~spoilers)
         return node.live
 
-    def _spoilers(self, node: Node, item: int) -> int:
-        """Returns a bitset of the other placements that clash with all those of the item."""
-        own = self._tree.placements_bits(node, item)
-        spoilers = node.live & ~own
+    def _scarcest_first(self, node: Node) -> list[int]:
+        """Returns the needed items, but only one of those that have the same placements.
+
+        Scarce ones drop most and cost least, and they leave less to do for the others.
+        """
+        items = {self._tree.placements_bits(node, item): item for item in self._budget.each(self._needed)}
+        return [items[own] for own in sorted(items, key=int.bit_count)]
+
+    def _spoilers(self, own: int, live: int) -> int:
+        """Returns a bitset of the other live placements that clash with all of an item's own."""
+        spoilers = live & ~own
         from_the_top = True
         while own and spoilers:
             self._budget.check()  # with huge pieces, a single item can take seconds
