@@ -42,7 +42,7 @@ def descend(tree: Tree, cubes: Sequence[Cube], population: int, random: Random) 
         seen = random.sample(children, min(_CANDIDATES * population, len(children)))
         level = [
             Sample(
-                replace(parent.cube, chosen=(*parent.cube.chosen, placement)),
+                parent.cube.choosing(placement),
                 tree.after(parent.node, placement),
                 min(parent.weight * len(children) / len(seen), _VAST),
             )

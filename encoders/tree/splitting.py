@@ -39,8 +39,8 @@ def split(tree: Tree, roots: Sequence[Cube], profile: Profile, nodes_per_cube: f
     while 0 < len(heap) < wanted and heap[0].minus_bulk and heap[0].node.open_items:
         _, path, cube, node = heapq.heappop(heap)
         for placement in tree.branches(node):
-            deeper = replace(cube, chosen=(*cube.chosen, placement))
-            heapq.heappush(heap, leaf((*path, placement), deeper, tree.after(node, placement)))
+            child = leaf((*path, placement), cube.choosing(placement), tree.after(node, placement))
+            heapq.heappush(heap, child)
     if not heap:
         return []
     heap.sort()

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import log, log1p
 
 import numpy as np
@@ -14,6 +14,7 @@ from packsat.models.tuning import TUNING
 
 _MOST_BITS_FOR_BULK = 2**21  # for larger models, `bulk` only counts the live placements
 _FEW_LEVELS = 10
+_COVERINGS_AT_ONCE = 2**21  # between two looks at the time limit
 _WEIGHT_OF_SCARCEST = 9  # fitted to the times of cubes
 
 
@@ -31,6 +32,11 @@ class Cube:
     rivals: tuple[int, ...] = ()  # the actions that may still map a solution to one that is also found
     weight: float = 1.0  # the estimated number of nodes in its search
 
+    def choosing(self, placement: int) -> "Cube":
+        """Returns the part of this cube in which the placement is chosen too."""
+        chosen = (*self.chosen, placement)
+        return Cube(chosen, self.banned, self.multiplicity, self.anchors, self.rivals, self.weight)
+
     def completed(self, model: CoverModel, kept: Ints, rest: Rows) -> Rows:
         """Returns solutions of the whole model, given those of the smaller model that the cube leaves."""
         rows = np.full((len(rest), model.depth), model.placement_count, np.int32)
@@ -41,11 +47,13 @@ class Cube:
         return rows
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Node:
     live: int  # a bit for each placement that is still possible
     open_items: tuple[int, ...]  # those that still need exactly one placement
     used: tuple[int, ...]  # the kinds chosen so far
+    # The number of live placements of each open item, once the tree has counted them.
+    counts: list[int] | None = field(default=None, init=False, compare=False)
 
 
 class Tree:
@@ -54,9 +62,7 @@ class Tree:
     def __init__(self, model: CoverModel, budget: Budget = NO_LIMIT) -> None:
         self.model = model
         self._budget = budget
-        self._bitsets = [
-            self._bitset_of(placements) for placements in budget.each(model.grouped_by_item(budget))
-        ]
+        self._bitsets = _bitsets_of_items(model, budget)
         single = np.flatnonzero((model.least == 1) & (model.most == 1)) + model.cell_count
         self.root = Node((1 << model.placement_count) - 1, (*range(model.cell_count), *single.tolist()), ())
         self._in_cell_order = False
@@ -106,8 +112,10 @@ class Tree:
         self._budget.check()  # every walk of the tree passes here
         used = (*node.used, int(self.model.kind_of[placement]))
         closed = self._closed_by(placement, copies=used.count(used[-1]))
-        open_items = tuple([item for item in node.open_items if item not in closed])
-        return Node(node.live & ~self._bitset_on_any(closed), open_items, used)
+        live = node.live & ~self._bitset_on_any(closed)
+        if len(closed) == 1 and node.live ^ live == 1 << placement:
+            return _after_forced_gap(node, live, closed.pop(), used)
+        return Node(live, tuple([item for item in node.open_items if item not in closed]), used)
 
     def clashes(self, placement: int) -> int:
         """Returns a bitset of the placements that cannot be true with this one, and of itself."""
@@ -158,9 +166,14 @@ class Tree:
         return sum(map(log1p, counts)) + _WEIGHT_OF_SCARCEST * log(fewest)
 
     def _placement_counts(self, node: Node) -> list[int]:
-        return [(node.live & self._bitsets[item]).bit_count() for item in node.open_items]
+        if node.counts is None:
+            live, bitsets = node.live, self._bitsets
+            node.counts = [(live & bitsets[item]).bit_count() for item in node.open_items]
+        return node.counts
 
     def _listed(self, placements: int) -> list[int]:
+        if placements.bit_count() == 1:
+            return [placements.bit_length() - 1]
         bits = placements.to_bytes(self.model.placement_count // 8 + 1, "little")
         return np.unpackbits(np.frombuffer(bits, np.uint8), bitorder="little").nonzero()[0].tolist()
 
@@ -168,3 +181,28 @@ class Tree:
         flags = np.zeros(self.model.placement_count, np.bool_)
         flags[placements] = True
         return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
+
+
+def _after_forced_gap(node: Node, live: int, cell: int, used: tuple[int, ...]) -> Node:
+    """Returns the child in which a cell has got its only placement, which touches no other item.
+
+    Most levels of a burr's tree are such gaps. All other items keep their counts, so none is counted again.
+    """
+    at = bisect_left(node.open_items, cell)
+    child = Node(live, node.open_items[:at] + node.open_items[at + 1 :], used)
+    if node.counts is not None:
+        child.counts = node.counts[:at] + node.counts[at + 1 :]
+    return child
+
+
+def _bitsets_of_items(model: CoverModel, budget: Budget) -> list[int]:
+    """Returns a bitset of the placements of each cell, and then of each kind."""
+    width = model.placement_count // 8 + 1
+    table = np.zeros((model.cell_count + model.kind_count) * width, np.uint8)
+    on_kinds = model.kind_of + model.cell_count, np.arange(model.placement_count)
+    for items, placements in (model.cells, model.owners), on_kinds:
+        for start in budget.each(range(0, len(items), _COVERINGS_AT_ONCE)):
+            part = slice(start, start + _COVERINGS_AT_ONCE)
+            places = items[part].astype(np.intp) * width + (placements[part] >> 3)
+            np.add.at(table, places, 1 << (placements[part] & 7).astype(np.uint8))  # no bit is added twice
+    return [int.from_bytes(row.tobytes(), "little") for row in budget.each(table.reshape(-1, width))]
