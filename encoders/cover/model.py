@@ -15,8 +15,6 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from packsat.models.budget import NO_LIMIT, Budget
-
 Ints = NDArray[np.int32]
 Flags = NDArray[np.bool_]
 # One solution in each row: its true placements, in any order, padded with the number of placements.
@@ -123,12 +121,9 @@ class CoverModel:
     @cached_property
     def by_item(self) -> list[Ints]:
         """The placements of each cell, and then of each kind."""
-        return self.grouped_by_item(NO_LIMIT)
-
-    def grouped_by_item(self, budget: Budget) -> list[Ints]:
         placements = np.arange(self.placement_count, dtype=np.int32)
-        kinds = _grouped(self.kind_of, placements, self.kind_count, budget)
-        return _grouped(self.cells, self.owners, self.cell_count, budget) + kinds
+        kinds = _grouped(self.kind_of, placements, self.kind_count)
+        return _grouped(self.cells, self.owners, self.cell_count) + kinds
 
     def cells_of(self, placement: int) -> Ints:
         return self.cells[self.starts[placement] : self.starts[placement + 1]]
@@ -187,13 +182,13 @@ def starts_of(sizes: NDArray[np.integer]) -> Ints:
     return starts
 
 
-def _grouped(groups: Ints, members: Ints, group_count: int, budget: Budget) -> list[Ints]:
-    """Returns the members of each group, in order. It sorts in parts, so as to heed the time limit."""
+def _grouped(groups: Ints, members: Ints, group_count: int) -> list[Ints]:
+    """Returns the members of each group, in order. It sorts in parts, which takes less memory."""
     parts = [slice(start, start + _SORTED_AT_ONCE) for start in range(0, len(groups), _SORTED_AT_ONCE)]
-    counts = [np.bincount(groups[part], minlength=group_count) for part in budget.each(parts)]
+    counts = [np.bincount(groups[part], minlength=group_count) for part in parts]
     bounds = starts_of(sum(counts, np.zeros(group_count, np.intp)))
     ordered, filled = np.empty_like(members), bounds[:-1]
-    for part, sizes in budget.each(zip(parts, counts, strict=True)):
+    for part, sizes in zip(parts, counts, strict=True):
         shifts = np.repeat(filled - starts_of(sizes)[:-1], sizes)
         ordered[shifts + np.arange(len(shifts))] = members[part][np.argsort(groups[part], kind="stable")]
         filled = filled + sizes
