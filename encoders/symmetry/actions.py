@@ -1,6 +1,6 @@
 """Which motions map the board onto itself, and what they do to cells, kinds and placements."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 
@@ -95,7 +95,7 @@ def _board_motions(board: Board, outlines: frozenset[frozenset[Cell]], budget: B
         """Returns False if the bounding box changes, which is far quicker to see than moving each cell."""
         return not shape.lattice.is_cubic or motion.move_size(shape.size) == shape.size
 
-    return [motion for motion in budget.each(group.motions) if may_keep(motion) and keeps(motion)]
+    return group.subgroup(lambda motion: may_keep(motion) and keeps(motion), budget)
 
 
 def actions_on(
@@ -227,6 +227,16 @@ class _Group:
         self.motions = motions
         self.numbers = {motion: number for number, motion in enumerate(motions)}
         self.products = cache(self._products)
+
+    def subgroup(self, belongs: Callable[[Motion], bool], budget: Budget) -> list[Motion]:
+        """Returns the motions that belong, which must form a group. Products of members need no test."""
+        members, generators = {0}, []
+        for number, motion in budget.each(enumerate(self.motions)):
+            if number not in members and belongs(motion):
+                generators.append(self.products(motion).tolist())
+                while more := {products[each] for products in generators for each in members} - members:
+                    members |= more
+        return [self.motions[number] for number in sorted(members)]
 
     def _products(self, motion: Motion) -> NDArray[np.intp]:
         """Returns, for each motion m, the number of the motion "first m, then `motion`"."""
