@@ -14,7 +14,7 @@ from packsat.assembly.groups import kind_marks
 from packsat.assembly.straight import has_order
 from packsat.decoders.answers import Decoder
 from packsat.encoders.cover.layout import Layout
-from packsat.encoders.cover.model import Flags, Rows
+from packsat.encoders.cover.model import Flags, Ints, Rows
 from packsat.models.budget import Budget
 from packsat.models.errors import UndecidedError
 from packsat.models.packing import Packing
@@ -115,27 +115,32 @@ class BuildableFilter:
     def _bodies(self, tools: _Tools, rows: Rows, budget: Budget) -> tuple[_Words, _Words, _Words]:
         """Returns the table of bodies, every solution's indices into it, and each solution's length."""
         if tools.body_table is None:
-            tools.body_table = self._body_table(tools, budget)
+            tools.body_table = self._body_table(tools)
         is_body = self._is_piece[rows]
+        self._fill_in_shapes(tools.body_table, rows[is_body], tools, budget)
         fixed_body = self._layout.model.placement_count  # its row in the table, if there is one
         if fixed_body < len(tools.body_table):
             rows = np.insert(rows, 0, fixed_body, axis=1)
             is_body = np.insert(is_body, 0, True, axis=1)
         return tools.body_table, rows[is_body].astype(np.int64), is_body.sum(axis=1)
 
-    def _body_table(self, tools: _Tools, budget: Budget) -> _Words:
+    def _fill_in_shapes(self, body_table: _Words, placements: Ints, tools: _Tools, budget: Budget) -> None:
+        """Numbers the shapes of these placements. Most orientations are in no packing, and need no number."""
+        layout = self._layout
+        shapes = body_table[: layout.model.placement_count, 0]
+        for at in budget.each(set(layout.orientation_of[placements[shapes[placements] < 0]].tolist())):
+            shapes[layout.orientation_of == at] = tools.disassembler.table.number(layout.orientations[at][1])
+
+    def _body_table(self, tools: _Tools) -> _Words:
         from packsat.assembly.slides.workspace import body_table_of
 
         layout, table = self._layout, tools.disassembler.table
-        shapes = np.zeros(len(layout.orientations), np.int64)
-        for at in budget.each(np.flatnonzero(np.bincount(layout.orientation_of)).tolist()):
-            shapes[at] = table.number(layout.orientations[at][1])
         # The kernel takes a number for each group, and 0 for none.
         groups = [
             self._marks.index(mark) + 1 if mark and isinstance(mark, str) else 0 for mark in self._marks
         ]
         group_of = np.array([*groups, 0])[layout.model.kind_of]
-        loose = body_table_of(shapes[layout.orientation_of], layout.origins, group_of)
+        loose = body_table_of(np.full(len(group_of), -1), layout.origins, group_of)
         if fixed := fixed_shape(layout.board, tuple(shape for _, shape in layout.puzzle.placed)):
             return np.vstack([loose, body_table_of([table.number(fixed)], [fixed.origin], [0])])
         return loose
