@@ -87,9 +87,9 @@ def _overview(
 def _run(name: str, program: Callable[[], typer.Typer]) -> None:
     sys.set_int_max_str_digits(0)  # counts may have any number of digits
     raise_on_sigterm()
-    # Short runs are mostly imports and teardown, and these spare about a fifth of that.
+    # Short runs are mostly imports and teardown, and these spare about a quarter of that.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(100_000)
+    gc.set_threshold(250_000)  # importing a solver makes about 150,000 objects, and none is garbage
     atexit.register(gc.freeze)
 
     def start() -> None:
