@@ -137,11 +137,12 @@ class CoverModel:
 
     def only(self, placements: Ints) -> "CoverModel":
         """Returns the model with just these placements: its placement p is the old `placements[p]`."""
-        if np.array_equal(placements, np.arange(self.placement_count)):
+        if len(placements) == self.placement_count and (placements == np.arange(len(placements))).all():
             return self
         assert self.exclusions is None, "the clauses of a look ahead would be lost"
-        starts = starts_of(self.sizes[placements])
-        shifts = np.repeat(self.starts[placements] - starts[:-1], self.sizes[placements])
+        sizes = self.sizes.take(placements)
+        starts = starts_of(sizes)
+        shifts = (self.starts.take(placements) - starts[:-1]).repeat(sizes)
         cells = self.cells[shifts + np.arange(len(shifts), dtype=np.int32)]
         return CoverModel(self.cell_count, starts, cells, self.kind_of[placements], self.least, self.most)
 
@@ -153,7 +154,7 @@ class CoverModel:
         return replace(
             self,
             cell_count=self.cell_count - len(laid.cells),
-            cells=(np.cumsum(is_free, dtype=np.int32) - 1)[self.cells],
+            cells=(is_free.cumsum(dtype=np.int32) - 1).take(self.cells),
             least=np.maximum(self.least - used, 0),
             most=np.where(self.most == UNLIMITED, self.most, self.most - used),
         )
@@ -168,8 +169,8 @@ class CoverModel:
         laid = self.only(np.array(chosen, np.int32))
         covered = np.zeros(self.cell_count, np.bool_)
         covered[laid.cells] = True
-        live = (self.most > np.bincount(laid.kind_of, minlength=self.kind_count))[self.kind_of]
-        live[self.owners[covered[self.cells]]] = False
+        live = (self.most > np.bincount(laid.kind_of, minlength=self.kind_count)).take(self.kind_of)
+        live.put(self.owners.compress(covered.take(self.cells)), False)
         live[list(banned)] = False
         kept = np.flatnonzero(live).astype(np.int32)
         return self.only(kept).after(laid), kept
