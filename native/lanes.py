@@ -10,6 +10,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, models, register_model, type_callable
 
@@ -81,13 +82,44 @@ def lowest_bits(builder: Builder, lanes: Value) -> Value:
 @instruction(_WIDE, _WIDE, _WIDE, _WIDE)
 def majority(builder: Builder, a: Value, b: Value, c: Value) -> Value:
     """Returns the bits that at least two of the three have."""
-    if "+avx512f" not in cpu_target.target_context.codegen().magic_tuple()[-1]:
+    if not _has_avx512():
         differing = builder.xor(a, b)
         return builder.xor(a, builder.and_(differing, builder.xor(a, c)))
     # AVX-512 has one instruction for any truth table, but LLVM would use two or three for this one.
     signature = ir.FunctionType(a.type, [a.type, a.type, a.type, _I32])
     function = builder.module.declare_intrinsic("llvm.x86.avx512.pternlog.q.512", fnty=signature)
     return builder.call(function, [a, b, c, _I32(0b11101000)])
+
+
+@instruction(WORD, WORD_ARRAY, WORD, _WIDE, _WIDE)
+def append_where(builder: Builder, array: Value, end: Value, lanes: Value, wanted: Value) -> Value:
+    """Writes from `array[end]` on the lanes in which `wanted` is not zero, and returns the new end.
+
+    It takes no branch, so it may overwrite all eight words from `end` on.
+    """
+    flags = builder.icmp_unsigned("!=", wanted, wanted.type(None))
+    if not _has_avx512():
+        for lane in map(_I32, range(8)):
+            builder.store(builder.extract_element(lanes, lane), builder.gep(array, [end]))
+            end = builder.add(end, builder.zext(builder.extract_element(flags, lane), _I64))
+        return end
+    signature = ir.FunctionType(lanes.type, [lanes.type, lanes.type, flags.type])
+    compress = builder.module.declare_intrinsic("llvm.x86.avx512.mask.compress.v8i64", fnty=signature)
+    address = builder.bitcast(builder.gep(array, [end]), lanes.type.as_pointer())
+    builder.store(builder.call(compress, [lanes, lanes, flags]), address, align=8)
+    return builder.add(end, builder.ctpop(builder.zext(builder.bitcast(flags, ir.IntType(8)), _I64)))
+
+
+@instruction(types.UniTuple(_WIDE, 2), _WIDE, _WIDE)
+def interleaved(builder: Builder, a: Value, b: Value) -> Value:
+    """Returns the lanes of a and b by turns, in two vectors."""
+    picks = [lane + vector for lane in range(8) for vector in (0, 8)]
+    halves = [builder.shuffle_vector(a, b, ir.VectorType(_I32, 8)(each)) for each in (picks[:8], picks[8:])]
+    return cgutils.pack_array(builder, halves)
+
+
+def _has_avx512() -> bool:
+    return "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[-1]
 
 
 def _define(function: Callable[..., Any], method: str, operands: int = 2) -> None:

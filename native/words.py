@@ -35,7 +35,12 @@ def instruction(result: Any, *arguments: Any) -> Callable[[Callable[..., Value]]
             return context.get_dummy_value() if result == types.none else value
 
         typed = result(*arguments), generate
-        by_arity = (lambda _, a: typed, lambda _, a, b: typed, lambda _, a, b, c: typed)
+        by_arity = (
+            lambda _, a: typed,
+            lambda _, a, b: typed,
+            lambda _, a, b, c: typed,
+            lambda _, a, b, c, d: typed,
+        )
         return intrinsic(by_arity[len(arguments) - 1])
 
     return decorate

@@ -1,5 +1,6 @@
 """The bit-sliced search: against the brute force on small puzzles, and against the plain search on larger."""
 
+import hashlib
 import os
 import platform
 import subprocess
@@ -17,7 +18,7 @@ import packsat
 from packsat.encoders.cover.layout import lay_out
 from packsat.questions import question_of, search_for
 from packsat.search.plan import plans_of
-from packsat.solvers.bitset.sliced.tables import neighbours
+from packsat.solvers.bitset.sliced.neighbours import Neighbours
 
 WAYS = [
     {},
@@ -81,6 +82,23 @@ def test_a_list_is_the_plain_one_in_another_order_on_any_number_of_threads(tune)
     assert codes("one-sided-3x30", threads=2) == listed
 
 
+def test_a_list_keeps_the_order_of_the_first_release():
+    listed = "".join(codes("pentominoes-3x4x5"))
+    assert hashlib.sha256(listed.encode()).hexdigest()[:16] == "f74ecd3df4a4a309"
+
+
+@pytest.mark.parametrize(
+    "cells", ["[[0, 0]]", "[[0, 0], [1, 0]]", "[[0, 0], [1, 0], [0, 2], [1, 2]]"], ids=["one", "two", "apart"]
+)
+def test_a_pocket_of_two_cells_is_no_dead_end_if_some_piece_can_fill_it(cells, tune):
+    pieces = f"[[pieces]]\nset = 'tetrominoes'\ncount = 'any'\n[[pieces]]\ncells = {cells}\ncount = 'any'"
+    puzzle, counts = packsat.loads(f"[board]\nbox = [4, 4]\n{pieces}"), []
+    for strategy in "scarcest", "sliced":
+        tune(bitset_strategy=strategy, frontier_rows=0)
+        counts.append(packsat.count(puzzle, up_to="none", symmetry=False).count)
+    assert counts[0] == counts[1]
+
+
 @pytest.mark.parametrize("copies", ["1", "2", "[1, 2]", "[2, 3]"])
 def test_a_needed_piece_without_room_ends_the_branch(copies, tune):
     """The bars could fill the board in very many ways that leave no room for the large pieces."""
@@ -142,7 +160,7 @@ def test_the_neighbours_of_an_inner_cell_are_found_without_geometry():
     layout = lay_out(puzzle, puzzle.board)
     points = layout.numbering.points
     centre = points.tolist().index([side // 2 for side in puzzle.board.shape.size])
-    assert np.abs(points[neighbours(layout.model)[centre]] - points[centre]).sum(axis=1).tolist() == [
+    assert np.abs(points[Neighbours(layout.model).near[centre]] - points[centre]).sum(axis=1).tolist() == [
         1,
         1,
         1,

@@ -25,7 +25,10 @@ Each placement that fits such a state gives a child, which starts over on the ne
 Scoring with all placements is slow. So a small state is first scored roughly, by the pairs of free cells
 around each cell. Only if many placements then fit the chosen cell is it scored again, exactly.
 
-Blocks have 512 states on every processor, so the order of the solutions is the same on all.
+Blocks have 512 states on every processor, so the order of the solutions is the same on all. That order
+depends on how the blocks fill, and must not change between releases. So three short cuts are only for a
+search that keeps no solutions: it takes a state with a pocket of two cells for dead, drops dead states
+without dealing them, and scores no state again on the last levels.
 """
 
 import threading
@@ -41,6 +44,7 @@ from packsat.native.lanes import splat_wide
 from packsat.native.words import Words, count_ones, peek, peek_singly, prefetch
 from packsat.solvers.bitset.row_buffer import RowBuffer
 from packsat.solvers.bitset.sliced import steps
+from packsat.solvers.bitset.sliced.children import list_children, make_children
 from packsat.solvers.bitset.sliced.slices import STATES
 from packsat.solvers.bitset.sliced.steps import Block, Scratch
 from packsat.solvers.bitset.sliced.tables import (
@@ -64,7 +68,8 @@ from packsat.solvers.bitset.sliced.trays import (
 # Each level has two stages. A stage has a tray for the states that it is to score, then one for each mark.
 ROUGH, EXACT, STAGES = range(3)
 _UNSCORED = -1  # in place of a mark
-_WORDS_PER_BLOCK = 2000  # what a block costs, as a number of words that the scarcest search reads
+_WORDS_PER_BLOCK = 1000  # what a block costs, as a number of words that the scarcest search reads
+_LAST_LEVELS = 3  # with so few pieces left, an exact score costs more than it saves
 _FEW_FILLERS = 4  # up to this many small pieces or gaps are soon used up
 
 # A worker keeps its trays' memory for the next cube, since fresh pages take longer than a small search.
@@ -76,6 +81,7 @@ class _Rules(NamedTuple):
     most_new_blocks: int  # the most that the work on one block can need
     blocks_per_call: int
     crowd: int  # a state is scored again if this many placements fit its roughly chosen cell
+    levels_scored_again: int  # on later levels, the rough choice always stands
     most_items_for_rough: int  # the children of a state with more free items are scored exactly at once
 
 
@@ -104,6 +110,7 @@ def _rules(model: CoverModel, tables: Tables, longest_list: int) -> _Rules:
         most_new_blocks=max(longest_list + 2, trays_per_stage),
         blocks_per_call=1 + TUNING.words_per_call // _WORDS_PER_BLOCK,
         crowd=TUNING.crowd,
+        levels_scored_again=model.depth + 1 if tables.trails else model.depth - _LAST_LEVELS,
         most_items_for_rough=0 if _has_fillers(model) else TUNING.most_items_for_rough,
     )
 
@@ -113,11 +120,11 @@ def _has_fillers(model: CoverModel) -> bool:
 
     A rough score sees only the cells, so it would not notice.
     """
-    sizes, is_needed = model.sizes, (model.least > 0)[model.kind_of]
-    if not is_needed.any():
+    largest_needed = model.sizes.max(where=model.least.take(model.kind_of) > 0, initial=0)
+    if not largest_needed:
         return False
-    is_small = 2 * sizes <= sizes[is_needed].max()
-    return bool(model.has_spares or model.most[np.unique(model.kind_of[is_small])].sum() > _FEW_FILLERS)
+    small_kinds = list(set(model.kind_of[2 * model.sizes <= largest_needed].tolist()))
+    return bool(model.has_spares or model.most[small_kinds].sum() > _FEW_FILLERS)
 
 
 @kernel
@@ -163,8 +170,10 @@ def _score(
     groups = scoring.groups
     steps.slice_up(scratch, trays, block, groups.bits_read)
     steps.fit(scratch, groups, 0, len(groups.members) // groups.width)
-    mark_count = steps.mark_scarcest(scratch, tables, scoring)
-    steps.deal(scratch, trays, block, mark_count, first_tray)
+    steps.find_first_marks(scratch, steps.mark_scarcest(scratch, tables, scoring))
+    steps.deal(
+        scratch, trays, block if tables.trails else steps.without_dead(scratch, trays, block), first_tray
+    )
 
 
 @inlined
@@ -177,15 +186,15 @@ def _branch(
     steps.slice_up(scratch, trays, block, tables.listed.bits_read)
     steps.fit(scratch, tables.listed, first, placement_count)
     crowded = splat_wide(0)
-    if stage % STAGES == ROUGH:
+    if stage % STAGES == ROUGH and block.level < rules.levels_scored_again:
         crowded = steps.crowded_states(scratch, placement_count, rules.crowd)
         steps.move_to_tray(
             scratch, trays, block, crowded, (STAGES * block.level + EXACT) * rules.trays_per_stage
         )
-    children = steps.list_children(scratch, placement_count, crowded)
+    children = list_children(scratch, placement_count, crowded)
     is_small = _free_items(tables, trays, block.position) <= rules.most_items_for_rough
     next_stage = STAGES * (block.level + 1) + (ROUGH if is_small else EXACT)
-    steps.make_children(scratch, tables, trays, block, first, children, next_stage * rules.trays_per_stage)
+    make_children(scratch, tables, trays, block, first, children, next_stage * rules.trays_per_stage)
     return children
 
 

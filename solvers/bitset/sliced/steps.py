@@ -5,18 +5,24 @@ from typing import NamedTuple
 import numpy as np
 
 from packsat.native.compiling import inlined
-from packsat.native.lanes import Wide, load_wide, lowest_bits, nonzero_wide_lanes, splat_wide, store_wide
+from packsat.native.lanes import (
+    Wide,
+    append_where,
+    load_wide,
+    lowest_bits,
+    nonzero_wide_lanes,
+    splat_wide,
+    store_wide,
+)
 from packsat.native.words import (
     Words,
     aligned,
     copy_two,
-    count_ones,
     lowest_bit,
     peek,
     peek_short,
     peek_singly,
     poke,
-    poke_short,
     prefetch,
 )
 from packsat.solvers.bitset.sliced.slices import (
@@ -45,8 +51,6 @@ from packsat.solvers.bitset.sliced.trays import Trays, next_position
 _FITTED_AT_ONCE = 4
 _SHORTS_PER_WORD = 4
 _WORDS_AHEAD = 16  # of a write, to prefetch: the processor cannot foresee so many streams of writes
-# Loops over set bits take this many at a time, present or not, since their ends cannot be predicted.
-_WORDS_AT_ONCE, _CHILDREN_AT_ONCE = 8, 2
 
 
 class Block(NamedTuple):
@@ -64,7 +68,8 @@ class Scratch(NamedTuple):
     marks: Words  # a slice for each mark; a state's first mark says where it goes
     turned: Words  # a word for each state
     positions: Words  # another word for each state
-    nonzero: Words  # positions of words in `fitting`
+    lanes: Words  # the numbers 0 to 7
+    first_children: Words  # for each word in `fitting`, the child that its lowest bit stands for
     children: Words  # each is `STATES` times a placement's place in its item's list, plus the parent
 
 
@@ -75,13 +80,14 @@ def scratch_for(tables: Tables, longest_list: int) -> Scratch:
     free[:] = marks[:] = 0
     return Scratch(
         free=free,
-        fitting=aligned(SLICE * max(groups, longest_list)),
+        fitting=aligned(SLICE * (max(groups, longest_list) + 1)),
         in_a_row=SLICE * np.arange(longest_list),
         marks=marks,
         turned=aligned(STATES),
         positions=aligned(STATES),
-        nonzero=aligned(SLICE * longest_list + _WORDS_AT_ONCE),
-        children=aligned(STATES * longest_list + _CHILDREN_AT_ONCE),
+        lanes=np.arange(SLICE),
+        first_children=aligned(SLICE * (longest_list + 1)),
+        children=aligned(STATES * longest_list + SLICE),
     )
 
 
@@ -134,21 +140,44 @@ def mark_scarcest(scratch: Scratch, tables: Tables, scoring: Scoring) -> int:
                 dead |= marked & is_zero(score)
         if item < tables.branching_items:
             store_wide(scratch.marks, SLICE * (FIRST_ITEM + item), marked)
-    store_wide(scratch.marks, SLICE * DEAD, dead | is_zero(lowest))
+    store_wide(scratch.marks, SLICE * DEAD, dead | ~is_at_least(lowest, constant(scoring.least)))
     store_wide(scratch.marks, SLICE * FILLED, ~branching)
     return FIRST_ITEM + min(scored, tables.branching_items)
 
 
 @inlined
-def deal(scratch: Scratch, trays: Trays, block: Block, mark_count: int, first_tray: int) -> None:
-    """Puts each state into the tray of its first mark."""
-    positions = scratch.positions  # each state's first mark, and then its place in that tray
+def find_first_marks(scratch: Scratch, mark_count: int) -> None:
+    """Fills `positions` with each state's first mark."""
     for word in range((mark_count - 1) // 64, -1, -1):
         transpose(scratch.marks, word * STATES, scratch.turned, 0, 64)
         for at in range(0, STATES, SLICE):
             first = lowest_bits(load_wide(scratch.turned, at))
             has_none = splat_wide(0) - (first >> splat_wide(6))
-            store_wide(positions, at, first + (load_wide(positions, at) & has_none))
+            store_wide(scratch.positions, at, first + (load_wide(scratch.positions, at) & has_none))
+
+
+@inlined
+def without_dead(scratch: Scratch, trays: Trays, block: Block) -> Block:
+    """Returns the block with its live states, and their marks, moved together. It must have no trails."""
+    marks, dead, size = scratch.positions, splat_wide(DEAD), 0
+    for state in range(block.size, block.size + -block.size % SLICE):
+        poke(marks, state, DEAD)
+    for start in range(block.position + STATES, block.position + block.item_words * STATES, STATES):
+        end = start
+        for at in range(0, block.size, SLICE):
+            words = load_wide(trays.words, start + at)
+            end = append_where(trays.words, end, words, load_wide(marks, at) ^ dead)
+    for at in range(0, block.size, SLICE):  # the marks move last, with the first word
+        mark, words = load_wide(marks, at), load_wide(trays.words, block.position + at)
+        append_where(trays.words, block.position + size, words, mark ^ dead)
+        size = append_where(marks, size, mark, mark ^ dead)
+    return Block(block.position, size, block.level, block.item_words, 0)
+
+
+@inlined
+def deal(scratch: Scratch, trays: Trays, block: Block, first_tray: int) -> None:
+    """Puts each state into the tray of its first mark."""
+    positions = scratch.positions  # each state's first mark, and then its place in that tray
     for state in range(block.size):
         tray = first_tray + peek(positions, state)
         position = next_position(trays, tray)
@@ -160,22 +189,22 @@ def deal(scratch: Scratch, trays: Trays, block: Block, mark_count: int, first_tr
             _copy(trays, block.position + state + offset, peek_singly(positions, state) + offset)
     for trail in range(block.trails):
         for state in range(block.size):
-            target = _trail_at(block, peek_singly(positions, state), trail)
+            target = trail_at(block, peek_singly(positions, state), trail)
             prefetch(trays.words, target + _WORDS_AHEAD)
-            copy_two(trays.words, _trail_at(block, block.position, trail) + TRAIL_WORDS * state, target)
+            copy_two(trays.words, trail_at(block, block.position, trail) + TRAIL_WORDS * state, target)
 
 
 @inlined
-def _trail_at(block: Block, state: int, trail: int) -> int:
+def trail_at(block: Block, state: int, trail: int) -> int:
     """Returns the position of one of a state's trails. The state need not be in this block."""
     start, number = state & -STATES, state & STATES - 1
     return start + block.item_words * STATES + TRAIL_WORDS * (trail * STATES + number)
 
 
 @inlined
-def _step_at(block: Block, state: int, step: int) -> int:
+def step_at(block: Block, state: int, step: int) -> int:
     """Returns the position in `Trays.shorts` of the placement that a state laid on level `step`."""
-    return _trail_at(block, state, step // PER_TRAIL) * _SHORTS_PER_WORD + step % PER_TRAIL
+    return trail_at(block, state, step // PER_TRAIL) * _SHORTS_PER_WORD + step % PER_TRAIL
 
 
 @inlined
@@ -201,79 +230,8 @@ def move_to_tray(scratch: Scratch, trays: Trays, block: Block, states: Wide, tra
             for offset in range(0, block.item_words * STATES, STATES):
                 poke(trays.words, position + offset, peek_singly(trays.words, state + offset))
             for trail in range(block.trails):
-                copy_two(trays.words, _trail_at(block, state, trail), _trail_at(block, position, trail))
+                copy_two(trays.words, trail_at(block, state, trail), trail_at(block, position, trail))
             bits &= bits - 1
-
-
-@inlined
-def list_children(scratch: Scratch, placement_count: int, left_out: Wide) -> int:
-    """Fills `children` from the set bits of `fitting`, and returns their number."""
-    waiting, count = _list_nonzero_words(scratch, placement_count, left_out), 0
-    while waiting:
-        kept = 0
-        for at in range(waiting):
-            word = peek(scratch.nonzero, at)
-            bits = peek(scratch.fitting, word)
-            placement, lane, taken = word // SLICE, word % SLICE, min(count_ones(bits), _CHILDREN_AT_ONCE)
-            for ahead in range(_CHILDREN_AT_ONCE):
-                poke(scratch.children, count + ahead, STATES * placement + lane + SLICE * lowest_bit(bits))
-                bits &= bits - 1
-            count += taken
-            poke(scratch.fitting, word, bits)
-            poke(scratch.nonzero, kept, word)
-            kept += bits != 0  # a word with bits left waits for the next round
-        waiting = kept
-    return count
-
-
-@inlined
-def _list_nonzero_words(scratch: Scratch, placement_count: int, left_out: Wide) -> int:
-    """Clears `left_out` from `fitting`, lists its words that are not zero, and returns their number."""
-    count = 0
-    for start in range(0, SLICE * placement_count, 64):
-        nonzero = 0
-        for at in range(0, 64, SLICE):
-            states = load_wide(scratch.fitting, start + at) & ~left_out
-            store_wide(scratch.fitting, start + at, states)
-            nonzero |= nonzero_wide_lanes(states) << at
-        end = count + count_ones(nonzero)
-        while nonzero:
-            for ahead in range(_WORDS_AT_ONCE):
-                poke(scratch.nonzero, count + ahead, start + lowest_bit(nonzero))
-                nonzero &= nonzero - 1
-            count += _WORDS_AT_ONCE
-        count = end
-    return count
-
-
-@inlined
-def make_children(
-    scratch: Scratch, tables: Tables, trays: Trays, block: Block, first: int, count: int, tray: int
-) -> None:
-    """Appends the listed children to the tray. Their item's list starts at `first`."""
-    children, done = scratch.children, 0
-    while done < count:
-        position = next_position(trays, tray)
-        end = min(count, done + STATES - position % STATES)
-        for word in range(tables.item_words):
-            parents, target = block.position + word * STATES, position + word * STATES - done
-            patterns = word * len(tables.exact.lists) + first
-            for at in range(done, end):
-                child = peek_singly(children, at)
-                entry, parent = child // STATES, child % STATES
-                state = peek(trays.words, parents + parent) - peek(tables.patterns, patterns + entry)
-                poke(trays.words, target + at, state)
-        for trail in range(block.trails):
-            parents, target = _trail_at(block, block.position, trail), _trail_at(block, position, trail)
-            for at in range(done, end):
-                parent = peek_singly(children, at) % STATES
-                copy_two(trays.words, parents + TRAIL_WORDS * parent, target + TRAIL_WORDS * (at - done))
-        target = _step_at(block, position, block.level)
-        for at in range(done, end if tables.trails else done):
-            placement = peek(tables.exact.lists, first + peek_singly(children, at) // STATES) // SLICE
-            poke_short(trays.shorts, target + PER_TRAIL * (at - done), placement)
-        poke(trays.ends, tray, position + end - done)
-        done = end
 
 
 @inlined
@@ -285,6 +243,6 @@ def collect(tables: Tables, trays: Trays, block: Block, rows: Words, row_size: i
             lacking |= peek_singly(trays.words, state + word * STATES) & peek(tables.needed, word)
         if not lacking:
             for step in range(block.level if len(rows) else 0):
-                poke(rows, found * row_size + step, peek_short(trays.shorts, _step_at(block, state, step)))
+                poke(rows, found * row_size + step, peek_short(trays.shorts, step_at(block, state, step)))
             found += 1
     return found

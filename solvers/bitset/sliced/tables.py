@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from packsat.encoders.cover.model import CoverModel, Flags, Ints, starts_of
 from packsat.native.compiling import kernel
-from packsat.native.words import Shorts, Words, count_shared, peek, poke
+from packsat.native.words import Shorts, Words, peek, peek_short, peek_singly, poke, poke_short
+from packsat.solvers.bitset.sliced.neighbours import Neighbours
 from packsat.solvers.bitset.sliced.slices import SLICE, SUMMED_AT_ONCE
 
 PER_TRAIL, TRAIL_WORDS = 8, 2  # a trail has eight placements, of 16 bits each
@@ -36,6 +37,7 @@ class Scoring(NamedTuple):
     groups: Groups  # the last few fit no state, and pad the lists
     starts: Words  # item i has the list `lists[starts[i]:starts[i + 1]]`
     lists: Words  # the numbers of groups, as positions of slices
+    least: int = 1  # a state is dead if a free item has a lower score
 
 
 class Tables(NamedTuple):
@@ -73,19 +75,20 @@ def tables_of(model: CoverModel, order: Ints, keep: bool) -> Tables:
     tables = Tables(
         counters.words,
         trails,
-        np.pad(counters.as_words(counters.root), (0, TRAIL_WORDS * trails)),
+        np.append(counters.as_words(counters.root), np.zeros(TRAIL_WORDS * trails, np.int64)),
         item_slices,
         model.cell_count + int(is_single.sum()),
         Scoring(placements, starts, np.full(entries, SLICE * model.placement_count)),
-        _rough_scoring(model, counters),
+        _rough_scoring(model, counters, keep),
         Groups(width, np.full(entries * width, placements.members[-1]), placements.bits_read),
         np.zeros(counters.words * entries, np.int64),
         counters.as_words(sum(1 << bit for bit in counters.needed_bit[kinds].tolist())),
     )
     ends = np.full(64 * counters.words, -1)
     ends[item_slices // SLICE] = starts[:-1]
+    placed = order, model.starts, model.cells, model.kind_of
     _fill_lists(
-        tables, order, model.starts, model.cells, model.kind_of, counters.needed_bit, counters.steps, ends
+        tables, *placed, counters.needed_bit, counters.steps, ends, np.empty(counters.words, np.int64)
     )
     return tables
 
@@ -100,29 +103,36 @@ def _fill_lists(
     needed_bit: Words,
     steps: Words,
     ends: Words,
+    pattern: Words,
 ) -> None:
-    """Enters each placement in the lists of its items. `ends` says where each bit's list goes on, or -1."""
+    """Enters each placement in the lists of its items.
+
+    `ends` says where each bit's list goes on, or has -1. `pattern` is room for one placement's.
+    """
     members, width = tables.exact.groups.members, tables.exact.groups.width
+    listed, entries = tables.listed, len(tables.exact.lists)
     for placement in order:
         first, end, kind = starts[placement], starts[placement + 1], kind_of[placement]
+        for word in range(tables.item_words):
+            poke(pattern, word, peek(steps, kind * tables.item_words + word))
+        for cell in cells[first:end]:
+            poke(pattern, cell >> 6, peek(pattern, cell >> 6) | 1 << (cell & 63))
+        last = peek_short(members, placement * width + width - 1)
         for place in range(first, end + 1):
             bit = cells[place] if place < end else needed_bit[kind]
-            if bit < 0 or ends[bit] < 0:
+            entry = peek(ends, bit) if bit >= 0 else -1
+            if entry < 0:
                 continue
-            entry = ends[bit]
-            ends[bit] += 1
-            tables.exact.lists[entry] = SLICE * placement
+            poke(ends, bit, entry + 1)
+            poke(tables.exact.lists, entry, SLICE * placement)
             # A state that branches on an item has that item free, so the last member can take its place.
-            for at in range(tables.listed.width):
-                member = members[placement * width + at]
-                last = members[placement * width + width - 1]
-                tables.listed.members[entry * tables.listed.width + at] = (
-                    last if member == SLICE * bit else member
+            for at in range(listed.width):
+                member = peek_short(members, placement * width + at)
+                poke_short(
+                    listed.members, entry * listed.width + at, last if member == SLICE * bit else member
                 )
             for word in range(tables.item_words):
-                tables.patterns[word * len(tables.exact.lists) + entry] = steps[kind, word]
-            for cell in cells[first:end]:
-                tables.patterns[cell // 64 * len(tables.exact.lists) + entry] |= 1 << cell % 64
+                poke(tables.patterns, word * entries + entry, peek_singly(pattern, word))
 
 
 class _Counters:
@@ -147,7 +157,7 @@ class _Counters:
                 step, self.needed_bit[kind] = self._add(least, min(most, model.depth))
                 steps[kind] += step
         self.words = -(-self.bit_count // 64)
-        self.steps = self.as_words(*steps).reshape(model.kind_count, self.words)
+        self.steps = self.as_words(*steps)
 
     def _add(self, start: int, most_steps: int) -> tuple[int, int]:
         """Adds a counter whose top bit clears after `start` steps. Returns a step, and that bit's place."""
@@ -165,30 +175,42 @@ class _Counters:
 
 def _members(model: CoverModel, counters: _Counters) -> Words:
     """Returns a row for each placement, of the bits that it needs free: its cells, and its kind's."""
-    places = np.minimum(np.arange(model.sizes.max(initial=1)), model.sizes[:, None] - 1)
-    cells = model.cells[model.starts[:-1, None] + places]
-    tops = counters.left_bit[model.kind_of]
+    places = np.arange(model.sizes.max(initial=1))[:, None] + model.starts[:-1]
+    cells = model.cells.take(np.minimum(places, model.starts[1:] - 1)).T
+    tops = counters.left_bit.take(model.kind_of)
     if (tops < 0).all():
         return cells.astype(np.int64)
     return np.column_stack([cells, np.where(tops >= 0, tops, cells[:, 0])])
 
 
-def _rough_scoring(model: CoverModel, counters: _Counters) -> Scoring:
+def _rough_scoring(model: CoverModel, counters: _Counters, keep: bool) -> Scoring:
     """Returns a scoring by the pairs of cells around each cell, and by its placements of one cell.
 
-    Each placement on the cell contains one of these. So if none fits, the state is dead.
+    Each placement on the cell contains one of these. So if none fits, the state is dead. If just one pair
+    fits, it is a pocket of two cells, which most puzzles cannot fill either.
     """
-    near = neighbours(model)
-    first, second = np.nonzero(np.triu(near))
-    small = np.flatnonzero(model.sizes == 1)
-    cells, tops = model.cells[model.starts[small]], counters.left_bit[model.kind_of[small]]
-    members = np.column_stack([np.append(first, cells), np.append(second, np.where(tops >= 0, tops, cells))])
-    is_listed = np.hstack([near[:, first] | near[:, second], np.arange(model.cell_count)[:, None] == cells])
-    (owners, groups), lengths = np.nonzero(is_listed), is_listed.sum(axis=1)
-    starts = _padded_starts(lengths)
-    lists = np.full(starts[-1], len(members))
-    lists[np.arange(len(groups)) + (starts - starts_of(lengths))[owners]] = groups
-    return Scoring(_groups(members, counters), starts, SLICE * lists)
+    neighbours, small = Neighbours(model), (model.sizes == 1).nonzero()[0]
+    members = neighbours.pairs
+    is_listed = neighbours.near[members[:, 0]] | neighbours.near[members[:, 1]]  # a row for each group
+    if len(small):
+        cells, tops = model.cells[model.starts[small]], counters.left_bit[model.kind_of[small]]
+        members = np.vstack([members, np.column_stack([cells, np.where(tops >= 0, tops, cells)])])
+        is_listed = np.vstack([is_listed, cells[:, None] == np.arange(model.cell_count)])
+    starts = _padded_starts(is_listed.sum(axis=0))
+    lists = np.full(starts[-1], SLICE * len(members))
+    _fill_rough_lists(is_listed, starts, lists)
+    least = 1 if keep or len(small) or neighbours.has_lone_pair() else 2
+    return Scoring(_groups(members, counters), starts, lists, least)
+
+
+@kernel
+def _fill_rough_lists(is_listed: Flags, starts: Words, lists: Words) -> None:
+    for cell in range(len(starts) - 1):
+        end = starts[cell]
+        for group in range(len(is_listed)):
+            if is_listed[group, cell]:
+                lists[end] = SLICE * group
+                end += 1
 
 
 def _groups(members: Words, counters: _Counters) -> Groups:
@@ -201,38 +223,3 @@ def _groups(members: Words, counters: _Counters) -> Groups:
 
 def _padded_starts(lengths: NDArray[np.integer]) -> Words:
     return starts_of(-(-lengths // SUMMED_AT_ONCE) * SUMMED_AT_ONCE).astype(np.int64)
-
-
-def neighbours(model: CoverModel) -> Flags:
-    """Returns a matrix of which cells touch, inferred from the placements, as the model has no geometry.
-
-    Each placement on a cell covers one of that cell's neighbours, or no other cell at all. For connected
-    pieces these are the true neighbours, or nearly, on any grid.
-    """
-    cell_count = model.cell_count
-    covers = np.zeros((cell_count, (model.placement_count // 64 + 1) * 64), np.bool_)
-    covers[model.cells, model.owners] = True
-    columns = np.packbits(covers, axis=1).view(np.int64)
-    near = np.zeros((cell_count, cell_count), np.int64)
-    _pick_greedily(columns.ravel(), cell_count, np.empty(columns.shape[1], np.int64), near.ravel())
-    return np.asarray((near | near.T) > 0)
-
-
-@kernel
-def _pick_greedily(columns: Words, cell_count: int, left: Words, near: Words) -> None:
-    """Fills `near`: each cell repeatedly picks the cell that most of its remaining placements cover."""
-    words = len(left)
-    for cell in range(cell_count):
-        for word in range(words):
-            poke(left, word, peek(columns, cell * words + word))
-        while True:
-            best, most = 0, 0
-            for other in range(cell_count):
-                shared = count_shared(left, columns[other * words : (other + 1) * words])
-                if shared > most and other != cell:
-                    best, most = other, shared
-            if not most:
-                break
-            poke(near, cell * cell_count + best, 1)
-            for word in range(words):
-                poke(left, word, peek(left, word) & ~peek(columns, best * words + word))

@@ -13,7 +13,8 @@ from packsat.native.compiling import inlined
 from packsat.native.words import Shorts, Words, aligned, peek, peek_singly, poke
 from packsat.solvers.bitset.sliced.slices import STATES
 
-_FULL, _SPARE, _TAKEN = range(3)  # in `Trays.counts`: the heights of the two stacks, and the blocks so far
+# In `Trays.counts`: the heights of the two stacks, the blocks so far, and a tray before which all are empty.
+_FULL, _SPARE, _TAKEN, _EARLIEST = range(4)
 _TURNS_PER_LATEST = 128
 _EXTRA_BLOCKS = 1000  # most searches never need more; memory that is not written to costs nothing
 
@@ -35,7 +36,7 @@ def trays_with(root: Words, tray: int, tray_count: int, memory: Words) -> Trays:
     words = memory if len(memory) >= block_size else aligned(block_size)
     ends = np.zeros(tray_count, np.int64)
     words[:block_size:STATES], ends[tray] = root, 1
-    first = Trays(words, words.view(np.uint16), ends, *(np.zeros(size, np.int64) for size in (2, 1, 3)))
+    first = Trays(words, words.view(np.uint16), ends, *(np.zeros(size, np.int64) for size in (2, 1, 4)))
     return _in_memory(first, words, block_size)
 
 
@@ -94,12 +95,13 @@ def take_block(trays: Trays) -> tuple[int, int, int]:
     taken, height = peek(trays.counts, _TAKEN) + 1, peek(trays.counts, _FULL)
     poke(trays.counts, _TAKEN, taken)
     takes_latest = taken % _TURNS_PER_LATEST == 0
-    tray_count = len(trays.ends)
-    for step in range(tray_count if takes_latest or not height else 0):
-        tray = tray_count - 1 - step if takes_latest else step
+    tray_count, earliest = len(trays.ends), peek(trays.counts, _EARLIEST)
+    for step in range(tray_count - earliest if takes_latest or not height else 0):
+        tray = tray_count - 1 - step if takes_latest else earliest + step
         end = peek_singly(trays.ends, tray)
         if end:
             poke(trays.ends, tray, 0)
+            poke(trays.counts, _EARLIEST, earliest if takes_latest else tray)
             block = end - 1 & -STATES
             return block, tray, end - block
     if not height:
