@@ -182,12 +182,17 @@ class UnitCells:
             some = steps[:: shape.volume // _CELLS_TRIED_FIRST, None]
             firsts = firsts[numbering.numbers_of(some + numbering.keys[firsts]).min(axis=0) >= 0]
         cells = numbering.numbers_of(steps[:, None] + numbering.keys[firsts])  # a column for each position
-        fits = cells.min(axis=0) >= 0
+        fits = (cells.min(axis=0) >= 0) & self._colours_fit(shape, order, cells)
+        origins = numbering.points[firsts[fits]] + (self._origin - points[0])
+        return Positions(origins, np.full(len(origins), shape.volume, np.int32), cells.T[fits].ravel())
+
+    def _colours_fit(self, shape: Shape, order: NDArray[np.intp], cells: Ints) -> Flags:
+        """Returns a flag for each column of `cells`, whose rows are the shape's cells in this order."""
+        fits = np.ones(cells.shape[1], np.bool_)
         for colour in set(shape.colours) - {""} if self._board.colours else ():
             is_coloured = np.array([each == colour for each in shape.colours])[order]
             fits &= self._cells_accepting(colour).take(cells[is_coloured]).all(axis=0)
-        origins = numbering.points[firsts[fits]] + (self._origin - points[0])
-        return Positions(origins, np.full(len(origins), shape.volume, np.int32), cells.T[fits].ravel())
+        return fits
 
     def _within_box(self, shape: Shape) -> NDArray[np.intp]:
         """Returns the cells to which the shape's first can be translated without leaving the bounding box."""

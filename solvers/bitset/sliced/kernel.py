@@ -171,9 +171,8 @@ def _score(
     steps.slice_up(scratch, trays, block, groups.bits_read)
     steps.fit(scratch, groups, 0, len(groups.members) // groups.width)
     steps.find_first_marks(scratch, steps.mark_scarcest(scratch, tables, scoring))
-    steps.deal(
-        scratch, trays, block if tables.trails else steps.without_dead(scratch, trays, block), first_tray
-    )
+    dealt = block if tables.trails else steps.without_dead(scratch, trays, block)
+    steps.deal(scratch, trays, dealt, first_tray)
 
 
 @inlined

@@ -11,7 +11,7 @@ class Neighbours:
     """Each placement on a cell covers one of that cell's neighbours, or no other cell at all.
 
     For connected pieces these are the true neighbours, or nearly, on any grid. `near` is their matrix,
-    and `pairs` has a row for each two.
+    and `pairs` has a row for each pair of them.
     """
 
     def __init__(self, model: CoverModel) -> None:

@@ -205,6 +205,7 @@ def _rough_scoring(model: CoverModel, counters: _Counters, keep: bool) -> Scorin
 
 @kernel
 def _fill_rough_lists(is_listed: Flags, starts: Words, lists: Words) -> None:
+    """Enters each group in the lists of the cells for which `is_listed[group, cell]` is set."""
     for cell in range(len(starts) - 1):
         end = starts[cell]
         for group in range(len(is_listed)):
