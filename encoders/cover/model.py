@@ -19,7 +19,6 @@ from numpy.typing import NDArray
 
 from packsat.encoders.cover.literals import Constraint
 from packsat.encoders.cover.side_constraints import SideConstraints
-from packsat.models.budget import NO_LIMIT, Budget
 
 Ints = NDArray[np.int32]
 Flags = NDArray[np.bool_]
@@ -132,12 +131,9 @@ class CoverModel:
     @cached_property
     def by_item(self) -> list[Ints]:
         """The placements of each cell, and then of each kind."""
-        return self.grouped_by_item(NO_LIMIT)
-
-    def grouped_by_item(self, budget: Budget) -> list[Ints]:
         placements = np.arange(self.placement_count, dtype=np.int32)
-        kinds = _grouped(self.kind_of, placements, self.kind_count, budget)
-        return _grouped(self.cells, self.owners, self.cell_count, budget) + kinds
+        kinds = _grouped(self.kind_of, placements, self.kind_count)
+        return _grouped(self.cells, self.owners, self.cell_count) + kinds
 
     def cells_of(self, placement: int) -> Ints:
         return self.cells[self.starts[placement] : self.starts[placement + 1]]
@@ -151,7 +147,7 @@ class CoverModel:
 
     def only(self, placements: Ints) -> "CoverModel":
         """Returns the model with just these placements: its placement p is the old `placements[p]`."""
-        if np.array_equal(placements, np.arange(self.placement_count)):
+        if len(placements) == self.placement_count and (placements == np.arange(len(placements))).all():
             return self
         return self._part(placements, self._rules_on(placements, chosen=()))
 
@@ -167,7 +163,7 @@ class CoverModel:
         return replace(
             rest,
             cell_count=self.cell_count - len(laid.cells),
-            cells=(np.cumsum(is_free, dtype=np.int32) - 1)[rest.cells],
+            cells=(is_free.cumsum(dtype=np.int32) - 1).take(rest.cells),
             least=np.maximum(self.least - used, 0),
             most=np.where(self.most == UNLIMITED, self.most, self.most - used),
         )
@@ -182,16 +178,17 @@ class CoverModel:
         laid = self._part(np.array(chosen, np.int32))
         covered = np.zeros(self.cell_count, np.bool_)
         covered[laid.cells] = True
-        live = (self.most > np.bincount(laid.kind_of, minlength=self.kind_count))[self.kind_of]
-        live[self.owners[covered[self.cells]]] = False
+        live = (self.most > np.bincount(laid.kind_of, minlength=self.kind_count)).take(self.kind_of)
+        live.put(self.owners.compress(covered.take(self.cells)), False)
         live[list(banned)] = False
         kept = np.flatnonzero(live).astype(np.int32)
         return self.after(chosen, kept), kept
 
     def _part(self, placements: Ints, rules: SideConstraints | None = None) -> "CoverModel":
         assert self.exclusions is None, "the clauses of a look ahead would be lost"
-        starts = starts_of(self.sizes[placements])
-        shifts = np.repeat(self.starts[placements] - starts[:-1], self.sizes[placements])
+        sizes = self.sizes.take(placements)
+        starts = starts_of(sizes)
+        shifts = (self.starts.take(placements) - starts[:-1]).repeat(sizes)
         cells, kind_of = self.cells[shifts + np.arange(len(shifts), dtype=np.int32)], self.kind_of[placements]
         return CoverModel(self.cell_count, starts, cells, kind_of, self.least, self.most, rules=rules)
 
@@ -211,13 +208,13 @@ def starts_of(sizes: NDArray[np.integer]) -> Ints:
     return starts
 
 
-def _grouped(groups: Ints, members: Ints, group_count: int, budget: Budget) -> list[Ints]:
-    """Returns the members of each group, in order. It sorts in parts, so as to heed the time limit."""
+def _grouped(groups: Ints, members: Ints, group_count: int) -> list[Ints]:
+    """Returns the members of each group, in order. It sorts in parts, which takes less memory."""
     parts = [slice(start, start + _SORTED_AT_ONCE) for start in range(0, len(groups), _SORTED_AT_ONCE)]
-    counts = [np.bincount(groups[part], minlength=group_count) for part in budget.each(parts)]
+    counts = [np.bincount(groups[part], minlength=group_count) for part in parts]
     bounds = starts_of(sum(counts, np.zeros(group_count, np.intp)))
     ordered, filled = np.empty_like(members), bounds[:-1]
-    for part, sizes in budget.each(zip(parts, counts, strict=True)):
+    for part, sizes in zip(parts, counts, strict=True):
         shifts = np.repeat(filled - starts_of(sizes)[:-1], sizes)
         ordered[shifts + np.arange(len(shifts))] = members[part][np.argsort(groups[part], kind="stable")]
         filled = filled + sizes

@@ -134,7 +134,7 @@ def comments_on(joined: Joined, header: Sequence[str], shuffle: Shuffle | None =
     count, meanings = joined.model.placement_count, _meanings(joined, shuffle)
     yield from header
     if shuffle is not None and shuffle.seed is not None:
-        yield f"The variables are shuffled by the seed {shuffle.seed}. To draw or check an answer, give it again."
+        yield f"It is shuffled by the seed {shuffle.seed}. To draw or check an answer, give that again."
         meanings = iter(sorted(meanings))
     yield f"The first {count} variables are the placements, and any others are helpers. Count models on the"
     yield 'projection set only. Each "var" is true if that piece lies there; a null piece is an empty cell.'

@@ -58,7 +58,7 @@ class Design:
 class DesignProgress(Progress):
     """`share` is of the time limit. `found` counts the designs so far, of which the last is the `best`."""
 
-    best: Design
+    best: Design = field(kw_only=True)
 
 
 class Designer:
@@ -129,7 +129,7 @@ class Designer:
             self._update_due = used + TUNING.seconds_between_updates
             best = self._design(False, "the search goes on")
             self._progress(
-                DesignProgress(used / (used + left), self._found, used, None if left == inf else left, best)
+                DesignProgress(used / (used + left), self._found, used, None if left == inf else left, best=best)
             )
 
 
