@@ -63,6 +63,8 @@ def open_text(source: File | bytes, may_trickle: bool = False) -> Iterator[Itera
 
 def _blocks_of(file: IO[bytes], name: str, trickles: bool) -> Iterator[str]:
     """Yields the tidy text. Lines of plain ASCII are the same in most encodings, so they need not wait."""
+    import chardet  # slow to start, and the catalogue does not need it
+
     first, number = b"", 1
     while trickles and _PLAIN_LINE.fullmatch(first := file.readline(_BLOCK)):
         _refuse_documents(first)
@@ -72,20 +74,12 @@ def _blocks_of(file: IO[bytes], name: str, trickles: bool) -> Iterator[str]:
     if data.head.startswith(_GZIP_MARK):
         data = _Previewed(b"", gzip.GzipFile(fileobj=io.BufferedReader(data)))
     _refuse_documents(data.head)
-    encoding = _encoding_of(data.head)
-    text = io.TextIOWrapper(io.BufferedReader(data), encoding, errors="replace")
-    yield from _with_notice(_tidy_blocks(text, number), encoding, name)
-
-
-def _encoding_of(head: bytes) -> str:
-    if head.isascii() and b"\0" not in head:  # in UTF-16 and UTF-32, plain letters come with zero bytes
-        return "utf-8"
-    import chardet  # slow to start
-
     # Doubled, because chardet needs five characters to see UTF-16, and takes a last 'é' for cut-off UTF-8.
     # Binary data has no encoding. It is decoded all the same, so that `tidy` names the line.
-    found = chardet.detect(head * 2, max_bytes=_HEAD_BYTES, include_encodings=_ENCODINGS)
-    return (found["encoding"] or "Windows-1252").replace("ascii", "utf-8")
+    found = chardet.detect(data.head * 2, max_bytes=_HEAD_BYTES, include_encodings=_ENCODINGS)
+    encoding = (found["encoding"] or "Windows-1252").replace("ascii", "utf-8")
+    text = io.TextIOWrapper(io.BufferedReader(data), encoding, errors="replace")
+    yield from _with_notice(_tidy_blocks(text, number), encoding, name)
 
 
 def name_of(source: File | bytes) -> str:

@@ -199,7 +199,9 @@ class Tree:
         return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
 
 
-def _after_forced_gap(node: Node, live: int, cell: int, used: tuple[int, ...], chosen: tuple[int, ...]) -> Node:
+def _after_forced_gap(
+    node: Node, live: int, cell: int, used: tuple[int, ...], chosen: tuple[int, ...]
+) -> Node:
     """Returns the child in which a cell has got its only placement, which touches no other item.
 
     Most levels of a burr's tree are such gaps. All other items keep their counts, so none is counted again.

@@ -129,7 +129,9 @@ class Designer:
             self._update_due = used + TUNING.seconds_between_updates
             best = self._design(False, "the search goes on")
             self._progress(
-                DesignProgress(used / (used + left), self._found, used, None if left == inf else left, best=best)
+                DesignProgress(
+                    used / (used + left), self._found, used, None if left == inf else left, best=best
+                )
             )
 
 

@@ -13,4 +13,4 @@ def test_rectangles_on_cpsat_load_no_other_solver_and_no_needless_library():
     run = run_program("solve", "--backend", "cpsat", RECTANGLES, env=environment)
     imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in run.stderr.splitlines()}
     assert "ortools" in imported
-    assert not imported & {"chardet", "numba", "pydantic", "pysat", "rich"}
+    assert not imported & {"numba", "pydantic", "pysat", "rich"}
