@@ -21,7 +21,7 @@ from packsat.models.puzzle import Puzzle
 from packsat.models.words import listed
 
 _BOARD_HEIGHT, _SOLUTION_HEIGHT = 200, 130  # at most, in a panel of half the page's width
-_LEGIBLE_SCALE = 20  # a panel is made wider if its cells would be smaller
+_LEGIBLE_SCALE = 19  # a panel is made wider if its cells would be smaller
 _PIECE_ROOM, _LARGEST_PIECE_SCALE = 62, 14  # for the pictures of the pieces that are left
 _PALE = 232  # the brightness, out of 255, of a solution's given pieces
 
@@ -95,7 +95,8 @@ def _views(scene: Scene, packing: Packing, height: float, most_columns: int) -> 
     for columns in range(most_columns, 0, -1):
         width = (pages.WIDTH - (columns - 1) * pages.GAP) / columns
         room = height * (2 if columns == 1 else 1)
-        scale = min(scale_for(across, width, lattice), scale_for(down, room, lattice))
+        # A board stops short of its panel's edge, or it would seem to run on into the next.
+        scale = min(scale_for(across, 0.94 * width, lattice), scale_for(down, room, lattice))
         if not board.flat:
             scale = plan_scale(scene, layer_runs(scene), width, room, board.shape)
         if scale >= _LEGIBLE_SCALE:
