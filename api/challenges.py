@@ -6,10 +6,10 @@ from packsat.arguments import checked
 from packsat.formats.loading import Source
 from packsat.models import limits
 from packsat.models.budget import Budget
-from packsat.models.errors import InputError
+from packsat.models.errors import InputError, interrupt_with
 from packsat.models.progress import ProgressCallback
 from packsat.puzzles import load
-from packsat.search.cards.deck import Cards, Given, dealt
+from packsat.search.cards.deck import Cards, Given, choose_cards
 from packsat.search.context import Search
 from packsat.search.options import Options
 from packsat.search.question import Question
@@ -37,7 +37,7 @@ def cards(
     options = Options(seed=seed, threads=threads, time_limit=time_limit)
     result = cards_for(puzzle, number, given, options, progress, cancel)
     if result.was_interrupted:
-        raise KeyboardInterrupt
+        raise interrupt_with(result)
     return result
 
 
@@ -56,4 +56,6 @@ def cards_for(
     if given is not None and given != "fewest" and (given := int(given)) < 0:
         raise InputError(f"`given` must be 0 or more, not {given}")
     question = Question(load(puzzle), minds_labels=False)
-    return dealt(Search(question, options, Budget(options.time_limit, cancel)), int(number), given, progress)
+    return choose_cards(
+        Search(question, options, Budget(options.time_limit, cancel)), int(number), given, progress
+    )

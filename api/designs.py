@@ -8,9 +8,10 @@ from typing import Literal, TypedDict, Unpack
 from packsat.arguments import checked
 from packsat.formats.boards import Block
 from packsat.formats.loading import Name, board_from
+from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.budget import Budget
-from packsat.models.errors import InputError, notify, shown
+from packsat.models.errors import InputError, interrupt_with, notify, shown
 from packsat.models.shape import without_colours
 from packsat.models.words import listed
 from packsat.search.designing.brief import HIGHEST, Brief
@@ -56,15 +57,15 @@ def design(
     """
     brief = brief_of(board_from(box, board, block, grid), parts, holes, sizes, level)
     best = design_for(brief, options, progress)
-    if best.was_interrupted:  # Ctrl-C must end a program
-        interrupt = KeyboardInterrupt()
-        vars(interrupt)["best"] = best
-        raise interrupt
+    if best.was_interrupted:
+        raise interrupt_with(best)
     return best
 
 
 def brief_of(board: Board, parts: int, holes: int, sizes: Sizes | None, level: int | str | None) -> Brief:
     """Returns the request, or raises InputError if it plainly cannot be met."""
+    if level not in (None, "max"):
+        limits.require_within(int(level or 0), HIGHEST - 1, "moves as the level")
     goal = None if level is None else HIGHEST if level == "max" else int(level)
     return Brief(_bare(board), int(parts), int(holes), None if sizes is None else _bounds(sizes), goal)
 

@@ -7,7 +7,7 @@ from typing import Unpack
 from packsat.arguments import checked
 from packsat.formats.loading import Source, without_board
 from packsat.formats.toml.mappings import as_parsed
-from packsat.models.errors import InputError
+from packsat.models.errors import InputError, interrupt_with
 from packsat.models.puzzle import Puzzle
 from packsat.puzzles import load
 from packsat.questions import question_of, search_for
@@ -77,9 +77,6 @@ def loose_pieces(source: Source | None, pieces: str | os.PathLike[str] | None, s
 
 
 def _unless_interrupted(best: Optimum) -> Optimum:
-    """Returns the optimum. Ctrl-C must end a program, so that is raised again, with it as its `best`."""
     if best.was_interrupted:
-        interrupt = KeyboardInterrupt()
-        vars(interrupt)["best"] = best
-        raise interrupt
+        raise interrupt_with(best)
     return best

@@ -77,10 +77,10 @@ def _rendered_cards(
 ) -> str | bytes:
     from packsat.decoders.cards import booklet, booklet_format
 
+    if isinstance(cards, Sequence) and not cards and not isinstance(cards, str):
+        raise InputError("there is no card to render")
     if not (isinstance(cards, Sequence) and cards and all(isinstance(each, Card) for each in cards)):
-        raise InputError(
-            f"render needs a packing, a puzzle or at least one card, not this {type(cards).__name__}"
-        )
+        raise InputError(f"render needs a packing, a puzzle or cards, not {type(cards).__name__}")
     content = booklet(cards, booklet_format(format, path), colour)
     if path is not None:
         write_set(path, [content])

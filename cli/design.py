@@ -116,7 +116,7 @@ def _progress_text(progress: "DesignProgress") -> str:
 
 def _report(best: "Design", quiet: bool) -> None:
     if best.puzzle is None:
-        found = "No design was found, but one may exist."
+        found = "No design was found, but one may exist. Fewer --parts make it easier."
     else:
         least, *_, most = sorted(piece.shape.volume for piece in best.puzzle.pieces)
         sizes = f"{least} to {most} cells" if least < most else counted(most, "cell")

@@ -1,13 +1,14 @@
 """Challenge cards as text, as JSON, or as a booklet with the solutions at the back."""
 
+import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from packsat.decoders.drawing.captions import name_and_use
+from packsat.decoders.drawing.captions import conditions, name_and_use
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.endings import picture_by_ending
 from packsat.decoders.registry import FORMATS
-from packsat.models.card import Card
+from packsat.models.card import HOLD, Card
 from packsat.models.errors import InputError, import_extra
 
 _FORMATS = ("grid", "json", "svg", "pdf")
@@ -29,8 +30,8 @@ def booklet_format(name: str | None, path: Path | None) -> str:
 
 def booklet(cards: Sequence[Card], format: str, colour: bool) -> str | bytes:
     if format == "json":
-        # A line ends with "}" and a line end, and the further key goes before those.
-        return "".join(f'{_drawn(card, format)[:-2]}, "difficulty": {card.difficulty}}}\n' for card in cards)
+        records = (json.loads(_drawn(card, format)) | {"difficulty": card.difficulty} for card in cards)
+        return "".join(f"{json.dumps(record)}\n" for record in records)
     if format == "grid":
         return "\n".join(_as_text(cards, colour))
     from packsat.decoders.svg.sheets.booklet import as_pdf, as_svg
@@ -42,7 +43,9 @@ def _as_text(cards: Sequence[Card], colour: bool) -> Iterator[str]:
     """Yields each card. Its words hold a colon, so that the whole card can be read back as a position."""
     for number, card in enumerate(cards, 1):
         left = ", ".join(map(name_and_use, card.pieces_left))
-        yield f"Card {number}: {card.tier}\n{_drawn(card, 'grid', colour)}Pieces left: {left}\n"
+        notes = [*conditions(card.position.puzzle), *[HOLD] * card.must_be_held]
+        below = "".join([f"Pieces left: {left}\n", *(f"Note: {note}\n" for note in notes)])
+        yield f"Card {number}: {card.tier}\n{_drawn(card, 'grid', colour)}{below}"
 
 
 def _drawn(card: Card, format: str, colour: bool = False) -> str:

@@ -10,6 +10,7 @@ TIERS = ("starter", "easy", "medium", "hard", "expert")
 _LEAST_DIFFICULTIES = (0, 3, 10, 40, 160)  # of each tier
 
 NOT_TESTED = "The difficulty counts a solver's guesses. It was not tested on people."
+HOLD = "Hold the pieces that have nothing under them."
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Card:
     solution: Packing = field(repr=False)
     pieces_left: tuple[Piece, ...] = field(repr=False)
     difficulty: int
+    must_be_held: bool = False  # some piece of the position hangs in the air
 
     @property
     def tier(self) -> str:

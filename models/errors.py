@@ -61,6 +61,13 @@ class NoAssemblyOrderError(Exception):
     """A packing cannot be built, and so has no steps. The message says what was tried."""
 
 
+def interrupt_with(best: object) -> KeyboardInterrupt:
+    """Returns what to raise after Ctrl-C, which must end a program. The result so far is its `best`."""
+    interrupt = KeyboardInterrupt()
+    vars(interrupt)["best"] = best
+    return interrupt
+
+
 @contextmanager
 def within(place: str) -> Iterator[None]:
     """Adds the place, such as "line 3", to any InputError from the block."""

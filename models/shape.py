@@ -265,3 +265,7 @@ def _are_in_a_plane(cells: Sequence[Cell]) -> bool:
     across = (step for step in steps if any(determinant(steps[0], step, axis) for axis in IDENTITY.rows))
     second = next(across, None)
     return second is None or not any(determinant(steps[0], second, step) for step in steps)
+
+
+def is_connected(shape: Shape) -> bool:
+    return isinstance(shape, Box) or len(next(shape.lattice.connected_parts(shape.cells))) == shape.volume

@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from packsat.assembly.straight import ways_through
 from packsat.decoders.answers import packing_of_shapes
 from packsat.encoders.boxes.problem import only_boxes
 from packsat.encoders.cover.cells import translation_count
@@ -10,6 +11,7 @@ from packsat.encoders.cover.sums import Use, declared_uses, free_volume, most_co
 from packsat.models import limits
 from packsat.models.board import Board
 from packsat.models.budget import GaveUpError
+from packsat.models.lattice import Cell
 from packsat.models.packing import Packing
 from packsat.models.progress import Progress
 from packsat.models.tuning import TUNING
@@ -95,8 +97,16 @@ class BeamBoard:
         from packsat.solvers.beam.learning import Beam
 
         puzzle, board = self._puzzle, self._board
-        prefers_slides = puzzle.lattice.is_cubic and not board.flat and board.opening is None
-        return Beam(puzzle, board, self._uses, self._search.options.seed, prefers_slides, self._search.budget)
+        return Beam(
+            puzzle, board, self._uses, self._search.options.seed, self._ways_out(), self._search.budget
+        )
+
+    def _ways_out(self) -> list[Cell]:
+        """Returns the directions in which the pieces should slide out straight, or none if that is no aim."""
+        side = self._search.question.side or self._board.opening
+        if not self._puzzle.lattice.is_cubic or self._board.shape.size[2] == 1 or isinstance(side, frozenset):
+            return []
+        return [way.outward for way in ways_through(side)]
 
     def _report(self) -> None:
         if self._search.progress is not None and (beam := self._beam).passes:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from string import digits
 
 from packsat.models.board import Board
@@ -132,6 +132,25 @@ def name_and_use(piece: Piece) -> str:
     """Returns the name, and how often it is used unless that is just once."""
     name, _, use = entry_heading(piece).rpartition(": ")
     return name if piece.least == piece.most == 1 else f"{name} ({use})"
+
+
+def conditions(puzzle: Puzzle) -> Iterator[str]:
+    """Yields a sentence for each thing that a player must know, beside the pieces and the board."""
+    for turn, limit in ("upright", "Do not turn over"), ("none", "Do not turn in any way"):
+        if names := [printable(it.name) for it in puzzle.pieces if it.turn == turn and it.at is None]:
+            yield f"{limit}: {listed(list(dict.fromkeys(names)))}."
+    if (board := puzzle.board) is not None:
+        if board.most_gaps:
+            which = "" if board.all_optional else " with dashes"
+            yield f"Up to {counted(board.most_gaps, 'cell')}{which} may stay empty."
+        if showing := [printable(label) for label, _ in board.blocked if label]:
+            yield f"Leave {listed(showing)} uncovered."
+        if board.colours:
+            yield "The colours of the pieces' cells must suit those of the board."
+        if board.opening is not None:
+            yield f"The box {opening_text(board)}."
+    if puzzle.rules:
+        yield f"Rules: {'; '.join(map(printable, map(rule_text, puzzle.rules)))}."
 
 
 def rule_text(rule: Rule) -> str:

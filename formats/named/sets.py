@@ -100,9 +100,8 @@ def _generated(
             (f"{prefix}{at}", it)
             for at, it in enumerate(family(cells, flat=flat, turn="any", lattice=lattice), 1)
         ]
-    if turn == "any" and len(named) == len(
-        shapes
-    ):  # all have their names, and none has a mirror image to add
+    # All may have their names already, and then none has a mirror image to add.
+    if turn == "any" and len(named) == len(shapes):
         return tuple(Piece(shape, name) for name, shape in named)
     unnamed = {_standard(shape, turn): shape for shape in shapes}
     pieces = []

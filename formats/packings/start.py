@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 from collections.abc import Mapping
 from itertools import islice
 from typing import Any
@@ -14,6 +15,8 @@ from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 
 Position = Packing | str | Mapping[str, Any] | os.PathLike[str]
+
+_FILE_NAME = re.compile(r".*\w\.(?:txt|csv|jsonl?|grid|code|gz)", re.IGNORECASE)
 
 
 class _StartText(io.StringIO):
@@ -29,7 +32,7 @@ def position_of(puzzle: Puzzle, start: Position) -> Packing:
     try:
         first, *more = islice(sound(with_faults(puzzle, file, partial=True)), 2)
     except InputError as error:
-        if isinstance(start, str) and os.path.isfile(start):  # noqa: PTH113 (Path's own raises for a long name)
+        if isinstance(start, str) and _FILE_NAME.fullmatch(start):
             raise InputError(f"`start` takes a text for the position itself; give Path({start!r})") from None
         if isinstance(start, Mapping):  # its place would begin with a line of the JSON
             raise InputError(error.cause, "`start`", *error.place[2:]) from None

@@ -147,8 +147,8 @@ def _easiest_to_build(search: Search, first: Found) -> Result:
         for packing, by in blocked:
             if built := disassembler.with_slides(packing, search.budget):
                 return search.result("found", by, built)
-    if _is_too_large_to_list(search, first) and not search.question.buildable:
-        raise TooLargeError("no slides were found for it, and the puzzle is too large to try all packings")
+    if _would_list_slowly(search, first) and not search.question.buildable:
+        raise TooLargeError("no slides were found for it, and trying all packings would take too long")
     if (result := first_by_slides(search)) or start is None or search.question.holds_start:
         return result
     if start.given and (whole := nearest_buildable(search, start, [0])):
@@ -157,8 +157,8 @@ def _easiest_to_build(search: Search, first: Found) -> Result:
     return result
 
 
-def _is_too_large_to_list(search: Search, first: Found) -> bool:
-    """Returns whether the beam search was needed. It has then already done its best for a straight order."""
+def _would_list_slowly(search: Search, first: Found) -> bool:
+    """Returns whether the model is so large that the beam search, which aims at slides, went first."""
     return first.by == "beam" and BeamBoard(search, first.packing.board).has_large_model
 
 
@@ -176,7 +176,7 @@ def first_by_slides(search: Search) -> Result:
 
 def straight_one(search: Search, first: Found) -> tuple[Found | None, list[Found]]:
     """Returns a packing with a straight order, if half of the time finds one, and some that have none."""
-    if _is_too_large_to_list(search, first):
+    if _would_list_slowly(search, first):
         is_blocked = first.packing.puzzle.lattice.is_cubic and not has_order(first.packing)
         return (None, [first]) if is_blocked else (first, [])
     budget = search.budget.part(search.budget.seconds_left / 2)

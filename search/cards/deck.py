@@ -38,6 +38,7 @@ Given = int | Literal["fewest"] | None
 _CARDS_PER_ROUND, _PACKINGS_PER_CARD, _FEWEST_PACKINGS = 100, 2, 30
 _LEAST_YIELD = 0.2  # the share of its cards that a round must give, for another to follow
 _HARDEST, _HARDEST_IF_GIVEN = 1000, 50_000  # of a random position; with `given`, the user has asked for it
+_GOLDEN_RATIO = 0.618
 _SHUFFLED_AT_ONCE = 100_000
 _COST_OF_A_REPEAT = 0.5  # a card may miss its difficulty by this logarithm, to have a solution of its own
 
@@ -70,7 +71,7 @@ class Cards(Sequence[Card]):
         return paragraph(counted(len(self), "card"), f"{self.tiers_text}. {self.reason}")
 
 
-def dealt(search: Search, number: int, given: Given, progress: ProgressCallback | None) -> Cards:
+def choose_cards(search: Search, number: int, given: Given, progress: ProgressCallback | None) -> Cards:
     """Returns so many cards, or as many as there are, or as the budget allows."""
     board = _suitable_board(search.puzzle, given)
     cards: list[Card] = []
@@ -79,18 +80,25 @@ def dealt(search: Search, number: int, given: Given, progress: ProgressCallback 
         # A single thread finds the same packing on every run.
         if (first := find_packing(search.but(threads=1), COMPILED_FIRST).packing) is None:
             return Cards((), True, search.budget.seconds_used, sentence(explain(search)))
-        dealer = _Dealer(search, board, number, given)
-        for card in islice(dealer.cards(first), number):
+        chooser = _Chooser(search, board, number, given)
+        for card in islice(chooser.cards(first), number):
             cards.append(card)
             if progress is not None:
                 progress(Progress(len(cards) / number, len(cards), search.budget.seconds_used, None))
-        is_complete, reason = True, "" if len(cards) == number else dealer.why_no_more(len(cards))
-    except (TimeLimitError, limits.TooLargeError) as error:
-        reason = f"It is not known whether there are more than {len(cards)}: {error}."
+        is_complete, reason = True, "" if len(cards) == number else chooser.why_no_more(len(cards))
+    except TimeLimitError as error:
+        reason = f"{_not_known(cards)}: {error}."
+    except limits.TooLargeError as error:
+        advice = " Without `given`, cards need no list of all packings." if given is not None else ""
+        reason = f"{_not_known(cards)}: {error}.{advice}"
     except KeyboardInterrupt:
-        reason, was_interrupted = f"It is not known whether there are more than {len(cards)}.", True
+        reason, was_interrupted = f"{_not_known(cards)}.", True
     cards.sort(key=lambda card: (card.difficulty, -len(card.position.pieces)))
     return Cards(tuple(cards), is_complete, search.budget.seconds_used, reason, was_interrupted)
+
+
+def _not_known(cards: Sequence[Card]) -> str:
+    return f"It is not known whether there {'are more cards' if cards else 'is any card'}"
 
 
 def _suitable_board(puzzle: Puzzle, given: Given) -> Board:
@@ -110,28 +118,30 @@ def _suitable_board(puzzle: Puzzle, given: Given) -> Board:
     return puzzle.board
 
 
-class _Dealer:
+class _Chooser:
     def __init__(self, search: Search, board: Board, number: int, given: Given) -> None:
         self._search, self._number, self._given = search, number, given
+        self._size = given if isinstance(given, int) else None  # of all cards, once that is known
         self._plan = plans_of(search, "list", [search.layout(board)])[0]
         self._maker, self._census = CardMaker(search, self._plan), Census(self._plan, search.budget)
 
     def cards(self, first: Packing) -> Iterator[Card]:
-        """Yields cards until there are no more. Raises TimeLimitError if that cannot be told."""
+        """Yields all cards. If it cannot tell whether there are more, it raises an error of time or size."""
         if self._given != "fewest":
             yield from self._from_samples(first)
-        for size in [self._given] if isinstance(self._given, int) else range(self._plan.model.depth):
+        for size in range(self._plan.model.depth) if self._size is None else [self._size]:
             for card in filter(None, map(self._maker.card, self._shuffled(self._census.positions(size)))):
-                self._given = size if self._given == "fewest" else self._given
+                if self._given == "fewest":
+                    self._size = size
                 yield card
             if self._maker.undecided:
                 raise UndecidedError(self._maker.undecided)
-            if self._given == size:
+            if self._size is not None:
                 return
 
     def why_no_more(self, found: int) -> str:
         """Returns the sentence for when `cards` has ended."""
-        size = f" of {counted(self._given, 'piece')}" if isinstance(self._given, int) else ""
+        size = f" of {counted(self._size, 'piece')}" if self._size is not None else ""
         amount = f"Only {counted(found, 'position')}" if found else "No position"
         text = f"{amount}{size} {'have' if found > 1 else 'has'} exactly one completion"
         if unbuildable := self._maker.unbuildable:
@@ -167,11 +177,13 @@ class _Dealer:
 
     def _spread(self, pool: Sequence[Sample], number: int) -> Iterator[Card]:
         """Yields up to so many cards, whose difficulties fall in even steps on a logarithmic scale."""
-        levels, sources = np.log1p([it.difficulty for it in pool]), np.array([it.source for it in pool])
+        logarithms, sources = np.log1p([it.difficulty for it in pool]), np.array([it.source for it in pool])
         costs = np.zeros(len(pool))
-        for wanted in np.linspace(levels.max(), levels.min(), number) if pool else ():
+        # In this order the first few are spread too, in case the time runs out.
+        steps = sorted(range(number), key=lambda step: step * _GOLDEN_RATIO % 1)
+        for wanted in np.linspace(logarithms.max(), logarithms.min(), number)[steps] if pool else ():
             while costs.min() < inf:
-                best = int((costs + abs(levels - wanted)).argmin())
+                best = int((costs + abs(logarithms - wanted)).argmin())
                 costs[best] = inf
                 if card := self._maker.card(pool[best].position):
                     costs[sources == sources[best]] += _COST_OF_A_REPEAT

@@ -13,6 +13,7 @@ from packsat.models.errors import InternalError, UndecidedError
 from packsat.models.packing import Packing
 from packsat.search.cards.census import Position
 from packsat.search.cards.rating import rated
+from packsat.search.cards.sampling import stands
 from packsat.search.context import Search
 from packsat.search.enumeration import Enumeration
 from packsat.search.plan import BoardPlan
@@ -25,7 +26,7 @@ class CardMaker:
     def __init__(self, search: Search, plan: BoardPlan) -> None:
         self._search, self._plan, self._disassembler = search, plan, Disassembler()
         self._empty = Start(search.puzzle, Packing(search.puzzle, plan.layout.board, ()))
-        self._tried: set[Position] = set()  # with the images that are sure to fare the same
+        self._tried: set[Position] = set()  # and the images that have the same completions
         self._shown: set[Position] = set()  # with all their images
         self.unbuildable = self.undecided = 0  # positions whose building has failed, or was too long to try
 
@@ -40,7 +41,7 @@ class CardMaker:
             raise InternalError("a position was taken to have one completion, but it has not")
         if len(self._pieces(rating.completion).pieces) == len(self._pieces(position).pieces):
             return None  # only empty cells are left
-        for image in self._ways_up(images):
+        for image in self._lowest_first(images):
             start = self._empty.with_pieces(self._pieces(image).pieces)
             solution = start.completed_as(self._pieces(_image(rating.completion, images[image])))
             if self._can_be_built(start, solution):
@@ -49,7 +50,7 @@ class CardMaker:
         self.unbuildable += 1
         return None
 
-    def _ways_up(self, images: Iterable[Position]) -> list[Position]:
+    def _lowest_first(self, images: Iterable[Position]) -> list[Position]:
         """Returns the images to try, the lowest first, since that is the likeliest to stand by itself."""
         by_height: dict[int, Position] = {}
         for image in images:
@@ -85,12 +86,10 @@ class CardMaker:
         search = self._search.but(Question(start.puzzle, start, up_to="none"), threads=1)
         if len(solutions := list(Enumeration(search).packings())) != 1:
             raise InternalError(f"a card's position has {len(solutions)} completions")
+        must_be_held = not stands(start.given, self._plan.layout)
         left = tuple(piece for piece in start.rest.pieces if piece.at is None and piece.most != 0)
         return Card(
-            replace(start.position(), given=(), is_partial=True),
-            solutions[0],
-            left,
-            difficulty,
+            replace(start.position(), given=(), is_partial=True), solutions[0], left, difficulty, must_be_held
         )
 
     def _pieces(self, placements: Sequence[int]) -> Packing:

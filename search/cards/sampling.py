@@ -106,8 +106,13 @@ def _thinned_out(
             yield Sample(fewer, rating.difficulty, source)
 
 
+def stands(pieces: Sequence[PlacedPiece], layout: Layout) -> bool:
+    """Returns whether none of a position's pieces hangs in the air."""
+    return _stands(set(range(len(pieces))), _supports(pieces, layout))
+
+
 def _supports(pieces: Sequence[PlacedPiece], layout: Layout) -> list[set[int]]:
-    """Returns, for each piece, those that it lies on. All but loose pieces and gaps is the ground."""
+    """Returns, for each piece, those that it lies on. The floor and placed pieces are the ground."""
     owners = {cell: at for at, piece in enumerate(pieces) for cell in piece.cells}
     gaps = set(layout.board.shape.cells).difference(
         owners, *(shape.cells for _, shape in layout.puzzle.placed)

@@ -71,7 +71,11 @@ class Brief:
         widest = (2 if self._can_share_out(2, self._filled) else 1, self._filled)
         ranges = [self.sizes] if self.sizes else [*near_the_mean, widest]
         ranges = [each for each in dict.fromkeys(ranges) if self._can_share_out(*each)]
-        return [*(Standard(*each, is_strict=True) for each in ranges), Standard(*ranges[-1], is_strict=False)]
+        lax = dict.fromkeys([ranges[-1], self.sizes or (1, self._filled)])
+        return [
+            *(Standard(*it, is_strict=True) for it in ranges),
+            *(Standard(*it, is_strict=False) for it in lax),
+        ]
 
     def _sizes_within(self, spread: float) -> tuple[int, int]:
         """Returns the sizes within this share of the mean. They begin at 3, unless the mean is lower."""
@@ -122,14 +126,14 @@ class Brief:
         require_cubes(self.board.shape.lattice, "`level`", "leave it out")
         if self.board.flat or min(self.board.shape.size) == 1:
             raise InputError("`level` needs a board of several layers: flat pieces simply lift out")
-        if self.goal > 1 and not self.holes and not _has_hollow(self.board.cells):
+        if self.goal > 1 and not self.holes and not _has_notch_or_hollow(self.board.cells):
             raise InputError(
                 "a level above 1 needs room to move: in a board with no hollow, whatever can slide at all "
                 "slides right out; give `holes=1` or more"
             )
 
 
-def _has_hollow(cells: tuple[Cell, ...]) -> bool:
+def _has_notch_or_hollow(cells: tuple[Cell, ...]) -> bool:
     """Returns whether some line along an axis leaves the board and enters it again."""
     for axis in range(3):
         lines: dict[tuple[int, ...], list[int]] = {}

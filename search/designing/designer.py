@@ -158,6 +158,6 @@ def _mention_flaws(puzzle: Puzzle, brief: Brief) -> None:
     if len(puzzle.kinds) < len(puzzle.pieces):
         notify("Some pieces are alike, since no design of different ones was found.")
     if brief.sizes is None and puzzle.pieces[0].shape.volume == 1:
-        notify("A piece has only one cell, since the board cannot be cut into so many larger ones.")
+        notify("A piece has only one cell, since no design of larger ones was found.")
     if not (puzzle.flat or brief.needs_slides):
         notify(f"Whether the design comes apart is not tested for {puzzle.lattice.noun}.")

@@ -33,8 +33,7 @@ _FEW_COVERINGS = 50_000  # with so few, a search soon finds that a separate part
 
 def quick_reason(puzzle: Puzzle, board: Board, budget: Budget = NO_LIMIT) -> str | None:
     """Returns a sentence that proves that the board has no packing, or None if there is no quick proof."""
-    boxes = only_boxes(puzzle, board)
-    if not boxes:
+    if not only_boxes(puzzle, board):
         limits.require_within(board.shape.volume, limits.CELLS, "cells on the board")
     declared, room = declared_uses(puzzle, board), free_volume(puzzle, board)
     uses = tightened(declared, room)
@@ -43,18 +42,27 @@ def quick_reason(puzzle: Puzzle, board: Board, budget: Budget = NO_LIMIT) -> str
     for kind in puzzle.kinds:
         if kind.least and not any(fits_within(each.size, board.shape.size) for each in kind.orientations):
             return _fits_nowhere(kind)
+    return next(filter(None, _arguments(puzzle, board, declared, uses, budget)), None)
+
+
+def _arguments(
+    puzzle: Puzzle, board: Board, declared: Sequence[Use], uses: Sequence[Use], budget: Budget
+) -> Iterator[str | None]:
+    """Yields the outcome of each argument that suits the puzzle, and is quick at its size."""
+    boxes = only_boxes(puzzle, board)
     tiling = boxes and not uses[-1].most and not puzzle.placed
-    most_coverings = _MOST_COVERINGS_OF_BOXES if boxes else _MOST_COVERINGS
-    is_small = board.shape.volume <= _MOST_CELLS
-    coverings = _coverings(puzzle, board) if is_small else 0
-    quick = is_small and coverings <= most_coverings
-    return (
-        (_row_reason(puzzle, board) if tiling else None)
-        or (_cell_reason(puzzle, board, declared, uses, budget) if quick else None)
-        or (_shape_reason(puzzle, board, uses, budget) if is_small and not (quick or boxes) else None)
-        or (part_reason(puzzle, board, uses, budget) if coverings > _FEW_COVERINGS and not boxes else None)
-        or (_brick_reason(puzzle, board, uses) if tiling else None)
-    )
+    if tiling:
+        yield _row_reason(puzzle, board)
+    if board.shape.volume <= _MOST_CELLS:
+        coverings = _coverings(puzzle, board)
+        if coverings <= (_MOST_COVERINGS_OF_BOXES if boxes else _MOST_COVERINGS):
+            yield _cell_reason(puzzle, board, declared, uses, budget)
+        elif not boxes:
+            yield _shape_reason(puzzle, board, uses, budget)
+        if coverings > _FEW_COVERINGS and not boxes:
+            yield part_reason(puzzle, board, uses, budget)
+    if tiling:
+        yield _brick_reason(puzzle, board, uses)
 
 
 def _volume_reason(puzzle: Puzzle, declared: Sequence[Use], room: int) -> str | None:

@@ -8,7 +8,7 @@ from packsat.models.board import Board
 from packsat.models.budget import Budget
 from packsat.models.lattice import Cell
 from packsat.models.puzzle import Puzzle
-from packsat.models.shape import Box, Shape
+from packsat.models.shape import Box, Shape, is_connected
 from packsat.models.words import counted
 
 _MOST_CELLS = 50_000  # in the bounding boxes of the pieces together, and in that of the board
@@ -20,9 +20,8 @@ def part_reason(puzzle: Puzzle, board: Board, uses: Sequence[Use], budget: Budge
         return None
     lattice, taken = puzzle.lattice, {cell for _, shape in puzzle.placed for cell in shape.cells}
     parts = list(lattice.connected_parts(cell for cell in board.shape.cells if cell not in taken))
-    shapes = (kind.pieces[0].shape for kind in budget.each(puzzle.kinds))
-    if len(parts) < 2 or any(len(next(lattice.connected_parts(it.cells))) < it.volume for it in shapes):
-        return None  # a piece that is not connected could reach into several parts
+    if len(parts) < 2 or not _all_connected(puzzle, budget):
+        return None
     sums = sums_up_to(max(map(len, parts)), [([use.volume], use.most) for use in uses])
     for part in sorted(parts, key=len):
         if sums is not None and len(part) not in sums:
@@ -45,7 +44,9 @@ def hole_reason(puzzle: Puzzle, board: Board, uses: Sequence[Use], budget: Budge
         for _ in range(use.least * _small_holes(kind.orientations[0], (), board.flat, smallest))
     ]
     taken = {cell for _, shape in puzzle.placed for cell in shape.cells}
-    if not names or (holes := _small_holes(board.shape, taken, board.flat, smallest)) >= len(names):
+    if not names or not _all_connected(puzzle, budget):
+        return None
+    if (holes := _small_holes(board.shape, taken, board.flat, smallest)) >= len(names):
         return None
     return (
         f"the pieces have {counted(len(names), 'hole')} that no piece can fill, as in piece {names[0]!r}, "
@@ -53,10 +54,15 @@ def hole_reason(puzzle: Puzzle, board: Board, uses: Sequence[Use], budget: Budge
     )
 
 
-def _small_holes(shape: Shape, less: Collection[Cell], flat: bool, volume: int) -> int:
-    """Returns how many regions of less than this volume are enclosed by the shape, without those cells."""
+def _all_connected(puzzle: Puzzle, budget: Budget) -> bool:
+    """A piece in several parts can reach into a region smaller than itself, and spoil both proofs."""
+    return all(is_connected(kind.pieces[0].shape) for kind in budget.each(puzzle.kinds))
+
+
+def _small_holes(shape: Shape, taken: Collection[Cell], flat: bool, volume: int) -> int:
+    """Returns how many regions of less than this volume the shape encloses, once it lacks the `taken`."""
     frame, lattice = Box(shape.size, shape.origin), shape.lattice
-    outside = [cell for cell in frame.cells if (cell not in shape or cell in less) and cell in lattice]
+    outside = [cell for cell in frame.cells if (cell not in shape or cell in taken) and cell in lattice]
 
     def is_enclosed(part: list[Cell]) -> bool:
         around = (other for cell in part for other in lattice.neighbours(cell))

@@ -18,6 +18,7 @@ import numpy as np
 from packsat.encoders.cover.sums import Use
 from packsat.models.board import Board
 from packsat.models.budget import Budget, GaveUpError
+from packsat.models.lattice import ORIGIN, Cell
 from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Shape, shape_of
 from packsat.models.tuning import TUNING
@@ -32,6 +33,7 @@ _WEIGHT_PER_LOOP, _WEIGHT_PER_DOUBLING = -1000, -600
 _PASSES_PER_OVERLAP, _MOST_OVERLAP = 8, 15  # pass n does not wait for the n // 8 passes before it
 _BACKWARDS_EVERY = 4
 _SLIDING_PASSES = 48  # after these, every third pass lets the pieces interlock
+_STEEPNESS = 100  # towards the only way out, so that the sweep goes layer by layer and leaves few overhangs
 _PASSES_TO_JUDGE, _FAR = 24, 2 / 3
 _WORK_PER_PASS = 50_000  # for what Python does around the kernel
 
@@ -39,8 +41,8 @@ _WORK_PER_PASS = 50_000  # for what Python does around the kernel
 class Beam:
     """Finds packings of one board. Each call continues the last one.
 
-    `uses` has the bounds of the puzzle's kinds and of the gaps. With `prefers_slides` it looks first for a
-    packing whose pieces can go in one by one, each by a straight slide.
+    `uses` has the bounds of the puzzle's kinds and of the gaps. If there are `ways_out`, it looks first for a
+    packing whose pieces can come out one by one, each by a straight slide in one of those directions.
     """
 
     def __init__(
@@ -49,11 +51,12 @@ class Beam:
         board: Board,
         uses: Sequence[Use],
         seed: int,
-        prefers_slides: bool,
+        ways_out: Sequence[Cell],
         budget: Budget,
     ) -> None:
-        self._board, self._seed, self._prefers_slides, self._budget = board, seed, prefers_slides, budget
+        self._board, self._seed, self._budget = board, seed, budget
         lattice = board.shape.lattice
+        self._exits = sum(1 << lattice.neighbours(ORIGIN).index(way) for way in ways_out)
         gaps = Supply(None, uses[-1], [shape_of([sort], lattice=lattice) for sort in lattice.sorts])
         supplies = [*(Supply(at, uses[at], kind.orientations) for at, kind in enumerate(puzzle.kinds)), gaps]
         usable = [supply for supply in supplies if supply.use.most and supply.orientations]
@@ -61,7 +64,12 @@ class Beam:
         self._taken = {cell for _, shape in puzzle.placed for cell in shape.cells}
         free = points_of(cell for cell in board.shape.cells if cell not in self._taken)
         last_cells = LAST_PIECES * self._pieces.supplies[-1].use.volume
-        self._direction = best_direction(lattice, free, last_cells, budget)
+        direction = best_direction(lattice, free, last_cells, budget)
+        # With one way out, both sweeps must end at that side, since the later pieces come out first.
+        towards = np.array(ways_out[0] if len(ways_out) == 1 else ORIGIN)
+        self._directions = {
+            sign: np.where(towards, _STEEPNESS * towards, sign * direction) for sign in (1, -1)
+        }
         self._sweeps: dict[int, Passes] = {}
         # Entry n has the weights that n passes have led to.
         self._weights = [np.array(list(map(_first_weight, self._pieces.supplies)), np.int64)]
@@ -128,13 +136,13 @@ class Beam:
 
     def _start(self, number: int, pool: ThreadPoolExecutor, budget: Budget) -> Future[Outcome]:
         if (sign := _sign(number)) not in self._sweeps:
-            sweep = Sweep(self._board, self._pieces, sign * self._direction, budget)
+            sweep = Sweep(self._board, self._pieces, self._directions[sign], budget)
             self._sweeps[sign] = Passes(sweep, self._pieces, self._taken, budget)
         weights = self._weights[number - _overlap(number)]
         width = _FIRST_WIDTH * _GROWTH ** min(number, _LAST_GROWING_PASS)
-        must_slide = self._prefers_slides and (number < _SLIDING_PASSES or number % 3 > 0)
+        exits = self._exits if number < _SLIDING_PASSES or number % 3 else 0
         random = np.random.default_rng([self._seed, number])
-        return pool.submit(self._sweeps[sign].run, weights, width, must_slide, random, budget)
+        return pool.submit(self._sweeps[sign].run, weights, width, exits, random, budget)
 
 
 def _overlap(number: int) -> int:

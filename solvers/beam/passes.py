@@ -55,15 +55,15 @@ class Passes:
         self._scarce = copies if are_few else []
         self._head_starts = self._find_head_starts(budget)
         # Compiling here keeps it out of the worker threads, where Ctrl-C could not end it.
-        space = new_workspace(self._grid, self._stock, False, np.random.default_rng(0))
+        space = new_workspace(self._grid, self._stock, 0, np.random.default_rng(0))
         kernel.advance(self._grid, self._stock, space, self._levels(np.zeros(0, np.int64), 1), 0)
 
     def run(
-        self, weights: Words, width: float, must_slide: bool, random: np.random.Generator, budget: Budget
+        self, weights: Words, width: float, exits: int, random: np.random.Generator, budget: Budget
     ) -> Outcome:
         """Returns what one pass has achieved. Several threads may call this at once."""
         grid, stock, levels = self._grid, self._stock, self._levels(weights + self._head_starts, width)
-        space, status = new_workspace(grid, stock, must_slide, random), levels.status
+        space, status = new_workspace(grid, stock, exits, random), levels.status
         state, places, moves = levels.states[0, 0], np.empty(self._few_places, np.int64), []
         state[:] = self._first
         for kind in budget.each(self._scarce):
@@ -76,21 +76,22 @@ class Passes:
         last = levels.states[status[kernel.LEVEL] % 2, : status[kernel.STATES]]
         free, work = int(status[kernel.LEAST_FREE]), int(status[kernel.WORK])
         laid = None if free else self._laid([*moves, *_moves_to(int(last[:, FREE].argmin()), levels)])
-        has_tried_all = self._is_hopeless or not (status[kernel.HAS_CUT] or moves or must_slide)
+        has_tried_all = self._is_hopeless or not (status[kernel.HAS_CUT] or moves or exits)
         return Outcome(laid, free, self._left_over(last[:_STATES_TO_LEARN_FROM]), work, has_tried_all)
 
     def _find_head_starts(self, budget: Budget) -> Words:
         """Returns extra weights for the kinds with a hole, which must be laid while gaps are left for it."""
         head_starts, without_units = np.zeros(len(self._stock.kinds), np.int64), self._first.copy()
         without_units[UNITS] = 0
-        for kind, places in self._count_places(without_units, budget).items() if self._first[UNITS] else ():
+        places_left = self._count_places(without_units, budget) if self._first[UNITS] else {}
+        for kind, places in places_left.items():
             if places < self._few_places and self._stock.kinds[kind, VOLUME] > 1:
                 head_starts[kind] = _HEAD_START
         return head_starts
 
     def _count_places(self, state: Words, budget: Budget) -> dict[int, int]:
         """Returns the number of places of each needed kind, counted only as far as `_few_places`."""
-        space = new_workspace(self._grid, self._stock, False, np.random.default_rng(0))
+        space = new_workspace(self._grid, self._stock, 0, np.random.default_rng(0))
         places = np.empty(self._few_places, np.int64)
         return {
             kind: list_places(self._grid, self._stock, space, state, kind, places)

@@ -27,7 +27,7 @@ class Workspace(NamedTuple):
 
     orientations_at: int  # where a state's two bitsets begin
     cells_at: int
-    must_slide: bool  # each piece must be able to slide out past the pieces that were laid before it
+    exits: int  # if not 0, each piece must slide out past those before it, to a side whose bit is set
     cell_keys: Words
     kind_keys: Words
     stamps: Words  # for each cell, the latest visit to it; after the wall's entry, the number of visits
@@ -45,13 +45,13 @@ def first_state(grid: Grid, stock: Stock, taken: Flags) -> Words:
     return np.concatenate([head, bitset(stock.kind_of >= 0), bitset(np.append(taken, True))])
 
 
-def new_workspace(grid: Grid, stock: Stock, must_slide: bool, random: np.random.Generator) -> Workspace:
+def new_workspace(grid: Grid, stock: Stock, exits: int, random: np.random.Generator) -> Workspace:
     """Returns a workspace with random keys, which also decide between children of equal score."""
     cells, orientations_at = len(grid.reach), FIELDS + int(stock.kinds[-1, COUNTER]) + 1
     return Workspace(
         orientations_at,
         orientations_at + grid.starting.shape[1],
-        must_slide,
+        exits,
         cell_keys=random.integers(2**63, size=cells),
         kind_keys=random.integers(2**63, size=len(stock.kinds)),
         stamps=np.zeros(cells + 2, np.int64),
@@ -116,7 +116,7 @@ def slack_taken(state: Words, kind: Words) -> int:
 @inlined
 def is_viable(grid: Grid, stock: Stock, space: Workspace, state: Words, orientation: int, cell: int) -> bool:
     """Returns whether a piece that fits leaves no pocket that cannot be filled, and can slide if it must."""
-    if space.must_slide and not _can_slide(grid, stock, state[space.cells_at :], orientation, cell):
+    if space.exits and not _can_slide(grid, stock, space.exits, state[space.cells_at :], orientation, cell):
         return False
     return bool(_units_taken(grid, stock, space, state, orientation, cell) <= state[UNITS])
 
@@ -180,10 +180,10 @@ def _may_be_filled(grid: Grid, stock: Stock, space: Workspace, state: Words, siz
 
 
 @inlined
-def _can_slide(grid: Grid, stock: Stock, filled: Words, orientation: int, cell: int) -> bool:
-    """Returns whether, in some direction, no filled cell lies between the piece and the wall."""
+def _can_slide(grid: Grid, stock: Stock, exits: int, filled: Words, orientation: int, cell: int) -> bool:
+    """Returns whether, towards one of the exits, no filled cell lies between the piece and the wall."""
     for side in range(grid.neighbours.shape[1]):
-        is_clear = True
+        is_clear = bool(exits >> side & 1)
         for at in range(stock.kinds[stock.kind_of[orientation], VOLUME]):
             other = grid.reach[cell, grid.offsets[orientation, at]]
             while is_clear and other < len(grid.reach):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from packsat.encoders.cover.sums import Use, sums_up_to
-from packsat.models.shape import Shape
+from packsat.models.shape import Shape, is_connected
 from packsat.native.words import Words
 
 # The columns of `kinds`. A kind's orientations run from FIRST to before END. A state counts its remaining
@@ -66,7 +66,7 @@ class Pieces:
     def _pockets(self) -> tuple[Words, int]:
         """Returns `fillable` and `least_volume`. A piece in several parts can reach into any pocket."""
         uses, shapes = [each.use for each in self.supplies], [each.orientations[0] for each in self.supplies]
-        if any(len(next(shape.lattice.connected_parts(shape.cells))) < shape.volume for shape in shapes):
+        if not all(map(is_connected, shapes)):
             return np.ones(1, np.int64), 1
         largest = _PIECES_IN_A_POCKET * uses[-1].volume
         sums = sums_up_to(largest, [([use.volume], use.most) for use in uses])

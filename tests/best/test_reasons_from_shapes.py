@@ -53,6 +53,7 @@ def test_a_hole_is_no_reason_if_something_can_lie_in_it():
     assert reason_for({**plain, "gaps": 3}, RING, ELLS) is None
     assert reason_for({"box": [6, 6]}, RING, ELLS, {"box": [1, 1]}) is None
     assert reason_for({"box": [6, 6]}, RING, ELLS, {"box": [1, 1], "at": [[1, 1]]}) is None
+    assert reason_for(plain, RING, ELLS, {"cells": [[0, 0], [2, 0], [3, 0]]}) is None  # one part fills it
     assert reason_for({"box": [5, 5, 2]}, RING, ELLS) is None
 
 

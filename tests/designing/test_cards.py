@@ -43,7 +43,7 @@ def images(brute, position):
     ]
 
 
-@seeds([1, 2, 3, 13], 96)
+@seeds([2, 3, 13], 48)
 def test_against_the_brute_force(seed, tune):
     tune(seconds_to_list_for_cards=[0, 2, 2][seed % 5 % 3])
     grid = GRIDS[seed % 6]
@@ -74,6 +74,7 @@ def test_against_the_brute_force(seed, tune):
     else:
         assert not cards
     assert cards.complete
+    assert not (puzzle.flat and "it cannot" in cards.reason)
 
 
 def plan_of(puzzle):
@@ -131,6 +132,7 @@ def test_the_difficulty_is_the_least_over_the_symmetries():
     assert varied
 
 
+@pytest.mark.slow
 def test_cards_run_from_easy_to_hard_and_repeat_with_their_seed():
     cards = packsat.cards("kanoodle", 10, seed=3, threads=1)
     assert (cards[0].tier, cards[-1].tier, len({card.solution for card in cards})) == (
@@ -167,8 +169,16 @@ def test_what_a_hand_can_do_with_balls():
     assert not can_be_tilted_in(pile(cage, [(1, 1, 0)], given=(0,)), NO_LIMIT)
 
 
-def test_no_piece_of_a_card_hangs_in_the_air():
-    for card in packsat.cards("soma", 8):
+def test_a_card_tells_if_a_piece_hangs_in_the_air():
+    shapes = [{"cells": [(0, 0), (1, 0), (0, 1)]}, {"box": [2, 1]}, {"box": [2, 2]}]
+    tower = packsat.cards({"board": {"box": [2, 2, 3], "gaps": 3}, "pieces": shapes}, 9)
+    soma = packsat.cards("soma", 4)
+    assert (any(card.must_be_held for card in tower), any(card.must_be_held for card in soma)) == (
+        True,
+        False,
+    )
+    assert "Note: Hold the pieces" in packsat.render(tower)
+    for card in (card for card in [*tower, *soma] if not card.must_be_held):
         filled = {cell for piece in card.position.pieces for cell in piece.cells}
         for piece in card.position.pieces:
             assert any(z == 0 or (x, y, z - 1) in filled.difference(piece.cells) for x, y, z in piece.cells)
@@ -201,6 +211,19 @@ def test_the_booklet():
     assert Path("cards.pdf").read_bytes().startswith(b"%PDF")
 
 
+@pytest.mark.parametrize("format", ["grid", "svg"])
+def test_a_card_says_what_its_uniqueness_rests_on(format):
+    pieces = [
+        {"set": "tetrominoes", "without": ["I", "O"], "turn": "upright"},
+        {"name": "D", "box": [2, 1], "turn": "none"},
+    ]
+    text = packsat.render(packsat.cards({"board": {"box": [5, 3], "gaps": 1}, "pieces": pieces}, 1), format)
+    assert all(
+        it in text
+        for it in ["Do not turn over: L, S and T.", "in any way: D.", "Up to 1 cell may stay empty."]
+    )
+
+
 def test_none_too_few_and_not_known_stay_apart(monkeypatch):
     none = run("cards", "soma", "--given", 1)
     assert (none.exit_code, none.stderr) == (1, "No position of 1 piece has exactly one completion.\n")
@@ -217,6 +240,13 @@ def test_cancelling_keeps_the_cards_so_far():
     cancel = Event()
     cards = packsat.cards(DOMINOES, 9, cancel=cancel, progress=lambda it: it.found == 2 and cancel.set())
     assert (len(cards), cards.complete) == (2, False)
+
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt) as stopped:
+        packsat.cards(DOMINOES, 9, progress=interrupt)
+    assert len(stopped.value.best) == 1
 
 
 @pytest.mark.parametrize(

@@ -14,11 +14,10 @@ from packsat.decoders.svg.sheets import pages
 from packsat.decoders.svg.sheets.layer_plan import layer_plan, plan_scale
 from packsat.decoders.svg.sheets.parts import clearest_way_to_hold
 from packsat.decoders.svg.top_view import JOINS_KEY, from_above, layer_runs
-from packsat.models.card import NOT_TESTED, TIERS, Card
+from packsat.models.card import HOLD, NOT_TESTED, TIERS, Card
 from packsat.models.packing import Packing
 from packsat.models.piece import Piece
 from packsat.models.puzzle import Puzzle
-from packsat.models.words import listed
 
 _BOARD_HEIGHT, _SOLUTION_HEIGHT = 200, 130  # at most, in a panel of half the page's width
 _LEGIBLE_SCALE = 19  # a panel is made wider if its cells would be smaller
@@ -60,10 +59,7 @@ def _heading(title: str, lines: Sequence[str]) -> Figure:
 
 def _instructions(puzzle: Puzzle) -> Iterator[str]:
     yield "Lay out the pieces as a card shows them, and add those that are left. There is exactly one way."
-    if puzzle.board and (showing := [label for label, _ in puzzle.board.blocked if label]):
-        yield f"Leave {listed(showing)} uncovered."
-    if puzzle.rules:
-        yield f"Rules: {'; '.join(map(captions.rule_text, puzzle.rules))}."
+    yield from captions.conditions(puzzle)
     if puzzle.lattice.has_balls and not puzzle.flat:
         yield f"{JOINS_KEY}. You may have to tilt a piece under another."
     yield f"The tiers run from {TIERS[0]} to {TIERS[-1]}. {NOT_TESTED}"
@@ -76,7 +72,7 @@ def _card(number: int, card: Card) -> Figure:
     width, views = _views(scene, card.position, _BOARD_HEIGHT, most_columns=2)
     left = pages.named("Pieces left", in_rows(_pieces_left(card, scene), width, 9))
     heading = f"{number} · {card.tier.capitalize()}"
-    return pages.panel(heading, [], [views, left], width)
+    return pages.panel(heading, [HOLD] * card.must_be_held, [views, left], width)
 
 
 def _solution(number: int, card: Card) -> Figure:
@@ -110,7 +106,7 @@ def _views(scene: Scene, packing: Packing, height: float, most_columns: int) -> 
 
 
 def _pieces_left(card: Card, whole: Scene) -> Iterator[Figure]:
-    """Yields each piece under its name. It is drawn as the puzzle has it, which gives nothing away."""
+    """Yields each piece under its name. How it is turned gives nothing away."""
     puzzle = card.position.puzzle
     for piece in card.pieces_left:
         picture = shrunk(_picture(piece, puzzle, whole), 2 * _PIECE_ROOM, _PIECE_ROOM)
@@ -118,7 +114,11 @@ def _pieces_left(card: Card, whole: Scene) -> Iterator[Figure]:
 
 
 def _picture(piece: Piece, puzzle: Puzzle, whole: Scene) -> Figure:
-    shape = clearest_way_to_hold(piece, puzzle.flat)
+    shape = (
+        clearest_way_to_hold(piece, puzzle.flat)
+        if piece.turn == "any"
+        else piece.orientations(puzzle.flat)[0]
+    )
     item = Item(shape, colour_of_name(puzzle, piece.name))
     scene = Scene([item], frame_around(shape), _LARGEST_PIECE_SCALE, whole.paints)
     if puzzle.flat or (shape.lattice.has_balls and shape.size[2] == 1):

@@ -86,7 +86,7 @@ class _Rules(NamedTuple):
 
 
 def search(model: CoverModel, order: Ints, buffer: RowBuffer) -> Iterator[tuple[int, int]]:
-    """Yields the numbers of solutions and nodes after each call of the  `buffer` has the rows."""
+    """Yields the numbers of solutions and nodes after each call of the kernel. `buffer` has the rows."""
     buffer.reserve(STATES)
     tables = tables_of(model, order, keep=len(buffer.entries) > 0)
     longest_list = int(np.diff(tables.exact.starts).max())
