@@ -41,7 +41,7 @@ class CardMaker:
             raise InternalError("a position was taken to have one completion, but it has not")
         if len(self._pieces(rating.completion).pieces) == len(self._pieces(position).pieces):
             return None  # only empty cells are left
-        for image in self._lowest_first(images):
+        for image in self._steadiest_first(images):
             start = self._empty.with_pieces(self._pieces(image).pieces)
             solution = start.completed_as(self._pieces(_image(rating.completion, images[image])))
             if self._can_be_built(start, solution):
@@ -50,16 +50,15 @@ class CardMaker:
         self.unbuildable += 1
         return None
 
-    def _lowest_first(self, images: Iterable[Position]) -> list[Position]:
-        """Returns the images to try, the lowest first, since that is the likeliest to stand by itself."""
-        by_height: dict[int, Position] = {}
+    def _steadiest_first(self, images: Iterable[Position]) -> list[Position]:
+        """Returns the images to try. Those that stand by themselves come first, and of those the lowest."""
+        by_rank: dict[tuple[bool, int], Position] = {}
         for image in images:
-            height = sum(z for piece in self._pieces(image).pieces for _, _, z in piece.cells)
-            by_height.setdefault(height, image)
+            pieces = self._pieces(image).pieces[len(self._search.puzzle.placed) :]
+            height = sum(z for piece in pieces for _, _, z in piece.cells)
+            by_rank.setdefault((not stands(pieces, self._plan.layout), height), image)
         # Slides go every way, but balls come from above, so for them one image may be easier than another.
-        return [
-            by_height[it] for it in sorted(by_height)[: None if self._search.puzzle.lattice.has_balls else 1]
-        ]
+        return [by_rank[it] for it in sorted(by_rank)[: None if self._search.puzzle.lattice.has_balls else 1]]
 
     def _least_difficulty(self, images: Sequence[Position], difficulty: int) -> int:
         """Returns the least rating, as ties between equally scarce items fall differently in each image."""

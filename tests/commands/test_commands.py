@@ -237,7 +237,7 @@ def test_help_lists_each_command_and_each_option_once(command):
     _, _, sections = run(command, "--help").stdout.partition(":\n")
     listed = re.findall(r"^  (?:-\w+, )?(-[\w-]+)", sections, re.MULTILINE)
     options = [each for each in get_command(app).commands[command].params if each.param_type_name == "option"]
-    assert all(sum(map(listed.count, each.opts)) == 1 for each in options)
+    assert all(sum(map(listed.count, each.opts)) == 1 for each in options if not each.hidden)
 
 
 def test_help_groups_the_options_by_topic():

@@ -69,7 +69,7 @@ def test_refusals_come_before_any_search(options, words, in_scratch, monkeypatch
 
 def test_a_rule_is_refused_by_name():
     refused = run("design", *CUBE, "--rule", "border")
-    assert (refused.exit_code, "--rule" in refused.stderr) == (2, True)
+    assert (refused.exit_code, "cannot honour the rule 'border'" in refused.stderr) == (2, True)
 
 
 @pytest.mark.slow

@@ -203,11 +203,12 @@ def test_rules_go_through_toml_with_odd_names():
     assert int(packsat.count(puzzle, up_to="none")) == 4
 
 
-def test_a_file_keeps_its_rules_under_other_options():
+def test_a_file_keeps_its_rules_under_other_options(caplog):
     assert run("convert", "soma", "ruled.toml", *APART).exit_code == 0
     assert run("count", "ruled.toml").stdout == run("count", "ruled.toml", "--box", "3x3x3").stdout == "113\n"
     assert run("count", "--pieces", "ruled.toml", "--box", "3x3x3").stdout == "113\n"
-    assert "and not its rules" in run("count", "soma", "--board", "ruled.toml").stderr
+    assert run("count", "soma", "--board", "ruled.toml").stdout == "240\n"
+    assert "and not its rules" in caplog.text
     assert_refused(run("fit", "--pieces", "ruled.toml"), "cannot honour the rule 'apart L4 T4'")
 
 
@@ -249,7 +250,7 @@ def test_a_no_tells_whether_the_rules_are_to_blame():
     assert reason.startswith("with or without the rule 'fault-free', there is no packing: a colouring")
 
 
-def test_check_names_the_broken_rule():
+def test_check_names_the_broken_rule(caplog):
     run("solve", "soma", "--all", "--output", "plain.json")
     run("solve", "soma", "--all", "--output", "ruled.json", *APART)
     assert run("check", "soma", "ruled.json", *APART).exit_code == 0
@@ -257,7 +258,8 @@ def test_check_names_the_broken_rule():
     result = run("check", "soma", "plain.json", *APART)
     assert result.exit_code == 1
     assert "it breaks the rule 'apart L4 T4': pieces 'L4' and 'T4' touch" in result.output
-    assert "As it lies, it breaks the rule" in run("draw", "soma", "plain.json", "-f", "code", *APART).stderr
+    run("draw", "soma", "plain.json", "-f", "code", *APART)
+    assert "As it lies, it breaks the rule" in caplog.text
 
 
 @pytest.mark.usefixtures("small_cubes")

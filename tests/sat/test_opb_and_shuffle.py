@@ -79,7 +79,7 @@ def test_the_commands_write_opb_and_read_its_answers():
     drawn = run("draw", "p.toml", "answer", "--shuffle", 0, "--limit", 1, "-f", "json").stdout
     decoded = packsat.encode("p.toml", "opb", shuffle=0).decode(answer)
     assert json.loads(drawn) == json.loads(packsat.render(decoded, "json"))
-    assert_refused(run("draw", "p.toml", "answer"), "--shuffle")
+    assert_refused(run("draw", "p.toml", "answer"), "rules and shuffle")
     assert_refused(run("check", "p.toml", "f.opb"), "this is a formula")
 
 

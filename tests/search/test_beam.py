@@ -167,3 +167,10 @@ def test_the_command_shows_progress(tune, tmp_path):
     tune(seconds_before_log_line=0)
     packsat.convert(narrow(), tmp_path / "narrow.toml")
     assert "no packing yet" in run("solve", tmp_path / "narrow.toml").stderr
+
+
+def test_the_pieces_go_in_from_the_open_side():
+    pieces = [{"set": "pentacubes", "count": [0, 2]}]
+    walled = packsat.solve({"board": {"box": [7, 6, 5], "opening": "left"}, "pieces": pieces})
+    assert (walled.backend, walled.packing.moves, walled.reason) == ("beam", None, "")
+    assert packsat.solve({"board": {"box": [7, 6, 5]}, "pieces": pieces}, open="top").backend == "beam"
