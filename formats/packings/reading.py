@@ -8,7 +8,6 @@ from typing import Literal
 
 from packsat.decoders.drawing.board_labels import cell_labels
 from packsat.formats.packings import codes, json_lines
-from packsat.formats.packings.positions.reading import read_pictures
 from packsat.formats.text import File, lines_of, name_of, open_text
 from packsat.models.checks.replay import first_fault_in_moves
 from packsat.models.checks.rules import BrokenRule
@@ -70,6 +69,8 @@ def _unverified(puzzle: Puzzle, file: File, shuffle: int | None) -> Iterator[Fin
         elif shuffle is not None:
             raise InputError("`shuffle` is for a solver's answer to a formula, and this file holds none")
         elif reader is None:
+            from packsat.formats.packings.positions.reading import read_pictures
+
             packings = read_pictures(lines, puzzle)
         else:
             packings = (([place], packing, None) for place, packing in reader(lines, puzzle))

@@ -8,7 +8,6 @@ from collections.abc import Mapping
 from itertools import islice
 from typing import Any
 
-from packsat.formats.packings.reading import sound, with_faults
 from packsat.formats.text import name_of
 from packsat.models.errors import InputError
 from packsat.models.packing import Packing
@@ -27,6 +26,8 @@ def position_of(puzzle: Puzzle, start: Position) -> Packing:
     """Returns the one position that a `start` stands for. A text is what a file would hold."""
     if isinstance(start, Packing):
         return start
+    from packsat.formats.packings.reading import sound, with_faults  # most searches have no start
+
     content = _as_json(start, puzzle) if isinstance(start, Mapping) else start
     file = _StartText(content) if isinstance(content, str) else content
     try:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from packsat.encoders.cover.model import CoverModel, Ints, Rows
-from packsat.encoders.rules.filtering import RuleFilter
 from packsat.models.budget import Budget, GaveUpError
 from packsat.models.errors import InternalError
 from packsat.models.tuning import TUNING
@@ -50,6 +49,8 @@ def _solutions(
     if model.rules is None:
         yield from _depth_first(model, order, keep, strategy, budget)
     elif not model.rules.is_contradictory:
+        from packsat.encoders.rules.filtering import RuleFilter
+
         keep_rules = RuleFilter(model)
         for _, rows in _depth_first(model, order, True, strategy, budget):
             kept = None if rows is None else rows[keep_rules(rows, budget)]
