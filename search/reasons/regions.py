@@ -38,6 +38,8 @@ def hole_reason(puzzle: Puzzle, board: Board, uses: Sequence[Use], budget: Budge
     if max(sum(prod(kind.orientations[0].size) for kind, _ in needed), prod(board.shape.size)) > _MOST_CELLS:
         return None
     smallest = min((use.volume for use in uses if use.most), default=1)
+    if smallest == 1:  # a gap or a single cell fills any hole
+        return None
     names = [
         kind.pieces[0].name
         for kind, use in budget.each(needed)
