@@ -16,7 +16,7 @@ Position = tuple[int, ...]  # the placements of its pieces, rising
 
 _Table = NDArray[np.integer]  # a packing's placements in each row, padded
 
-_MOST_ENTRIES = 60_000_000  # sorting them takes about 600 MB
+_MOST_ENTRIES = 60_000_000  # sorting them takes about 1.2 GB
 
 
 class Census:

@@ -12,6 +12,7 @@ from packsat.models.shape import Box, Shape, is_connected
 from packsat.models.words import counted
 
 _MOST_CELLS = 50_000  # in the bounding boxes of the pieces together, and in that of the board
+_LARGEST_PIECE = 125  # cells in its bounding box; a puzzle of larger ones is searched sooner than their holes
 
 
 def part_reason(puzzle: Puzzle, board: Board, uses: Sequence[Use], budget: Budget) -> str | None:
@@ -33,7 +34,9 @@ def part_reason(puzzle: Puzzle, board: Board, uses: Sequence[Use], budget: Budge
 def hole_reason(puzzle: Puzzle, board: Board, uses: Sequence[Use], budget: Budget) -> str | None:
     """Returns a proof that there is no packing, if the pieces have more unfillable holes than the board."""
     needed = [
-        (kind, use) for kind, use in zip(puzzle.kinds, uses, strict=False) if use.least and kind.orientations
+        (kind, use)
+        for kind, use in zip(puzzle.kinds, uses, strict=False)
+        if use.least and kind.orientations and prod(kind.orientations[0].size) <= _LARGEST_PIECE
     ]
     if max(sum(prod(kind.orientations[0].size) for kind, _ in needed), prod(board.shape.size)) > _MOST_CELLS:
         return None
