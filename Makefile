@@ -69,7 +69,7 @@ $(PIP):
 # The strict mode makes a tree of links in build/, which mypy and editors can follow. A new file needs a new
 # link, so the stamps depend on the list of files, which is rewritten only when it changes.
 INSTALL := $(PIP) install --quiet --disable-pip-version-check --config-settings editable_mode=strict --editable
-SOURCES := api assembly cli decoders encoders formats models native search solvers
+SOURCES := api app assembly cli decoders encoders formats models native search solvers
 
 $(VENV)/files: always | $(PIP)
 	@find $(SOURCES) -type f -not -path '*/__pycache__/*' | sort > $@.new

@@ -17,6 +17,7 @@ from packsat.cli.topics import CommandsByTopic, OptionsByTopic
 
 # The module and the function of each command.
 _COMMANDS = {
+    "app": ("app", "app"),
     "solve": ("solve", "solve"),
     "count": ("count", "count"),
     "hint": ("positions", "hint"),

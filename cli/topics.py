@@ -8,6 +8,7 @@ from typer.core import TyperCommand, TyperGroup
 Topics = Mapping[str, str]  # each heading, and the names under it
 
 _COMMANDS: Topics = {
+    "Work in the browser": "app",
     "Solve a puzzle": "solve hint count fit",
     "Look at puzzles and packings": "list show draw check convert",
     "Make new puzzles": "design cards",

@@ -48,6 +48,7 @@ class Draft:
     from_burrtools: bool = False
     is_typed: bool = False  # whether the pieces' cells were typed, so that one may have slipped
     rules: tuple[object, ...] = ()  # as they were written
+    problems: int = 1  # in the BurrTools file from which it is one
 
     @classmethod
     def of(cls, puzzle: Puzzle) -> "Draft":

@@ -41,7 +41,7 @@ def as_draft(found: Draft | str) -> Draft:
         return found
     if table := find_table(found):
         return read_cut_list(table)
-    if _is_drawing(found):
+    if is_drawing(found):
         raise InputError(
             f"it is a plain drawing, and a puzzle needs a board and pieces: {_WRITE_TOML}; "
             "a drawing without any words can also go to `pieces` or `board`"
@@ -62,6 +62,13 @@ def draft_or_text(blocks: Iterator[str], problem: int | None = None) -> Draft | 
         raise InputError("`problem` is for BurrTools files, and this is not one")
     _refuse_json(text)
     return read_toml(text, find_set) if _TOML_LINE.search(text) else text
+
+
+def toml_in(blocks: Iterator[str]) -> str | None:
+    """Returns the text of a TOML file, and None for any other file or one that is too long."""
+    text = _beginning(blocks)
+    is_other = _XML_START.match(text) or _JSON_START.match(text) or len(text) > limits.FILE_BYTES
+    return text if not is_other and _TOML_LINE.search(text) else None
 
 
 def read_plain_pieces(text: str, grid: Lattice, one_layer: bool) -> Draft:
@@ -111,7 +118,7 @@ def _refuse_json(text: str) -> None:
     )
 
 
-def _is_drawing(text: str) -> bool:
+def is_drawing(text: str) -> bool:
     # A list of sides may have a rule of # as a comment, but no line of a drawing begins with a number.
     rows = [row[0].strip() for row in _DRAWN_ROW.finditer(text)]
     is_only_a_rule = len(set(rows)) == 1 and not rows[0].strip("#") and any(map(str.isdigit, text))

@@ -25,7 +25,8 @@ _FORMS = {
 }
 _SPELLINGS = {"colorable": "colourable"}
 _NAME = re.compile(r"(?:no |fault )?[^ ,:]*", re.IGNORECASE)
-_ARGUMENT = re.compile(r'"(?:[^"\\]|\\["\\])*"|[^ ,]+')
+_QUOTED = re.compile(r'"(?:[^"\\]|\\["\\])*"')
+_ARGUMENT = re.compile(rf"{_QUOTED.pattern}|[^ ,]+")
 _MOST_COLOURS = 100
 
 
@@ -67,12 +68,20 @@ def _rule(written: Any, puzzle: Puzzle) -> Rule:
     return FunctionRule(written)
 
 
-def _named_rule(text: str, puzzle: Puzzle) -> NamedRule:
+def unchecked_rule(text: str) -> NamedRule:
+    """Returns the rule that the text names. Its arguments may not suit it, nor any puzzle."""
     word = _NAME.findall(text)[0]
     name = _SPELLINGS.get(values.folded(word), values.folded(word))
     if name not in _FORMS:
         raise unknown("rule", word, _FORMS)
     words = _ARGUMENT.findall(text[len(word) :].removeprefix(":"))
+    # A name with a space or a comma stands in double quotes.
+    return NamedRule(name, tuple(json.loads(each) if _QUOTED.fullmatch(each) else each for each in words))
+
+
+def _named_rule(text: str, puzzle: Puzzle) -> NamedRule:
+    rule = unchecked_rule(text)
+    name, words = rule.name, rule.arguments
     fewest, most, expected = _FORMS[name]
     with within(f"the rule {shown(text)}"):
         if rules := [each for each in words if values.folded(each) in _FORMS and each not in puzzle.numbers]:
@@ -94,9 +103,8 @@ def _require_suitable_grid(name: str, puzzle: Puzzle) -> None:
 
 
 def _piece_named(word: str, puzzle: Puzzle) -> str:
-    """Returns the name as the puzzle has it. A name with a space or a comma stands in double quotes."""
-    is_quoted = re.fullmatch(r'"(?:[^"\\]|\\["\\])*"', word)
-    name = puzzle.own_spelling(json.loads(word) if is_quoted else word)
+    """Returns the name as the puzzle has it."""
+    name = puzzle.own_spelling(word)
     if name in puzzle.numbers:
         return name
     if longer := [each for each in puzzle.numbers if " " in each and name in each.split()]:

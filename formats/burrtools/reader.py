@@ -39,7 +39,7 @@ def read_burrtools(blocks: Iterable[str], problem: int | None) -> Draft:
     notice = _notice(root, element, pool.lattice, all_groups_read)
     if problem is None and len(problems) > 1:
         notice = f"This is problem {chosen} of {len(problems)}; `problem` picks another. {notice}".rstrip()
-    return Draft(pieces, board, title, notice=notice, from_burrtools=True)
+    return Draft(pieces, board, title, notice=notice, from_burrtools=True, problems=len(problems))
 
 
 class _Pool:

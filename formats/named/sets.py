@@ -35,6 +35,12 @@ def set_size(name: str) -> int:
     return int(_families_file()["sizes"].get(name) or len(_members(name)))
 
 
+def set_grid(name: str) -> str:
+    """Returns the name of a set's grid, without growing a family."""
+    keys = _families_file()["families"].get(name) or tomllib.loads(data_text(f"sets/{name}"))
+    return str(keys.get("grid", SQUARE.name))
+
+
 def find_set(name: object, grid: Lattice | None = None) -> tuple[Piece, ...]:
     """Returns the pieces of the set of that name. With `grid`, a set from another grid is refused."""
     name = values.choice(name, "set", set_names())

@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Mapping
 from itertools import islice
-from typing import Any
+from typing import IO, Any
 
 from packsat.formats.text import name_of
 from packsat.models.errors import InputError
@@ -22,7 +22,7 @@ class _StartText(io.StringIO):
     name = "`start`"  # for messages
 
 
-def position_of(puzzle: Puzzle, start: Position) -> Packing:
+def position_of(puzzle: Puzzle, start: Position | IO[bytes]) -> Packing:
     """Returns the one position that a `start` stands for. A text is what a file would hold."""
     if isinstance(start, Packing):
         return start

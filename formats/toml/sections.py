@@ -10,7 +10,7 @@ from packsat.formats.drawn.letters import read_letters
 from packsat.formats.drawn.shapes import CELL_MARKS, TRIANGLE_MARKS, read_picture
 from packsat.formats.drawn.words import read_words
 from packsat.formats.figures import read_figure
-from packsat.formats.grids import read_layers, require_sound_balls
+from packsat.formats.grids import read_layers
 from packsat.formats.toml.tables import KEYS, SHAPE_KEYS, Section, plain_key
 from packsat.models import limits
 from packsat.models.board import Board
@@ -136,7 +136,7 @@ def _with_rules(section: Section, piece: Piece, outline: Outline) -> Piece:
     least, most = section.get("count", _count, (1, 1))
     if "at" in section and (least, most) != (1, 1):
         raise InputError("'at' places one piece, so it takes no 'count'; add an entry for the other copies")
-    piece = Piece(
+    return Piece(
         shape,
         section.get("name", values.name, piece.name),
         least,
@@ -146,8 +146,6 @@ def _with_rules(section: Section, piece: Piece, outline: Outline) -> Piece:
         distinct=section.get("distinct", values.flag, False),
         group=section.get("group", values.name, piece.group),
     )
-    require_sound_balls(piece)
-    return piece
 
 
 def _member_names(value: object, members: Sequence[Piece]) -> set[str]:

@@ -131,6 +131,11 @@ def require_known_indents(text: str) -> None:
             )
 
 
+def without_strings(text: str) -> str:
+    """Returns the text with its strings emptied, so that a # in it always begins a comment."""
+    return _STRING_OR_COMMENT.sub(lambda found: found[0] if found[0].startswith("#") else '""', text)
+
+
 def plain_key(written: object) -> str:
     """Returns the key as `KEYS` would spell it."""
     if not isinstance(written, str):

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import prod
 
 from packsat.formats.drawn.marks import is_staggered
@@ -22,40 +22,55 @@ _DRAWABLE_WORD = re.compile(r"(?!che(ck|qu)erboard$)[^\W_][\w'-]*", re.IGNORECAS
 # Beyond so many marks for each cell, a picture shows mostly dots.
 _SPARSEST = 200
 
+SECOND_LAYER_COMMENT = "# The empty second layer makes the board solid."
+
 Frame = list[list[range]]  # for each layer and each of its rows, the x of the places that get a mark
 
 
 def write_toml(puzzle: Puzzle) -> tuple[bytes, list[str]]:
     """Returns the file's content, and a phrase for each thing that it does not keep."""
-    grid = puzzle.lattice
-    if grid.name not in TYPED_GRIDS:
-        raise InputError(f"TOML cannot hold a puzzle on the {grid.name} grid; write an .xmpuzzle file")
-    top = [_line("title", puzzle.title)] if puzzle.title else []
-    top += [] if grid.is_cubic else [_line("grid", grid.name)]
-    named = [str(rule) for rule in puzzle.rules if isinstance(rule, NamedRule)]
-    top += [_line("rules", named)] if named else []
-    sections = [top] if top else []
-    sections.append(["[board]", *_board_lines(puzzle.board)])
-    sections += (["[[pieces]]", *_piece_lines(piece, puzzle.flat)] for piece in puzzle.pieces)
-    text = "\n\n".join(map("\n".join, sections)) + "\n"
-    require_readable(text)
-    content = text.encode()
-    limits.require_within(len(text), limits.FILE_BYTES, "characters")
+    named = [rule for rule in puzzle.rules if isinstance(rule, NamedRule)]
+    sections = [
+        top_lines(puzzle.title, puzzle.lattice, named),
+        board_lines(puzzle.board),
+        *(piece_lines(piece, puzzle.flat) for piece in puzzle.pieces),
+    ]
     losses = []
     if puzzle.rectangles and puzzle.board is not None:
         losses.append("the rectangles form: packings will be given as cells")
     if own := [rule for rule in puzzle.rules if not isinstance(rule, NamedRule)]:
         losses.append(f"{rules_text(own)}: a file holds no function, so counts can differ")
-    return content, losses
+    return text_of(sections).encode(), losses
 
 
-def _board_lines(board: Board | None) -> Iterator[str]:
+def text_of(sections: Iterable[Iterable[str]]) -> str:
+    """Returns the file that has these sections of lines, or refuses one that could not be read back."""
+    text = "\n\n".join(filter(None, map("\n".join, sections))) + "\n"
+    require_readable(text)
+    limits.require_within(len(text), limits.FILE_BYTES, "characters")
+    return text
+
+
+def top_lines(title: str, grid: Lattice, rules: Sequence[NamedRule]) -> Iterator[str]:
+    if grid.name not in TYPED_GRIDS:
+        raise InputError(f"TOML cannot hold a puzzle on the {grid.name} grid; write an .xmpuzzle file")
+    keys = {"title": title, "grid": not grid.is_cubic and grid.name, "rules": list(map(str, rules))}
+    return (_line(key, value) for key, value in keys.items() if value)
+
+
+def board_lines(board: Board | None) -> Iterator[str]:
+    yield "[board]"
     if board is None:
         yield _line("box", "any")
         return
     words = {"colours": board.colours, "labels": {cell: name for name, cell in board.labels}}
     layers = 1 if board.flat or board.shape.lattice.has_balls else 2
     yield from _shape_lines(board.shape, board.flat, words, board.optional, layers)
+    yield from board_settings(board)
+
+
+def board_settings(board: Board) -> Iterator[str]:
+    """Yields the lines of the keys that say nothing of single cells of the board."""
     if board.gaps is not None:
         yield _line("gaps", board.gaps)
     if board.fits is not None:
@@ -64,10 +79,16 @@ def _board_lines(board: Board | None) -> Iterator[str]:
         yield _line("opening", board.opening if isinstance(board.opening, str) else sorted(board.opening))
 
 
-def _piece_lines(piece: Piece, flat: bool) -> Iterator[str]:
+def piece_lines(piece: Piece, flat: bool) -> Iterator[str]:
     shape = with_fewest_layers(piece.shape).at(ORIGIN)
+    yield "[[pieces]]"
     yield _line("name", piece.name)
     yield from _shape_lines(shape, flat and shape.size[2] == 1, {"colours": colour_map(shape)})
+    yield from piece_settings(piece, flat)
+
+
+def piece_settings(piece: Piece, flat: bool) -> Iterator[str]:
+    """Yields the lines of all keys but the piece's name and shape."""
     if (piece.least, piece.most) != (1, 1):
         yield _line("count", _count(piece))
     if piece.turn != "any":
@@ -134,7 +155,7 @@ def _picture_lines(
 ) -> Iterator[str]:
     lattice, frame, height = shape.lattice, _frame_of(shape, layers), shape.origin[2] + shape.size[2]
     if height < layers:
-        yield "# The empty second layer makes the board solid."
+        yield SECOND_LAYER_COMMENT
     marks = {cell: "^v"[sum(cell[:2]) % 2] if lattice == TRIANGLE else "#" for cell in shape.cells}
     yield f'picture = """\n{_picture(marks | dict.fromkeys(optional, "+"), frame, lattice)}"""'
     for key, names in words.items():
