@@ -51,7 +51,7 @@ _RULES_BY_NAMES = {
     "packings": _Rule(
         "one packing, a path or an open file", lambda it: isinstance(it, Packing) or _is_file(it)
     ),
-    "backend up_to encoding sat_solver format objective open name by": _one_of("a name", str),
+    "backend up_to encoding sat_solver format objective open name by paper": _one_of("a name", str),
     "backends encodings sat_solvers tasks": _one_of("a name or a list of names", Iterable),
     "block": _one_of("a list of cells or labels", Iterable),
     "threads seed width number shuffle parts holes": _Rule("a whole number", _is_whole),

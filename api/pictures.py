@@ -10,7 +10,7 @@ from packsat.arguments import checked
 from packsat.assembly.bodies import always_comes_apart, has_overhang
 from packsat.assembly.disassembler import NOT_TRIED, Disassembler
 from packsat.assembly.straight import has_order
-from packsat.decoders.drawing.style import Style, bed_sides
+from packsat.decoders.drawing.style import Style, bed_sides, paper_name
 from packsat.decoders.rendering import Renderer
 from packsat.formats.files import write_set
 from packsat.formats.loading import Source
@@ -21,7 +21,7 @@ from packsat.models.budget import Budget
 from packsat.models.card import Card
 from packsat.models.checks.replay import first_fault_in_moves
 from packsat.models.checks.verifier import Verifier
-from packsat.models.errors import InputError, NoAssemblyOrderError, notify
+from packsat.models.errors import InputError, NoAssemblyOrderError, notify, warn_of_idle
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 from packsat.puzzles import load
@@ -42,14 +42,18 @@ def render(
     bed: str | Sequence[float] | None = None,
     with_box: bool = False,
     slack: float = Style.slack,
-    wall: float = Style.wall,
+    wall: float | None = None,
+    kerf: float = Style.kerf,
+    thickness: float = Style.thickness,
+    paper: str = Style.paper,
     cancel: Event | None = None,
 ) -> str | bytes | list[str | bytes]:
     """Returns the picture of a packing, or of a puzzle's pieces and board, and writes it to any `output`.
     Cards give a booklet, in the formats grid, json, svg and pdf.
 
-    The result is text, except for pdf, png, stl, 3mf and anything compressed. For a mesh with a `bed`,
-    such as (220, 220), it is a list with one file for each bed. Several go to set-1.stl, set-2.stl...
+    The result is text, except for pdf, png, stl, 3mf and anything compressed. For stl, 3mf, cut and dxf
+    with a `bed`, such as (220, 220), it is a list with one file for each bed.
+    Several go to set-1.stl, set-2.stl...
 
     >>> import packsat
     >>> print(packsat.render(packsat.solve(packsat.loads("3 1")).packing), end="")
@@ -57,10 +61,13 @@ def render(
     . . . .
     """
     path = None if output is None else Path(output)
+    measures = unit, clearance, bed_sides(bed), with_box, slack, wall, kerf, thickness
+    style = Style(colour, open, tunnels, *measures, paper_name(paper))
     if not isinstance(subject, Packing | Puzzle):
-        return _rendered_cards(subject, format, path, colour)
+        if gzip:
+            warn_of_idle("`gzip`", "it is not for cards")
+        return _rendered_cards(subject, format, path, style)
     puzzle = subject.puzzle if isinstance(subject, Packing) else subject
-    style = Style(colour, open, tunnels, unit, clearance, bed_sides(bed), with_box, slack, wall)
     draw = Renderer.choose(puzzle, format, path, gzip, style, shows_packing=isinstance(subject, Packing))
     draw.warn_of_idle_options(shows_packing=isinstance(subject, Packing))
     if isinstance(subject, Packing):
@@ -69,11 +76,11 @@ def render(
     contents = [content for content, _ in draw.files(subject)]
     if path is not None:
         write_set(path, contents)
-    return contents if bed is not None and draw.format.is_mesh else contents[0]
+    return contents if bed is not None and draw.format.makes_parts else contents[0]
 
 
 def _rendered_cards(
-    cards: Sequence[Card], format: str | None, path: Path | None, colour: bool
+    cards: Sequence[Card], format: str | None, path: Path | None, style: Style
 ) -> str | bytes:
     from packsat.decoders.cards import booklet, booklet_format
 
@@ -81,7 +88,7 @@ def _rendered_cards(
         raise InputError("there is no card to render")
     if not (isinstance(cards, Sequence) and cards and all(isinstance(each, Card) for each in cards)):
         raise InputError(f"render needs a packing, a puzzle or cards, not {type(cards).__name__}")
-    content = booklet(cards, booklet_format(format, path), colour)
+    content = booklet(cards, booklet_format(format, path), style)
     if path is not None:
         write_set(path, [content])
     return content

@@ -9,7 +9,8 @@ import typer
 import packsat
 from packsat.cli.exits import Exit, leave, leave_interrupted, say
 from packsat.cli.options import Loader, PuzzleArgument, puzzle_options, taking
-from packsat.cli.output import file_or_none
+from packsat.cli.output import PaperOption, file_or_none
+from packsat.decoders.drawing.style import Style, paper_name
 from packsat.formats.files import require_writable
 from packsat.models.card import NOT_TESTED
 from packsat.models.errors import InputError
@@ -33,6 +34,7 @@ def cards(
         typer.Option("--format", "-f", metavar="grid|json|svg|pdf", help="Default: by --output, else grid."),
     ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here.")] = None,
+    paper: PaperOption = Style.paper,
     seed: Annotated[int, typer.Option(metavar="N", help="Another seed gives other cards.")] = 0,
     threads: Annotated[int | None, typer.Option(metavar="N", help="Workers. Default: all cores.")] = None,
     time_limit: Annotated[
@@ -48,7 +50,7 @@ def cards(
     from packsat.decoders.cards import booklet_format
     from packsat.search.options import Options
 
-    path = file_or_none(output)
+    path, paper = file_or_none(output), paper_name(paper)
     loaded, format = load(puzzle, path), booklet_format(format, path)
     if path is not None:
         require_writable(path)
@@ -57,7 +59,7 @@ def cards(
     options = Options(seed=seed, threads=threads, time_limit=time_limit)
     made = cards_for(loaded, number, _given(given), options, None if quiet else _Reporter(number))
     if made:
-        content = packsat.render(made, format, output=path)
+        content = packsat.render(made, format, output=path, paper=paper)
         if path is None:
             typer.echo(content.encode() if isinstance(content, str) else content, nl=False)
         if not quiet:

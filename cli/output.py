@@ -13,7 +13,7 @@ import typer
 
 from packsat.cli.exits import say
 from packsat.cli.streams import reader_has_left
-from packsat.decoders.drawing.style import Style, bed_sides
+from packsat.decoders.drawing.style import Style, bed_sides, paper_name
 from packsat.formats.files import numbered, replacing, require_writable, write_set
 from packsat.models.budget import Budget
 from packsat.models.compression import compressing
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 MOST_FILES = 1000
 
 LimitOption = Annotated[int | None, typer.Option(min=1, metavar="N", help="Stop after so many packings.")]
+PaperOption = Annotated[str, typer.Option(metavar="a4|letter", help="The size of the pages to print.")]
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,8 @@ def output_options(
             "--format",
             "-f",
             metavar="FORMAT",
-            help="dots, grid, iso, steps, json, code, vrml, svg, sheets, pdf, png, html, stl or 3mf. "
+            help="dots, grid, iso, steps, json, code, vrml, svg, sheets, pdf, png, html, stl, 3mf, "
+            "cut (SVG for a laser cutter) or dxf. "
             "Default: by the extension of --output, else by the puzzle.",
         ),
     ] = None,
@@ -85,22 +87,34 @@ def output_options(
         str | None,
         typer.Option(metavar="SIDE", help="Each piece slides straight in from the top, front, left..."),
     ] = None,
+    paper: PaperOption = Style.paper,
     tunnels: Annotated[bool, typer.Option(help="VRML: square tunnels through each cube.")] = True,
     gzip: Annotated[bool, typer.Option("--gzip", help="Compress the output.")] = False,
     unit: Annotated[float, typer.Option(metavar="MM", help="A cell's size.")] = 18.0,
     clearance: Annotated[float, typer.Option(metavar="MM", help="The gap between pieces.")] = 0.3,
     bed: Annotated[
         str | None,
-        typer.Option(metavar="WxD[xH]", help="Lay the pieces out on a bed of this size, in mm."),
+        typer.Option(metavar="WxD[xH]", help="Lay the pieces out on beds or sheets of this size, in mm."),
     ] = None,
-    with_box: Annotated[bool, typer.Option("--with-box", help="Also make the box or tray.")] = False,
+    with_box: Annotated[
+        bool, typer.Option("--with-box", help="Also make the box, or the tray's frame and floor.")
+    ] = False,
     slack: Annotated[
         float, typer.Option(metavar="MM", help="Room between the pieces and each wall.")
     ] = Style.slack,
-    wall: Annotated[float, typer.Option(metavar="MM", help="The thickness of the box's walls.")] = Style.wall,
+    wall: Annotated[
+        float | None, typer.Option(metavar="MM", help="The walls' thickness. Default: 2 printed, 8 cut.")
+    ] = None,
+    thickness: Annotated[
+        float, typer.Option(metavar="MM", help="Printing: the height of a flat puzzle's pieces.")
+    ] = Style.thickness,
+    kerf: Annotated[
+        float, typer.Option(metavar="MM", help="Cutting: the width that the beam burns away.")
+    ] = Style.kerf,
 ) -> Output:
     style: dict[str, Any] = {"open": open, "tunnels": tunnels, "unit": unit, "clearance": clearance}
     style |= {"bed": bed_sides(bed), "with_box": with_box, "slack": slack, "wall": wall}
+    style |= {"kerf": kerf, "thickness": thickness, "paper": paper_name(paper)}
     return Output(format, file_or_none(output), gzip, style)
 
 

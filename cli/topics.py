@@ -16,8 +16,9 @@ _COMMANDS: Topics = {
 # What a command does not share with others comes first, under "Options".
 _OPTIONS: Topics = {
     "The puzzle": "--pieces --box --board --grid --gaps --max-gaps --spare --block --problem --rule",
-    "The output": "--format --output --open --tunnels --gzip",
-    "3D printing (stl, 3mf)": "--unit --clearance --bed --with-box --slack --wall",
+    "The output": "--format --output --open --paper --tunnels --gzip",
+    "3D printing and laser cutting (stl, 3mf, cut, dxf)": "--unit --clearance --bed --with-box --slack "
+    "--wall --thickness --kerf",
     "The search": "--backend --up-to --threads --time-limit --seed",
     "Long runs": "--checkpoint --scheduler",
     "Experiments with the solvers": "--encoding --sat-solver --cpsat-param --symmetry --cubes --look-ahead "

@@ -9,7 +9,7 @@ from packsat.decoders.drawing.style import Style
 from packsat.decoders.endings import picture_by_ending
 from packsat.decoders.registry import FORMATS
 from packsat.models.card import HOLD, Card
-from packsat.models.errors import InputError, import_extra
+from packsat.models.errors import InputError, import_extra, warn_of_idle
 
 _FORMATS = ("grid", "json", "svg", "pdf")
 
@@ -28,15 +28,21 @@ def booklet_format(name: str | None, path: Path | None) -> str:
     return name
 
 
-def booklet(cards: Sequence[Card], format: str, colour: bool) -> str | bytes:
+def booklet(cards: Sequence[Card], format: str, style: Style) -> str | bytes:
+    """Returns the cards in that format. A notice names each option that they have no use for."""
+    for option in style.changed_options():
+        if option != "paper":
+            warn_of_idle(f"`{option}`", "it is not for cards")
+        elif format not in ("svg", "pdf"):
+            warn_of_idle("`paper`", f"the format is {format}, and it is for svg, pdf")
     if format == "json":
         records = (json.loads(_drawn(card, format)) | {"difficulty": card.difficulty} for card in cards)
         return "".join(f"{json.dumps(record)}\n" for record in records)
     if format == "grid":
-        return "\n".join(_as_text(cards, colour))
+        return "\n".join(_as_text(cards, style.colour))
     from packsat.decoders.svg.sheets.booklet import as_pdf, as_svg
 
-    return as_pdf(cards) if format == "pdf" else as_svg(cards)
+    return (as_pdf if format == "pdf" else as_svg)(cards, style.paper)
 
 
 def _as_text(cards: Sequence[Card], colour: bool) -> Iterator[str]:

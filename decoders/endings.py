@@ -18,7 +18,8 @@ _ENDINGS = {
 _FOREIGN_PICTURES = {
     "png": ".jpg .jpeg .gif .bmp .tif .tiff .webp .avif .heic .ico",
     "pdf": ".ps .eps .doc .docx .odt .rtf .ppt .pptx .epub",
-    "svg": ".dxf .dwg .ai .emf .wmf",
+    "svg": ".ai .emf .wmf",
+    "dxf": ".dwg .lbrn .lbrn2",
     "stl": ".obj .ply .off .amf .step .stp .iges .igs .scad .gcode",
     "vrml": ".x3d .gltf .glb .dae .fbx .blend",
     "html": ".mp4 .mov .avi .webm",

@@ -25,10 +25,17 @@ class Format:
     needs_order: bool = False  # draws only packings that have an assembly order
     is_converted: bool = False  # the module's SVG is turned into PDF or PNG
     is_mesh: bool = False
+    extra: str = ""  # which installs the libraries
+    libraries: tuple[str, ...] = ()  # that it cannot do without
 
     @property
     def binary(self) -> bool:
         return self.is_converted or self.is_mesh
+
+    @property
+    def makes_parts(self) -> bool:
+        """Returns whether it is for a printer or a cutter. Its module then has `check_style` and `advice`."""
+        return "bed" in self.options
 
     def load(self) -> ModuleType:
         return import_module(f"packsat.decoders.{self.module}")
@@ -39,7 +46,15 @@ class Format:
         return replace(self, options=options, needs_order=False)
 
 
-_MESH_OPTIONS = ("unit", "clearance", "bed", "with_box", "slack", "wall")
+_MEASURES = ("unit", "clearance", "bed", "with_box", "slack", "wall")
+_MESH = Format(
+    "solid.mesh",
+    options=(*_MEASURES, "thickness"),
+    is_mesh=True,
+    extra="mesh",
+    libraries=("trimesh", "manifold3d", "shapely"),
+)
+_CUT = Format("making.cut_files", options=(*_MEASURES, "kerf"), extra="cut", libraries=("shapely",))
 
 FORMATS = {
     "dots": Format("text.dots", (".dots",), "\n", flat_only=True, cubes_only=True),
@@ -52,10 +67,14 @@ FORMATS = {
     "code": Format("records.code", (".code",), "", shows_puzzles=False),
     "vrml": Format("solid.vrml", (".wrl", ".wrz", ".vrml"), options=("tunnels",)),
     "svg": Format("svg.picture", (".svg", ".svgz")),
-    "sheets": Format("svg.sheets.instructions", options=("open",), shows_puzzles=False, needs_order=True),
+    "sheets": Format(
+        "svg.sheets.instructions", options=("open", "paper"), shows_puzzles=False, needs_order=True
+    ),
     "pdf": Format("svg.picture", (".pdf",), is_converted=True),
     "png": Format("svg.picture", (".png",), is_converted=True),
     "html": Format("solid.web_page", (".html", ".htm"), options=("open",)),
-    "stl": Format("solid.mesh", (".stl",), options=_MESH_OPTIONS, is_mesh=True),
-    "3mf": Format("solid.mesh", (".3mf",), options=_MESH_OPTIONS, is_mesh=True),
+    "stl": replace(_MESH, endings=(".stl",)),
+    "3mf": replace(_MESH, endings=(".3mf",)),
+    "cut": _CUT,
+    "dxf": replace(_CUT, endings=(".dxf",), libraries=("shapely", "ezdxf")),
 }

@@ -19,8 +19,6 @@ from packsat.models.lattice import Lattice
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
 
-_OPTIONS = dict.fromkeys(option for format in FORMATS.values() for option in format.options)
-
 
 @dataclass(frozen=True)
 class Renderer:
@@ -47,6 +45,7 @@ class Renderer:
 
         Without a name, the output's ending decides, then the `default`, then the kind of puzzle.
         With the ending .pdf or .png, the name says only which picture goes into that file.
+        With the ending .dxf, `cut` is written as DXF.
         """
         suffixes = [suffix.lower() for suffix in output.suffixes] if output else []
         gzip = gzip or suffixes[-1:] in ([".gz"], [".wrz"], [".svgz"])
@@ -59,10 +58,12 @@ class Renderer:
                 require_choice("format", name or "", FORMATS)
                 raise InputError(f"the {name} format cannot go into a {ending} file; svg and sheets can")
             name, has_sheets = by_ending, name == "sheets"
+        if (name, by_ending) == ("cut", "dxf"):
+            name = "dxf"
         name = name or by_ending or default or _default_format(puzzle)
         renderer = cls(name, style, gzip, puzzle.lattice, has_sheets)
         renderer._check(puzzle)
-        if ending in TAKEN_ENDINGS and by_ending != name and (name, by_ending) != ("sheets", "svg"):
+        if ending in TAKEN_ENDINGS and by_ending not in (name, "svg" if name in ("sheets", "cut") else name):
             notify(f"The format is {name}, although the file's name ends in {ending}.")
         return renderer
 
@@ -91,7 +92,7 @@ class Renderer:
         return self.format.needs_order or self.style.open is not None
 
     def __call__(self, subject: Packing | Puzzle) -> str | bytes:
-        """Returns the content of the first file. Only a mesh for a printer's bed can have more."""
+        """Returns the content of the first file. Only parts that are laid out on beds can take more."""
         return self.files(subject)[0].content
 
     def files(self, subject: Packing | Puzzle) -> list[OutputFile]:
@@ -128,13 +129,12 @@ class Renderer:
         return not self.wants_order or has_order(packing, self.style.open)
 
     def advice(self, subject: Packing | Puzzle) -> str | None:
-        """Returns a sentence for the user that goes with the files: for a mesh, the size of its box."""
-        return self.format.load().box_sentence(subject, self.style) if self.format.is_mesh else None
+        """Returns what the maker of the parts should know, such as the size of their box."""
+        return self.format.load().advice(subject, self.style) if self.format.makes_parts else None
 
     def warn_of_idle_options(self, shows_packing: bool = True, search_reads_open: bool = False) -> None:
-        for option in _OPTIONS:
-            is_default = getattr(self.style, option) == getattr(Style, option)
-            if is_default or (option == "open" and search_reads_open):
+        for option in self.style.changed_options():
+            if option == "open" and search_reads_open:
                 continue
             named = "`tunnels=False`" if option == "tunnels" else f"`{option}`"
             if option == "open" and not shows_packing:
@@ -156,9 +156,10 @@ class Renderer:
             raise InputError(f"the {self.name} format is for flat puzzles; use iso or grid")
         if self.format.is_converted:
             import_extra("typst", "print", f"the {self.name} format")
-        if self.format.is_mesh:
-            import_extra("trimesh", "mesh", f"the {self.name} format")
-            self.format.load().check_style(self.style, puzzle)
+        for library in self.format.libraries:
+            import_extra(library, self.format.extra, f"the {self.name} format")
+        if self.format.makes_parts:
+            self.format.load().check_style(replace(self.style, format=self.name), puzzle)
 
     def _check_off_cubes(self, puzzle: Puzzle) -> None:
         if self.format.cubes_only:

@@ -1,34 +1,31 @@
 """STL and 3MF files for a 3D printer, in mm: a watertight mesh for each piece."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from math import ceil
-from numbers import Real
 
 import numpy as np
+import trimesh
 
 from packsat.decoders.drawing.captions import printable
-from packsat.decoders.drawing.limits import refuse_above, refuse_large_meshes
-from packsat.decoders.drawing.spread import Exhibit, exhibits_of
+from packsat.decoders.drawing.colours import BOARD_GREY, Colour, paints_of
+from packsat.decoders.drawing.limits import refuse_above
+from packsat.decoders.drawing.piece_colours import colour_of_name, full_colours
+from packsat.decoders.drawing.spread import Exhibit
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.geometry.extents import extent_of, joined
-from packsat.decoders.geometry.solids import thickness_of
+from packsat.decoders.geometry.vectors import scaled
+from packsat.decoders.making import contents
+from packsat.decoders.making.engraving import Engraver
+from packsat.decoders.making.measures import check_measures, least_clearance, millimetres
 from packsat.decoders.registry import OutputFile
-from packsat.decoders.solid.printing.beds import description, millimetres, on_beds, parts_for
-from packsat.decoders.solid.printing.box import room_of
-from packsat.decoders.solid.printing.mesh3d import (
-    MOST_CELLS,
-    Mesh3D,
-    least_clearance,
-    mesh_of_cubes,
-    mesh_off_cubes,
-)
-from packsat.models.errors import InputError, import_extra, shown
-from packsat.models.lattice import Lattice
+from packsat.decoders.solid.printing.mesh3d import Mesh3D, flat_mesh, mesh_of_cubes, mesh_off_cubes
+from packsat.decoders.solid.printing.parts import WALL, Part, description, on_beds, parts_for
+from packsat.decoders.solid.printing.three_mf import PrintedObject, three_mf
+from packsat.models.errors import notify, warn_of_idle
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
-from packsat.models.shape import Box, Shape, bounding_box
+from packsat.models.shape import bounding_box
 
-_LEAST_LENGTH, _MOST_LENGTH = 0.01, 10_000  # in mm
 _LONGEST_SIDE = 100_000  # in cells; beyond it, single precision cannot keep two pieces apart
 
 
@@ -37,79 +34,58 @@ def draw(subject: Packing | Puzzle, style: Style) -> list[OutputFile]:
 
     With a bed or a box, it returns a file for each bed instead, in which the parts are turned for printing.
     """
-    if style.with_box and subject.board is None:
-        raise InputError(
-            "`with_box` needs a board: give one with `box`, or let `solve()` or `fit()` choose one"
-        )
-    pieces = _pieces(subject, style.format)
-    if not style.is_for_printer:
-        return [OutputFile(_file(_meshes(pieces, style, isinstance(subject, Puzzle)), style.format))]
-    named = [(piece.name, piece.shape) for piece in pieces]
-    parts = parts_for(named, subject.board if style.with_box else None, style, style.format)
+    puzzle, board = contents.puzzle_of(subject), contents.board_to_box(subject, style)
+    pieces = contents.pieces_of(subject, style.format)
+    refuse_above(_LONGEST_SIDE, _longest_side(pieces), "cells along one side", style.format)
+    if style.is_for_printer:
+        beds = on_beds(parts_for(puzzle, pieces, board, style), style)
+    else:
+        meshes = enumerate(zip(pieces, _meshes(subject, pieces, style), strict=True), 1)
+        beds = [[Part(printable(piece.name), mesh, number=number) for number, (piece, mesh) in meshes]]
+    if isinstance(subject, Packing):
+        colours = full_colours(subject)
+    else:
+        colours = [colour_of_name(puzzle, piece.name) for piece in pieces]
+    contents.tell_of_unlimited_copies(subject)
     return [
-        OutputFile(_file({part.object_name: part.mesh for part in bed}, style.format), description(bed))
-        for bed in on_beds(parts, style.bed, style.format)
+        OutputFile(
+            _stl(bed) if style.format == "stl" else _three_mf(bed, colours, puzzle.title),
+            description(bed) if style.is_for_printer else "",
+        )
+        for bed in beds
     ]
 
 
-def box_sentence(subject: Packing | Puzzle, style: Style) -> str:
+def advice(subject: Packing | Puzzle, style: Style) -> str:
     """Returns a sentence with the inner size of the printed box, or else of one that fits the pieces."""
     if subject.board is None:
         return "The size of a box for these pieces depends on the packing."
+    shape = contents.room_of(subject.board) if style.with_box else subject.board.shape
+    height = style.unit if contents.why_not_flat(contents.puzzle_of(subject)) else style.thickness
+    sides = np.multiply(extent_of(shape).size, (style.unit, style.unit, height))
     if style.with_box:
-        room = room_of(subject.board)
-        inside = millimetres((side * style.unit + 2 * style.slack for side in extent_of(room).size), 2)
-        blocked = " It has room for the blocked cells too." if room != subject.board.shape else ""
+        blocked = " It has room for the blocked cells too." if shape != subject.board.shape else ""
         return (
-            f"The box has room for {inside}, with a slack of {style.slack:g} mm on each side "
-            f"and walls of {style.wall:g} mm.{blocked}"
+            f"The box has room for {millimetres(sides + 2 * style.slack)}, with a slack of "
+            f"{style.slack:g} mm on each side and walls of {style.wall or WALL:g} mm.{blocked}"
         )
-    shape = subject.board.shape
-    inside = millimetres((side * style.unit + style.clearance for side in extent_of(shape).size), 3)
     box = "box" if shape.lattice.is_cubic else "rectangular box"
-    return f"A {box} for these pieces measures {inside} inside."
+    return f"A {box} for these pieces measures {millimetres(sides + style.clearance, 3)} inside."
 
 
 def check_style(style: Style, puzzle: Puzzle) -> None:
-    """Refuses bad measures, and parts that cannot fit the bed, so that no long search is wasted."""
-    _check_measures(style, puzzle.lattice)
-    if style.with_box:
-        import_extra("manifold3d", "mesh", "`with_box`")
+    """Refuses what cannot be printed, so that no long search is wasted, and tells what will be engraved."""
+    check_measures(style, puzzle.lattice)
+    board = puzzle.board if style.with_box else None
     if style.is_for_printer:
-        needed = [(piece.name, piece.shape) for piece in puzzle.pieces if piece.least]
-        _refuse_many_cells([shape for _, shape in needed], "stl or 3mf")
-        parts_for(needed, puzzle.board if style.with_box else None, style, "stl or 3mf")
-
-
-def _check_measures(style: Style, lattice: Lattice) -> None:
-    if not _LEAST_LENGTH <= style.unit <= _MOST_LENGTH:
-        raise InputError(f"`unit` must be from {_LEAST_LENGTH} to {_MOST_LENGTH} mm, not {style.unit:g}")
-    thickness = thickness_of(lattice) * style.unit
-    if not 0 <= style.clearance < thickness:
-        what = "the unit" if thickness == style.unit else "a cell's thickness"
-        raise InputError(
-            f"`clearance` must be at least 0 and less than {what} of {thickness:g} mm, "
-            f"not {style.clearance:g}"
-        )
-    for option, least, value in ("slack", 0, style.slack), ("wall", _LEAST_LENGTH, style.wall):
-        if not isinstance(value, Real) or not least <= value <= _MOST_LENGTH:
-            raise InputError(f"`{option}` must be from {least} to {_MOST_LENGTH} mm, not {shown(value)}")
-
-
-def _pieces(subject: Packing | Puzzle, format_name: str) -> list[Exhibit]:
-    """Returns the pieces where the file is to have them. It refuses none, and too many."""
-    pieces = exhibits_of(subject, format_name)
-    if not pieces:
-        raise InputError(f"there is no piece to write as {format_name}")
-    _refuse_many_cells([piece.shape for piece in pieces], format_name)
-    refuse_above(_LONGEST_SIDE, _longest_side(pieces), "cells along one side", format_name)
-    return pieces
-
-
-def _refuse_many_cells(shapes: Sequence[Shape], format_name: str) -> None:
-    refuse_large_meshes(shapes, format_name)
-    cells = sum(1 if isinstance(shape, Box) else shape.volume for shape in shapes)
-    refuse_above(MOST_CELLS, cells, "cells", format_name)
+        parts_for(puzzle, contents.needed_pieces(puzzle, style.format), board, style)
+    if not (reason := contents.why_not_flat(puzzle)):
+        Engraver(puzzle, style).tell_user()
+        return
+    if style.thickness != Style.thickness:
+        warn_of_idle("`thickness`", f"it is for flat pieces, and this puzzle {reason}")
+    if paints_of(puzzle) or (board and board.labels):
+        notify(f"The labels and colours of cells are not engraved, as this puzzle {reason}.")
 
 
 def _longest_side(pieces: Sequence[Exhibit]) -> int:
@@ -117,17 +93,23 @@ def _longest_side(pieces: Sequence[Exhibit]) -> int:
     return ceil(max(joined(piece.extent for piece in pieces).size))
 
 
-def _meshes(pieces: Sequence[Exhibit], style: Style, are_apart: bool) -> dict[str, Mesh3D]:
-    """Returns each piece's mesh in its place, by the name of its object in the file."""
-    clearance = max(style.clearance, least_clearance(style.unit, _longest_side(pieces)))
-    if pieces[0].shape.lattice.is_cubic:
+def _meshes(subject: Packing | Puzzle, pieces: Sequence[Exhibit], style: Style) -> list[Mesh3D]:
+    """Returns each piece's mesh in its place."""
+    puzzle, unit = contents.puzzle_of(subject), style.unit
+    clearance = max(style.clearance, least_clearance(unit, _longest_side(pieces)))
+    if not contents.why_not_flat(puzzle):
+        engraved = Engraver(puzzle, style).piece
+        flat = (
+            flat_mesh(it.shape, unit, clearance, style.thickness, engraved(it.name, it.shape))
+            for it in pieces
+        )
+        meshes = [mesh.shifted(scaled(piece.shift, unit)) for mesh, piece in zip(flat, pieces, strict=True)]
+    elif puzzle.lattice.is_cubic:
         origin = bounding_box(piece.shape for piece in pieces).origin
-        meshes = [mesh_of_cubes(piece.shape, style.unit, clearance, origin) for piece in pieces]
+        return [mesh_of_cubes(piece.shape, unit, clearance, origin) for piece in pieces]
     else:
-        meshes = [mesh_off_cubes(piece.shape, style.unit, clearance, piece.shift) for piece in pieces]
-        meshes = _set_down(meshes, are_apart)
-    names = [f"{number} {printable(piece.name)}" for number, piece in enumerate(pieces, 1)]
-    return dict(zip(names, meshes, strict=True))
+        meshes = [mesh_off_cubes(piece.shape, unit, clearance, piece.shift) for piece in pieces]
+    return _set_down(meshes, are_apart=isinstance(subject, Puzzle))
 
 
 def _set_down(meshes: Sequence[Mesh3D], are_apart: bool) -> list[Mesh3D]:
@@ -140,13 +122,15 @@ def _set_down(meshes: Sequence[Mesh3D], are_apart: bool) -> list[Mesh3D]:
     ]
 
 
-def _file(meshes: Mapping[str, Mesh3D], format_name: str) -> bytes:
-    """Returns a binary STL file, or a 3MF file in which each mesh is an object with its name."""
-    purpose = f"the {format_name} format"
-    trimesh = import_extra("trimesh", "mesh", purpose)
-    objects = {name: trimesh.Trimesh(it.points, it.triangles, process=False) for name, it in meshes.items()}
-    if format_name == "stl":
-        return bytes(trimesh.util.concatenate(list(objects.values())).export(file_type="stl"))
-    for module in ("lxml", "networkx"):
-        import_extra(module, "mesh", purpose)
-    return bytes(trimesh.Scene(objects).export(file_type="3mf"))
+def _stl(parts: Sequence[Part]) -> bytes:
+    meshes = [trimesh.Trimesh(part.mesh.points, part.mesh.triangles, process=False) for part in parts]
+    return trimesh.exchange.stl.export_stl(trimesh.util.concatenate(meshes))
+
+
+def _three_mf(parts: Sequence[Part], colours: Sequence[Colour], title: str) -> bytes:
+    """Returns a file in which each piece has the colour that it has in pictures."""
+    objects = [
+        PrintedObject(part.object_name, colours[part.number - 1] if part.number else BOARD_GREY, part.mesh)
+        for part in parts
+    ]
+    return three_mf(objects, title)

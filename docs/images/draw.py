@@ -1,5 +1,6 @@
 """Draws the manual's pictures again: python docs/images/draw.py"""
 
+import re
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -39,6 +40,13 @@ def one_step(name: str, number: int) -> Figure:
     return next(islice(solid_panels(packing, assembly_of(packing, None)), number, None))
 
 
+def calendar_to_cut() -> str:
+    """Returns the cut file on white, with lines that are wide enough for a screen."""
+    svg = str(packsat.render(packsat.load("a-puzzle-a-day"), "cut", with_box=True))
+    bolder = re.sub(r'stroke-width="[^"]*"', 'stroke-width="0.4"', svg)
+    return bolder.replace("<svg ", '<svg style="background: white" ')
+
+
 def write(name: str, svg: str | bytes | list[str | bytes]) -> None:
     (FOLDER / name).write_text(str(svg), encoding="utf-8", newline="\n")
 
@@ -48,4 +56,5 @@ if __name__ == "__main__":
     write("range.svg", document(padded(exhibits), "Three solved puzzles"))
     write("step.svg", document(padded(one_step("pentacubes-10x5x3", 12)), "One step of the instructions"))
     write("heptominoes.svg", packsat.render(solved("heptominoes-23x33", "auto"), "svg"))
+    write("calendar-cut.svg", calendar_to_cut())
     write("soma.svg", packsat.render(solved("soma"), "svg"))

@@ -244,7 +244,7 @@ def test_help_groups_the_options_by_topic():
     sections = dict(re.findall(r"^(\S.*):\n((?:  .*\n)+)", run("solve", "--help").stdout, re.MULTILINE))
     assert list(sections)[:3] == ["Arguments", "Options", "The puzzle"]
     assert "--all" in sections["Options"]
-    assert "--bed" in sections["3D printing (stl, 3mf)"]
+    assert "--bed" in sections["3D printing and laser cutting (stl, 3mf, cut, dxf)"]
 
 
 def test_help_imports_no_solver():

@@ -99,7 +99,7 @@ def test_a_printed_piece_of_balls_is_one_body_that_clears_the_others(name):
                 assert np.linalg.norm(points - on_axis, axis=1).min() > radius * NECK_SHARE + 0.02
 
 
-@pytest.mark.parametrize(("lattice", "sides"), [(HEXAGON, [19, 18 / sqrt(3), 9]), (SPHERE, [19, 9, 9])])
+@pytest.mark.parametrize(("lattice", "sides"), [(HEXAGON, [19, 18 / sqrt(3), 6]), (SPHERE, [19, 9, 9])])
 def test_unit_and_clearance_are_in_millimetres(lattice, sides):
     packing = packing_on(lattice, {"A": [(0, 0, 0), (1, 0, 0)]})
     mesh = trimesh.load(BytesIO(packsat.render(packing, "stl", unit=10, clearance=1)), "stl")

@@ -92,11 +92,9 @@ def test_hostile_names_survive():
 
 def test_the_box_leaves_the_clearance_at_each_wall():
     packing, style = random_packing(1, (4, 3, 2)), Style(clearance=0.3)
-    assert (
-        mesh.box_sentence(packing, style) == "A box for these pieces measures 72.3 x 54.3 x 36.3 mm inside."
-    )
+    assert mesh.advice(packing, style) == "A box for these pieces measures 72.3 x 54.3 x 36.3 mm inside."
     assert _stl(packing, style).extents + 2 * 0.3 == pytest.approx([72.3, 54.3, 36.3])
-    assert "depends on the packing" in mesh.box_sentence(large_rectangles().puzzle, style)
+    assert "depends on the packing" in mesh.advice(large_rectangles().puzzle, style)
 
 
 @pytest.mark.parametrize("format", ["stl", "3mf"])

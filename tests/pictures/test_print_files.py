@@ -17,7 +17,7 @@ from running import run
 import packsat
 from packsat.decoders.solid.printing.box import box_for
 from packsat.decoders.solid.printing.mesh3d import mesh_of
-from packsat.decoders.solid.printing.nesting import SPACING, nest
+from packsat.decoders.making.nesting import SPACING, nest
 from packsat.decoders.solid.printing.poses import poses_of
 from packsat.models.board import Board
 from packsat.models.grids import SIDES
@@ -79,11 +79,12 @@ def cost(cells):
     return overhang, -sum(z == 0 for _, _, z in cells), max(z for _, _, z in cells)
 
 
-def assert_laid_out(meshes, bed):
+def assert_laid_out(meshes, bed, margin=10):
     for mesh in meshes:
         assert mesh.is_volume
         assert mesh.bounds[0, 2] == pytest.approx(0, abs=1e-6)
-        assert mesh.bounds.min() > -1e-4
+        assert mesh.bounds[0, :2].min() > margin - 1e-4
+        assert (mesh.bounds[1, :2] < np.subtract(bed[:2], margin - 1e-4)).all()
         assert (mesh.bounds[1, : len(bed)] < np.add(bed, 1e-4)).all()
     for one, other in combinations(meshes, 2):
         gaps = np.maximum(one.bounds[0] - other.bounds[1], other.bounds[0] - one.bounds[1])
@@ -96,11 +97,11 @@ def stick(length):
 
 def test_each_pentacube_is_itself_on_its_best_side_and_two_beds_hold_them_all():
     puzzle = packsat.load("pentacubes-10x5x3")
-    beds = printed(puzzle, bed=(220, 220))
+    beds = printed(puzzle, bed=(240, 240))
     meshes = {name.split()[1]: mesh for bed in beds for name, mesh in bed.items()}
     assert (len(beds), sum(map(len, beds))) == (2, 31)
     for bed in beds:
-        assert_laid_out(bed.values(), (220, 220))
+        assert_laid_out(bed.values(), (240, 240))
     for piece in puzzle.pieces:
         cubes, turns = cubes_in(meshes[piece.name]), turns_of(piece.cells)
         assert cubes in turns
@@ -125,10 +126,10 @@ def test_no_grid_mirrors_a_piece(name):
 @pytest.mark.parametrize("name", ["hexagons", "triangular prisms", "tetrahedron", "rhombic", "tetra-octa"])
 def test_other_grids_are_laid_out_with_their_box(name):
     packing = sample(name)
-    beds = printed(packing, bed=(120, 100, 80), with_box=True)
+    beds = printed(packing, bed=(140, 120, 80), with_box=True)
     assert sum(map(len, beds)) == len(packing.pieces) + 1
     for bed in beds:
-        assert_laid_out(bed.values(), (120, 100, 80))
+        assert_laid_out(bed.values(), (140, 120, 80))
 
 
 def test_balls_in_a_plane_lie_flat():
@@ -141,7 +142,7 @@ def test_balls_in_a_plane_lie_flat():
 
 @pytest.mark.parametrize(
     ("bed", "height"),
-    [((100, 10), 10), ((10, 100), 10), ((80, 80), 10), ((70, 70), 100), ((10, 10, 100), 100)],
+    [((120, 30), 10), ((30, 120), 10), ((100, 100), 10), ((90, 90), 100), ((30, 30, 100), 100)],
 )
 def test_a_rod_lies_straight_or_diagonally_and_stands_only_if_it_must(bed, height):
     ((rod,),) = (each.values() for each in printed(stick(10), bed=bed, unit=10, clearance=0))
@@ -150,9 +151,9 @@ def test_a_rod_lies_straight_or_diagonally_and_stands_only_if_it_must(bed, heigh
 
 
 def test_what_is_too_large_is_refused_by_name_and_nothing_is_written(folder):
-    with pytest.raises(packsat.InputError, match=r"70 x 70 x 99 mm: rod \(99.7 x 9.7 x 9.7 mm\); choose"):
+    with pytest.raises(packsat.InputError, match=r"x 99 mm, less .*: rod \(99.7 x 9.7 x 9.7 mm\); choose"):
         packsat.render(stick(10), output="set.stl", bed=(70, 70, 99), unit=10)
-    with pytest.raises(packsat.InputError, match=r"150 x 150 mm: the box \(.*184.6.* x 20.3 mm\)"):
+    with pytest.raises(packsat.InputError, match=r"150 x 150 mm, .*: the box \(.*184.6.* x 8.3 mm\)"):
         packsat.render(packsat.load("pentominoes-6x10"), output="set.stl", bed=(150, 150), with_box=True)
     assert not list(folder.iterdir())
 
@@ -207,7 +208,7 @@ def test_a_plain_box_has_the_stated_measures(folder, caplog):
         run(*["show", "soma", "--with-box", "--slack", "0.5", "--wall", "3", "-o", "soma.3mf"]).exit_code == 0
     )
     meshes = objects((folder / "soma.3mf").read_bytes())
-    assert_laid_out(meshes.values(), (300, 300))
+    assert_laid_out(meshes.values(), (300, 300), margin=0)
     assert meshes["box"].extents == pytest.approx([61, 61, 57.5], abs=0.01)
     assert meshes["box"].volume == pytest.approx(61 * 61 * 57.5 - 55 * 55 * 54.5, rel=1e-3)
     assert "55 x 55 x 55 mm, with a slack of 0.5 mm on each side and walls of 3 mm" in caplog.text
@@ -262,13 +263,13 @@ def test_without_a_board_only_a_packing_has_a_box():
     puzzle = packsat.loads("2 2\n2 2")
     with pytest.raises(packsat.InputError, match="`with_box` needs a board"):
         packsat.render(puzzle, "stl", with_box=True)
-    packing = replace(packing_of({"A": list(Box((2, 2, 1)).cells)}, (2, 2, 1)), puzzle=puzzle)
+    packing = replace(packing_of({"2x2": list(Box((2, 2, 1)).cells)}, (2, 2)), puzzle=puzzle)
     box = objects(packsat.render(packing, "3mf", with_box=True))["box"]
-    assert box.extents == pytest.approx([40.6, 40.6, 20.3], abs=0.01)
+    assert box.extents == pytest.approx([40.6, 40.6, 8.3], abs=0.01)
 
 
 def test_the_command_names_each_file_and_its_pieces(folder, caplog):
-    assert run(*["show", "soma", "--bed", "100x100", "-o", "set.3mf.gz"]).exit_code == 0
+    assert run(*["show", "soma", "--bed", "120x120", "-o", "set.3mf.gz"]).exit_code == 0
     files = sorted(folder.iterdir())
     assert [file.name for file in files] == ["set-1.3mf.gz", "set-2.3mf.gz"]
     for file in files:
@@ -278,17 +279,17 @@ def test_the_command_names_each_file_and_its_pieces(folder, caplog):
 
 def test_several_beds_need_files_that_can_all_be_written(folder):
     assert (
-        "2 files: name them with --output" in run(*["show", "soma", "--bed", "100x100", "-f", "stl"]).stderr
+        "2 files: name them with --output" in run(*["show", "soma", "--bed", "120x120", "-f", "stl"]).stderr
     )
     (folder / "set-2.stl").mkdir()
     assert (
-        "set-2.stl: cannot be written" in run(*["show", "soma", "--bed", "100x100", "-o", "set.stl"]).stderr
+        "set-2.stl: cannot be written" in run(*["show", "soma", "--bed", "120x120", "-o", "set.stl"]).stderr
     )
     assert not (folder / "set-1.stl").exists()
 
 
 def test_python_writes_the_beds_that_it_returns(folder):
-    beds = packsat.render(packsat.load("soma"), output="set.stl", bed=(100, 100))
+    beds = packsat.render(packsat.load("soma"), output="set.stl", bed=(120, 120))
     assert beds == [(folder / name).read_bytes() for name in ("set-1.stl", "set-2.stl")]
 
 

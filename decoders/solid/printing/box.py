@@ -6,41 +6,45 @@ The hollow is a union of convex solids, one around each cell, so the same steps 
 from collections.abc import Iterable, Sequence
 from itertools import product
 from math import cos, pi, sin
-from typing import Any
 
 import numpy as np
+from manifold3d import CrossSection, JoinType, Manifold, OpType
 
 from packsat.decoders.geometry.extents import extent_of
 from packsat.decoders.geometry.solids import face_normals, solid_of
-from packsat.decoders.solid.printing.mesh3d import Floats, Mesh3D, least_clearance
+from packsat.decoders.making.contents import room_of
+from packsat.decoders.making.measures import least_clearance
+from packsat.decoders.making.outlines import NOTHING, Area, Floats
+from packsat.decoders.solid.printing.mesh3d import Mesh3D, engrave, mesh_of_solid
 from packsat.models.board import Board
-from packsat.models.errors import InputError, import_extra
+from packsat.models.errors import InputError
 from packsat.models.grids import SIDES
 from packsat.models.lattice import Cell, Lattice, add, subtract
-from packsat.models.shape import Box, Shape, shape_of, spans_of
+from packsat.models.shape import Box, Shape, spans_of
 
 _SIDES_OF_A_CIRCLE = 24  # a multiple of 4 and 6, so that flat sides face along every row of balls
 
 
-def room_of(board: Board) -> Shape:
-    """Returns the cells that the box has room for. A tray includes blocked cells, which change daily."""
-    if board.opening is not None or not board.blocked:
-        return board.shape
-    cells = {*board.shape.cells, *(cell for _, cell in board.blocked)}
-    return shape_of(cells, lattice=board.shape.lattice)
+def box_for(
+    board: Board,
+    unit: float,
+    slack: float,
+    wall: float,
+    height: float | None = None,
+    engraved: Area = NOTHING,
+) -> Mesh3D:
+    """Returns the tray, or the box if the board has an opening, lying around the board's cells.
 
-
-def box_for(board: Board, unit: float, slack: float, wall: float) -> Mesh3D:
-    """Returns the tray, or the box if the board has an opening, lying around the board's cells."""
+    A flat board has a `height` of its own, and an area that is `engraved` on its floor.
+    """
     if not _can_be_filled(board):
         raise InputError("the box cannot be filled: its 'opening' does not lead to every cell of the board")
     room = room_of(board)
     hair = least_clearance(unit, max(extent_of(room).size))
     # With a hair more, two walls cannot meet exactly along an edge, as they might with round measures.
-    builder = _Builder(room, unit, slack + hair, wall)
+    builder = _Builder(room, unit, height or unit, slack + hair, wall)
     solid = builder.tray() if board.opening is None else builder.box(board.opening)
-    mesh = solid.simplify(hair / 10).to_mesh64()
-    return Mesh3D(np.array(mesh.vert_properties[:, :3]), np.array(mesh.tri_verts, dtype=np.int64))
+    return mesh_of_solid(engrave(solid.simplify(hair / 10), engraved, builder.floor, wall))
 
 
 def _can_be_filled(board: Board) -> bool:
@@ -58,27 +62,28 @@ def _can_be_filled(board: Board) -> bool:
 class _Builder:
     """Builds a tray or a box as a solid of the library Manifold."""
 
-    def __init__(self, room: Shape, unit: float, slack: float, wall: float) -> None:
-        self._library = import_extra("manifold3d", "mesh", "`with_box`")
+    def __init__(self, room: Shape, unit: float, height: float, slack: float, wall: float) -> None:
         self._room, self._unit, self._slack, self._wall = room, unit, slack, wall
+        self._scale = np.array([unit, unit, height])
         extent = extent_of(room)
-        self._low = np.array(extent.origin) * unit
-        self._high = self._low + np.array(extent.size) * unit
-        self._far = unit + 2 * (slack + wall)  # a step that leads out through any wall
+        self._low = np.array(extent.origin) * self._scale
+        self._high = self._low + np.array(extent.size) * self._scale
+        self.floor = float(self._low[2] - slack)  # the height of its upper side
+        self._far = max(unit, height) + 2 * (slack + wall)  # a step that leads out through any wall
         self._padding = self._padding_for(room.lattice)
 
-    def tray(self) -> Any:
+    def tray(self) -> Manifold:
         """Returns a tray. Everything above a cell is taken away, so that the pieces go in from above."""
         cores = self._cores()
         shafts = [self._shaft(core) for core in cores]
         hollow = self._union(shafts)
         outline = hollow.slice(self._high[2] + self._slack)
-        floor = self._low[2] - self._slack - self._wall
-        outside = outline.offset(self._wall, self._library.JoinType.Miter, 2.1)
-        block = outside.extrude(self._rim(cores, shafts, outline) - floor).translate((0, 0, floor))
+        bottom = self.floor - self._wall
+        outside = outline.offset(self._wall, JoinType.Miter, 2.1)
+        block = outside.extrude(self._rim(cores, shafts, outline) - bottom).translate((0, 0, bottom))
         return block - hollow
 
-    def box(self, opening: str | frozenset[Cell]) -> Any:
+    def box(self, opening: str | frozenset[Cell]) -> Manifold:
         """Returns a box with this opening: the walls that `buildable` knows, cut down to their thickness."""
         low, high = self._low - self._slack - self._wall, self._high + self._slack + self._wall
         if isinstance(opening, str):
@@ -87,16 +92,16 @@ class _Builder:
             end[axis] = board_end[axis]
         doors = [] if isinstance(opening, str) else [self._door(cell) for cell in sorted(opening)]
         hollow = self._union(map(self._padded, self._cores() + doors))
-        return self._library.Manifold.hull_points(_corners(low, high)) - hollow
+        return Manifold.hull_points(_corners(low, high)) - hollow
 
     def _cores(self) -> list[Floats]:
         """Returns sets of points whose convex hulls, with the padding around them, make up the hollow."""
         room, lattice = self._room, self._room.lattice
         if lattice.is_cubic:
-            return [_corners(*span) * self._unit for span in spans_of(room)]
+            return [_corners(*span) * self._scale for span in spans_of(room)]
         if not lattice.has_balls:
             cells = (np.add(solid_of(lattice, cell).corners, lattice.position(cell)) for cell in room.cells)
-            return [corners * self._unit for corners in cells]
+            return [corners * self._scale for corners in cells]
         # Touching balls share a core, which leaves room for the neck between them.
         pairs = ((cell, other) for cell in room.cells for other in (cell, *lattice.neighbours(cell)))
         kept = (pair for pair in pairs if pair[0] <= pair[1] and pair[1] in room)
@@ -114,26 +119,26 @@ class _Builder:
             return np.array(
                 [(radius * cos(at), radius * sin(at), z) for at in angles for z in (-reach, reach)]
             )
-        solid = self._library.Manifold.cube((4, 4, 4), True)
+        solid = Manifold.cube((4, 4, 4), True)
         for normal in face_normals(lattice):
             solid = solid.trim_by_plane(normal, -1)
         return np.array(solid.to_mesh64().vert_properties[:, :3] * self._slack, dtype=float)
 
     def _door(self, cell: Cell) -> Floats:
         """Returns the corners of a cell of the opening. In the outer layer it reaches through any wall."""
-        low, high = np.array(cell) * self._unit, (np.array(cell) + 1) * self._unit
-        half = self._unit / 2
+        low, high = np.array(cell) * self._scale, (np.array(cell) + 1) * self._scale
+        half = self._scale / 2
         return _corners(
             low - self._far * (low + half < self._low), high + self._far * (high - half > self._high)
         )
 
-    def _shaft(self, core: Floats) -> Any:
+    def _shaft(self, core: Floats) -> Manifold:
         """Returns the solid that a padded core sweeps on its way up and out of the tray."""
         raised = core.copy()
         raised[:, 2] = self._high[2] + self._far
         return self._padded(np.vstack([core, raised]))
 
-    def _rim(self, cores: list[Floats], shafts: list[Any], outline: Any) -> float:
+    def _rim(self, cores: list[Floats], shafts: list[Manifold], outline: CrossSection) -> float:
         """Returns the tray's height: the top of the highest cell at a wall. So a pyramid gets a low tray."""
         has_balls = self._room.lattice.has_balls
         # A pair of balls is as high as its lower one. The upper one also has a core of its own.
@@ -147,12 +152,12 @@ class _Builder:
 
         return float(next(filter(touches_a_wall, sorted({round(top, 6) for top in tops}, reverse=True))))
 
-    def _padded(self, core: Floats) -> Any:
+    def _padded(self, core: Floats) -> Manifold:
         """Returns the convex solid of a core with the padding around it."""
-        return self._library.Manifold.hull_points((core[:, None] + self._padding).reshape(-1, 3))
+        return Manifold.hull_points((core[:, None] + self._padding).reshape(-1, 3))
 
-    def _union(self, solids: Iterable[Any]) -> Any:
-        return self._library.Manifold.batch_boolean(list(solids), self._library.OpType.Add)
+    def _union(self, solids: Iterable[Manifold]) -> Manifold:
+        return Manifold.batch_boolean(list(solids), OpType.Add)
 
 
 def _corners(low: Sequence[float] | Floats, high: Sequence[float] | Floats) -> Floats:

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
+from manifold3d import CrossSection, Manifold
 from numpy.typing import NDArray
 
 from packsat.decoders.drawing.surfaces import blocks_of, exposed_faces, indexed_quads, triangles_of
 from packsat.decoders.geometry.meshes import printed_mesh
+from packsat.decoders.making.outlines import Area, Floats, offset, outline_of, rings_of
 from packsat.models.lattice import ORIGIN, Cell, Vector
 from packsat.models.shape import Shape, cuts_of
 
-Floats = NDArray[np.float64]
-
-MOST_CELLS = 20_000
+_ENGRAVING_DEPTH = 0.6  # in mm, which is three layers on most printers
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,12 +34,26 @@ class Mesh3D:
         return Mesh3D(points - points.min(axis=0), self.triangles)
 
 
-def least_clearance(unit: float, longest: float) -> float:
-    """Returns a clearance in mm that no printer shows, but that survives rounding `longest` cells away.
+def mesh_of_solid(solid: Manifold) -> Mesh3D:
+    mesh = solid.to_mesh64()
+    return Mesh3D(np.array(mesh.vert_properties[:, :3]), np.array(mesh.tri_verts, dtype=np.int64))
 
-    Readers merge equal corners, which would fuse touching pieces, and cubes that meet at an edge only.
-    """
-    return unit * max(1e-4, 1e-6 * longest)
+
+def prism(area: Area, height: float) -> Manifold:
+    """Returns the solid that stands on the area."""
+    return CrossSection(list(rings_of(area))).extrude(height)
+
+
+def engrave(solid: Manifold, area: Area, surface: float, thickness: float) -> Manifold:
+    """Returns the solid with the area sunk into a plate of this thickness, whose top is at `surface`."""
+    depth = min(_ENGRAVING_DEPTH, thickness / 3)
+    return solid if area.is_empty else solid - prism(area, 2 * depth).translate((0, 0, surface - depth))
+
+
+def flat_mesh(shape: Shape, unit: float, clearance: float, thickness: float, engraved: Area) -> Mesh3D:
+    """Returns the mesh of a flat puzzle's piece, with every side moved inwards by half the clearance."""
+    plate = prism(offset(outline_of(shape, unit), -clearance / 2), thickness)
+    return mesh_of_solid(engrave(plate, engraved, thickness, thickness))
 
 
 def mesh_off_cubes(shape: Shape, unit: float, clearance: float, shift: Vector = ORIGIN) -> Mesh3D:

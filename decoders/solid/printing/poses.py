@@ -1,25 +1,24 @@
-"""How to turn a mesh so that it needs the least support and fits the bed."""
+"""How to turn a mesh so that it needs the least support."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
-from math import cos, inf, radians, sin, sqrt
+from math import sqrt
 
 import numpy as np
 
 from packsat.decoders.geometry.solids import face_normals
 from packsat.decoders.geometry.vectors import cross, dot, rounded, unit_vector
-from packsat.decoders.solid.printing.mesh3d import Floats, Mesh3D, least_clearance, mesh_of
+from packsat.decoders.making.measures import least_clearance
+from packsat.decoders.making.outlines import Floats
+from packsat.decoders.solid.printing.mesh3d import Mesh3D, mesh_of
 from packsat.models.lattice import Lattice, Vector
 from packsat.models.shape import Shape
 
-ROUNDING = 1e-6  # in mm; a mesh that is just as large as the bed must fit it
-UPRIGHT = np.eye(3)
+_UPRIGHT = np.eye(3)
 
 # A face needs support if it leans out by more than 45 degrees. Faces at just that angle pass.
 _STEEPEST_FREE_NORMAL = -sqrt(1 / 2) - 1e-3
-_FINE_ANGLES = [half_degrees / 2 for half_degrees in range(180)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +26,9 @@ class Pose:
     rotation: Floats
     cost: tuple[float, ...]  # less is better
     overhangs: bool
+
+
+AS_IT_LIES = Pose(_UPRIGHT, (), overhangs=False)
 
 
 def poses_of(shape: Shape) -> list[Pose]:
@@ -71,32 +73,6 @@ def _pose_of_balls(centres: Floats, rotation: Floats) -> Pose:
     return Pose(rotation, (round(heights.sum(), 3), -int((heights == 0).sum()), heights.max()), True)
 
 
-def fitted(mesh: Mesh3D, pose: Pose, bed: Sequence[float] | None, lattice: Lattice) -> Mesh3D | None:
-    """Returns the mesh in that pose, spun on the bed to take little room, or None if it fits at no angle.
-
-    It may still need a quarter turn, which is left to the nesting.
-    """
-    resting = mesh.turned(pose.rotation)
-    width, depth, height = (*(bed or (inf, inf)), inf)[:3]
-    if resting.size[2] > height + ROUNDING:
-        return None
-    room = np.sort([width, depth]) + ROUNDING
-    outline = np.unique(resting.points[:, :2], axis=0)
-    along_the_grid: Iterable[float] = [0] if lattice.is_cubic else range(0, 90, 15)
-    for angles in along_the_grid, _FINE_ANGLES:
-        sizes = {angle: np.ptp(spin(angle)[:2, :2] @ outline.T, axis=1) for angle in angles}
-        areas = {angle: round(size.prod(), 6) for angle, size in sizes.items() if all(np.sort(size) <= room)}
-        if areas:
-            return resting.turned(spin(min(areas, key=areas.__getitem__)))
-    return None
-
-
-def spin(degrees: float) -> Floats:
-    """Returns the matrix of a turn about the upright axis."""
-    along, across = round(cos(radians(degrees)), 15), round(sin(radians(degrees)), 15)
-    return np.array([[along, -across, 0], [across, along, 0], [0, 0, 1]])
-
-
 @cache
 def _rotations(lattice: Lattice) -> list[Floats]:
     """Returns a matrix for each direction that can point up. The first turns nothing, and wins a tie."""
@@ -105,7 +81,7 @@ def _rotations(lattice: Lattice) -> list[Floats]:
         crossings = (cross(*pair) for pair in combinations(normals, 2) if abs(dot(*pair)) < 0.99)
         normals = normals + [unit_vector(each) for each in crossings]
     ups = {rounded(up): up for x, y, z in normals for up in ((x, y, z), (-x, -y, -z))}
-    return [UPRIGHT, *(_turning_up(up) for key, up in ups.items() if key != (0, 0, 1))]
+    return [_UPRIGHT, *(_turning_up(up) for key, up in ups.items() if key != (0, 0, 1))]
 
 
 def _turning_up(up: Vector) -> Floats:

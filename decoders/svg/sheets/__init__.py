@@ -1,1 +1,1 @@
-"""The `sheets` format: assembly instructions for A4 paper."""
+"""The `sheets` format: assembly instructions to print."""

@@ -25,15 +25,15 @@ _PIECE_ROOM, _LARGEST_PIECE_SCALE = 62, 14  # for the pictures of the pieces tha
 _PALE = 232  # the brightness, out of 255, of a solution's given pieces
 
 
-def as_svg(cards: Sequence[Card]) -> str:
-    return pages.as_one_document(_pages(cards), _title(cards))
+def as_svg(cards: Sequence[Card], paper: str) -> str:
+    return pages.as_one_document(_pages(cards, paper), _title(cards), paper)
 
 
-def as_pdf(cards: Sequence[Card]) -> str | bytes:
+def as_pdf(cards: Sequence[Card], paper: str) -> str | bytes:
     from packsat.decoders.svg.converting import converted
 
     def draw() -> list[OutputFile]:
-        return [OutputFile(pages.as_document(page, _title(cards))) for page in _pages(cards)]
+        return [OutputFile(pages.as_document(page, _title(cards))) for page in _pages(cards, paper)]
 
     return converted(draw, "pdf").content
 
@@ -42,14 +42,14 @@ def _title(cards: Sequence[Card]) -> str:
     return cards[0].position.puzzle.title or "Challenges"
 
 
-def _pages(cards: Sequence[Card]) -> list[Figure]:
+def _pages(cards: Sequence[Card], paper: str) -> list[Figure]:
     puzzle, numbered = cards[0].position.puzzle, list(enumerate(cards, 1))
     front = [_heading(_title(cards), list(_instructions(puzzle))), *(_card(*each) for each in numbered)]
     back = [
         _heading("Solutions", ["The pieces of the card are pale."]),
         *(_solution(*each) for each in numbered),
     ]
-    return pages.numbered(pages.filled_with(front) + pages.filled_with(back))
+    return pages.numbered(pages.filled_with(front) + pages.filled_with(back), paper)
 
 
 def _heading(title: str, lines: Sequence[str]) -> Figure:

@@ -33,7 +33,7 @@ def draw(packing: Packing, style: Style) -> list[OutputFile]:
     sheets, title = _pages(packing, style), packing.puzzle.title
     if style.format == "pdf":
         return [OutputFile(pages.as_document(page, title)) for page in sheets]
-    return [OutputFile(pages.as_one_document(sheets, title))]
+    return [OutputFile(pages.as_one_document(sheets, title, style.paper))]
 
 
 def _pages(packing: Packing, style: Style) -> list[Figure]:
@@ -44,7 +44,8 @@ def _pages(packing: Packing, style: Style) -> list[Figure]:
     if not assembly.is_plain:
         _refuse_large(packing, [*shapes, assembly.walls] if assembly.walls else shapes, flat=False)
     panels = _flat_panels if packing.board.flat and assembly.is_plain else solid_panels
-    return pages.numbered(title_and_parts(packing, assembly) + pages.filled_with(panels(packing, assembly)))
+    contents = title_and_parts(packing, assembly) + pages.filled_with(panels(packing, assembly))
+    return pages.numbered(contents, style.paper)
 
 
 def _refuse_large(packing: Packing, shapes: Sequence[Shape], flat: bool) -> None:

@@ -1,8 +1,9 @@
-"""Panels, and how they flow onto A4 pages."""
+"""Panels, and how they flow onto pages. They are laid out for A4, and shrunk to fit a shorter paper."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from packsat.decoders.drawing.style import PAPERS
 from packsat.decoders.svg.figure import (
     Figure,
     caption,
@@ -56,12 +57,14 @@ def _rows(figures: Iterable[Figure]) -> Iterator[Figure]:
     yield in_rows(row, WIDTH, GAP)
 
 
-def numbered(contents: Sequence[Figure]) -> list[Figure]:
-    """Returns whole pages, with their margins and page numbers."""
+def numbered(contents: Sequence[Figure], paper: str) -> list[Figure]:
+    """Returns whole pages of that paper, with their margins and page numbers."""
+    width, height = (side / _MM_PER_UNIT for side in PAPERS[paper])
+    zoom = (HEIGHT + height - _PAGE_HEIGHT) / HEIGHT
     pages = []
     for number, content in enumerate(contents, 1):
-        foot = centred_text(f"{number} / {len(contents)}", (_PAGE_WIDTH / 2, _PAGE_HEIGHT - _MARGIN), 11)
-        pages.append(Figure(_PAGE_WIDTH, _PAGE_HEIGHT, [content.at(_MARGIN, _MARGIN), foot]))
+        foot = centred_text(f"{number} / {len(contents)}", (width / 2, height - _MARGIN), 11)
+        pages.append(Figure(width, height, [content.at((width - zoom * WIDTH) / 2, _MARGIN, zoom), foot]))
     return pages
 
 
@@ -70,9 +73,9 @@ def as_document(page: Figure, title: str) -> str:
     return document(page, title, _MM_PER_UNIT)
 
 
-def as_one_document(pages: Sequence[Figure], title: str) -> str:
+def as_one_document(pages: Sequence[Figure], title: str, paper: str) -> str:
     """Returns the text of one SVG file with the pages one below the other."""
     strip = stacked(pages, 0)
-    nodes = [element("style", text="@page { size: A4; margin: 0 }"), *strip.elements]
+    nodes = [element("style", text=f"@page {{ size: {paper.capitalize()}; margin: 0 }}"), *strip.elements]
     # Ending inside the last margin keeps rounding from adding a blank page.
     return as_document(Figure(strip.width, strip.height - _MARGIN / 2, nodes), title)

@@ -6,9 +6,8 @@ from itertools import product
 from math import sqrt
 from typing import NamedTuple
 
-from packsat.decoders.solid.printing.poses import ROUNDING
-
 SPACING = 5.0  # between neighbours, in mm
+ROUNDING = 1e-6  # in mm; a part that is just as large as the bed must fit it
 
 Size = tuple[float, float]
 
