@@ -28,7 +28,8 @@ def why_not_flat(puzzle: Puzzle) -> str:
     if puzzle.lattice not in (SQUARE, HEXAGON, TRIANGLE):
         return f"is made of {puzzle.lattice.noun}"
     if not puzzle.flat:
-        is_one_layer = puzzle.board is not None and puzzle.board.shape.size[2] == 1
+        board = puzzle.board
+        is_one_layer = board is not None and board.shape.size[2] == 1 and board.shape.volume > 1
         return "is solid, since its board has three coordinates" if is_one_layer else "is solid"
     solid = [piece.name for piece in puzzle.pieces if not piece.orientations(flat=True)]
     return f"has pieces that cannot lie flat: {named(solid)}" if solid else ""

@@ -15,9 +15,9 @@ from picture_samples import packing_of, random_packing
 from running import run
 
 import packsat
+from packsat.decoders.making.nesting import SPACING, nest
 from packsat.decoders.solid.printing.box import box_for
 from packsat.decoders.solid.printing.mesh3d import mesh_of
-from packsat.decoders.making.nesting import SPACING, nest
 from packsat.decoders.solid.printing.poses import poses_of
 from packsat.models.board import Board
 from packsat.models.grids import SIDES
