@@ -9,9 +9,9 @@ from packsat.formats.draft import Draft
 from packsat.formats.grids import TYPED_GRIDS
 from packsat.formats.named.sets import set_grid, set_names, set_size
 from packsat.formats.reading import draft_or_text, is_drawing, read_plain_pieces, toml_in
+from packsat.formats.sketches import Sketch, board_of, pieces_of, read_sketch, write_sketch
 from packsat.formats.text import open_text
 from packsat.formats.toml import writer
-from packsat.formats.sketches import Sketch, board_of, pieces_of, read_sketch, write_sketch
 from packsat.models.board import Board
 from packsat.models.errors import InputError, notices_to, notify
 from packsat.models.grids import SQUARE
