@@ -11,8 +11,10 @@ PIP := $(BIN)/pip
 endif
 EXECUTE := PATH="$$(cd $(BIN) && pwd):$$PATH" jupyter-nbconvert --to notebook --execute \
 	--ExecutePreprocessor.record_timing=False
+# Many containers turn Python's bytecode cache off. Each program that a test starts would then compile packsat again.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: demo test test-slow lint notebooks notebooks-check benchmarks always
+.PHONY: demo test test-slow test-long lint notebooks notebooks-check benchmarks always
 
 demo: $(VENV)/installed
 	@echo; echo "== Three rectangles, with CP-SAT and with PySAT"
@@ -24,10 +26,13 @@ demo: $(VENV)/installed
 	$(BIN)/packsat count ct --backend bitset
 
 test: $(VENV)/installed-test
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
+	$(PYTEST)
 
 test-slow: $(VENV)/installed-test
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal -m slow
+	$(PYTEST) -m slow
+
+test-long: $(VENV)/installed-test
+	$(PYTEST) -m long
 
 lint: $(VENV)/installed-dev node_modules/installed
 	$(BIN)/ruff check

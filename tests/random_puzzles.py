@@ -28,10 +28,14 @@ _BOXES = [
 ]
 
 
-def seeds(quick, in_all):
-    """Runs a test on the quick seeds, and among the slow tests on all others below a number."""
-    slow = (pytest.param(seed, marks=pytest.mark.slow) for seed in range(in_all) if seed not in quick)
-    return pytest.mark.parametrize("seed", [*quick, *slow])
+def seeds(quick, slow, long=0):
+    """Runs a test on the quick seeds. Other seeds are marked slow below `slow`, then long below `long`."""
+    others = (
+        pytest.param(seed, marks=pytest.mark.slow if seed < slow else pytest.mark.long)
+        for seed in range(max(slow, long))
+        if seed not in quick
+    )
+    return pytest.mark.parametrize("seed", [*quick, *others])
 
 
 def to_toml(puzzle, grid="square"):

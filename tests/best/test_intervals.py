@@ -53,7 +53,7 @@ def test_a_strip_that_no_piece_can_reach_is_not_taken_for_a_tiling(no_unit_cells
     found(packsat.loads("[board]\nbox = [4000, 3000]\ngaps = 5000000\n[[pieces]]\nbox = [3000, 3000]"))
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_intervals_agree_with_placements_on_many_more():
     for seed in range(1000, 1300):
         assert_encodings_agree(seed)

@@ -106,7 +106,7 @@ def test_fit_agrees_with_brute_force(seed):
     assert_fit_agrees(seed)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_many_more_optima():
     assert_maxima_agree(quick_seeds(200, 280))
     assert_encodings_agree(range(200, 300))

@@ -138,7 +138,7 @@ def test_no_reason_for_a_solvable_puzzle():
     assert_sound(quick_seeds(0, 150))
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_no_reason_for_many_more():
     assert_sound(quick_seeds(2000, 2600))
 

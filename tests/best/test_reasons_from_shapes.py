@@ -59,7 +59,13 @@ def test_a_hole_is_no_reason_if_something_can_lie_in_it():
 
 @pytest.mark.usefixtures("without_placements")
 @pytest.mark.parametrize(
-    "seeds", [range(2), pytest.param(range(2, 16), marks=pytest.mark.slow)], ids=["few", "more"]
+    "seeds",
+    [
+        range(2),
+        pytest.param(range(2, 8), marks=pytest.mark.slow),
+        pytest.param(range(8, 16), marks=pytest.mark.long),
+    ],
+    ids=["few", "more", "most"],
 )
 @pytest.mark.parametrize("grid", GEOMETRIES)
 def test_none_is_given_for_a_puzzle_with_a_packing(grid, seeds):

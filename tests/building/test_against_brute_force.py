@@ -19,7 +19,7 @@ def loaded(seed):
     return packsat.loads(to_toml(puzzle)), builder
 
 
-@seeds(range(6), 300)
+@seeds(range(6), 72, long=300)
 def test_counts(seed):
     puzzle, builder = loaded(seed)
     for up_to in CONVENTIONS:
@@ -27,7 +27,7 @@ def test_counts(seed):
     assert int(packsat.count(puzzle)) == builder.count("mirror", False)
 
 
-@seeds(range(6), 300)
+@seeds(range(6), 72, long=300)
 def test_first_numbers(seed):
     puzzle, builder = loaded(seed)
     levels = {
@@ -40,7 +40,7 @@ def test_first_numbers(seed):
     assert all(level == builder.levels[key] or (is_grouped and not level) for key, level in levels.items())
 
 
-@seeds([0, 1, 11], 300)
+@seeds([0, 1, 11], 72, long=300)
 def test_tallies_by_level(seed):
     puzzle, _ = loaded(seed)
     for up_to in CONVENTIONS:
@@ -60,7 +60,7 @@ def test_a_burr_of_a_higher_level():
     assert (free, built.level[0]) == ([built], first_split(bodies(built))[0])
 
 
-@seeds(range(2), 120)
+@seeds(range(2), 48, long=120)
 def test_solve(seed):
     puzzle, builder = loaded(seed)
     result = packsat.solve(puzzle, buildable=True, backend="bitset")
@@ -70,7 +70,7 @@ def test_solve(seed):
         assert has_order(result.packing), "a straight order is preferred"
 
 
-@seeds(range(1), 40)
+@seeds(range(1), 16, long=40)
 @pytest.mark.parametrize(
     "options",
     [{"backend": "cpsat"}, {"backend": "pysat"}, {"symmetry": False}, {"cubes": False}, {"threads": 3}],

@@ -43,7 +43,7 @@ def followed(puzzle, start=None, **options):
     return hints
 
 
-@seeds(range(6), 300)
+@seeds(range(6), 72, long=300)
 def test_solve_against_the_brute_force(seed):
     puzzle, builder = loaded(seed)
     result = packsat.solve(puzzle, seed=seed)
@@ -51,7 +51,7 @@ def test_solve_against_the_brute_force(seed):
     assert not packsat.check(puzzle, result.packing)
 
 
-@seeds(range(6), 300)
+@seeds(range(6), 72, long=300)
 def test_hints_against_the_brute_force(seed):
     """They start from an empty board, and from all but one piece of any packing."""
     puzzle, builder = loaded(seed)

@@ -26,9 +26,12 @@ def anchors(page):
 
 
 def pages_with(language):
-    return pytest.mark.parametrize(
-        "page", [page for page in PAGES if fences(page, language)], ids=lambda page: page.name
-    )
+    def marks(page):
+        """A comparison starts a process for each of its runs."""
+        return [pytest.mark.slow] if re.search(r"packsat[ .]compare", "".join(fences(page, language))) else []
+
+    pages = [pytest.param(page, marks=marks(page), id=page.name) for page in PAGES if fences(page, language)]
+    return pytest.mark.parametrize("page", pages)
 
 
 @pages_with("python")

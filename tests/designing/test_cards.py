@@ -43,7 +43,7 @@ def images(brute, position):
     ]
 
 
-@seeds([2, 3, 13], 48)
+@seeds([2, 3, 13], 24, long=48)
 def test_against_the_brute_force(seed, tune):
     tune(seconds_to_list_for_cards=[0, 2, 2][seed % 5 % 3])
     grid = GRIDS[seed % 6]

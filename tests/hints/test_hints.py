@@ -81,12 +81,12 @@ def assert_hints_lead_to_a_packing(seed, counts=True, has_rules=False, **options
     assert packsat.check(puzzle, hint.position) == []
 
 
-@seeds([1, 2, 3], 72)
+@seeds([1, 2, 3], 32, long=72)
 def test_under_rules(seed):
     assert_hints_lead_to_a_packing(seed, has_rules=True, backend=["auto", "cpsat", "auto", "pysat"][seed % 4])
 
 
-@seeds([1, 3, 7], 72)
+@seeds([1, 3, 7], 32, long=72)
 def test_completions_under_rules(seed):
     puzzle, brute, position = random_position(seed, has_rules=True)
     position = replace(position, pieces=position.pieces[:2])
@@ -95,12 +95,12 @@ def test_completions_under_rules(seed):
     assert bool(packsat.solve(puzzle, start=position)) == bool(expected)
 
 
-@seeds([*range(6), 16, 28, 65], 300)
+@seeds([*range(6), 16, 28, 65], 80, long=300)
 def test_following_hints(seed):
     assert_hints_lead_to_a_packing(seed)
 
 
-@seeds([16], 60)
+@seeds([16], 24, long=60)
 @pytest.mark.parametrize("backend", ["cpsat", "pysat"])
 def test_on_the_other_back_ends(seed, backend):
     assert_hints_lead_to_a_packing(seed, backend=backend)

@@ -76,17 +76,17 @@ def assert_tallies_agree(seed, has_rules=False, **options):
         assert list(result.rows.values()) == sorted(expected.values())
 
 
-@seeds([0, 2, 6, 9, 10, 26], 240)
+@seeds([0, 2, 6, 9, 10, 26], 64, long=240)
 def test_against_the_brute_force(seed):
     assert_tallies_agree(seed)
 
 
-@seeds([1, 25], 96)
+@seeds([1, 25], 32, long=96)
 def test_under_rules(seed):
     assert_tallies_agree(seed, has_rules=True, backend="cpsat" if seed % 8 == 7 else "auto")
 
 
-@seeds([0], 48)
+@seeds([0], 16, long=48)
 @pytest.mark.parametrize(
     "options", [{"backend": "cpsat"}, {"backend": "pysat"}, {"cubes": False}, {"symmetry": False}]
 )
@@ -94,7 +94,7 @@ def test_other_searches(seed, options):
     assert_tallies_agree(seed, **options)
 
 
-@seeds([0, 2], 96)
+@seeds([0, 2], 24, long=96)
 @pytest.mark.parametrize("way", [{"frontier_rows": 1e9}, {"nodes_per_cube": 2}])
 def test_on_a_frontier_and_in_tiny_cubes(seed, way, tune):
     tune(**way)

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 import psutil
 import pytest
-from running import PACKSAT, run, start_program
+from running import PACKSAT, run, tuned_program
 
 import packsat
 from packsat.search import estimation
@@ -19,15 +19,21 @@ from packsat.solvers.registry import BACKENDS
 
 
 @contextmanager
-def searching(*arguments):
+def searching(backend):
     """A long count that is well under way, and its child processes."""
     if sys.platform == "win32":
         pytest.skip("these tests need POSIX signals")
     packsat.count("soma")  # the compile is not what is tested
-    with start_program("count", "one-sided-9x10", "--threads", 2, *arguments) as process:
+    arguments = ["count", "one-sided-9x10", "--threads", "2", "--backend", backend]
+    command = [*tuned_program(seconds_before_log_line=2), *arguments]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         try:
             while "done" not in process.stderr.readline():
                 assert process.poll() is None
+            deadline = time.monotonic() + 60
+            while BACKENDS[backend].holds_gil and len(psutil.Process(process.pid).children()) < 2:
+                assert time.monotonic() < deadline
+                time.sleep(0.05)
             yield process, psutil.Process(process.pid).children()
         finally:
             process.kill()
@@ -44,7 +50,7 @@ def assert_ended(children):
 @pytest.mark.parametrize("backend", BACKENDS)
 @pytest.mark.parametrize(("sent", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
 def test_a_signal_stops_everything_and_the_count_is_called_partial(backend, sent, code):
-    with searching("--backend", backend) as (process, children):
+    with searching(backend) as (process, children):
         process.send_signal(sent)
         output, errors = process.communicate(timeout=60)
     assert (process.returncode, output, "partial" in errors, "Traceback" in errors) == (code, "", True, False)
@@ -53,7 +59,7 @@ def test_a_signal_stops_everything_and_the_count_is_called_partial(backend, sent
 
 @pytest.mark.slow
 def test_a_worker_that_dies_is_a_clear_error():
-    with searching("--backend", "pysat") as (process, children):
+    with searching("pysat") as (process, children):
         children[0].kill()
         output, errors = process.communicate(timeout=60)
     assert (process.returncode, output, "worker process died" in errors) == (4, "", True)
@@ -62,7 +68,7 @@ def test_a_worker_that_dies_is_a_clear_error():
 
 @pytest.mark.slow
 def test_workers_do_not_outlive_a_killed_parent():
-    with searching("--backend", "pysat") as (_, children):
+    with searching("pysat") as (_, children):
         assert len(children) == 2
     assert_ended(children)
 
@@ -92,6 +98,7 @@ def test_a_log_gets_plain_lines(tune):
     assert run("count", "pentominoes-6x10", "--quiet").stderr == ""
 
 
+@pytest.mark.slow
 def test_a_terminal_gets_a_bar():
     ours, theirs = pytest.importorskip("pty").openpty()
     environment = {**os.environ, "TERM": "xterm", "COLUMNS": "120"}

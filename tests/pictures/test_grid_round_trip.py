@@ -48,7 +48,7 @@ def read_back(packing, path, **style):
     return read
 
 
-@seeds(range(60), 1500)
+@seeds(range(60), 400, long=1500)
 def test_a_position_is_read_back(seed, tmp_path):
     position = random_position(seed)
     read = read_back(position, tmp_path / "position", colour=seed % 7 == 0)

@@ -18,6 +18,13 @@ from packsat.models.shape import shape_of
 
 PAINTS = {"a": [220, 0, 0], "b": [0, 220, 0], "c": [0, 0, 220], "d": [220, 220, 0], "e": [220, 0, 220]}
 
+# What a view shows does not depend on the browser, and the page's other tests draw in both.
+in_each_browser = pytest.mark.parametrize(
+    "browser",
+    [pytest.param("chromium", marks=pytest.mark.slow), pytest.param("firefox", marks=pytest.mark.long)],
+    indirect=True,
+)
+
 
 def orientations_in(name, volume=None):
     pieces = [piece for piece in packsat.load(name).pieces if volume in (None, piece.shape.volume)]
@@ -88,19 +95,19 @@ def _check_pixels(page, shapes):
             assert min(map(max, front[: shape.volume], second)) >= 40, (shape.cells, parts)
 
 
-@pytest.mark.slow
+@in_each_browser
 def test_pentacubes_that_need_another_view_show_all_their_cubes_in_the_browser(visit, monkeypatch):
     shapes = [shape for shape in pentacubes() if views_of([shape]) != (USUAL_VIEW, None)][::6]
     _check_pixels(visit(_page_of_all(shapes, monkeypatch), first="probe.reduceMotion()"), shapes)
 
 
-@pytest.mark.slow
+@in_each_browser
 def test_pieces_of_balls_show_all_their_balls(visit, monkeypatch):
     shapes = orientations_in("kanoodle-pyramid")[::9]
     _check_pixels(visit(_page_of_all(shapes, monkeypatch), first="probe.reduceMotion()"), shapes)
 
 
-@pytest.mark.slow
+@in_each_browser
 def test_the_plan_on_a_phone_has_every_cell_of_the_piece(visit):
     packing = random_packing(0, (10, 5, 3))
     page = visit(packing, density=2)

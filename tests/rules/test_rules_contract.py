@@ -25,13 +25,13 @@ def test_squares_and_cubes(backend, seed):
 
 
 @pytest.mark.parametrize("grid", OTHER_GRIDS)
-@seeds([1], 18)
+@seeds([1], 9, long=18)
 def test_other_grids(grid, seed):
     assert_keeps_rules_as_the_brute_force(seed, grid, backend=list(BACKENDS)[(seed + 1) % 3])
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
-@seeds([1], 16)
+@seeds([1], 8, long=16)
 def test_tiny_cubes_and_looking_ahead(backend, seed, tune, monkeypatch):
     tune(nodes_per_cube=4, seconds_worth_looking_ahead=0, small_cube_size=[1, 8, 1000][seed % 3])
     tune(most_placements_if_small=0, share_left_by_simplifying=1, bitset_strategy=[None, "sliced"][seed % 2])
@@ -40,7 +40,7 @@ def test_tiny_cubes_and_looking_ahead(backend, seed, tune, monkeypatch):
 
 
 @pytest.mark.parametrize("grid", GEOMETRIES)
-@seeds([2], 16)
+@seeds([2], 9, long=16)
 def test_the_verifier_sorts_all_packings_as_the_brute_force_does(grid, seed):
     description, _, brute = ruled_puzzle(seed, grid)
     ruled = loaded_with_rules(seed, grid)

@@ -36,6 +36,7 @@ def test_each_pairing_that_works_gets_a_row(in_scratch):
     assert all(float(row["peak_mb"]) > 10 and int(row["conflicts"]) >= 0 for row in rows)
 
 
+@pytest.mark.slow
 def test_a_time_out_has_no_time_and_no_count(tune):
     tune(seconds_of_grace=0.5)
     comparison = packsat.compare("ct", sat_solvers="kissat", seeds=1, tasks="count", time_limit=0.5)

@@ -5,6 +5,7 @@ from itertools import combinations, pairwise, product
 import numpy as np
 import pytest
 from contract import assert_agrees_with_brute_force
+from random_puzzles import seeds
 from sat_samples import dominoes, projected_models
 
 import packsat
@@ -32,7 +33,7 @@ def own_registry():
 
 
 @pytest.mark.parametrize(("backend", "encoding"), PAIRINGS)
-@pytest.mark.parametrize("seed", range(6))
+@seeds(range(3), 6)
 def test_contract(backend, encoding, seed):
     assert_agrees_with_brute_force(seed, True, backend=backend, encoding=encoding, precheck=False, seed=seed)
 

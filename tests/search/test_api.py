@@ -138,6 +138,7 @@ def test_every_public_name_exists():
     assert all(getattr(packsat, name) is not None for name in packsat.__all__)
 
 
+@pytest.mark.slow
 def test_the_examples_in_docstrings():
     names = [module.name for module in pkgutil.walk_packages(packsat.__path__, "packsat.")]
     results = [doctest.testmod(import_module(name)) for name in names if name != "packsat.__main__"]

@@ -46,7 +46,11 @@ def hopeless(monkeypatch):
     return {"puzzle": packsat.load(pieces="hexominoes", box="14x15"), "precheck": False, "threads": 2}
 
 
-@pytest.mark.parametrize("seeds", [range(2), pytest.param(range(2, 16), marks=slow)], ids=["few", "more"])
+@pytest.mark.parametrize(
+    "seeds",
+    [range(2), pytest.param(range(2, 8), marks=slow), pytest.param(range(8, 16), marks=pytest.mark.long)],
+    ids=["few", "more", "most"],
+)
 @pytest.mark.parametrize("grid", GEOMETRIES)
 def test_it_finds_a_packing_just_where_the_brute_force_does(grid, seeds, tune):
     tune(placements_for_beam_first=0)

@@ -20,7 +20,7 @@ def test_fixed_pieces(backend, seed):
 
 
 @every_backend
-@seeds([*MIXES[:24], MIXES[-1]], len(MIXES))
+@seeds([*MIXES[:16], MIXES[-1]], len(MIXES))
 def test_mixes_of_features(backend, seed):
     assert_agrees_with_brute_force(seed, True, backend=backend)
 
@@ -36,20 +36,20 @@ def test_cut_into_tiny_cubes(backend, seed, tune, monkeypatch):
 
 
 @pytest.mark.parametrize("backend", [name for name, each in BACKENDS.items() if each.small_cube_encoding])
-@seeds(range(6), 66)
+@seeds(range(6), 33, long=66)
 def test_looking_ahead_in_tiny_cubes(backend, seed, tune):
     """The other tests here are too small to look ahead."""
     tune(seconds_worth_looking_ahead=0, small_cube_size=[1, 8, 1000][seed % 3])
     assert_agrees_with_brute_force(seed, seed % 10 < 9, backend=backend, seed=seed % 2)
 
 
-@pytest.mark.slow
 @every_backend
-@pytest.mark.parametrize("seed", range(1000, 1060))
+@seeds([], 30, long=60)
 def test_many_more(backend, seed):
-    assert_agrees_with_brute_force(seed, seed % 5 > 0, backend=backend)
+    assert_agrees_with_brute_force(1000 + seed, seed % 5 > 0, backend=backend)
 
 
+@pytest.mark.slow
 def test_the_random_puzzles_reach_the_hard_cases():
     brutes = [solved_puzzle(seed, True)[1] for seed in MIXES]
     class_sizes = [{len(same) for same in brute.classes("mirror").values()} for brute in brutes]

@@ -45,14 +45,14 @@ def test_what_is_derived(lattice, sorts, neighbours, motions):
 
 
 @every_grid
-@seeds([1], 40)
+@seeds([1], 12, long=40)
 @pytest.mark.parametrize("backend", BACKENDS)
 def test_the_contract(backend, grid, seed):
     assert_agrees_with_brute_force(seed, seed % 5 > 0, grid, backend=backend)
 
 
 @every_grid
-@seeds([1], 16)
+@seeds([1], 8, long=16)
 @pytest.mark.parametrize("way", [{"frontier_rows": 1e9}, {"bitset_strategy": "sliced", "nodes_per_cube": 2}])
 def test_other_ways_to_count(grid, seed, way, tune):
     tune(**way)
@@ -64,7 +64,7 @@ def test_other_ways_to_count(grid, seed, way, tune):
 
 
 @every_grid
-@seeds([1], 16)
+@seeds([1], 8, long=16)
 def test_the_models_of_a_formula_are_the_packings(grid, seed):
     brute, formula = solved_puzzle(seed, True, grid)[1], packsat.encode(loaded(seed, True, grid))
     found = []
@@ -78,7 +78,7 @@ def test_the_models_of_a_formula_are_the_packings(grid, seed):
 
 
 @every_grid
-@seeds([1], 12)
+@seeds([1], 6, long=12)
 def test_the_best_partial_packing(grid, seed):
     description = solved_puzzle(seed, False, grid)[0]
     board = {"cells": description["board"]["cells"][1:] or description["board"]["cells"]}
@@ -89,7 +89,7 @@ def test_the_best_partial_packing(grid, seed):
 
 
 @every_grid
-@seeds([1], 16)
+@seeds([1], 8, long=16)
 @pytest.mark.parametrize("format", ["code", "json"])
 def test_saved_packings_read_back(tmp_path, format, grid, seed):
     puzzle = loaded(seed, True, grid)

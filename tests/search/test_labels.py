@@ -58,7 +58,7 @@ def labelled(seed):
     return replace(puzzle, board=board), brute, showing
 
 
-@seeds(range(6), 150)
+@seeds(range(6), 40, long=150)
 @pytest.mark.parametrize("frontier_rows", [0, 1e9])
 def test_against_the_brute_force(seed, frontier_rows, tune):
     tune(frontier_rows=frontier_rows)
@@ -78,6 +78,7 @@ def test_against_the_brute_force(seed, frontier_rows, tune):
     assert int(formula.count()) == len(expected)
 
 
+@pytest.mark.slow
 def test_labels_do_not_make_a_count_visit_every_packing(tune):
     tune(frontier_rows=1e9)
     labels = "\n".join(" ".join(f"{row}{column}" for column in range(6)) for row in "abcdef")

@@ -63,12 +63,12 @@ def test_a_time_limit_is_heeded_between_two_placements_of_one_cell(always, monke
 
 
 @pytest.mark.parametrize("backend", ["cpsat", "pysat"])
-@seeds(range(4), 40)
+@seeds(range(4), 20, long=40)
 def test_the_sat_back_ends_agree_with_the_brute_force(always, backend, seed):
     assert_agrees_with_brute_force(seed, True, backend=backend)
 
 
-@seeds(range(6), 60)
+@seeds(range(6), 30, long=60)
 def test_stopping_half_way_leaves_lopsided_symmetries_and_the_same_counts(always, monkeypatch, seed):
     monkeypatch.setattr(simplifying, "_MOST_BITS_READ", 100_000 * (1 + seed % 6))
     assert_agrees_with_brute_force(seed, seed % 2 == 0, backend="bitset")

@@ -36,7 +36,7 @@ def codes(puzzle, **options):
     return [packsat.render(packing, "code") for packing in packsat.packings(puzzle, **options)]
 
 
-@seeds(range(28), 160)
+@seeds(range(28), 84, long=160)
 def test_contract(seed, tune):
     tune(bitset_strategy="sliced", frontier_rows=0, **WAYS[seed % len(WAYS)])
     assert_agrees_with_brute_force(seed, seed % 7 != 6, backend="bitset")

@@ -44,7 +44,7 @@ each_strategy = pytest.mark.parametrize("forced", STRATEGIES, indirect=True)
 
 
 @each_strategy
-@seeds(range(12), 56)
+@seeds(range(8), 32, long=56)
 def test_contract(forced, seed):
     assert_agrees_with_brute_force(seed, seed % 6 != 5, backend="bitset")
 
