@@ -14,6 +14,7 @@ import packsat
 from packsat.app.folder import ChangedError, Folder, Stored
 from packsat.app.words import in_plain_words
 from packsat.decoders.drawing.colours import palette_colour
+from packsat.decoders.drawing.style import Style
 from packsat.decoders.play_data import grid_data, table_data
 from packsat.formats.grids import TYPED_GRIDS
 from packsat.formats.named.puzzles import puzzle_names, puzzle_text
@@ -57,6 +58,7 @@ class Library:
             "folder": str(self._folder.path),
             "catalogue": [{"name": it.name, "title": it.title, "about": it.description} for it in catalogue],
             "grids": {f"{it.name} {it.layers}".strip(): grid_data(it) for it in lattices},
+            "measures": {name: getattr(Style, name) for name in ("unit", "clearance", "kerf", "thickness")},
             "sets": {grid: sets_on(grid) for grid in TYPED_GRIDS},
         }
 
@@ -76,9 +78,8 @@ class Library:
         """Returns the puzzle's file, its sketch if it is TOML, and what lies on its table."""
         (text, version), sketch = self._read(shelf, name)
         position: Data = {"value": None, "version": ""}
-        with suppress(
-            InputError, ValueError
-        ):  # there may be none, and a damaged one must not lock the puzzle
+        # There may be none, and a damaged one must not lock the puzzle.
+        with suppress(InputError, ValueError):
             saved, position["version"] = self._folder.read(self._folder.position_file(name))
             position["value"] = json.loads(saved)
         return {"text": text, "sketch": {"value": sketch, "version": version}, "position": position}

@@ -10,8 +10,9 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import packsat
 from packsat.app.jobs import Answer, Job, not_known
-from packsat.app.questions import Asked, recorded, solved, without_packing
+from packsat.app.questions import Asked, loaded, recorded, solved, without_packing
 from packsat.app.words import in_plain_words
+from packsat.decoders.drawing.style import Style
 from packsat.decoders.play_data import position_data
 from packsat.designs import brief_of, design_for
 from packsat.formats.sketches import Sketch, board_of, read_sketch
@@ -96,20 +97,19 @@ def instructions(
 
 @dataclass(frozen=True)
 class Measures:
-    """The sizes of a real set in mm. What is None keeps packsat's default."""
+    """The sizes of a real set in mm. A printer has no kerf, and a cutter's thickness is that of its sheet."""
 
-    unit: float | None = None
-    clearance: float | None = None
-    thickness: float | None = None
-    kerf: float | None = None
-    bed: tuple[float, float] | None = None
-    with_box: bool | None = None
+    unit: float
+    clearance: float
+    bed: tuple[float, float]
+    with_box: bool
+    thickness: float = Style.thickness
+    kerf: float = Style.kerf
 
 
 def parts(job: Job, asked: Asked, format: Literal["3mf", "stl", "cut", "dxf"], measures: Measures) -> Answer:
     """Returns the files from which the pieces are printed or cut."""
-    options = {name: value for name, value in vars(measures).items() if value is not None}
-    content = packsat.render(asked.puzzle, format, cancel=job.cancel, **options)
+    content = packsat.render(loaded(asked.text), format, cancel=job.cancel, **vars(measures))
     return _ready(_file(content, "svg" if format == "cut" else format))
 
 
@@ -117,7 +117,7 @@ def puzzle_file(job: Job, asked: Asked, format: Literal["toml", "xmpuzzle"]) -> 
     """Returns the puzzle as a file. TOML is the very file that the app saves, with its comments."""
     if format == "toml" and not asked.text.lstrip().startswith("<"):
         return _ready(_file(asked.text, format))
-    content, losses = writer_for(Path(f"puzzle.{format}"))(asked.puzzle)
+    content, losses = writer_for(Path(f"puzzle.{format}"))(loaded(asked.text))
     for loss in losses:
         notify(f"The file does not keep {loss}.")
     return _ready(_file(content, format))

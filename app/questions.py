@@ -11,17 +11,17 @@ import packsat
 from packsat.app.jobs import Answer, Job, not_known
 from packsat.app.words import in_plain_words
 from packsat.decoders.drawing.style import Style
-from packsat.decoders.play_data import can_be_played, position_data
+from packsat.decoders.play_data import can_be_played, cells_to_block, position_data
 from packsat.decoders.rendering import Renderer
 from packsat.decoders.solid.web_data import packing_data
 from packsat.formats.packings.start import position_of
 from packsat.listing import why_none
 from packsat.models.budget import Budget
-from packsat.models.errors import warn_of_idle
+from packsat.models.errors import InputError, warn_of_idle
 from packsat.models.lattice import CONVENTIONS, Cell, UpTo
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
-from packsat.models.words import digits
+from packsat.models.words import counted, digits
 from packsat.pictures import packings_to_draw, with_building_checked
 from packsat.questions import question_of, suited_to
 from packsat.searches import answer_to
@@ -45,7 +45,14 @@ class Asked:
 
     @property
     def puzzle(self) -> Puzzle:
-        return _loaded(self.text, self.blocked)
+        """Returns the puzzle to search. A calendar without its date would only get a useless "no"."""
+        puzzle = loaded(self.text, self.blocked)
+        if missing := cells_to_block(puzzle):
+            raise InputError(
+                f"the pieces leave {counted(missing, 'more cell')} open. "
+                "First choose which, such as a date, with “Block cells” on the table"
+            )
+        return puzzle
 
     @property
     def start(self) -> Data | None:
@@ -60,7 +67,7 @@ class Asked:
 
 
 @lru_cache(maxsize=16)
-def _loaded(text: str, blocked: tuple[Cell, ...]) -> Puzzle:
+def loaded(text: str, blocked: tuple[Cell, ...] = ()) -> Puzzle:
     """A puzzle remembers the orientations of its pieces, so the next question is answered sooner."""
     return packsat.load(packsat.loads(text), block=blocked)
 
@@ -82,7 +89,8 @@ def finish(job: Job, asked: Asked) -> Answer:
         return not_known(result.reason)
     if result.status == "none":
         return Answer("none", "No, this cannot be finished", in_plain_words(result.reason))
-    return Answer("found", "The pieces fit, but mind this" if result.reason else "Yes, this can be finished")
+    headline = "The pieces fit, but mind this" if result.reason else "Yes, this can be finished"
+    return Answer("found", headline, in_plain_words(result.reason))
 
 
 def solve(job: Job, asked: Asked) -> Answer:
@@ -174,5 +182,5 @@ def steps(job: Job, asked: Asked, record: str) -> Answer:
 
 def read_position(job: Job, asked: Asked, content: str) -> Answer:
     """Returns the pieces in a file that holds a position."""
-    position = position_of(asked.puzzle, io.BytesIO(b64decode(content + "==")))
+    position = position_of(loaded(asked.text, asked.blocked), io.BytesIO(b64decode(content + "==")))
     return Answer("found", "", data={"pieces": position_data(position)})

@@ -35,9 +35,7 @@ class App:
         self.folder, self.jobs = Folder(folder), Jobs()
         self.library = Library(self.folder)
         port, secret = self._socket.getsockname()[1], secrets.token_urlsafe(24)
-        screen = (
-            "" if puzzle is None else "#/{}/{}/play".format(*map(quote, self.library.first_puzzle(puzzle)))
-        )
+        screen = "" if puzzle is None else "#/{}/{}/".format(*map(quote, self.library.first_puzzle(puzzle)))
         self.address = f"http://{_LOOPBACK}:{port}/{secret}/{screen}"
         guarded = Guard(routes_for(self.library, self.jobs, secret), port, secret)
         config = uvicorn.Config(

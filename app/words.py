@@ -13,6 +13,9 @@ _LEFT_OUT = re.compile(
     r"|; draw it, check it .*"
     r"|, or write a TOML file, such as .*"
     r"|; `problem` picks another"
+    r"|^the text: "
+    r"|; write a \.toml file"
+    r"|^there is no packing( from this position)?: "  # the headline says so
 )
 _PHRASES = {
     "to let any piece be left over, try `spare`": "to let a piece be left over, allow that in the editor",

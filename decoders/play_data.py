@@ -74,19 +74,12 @@ def table_data(puzzle: Puzzle) -> Data:
     if (why := _why_no_table(puzzle)) or (board := puzzle.board) is None:
         raise InputError(why)
     paints, pieces = paints_of(puzzle), list(_pieces_data(puzzle))
-    spare = None
-    if all(piece.most is not None for piece in puzzle.pieces):
-        spare = (
-            board.shape.volume
-            - board.most_gaps
-            - sum(it.shape.volume * (it.most or 0) for it in puzzle.pieces)
-        )
     return {
         "grid": puzzle.grid,
         "layers": puzzle.layers,
         "flat": puzzle.flat,
         "board": {**_shape_data(board.shape), "optional": sorted(board.optional), "labels": board.labels},
-        "cells_to_block": max(spare or 0, 0),
+        "cells_to_block": cells_to_block(puzzle),
         "fixed": [_placed_data(PlacedPiece(*each), puzzle) for each in puzzle.placed],
         "pieces": pieces,
         "paints": paints,
@@ -96,6 +89,15 @@ def table_data(puzzle: Puzzle) -> Data:
             *([f"the box {opening_text(board)}"] if board.opening else []),
         ],
     }
+
+
+def cells_to_block(puzzle: Puzzle) -> int:
+    """Returns how many cells the pieces leave open on a board with labels, such as two for a date."""
+    board = puzzle.board
+    if board is None or not board.labels or any(piece.most is None for piece in puzzle.pieces):
+        return 0
+    covered = sum(piece.shape.volume * (piece.most or 0) for piece in puzzle.pieces)
+    return max(board.shape.volume - board.most_gaps - covered, 0)
 
 
 def _pieces_data(puzzle: Puzzle) -> Iterator[Data]:

@@ -9,7 +9,7 @@ import { basics } from "./server.js";
 /** @type {Colour} */
 export const BOARD_COLOUR = [196, 190, 178];
 
-const LONGEST_DRAWN_SIDE = 16; // of a box that is too large for its cells to be drawn
+const LONGEST_DRAWN_SIDE = 10; // of a box that is too large for its cells to be drawn
 
 /** @type {(name: string, layers?: string | null) => Grid} */
 export const gridNamed = (name, layers) =>

@@ -25,6 +25,7 @@
  * @property {{ name: string, title: string, about: string }[]} catalogue
  * @property {Record<string, Grid>} grids By name. Balls have "sphere square" and "sphere triangle".
  * @property {Record<string, Record<string, number>>} sets For each grid, the number of pieces in each set.
+ * @property {Record<string, number>} measures The usual sizes of a real set, in mm.
  */
 
 /**
@@ -99,7 +100,7 @@
  * @property {string | null} layers
  * @property {boolean} flat
  * @property {Shape & { optional: Cell[], labels: [string, Cell][] }} board
- * @property {number} cells_to_block So many are more than the pieces can cover.
+ * @property {number} cells_to_block So many cells of a board with labels stay open, as for a date.
  * @property {Placed[]} fixed The pieces that the puzzle places.
  * @property {Piece[]} pieces
  * @property {Record<string, Colour>} paints

@@ -41,9 +41,10 @@ export function figureFields(grid, flat) {
   const figures = figuresOn(grid, flat);
   const figure = menu(Object.fromEntries(figures.map((it) => [it, it[0].toUpperCase() + it.slice(1)])));
   const sides = box("fields");
+  const longest = grid === "square" ? 1e9 : 100; // a sheet for a cut list is measured in mm
   figure.onchange = () => {
     const lengths = Object.entries(SIDES[figure.value]);
-    fill(sides, ...lengths.map(([name, length]) => field(name, numberInput(length, 1, 100))));
+    fill(sides, ...lengths.map(([name, length]) => field(name, numberInput(length, 1, longest))));
   };
   figure.dispatchEvent(new Event("change"));
   function sketch() {

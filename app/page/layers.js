@@ -107,10 +107,11 @@ export class Layers {
     this.#sheets = [];
     const figures = heights.map((z, at) => {
       const own = cells.filter((cell) => cell[2] === z);
-      const name = heights.length > 1 ? `Layer ${z + 1}${at ? "" : ", the bottom"}` : "";
+      const name = heights.length > 1 ? (at ? `Layer ${z + 1}` : "Bottom") : "";
       return this.#figure(own, grid.has_balls ? frameAround(grid, own, margin) : whole, name);
     });
     fill(this.element, ...figures);
+    this.element.style.setProperty("--side", String(Math.sqrt(cells.length)));
     this.element.classList.toggle("several", heights.length > 1);
     this.element.classList.toggle("fine", grid.sorts.length > 1);
     if (this.#cursor) this.#moveCursor(this.#nearest(centreOf(grid, this.#cursor), () => true));

@@ -51,7 +51,7 @@ async function show(place, name, tab) {
 
 async function followAddress() {
   try {
-    const [, place = "", name = "", tab = "play"] = location.hash.split("/").map(decodeURIComponent);
+    const [, place = "", name = "", tab = ""] = location.hash.split("/").map(decodeURIComponent);
     await show(place, name, tab);
     scrollTo(0, 0);
     if (document.activeElement === document.body) main.focus({ preventScroll: true });

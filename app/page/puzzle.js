@@ -6,8 +6,8 @@ import { fitting } from "./table/fitting.js";
 
 /** @import { Asked, Position, Review, Shelf, Sketch, Table } from "./data.js" */
 
-/** @type {(shelf: Shelf, name: string, tab: string) => string} */
-export const addressOf = (shelf, name, tab) => `#/${shelf}/${encodeURIComponent(name)}/${tab}`;
+/** @type {(shelf: Shelf, name: string, tab?: string) => string} */
+export const addressOf = (shelf, name, tab = "") => `#/${shelf}/${encodeURIComponent(name)}/${tab}`;
 
 /**
  * Saves a new puzzle in the folder, and goes to it.

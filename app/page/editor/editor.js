@@ -28,11 +28,16 @@ import { boardSettings, pieceSettings } from "./settings.js";
 /** @import { OpenPuzzle } from "../puzzle.js" */
 
 const BOARD = -1; // in place of a piece's index
+const MOST_PIECES = 1000; // each has a picture, and drawing more would hold up the page
 
 /** @type {(puzzle: OpenPuzzle, signal: AbortSignal) => Promise<Screen>} */
 export async function editorScreen(puzzle, signal) {
   const { drawing } = puzzle;
   if (!drawing) throw new Error("The editor cannot draw on this puzzle's grid. BurrTools can.");
+  if (drawing.value.pieces.length > MOST_PIECES)
+    throw new Error(
+      `The editor shows up to ${counted(MOST_PIECES, "piece")}. Change this file in a text editor.`,
+    );
   if (puzzle.shelf === "mine") return new Editor(puzzle, drawing, signal);
   const fault = faultLine();
   const copy = button(
@@ -86,7 +91,7 @@ export class Editor {
     this.keeper = keeper;
     const undo = keeper.undoButtons(this.element, signal, () => this.open());
     const adding = box(
-      "row",
+      "row adding",
       button("Add a piece", () => this.#addBlank(), "primary"),
       this.#setMenu(),
     );
@@ -161,6 +166,9 @@ export class Editor {
     this.#painting.open(this.sketch, this.part, this.#chosen === BOARD);
     fill(this.#settings, ...(this.#chosen === BOARD ? boardSettings(this) : pieceSettings(this)));
     this.#show();
+    // Only the list scrolls, so that the painting stays where it is.
+    const { offsetLeft, offsetTop } = this.#tiles[this.#chosen + 1].element;
+    this.#parts.scrollTo(offsetLeft - this.#parts.clientWidth / 2, offsetTop - this.#parts.clientHeight / 2);
   }
 
   #addBlank() {

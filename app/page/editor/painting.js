@@ -138,6 +138,7 @@ export class Painting {
     }
     this.#layers.paint(lookOf);
     this.#layers.mark([{ cells: below, className: "below", depth: 1 }]);
+    this.solid.element.hidden = part.box === "any";
     this.solid.show(grid, [
       { cells: cellsToDraw(part), colour, dots: part.colours?.map((name) => paints[name]) },
     ]);

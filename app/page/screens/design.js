@@ -53,6 +53,7 @@ export async function designScreen(name, signal) {
     fill(result);
     const sketch = (await runner.run("design", { sketch: await board.sketch(), wishes }))?.data.sketch;
     if (sketch) fill(result, ...designShown(sketch, await call("review", { sketch })));
+    main.scrollIntoView({ block: "end" });
   }
   const fields = [
     board.element,

@@ -19,6 +19,7 @@ import {
 } from "../elements.js";
 import { downloadLink } from "../files.js";
 import { Runner } from "../runner.js";
+import { basics } from "../server.js";
 
 /** @import { Placed, Screen } from "../data.js" */
 /** @import { OpenPuzzle } from "../puzzle.js" */
@@ -26,8 +27,8 @@ import { Runner } from "../runner.js";
 const paperMenu = () =>
   menu({ a4: "A4", letter: "Letter" }, /-(US|CA|MX)$/.test(navigator.language) ? "letter" : "a4");
 
-/** @type {(placeholder: string) => HTMLInputElement} An empty one keeps packsat's default. */
-const millimetres = (placeholder) => numberInput("", 0, 100000, { step: "any", placeholder });
+/** @type {(value: number) => HTMLInputElement} */
+const millimetres = (value) => numberInput(value, 0, 100000, { step: "any" });
 
 /** @type {(puzzle: OpenPuzzle, signal: AbortSignal) => Promise<Screen>} */
 export async function cardsScreen(puzzle, signal) {
@@ -132,8 +133,9 @@ export async function downloadScreen(puzzle, signal) {
 
 /** @type {(isFlat: boolean, isCut: boolean) => { elements: HTMLElement[], values: () => object }} */
 function measureFields(isFlat, isCut) {
-  const [unit, clearance, third] = [millimetres("default"), millimetres("default"), millimetres("default")];
-  const bed = (isCut ? [600, 300] : [220, 220]).map((side) => numberInput(side, 1, 100000, { step: "any" }));
+  const last = isCut ? "kerf" : "thickness";
+  const [unit, clearance, third] = ["unit", "clearance", last].map((it) => millimetres(basics.measures[it]));
+  const bed = (isCut ? [600, 300] : [220, 220]).map(millimetres);
   const [withBox, surface] = [checkbox(true), isCut ? "Sheet" : "Bed"];
   const elements = [
     remark(
@@ -152,7 +154,7 @@ function measureFields(isFlat, isCut) {
     measures: {
       unit: numberIn(unit),
       clearance: numberIn(clearance),
-      [isCut ? "kerf" : "thickness"]: numberIn(third),
+      [last]: numberIn(third),
       bed: bed.map(numberIn),
       with_box: withBox.checked,
     },

@@ -130,13 +130,7 @@ function tileMaker(signal) {
   /** @type {(shelf: Shelf, name: string, title: string, about: string) => HTMLElement} */
   return (shelf, name, title, about) => {
     const [picture, heading, line] = [box("picture"), html("strong", {}, title), remark(about)];
-    const tile = html(
-      "a",
-      { className: "tile", href: addressOf(shelf, name, "play") },
-      picture,
-      heading,
-      line,
-    );
+    const tile = html("a", { className: "tile", href: addressOf(shelf, name) }, picture, heading, line);
     async function draw() {
       if (signal.aborted) return;
       const glance = catalogueGlances.get(name) ?? call("glance", { shelf, name });
@@ -176,7 +170,7 @@ function openFile(file, place, problem) {
     const request = { file_name: file.name, content: await contentOf(file), problem };
     const { name, problems } = await call("upload", request, noticesOnOpening);
     if (name) {
-      location.hash = addressOf("mine", name, "play");
+      location.hash = addressOf("mine", name);
       return;
     }
     const number = numberInput(1, 1, problems);

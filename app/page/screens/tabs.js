@@ -62,10 +62,10 @@ export class PuzzleTabs {
 
   /**
    * A screen lives on behind the others, and so does its search, until the puzzle changes under it.
-   * @param {string} wanted
+   * @param {string} wanted Any other name than a tab's leaves the choice to the puzzle.
    */
   async show(wanted) {
-    const tab = Object.hasOwn(TABS, wanted) ? wanted : "play";
+    const tab = Object.hasOwn(TABS, wanted) ? wanted : await this.#firstTab();
     const { puzzle } = this;
     this.#tab = tab;
     for (const [at, each] of Object.keys(TABS).entries())
@@ -73,7 +73,7 @@ export class PuzzleTabs {
     fill(this.#body);
     const { element, onShow } = await this.#screenFor(tab).catch((error) => {
       this.#screens.delete(tab);
-      const others = box("row", link("Solve", puzzle.address("solve")), link("Edit", puzzle.address("edit")));
+      const others = box("row", tab !== "solve" && link("Go to Solve", puzzle.address("solve")));
       return {
         element: box("narrow", panel("Not for this puzzle", html("p", {}, error.message), others)),
         onShow() {},
@@ -82,6 +82,16 @@ export class PuzzleTabs {
     if (this.#tab !== tab) return;
     fill(this.#body, element);
     onShow?.();
+  }
+
+  async #firstTab() {
+    const isFinished = !(await this.puzzle.fault().catch(() => "unread"));
+    return isFinished
+      ? this.puzzle.table().then(
+          () => "play",
+          () => "solve",
+        )
+      : "edit";
   }
 
   /** @type {(tab: string) => Promise<Screen>} */

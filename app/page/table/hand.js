@@ -78,7 +78,7 @@ export class Hand {
   show(room) {
     for (const { piece, element, badge } of this.#tiles) {
       const left = room.copiesLeft(piece);
-      badge.textContent = left === Infinity ? " ×∞" : left > 1 ? ` ×${left}` : "";
+      badge.textContent = left === Infinity ? "×∞" : left > 1 ? `×${left}` : "";
       Object.assign(element, { disabled: left < 1, ariaPressed: String(piece === this.piece) });
     }
     for (const { turn, element } of this.#buttons) element.disabled = !this.piece?.turns[turn];
@@ -91,12 +91,12 @@ export class Hand {
     const badge = html("b");
     /** @param {MouseEvent} event */
     const onclick = (event) => this.#pick(piece === this.piece ? null : piece, event.detail === 0);
-    const words = html("span", {}, piece.name, badge);
     const element = html(
       "button",
       { className: "tile", "aria-label": `Piece ${piece.name}`, onclick },
       this.#thumbnail(piece, 0, 52),
-      words,
+      html("span", { title: piece.name }, piece.name),
+      badge,
     );
     return { piece, element, badge };
   }

@@ -63,9 +63,12 @@ export async function playScreen(puzzle, signal) {
       button("Can this be finished?", () => ask("finish")),
     ),
     runner.element,
+  );
+  const more = panel(
+    "",
     conditions.length > 0 && html("ul", { className: "remark", "aria-label": "Rules" }, ...conditions),
     folded(
-      "More",
+      "Keys, and positions from files",
       remark(KEYS),
       box(
         "row",
@@ -84,6 +87,6 @@ export async function playScreen(puzzle, signal) {
       button("Clear", clear),
     ),
   );
-  element.append(panel("", tools, top.element), asking);
+  element.append(panel("", tools, top.element), asking, more);
   return { element };
 }

@@ -74,8 +74,7 @@ export class Tabletop {
     if (this.hand.piece && this.room.copiesLeft(this.hand.piece) < 1) this.hand.hold(null);
     this.board.show({ ...this.position, pieces: [...this.table.fixed, ...this.position.pieces] });
     // A calendar begins with the choice of its date, and goes on with the pieces.
-    const begins =
-      this.#cellsToBlock > 0 && !this.position.pieces.length && this.table.board.labels.length > 0;
+    const begins = this.#cellsToBlock > 0 && !this.position.pieces.length;
     this.#use(begins || (this.#isBlocking && !(wasShort && this.#cellsToBlock === 0)));
   }
 
