@@ -1,8 +1,11 @@
 """Running the commands, in this process for speed or as real programs."""
 
+import os
+import shutil
 import subprocess
 import sys
 
+import pytest
 from typer.testing import CliRunner
 
 from packsat.cli.main import packsat_program
@@ -32,6 +35,14 @@ def tuned_program(**values):
     changes = "".join(f"TUNING.{name} = {value!r}; " for name, value in values.items())
     imports = "from packsat.models.tuning import TUNING; from packsat.cli.main import main; "
     return [sys.executable, "-c", f"{imports}{changes}main()"]
+
+
+def program(name, *other_names):
+    """The path of a program that users may lack, but CI may not."""
+    path = next(filter(None, map(shutil.which, (name, *other_names))), None)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    return path
 
 
 def assert_refused(result, *words):

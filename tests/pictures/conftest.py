@@ -1,5 +1,6 @@
 import pytest
-from web_browser import BROWSERS, Page, browser_named
+from browsers import BROWSERS, browser_named
+from web_browser import Page
 
 import packsat
 

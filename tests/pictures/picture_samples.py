@@ -1,12 +1,8 @@
 """Packings for the picture tests, built without a solver."""
 
-import os
-import shutil
 from dataclasses import replace
 from itertools import product
 from random import Random
-
-import pytest
 
 from packsat.models.board import Board
 from packsat.models.grids import SQUARE
@@ -16,14 +12,6 @@ from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Box, shape_of
 
 HOSTILE_NAMES = ['1 "a" <b>', "</script><!--", "a\\", "&amp; ]]> $data", "\x1b[2J\n\x00", "żółw 🐢"]
-
-
-def program(name, *other_names):
-    """The path of a program that users may lack, but CI may not."""
-    path = next(filter(None, map(shutil.which, (name, *other_names))), None)
-    if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
-    return path
 
 
 def packing_of(shapes, size, placed=(), title="", board=None):

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 import trimesh
 from grid_samples import BOARDS, block, decorated, packing_on, sample
-from picture_samples import program
+from running import program
 
 import packsat
 from packsat.decoders.geometry.balls import NECK_SHARE

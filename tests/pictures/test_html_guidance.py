@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import product
 
 import pytest
+from browsers import spot_in
 from grid_samples import packing_on, pyramid, sample
 from move_samples import burr, drawer
 from picture_samples import (
@@ -21,7 +22,6 @@ from web_browser import (
     HALFWAY,
     IN_PLACE,
     PHONE,
-    spot_in,
 )
 
 import packsat

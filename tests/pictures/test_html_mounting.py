@@ -8,8 +8,9 @@ from importlib.resources import files
 from threading import Thread
 
 import pytest
+from browsers import spot_in
 from move_samples import burr
-from web_browser import DESKTOP, RIGHT, Page, spot_in
+from web_browser import DESKTOP, RIGHT, Page
 
 from packsat.decoders.solid.web_data import packing_data
 

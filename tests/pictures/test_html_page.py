@@ -5,6 +5,7 @@ from itertools import combinations
 from math import dist
 
 import pytest
+from browsers import spot_in
 from grid_samples import BOARDS, decorated, sample
 from move_samples import burr, drawer, hook_and_cage
 from picture_samples import (
@@ -29,7 +30,6 @@ from web_browser import (
     PHONE,
     RIGHT,
     SPACE,
-    spot_in,
 )
 
 import packsat

@@ -3,7 +3,8 @@
 import sys
 
 import pytest
-from picture_samples import HOSTILE_NAMES, hostile_packing, large_boxes, large_rectangles, packing_of, program
+from picture_samples import HOSTILE_NAMES, hostile_packing, large_boxes, large_rectangles, packing_of
+from running import program
 from step_replay import replay
 
 from packsat import render

@@ -6,7 +6,8 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 import trimesh
-from picture_samples import HOSTILE_NAMES, coloured_packing, hostile_packing, program, random_packing
+from picture_samples import HOSTILE_NAMES, coloured_packing, hostile_packing, random_packing
+from running import program
 
 from packsat import render
 
