@@ -54,7 +54,7 @@ def check_style(style: Style, puzzle: Puzzle) -> None:
             f"the {style.format} format is for flat puzzles of squares, hexagons or triangles, and "
             f"{contents.named([puzzle.title or 'this one'])} {reason}; use `format=3mf` to print it"
         )
-    check_measures(style, puzzle.lattice)
+    check_measures(style, puzzle)
     if style.bed and len(style.bed) > 2:
         raise InputError("a sheet has only two sides: give `bed` without a height")
     board = puzzle.board if style.with_box else None

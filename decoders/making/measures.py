@@ -5,25 +5,29 @@ from numbers import Real
 
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.geometry.solids import thickness_of
+from packsat.decoders.making.contents import why_not_flat
 from packsat.models.errors import InputError, shown
-from packsat.models.lattice import Lattice
+from packsat.models.grids import HEXAGON
+from packsat.models.puzzle import Puzzle
 
 _LEAST_LENGTH, _MOST_LENGTH = 0.01, 10_000
 
 
-def check_measures(style: Style, lattice: Lattice) -> None:
-    """Raises InputError for a length that is out of range, or that leaves nothing of a cell."""
+def check_measures(style: Style, puzzle: Puzzle) -> None:
+    """Raises InputError for a length that is out of range, or for a clearance that breaks up a piece."""
     for option in "unit", "slack", "wall", "kerf", "thickness":
         value, least = getattr(style, option), 0 if option in ("slack", "kerf") else _LEAST_LENGTH
         is_default = value is getattr(Style, option)
         if not is_default and not (isinstance(value, Real) and least <= float(value) <= _MOST_LENGTH):
             raise InputError(f"`{option}` must be from {least} to {_MOST_LENGTH} mm, not {shown(value)}")
-    thickness = thickness_of(lattice) * style.unit
-    if not 0 <= style.clearance < thickness:
-        what = "the unit" if thickness == style.unit else "a cell's thickness"
+    most = thickness_of(puzzle.lattice) * style.unit
+    what = "the unit" if most == style.unit else "a cell's thickness"
+    if puzzle.lattice == HEXAGON and not why_not_flat(puzzle):
+        # The notches on both sides of two joined hexagons meet at this clearance.
+        most, what = style.unit / 2, "a hexagon's inner radius"
+    if not 0 <= style.clearance < most:
         raise InputError(
-            f"`clearance` must be at least 0 and less than {what} of {thickness:g} mm, "
-            f"not {style.clearance:g}"
+            f"`clearance` must be at least 0 and less than {what} of {most:g} mm, not {style.clearance:g}"
         )
 
 

@@ -75,7 +75,7 @@ def advice(subject: Packing | Puzzle, style: Style) -> str:
 
 def check_style(style: Style, puzzle: Puzzle) -> None:
     """Refuses what cannot be printed, so that no long search is wasted, and tells what will be engraved."""
-    check_measures(style, puzzle.lattice)
+    check_measures(style, puzzle)
     board = puzzle.board if style.with_box else None
     if style.is_for_printer:
         parts_for(puzzle, contents.needed_pieces(puzzle, style.format), board, style)

@@ -183,6 +183,14 @@ def test_a_kerf_that_would_close_a_hole_is_refused():
         cut(puzzle({"cells": thick_ring, "name": "O"}, {"box": [2, 2]}), unit=2, kerf=2.4)
 
 
+@pytest.mark.parametrize("format", ["cut", "stl"])
+def test_a_clearance_that_would_part_two_hexagons_is_refused(format):
+    pair = packing_on(HEXAGON, {"A": [(0, 0, 0), (1, 0, 0)]})
+    assert len(cut(pair, clearance=8.9, kerf=0)[0]) == 1
+    with pytest.raises(packsat.InputError, match="less than a hexagon's inner radius of 9 mm, not 12"):
+        packsat.render(pair, format, clearance=12)
+
+
 def test_a_box_with_a_lid_is_refused():
     with pytest.raises(packsat.InputError, match="a box that is open at the left"):
         cut(puzzle({"box": [2, 1]}, board={"box": [2, 1], "opening": "left"}), with_box=True)
