@@ -21,7 +21,7 @@ from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Shape, is_connected
 
 _WALL = 8.0  # in mm; a thinner frame of wood or acrylic snaps, and is hard to glue
-_GUIDE_WIDTH = 0.5  # in mm, of the line on the floor that shows where an island goes
+_GUIDE_WIDTH = 0.5  # in mm, of the line on the floor that shows where the frame and its islands go
 
 
 @dataclass(frozen=True)
@@ -74,14 +74,17 @@ def _tray(board: Board, engraver: Engraver, style: Style) -> Iterator[CutPart]:
         )
     room = room_of(board)
     refuse_many_cells([room], style.format)
-    # With a trace of slack, walls that would meet at a corner of two cells are parted.
+    # Even a slack of 0 leaves a trace, so that two walls never hang together by a corner alone.
     hollow = offset(outline_of(room, style.unit), max(style.slack, least_clearance(style.unit, 1)))
     floor = offset(hollow.envelope if room.lattice.is_cubic else hollow.convex_hull, style.wall or _WALL)
     frame, *islands = sorted(polygons_of(floor - hollow), key=lambda wall: -wall.envelope.area)
-    guides = [island - offset(island, -_GUIDE_WIDTH) for island in islands]
+    engraved = engraver.floor(board)
+    if islands or not engraved.is_empty:
+        # The outer edges may also be flush with the frame turned, which would put all this in wrong cells.
+        engraved |= (offset(hollow, _GUIDE_WIDTH) & floor) - hollow
     yield CutPart("the frame", frame)
     yield from (CutPart("an island of the frame", island) for island in islands)
-    yield CutPart("the floor", floor, shapely.union_all([engraver.floor(board), *guides]))
+    yield CutPart("the floor", floor, engraved)
 
 
 def _is_swallowed(part: Area, style: Style) -> bool:

@@ -104,18 +104,19 @@ def test_ranges_give_the_most_copies_and_no_limit_is_named(caplog):
 
 
 @pytest.mark.parametrize("slack", [0, 0.3])
-def test_each_hole_of_the_board_is_an_island_with_its_place_on_the_floor(slack):
+def test_the_floor_shows_where_the_frame_and_each_island_go(slack):
     board = {"picture": "####\n#.##\n##.#\n###.", "gaps": True}  # the holes meet at their corners
-    parts, engraved = cut(puzzle({"box": [2, 1]}, board=board), with_box=True, kerf=0, slack=slack)
+    subject = puzzle({"box": [2, 1]}, board=board)
+    parts, engraved = cut(subject, with_box=True, kerf=0, slack=slack)
     _, floor, _, *islands = parts
     assert [sides(it.exterior) for it in islands] == [pytest.approx([18 - 2 * slack] * 4, abs=0.01)] * 2
-    guides = shapely.get_parts(
-        translate(engraved, -floor.bounds[0] - 8 - slack, -floor.bounds[1] - 8 - slack)
-    )
-    for guide, (x, y) in zip(sorted(guides, key=lambda it: it.bounds), [(1, 2), (2, 1)], strict=True):
-        assert (
-            error(shapely.Polygon(guide.exterior), grown(cell_area("square", (x, y, 0), 18), -slack)) < 0.01
-        )
+    lines = translate(engraved, -floor.bounds[0] - 8 - slack, -floor.bounds[1] - 8 - slack)
+    hollow = grown(cells_area("square", subject.board.cells, 18), slack)
+    assert error(lines, grown(hollow, 0.5) - hollow) < 0.01
+
+
+def test_a_floor_that_fits_any_way_round_is_not_engraved():
+    assert cut(packsat.load("mutilated-chessboard"), with_box=True)[1].is_empty
 
 
 def test_one_tray_serves_every_date():

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import shapely
 import trimesh
-from cut_reading import cell_area, cells_area, cut, grown
+from cut_reading import cell_area, cells_area, cut, error, grown
 from shapely.affinity import translate
 
 import packsat
@@ -34,8 +34,15 @@ def on_the_board(engraved, hollow, puzzle):
 
 
 def cut_floor(puzzle, format="cut"):
+    """What is engraved within the line that shows where the frame goes."""
     (_, floor, *_), engraved = cut(puzzle, format, with_box=True)
-    return on_the_board(engraved & floor, floor, puzzle)
+    engraved = on_the_board(engraved & floor, floor, puzzle)
+    line, *rest = sorted(shapely.get_parts(engraved), key=lambda it: -it.envelope.area)
+    assert (
+        error(shapely.Polygon(*line.interiors), grown(cells_area(puzzle.grid, puzzle.board.cells, 18), 0.3))
+        < 0.01
+    )
+    return shapely.union_all(rest)
 
 
 def printed(subject, **options):
