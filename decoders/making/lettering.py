@@ -1,14 +1,12 @@
 """Text as outlines. The font is the one inside Matplotlib, so they are the same on every computer."""
 
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Any
-from unicodedata import normalize
 
 import numpy as np
 import shapely
 
-from packsat.decoders.drawing.captions import printable
 from packsat.decoders.making.outlines import Area
 from packsat.models.errors import import_extra
 
@@ -20,11 +18,9 @@ def spelled(text: str) -> str:
     """Returns the text with Latin letters, or else "?", in place of each character that the font lacks."""
     known = _library("font_manager").get_font(_font_file()).get_char_index
     latin = import_extra("anyascii", "cut", "engraving").anyascii
-    characters = normalize("NFC", printable(text))
-    return "".join(each if known(ord(each)) else latin(each) or "?" for each in characters)
+    return "".join(each if known(ord(each)) else latin(each) or "?" for each in text)
 
 
-@lru_cache(maxsize=1000)
 def letters_of(text: str) -> Area:
     """Returns the area of a line of text, with its middle at the origin, and capitals of height 1."""
     typesetter = _library("textpath").text_to_path

@@ -98,8 +98,19 @@ def test_a_character_that_the_font_lacks_is_spelled_out_and_named_once(caplog):
 
 
 def test_a_label_that_is_too_small_to_read_is_named(caplog):
-    cut_floor(row(labels=["The day after tomorrow", "Mon", " ", ""]))
-    assert "hard to read: The day after tomorrow. " in caplog.text
+    cut_floor(row(labels=["Donaudampfschiff", "Mon", " ", "x" * 200]))
+    (notice,) = caplog.messages
+    assert "hard to read: 'Donaudampfschiff' and 'xxx" in notice
+    assert len(notice) < 200
+
+
+def test_a_label_of_several_words_takes_several_lines(caplog):
+    puzzle = row(labels=["THE DAY AFTER TOMORROW", "MAY 1", "", ""])
+    for letters, lines in zip(by_cell(cut_floor(puzzle), puzzle), (3, 1), strict=False):
+        bounds = shapely.bounds(shapely.get_parts(letters))
+        assert len({round(bottom) for bottom in bounds[:, 1] - bounds[:, 1].min()}) == lines
+        assert min(bounds[:, 3] - bounds[:, 1]) > 1.5
+    assert not caplog.messages
 
 
 def test_a_colour_has_one_sign_on_the_floor_and_on_the_pieces(caplog):
@@ -112,6 +123,20 @@ def test_a_colour_has_one_sign_on_the_floor_and_on_the_pieces(caplog):
     assert level(printed(puzzle)["1 A"], 5.4).area == pytest.approx(engraved.area, rel=0.01)
     assert "a disc for black and a ring for white" in caplog.text
     assert "onto the other side: A" in caplog.text
+
+
+def test_a_tray_with_too_many_colours_to_engrave_is_printed_plain(caplog):
+    data = {"board": {"box": [45, 45], "colours": "checkerboard", "gaps": True}, "pieces": [{"box": [2, 1]}]}
+    tray = printed(packsat.load(data), with_box=True, unit=4)["box"]
+    assert level(tray, 2).area == pytest.approx(180.6**2, rel=1e-3)
+    assert "Nothing is engraved" in caplog.text
+
+
+def test_a_notice_tells_that_a_blocked_cell_loses_its_colour(caplog):
+    data = {"board": {"box": [3, 1], "colours": "checkerboard"}, "pieces": [{"box": [2, 1]}]}
+    for block in (), "0,0":
+        cut(packsat.load(data, block=block), with_box=True)
+        assert ("leave out `block`" in caplog.text) == bool(block)
 
 
 @pytest.mark.parametrize(
