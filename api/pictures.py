@@ -61,8 +61,20 @@ def render(
     . . . .
     """
     path = None if output is None else Path(output)
-    measures = unit, clearance, bed_sides(bed), with_box, slack, wall, kerf, thickness
-    style = Style(colour, open, tunnels, *measures, paper_name(paper))
+    style = Style(
+        colour=colour,
+        open=open,
+        tunnels=tunnels,
+        unit=unit,
+        clearance=clearance,
+        bed=bed_sides(bed),
+        with_box=with_box,
+        slack=slack,
+        wall=wall,
+        kerf=kerf,
+        thickness=thickness,
+        paper=paper_name(paper),
+    )
     if not isinstance(subject, Packing | Puzzle):
         if gzip:
             warn_of_idle("`gzip`", "it is not for cards")

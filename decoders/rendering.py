@@ -63,7 +63,8 @@ class Renderer:
         name = name or by_ending or default or _default_format(puzzle)
         renderer = cls(name, style, gzip, puzzle.lattice, has_sheets)
         renderer._check(puzzle)
-        if ending in TAKEN_ENDINGS and by_ending not in (name, "svg" if name in ("sheets", "cut") else name):
+        is_svg_too = by_ending == "svg" and name in ("sheets", "cut")
+        if ending in TAKEN_ENDINGS and by_ending != name and not is_svg_too:
             notify(f"The format is {name}, although the file's name ends in {ending}.")
         return renderer
 

@@ -31,9 +31,9 @@ class Bed:
         return width - 2 * self.margin, depth - 2 * self.margin
 
     def best_spin(self, points: Floats, lattice: Lattice) -> Floats | None:
-        """Returns the turn with which the points take least room, or None if they fit at no angle.
+        """Returns the turn about the upright axis that takes least room, or None if no angle fits the bed.
 
-        They may still need a quarter turn, which is left to `places`.
+        The points may still need a quarter turn, which is left to `places`.
         """
         if self.sides and self.sides[2:] and np.ptp(points[:, 2:], axis=0).sum() > self.sides[2] + ROUNDING:
             return None

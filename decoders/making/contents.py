@@ -36,18 +36,18 @@ def why_not_flat(puzzle: Puzzle) -> str:
 
 
 def pieces_of(subject: Packing | Puzzle, format_name: str) -> list[Exhibit]:
-    """Returns a packing's pieces as they lie, or all copies of a puzzle's. It refuses none, and too many."""
+    """Returns a packing's pieces as they lie, or all copies of a puzzle's. There must be at least one."""
     pieces = exhibits_of(_laid_flat(subject) if isinstance(subject, Puzzle) else subject, format_name)
     if not pieces:
         raise InputError(f"there is no piece to write as {format_name}")
-    refuse_many_cells([piece.shape for piece in pieces], format_name)
+    refuse_large_parts([piece.shape for piece in pieces], format_name)
     return pieces
 
 
 def needed_pieces(puzzle: Puzzle, format_name: str) -> list[Exhibit]:
-    """Returns one copy of each piece that every packing has. It refuses too many."""
+    """Returns one copy of each piece that every packing has, which can be checked before a search."""
     pieces = [Exhibit(piece.name, piece.shape) for piece in _laid_flat(puzzle).pieces if piece.least]
-    refuse_many_cells([piece.shape for piece in pieces], format_name)
+    refuse_large_parts([piece.shape for piece in pieces], format_name)
     return pieces
 
 
@@ -69,7 +69,8 @@ def tell_of_unlimited_copies(subject: Packing | Puzzle) -> None:
         )
 
 
-def refuse_many_cells(shapes: Sequence[Shape], format_name: str) -> None:
+def refuse_large_parts(shapes: Sequence[Shape], format_name: str) -> None:
+    """Raises TooLargeError for too many cells. A plain box counts as one, whatever its size."""
     refuse_large_meshes(shapes, format_name)
     cells = sum(1 if isinstance(shape, Box) else shape.volume for shape in shapes)
     refuse_above(MOST_CELLS, cells, "cells", format_name)

@@ -82,7 +82,7 @@ def _fitted_parts(
 def _sheet(
     parts: Sequence[CutPart], places: Sequence[BedPlace], bed: Sequence[float] | None
 ) -> tuple[list[CutPart], Size]:
-    """Returns the parts in their places and the sheet's size. They start at the top left, to leave a rest."""
+    """Returns the parts in their places and the sheet's size. They start at the top left, as cutters do."""
     turned = [(parts[place.index].placed(spin(90 * place.is_turned)), place) for place in places]
     width, depth = (
         bed or np.max([np.add(part.size, (at.x, at.y)) for part, at in turned], axis=0) + 2 * _MARGIN

@@ -10,7 +10,7 @@ import shapely
 from packsat.decoders.drawing.captions import opening_text, printable
 from packsat.decoders.drawing.spread import Exhibit
 from packsat.decoders.drawing.style import Style
-from packsat.decoders.making.contents import named, refuse_many_cells, room_of
+from packsat.decoders.making.contents import named, refuse_large_parts, room_of
 from packsat.decoders.making.engraving import Engraver
 from packsat.decoders.making.measures import least_clearance
 from packsat.decoders.making.outlines import NOTHING, Area, Floats, offset, outline_of, polygons_of
@@ -73,7 +73,7 @@ def _tray(board: Board, engraver: Engraver, style: Style) -> Iterator[CutPart]:
             "leave out `with_box`, or use `format=3mf`"
         )
     room = room_of(board)
-    refuse_many_cells([room], style.format)
+    refuse_large_parts([room], style.format)
     # Even a slack of 0 leaves a trace, so that two walls never hang together by a corner alone.
     hollow = offset(outline_of(room, style.unit), max(style.slack, least_clearance(style.unit, 1)))
     floor = offset(hollow.envelope if room.lattice.is_cubic else hollow.convex_hull, style.wall or _WALL)
@@ -90,6 +90,7 @@ def _tray(board: Board, engraver: Engraver, style: Style) -> Iterator[CutPart]:
 def _is_swallowed(part: Area, style: Style) -> bool:
     """Returns whether the part has a limb, a hole or a notch that is narrower than the beam."""
     for distance in style.kerf / 2, -style.kerf / 2:
+        # Growing closes a narrow notch and shrinking removes a thin limb. Going back restores all else.
         there_and_back = offset(offset(part, distance), -distance)
         if abs(there_and_back.area - part.area) > min(style.unit**2, part.area) / 10:
             return True

@@ -20,7 +20,7 @@ from packsat.decoders.drawing.colours import paints_of
 from packsat.decoders.drawing.style import Style
 from packsat.decoders.making.contents import named, room_of
 from packsat.decoders.making.lettering import letters_of, spelled
-from packsat.decoders.making.outlines import NOTHING, Area, corners_of
+from packsat.decoders.making.outlines import NOTHING, Area, corners_of, polygons_of
 from packsat.models.board import Board
 from packsat.models.errors import notify, shown
 from packsat.models.lattice import Cell
@@ -135,7 +135,7 @@ class Engraver:
         for cell, height in sorted(self._heights(lines, inset).items()):
             x, y = corners_of(self._puzzle.lattice, cell).mean(axis=0) * self._style.unit
             areas.append(affine_transform(_block(lines[cell]), [height, 0, 0, height, x, y]))
-        return shapely.multipolygons(shapely.get_parts(areas)) if areas else NOTHING
+        return shapely.MultiPolygon([polygon for area in areas for polygon in polygons_of(area)])
 
     def _heights(self, lines: Lines, inset: float) -> dict[Cell, float]:
         """Returns the height of each cell's capitals. All are alike, except for a much longer label's."""
