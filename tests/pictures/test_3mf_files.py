@@ -32,12 +32,15 @@ def read(content):
     return facts.get("Title"), colours
 
 
-@pytest.mark.parametrize("name", ["hexagons", "triangular prisms", "tetrahedron"])
+@pytest.mark.parametrize(
+    "name", ["hexagons", "triangular prisms", pytest.param("tetrahedron", marks=pytest.mark.slow)]
+)
 def test_each_piece_has_the_colour_of_its_pictures(name):
     packing = sample(name)
     assert list(read(packsat.render(packing, "3mf"))[1].values()) == full_colours(packing)
 
 
+@pytest.mark.slow
 def test_the_calendar_and_its_tray_have_its_title_on_each_bed():
     beds = list(map(read, packsat.render(packsat.load("calendar"), "3mf", with_box=True, bed=(220, 220))))
     assert [title for title, _ in beds] == ["A-Puzzle-A-Day"] * 2

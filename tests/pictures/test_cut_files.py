@@ -119,6 +119,7 @@ def test_a_floor_that_fits_any_way_round_is_not_engraved():
     assert cut(packsat.load("mutilated-chessboard"), with_box=True)[1].is_empty
 
 
+@pytest.mark.slow
 def test_one_tray_serves_every_date():
     whole, dated = (packsat.load("calendar", block=block) for block in ((), ["Jan 31"]))
     assert packsat.render(whole, "cut", with_box=True) == packsat.render(dated, "cut", with_box=True)

@@ -59,6 +59,7 @@ def holes(area):
     return sum(len(part.interiors) for part in shapely.get_parts(area))
 
 
+@pytest.mark.slow
 def test_the_calendar_has_each_label_in_its_own_cell_both_cut_and_printed():
     puzzle = packsat.load("a-puzzle-a-day")
     tray = printed(puzzle, with_box=True)["box"]
@@ -98,9 +99,9 @@ def test_a_character_that_the_font_lacks_is_spelled_out_and_named_once(caplog):
 
 
 def test_a_label_that_is_too_small_to_read_is_named(caplog):
-    cut_floor(row(labels=["Donaudampfschiff", "Mon", " ", "x" * 200]))
+    cut_floor(row(labels=["Donaudampfschiff", "Mon", " ", "I" * 150]))
     (notice,) = caplog.messages
-    assert "hard to read: 'Donaudampfschiff' and 'xxx" in notice
+    assert "hard to read: 'Donaudampfschiff' and 'III" in notice
     assert len(notice) < 200
 
 
@@ -125,10 +126,10 @@ def test_a_colour_has_one_sign_on_the_floor_and_on_the_pieces(caplog):
     assert "onto the other side: A" in caplog.text
 
 
-def test_a_tray_with_too_many_colours_to_engrave_is_printed_plain(caplog):
+def test_a_tray_with_too_many_colours_to_engrave_is_made_plain(caplog):
     data = {"board": {"box": [45, 45], "colours": "checkerboard", "gaps": True}, "pieces": [{"box": [2, 1]}]}
-    tray = printed(packsat.load(data), with_box=True, unit=4)["box"]
-    assert level(tray, 2).area == pytest.approx(180.6**2, rel=1e-3)
+    parts, engraved = cut(packsat.load(data), with_box=True)
+    assert (len(parts), engraved.is_empty) == (3, True)
     assert "Nothing is engraved" in caplog.text
 
 

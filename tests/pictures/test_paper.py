@@ -24,6 +24,7 @@ def test_the_sheets_have_the_size_of_the_paper(options, size):
     assert sizes_in_points(BytesIO(packsat.render(PACKING, "pdf", **options))) == {size}
 
 
+@pytest.mark.slow
 def test_nothing_reaches_into_the_margins_of_a_letter_page():
     text = packsat.render(random_packing(1, (6, 5, 1)), "sheets", paper="letter")
     assert "size: Letter" in text
@@ -34,6 +35,7 @@ def test_nothing_reaches_into_the_margins_of_a_letter_page():
         assert 0.4 < top % 11 <= bottom % 11 < 10.4
 
 
+@pytest.mark.slow
 def test_cards_take_the_paper_too(in_scratch, caplog):
     assert run(*CARDS, "--paper", "letter", "-o", "cards.pdf").exit_code == 0
     assert sizes_in_points(Path("cards.pdf")) == {(612, 792)}
@@ -42,6 +44,13 @@ def test_cards_take_the_paper_too(in_scratch, caplog):
 
 def test_paper_is_named_where_it_has_no_effect(caplog):
     packsat.render(PACKING, "svg", paper="letter")
+    assert "`paper` has no effect" in caplog.text
+
+
+@pytest.mark.slow
+def test_options_that_cards_have_no_use_for_are_named(caplog):
     packsat.render(packsat.cards("pentominoes-3x20", 1), "grid", paper="letter", kerf=1)
-    idle = [message.split()[0] for message in caplog.messages if "no effect" in message]
-    assert idle == ["`paper`", "`kerf`", "`paper`"]
+    assert [message.split()[0] for message in caplog.messages if "no effect" in message] == [
+        "`kerf`",
+        "`paper`",
+    ]
