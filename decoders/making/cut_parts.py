@@ -10,7 +10,7 @@ import shapely
 from packsat.decoders.drawing.captions import opening_text, printable
 from packsat.decoders.drawing.spread import Exhibit
 from packsat.decoders.drawing.style import Style
-from packsat.decoders.making.contents import named, refuse_many_cells, room_of
+from packsat.decoders.making.contents import named, refuse_large_parts, room_of
 from packsat.decoders.making.engraving import Engraver
 from packsat.decoders.making.measures import least_clearance
 from packsat.decoders.making.outlines import NOTHING, Area, Floats, offset, outline_of, polygons_of
@@ -21,7 +21,7 @@ from packsat.models.puzzle import Puzzle
 from packsat.models.shape import Shape, is_connected
 
 _WALL = 8.0  # in mm; a thinner frame of wood or acrylic snaps, and is hard to glue
-_GUIDE_WIDTH = 0.5  # in mm, of the line on the floor that shows where an island goes
+_GUIDE_WIDTH = 0.5  # in mm, of the line on the floor that shows where the frame and its islands go
 
 
 @dataclass(frozen=True)
@@ -73,20 +73,24 @@ def _tray(board: Board, engraver: Engraver, style: Style) -> Iterator[CutPart]:
             "leave out `with_box`, or use `format=3mf`"
         )
     room = room_of(board)
-    refuse_many_cells([room], style.format)
-    # With a trace of slack, walls that would meet at a corner of two cells are parted.
+    refuse_large_parts([room], style.format)
+    # Even a slack of 0 leaves a trace, so that two walls never hang together by a corner alone.
     hollow = offset(outline_of(room, style.unit), max(style.slack, least_clearance(style.unit, 1)))
     floor = offset(hollow.envelope if room.lattice.is_cubic else hollow.convex_hull, style.wall or _WALL)
     frame, *islands = sorted(polygons_of(floor - hollow), key=lambda wall: -wall.envelope.area)
-    guides = [island - offset(island, -_GUIDE_WIDTH) for island in islands]
+    engraved = engraver.floor(board)
+    if islands or not engraved.is_empty:
+        # The outer edges may also be flush with the frame turned, which would put all this in wrong cells.
+        engraved |= (offset(hollow, _GUIDE_WIDTH) & floor) - hollow
     yield CutPart("the frame", frame)
     yield from (CutPart("an island of the frame", island) for island in islands)
-    yield CutPart("the floor", floor, shapely.union_all([engraver.floor(board), *guides]))
+    yield CutPart("the floor", floor, engraved)
 
 
 def _is_swallowed(part: Area, style: Style) -> bool:
     """Returns whether the part has a limb, a hole or a notch that is narrower than the beam."""
     for distance in style.kerf / 2, -style.kerf / 2:
+        # Growing closes a narrow notch and shrinking removes a thin limb. Going back restores all else.
         there_and_back = offset(offset(part, distance), -distance)
         if abs(there_and_back.area - part.area) > min(style.unit**2, part.area) / 10:
             return True

@@ -104,20 +104,22 @@ def test_ranges_give_the_most_copies_and_no_limit_is_named(caplog):
 
 
 @pytest.mark.parametrize("slack", [0, 0.3])
-def test_each_hole_of_the_board_is_an_island_with_its_place_on_the_floor(slack):
+def test_the_floor_shows_where_the_frame_and_each_island_go(slack):
     board = {"picture": "####\n#.##\n##.#\n###.", "gaps": True}  # the holes meet at their corners
-    parts, engraved = cut(puzzle({"box": [2, 1]}, board=board), with_box=True, kerf=0, slack=slack)
+    subject = puzzle({"box": [2, 1]}, board=board)
+    parts, engraved = cut(subject, with_box=True, kerf=0, slack=slack)
     _, floor, _, *islands = parts
     assert [sides(it.exterior) for it in islands] == [pytest.approx([18 - 2 * slack] * 4, abs=0.01)] * 2
-    guides = shapely.get_parts(
-        translate(engraved, -floor.bounds[0] - 8 - slack, -floor.bounds[1] - 8 - slack)
-    )
-    for guide, (x, y) in zip(sorted(guides, key=lambda it: it.bounds), [(1, 2), (2, 1)], strict=True):
-        assert (
-            error(shapely.Polygon(guide.exterior), grown(cell_area("square", (x, y, 0), 18), -slack)) < 0.01
-        )
+    lines = translate(engraved, -floor.bounds[0] - 8 - slack, -floor.bounds[1] - 8 - slack)
+    hollow = grown(cells_area("square", subject.board.cells, 18), slack)
+    assert error(lines, grown(hollow, 0.5) - hollow) < 0.01
 
 
+def test_a_floor_that_fits_any_way_round_is_not_engraved():
+    assert cut(packsat.load("mutilated-chessboard"), with_box=True)[1].is_empty
+
+
+@pytest.mark.slow
 def test_one_tray_serves_every_date():
     whole, dated = (packsat.load("calendar", block=block) for block in ((), ["Jan 31"]))
     assert packsat.render(whole, "cut", with_box=True) == packsat.render(dated, "cut", with_box=True)
@@ -181,6 +183,14 @@ def test_a_kerf_that_would_close_a_hole_is_refused():
     thick_ring = [cell for cell in product(range(5), repeat=2) if cell != (2, 2)]
     with pytest.raises(packsat.InputError, match="swallows O,"):
         cut(puzzle({"cells": thick_ring, "name": "O"}, {"box": [2, 2]}), unit=2, kerf=2.4)
+
+
+@pytest.mark.parametrize("format", ["cut", "stl"])
+def test_a_clearance_that_would_part_two_hexagons_is_refused(format):
+    pair = packing_on(HEXAGON, {"A": [(0, 0, 0), (1, 0, 0)]})
+    assert len(cut(pair, clearance=8.9, kerf=0)[0]) == 1
+    with pytest.raises(packsat.InputError, match="less than a hexagon's inner radius of 9 mm, not 12"):
+        packsat.render(pair, format, clearance=12)
 
 
 def test_a_box_with_a_lid_is_refused():

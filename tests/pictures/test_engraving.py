@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import shapely
 import trimesh
-from cut_reading import cell_area, cells_area, cut, grown
+from cut_reading import cell_area, cells_area, cut, error, grown
 from shapely.affinity import translate
 
 import packsat
@@ -34,8 +34,15 @@ def on_the_board(engraved, hollow, puzzle):
 
 
 def cut_floor(puzzle, format="cut"):
+    """What is engraved within the line that shows where the frame goes."""
     (_, floor, *_), engraved = cut(puzzle, format, with_box=True)
-    return on_the_board(engraved & floor, floor, puzzle)
+    engraved = on_the_board(engraved & floor, floor, puzzle)
+    line, *rest = sorted(shapely.get_parts(engraved), key=lambda it: -it.envelope.area)
+    assert (
+        error(shapely.Polygon(*line.interiors), grown(cells_area(puzzle.grid, puzzle.board.cells, 18), 0.3))
+        < 0.01
+    )
+    return shapely.union_all(rest)
 
 
 def printed(subject, **options):
@@ -52,6 +59,7 @@ def holes(area):
     return sum(len(part.interiors) for part in shapely.get_parts(area))
 
 
+@pytest.mark.slow
 def test_the_calendar_has_each_label_in_its_own_cell_both_cut_and_printed():
     puzzle = packsat.load("a-puzzle-a-day")
     tray = printed(puzzle, with_box=True)["box"]
@@ -91,8 +99,19 @@ def test_a_character_that_the_font_lacks_is_spelled_out_and_named_once(caplog):
 
 
 def test_a_label_that_is_too_small_to_read_is_named(caplog):
-    cut_floor(row(labels=["The day after tomorrow", "Mon", " ", ""]))
-    assert "hard to read: The day after tomorrow. " in caplog.text
+    cut_floor(row(labels=["Donaudampfschiff", "Mon", " ", "I" * 150]))
+    (notice,) = caplog.messages
+    assert "hard to read: 'Donaudampfschiff' and 'III" in notice
+    assert len(notice) < 200
+
+
+def test_a_label_of_several_words_takes_several_lines(caplog):
+    puzzle = row(labels=["THE DAY AFTER TOMORROW", "MAY 1", "", ""])
+    for letters, lines in zip(by_cell(cut_floor(puzzle), puzzle), (3, 1), strict=False):
+        bounds = shapely.bounds(shapely.get_parts(letters))
+        assert len({round(bottom) for bottom in bounds[:, 1] - bounds[:, 1].min()}) == lines
+        assert min(bounds[:, 3] - bounds[:, 1]) > 1.5
+    assert not caplog.messages
 
 
 def test_a_colour_has_one_sign_on_the_floor_and_on_the_pieces(caplog):
@@ -105,6 +124,20 @@ def test_a_colour_has_one_sign_on_the_floor_and_on_the_pieces(caplog):
     assert level(printed(puzzle)["1 A"], 5.4).area == pytest.approx(engraved.area, rel=0.01)
     assert "a disc for black and a ring for white" in caplog.text
     assert "onto the other side: A" in caplog.text
+
+
+def test_a_tray_with_too_many_colours_to_engrave_is_made_plain(caplog):
+    data = {"board": {"box": [45, 45], "colours": "checkerboard", "gaps": True}, "pieces": [{"box": [2, 1]}]}
+    parts, engraved = cut(packsat.load(data), with_box=True)
+    assert (len(parts), engraved.is_empty) == (3, True)
+    assert "Nothing is engraved" in caplog.text
+
+
+def test_a_notice_tells_that_a_blocked_cell_loses_its_colour(caplog):
+    data = {"board": {"box": [3, 1], "colours": "checkerboard"}, "pieces": [{"box": [2, 1]}]}
+    for block in (), "0,0":
+        cut(packsat.load(data, block=block), with_box=True)
+        assert ("leave out `block`" in caplog.text) == bool(block)
 
 
 @pytest.mark.parametrize(
