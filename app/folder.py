@@ -13,7 +13,7 @@ from pathlib import Path
 from threading import RLock
 from typing import NamedTuple
 
-from packsat.formats.files import reported, require_writable, write_atomically
+from packsat.formats.files import replacing, reported, require_writable
 from packsat.formats.text import open_text
 from packsat.models import limits
 from packsat.models.errors import InputError, shown
@@ -122,7 +122,10 @@ class Folder:
         with reported(path):
             path.parent.mkdir(parents=True, exist_ok=True)
         require_writable(path)
-        write_atomically(path, content)
+        with replacing(path) as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())  # or a power cut could leave an empty file in the old one's place
 
 
 def _content_of(path: Path) -> bytes | None:

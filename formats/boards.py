@@ -44,6 +44,7 @@ def without_cells(board: Board, taken: Set[Cell]) -> Board:
         gaps=None if drop_limit else board.gaps,
         labels=tuple((name, cell) for name, cell in board.labels if cell not in taken),
         blocked=(*board.blocked, *((labels.get(cell, ""), cell) for cell in sorted(taken))),
+        unblocked=board.unblocked or board.shape,
     )
 
 

@@ -17,7 +17,8 @@ class Board:
 
     With an `opening`, the board lies in a real box. It names a side, or lists the cells that the walls lack.
 
-    `blocked` lists the cells that were taken out, each after its label or "". Only pictures use them.
+    `blocked` lists the cells that were taken out, each after its label or "", and `unblocked` is the shape
+    that still had them. Only pictures and trays use these.
     """
 
     shape: Shape
@@ -28,6 +29,7 @@ class Board:
     labels: tuple[tuple[str, Cell], ...] = ()
     opening: str | frozenset[Cell] | None = None
     blocked: tuple[tuple[str, Cell], ...] = field(default=(), repr=False, compare=False)
+    unblocked: Shape | None = field(default=None, repr=False, compare=False)
     # Python takes True for 1, so without this field "any gaps" and "one gap" would be the same board.
     _gaps_are_unlimited: bool = field(init=False, repr=False)
 

@@ -53,7 +53,7 @@ class Bed:
                 f"too large for the {self.noun} of {millimetres(self.sides)}, "
                 f"less a margin of {self.margin:g} mm: "
                 f"{named(f'{name} ({millimetres(size)})' for name, size in misfits)}; "
-                f"choose a `unit` below {unit:g}"
+                f"choose a larger `bed`, or a `unit` below {unit:g}"
             )
 
     def places(self, sizes: Iterable[Floats], format_name: str) -> list[list[BedPlace]]:

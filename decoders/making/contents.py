@@ -12,7 +12,7 @@ from packsat.models.errors import InputError, notify
 from packsat.models.grids import HEXAGON, SQUARE, TRIANGLE
 from packsat.models.packing import Packing
 from packsat.models.puzzle import Puzzle
-from packsat.models.shape import Box, Shape, shape_of
+from packsat.models.shape import Box, Shape
 from packsat.models.words import listed
 
 MOST_CELLS = 20_000
@@ -87,10 +87,7 @@ def board_to_box(subject: Packing | Puzzle, style: Style) -> Board | None:
 
 def room_of(board: Board) -> Shape:
     """Returns the cells that the box has room for. A tray includes blocked cells, which change daily."""
-    if board.opening is not None or not board.blocked:
-        return board.shape
-    cells = {*board.shape.cells, *(cell for _, cell in board.blocked)}
-    return shape_of(cells, lattice=board.shape.lattice)
+    return board.unblocked if board.unblocked and board.opening is None else board.shape
 
 
 def named(names: Iterable[str]) -> str:

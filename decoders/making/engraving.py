@@ -51,6 +51,8 @@ class Engraver:
     """Gives areas to engrave, in the coordinates of `outline_of`."""
 
     def __init__(self, puzzle: Puzzle, style: Style) -> None:
+        if puzzle.board:
+            puzzle = replace(puzzle, board=replace(puzzle.board, shape=room_of(puzzle.board)))
         self._puzzle, self._style = puzzle, style
         self._board = puzzle.board if style.with_box else None
         marked = sum(len(colour_map(piece.shape)) for piece in puzzle.pieces)
@@ -85,8 +87,6 @@ class Engraver:
         if coloured or (board and board.colours):
             key = (f"{_SIGNS[sign]} for {colour}" for colour, sign in self._signs.items() if sign in _SIGNS)
             yield f"The colours are engraved as {named(key)}."
-        if board and board.colours and room_of(board) != board.shape:
-            yield "The blocked cells have no colour on the floor. To engrave theirs too, leave out `block`."
         if names := [piece.name for piece in coloured if piece.turn == "any"]:
             yield f"These may be turned over, so copy their colours onto the other side: {named(names)}."
         for sign, meaning in _TURN_MEANINGS.items():
@@ -123,7 +123,7 @@ class Engraver:
     def _floor_lines(self, board: Board) -> Lines:
         room = room_of(board)
         lines = {cell: _wrapped(label) for cell, label in cell_labels(board).items() if cell in room}
-        for cell, colour in board.colours.items():
+        for cell, colour in colour_map(room).items():
             lines[cell] = (*lines.get(cell, ()), self._signs[colour])
         return lines
 

@@ -133,11 +133,12 @@ def test_a_tray_with_too_many_colours_to_engrave_is_made_plain(caplog):
     assert "Nothing is engraved" in caplog.text
 
 
-def test_a_notice_tells_that_a_blocked_cell_loses_its_colour(caplog):
-    data = {"board": {"box": [3, 1], "colours": "checkerboard"}, "pieces": [{"box": [2, 1]}]}
-    for block in (), "0,0":
-        cut(packsat.load(data, block=block), with_box=True)
-        assert ("leave out `block`" in caplog.text) == bool(block)
+def test_a_blocked_cell_keeps_its_colour_on_the_floor():
+    data = {"board": {"box": [3, 1], "colours": "checkerboard"}, "pieces": [{"box": [1, 1]}]}
+    whole, *blocked = (packsat.load(data, block=block) for block in ((), "0,0", "1,0"))
+    assert {packsat.render(it, "cut", with_box=True) for it in blocked} == {
+        packsat.render(whole, "cut", with_box=True)
+    }
 
 
 @pytest.mark.parametrize(
