@@ -58,6 +58,7 @@ benchmarks: $(VENV)/installed-benchmarks
 	$(BIN)/python benchmarks/sat.py
 	$(BIN)/python benchmarks/long_runs.py
 	$(BIN)/python benchmarks/hints.py
+	$(BIN)/python benchmarks/browser_app.py
 	$(BIN)/python benchmarks/rules.py
 	$(BIN)/python benchmarks/designing.py $(if $(BURRTXT),--burrtxt $(BURRTXT))
 	$(BIN)/python benchmarks/large_inputs.py

@@ -1,12 +1,16 @@
-"""The app's server on a thread of the test, and requests to it over the loopback address."""
+"""The app's server, and requests to it over the loopback address."""
 
 import json
 import time
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Thread
 from urllib.parse import urlsplit
 from uuid import uuid4
+
+from running import start_program
 
 from packsat.app.server import App
 
@@ -23,15 +27,29 @@ def wait_until(condition):
 
 @contextmanager
 def served(folder, port=0, puzzle=None):
+    """The server on a thread of this process."""
     with App(folder, port, puzzle) as app:
         thread = Thread(target=app.serve)
         thread.start()
         try:
             wait_until(lambda: app.server.started)
-            yield Client(app)
+            yield Client(app.address, app.folder.path)
         finally:
             app.server.should_exit = True
             thread.join()
+
+
+@contextmanager
+def warm_program():
+    """The real command in a process of its own, on an empty folder, once it has compiled its searches."""
+    with TemporaryDirectory() as folder, start_program("app", "--no-browser", "--folder", folder) as process:
+        try:
+            client = Client(process.stdout.readline().strip(), Path(folder))
+            while client.call("status")["is_warming_up"]:
+                time.sleep(0.5)
+            yield client
+        finally:
+            process.terminate()
 
 
 class FaultError(Exception):
@@ -39,9 +57,9 @@ class FaultError(Exception):
 
 
 class Client:
-    def __init__(self, app):
-        self.app, self.address, self.folder = app, app.address, app.folder.path
-        self.port, self.root = urlsplit(app.address).port, urlsplit(app.address).path
+    def __init__(self, address, folder):
+        self.address, self.folder = address, folder
+        self.port, self.root = urlsplit(address).port, urlsplit(address).path
 
     @contextmanager
     def response(self, method, path, body=None, **headers):

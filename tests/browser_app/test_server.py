@@ -6,6 +6,7 @@ import sys
 from contextlib import ExitStack
 from urllib.request import ProxyHandler, build_opener
 
+import psutil
 import pytest
 from running import assert_refused, run, start_program
 from serving import FaultError, served, wait_until
@@ -17,8 +18,8 @@ ENDLESS = '[board]\nbox = [15, 14]\n[[pieces]]\nset = "pentominoes"\ncount = "an
 
 
 def test_it_listens_on_the_loopback_address_only(shared):
-    [listening] = [each for server in shared.app.server.servers for each in server.sockets]
-    assert listening.getsockname() == ("127.0.0.1", shared.port)
+    own = psutil.Process().net_connections()
+    assert {it.laddr.ip for it in own if it.laddr.port == shared.port} == {"127.0.0.1"}
 
 
 @pytest.mark.parametrize(
