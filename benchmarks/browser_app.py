@@ -20,6 +20,7 @@ from browsers import Browser, browser_named
 from serving import Client, warm_program
 
 SIDE = 30
+CELLS_A_SECOND = 30  # that the brush passes
 # Both take the time from an event to the end of the frame that shows its effect.
 TIME_ANSWERS = """(() => {
   window.times = [];
@@ -58,7 +59,13 @@ def painting_times(browser: Browser, client: Client) -> list[float]:
     page.spot((0, 0))
     page.run(TIME_STROKES)
     for y in range(1, SIDE, 6):
-        page.paint(*((x, y) for x in range(1, SIDE - 1)))
+        first, *others = (page.spot((x, y)) for x in range(1, SIDE - 1))
+        page.point(first)
+        page.perform({"type": "pointer", "id": "mouse", "actions": [{"type": "pointerDown", "button": 0}]})
+        for spot in others:
+            page.point(spot)
+            time.sleep(1 / CELLS_A_SECOND)
+        page.perform({"type": "pointer", "id": "mouse", "actions": [{"type": "pointerUp", "button": 0}]})
     page.read(f"{SIDE * SIDE - 5 * (SIDE - 2)} cells")
     return page.run("times")
 

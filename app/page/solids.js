@@ -37,7 +37,8 @@ const TURNS_BY_KEY = { ArrowLeft: [-20, 0], ArrowRight: [20, 0], ArrowUp: [0, -2
 function draw(canvas, room, grid, bodies, camera, largestCell) {
   const density = Math.max(devicePixelRatio, 2);
   Object.assign(canvas, { width: room.width * density, height: room.height * density });
-  const context = canvas.getContext("2d");
+  // This keeps the canvas off the graphics card, which is slow with many small paths and many canvases.
+  const context = canvas.getContext("2d", { willReadFrequently: true });
   const [right, up, towards] = axesAt(camera.angles);
   const cells = bodies.flatMap((body) =>
     body.cells.map((cell, at) => ({ cell, body, spot: body.dots?.[at], centre: centreOf(grid, cell) })),

@@ -13,6 +13,7 @@ import { SolidView } from "../solids.js";
 const LABEL = "The cells to paint. The arrow keys choose a cell, and Enter paints or erases it";
 const LEAST_SPAN = 5;
 const MOST_CELLS_IN_SIGHT = 12000;
+const MOST_CELLS_FOLLOWING_THE_BRUSH = 200; // a larger 3D view would slow the stroke, so it waits for its end
 
 /**
  * Returns the part with other cells. A cell that stays keeps its colour and its label.
@@ -139,9 +140,9 @@ export class Painting {
     this.#layers.paint(lookOf);
     this.#layers.mark([{ cells: below, className: "below", depth: 1 }]);
     this.solid.element.hidden = part.box === "any";
-    this.solid.show(grid, [
-      { cells: cellsToDraw(part), colour, dots: part.colours?.map((name) => paints[name]) },
-    ]);
+    const dots = part.colours?.map((name) => paints[name]);
+    if (this.#adds === null || cells.length <= MOST_CELLS_FOLLOWING_THE_BRUSH)
+      this.solid.show(grid, [{ cells: cellsToDraw(part), colour, dots }]);
     const how = `Click or drag to paint, and again to erase.${below.length ? " The layer below is dotted." : ""}`;
     this.#count.textContent = part.box ? "" : `${counted(cells.length, "cell")}. ${how}`;
     this.#showHeights(Math.max(largest(cells, (cell) => cell[2]) + 1, this.#z));
