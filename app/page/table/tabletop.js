@@ -199,6 +199,8 @@ export class Tabletop {
       return `Click the cells that are to stay open, such as a date: ${this.#cellsToBlock} more.`;
     }
     if (this.#isBlocking) return "Click a cell to block it, or to free it again.";
+    if (this.table.pieces.every((piece) => this.room.copiesLeft(piece) < 1))
+      return "All the pieces are laid. Click one to take it back.";
     return "Pick a piece below, or mark the cells where it lies. Click a piece on the board to take it back.";
   }
 }
