@@ -38,7 +38,6 @@ class Folder:
         with reported(self.path):
             self.path.mkdir(parents=True, exist_ok=True)
         self._lock = RLock()
-        self._last_saves: dict[Path, tuple[str, str]] = {}  # the page that made it, and the version
 
     def names(self) -> list[str]:
         """Returns the names of the puzzle files, the last changed first. A link could lead elsewhere."""
@@ -69,19 +68,14 @@ class Folder:
                 limits.require_within(len(text := text + block), limits.FILE_BYTES, "characters")
         return Stored(text, _version_of(content))
 
-    def save(self, path: Path, text: str, version: str, page: str) -> str:
-        """Replaces the file of that version, and returns the new version.
-
-        A page that was closed during a save does not know that save's version, so its own is as good.
-        """
+    def save(self, path: Path, text: str, version: str) -> str:
+        """Replaces the file of that version, and returns the new version. A save may safely be repeated."""
         with self._lock:
             now, new = _version_of(_content_of(path)), _version_of(text.encode())
-            if now == new:
-                return new
-            if now != version and self._last_saves.get(path) != (page, now):
+            if now not in (version, new):
                 raise ChangedError
-            self._write(path, text.encode())
-            self._last_saves[path] = page, new
+            if now != new:
+                self._write(path, text.encode())
             return new
 
     def add(self, title: str, content: bytes, ending: str = ".toml") -> str:

@@ -21,7 +21,9 @@ from packsat.models.progress import Progress, progress_text
 MOST_SEARCHES = 4
 
 _SECONDS_BETWEEN_LINES = 0.25
-_SECONDS_TO_STOP = 1.5  # a search that is compiling cannot stop, and the page need not wait for it
+# A search that is compiling cannot stop, and the page need not wait for it. One that has reported progress
+# may have something to show, so it is waited for.
+_SECONDS_TO_STOP = 1.5
 
 
 @dataclass(frozen=True)
@@ -118,7 +120,7 @@ async def _states(job: Job, ended: asyncio.Event) -> AsyncIterator[dict[str, obj
         with suppress(TimeoutError):
             await asyncio.wait_for(ended.wait(), _SECONDS_BETWEEN_LINES)
         now, answer = time.monotonic(), job.answer if ended.is_set() else None
-        if not job.cancel.is_set():
+        if not job.cancel.is_set() or job.words:
             last_wanted = now
         elif answer is None and now - last_wanted > _SECONDS_TO_STOP:
             answer = not_known("the search was stopped")

@@ -6,9 +6,11 @@ A puzzle is on one of two shelves: the "catalogue", or "mine", which is the fold
 import json
 from base64 import b64decode
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
+
+from pydantic import TypeAdapter
 
 import packsat
 from packsat.app.folder import ChangedError, Folder, Stored
@@ -18,10 +20,13 @@ from packsat.decoders.drawing.style import Style
 from packsat.decoders.play_data import grid_data, table_data
 from packsat.formats.grids import TYPED_GRIDS
 from packsat.formats.named.puzzles import puzzle_names, puzzle_text
-from packsat.formats.sketches import Sketch, read_sketch, write_sketch
+from packsat.formats.rules import FORMS
+from packsat.formats.sketches import Sketch, is_drawn, read_sketch, write_sketch
 from packsat.formats.values import folded
+from packsat.models import limits
 from packsat.models.errors import InputError, notify, require_choice, within
-from packsat.models.grids import SPHERE_ON_TRIANGLES
+from packsat.models.grids import SIDES, SPHERE_ON_TRIANGLES
+from packsat.models.lattice import Cell
 from packsat.sketches import Review, as_editable, problems_in, review, sets_on
 
 Shelf = Literal["catalogue", "mine"]
@@ -45,6 +50,20 @@ _SHOWN_FIRST = [
 _PIECES_AT_A_GLANCE = 4
 
 
+@dataclass
+class _Laid:
+    name: str
+    cells: list[Cell]
+
+
+@dataclass
+class _Position:
+    """What the page relies on in a saved position."""
+
+    pieces: list[_Laid]
+    blocked: list[Cell]
+
+
 class Library:
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
@@ -59,6 +78,8 @@ class Library:
             "catalogue": [{"name": it.name, "title": it.title, "about": it.description} for it in catalogue],
             "grids": {f"{it.name} {it.layers}".strip(): grid_data(it) for it in lattices},
             "measures": {name: getattr(Style, name) for name in ("unit", "clearance", "kerf", "thickness")},
+            "sides": list(SIDES),
+            "rules": {name: [fewest, min(most, limits.PIECES)] for name, (fewest, most, _) in FORMS.items()},
             "sets": {grid: sets_on(grid) for grid in TYPED_GRIDS},
         }
 
@@ -81,6 +102,7 @@ class Library:
         # There may be none, and a damaged one must not lock the puzzle.
         with suppress(InputError, ValueError):
             saved, position["version"] = self._folder.read(self._folder.position_file(name))
+            TypeAdapter(_Position).validate_json(saved)
             position["value"] = json.loads(saved)
         return {"text": text, "sketch": {"value": sketch, "version": version}, "position": position}
 
@@ -115,17 +137,22 @@ class Library:
         """Saves a new puzzle, and returns its name."""
         return self._folder.add(sketch.title, _readable(sketch).encode())
 
-    def save(self, name: str, value: Sketch, version: str, page: str) -> str:
+    def save(self, name: str, value: Sketch, version: str) -> str:
         """Returns the new version."""
         if name not in self._folder.names() or not name.lower().endswith(".toml"):
             raise ChangedError
-        return self._folder.save(self._folder.puzzle_file(name), _readable(value), version, page)
+        if not is_drawn(value.board):
+            # A file cannot hold a board without cells. It keeps its last one, and so that board's settings.
+            with suppress(InputError):
+                if (stored := self._read("mine", name)[1]) and is_drawn(stored.board):
+                    value = replace(value, board=stored.board, flat=stored.flat)
+        return self._folder.save(self._folder.puzzle_file(name), _readable(value), version)
 
-    def save_position(self, name: str, value: Data, version: str, page: str) -> str:
+    def save_position(self, name: str, value: Data, version: str) -> str:
         """Returns the new version."""
         if name not in puzzle_names():
             self._folder.puzzle_file(name)
-        return self._folder.save(self._folder.position_file(name), json.dumps(value), version, page)
+        return self._folder.save(self._folder.position_file(name), json.dumps(value), version)
 
     def remove(self, name: str) -> str:
         """Returns where the file is now."""

@@ -115,7 +115,7 @@ def parts(job: Job, asked: Asked, format: Literal["3mf", "stl", "cut", "dxf"], m
 
 def puzzle_file(job: Job, asked: Asked, format: Literal["toml", "xmpuzzle"]) -> Answer:
     """Returns the puzzle as a file. TOML is the very file that the app saves, with its comments."""
-    if format == "toml" and not asked.text.lstrip().startswith("<"):
+    if format == "toml" and not loaded(asked.text).from_burrtools:
         return _ready(_file(asked.text, format))
     content, losses = writer_for(Path(f"puzzle.{format}"))(loaded(asked.text))
     for loss in losses:

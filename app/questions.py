@@ -49,8 +49,8 @@ class Asked:
         puzzle = loaded(self.text, self.blocked)
         if missing := cells_to_block(puzzle):
             raise InputError(
-                f"the pieces leave {counted(missing, 'more cell')} open. "
-                "First choose which, such as a date, with “Block cells” on the table"
+                f"the pieces leave {counted(missing, 'more cell')} open, as for a date. "
+                "Choose which with “Block cells” under Play, or add a piece if one is missing"
             )
         return puzzle
 
@@ -89,8 +89,8 @@ def finish(job: Job, asked: Asked) -> Answer:
         return not_known(result.reason)
     if result.status == "none":
         return Answer("none", "No, this cannot be finished", in_plain_words(result.reason))
-    headline = "The pieces fit, but mind this" if result.reason else "Yes, this can be finished"
-    return Answer("found", headline, in_plain_words(result.reason))
+    # A notice tells what there is to mind, such as that the pieces cannot be put together.
+    return Answer("found", "The pieces fit, but mind this" if result.reason else "Yes, this can be finished")
 
 
 def solve(job: Job, asked: Asked) -> Answer:

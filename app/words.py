@@ -46,12 +46,14 @@ _CONTROLS = {
     "with_box": "With a box",
 }
 _OPTION = re.compile(r"(?<!')`(\w+)(?:=([^`]*)|\([^`]*\))?`")
-_PACKING = re.compile(r"(?<![\w'-])([Pp])acking(?=s?(?![\w'-]))")
+_FILE_NAME = re.compile(r"[^:`']+\.\w+: ")
+_PACKING = re.compile(r"(?<![\w'-])(?<![Pp]lace )(?<![Tt]ake back )([Pp])acking(?=s?(?![\w'-]))")
 
 
 def in_plain_words(message: str) -> str:
     """Returns the message as a sentence that speaks of solutions, and of the page's controls."""
-    message = _LEFT_OUT.sub("", message)
+    file_name = found[0] if (found := _FILE_NAME.match(message)) else ""  # it stays as it was typed
+    message = _LEFT_OUT.sub("", message.removeprefix(file_name))
     for phrase, plain in _PHRASES.items():
         message = message.replace(phrase, plain)
     message = _OPTION.sub(_control, message)
@@ -59,8 +61,7 @@ def in_plain_words(message: str) -> str:
     if not message:
         return ""
     ended = message if message[-1] in ".?" else f"{message}."
-    # A file's name keeps its small letter.
-    return ended if re.match(r"\S+\.\w+:", message) else sentence(ended)[:-1]
+    return file_name + ended if file_name else sentence(ended)[:-1]
 
 
 def _control(option: re.Match[str]) -> str:

@@ -14,7 +14,7 @@ from packsat.models.puzzle import Puzzle
 from packsat.models.rules import NamedRule, Rule
 
 # For each rule: its fewest and most arguments, and what it takes in words.
-_FORMS = {
+FORMS = {
     "border": (0, inf, "names of pieces, or nothing"),
     "inside": (1, inf, "names of pieces, as in 'inside I X'"),
     "touch": (2, 2, "two names of pieces, as in 'touch F X'"),
@@ -72,8 +72,8 @@ def unchecked_rule(text: str) -> NamedRule:
     """Returns the rule that the text names. Its arguments may not suit it, nor any puzzle."""
     word = _NAME.findall(text)[0]
     name = _SPELLINGS.get(values.folded(word), values.folded(word))
-    if name not in _FORMS:
-        raise unknown("rule", word, _FORMS)
+    if name not in FORMS:
+        raise unknown("rule", word, FORMS)
     words = _ARGUMENT.findall(text[len(word) :].removeprefix(":"))
     # A name with a space or a comma stands in double quotes.
     return NamedRule(name, tuple(json.loads(each) if _QUOTED.fullmatch(each) else each for each in words))
@@ -82,9 +82,9 @@ def unchecked_rule(text: str) -> NamedRule:
 def _named_rule(text: str, puzzle: Puzzle) -> NamedRule:
     rule = unchecked_rule(text)
     name, words = rule.name, rule.arguments
-    fewest, most, expected = _FORMS[name]
+    fewest, most, expected = FORMS[name]
     with within(f"the rule {shown(text)}"):
-        if rules := [each for each in words if values.folded(each) in _FORMS and each not in puzzle.numbers]:
+        if rules := [each for each in words if values.folded(each) in FORMS and each not in puzzle.numbers]:
             raise InputError(f"{rules[0]!r} is another rule, so give it by itself")
         if not fewest <= len(words) <= most:
             raise InputError(f"{name} takes {expected}")

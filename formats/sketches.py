@@ -3,7 +3,8 @@
 The board and each piece are a *part*, a mapping with the keys of its section. The editor changes the keys
 that it knows and leaves the others alone. A part differs from a section in three ways:
 
-- Its shape is always `cells` with three coordinates, except that a large box stays a `box`.
+- Its shape is always `cells` with three coordinates, except that a box stays a `box` if it or all the
+  pieces together are large.
 - Its `cells` may be empty. The file then has no such section.
 - It may have `comments`.
 """
@@ -27,7 +28,7 @@ from packsat.models.board import Board
 from packsat.models.errors import InputError, within
 from packsat.models.grids import SQUARE
 from packsat.models.kind import with_names
-from packsat.models.lattice import ORIGIN, Lattice, low_corner, subtract
+from packsat.models.lattice import ORIGIN
 from packsat.models.piece import Piece
 from packsat.models.rules import NamedRule
 from packsat.models.shape import Box, Shape
@@ -57,6 +58,7 @@ def read_sketch(text: str) -> Sketch:
         pieces += members
         limits.require_within(len(pieces), limits.PIECES, "pieces")
     flat = board.flat if board else not grid.has_balls and all(it.shape.size[2] == 1 for it in pieces)
+    lists_boxes = sum(piece.shape.volume for piece in pieces) <= limits.PIECE_CELLS
     no_board: Part = {"box": "any"} if "board" in top else {"cells": []}
     return Sketch(
         top.get("title", values.name, ""),
@@ -65,7 +67,7 @@ def read_sketch(text: str) -> Sketch:
         [unchecked_rule(values.name(rule)) for rule in top.get("rules", rules_in, ())],
         {**(_board_part(board) if board else no_board), "comments": comments[BOARD]},
         [
-            {**_piece_part(piece, flat), "comments": their_comments.get(at, {})}
+            {**_piece_part(piece, flat, lists_boxes), "comments": their_comments.get(at, {})}
             for at, piece in enumerate(with_names(gather(pieces), flat))
         ],
         comments[TOP],
@@ -74,21 +76,24 @@ def read_sketch(text: str) -> Sketch:
 
 def _board_part(board: Board) -> Part:
     labels = {cell: label for label, cell in board.labels}
-    part = _shape_part(board.shape, board.flat, must_be_listed=bool(labels)) | _keys(
-        writer.board_settings(board)
-    )
+    shape = _shape_part(board.shape, board.flat, lists_box=bool(labels) or _is_small(board.shape))
+    part = shape | _keys(writer.board_settings(board))
     if labels:
         part["labels"] = [labels.get(cell, "") for cell in board.cells]
     return part | ({"optional": sorted(board.optional)} if board.optional else {})
 
 
-def _piece_part(piece: Piece, flat: bool) -> Part:
-    return {"name": piece.name} | _shape_part(piece.shape, flat) | _keys(writer.piece_settings(piece, flat))
+def _piece_part(piece: Piece, flat: bool, lists_boxes: bool) -> Part:
+    shape = _shape_part(piece.shape, flat, lists_box=lists_boxes and _is_small(piece.shape))
+    return {"name": piece.name} | shape | _keys(writer.piece_settings(piece, flat))
 
 
-def _shape_part(shape: Shape, flat: bool, must_be_listed: bool = False) -> Part:
-    is_large = shape.volume > limits.SKETCHED_BOX_CELLS or max(shape.size) > limits.SKETCHED_BOX_SIDE
-    if isinstance(shape, Box) and shape.origin == ORIGIN and is_large and not must_be_listed:
+def _is_small(shape: Shape) -> bool:
+    return shape.volume <= limits.SKETCHED_BOX_CELLS and max(shape.size) <= limits.SKETCHED_BOX_SIDE
+
+
+def _shape_part(shape: Shape, flat: bool, lists_box: bool) -> Part:
+    if isinstance(shape, Box) and shape.origin == ORIGIN and not lists_box:
         return {"box": shape.size[: 2 if flat and shape.size[2] == 1 else 3]}
     keys = {"cells": shape.cells, "colours": shape.colours, "layers": shape.lattice.layers}
     return {key: value for key, value in keys.items() if value}
@@ -103,7 +108,7 @@ def write_sketch(sketch: Sketch) -> str:
     with within("title"):
         top = writer.top_lines(values.name(sketch.title), read_grid(sketch.grid), sketch.rules)
     sections = [commented(top, sketch.comments)]
-    board_lines = writer.board_lines(board_of(sketch)) if _is_drawn(sketch.board) else ()
+    board_lines = writer.board_lines(board_of(sketch)) if is_drawn(sketch.board) else ()
     sections.append(commented(board_lines, sketch.board.get("comments", {})))
     for part, piece in zip(sketch.pieces, pieces_of(sketch), strict=True):
         sections.append(
@@ -114,30 +119,14 @@ def write_sketch(sketch: Sketch) -> str:
 
 def board_of(sketch: Sketch) -> Board | None:
     """Returns the board, or None if it has no cells yet or any box will do."""
-    if not _is_drawn(sketch.board):
+    if not is_drawn(sketch.board):
         return None
     grid = read_grid(sketch.grid)
     with within("board"):
         board = read_board_section(_section(sketch.board), grid)
         if board and sketch.flat and board.shape.size[2] > 1:
             raise InputError("it has several layers, but the puzzle is flat")
-    # Only a board with no negative coordinate can be written as a picture.
-    is_fixed = any("at" in piece for piece in sketch.pieces) or isinstance(sketch.board.get("opening"), list)
-    if board and not is_fixed:
-        board = _without_negatives(board, grid)
     return board and replace(board, flat=sketch.flat and not grid.has_balls)
-
-
-def _without_negatives(board: Board, grid: Lattice) -> Board:
-    if min(board.shape.origin) >= 0:
-        return board
-    shift = grid.rounded_down(low_corner([board.shape.origin, ORIGIN]))
-    return replace(
-        board,
-        shape=board.shape.at(subtract(board.shape.anchor, shift)),
-        optional=frozenset(subtract(cell, shift) for cell in board.optional),
-        labels=tuple((label, subtract(cell, shift)) for label, cell in board.labels),
-    )
 
 
 def pieces_of(sketch: Sketch) -> list[Piece | None]:
@@ -146,11 +135,11 @@ def pieces_of(sketch: Sketch) -> list[Piece | None]:
     grid, pieces = read_grid(sketch.grid), list[Piece | None]()
     for number, part in enumerate(sketch.pieces, 1):
         with within(f"piece {number}"):
-            pieces.append(read_pieces_section(_section(part), grid, find_set)[0] if _is_drawn(part) else None)
+            pieces.append(read_pieces_section(_section(part), grid, find_set)[0] if is_drawn(part) else None)
     return pieces
 
 
-def _is_drawn(part: Part) -> bool:
+def is_drawn(part: Part) -> bool:
     return bool(part.get("cells") or part.get("box"))
 
 

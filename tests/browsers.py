@@ -135,6 +135,9 @@ class Tab:
     def reload(self):
         self._load("browsingContext.reload")
 
+    def close(self):
+        self._call("browsingContext.close")
+
     def _evaluate(self, source):
         target = {"context": self._tab}
         answer = self._browser.call("script.evaluate", expression=source, target=target, awaitPromise=True)

@@ -25,6 +25,8 @@
  * @property {{ name: string, title: string, about: string }[]} catalogue
  * @property {Record<string, Grid>} grids By name. Balls have "sphere square" and "sphere triangle".
  * @property {Record<string, Record<string, number>>} sets For each grid, the number of pieces in each set.
+ * @property {string[]} sides Those of a box.
+ * @property {Record<string, number[]>} rules The fewest and the most arguments of each.
  * @property {Record<string, number>} measures The usual sizes of a real set, in mm.
  */
 

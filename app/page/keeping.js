@@ -1,9 +1,21 @@
 // Keeps a drawing or a position: with its past for undo, on the server, and until then in the browser.
 
 import { button, html } from "./elements.js";
-import { basics, Conflict, call } from "./server.js";
+import { basics, Conflict, call, Gone } from "./server.js";
 
 const MOST_UNDO_STEPS = 200;
+
+/** @type {(method: string, name: string) => string} Each tab adds an id of its own. */
+const startOfKey = (method, name) => JSON.stringify([basics.folder, method, name]);
+
+/**
+ * Returns a change that a tab has left unsaved in the browser's storage, with its `key` there.
+ * @type {(method: string, name: string) => { key: string, value: any, version: string, unanswered: any } | null}
+ */
+export function leftUnsaved(method, name) {
+  const key = Object.keys(localStorage).find((each) => each.startsWith(startOfKey(method, name)));
+  return key ? { key, ...JSON.parse(localStorage.getItem(key) ?? "") } : null;
+}
 
 /**
  * Each change is saved at once. One that the server has not taken waits in the browser's storage, and is
@@ -14,9 +26,9 @@ export class Keeper extends EventTarget {
   /** @type {Error | null} Why the last save failed. */
   fault = null;
   isSaving = false;
-  #page = crypto.randomUUID();
-  /** @type {string} The page that made the changes that are not yet saved. */
-  #author = this.#page;
+  /** @type {Value | null} It was sent, and may or may not be in the file. Sending it again tells the version. */
+  #unanswered = null;
+  #key;
   /** @type {Value[]} */
   #past = [];
   /** @type {Value[]} */
@@ -41,10 +53,12 @@ export class Keeper extends EventTarget {
     this.#method = method;
     this.#name = name;
     this.#version = version;
-    const waiting = Object.keys(localStorage).find((key) => key.startsWith(this.#storageKey("")));
-    if (!waiting) return;
-    const left = JSON.parse(localStorage.getItem(waiting) ?? "");
-    [this.value, this.#version, this.#author] = [left.value, left.version, left.author];
+    this.#key = startOfKey(method, name) + crypto.randomUUID();
+    const left = leftUnsaved(method, name);
+    if (!left) return;
+    [this.value, this.#version, this.#unanswered] = [left.value, left.version, left.unanswered];
+    localStorage.removeItem(left.key);
+    this.#store();
     this.save();
   }
 
@@ -95,17 +109,18 @@ export class Keeper extends EventTarget {
     if (this.isSaving) return;
     this.#tell(true, this.fault);
     try {
-      while (this.value !== this.#saved) {
-        const { value } = this;
-        const request = { name: this.#name, value, version: this.#version, page: this.#author };
-        this.#version = await call(this.#method, request);
-        this.#saved = value;
-        this.dropUnsaved();
-        this.#author = this.#page;
-        if (this.value !== value) this.#store();
+      while (this.#unanswered || this.value !== this.#saved) {
+        const value = this.#unanswered ?? this.value;
+        this.#unanswered = value;
+        this.#store();
+        this.#version = await call(this.#method, { name: this.#name, value, version: this.#version });
+        [this.#saved, this.#unanswered] = [value, null];
       }
+      this.dropUnsaved();
       this.#tell(false, null);
     } catch (error) {
+      if (!(error instanceof Gone)) this.#unanswered = null;
+      this.#store();
       this.#tell(false, error instanceof Error ? error : new Error(String(error)));
     }
   }
@@ -116,8 +131,13 @@ export class Keeper extends EventTarget {
     await this.save();
   }
 
+  /** @param {string} version The file's. */
+  isBehind(version) {
+    return !this.isSaving && !this.fault && version !== this.#version;
+  }
+
   dropUnsaved() {
-    localStorage.removeItem(this.#storageKey(this.#author));
+    localStorage.removeItem(this.#key);
   }
 
   /** @type {(value: Value, cause?: unknown) => void} */
@@ -129,17 +149,12 @@ export class Keeper extends EventTarget {
   }
 
   #store() {
-    const unsaved = { value: this.value, version: this.#version, author: this.#author };
+    const unsaved = { value: this.value, version: this.#version, unanswered: this.#unanswered };
     try {
-      localStorage.setItem(this.#storageKey(this.#author), JSON.stringify(unsaved));
+      localStorage.setItem(this.#key, JSON.stringify(unsaved));
     } catch {
       // The storage is full. The server still gets the change.
     }
-  }
-
-  /** @param {string} author */
-  #storageKey(author) {
-    return `${JSON.stringify([basics.folder, this.#method, this.#name])}${author}`;
   }
 
   /** @type {(isSaving: boolean, fault: Error | null) => void} */

@@ -1,10 +1,12 @@
 // Starts the app, and shows the screen that the address names after its #.
 
-import { box, fill, html, link, panel } from "./elements.js";
+import { attempt, box, button, faultLine, fill, html, link, panel } from "./elements.js";
+import { leftUnsaved } from "./keeping.js";
+import { saveAsCopy } from "./puzzle.js";
 import { designScreen } from "./screens/design.js";
 import { newScreen, startScreen } from "./screens/start.js";
 import { PuzzleTabs } from "./screens/tabs.js";
-import { call } from "./server.js";
+import { basics, call } from "./server.js";
 
 const MILLISECONDS_BETWEEN_POLLS = 1500;
 
@@ -50,15 +52,30 @@ async function show(place, name, tab) {
 }
 
 async function followAddress() {
+  const [, place = "", escapedName = "", tab = ""] = location.hash.split("/");
+  let name = "";
   try {
-    const [, place = "", name = "", tab = ""] = location.hash.split("/").map(decodeURIComponent);
+    if (!basics.folder) Object.assign(basics, await call("basics"));
+    name = decodeURIComponent(escapedName);
     await show(place, name, tab);
     scrollTo(0, 0);
     if (document.activeElement === document.body) main.focus({ preventScroll: true });
   } catch (error) {
-    const cause = html("p", { role: "alert" }, error instanceof Error ? error.message : String(error));
-    fill(main, box("narrow", panel("This cannot be opened", cause, box("row", link("All puzzles", "#/")))));
+    fill(main, failureScreen(error instanceof Error ? error.message : String(error), name));
   }
+}
+
+/** @type {(cause: string, name: string) => HTMLElement} It offers to rescue a drawing whose file is broken or gone. */
+function failureScreen(cause, name) {
+  const [left, fault] = [leftUnsaved("save", name), faultLine(cause)];
+  const rescue =
+    left &&
+    button(
+      "Save my drawing as a copy",
+      () => attempt(fault, () => saveAsCopy(left.value, () => localStorage.removeItem(left.key))),
+      "primary",
+    );
+  return box("narrow", panel("This cannot be opened", fault, box("row", rescue, link("All puzzles", "#/"))));
 }
 
 async function tellOfWarmingUp() {

@@ -18,6 +18,17 @@ export async function addAndOpen(sketch, tab) {
 }
 
 /**
+ * Saves a drawing that its own file cannot take, and loads the page anew, since it may get that file's name.
+ * @type {(sketch: Sketch, onSaved: () => void) => Promise<void>}
+ */
+export async function saveAsCopy(sketch, onSaved) {
+  const name = await call("add", { sketch });
+  onSaved();
+  history.pushState(null, "", addressOf("mine", name, "edit"));
+  location.reload();
+}
+
+/**
  * Returns the function with a memory of its last result. A failure is not remembered.
  * @type {<Key, Value>(make: (key: Key) => Promise<Value>) => (key: Key) => Promise<Value>}
  */

@@ -8,11 +8,14 @@ const MOST_FILE_BYTES = 11e6; // in Base64, that is within the server's limit on
 /** Another tab or program has changed the file. */
 export class Conflict extends Error {}
 
+/** The server did not answer, or it is a new one. So nothing is known of what became of a request. */
+export class Gone extends Error {}
+
 /** @type {(path: string, values: object, signal?: AbortSignal) => Promise<Response>} */
 async function post(path, values, signal) {
   const request = { method: "POST", body: JSON.stringify(values), signal };
-  const response = await fetch(path, request).catch(() => Promise.reject(new Error(GONE)));
-  if (!response.ok) throw new Error(await response.text());
+  const response = await fetch(path, request).catch(() => Promise.reject(new Gone(GONE)));
+  if (!response.ok) throw new (response.status === 403 ? Gone : Error)(await response.text());
   return response;
 }
 
@@ -40,7 +43,7 @@ export async function* search(name, ticket, values, signal) {
   const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
   for (let unfinished = ""; ; ) {
     const block = await reader?.read().catch(() => null);
-    if (!block?.value) throw new Error(GONE);
+    if (!block?.value) throw new Gone(GONE);
     const lines = block.value.split("\n");
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? "";
@@ -62,5 +65,5 @@ export function contentOf(file) {
   });
 }
 
-/** @type {Basics} */
-export const basics = await call("basics");
+/** What does not change while the app runs. `main.js` fills it before it shows a screen. */
+export const basics = /** @type {Basics} */ ({});

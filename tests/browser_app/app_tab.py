@@ -2,6 +2,7 @@
 
 import json
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from browsers import Tab
@@ -15,14 +16,23 @@ _PATIENCE = 90  # seconds
 
 class AppTab(Tab):
     def __init__(self, browser, address, screen="", size=DESKTOP, **settings):
-        super().__init__(browser, f"{address}#/{screen}", size, _FINDING, **settings)
+        super().__init__(browser, f"{address}#/{screen}", size, **settings)
+
+    def run(self, expression):
+        """The helpers are put into the page when they are needed, since it may have loaded itself anew."""
+        return super().run(f"window.finding || (() => {{ {_FINDING} }})(), {expression}")
 
     def wait(self, expression):
         deadline = time.monotonic() + _PATIENCE
-        while not (value := self.run(expression)):
+        while not (value := self._run_unless_loading(expression)):
             assert time.monotonic() < deadline, f"{expression} on: {self.run('document.body.innerText')}"
             time.sleep(0.02)
         return value
+
+    def _run_unless_loading(self, expression):
+        """The page may be loading itself anew, which ends a script."""
+        with suppress(AssertionError):
+            return self.run(expression)
 
     def read(self, words):
         """Waits until the page shows these words."""

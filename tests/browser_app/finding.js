@@ -1,4 +1,4 @@
-// Runs before the app's page in the tests. It finds controls by their names, as a person would.
+// The tests put this into the app's page. It finds controls by their names, as a person would.
 
 const CONTROLS = "button, a, input, select, summary";
 

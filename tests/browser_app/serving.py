@@ -1,5 +1,6 @@
 """The app's server, and requests to it over the loopback address."""
 
+import errno
 import json
 import time
 from contextlib import closing, contextmanager
@@ -15,6 +16,10 @@ from running import start_program
 from packsat.app.server import App
 
 PATIENCE = 120  # seconds
+
+
+def fail_as_a_full_disk(*_):
+    raise OSError(errno.ENOSPC, "No space left on device")
 
 
 def wait_until(condition):

@@ -8,6 +8,7 @@ from zipfile import ZipFile
 import pytest
 
 import packsat
+from packsat.app import jobs
 from packsat.app.words import in_plain_words
 
 DOMINOES = '[board]\nbox = [3, 2]\n[[pieces]]\nname = "D"\nbox = [2, 1]\ncount = 3\n'
@@ -142,6 +143,17 @@ def test_a_design_and_its_cards_have_one_solution(shared):
     for card in cards["data"]["cards"]:
         answer = shared.search("count", asked={"text": text, "pieces": card["pieces"], "up_to": "none"})
         assert answer["headline"] == "1 solution from this position"
+
+
+@pytest.mark.slow
+def test_stop_keeps_the_cards_so_far_however_long_their_booklet_takes(shared, monkeypatch):
+    monkeypatch.setattr(jobs, "_SECONDS_TO_STOP", 0)
+    wishes = {"number": 5000, "given": None, "seed": 0, "paper": "a4"}
+    with shared.searching("cards", "deck", asked={"text": shared.text_of("kanoodle")}, **wishes) as states:
+        next(state for state in states if state["share"])
+        shared.call("stop", ticket="deck")
+        answer = list(states)[-1]["answer"]
+    assert (answer["kind"], file_in(answer)[1][:4]) == ("unknown", b"%PDF")
 
 
 def test_an_impossible_design_is_refused_in_the_pages_words(shared):

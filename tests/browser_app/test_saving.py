@@ -5,7 +5,7 @@ from base64 import b64encode
 
 import pytest
 from running import run
-from serving import FaultError, served
+from serving import FaultError, fail_as_a_full_disk, served
 
 import packsat
 
@@ -21,9 +21,9 @@ def opened(client, name="tray.toml"):
     return client.call("open", shelf="mine", name=name)
 
 
-def save(client, title, version, page="first"):
+def save(client, title, version):
     sketch = {**opened(client)["sketch"]["value"], "title": title}
-    return client.outcome("save", name="tray.toml", value=sketch, version=version, page=page)
+    return client.outcome("save", name="tray.toml", value=sketch, version=version)
 
 
 @pytest.fixture
@@ -47,9 +47,9 @@ def test_a_save_is_an_ordinary_puzzle_file(client, version):
 
 def test_a_second_tab_does_not_save_over_the_first(client, version):
     newer = save(client, "First", version)["result"]
-    assert save(client, "Second", version, page="second")["is_conflict"]
+    assert save(client, "Second", version)["is_conflict"]
     assert title_on_disk(client) == "First"
-    assert "result" in save(client, "Second", newer, page="second")
+    assert "result" in save(client, "Second", newer)
     assert save(client, "First again", newer)["is_conflict"]
 
 
@@ -62,18 +62,23 @@ def test_a_change_in_an_editor_is_not_saved_over_even_at_the_same_time_and_size(
     assert title_on_disk(client) == "Hers"
 
 
-def test_a_page_that_missed_the_answer_to_its_save_can_go_on(client, version):
-    save(client, "First", version)
-    assert "result" in save(client, "Later", version)
+def test_a_page_that_missed_the_answer_to_its_save_learns_the_version_by_repeating_it(client, version):
+    assert save(client, "First", version)["result"] == save(client, "First", version)["result"]
+    assert save(client, "Later", version)["is_conflict"]
+
+
+def test_a_board_that_is_erased_for_a_moment_keeps_its_settings(client):
+    upload(client, TRAY.replace("box = [2, 2]", 'box = [2, 2, 1]\ngaps = 1\nopening = "top"'))
+    before = opened(client)["sketch"]
+    erased = {**before["value"], "board": {**before["value"]["board"], "cells": []}}
+    client.call("save", name="tray.toml", value=erased, version=before["version"])
+    assert opened(client)["sketch"]["value"] == before["value"]
 
 
 @pytest.mark.parametrize("step", ["fsync", "replace"])
 def test_a_save_that_fails_leaves_the_file_whole_and_says_why(client, version, monkeypatch, step):
-    def fail(*_):
-        raise OSError(28, "No space left on device")
-
     with monkeypatch.context() as patch:
-        patch.setattr(os, step, fail)
+        patch.setattr(os, step, fail_as_a_full_disk)
         assert "space left on device" in save(client, "Plate", version)["fault"]
     assert {path.name: path.read_text("utf-8") for path in client.folder.iterdir()} == {"tray.toml": TRAY}
     assert "result" in save(client, "Plate", version)
@@ -82,7 +87,7 @@ def test_a_save_that_fails_leaves_the_file_whole_and_says_why(client, version, m
 def test_a_drawing_that_could_not_be_opened_again_is_not_saved(client, version):
     sketch = opened(client)["sketch"]["value"]
     sketch["pieces"][0]["count"] = -1
-    assert "fault" in client.outcome("save", name="tray.toml", value=sketch, version=version, page="")
+    assert "fault" in client.outcome("save", name="tray.toml", value=sketch, version=version)
     assert opened(client)["text"] == TRAY
 
 
@@ -108,7 +113,7 @@ def test_no_name_or_link_leads_out_of_the_folder(client, tmp_path):
     (outside := tmp_path / "outside.toml").write_text(TRAY, "utf-8")
     (client.folder / "link.toml").symlink_to(outside)
     (client.folder / ".positions").symlink_to(tmp_path)
-    saving = {"value": {}, "version": "", "page": ""}
+    saving = {"value": {}, "version": ""}
     for name in "../outside.toml", str(outside), "link.toml", "..", "":
         calls = [
             *(
@@ -128,20 +133,19 @@ def test_no_name_or_link_leads_out_of_the_folder(client, tmp_path):
 def test_a_position_outlives_the_server_and_a_damaged_one_is_passed_over(tmp_path):
     position = {"pieces": [], "blocked": [[0, 0, 0]]}
     with served(tmp_path) as client:
-        client.call("save_position", name="soma", value=position, version="", page="first")
-        assert client.outcome("save_position", name="soma", value={}, version="", page="second")[
-            "is_conflict"
-        ]
+        client.call("save_position", name="soma", value=position, version="")
+        assert client.outcome("save_position", name="soma", value={}, version="")["is_conflict"]
     with served(tmp_path) as client:
         assert client.call("open", shelf="catalogue", name="soma")["position"]["value"] == position
-        next((tmp_path / ".positions").iterdir()).write_text("{")
-        assert client.call("open", shelf="catalogue", name="soma")["position"]["value"] is None
+        for damaged in "{", "[]", '{"pieces": [{"name": "A"}], "blocked": []}':
+            next((tmp_path / ".positions").iterdir()).write_text(damaged)
+            assert client.call("open", shelf="catalogue", name="soma")["position"]["value"] is None
 
 
 def test_a_removed_puzzle_is_only_moved_and_no_tab_brings_it_back(client, version):
     sketch = opened(client)["sketch"]["value"]
     assert client.call("remove", name="tray.toml") == str(client.folder / "removed" / "tray.toml")
-    assert client.outcome("save", name="tray.toml", value=sketch, version=version, page="")["is_conflict"]
+    assert client.outcome("save", name="tray.toml", value=sketch, version=version)["is_conflict"]
     assert (client.call("mine"), (client.folder / "removed" / "tray.toml").read_text("utf-8")) == ([], TRAY)
 
 
@@ -174,6 +178,6 @@ def test_a_plain_drawing_opens_as_a_board_or_as_pieces(client):
 
 @pytest.mark.parametrize("content", [b"", b"\x89PNG\r\n\x1a\n\0\0", TRAY.replace("box", "bx").encode()])
 def test_a_bad_file_is_named_and_not_copied(client, content):
-    with pytest.raises(FaultError, match=r"^bad\.toml: "):
-        upload(client, content, "bad.toml")
+    with pytest.raises(FaultError, match=r"^my packing\.toml: "):
+        upload(client, content, "my packing.toml")
     assert client.call("mine") == []

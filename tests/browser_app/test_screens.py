@@ -6,7 +6,7 @@ import pytest
 from app_tab import DESKTOP, ENTER, PHONE, RIGHT, AppTab
 from browsers import BROWSERS, browser_named
 from running import run
-from serving import served, wait_until
+from serving import fail_as_a_full_disk, served, wait_until
 
 import packsat
 
@@ -234,13 +234,59 @@ def test_a_change_from_elsewhere_is_kept_and_so_is_ones_own(visit, client):
     assert packsat.load(client.folder / "tray-2.toml").board.shape.volume == 5
 
 
-def test_a_failed_save_is_shown_and_can_be_tried_again(visit, client, monkeypatch):
-    def fail(_):
-        raise OSError(28, "No space left on device")
+def test_a_tab_whose_save_failed_does_not_later_save_over_another(visit, browser, client, monkeypatch):
+    first = visit("mine/tray.toml/edit")
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", fail_as_a_full_disk)
+        first.click((0, 0))
+        first.read("is not saved")
+        second = AppTab(browser, client.address, "mine/tray.toml/edit", tab=browser.new_tab())
+        second.read("is not saved")
+    second.click((0, 1))
+    assert saved(second, client.folder / "tray.toml").board.shape.volume == 4
+    second.close()
+    first.click("Try again")
+    first.read("changed or removed in another tab")
+    assert packsat.load(client.folder / "tray.toml").board.shape.volume == 4
 
+
+def test_a_change_from_elsewhere_is_offered_on_coming_back(visit, client):
+    page = visit("mine/tray.toml/download")
+    page.spot("TOML")
+    (client.folder / "tray.toml").write_text(TRAY.replace("Tray", "Theirs"), "utf-8")
+    page.run("dispatchEvent(new Event('focus'))")
+    page.click("Load the change")
+    page.read("Theirs")
+
+
+@pytest.mark.parametrize("reloads", [False, True])
+def test_a_drawing_whose_file_has_gone_can_be_saved_and_drawn_on(visit, client, reloads):
+    page = visit("mine/tray.toml/edit")
+    page.spot((0, 0))
+    (client.folder / "tray.toml").unlink()
+    page.click((0, 0))
+    page.read("is not saved")
+    if reloads:
+        page.reload()
+    page.click("Save my drawing as a copy" if reloads else "Save mine as a copy")
+    assert saved(page, client.folder / "tray.toml").board.shape.volume == 5
+    page.click((0, 1))
+    assert saved(page, client.folder / "tray.toml").board.shape.volume == 4
+
+
+def test_solve_forgets_an_answer_when_its_position_changes(visit):
+    page = visit("mine/tray.toml/play")
+    page.click("Piece D", (0, 0), "Solve")
+    assert "from this position" in page.ask("Count all")[1]
+    page.click("Play", "Clear", "Solve")
+    page.spot("Count all")
+    page.wait("!document.querySelector('.answer')")
+
+
+def test_a_failed_save_is_shown_and_can_be_tried_again(visit, client, monkeypatch):
     page = visit("mine/tray.toml/edit")
     with monkeypatch.context() as patch:
-        patch.setattr(os, "fsync", fail)
+        patch.setattr(os, "fsync", fail_as_a_full_disk)
         page.click((0, 0))
         page.read("space left on device")
     page.click("Try again")

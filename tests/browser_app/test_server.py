@@ -14,7 +14,7 @@ from serving import FaultError, served, wait_until
 from packsat.app.guard import MOST_REQUEST_BYTES
 from packsat.app.jobs import MOST_SEARCHES
 
-ENDLESS = '[board]\nbox = [15, 14]\n[[pieces]]\nset = "pentominoes"\ncount = "any"\n'
+TRAY = "[board]\nbox = [2, 1]\n[[pieces]]\nbox = [2, 1]\n"
 
 
 def test_it_listens_on_the_loopback_address_only(shared):
@@ -114,12 +114,12 @@ def test_a_wrong_puzzle_or_folder_is_named(tmp_path):
 
 
 def test_a_puzzle_on_the_command_line_is_opened_and_one_from_elsewhere_is_copied_once(tmp_path):
-    (file := tmp_path / "My Tray.toml").write_text(ENDLESS, "utf-8")
+    (file := tmp_path / "My Tray.toml").write_text(TRAY, "utf-8")
     folder = tmp_path / "puzzles"
     for puzzle, screen in [("Soma", "catalogue/soma"), *[(str(file), "mine/my-tray.toml")] * 2]:
         with served(folder, puzzle=puzzle) as client:
             assert client.address.endswith(f"#/{screen}/")
-    assert [path.read_text("utf-8") for path in folder.iterdir()] == [ENDLESS]
+    assert [path.read_text("utf-8") for path in folder.iterdir()] == [TRAY]
 
 
 @pytest.mark.slow

@@ -64,10 +64,18 @@ def test_what_the_editor_cannot_show_is_kept():
 
 
 @pytest.mark.parametrize("grid", ["square", "hexagon", "triangle"])
-def test_a_board_may_be_painted_left_of_its_first_cell(grid):
+def test_a_board_may_be_painted_left_of_its_first_cell_and_no_cell_moves(grid):
     cells = [(-3, -2, 0), (-2, -2, 0), (-1, -2, 0)]
     sketch = Sketch(grid=grid, board={"cells": cells}, pieces=[{"name": "A", "cells": cells, "turn": "none"}])
-    assert packsat.count(packsat.loads(write_sketch(sketch))).count == 1
+    puzzle = packsat.loads(write_sketch(sketch))
+    assert (list(puzzle.board.cells), packsat.count(puzzle).count) == (cells, 1)
+
+
+def test_the_boxes_of_a_long_cut_list_are_not_listed_cell_by_cell():
+    text = "".join(
+        f"[[pieces]]\nbox = [45, {40 + number % 10}]\nname = 'P{number}'\n" for number in range(100)
+    )
+    assert {"cells" in piece for piece in read_sketch(text).pieces} == {False}
 
 
 def test_a_review_names_volumes_loose_pieces_copies_and_twins():

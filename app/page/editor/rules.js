@@ -14,26 +14,26 @@ import {
   submit,
   tick,
 } from "../elements.js";
+import { basics } from "../server.js";
 
 /** @import { Review, Sketch } from "../data.js" */
 /** @import { Editor } from "./editor.js" */
 
 /**
- * Each rule has the fewest and the most pieces that it names. One that `suits` only some grids says which.
- * @type {Record<string, { label: string, names: number[], suits?: (sketch: Sketch) => boolean }>}
+ * A rule that `suits` only some grids says which.
+ * @type {Record<string, { label: string, suits?: (sketch: Sketch) => boolean }>}
  */
 const RULES = {
-  border: { label: "Pieces must reach the edge", names: [0, Infinity] },
-  inside: { label: "Pieces must not reach the edge", names: [1, Infinity] },
-  touch: { label: "One piece must touch another", names: [2, 2] },
-  apart: { label: "Pieces may not touch", names: [1, Infinity] },
+  border: { label: "Pieces must reach the edge" },
+  inside: { label: "Pieces must not reach the edge" },
+  touch: { label: "One piece must touch another" },
+  apart: { label: "Pieces may not touch" },
   "no-crossroads": {
     label: "No four pieces meet",
-    names: [0, 0],
     suits: (it) => it.grid === "square" && it.flat,
   },
-  "fault-free": { label: "Every grid line cuts a piece", names: [0, 0], suits: (it) => it.grid === "square" },
-  colourable: { label: "A few colours are enough", names: [0, 0] },
+  "fault-free": { label: "Every grid line cuts a piece", suits: (it) => it.grid === "square" },
+  colourable: { label: "A few colours are enough" },
 };
 
 export class RulesPanel {
@@ -84,7 +84,7 @@ export class RulesPanel {
     const add = () => {
       const added = { name: rule.value, arguments: chosen() };
       fault.textContent =
-        added.arguments.length < RULES[rule.value].names[0] ? "Choose the pieces that it is about." : "";
+        added.arguments.length < basics.rules[rule.value][0] ? "Choose the pieces that it is about." : "";
       if (!fault.textContent) this.editor.set({ rules: [...this.editor.sketch.rules, added] });
     };
     return form(add, field("Rule", rule), fields, fault, box("row", submit("Add the rule")));
@@ -93,7 +93,7 @@ export class RulesPanel {
 
 /** @type {(rule: string, names: string[]) => { element: HTMLElement | null, values: () => string[] }} */
 function argumentFields(rule, names) {
-  const [fewest, most] = RULES[rule].names;
+  const [fewest, most] = basics.rules[rule];
   if (rule === "colourable") {
     const colours = numberInput(3, 1, 100);
     return {

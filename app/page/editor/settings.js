@@ -17,7 +17,7 @@ import {
   tick,
 } from "../elements.js";
 import { figureFields } from "../figures.js";
-import { SIDES } from "../screens/solve.js";
+import { basics } from "../server.js";
 
 /** @import { Part, Sketch } from "../data.js" */
 /** @import { Child } from "../elements.js" */
@@ -87,7 +87,7 @@ function openingField(editor) {
   const own = typeof opening === "string" ? null : { own: "Open at the cells in the file" };
   const labels = {
     "": "No walls",
-    ...Object.fromEntries(SIDES.map((it) => [it, `Open at the ${it}`])),
+    ...Object.fromEntries(basics.sides.map((it) => [it, `Open at the ${it}`])),
     ...own,
   };
   const sides = menu(labels, own ? "own" : String(opening));

@@ -16,6 +16,7 @@ import {
   tick,
 } from "../elements.js";
 import { Runner } from "../runner.js";
+import { basics } from "../server.js";
 import { BoardView } from "../table/board.js";
 
 /** @import { Asked, Screen, Solution, Table } from "../data.js" */
@@ -27,7 +28,6 @@ const CONVENTIONS = {
   rotation: "Only turned solutions",
   none: "No two solutions",
 };
-export const SIDES = ["top", "front", "right", "left", "back", "bottom"];
 
 /** @type {(puzzle: OpenPuzzle, signal: AbortSignal) => Promise<Screen>} */
 export async function solveScreen(puzzle, signal) {
@@ -36,7 +36,7 @@ export async function solveScreen(puzzle, signal) {
   const [backend, upTo, buildable] = [menu(BACKENDS), menu(CONVENTIONS), checkbox()];
   const side = menu({
     "": "From any side",
-    ...Object.fromEntries(SIDES.map((it) => [it, `Straight from the ${it}`])),
+    ...Object.fromEntries(basics.sides.map((it) => [it, `Straight from the ${it}`])),
   });
   const [keeps, position] = [checkbox(true), box("")];
   buildable.onchange = () => Object.assign(side, { value: "", disabled: buildable.checked });
@@ -80,7 +80,14 @@ export async function solveScreen(puzzle, signal) {
     runner.element,
   );
   async function onShow() {
-    const { length } = (await puzzle.asked()).pieces;
+    const { pieces } = await puzzle.asked();
+    const [{ length }, usedPieces] = [pieces, viewer.asked.pieces ?? []];
+    // An answer from a position says nothing about another one.
+    if (usedPieces.length && JSON.stringify(usedPieces) !== JSON.stringify(pieces)) {
+      runner.clear();
+      viewer.start({ text: "" });
+      puzzle.shown = null;
+    }
     fill(position, length > 0 && tick(`Keep the ${counted(length, "piece")} on the table`, keeps));
   }
   return { element: box("beside", questions, viewer.element), onShow };
@@ -92,7 +99,7 @@ class Viewer {
   solutions = [];
   #wanted = 0;
   /** @type {Asked} */
-  #asked = { text: "" };
+  asked = { text: "" };
   /** @type {(() => void) | null} */
   #more = null;
   /** @type {{ unmount: () => void } | null} */
@@ -120,7 +127,7 @@ class Viewer {
 
   /** @param {Asked} asked */
   start(asked) {
-    [this.#asked, this.solutions, this.#wanted, this.#more] = [asked, [], 0, null];
+    [this.asked, this.solutions, this.#wanted, this.#more] = [asked, [], 0, null];
     this.#show();
   }
 
@@ -156,11 +163,11 @@ class Viewer {
     this.#player = null;
     this.#showButtons();
     if (!solution) return fill(this.#picture, box("blank", "No solution is shown until you ask for one."));
-    this.puzzle.shown = { asked: this.#asked, record: solution.record };
+    this.puzzle.shown = { asked: this.asked, record: solution.record };
     const number = this.solutions.length > 1 || this.#wanted ? ` ${this.#wanted + 1}` : "";
     this.#heading.textContent = `Solution${number}${solution.level && `, of level ${solution.level}`}`;
     if (this.board && solution.pieces) {
-      this.board.show({ pieces: solution.pieces, blocked: this.#asked.blocked ?? [] });
+      this.board.show({ pieces: solution.pieces, blocked: this.asked.blocked ?? [] });
       return fill(this.#picture, this.board.element);
     }
     const src = URL.createObjectURL(new Blob([solution.picture ?? ""], { type: "image/svg+xml" }));
@@ -180,7 +187,7 @@ class Viewer {
   }
 
   async #showSteps() {
-    const answer = await this.runner.run("steps", { asked: this.#asked, record: this.puzzle.shown?.record });
+    const answer = await this.runner.run("steps", { asked: this.asked, record: this.puzzle.shown?.record });
     if (answer?.kind !== "found") return;
     const stage = box("paper player");
     fill(this.#picture, stage);

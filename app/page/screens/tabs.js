@@ -2,7 +2,7 @@
 
 import { editorScreen } from "../editor/editor.js";
 import { attempt, box, button, faultLine, fill, html, link, panel, remark } from "../elements.js";
-import { addAndOpen, OpenPuzzle } from "../puzzle.js";
+import { OpenPuzzle, saveAsCopy } from "../puzzle.js";
 import { Conflict, call } from "../server.js";
 import { playScreen } from "../table/play.js";
 import { cardsScreen, downloadScreen } from "./making.js";
@@ -29,6 +29,7 @@ export class PuzzleTabs {
   #title = html("h1");
   #saved = html("span", { className: "saved" });
   #banners = box("stack");
+  #notice = box("banner calm");
   #body = box("");
   #tab = "";
 
@@ -44,14 +45,14 @@ export class PuzzleTabs {
     this.links = Object.entries(TABS).map(([tab, { label }]) => link(label, puzzle.address(tab), ""));
     this.heading = [this.#title, this.#saved, html("nav", { "aria-label": "This puzzle" }, ...this.links)];
     const said = noticesOnOpening.splice(0).join(" ");
-    const notices = box("banner calm");
     if (said)
       fill(
-        notices,
+        this.#notice,
         html("p", {}, said),
-        button("Close", () => fill(notices)),
+        button("Close", () => fill(this.#notice)),
       );
-    this.element = box("stack", this.#banners, notices, this.#body);
+    addEventListener("focus", () => this.#lookForChanges(), { signal });
+    this.element = box("stack", this.#banners, this.#notice, this.#body);
     for (const keeper of [puzzle.drawing, puzzle.position])
       keeper?.addEventListener("state", () => this.#showState(), { signal });
     signal.addEventListener("abort", () => {
@@ -113,6 +114,20 @@ export class PuzzleTabs {
     return screen;
   }
 
+  /** The person may come back from another tab, or from a text editor. */
+  async #lookForChanges() {
+    const { shelf, name, drawing } = this.puzzle;
+    const before = drawing?.value;
+    const opened = await call("open", { shelf, name }).catch(() => null);
+    if (!opened || before !== drawing?.value || !drawing?.isBehind(opened.sketch.version)) return;
+    const words = html("p", { role: "alert" }, "This puzzle has been changed in another tab or program.");
+    fill(
+      this.#notice,
+      words,
+      button("Load the change", () => location.reload(), "primary"),
+    );
+  }
+
   #showState() {
     const { drawing, position, title, shelf } = this.puzzle;
     const keepers = drawing ? [drawing, position] : [position];
@@ -151,8 +166,7 @@ export class PuzzleTabs {
     }
     async function keepMine() {
       if (what === "position") return keeper.saveOver((await call("open", { shelf, name })).position.version);
-      await addAndOpen(keeper.value, "edit");
-      keeper.dropUnsaved();
+      await saveAsCopy(keeper.value, () => keeper.dropUnsaved());
     }
     function takeTheirs() {
       keeper.dropUnsaved();
