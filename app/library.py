@@ -21,7 +21,7 @@ from packsat.decoders.play_data import grid_data, table_data
 from packsat.formats.grids import TYPED_GRIDS
 from packsat.formats.named.puzzles import puzzle_names, puzzle_text
 from packsat.formats.rules import FORMS
-from packsat.formats.sketches import Sketch, is_drawn, read_sketch, write_sketch
+from packsat.formats.sketches import Part, Sketch, is_drawn, mirrored_part, read_sketch, write_sketch
 from packsat.formats.values import folded
 from packsat.models import limits
 from packsat.models.errors import InputError, notify, require_choice, within
@@ -92,8 +92,13 @@ class Library:
         if sketch is None:
             return {"sketch": None, "colours": [], "pieces": 0}
         colours = list(map(palette_colour, range(_PIECES_AT_A_GLANCE)))
+        counts = [piece.get("count", 1) for piece in sketch.pieces]
         short = replace(sketch, pieces=sketch.pieces[:_PIECES_AT_A_GLANCE])
-        return {"sketch": short, "colours": colours, "pieces": len(sketch.pieces)}
+        return {
+            "sketch": short,
+            "colours": colours,
+            "pieces": sum(it if isinstance(it, int) else 1 for it in counts),
+        }
 
     def open(self, shelf: Shelf, name: str) -> Data:
         """Returns the puzzle's file, its sketch if it is TOML, and what lies on its table."""
@@ -120,6 +125,9 @@ class Library:
         return replace(
             found, fault=found.fault and replace(found.fault, cause=in_plain_words(found.fault.cause))
         )
+
+    def mirrored(self, sketch: Sketch, index: int) -> Part:
+        return mirrored_part(sketch, index)
 
     def expand(self, grid: str, section: Literal["board", "pieces"], key: str, value: str) -> Sketch:
         """Returns the sketch of a file that has only this key, such as a box or a set, to list its cells."""

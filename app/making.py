@@ -55,7 +55,8 @@ def design(job: Job, sketch: Sketch, wishes: Wishes) -> Answer:
     found = f"It has exactly one solution, up to rotation and reflection.{level}"
     data = {"sketch": read_sketch(packsat.dumps(best.puzzle))}
     if not best.reached:
-        return Answer("unknown", "Stopped early, with the best design so far", found, data)
+        missed = "Stopped early" if job.cancel.is_set() else f"Level {wishes.level} was not reached in time"
+        return Answer("unknown", f"{missed}. This is the best design so far", found, data)
     return Answer("found", f"A new puzzle of {len(best.puzzle.pieces)} pieces", found, data)
 
 

@@ -77,6 +77,8 @@ def hint(job: Job, asked: Asked) -> Answer:
     headline, _, detail = in_plain_words(str(found)).partition("\n")
     if found.status != "found":
         return Answer(found.status, "No solution" if found.status == "none" else "Not known", headline)
+    if found.completions and not asked.pieces:  # or the number would seem to contradict a count
+        detail += "\nTurned and mirrored ways count separately here."
     take_back = [piece.cells for piece in found.take_back]
     place = position_data(found.position)[-1] if found.place and found.position else None
     return Answer("found", headline, detail, {"take_back": take_back, "place": place})

@@ -47,7 +47,7 @@ def routes_for(library: Library, jobs: Jobs, secret: str) -> Starlette:
     calls = _by_name(
         *(library.basics, library.mine, library.glance, library.open, library.review, library.expand),
         *(library.table, library.add, library.save, library.save_position, library.remove, library.upload),
-        *(jobs.status, jobs.stop),
+        *(library.mirrored, jobs.status, jobs.stop),
     )
     routes = [
         Route("/api/{name}", partial(_call, calls), methods=["POST"]),

@@ -27,6 +27,10 @@ _PHRASES = {
     "give the board an 'opening' instead": "give the board an opening in the editor",
     "give the board three sides": "make the puzzle solid",
     "give the board a second layer": "make the puzzle solid",
+    "layers were typed in the wrong order (the bottom one comes first)": (
+        "its layers were drawn in the wrong order. The editor has a button “Mirror”"
+    ),
+    "The format 'steps' shows how to build the position so far": "Under Solve, “Show the steps” shows how",
     "was cancelled": "was stopped",
     "mixed dimensions: ": "",
     "`start`: ": "",

@@ -139,6 +139,15 @@ def pieces_of(sketch: Sketch) -> list[Piece | None]:
     return pieces
 
 
+def mirrored_part(sketch: Sketch, index: int) -> Part:
+    """Returns the keys that make this piece its mirror image, with its layers in the same order."""
+    [piece] = pieces_of(replace(sketch, pieces=sketch.pieces[index : index + 1] or [{}]))
+    if piece is None:
+        raise InputError("the piece has no cells yet")
+    shape = piece.shape.moved(piece.shape.lattice.upright_mirror)
+    return _shape_part(shape, sketch.flat, lists_box="cells" in sketch.pieces[index])
+
+
 def is_drawn(part: Part) -> bool:
     return bool(part.get("cells") or part.get("box"))
 

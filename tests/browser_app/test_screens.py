@@ -98,6 +98,7 @@ def test_the_start_screen_searches_opens_files_and_removes(visit, client, tmp_pa
     page.type("Search the built-in puzzles", "bedlam")
     page.wait("!!document.querySelector('[href*=bedlam] canvas')")
     assert page.run("document.querySelector('[href*=soma]').checkVisibility()") is False
+    page.run("void (window.confirm = () => true)")
     page.click("Remove tray.toml")
     page.read("has been moved to")
     (tmp_path / "bad.toml").write_text(TRAY.replace("count", "cuont"), "utf-8")
@@ -122,7 +123,7 @@ def test_the_editor_paints_on_each_grid(visit, client, choice, grid):
     assert (puzzle.grid, puzzle.flat, puzzle.pieces[0].shape.volume) == (grid, not is_solid, 2 + is_solid)
 
 
-def test_the_editor_tells_of_loose_pieces_and_copies_and_can_undo(visit):
+def test_the_editor_tells_of_loose_pieces_and_copies_and_can_undo_and_mirror(visit):
     page = visit("mine/tray.toml/edit")
     page.click("Add a piece", (0, 0), (0, 2))
     page.read("This piece is not connected.")
@@ -132,6 +133,9 @@ def test_the_editor_tells_of_loose_pieces_and_copies_and_can_undo(visit):
     assert page.cells_with("painted") == {(0, 0, 0)}
     page.click("Redo")
     assert page.cells_with("painted") == {(0, 0, 0), (0, 1, 0)}
+    page.click((1, 0), "Mirror")
+    page.wait("finding.control([1, 1, 0]).ariaLabel.endsWith('painted')")
+    assert page.cells_with("painted") == {(0, 0, 0), (1, 0, 0), (1, 1, 0)}
 
 
 def test_the_editor_saves_sets_gaps_an_opening_and_rules_and_names_stay_text(visit, client):
@@ -163,7 +167,7 @@ def test_pieces_are_laid_by_keys_by_touch_and_by_marking_their_cells(visit):
     assert page.cells_with("piece D") == {(2, 0, 0), (2, 1, 0)}
     page.touch([page.spot((2, 0)), page.spot((1, 0))])
     assert page.cells_with("piece D") == {(1, 0, 0), (1, 1, 0)}
-    page.click("Put down")
+    page.click("Put back")
     page.paint((0, 0), (0, 1))
     page.click("Put D here")
     assert len(page.cells_with("piece D")) == 4
@@ -202,6 +206,7 @@ def test_stop_ends_a_count_and_so_does_leaving_the_puzzle(visit, client):
 def test_a_design_is_saved_and_its_cards_are_played(visit, client):
     page = visit("design")
     assert page.ask("Design")[0] == "found"
+    page.reload()
     page.click("Save and play", "Cards")
     assert packsat.count(client.folder / "my-design.toml").count == 1
     page.type("Pieces on each card", "2")

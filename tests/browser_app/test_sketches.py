@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 import packsat
 from packsat.decoders.play_data import can_be_played, table_data
 from packsat.formats.named.puzzles import puzzle_names, puzzle_text
-from packsat.formats.sketches import Sketch, read_sketch, write_sketch
+from packsat.formats.sketches import Sketch, mirrored_part, read_sketch, write_sketch
 from packsat.models.rules import NamedRule
 from packsat.sketches import review
 
@@ -84,6 +84,17 @@ def test_a_review_names_volumes_loose_pieces_copies_and_twins():
     facts = [(piece.copy_of, piece.mirror_of, piece.is_connected) for piece in found.pieces]
     assert facts == [("", "", True), ("A", "", True), ("", "A", True), ("", "", False)]
     assert (found.board_cells, found.least_cells, found.most_cells, found.fault) == (8, 14, 14, None)
+
+
+@pytest.mark.parametrize(
+    ("grid", "more"),
+    [("square", {}), ("hexagon", {}), ("triangle", {}), ("sphere", {}), ("sphere", {"layers": "triangle"})],
+)
+def test_a_mirrored_piece_is_the_twin_of_the_first(grid, more):
+    piece = {"name": "A", "cells": [*SCREW, (2, 1, 0), (3, 1, 0)], **more}
+    sketch = sketch_of(grid=grid, board={"cells": SCREW})
+    twin = piece | mirrored_part(replace(sketch, pieces=[piece]), 0) | {"name": "B"}
+    assert review(replace(sketch, pieces=[piece, twin])).pieces[1].mirror_of == "A"
 
 
 def test_an_unfinished_sketch_is_saved_and_its_fault_has_a_place():

@@ -156,3 +156,15 @@ def test_exits():
     assert (stopped.exit_code, stopped.stdout) == (3, "")
     assert_refused(run("hint", "soma", "--json", "--gzip"), "--output")
     assert_refused(run("hint", "-", stdin="2 2  2 2"), "needs a board")
+
+
+@pytest.mark.parametrize(
+    "name", ["kanoodle-pyramid", pytest.param("iq-puzzler-pro-pyramid", marks=pytest.mark.slow)]
+)
+def test_the_first_hints_for_a_pyramid_rest_on_what_is_there(name):
+    position, puzzle = None, packsat.load(name)
+    for _ in range(2):
+        position = packsat.hint(puzzle, start=position).position
+        filled = {cell for piece in position.pieces for cell in piece.cells}
+        under = {it for cell in filled for it in puzzle.lattice.neighbours(cell) if it[2] < cell[2]}
+        assert under & set(puzzle.board.cells) <= filled

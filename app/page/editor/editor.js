@@ -173,6 +173,7 @@ export class Editor {
 
   #addBlank() {
     this.add([{ cells: [], layers: this.sketch.board.layers }]);
+    this.#painting.element.scrollIntoView({ block: "nearest" });
   }
 
   #setMenu() {
@@ -205,7 +206,13 @@ export class Editor {
     let reviewed = null;
     while (reviewed !== this.sketch) {
       const { sketch } = this;
-      await attempt(this.#fault, async () => this.#take(sketch, await this.puzzle.review(sketch)));
+      await attempt(this.#fault, async () => {
+        const review = await this.puzzle.review(sketch).catch((error) => {
+          fill(this.#balance); // it would be of an earlier drawing
+          throw error;
+        });
+        this.#take(sketch, review);
+      });
       reviewed = sketch;
     }
     this.#isReviewing = false;

@@ -12,6 +12,8 @@ export function balanceOf({ board_cells: board, most_gaps: gaps, least_cells: le
   const [first, last] = [least, most ?? least].map((cells) => cells.toLocaleString("en"));
   const pieces = `The pieces have ${most === null ? `${first} or more` : first === last ? first : `${first} to ${last}`}`;
   if (board === null) return { adds: least > 0, words: `${pieces} cells.` };
+  if (most === 0)
+    return { adds: false, words: `The board has ${counted(board, "cell")}. Now add the pieces.` };
   const [over, short] = [least - board, most === null ? 0 : board - gaps - most];
   const verdict = over > 0 ? `: ${over} too many` : short > 0 ? `: ${short} too few` : "";
   return { adds: !verdict, words: `The board has ${counted(board, "cell")}. ${pieces}${verdict}.` };

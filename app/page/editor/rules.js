@@ -24,8 +24,8 @@ import { basics } from "../server.js";
  * @type {Record<string, { label: string, suits?: (sketch: Sketch) => boolean }>}
  */
 const RULES = {
-  border: { label: "Pieces must reach the edge" },
-  inside: { label: "Pieces must not reach the edge" },
+  border: { label: "Pieces must reach the edge or a hole" },
+  inside: { label: "Pieces must avoid the edge and holes" },
   touch: { label: "One piece must touch another" },
   apart: { label: "Pieces may not touch" },
   "no-crossroads": {

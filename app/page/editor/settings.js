@@ -17,7 +17,7 @@ import {
   tick,
 } from "../elements.js";
 import { figureFields } from "../figures.js";
-import { basics } from "../server.js";
+import { basics, call } from "../server.js";
 
 /** @import { Part, Sketch } from "../data.js" */
 /** @import { Child } from "../elements.js" */
@@ -147,6 +147,17 @@ export function pieceSettings(editor) {
     editor.setPart({ layers: layers.value });
     editor.open();
   };
+  const fault = faultLine();
+  async function mirror() {
+    const before = editor.part;
+    const image = await call("mirrored", {
+      sketch: editor.sketch,
+      index: editor.sketch.pieces.indexOf(before),
+    });
+    if (editor.part !== before) return;
+    editor.setPart(image);
+    editor.open();
+  }
   return [
     nameField(editor),
     sidesFields(editor),
@@ -155,9 +166,11 @@ export function pieceSettings(editor) {
     keptKeys(editor),
     box(
       "row",
+      !part.at && button("Mirror", () => attempt(fault, mirror)),
       button("Duplicate", () => editor.add([{ ...editor.part, at: undefined, comments: {} }])),
       button("Delete", () => editor.remove()),
     ),
+    fault,
   ];
 }
 
@@ -195,6 +208,7 @@ function copiesFields(editor) {
   const copies = numberInput(Number(most === "any" ? least : most), 0, 1e6);
   const labels = { all: "All of them", some: "Any may be left over", more: "These, or more" };
   const use = menu({ ...labels, ...(first === "own" && { own: `At least ${least}` }) }, first);
+  const fault = faultLine();
   copies.oninput = use.onchange = () => {
     const number = copies.valueAsNumber;
     /** @type {Record<string, Part["count"]>} */
@@ -204,7 +218,8 @@ function copiesFields(editor) {
       more: [number, "any"],
       own: [Math.min(Number(least), number), number],
     };
+    fault.textContent = copies.validity.valid ? "" : "The copies must be a whole number.";
     if (copies.validity.valid) editor.setPart({ count: counts[use.value] }, copies);
   };
-  return box("fields", field("Copies", copies), field("To use", use));
+  return box("", box("fields", field("Copies", copies), field("To use", use)), fault);
 }

@@ -27,6 +27,8 @@ import { thumbnail } from "../solids.js";
 
 /** @import { Review, Sketch } from "../data.js" */
 
+const LAST_DESIGN = "last design"; // the browser keeps it until it is saved, since no search would find it again
+
 /**
  * @param {string} name Of the person's puzzle whose board is to be cut, or "" to choose a board.
  * @param {AbortSignal} signal
@@ -52,9 +54,12 @@ export async function designScreen(name, signal) {
     };
     fill(result);
     const sketch = (await runner.run("design", { sketch: await board.sketch(), wishes }))?.data.sketch;
-    if (sketch) fill(result, ...designShown(sketch, await call("review", { sketch })));
+    if (sketch) localStorage.setItem(LAST_DESIGN, JSON.stringify(sketch));
+    if (sketch) fill(result, ...(await designShown(sketch)));
     main.scrollIntoView({ block: "end" });
   }
+  const last = JSON.parse(localStorage.getItem(LAST_DESIGN) ?? "null");
+  if (last) fill(result, html("h2", {}, "Your last design is not saved"), ...(await designShown(last)));
   const fields = [
     board.element,
     box("fields", field("Pieces", parts)),
@@ -84,16 +89,25 @@ export async function designScreen(name, signal) {
   return box("narrow", html("h1", {}, "Design a puzzle"), about, main);
 }
 
-/** @type {(sketch: Sketch, review: Review) => HTMLElement[]} */
-function designShown(sketch, review) {
+/** @type {(sketch: Sketch) => Promise<HTMLElement[]>} */
+async function designShown(sketch) {
+  /** @type {Review} */
+  const review = await call("review", { sketch });
   const pictures = sketch.pieces.map(({ cells = [], layers }, at) =>
     thumbnail(gridNamed(sketch.grid, layers), { cells, colour: review.pieces[at].colour }, sketch.flat, 76),
   );
   const [title, fault] = [html("input", { maxLength: 100, value: sketch.title || "My design" }), faultLine()];
-  const keep = () => attempt(fault, () => addAndOpen({ ...sketch, title: title.value }, "play"));
+  async function keep() {
+    await addAndOpen({ ...sketch, title: title.value }, "play");
+    localStorage.removeItem(LAST_DESIGN);
+  }
   return [
     box("row", ...pictures),
-    box("row bottom", field("Title", title), button("Save and play", keep, "primary")),
+    box(
+      "row bottom",
+      field("Title", title),
+      button("Save and play", () => attempt(fault, keep), "primary"),
+    ),
     fault,
   ];
 }

@@ -162,7 +162,7 @@ class Viewer {
     this.#player?.unmount();
     this.#player = null;
     this.#showButtons();
-    if (!solution) return fill(this.#picture, box("blank", "No solution is shown until you ask for one."));
+    if (!solution) return fill(this.#picture, box("blank", "Solutions appear here, but only when you ask."));
     this.puzzle.shown = { asked: this.asked, record: solution.record };
     const number = this.solutions.length > 1 || this.#wanted ? ` ${this.#wanted + 1}` : "";
     this.#heading.textContent = `Solution${number}${solution.level && `, of level ${solution.level}`}`;

@@ -41,6 +41,7 @@ export async function startScreen(signal) {
   /** @param {string} name */
   function removeButton(name) {
     async function remove() {
+      if (!confirm(`Move ${name} into the folder “removed”?`)) return;
       const path = await call("remove", { name });
       await showMine();
       said.textContent = `${name} has been moved to ${path}.`;
@@ -78,7 +79,7 @@ export async function startScreen(signal) {
       ways,
       opening,
     ),
-    html("section", { className: "stack" }, html("h2", {}, "Your puzzles"), folder, mine, said),
+    html("section", { className: "stack" }, html("h2", {}, "Your puzzles"), folder, said, mine),
     catalogue(tileOf),
   );
 }

@@ -39,14 +39,14 @@ export class Hand {
       element.hidden = !table.pieces.some((piece) => piece.turns[turn]);
       return { turn, element };
     });
-    const putDown = Object.assign(
-      button("Put down", () => this.#pick(null), "quiet"),
+    const putBack = Object.assign(
+      button("Put back", () => this.#pick(null), "quiet"),
       { title: "Key: Esc" },
     );
     this.element = box(
       "row",
       this.#picture,
-      box("row turns", ...this.#buttons.map(({ element }) => element), putDown),
+      box("row turns", ...this.#buttons.map(({ element }) => element), putBack),
     );
     this.#tiles = table.pieces.map((piece) => this.#tileOf(piece));
     this.tray = html(

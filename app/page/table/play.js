@@ -12,7 +12,7 @@ import { Tabletop } from "./tabletop.js";
 
 const KEYS =
   "Tab to a piece and press Enter. R turns it and F flips it; in a solid puzzle T tips it and G rolls it. " +
-  "The arrow keys move it, Page Up and Page Down change the layer, Enter lays it, and Esc puts it down.";
+  "The arrow keys move it, Page Up and Page Down change the layer, Enter lays it, and Esc puts it back.";
 
 /** @type {(puzzle: OpenPuzzle, signal: AbortSignal) => Promise<Screen>} */
 export async function playScreen(puzzle, signal) {
@@ -21,9 +21,12 @@ export async function playScreen(puzzle, signal) {
   keeper.addEventListener("change", () => runner.clear(), { signal }); // an answer is about one position
 
   /** @type {(name: string, more?: object) => ReturnType<Runner["run"]>} */
-  function ask(name, more = {}) {
+  async function ask(name, more = {}) {
     top.showHint([]);
-    return runner.run(name, { asked: { text, ...top.position }, ...more });
+    const answer = await runner.run(name, { asked: { text, ...top.position }, ...more });
+    if (answer && top.isMarking)
+      runner.addToAnswer(faultLine("The marked cells count only once you have put a piece there."));
+    return answer;
   }
 
   async function hint() {
@@ -41,7 +44,7 @@ export async function playScreen(puzzle, signal) {
       hintButton.focus({ preventScroll: true });
     }
     runner.addToAnswer(box("row", button("Follow the hint", follow)));
-    top.board.element.scrollIntoView({ block: "nearest" });
+    top.board.layers.element.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {File} file */

@@ -66,6 +66,11 @@ export class Tabletop {
     this.#mark();
   }
 
+  /** Whether cells are marked for a piece that has not been put there yet. */
+  get isMarking() {
+    return this.#traced.size > 0;
+  }
+
   #follow() {
     const wasShort = this.#cellsToBlock > 0;
     this.position = fitting(this.table, this.keeper.value);
@@ -196,7 +201,7 @@ export class Tabletop {
     if (this.#traced.size)
       return `No piece that is left has just the ${counted(this.#traced.size, "marked cell")}.`;
     if (this.#isBlocking && this.#cellsToBlock > 0) {
-      return `Click the cells that are to stay open, such as a date: ${this.#cellsToBlock} more.`;
+      return `Click the cells that no piece may cover, such as a date or blockers: ${this.#cellsToBlock} more.`;
     }
     if (this.#isBlocking) return "Click a cell to block it, or to free it again.";
     if (this.table.pieces.every((piece) => this.room.copiesLeft(piece) < 1))
