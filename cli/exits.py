@@ -47,7 +47,7 @@ _OTHER_NAMES = {
 _SAME_NAMES = (
     "backend bed block board box buildable by checkpoint clearance convert cubes fit format gaps given hint "
     "maximize open pieces problem slack solid solve solver_log spare threads time_limit tunnels unit up_to "
-    "look_ahead wall width with_box kerf thickness paper "
+    "look_ahead wall width with_box kerf thickness paper gzip "
     "shuffle untuned grid holes level parts sizes port"
 )
 # What the user has typed stands in single quotes, and stays as it is.
