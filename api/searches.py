@@ -158,7 +158,7 @@ def hint(puzzle: Source, *, start: Position | None = None, **options: Unpack[Opt
     """Returns one more piece for the partial packing `start`, after the fewest to take back from a dead end.
 
     The piece is one that most completions have, if they can be counted in about a second, or in half of
-    the `time_limit`. In a solid puzzle it leads to a packing that can be put together, if there is one.
+    the `time_limit`. In a solid puzzle it may be another, which leads to a packing that can be put together.
 
     >>> hint("pentominoes-3x20").completions
     8

@@ -31,6 +31,12 @@ def can_be_lowered(packing: Packing) -> bool:
     return not any(under for _, under in order)
 
 
+def reaches_under_placed(packing: Packing) -> bool:
+    """Returns whether a loose piece of balls lies under one that is on the board from the start."""
+    placed, above = set(already_placed(packing)), _pieces_above([piece.shape for piece in packing.pieces])
+    return any(over & placed for at, over in enumerate(above) if at not in placed)
+
+
 def stacking_order(shapes: Sequence[Shape], fixed: Collection[int]) -> Iterator[tuple[int, tuple[int, ...]]]:
     """Yields the loose pieces in order, each with the pieces that are already in and lie above it.
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from packsat.assembly.disassembler import NOT_TRIED, Disassembler
+from packsat.assembly.stacking import can_be_lowered, reaches_under_placed, stacking_order
 from packsat.assembly.straight import WAYS, has_order, straight_moves
 from packsat.models.packing import Packing, PlacedPiece
 from packsat.search.buildable.building import CANNOT_TELL, Found, first_by_slides, straight_one
@@ -19,6 +20,7 @@ _REARRANGE = (
     "The pieces must go in in a certain order, so some may have to move or come out again. "
     "The format 'steps' shows how to build the position so far."
 )
+_TILT = "Some pieces may have to be tilted in, as no way was found to lower them all straight down."
 
 # Returns a completion of a position that can be built while the position stays as it is, or None.
 Complete = Callable[[Start], Packing | None]
@@ -42,9 +44,35 @@ def buildable_course(search: Search, start: Start, on_paper: Course) -> Course:
     """
     builder = _Builder(search)
     try:
+        if start.puzzle.lattice.has_balls:
+            return _stacking_course(search, on_paper)
         return builder.piece_that_stays(on_paper) or builder.with_rearranging(start, on_paper)
     except CANNOT_TELL:
         return replace(on_paper, advice=_NOT_KNOWN)
+
+
+def _stacking_course(search: Search, on_paper: Course) -> Course:
+    """Returns a course that builds a pile of balls from the bottom up, if need be with another piece."""
+    kept, piece = on_paper.kept, on_paper.piece
+    if piece is None:
+        return on_paper
+    if can_be_lowered(kept.position(piece)) and can_be_lowered(_easiest_pile(search, kept.after(piece))):
+        return on_paper
+    target = _easiest_pile(search, kept)
+    new = target.pieces[len(kept.rest.placed) :]
+    lowest, _ = next(stacking_order([each.shape for each in new], ()))
+    return Course(kept, new[lowest], "" if can_be_lowered(target) else _TILT)
+
+
+def _easiest_pile(search: Search, start: Start) -> Packing:
+    """Returns a completion whose new pieces can all be lowered if it soon finds one, and else any."""
+    first = any_completion(search, start)
+    assert first.packing is not None, "the hint has found a completion before"
+    if start.board.most_gaps == 0 and reaches_under_placed(first.packing):
+        return first.packing  # every completion must fill that hollow
+    search = search.but(Question(start.puzzle, start, prefers_above=True))
+    best, _ = straight_one(search, Found(first.packing, first.backend))
+    return best.packing if best else first.packing
 
 
 class _Builder:

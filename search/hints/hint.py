@@ -87,7 +87,8 @@ def hint_for(search: Search, start: Start) -> Hint:
         outlook = outlook_of(search, start)
         completions = outlook.completions
         hint = _from_dead_end(search, start) if completions == 0 else _going_on(start, outlook)
-        if (hint.place or hint.take_back) and may_be_unbuildable(start.rest):
+        order_matters = may_be_unbuildable(start.rest) or start.rest.lattice.has_balls
+        if (hint.place or hint.take_back) and order_matters:
             hint = _made_buildable(search, start, hint)
         elif hint.position is not None and (doubt := doubt_about(start, search.budget)):
             hint = replace(hint, advice=sentence(doubt))

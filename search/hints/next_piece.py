@@ -73,14 +73,11 @@ def _by_listing(search: Search, start: Start) -> Outlook:
     uses[plan.model.kind_of == plan.layout.gap_kind] = 0
     if not uses.any():
         return Outlook(plan.backend.name, completions)
-    used = np.flatnonzero(uses if start.rest.lattice.has_balls else uses == uses.max()).tolist()
-    uses_of = {plan.decoder.packing([each]).pieces[-1]: int(uses[each]) for each in used}
-    resting = _best_supported(list(uses_of), start)
-    most = max(map(uses_of.__getitem__, resting))
-    piece = _snuggest([each for each in resting if uses_of[each] == most], start.rest, start.board)
+    best = [plan.decoder.packing([each]).pieces[-1] for each in np.flatnonzero(uses == uses.max()).tolist()]
+    piece = _snuggest(best, start.rest, start.board)
     if not any_completion(search, start.after(piece)):
         raise InternalError(f"{plan.backend.name} has counted completions that do not exist")
-    return Outlook(plan.backend.name, completions, piece, most)
+    return Outlook(plan.backend.name, completions, piece, int(uses.max()))
 
 
 def _uses(plan: Plan, budget: Budget, most_images: float) -> tuple[int, NDArray[np.int64]]:
@@ -108,7 +105,7 @@ def _by_one_packing(search: Search, start: Start) -> Outlook:
     completions, added = _on_frontier(search, start), found.packing.pieces[len(start.rest.placed) :]
     if not added:
         return Outlook(found.backend, completions)
-    piece = _snuggest(_best_supported(added, start), start.rest, start.board)
+    piece = _snuggest(added, start.rest, start.board)
     remaining = None if completions is None else _on_frontier(search, start.after(piece))
     return Outlook(found.backend, completions, piece, remaining)
 
@@ -120,18 +117,6 @@ def _on_frontier(search: Search, start: Start) -> int | None:
         if counted := BoardPlan(search, search.layout(start.board), "count").count_on_frontier():
             return int(counted[0])
     return None
-
-
-def _best_supported(pieces: Sequence[PlacedPiece], start: Start) -> Sequence[PlacedPiece]:
-    """Returns the pieces of balls that have the fewest free cells under them, since none can hover."""
-    lattice = start.rest.lattice
-    if not lattice.has_balls:
-        return pieces
-    free = set(start.board.shape.cells).difference(*(shape.cells for _, shape in start.rest.placed))
-    under = {cell: {it for it in lattice.neighbours(cell) if it[2] < cell[2]} & free for cell in free}
-    hollows = [len(set().union(*map(under.__getitem__, it.cells)).difference(it.cells)) for it in pieces]
-    fewest = min(hollows)
-    return [piece for piece, hollow in zip(pieces, hollows, strict=True) if hollow == fewest]
 
 
 def _snuggest(pieces: Sequence[PlacedPiece], rest: Puzzle, board: Board) -> PlacedPiece:

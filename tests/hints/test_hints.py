@@ -14,6 +14,7 @@ from random_rules import ruled_puzzle
 from running import assert_refused, run
 
 import packsat
+from packsat.assembly.stacking import can_be_lowered
 from packsat.models.shape import shape_of
 from packsat.search.buildable.building import may_be_unbuildable
 
@@ -74,7 +75,8 @@ def assert_hints_lead_to_a_packing(seed, counts=True, has_rules=False, **options
         if counts:
             most = max(Counter(piece for way in ways for piece in way - kept).values())
             assert hint.remaining == len(completions(brute, laid))
-            assert hint.remaining == most or may_be_unbuildable(puzzle)  # then it must also go in now
+            is_pile = puzzle.lattice.has_balls and puzzle.board.shape.size[2] > 1
+            assert hint.remaining == most or may_be_unbuildable(puzzle) or is_pile  # it must also go in now
             assert hint.is_forced == (hint.remaining == len(ways))
         hint = packsat.hint(puzzle, start=hint.position, **options)
         assert not hint.take_back
@@ -161,10 +163,21 @@ def test_exits():
 @pytest.mark.parametrize(
     "name", ["kanoodle-pyramid", pytest.param("iq-puzzler-pro-pyramid", marks=pytest.mark.slow)]
 )
-def test_the_first_hints_for_a_pyramid_rest_on_what_is_there(name):
+def test_the_hints_for_a_pyramid_can_each_be_lowered_onto_what_is_there(name):
     position, puzzle = None, packsat.load(name)
-    for _ in range(2):
-        position = packsat.hint(puzzle, start=position).position
+    while (hint := packsat.hint(puzzle, start=position)).place:
+        position = hint.position
         filled = {cell for piece in position.pieces for cell in piece.cells}
         under = {it for cell in filled for it in puzzle.lattice.neighbours(cell) if it[2] < cell[2]}
         assert under & set(puzzle.board.cells) <= filled
+        assert hint.advice == ""
+    assert len(position.pieces) == 12
+    assert can_be_lowered(replace(position, given=()))
+
+
+def test_a_hint_for_a_pile_says_if_pieces_must_be_tilted_in():
+    solution = next(each for each in packsat.packings("kanoodle-pyramid") if can_be_lowered(each))
+    top = max(solution.pieces, key=lambda piece: max(z for _, _, z in piece.cells))
+    hint = packsat.hint("kanoodle-pyramid", start={top.name: top.cells})
+    assert (hint.take_back, hint.place.shape.origin[2]) == ((), 0)
+    assert "tilted in" in hint.advice
