@@ -3,8 +3,8 @@
 The board and each piece are a *part*, a mapping with the keys of its section. The editor changes the keys
 that it knows and leaves the others alone. A part differs from a section in three ways:
 
-- Its shape is always `cells` with three coordinates, except that a box stays a `box` if it or all the
-  pieces together are large.
+- Its shape is always `cells` with three coordinates, except that a box stays a `box` if it is large,
+  or if the small pieces have too many cells between them.
 - Its `cells` may be empty. The file then has no such section.
 - It may have `comments`.
 """
@@ -58,7 +58,7 @@ def read_sketch(text: str) -> Sketch:
         pieces += members
         limits.require_within(len(pieces), limits.PIECES, "pieces")
     flat = board.flat if board else not grid.has_balls and all(it.shape.size[2] == 1 for it in pieces)
-    lists_boxes = sum(piece.shape.volume for piece in pieces) <= limits.PIECE_CELLS
+    lists_boxes = sum(it.shape.volume for it in pieces if _is_small(it.shape)) <= limits.PIECE_CELLS
     no_board: Part = {"box": "any"} if "board" in top else {"cells": []}
     return Sketch(
         top.get("title", values.name, ""),
@@ -140,11 +140,12 @@ def pieces_of(sketch: Sketch) -> list[Piece | None]:
 
 
 def mirrored_part(sketch: Sketch, index: int) -> Part:
-    """Returns the keys that make this piece its mirror image, with its layers in the same order."""
+    """Returns the keys that make this piece its mirror image: its layers reversed, if it has several."""
     [piece] = pieces_of(replace(sketch, pieces=sketch.pieces[index : index + 1] or [{}]))
     if piece is None:
         raise InputError("the piece has no cells yet")
-    shape = piece.shape.moved(piece.shape.lattice.upright_mirror)
+    lattice = piece.shape.lattice
+    shape = piece.shape.moved(lattice.mirror if piece.shape.size[2] > 1 else lattice.upright_mirror)
     return _shape_part(shape, sketch.flat, lists_box="cells" in sketch.pieces[index])
 
 

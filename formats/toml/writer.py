@@ -203,7 +203,9 @@ def _picture(marks: Mapping[Cell, str], frame: Frame, lattice: Lattice) -> str:
 
 def _close_frame(shape: Shape, height: int) -> Frame:
     """Returns a frame with only the dots that are needed. An empty row gets one, or the layer would end."""
-    frame = [[range(0)] for _ in range(height)]
+    # Only a pile of balls narrows towards its top. Other layers of unequal rows would get a notice when read.
+    depth = 1 if shape.lattice.has_balls else shape.origin[1] + shape.size[1]
+    frame = [[range(0)] * depth for _ in range(height)]
     for x, y, z in shape.cells:  # they come with x rising
         rows = frame[z]
         rows += [range(0)] * (y + 1 - len(rows))

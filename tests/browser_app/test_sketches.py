@@ -78,6 +78,18 @@ def test_the_boxes_of_a_long_cut_list_are_not_listed_cell_by_cell():
     assert {"cells" in piece for piece in read_sketch(text).pieces} == {False}
 
 
+def test_a_small_box_can_be_painted_beside_a_large_one():
+    pieces = read_sketch("[[pieces]]\nbox = [400, 300]\n[[pieces]]\nbox = [2, 1]").pieces
+    assert ["cells" in piece for piece in pieces] == [False, True]
+
+
+def test_layers_of_hexagons_are_written_so_that_they_are_read_without_a_notice():
+    cells, notices = [(0, 0, 0), (0, 0, 1), (0, 1, 0)], []
+    with packsat.notices_to(notices.append):
+        sketch = read_sketch(write_sketch(Sketch(grid="hexagon", flat=False, board={"cells": cells})))
+    assert (list(sketch.board["cells"]), notices) == (cells, [])
+
+
 def test_a_review_names_volumes_loose_pieces_copies_and_twins():
     turned, mirrored = [(y, z, x) for x, y, z in SCREW], [(x, y, 1 - z) for x, y, z in SCREW]
     found = review(sketch_of(SCREW, turned, mirrored, [(0, 0, 0), (1, 1, 0)]))
@@ -95,6 +107,11 @@ def test_a_mirrored_piece_is_the_twin_of_the_first(grid, more):
     sketch = sketch_of(grid=grid, board={"cells": SCREW})
     twin = piece | mirrored_part(replace(sketch, pieces=[piece]), 0) | {"name": "B"}
     assert review(replace(sketch, pieces=[piece, twin])).pieces[1].mirror_of == "A"
+
+
+def test_mirroring_mends_layers_in_the_wrong_order_where_a_piece_may_not_be_turned_over():
+    upside_down = {"name": "A", "cells": [(x, y, 1 - z) for x, y, z in SCREW], "turn": "none"}
+    assert sorted(mirrored_part(Sketch(flat=False, pieces=[upside_down]), 0)["cells"]) == sorted(SCREW)
 
 
 def test_an_unfinished_sketch_is_saved_and_its_fault_has_a_place():
