@@ -151,9 +151,11 @@ class Library:
             raise ChangedError
         if not is_drawn(value.board):
             # A file cannot hold a board without cells. It keeps its last one, and so that board's settings.
+            # Another tab's board must not be taken, or this save could pass for a repeat of that tab's.
             with suppress(InputError):
-                if (stored := self._read("mine", name)[1]) and is_drawn(stored.board):
-                    value = replace(value, board=stored.board, flat=stored.flat)
+                stored, last = self._read("mine", name)
+                if stored.version == version and last and is_drawn(last.board):
+                    value = replace(value, board=last.board, flat=last.flat)
         return self._folder.save(self._folder.puzzle_file(name), _readable(value), version)
 
     def save_position(self, name: str, value: Data, version: str) -> str:

@@ -50,7 +50,8 @@ _CONTROLS = {
     "with_box": "With a box",
 }
 _OPTION = re.compile(r"(?<!')`(\w+)(?:=([^`]*)|\([^`]*\))?`")
-_FILE_NAME = re.compile(r"[^:`']+\.\w+: ")
+_FILE_NAME = re.compile(r"[^:`]+\.\w+: ")
+# A piece may be called "packing". Its name then stands in quotes, or after a hint's "place" or "take back".
 _PACKING = re.compile(r"(?<![\w'-])(?<![Pp]lace )(?<![Tt]ake back )([Pp])acking(?=s?(?![\w'-]))")
 
 

@@ -127,7 +127,8 @@ export class Keeper extends EventTarget {
 
   /** @param {string} version The newer one, which the person has chosen to replace. */
   async saveOver(version) {
-    this.#version = version;
+    // It must be sent even if an undo has made it the value that this tab saved last.
+    [this.#version, this.#unanswered] = [version, this.value];
     await this.save();
   }
 

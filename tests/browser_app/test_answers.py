@@ -166,3 +166,4 @@ def test_a_name_in_quotes_stays_as_it_was_typed():
     assert in_plain_words("no packing has piece 'packing' or '`box`'") == (
         "No solution has piece 'packing' or '`box`'."
     )
+    assert in_plain_words("ann's packing.toml: it is empty") == "ann's packing.toml: it is empty."

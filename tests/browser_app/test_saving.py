@@ -75,6 +75,13 @@ def test_a_board_that_is_erased_for_a_moment_keeps_its_settings(client):
     assert opened(client)["sketch"]["value"] == before["value"]
 
 
+def test_an_erased_board_does_not_hide_that_another_tab_has_changed_it(client, version):
+    sketch = opened(client)["sketch"]["value"]
+    wider, erased = ({**sketch, "board": board} for board in ({"box": [4, 2]}, {"cells": []}))
+    client.call("save", name="tray.toml", value=wider, version=version)
+    assert client.outcome("save", name="tray.toml", value=erased, version=version)["is_conflict"]
+
+
 @pytest.mark.parametrize("step", ["fsync", "replace"])
 def test_a_save_that_fails_leaves_the_file_whole_and_says_why(client, version, monkeypatch, step):
     with monkeypatch.context() as patch:

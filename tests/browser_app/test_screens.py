@@ -255,13 +255,14 @@ def test_a_tab_whose_save_failed_does_not_later_save_over_another(visit, browser
     assert packsat.load(client.folder / "tray.toml").board.shape.volume == 4
 
 
-def test_a_change_from_elsewhere_is_offered_on_coming_back(visit, client):
+@pytest.mark.parametrize(("old", "new"), [("Tray", "Theirs"), ("count", "cuont")])
+def test_a_change_from_elsewhere_is_offered_on_coming_back(visit, client, old, new):
     page = visit("mine/tray.toml/download")
     page.spot("TOML")
-    (client.folder / "tray.toml").write_text(TRAY.replace("Tray", "Theirs"), "utf-8")
+    (client.folder / "tray.toml").write_text(TRAY.replace(old, new), "utf-8")
     page.run("dispatchEvent(new Event('focus'))")
     page.click("Load the change")
-    page.read("Theirs")
+    page.read(new)
 
 
 @pytest.mark.parametrize("reloads", [False, True])
@@ -279,13 +280,34 @@ def test_a_drawing_whose_file_has_gone_can_be_saved_and_drawn_on(visit, client, 
     assert saved(page, client.folder / "tray.toml").board.shape.volume == 4
 
 
-def test_solve_forgets_an_answer_when_its_position_changes(visit):
-    page = visit("mine/tray.toml/play")
-    page.click("Piece D", (0, 0), "Solve")
+def test_solve_keeps_an_answer_and_says_when_its_position_has_changed(visit):
+    page, changed = visit("mine/tray.toml/solve"), "The position has changed"
+    page.ask("Show a solution")
+    page.click("Play", "Piece D", (0, 0), "Solve")
+    page.read(changed)
+    assert len(page.cells_with("piece D")) == 6
     assert "from this position" in page.ask("Count all")[1]
-    page.click("Play", "Clear", "Solve")
-    page.spot("Count all")
-    page.wait("!document.querySelector('.answer')")
+    assert changed not in page.run("document.body.innerText")
+    page.click("Keep the 1 piece on the table")
+    page.read(changed)
+
+
+def test_an_answer_is_seen_on_a_phone_although_a_piece_was_in_the_hand(visit):
+    page = visit("mine/tray.toml/play", PHONE)
+    page.click("Piece D")
+    page.ask("Can this be finished?")
+    assert page.run("document.querySelector('.answer').checkVisibility()")
+
+
+def test_ones_own_position_can_be_kept_after_an_undo(visit, client):
+    page = visit("mine/tray.toml/play")
+    page.spot((0, 0))
+    client.call("save_position", name="tray.toml", value={"pieces": [], "blocked": [[0, 0, 0]]}, version="")
+    page.click("Piece D", (0, 0))
+    page.read("is not saved")
+    page.click("Undo", "Keep mine")
+    saved(page, client.folder / "tray.toml")
+    assert client.call("open", shelf="mine", name="tray.toml")["position"]["value"]["blocked"] == []
 
 
 def test_a_failed_save_is_shown_and_can_be_tried_again(visit, client, monkeypatch):

@@ -22,12 +22,10 @@ import {
 import { boardFields } from "../figures.js";
 import { addAndOpen } from "../puzzle.js";
 import { Runner } from "../runner.js";
-import { call } from "../server.js";
+import { basics, call } from "../server.js";
 import { thumbnail } from "../solids.js";
 
 /** @import { Review, Sketch } from "../data.js" */
-
-const LAST_DESIGN = "last design"; // the browser keeps it until it is saved, since no search would find it again
 
 /**
  * @param {string} name Of the person's puzzle whose board is to be cut, or "" to choose a board.
@@ -43,6 +41,8 @@ export async function designScreen(name, signal) {
   const [level, highest] = [numberInput("", 1, 999, { placeholder: "any" }), checkbox()];
   const sizes = html("input", { placeholder: "such as 4-6", pattern: "\\s*\\d+\\s*(-\\s*\\d+\\s*)?" });
   const [runner, result, fault] = [new Runner(signal), box("stack"), faultLine()];
+  // The browser keeps the last design until it is saved, since no search would find it again.
+  const key = JSON.stringify([basics.folder, "design", name]);
   async function design() {
     const wishes = {
       parts: numberIn(parts),
@@ -54,12 +54,12 @@ export async function designScreen(name, signal) {
     };
     fill(result);
     const sketch = (await runner.run("design", { sketch: await board.sketch(), wishes }))?.data.sketch;
-    if (sketch) localStorage.setItem(LAST_DESIGN, JSON.stringify(sketch));
-    if (sketch) fill(result, ...(await designShown(sketch)));
+    if (sketch) localStorage.setItem(key, JSON.stringify(sketch));
+    if (sketch) fill(result, ...(await designShown(sketch, key)));
     main.scrollIntoView({ block: "end" });
   }
-  const last = JSON.parse(localStorage.getItem(LAST_DESIGN) ?? "null");
-  if (last) fill(result, html("h2", {}, "Your last design is not saved"), ...(await designShown(last)));
+  const last = JSON.parse(localStorage.getItem(key) ?? "null");
+  if (last) fill(result, html("h2", {}, "Your last design is not saved"), ...(await designShown(last, key)));
   const fields = [
     board.element,
     box("fields", field("Pieces", parts)),
@@ -89,8 +89,8 @@ export async function designScreen(name, signal) {
   return box("narrow", html("h1", {}, "Design a puzzle"), about, main);
 }
 
-/** @type {(sketch: Sketch) => Promise<HTMLElement[]>} */
-async function designShown(sketch) {
+/** @type {(sketch: Sketch, key: string) => Promise<HTMLElement[]>} The key is that of the browser's copy. */
+async function designShown(sketch, key) {
   /** @type {Review} */
   const review = await call("review", { sketch });
   const pictures = sketch.pieces.map(({ cells = [], layers }, at) =>
@@ -99,7 +99,7 @@ async function designShown(sketch) {
   const [title, fault] = [html("input", { maxLength: 100, value: sketch.title || "My design" }), faultLine()];
   async function keep() {
     await addAndOpen({ ...sketch, title: title.value }, "play");
-    localStorage.removeItem(LAST_DESIGN);
+    localStorage.removeItem(key);
   }
   return [
     box("row", ...pictures),

@@ -6,6 +6,7 @@ import {
   button,
   checkbox,
   counted,
+  faultLine,
   field,
   fill,
   folded,
@@ -38,8 +39,21 @@ export async function solveScreen(puzzle, signal) {
     "": "From any side",
     ...Object.fromEntries(basics.sides.map((it) => [it, `Straight from the ${it}`])),
   });
-  const [keeps, position] = [checkbox(true), box("")];
+  const [keeps, position, outdated] = [checkbox(true), box(""), faultLine()];
+  /** @type {string | null} The pieces that the last question started from. */
+  let askedFrom = null;
+  keeps.onchange = sayIfOutdated;
   buildable.onchange = () => Object.assign(side, { value: "", disabled: buildable.checked });
+
+  async function positionToAsk() {
+    return { ...(await puzzle.asked()), ...(keeps.checked ? {} : { pieces: [] }) };
+  }
+
+  /** The answer stays, since the person may be copying its solution onto the table. */
+  async function sayIfOutdated() {
+    const isOutdated = askedFrom && askedFrom !== JSON.stringify((await positionToAsk()).pieces);
+    outdated.textContent = isOutdated ? "The position has changed since you asked this:" : "";
+  }
 
   /** @param {"solve" | "count" | "browse"} name */
   async function ask(name) {
@@ -49,7 +63,8 @@ export async function solveScreen(puzzle, signal) {
       buildable: buildable.checked,
       side: side.value || null,
     };
-    const asked = { ...(await puzzle.asked()), ...choices, ...(keeps.checked ? {} : { pieces: [] }) };
+    const asked = { ...(await positionToAsk()), ...choices };
+    [askedFrom, outdated.textContent] = [JSON.stringify(asked.pieces), ""];
     async function more() {
       const values = name === "browse" ? { asked, skip: viewer.solutions.length } : { asked };
       const answer = await runner.run(name, values, (solutions) => viewer.add(solutions));
@@ -77,17 +92,12 @@ export async function solveScreen(puzzle, signal) {
       isOfCubes && field("Pieces go in", side),
       isOfCubes && tick("Only those that come apart", buildable),
     ),
+    outdated,
     runner.element,
   );
   async function onShow() {
-    const { pieces } = await puzzle.asked();
-    const [{ length }, usedPieces] = [pieces, viewer.asked.pieces ?? []];
-    // An answer from a position says nothing about another one.
-    if (usedPieces.length && JSON.stringify(usedPieces) !== JSON.stringify(pieces)) {
-      runner.clear();
-      viewer.start({ text: "" });
-      puzzle.shown = null;
-    }
+    const { length } = (await puzzle.asked()).pieces;
+    await sayIfOutdated();
     fill(position, length > 0 && tick(`Keep the ${counted(length, "piece")} on the table`, keeps));
   }
   return { element: box("beside", questions, viewer.element), onShow };

@@ -3,7 +3,7 @@
 import { editorScreen } from "../editor/editor.js";
 import { attempt, box, button, faultLine, fill, html, link, panel, remark } from "../elements.js";
 import { OpenPuzzle, saveAsCopy } from "../puzzle.js";
-import { Conflict, call } from "../server.js";
+import { Conflict, call, Gone } from "../server.js";
 import { playScreen } from "../table/play.js";
 import { cardsScreen, downloadScreen } from "./making.js";
 import { solveScreen } from "./solve.js";
@@ -118,8 +118,12 @@ export class PuzzleTabs {
   async #lookForChanges() {
     const { shelf, name, drawing } = this.puzzle;
     const before = drawing?.value;
-    const opened = await call("open", { shelf, name }).catch(() => null);
-    if (!opened || before !== drawing?.value || !drawing?.isBehind(opened.sketch.version)) return;
+    // A file that no longer opens has changed too, and loading it will tell its fault.
+    const version = await call("open", { shelf, name }).then(
+      (opened) => opened.sketch.version,
+      (error) => (error instanceof Gone ? null : "unreadable"),
+    );
+    if (version === null || before !== drawing?.value || !drawing?.isBehind(version)) return;
     const words = html("p", { role: "alert" }, "This puzzle has been changed in another tab or program.");
     fill(
       this.#notice,

@@ -40,7 +40,7 @@ export class Hand {
       return { turn, element };
     });
     const putBack = Object.assign(
-      button("Put back", () => this.#pick(null), "quiet"),
+      button("Put back", () => this.putBack(), "quiet"),
       { title: "Key: Esc" },
     );
     this.element = box(
@@ -66,12 +66,16 @@ export class Hand {
     [this.piece, this.#way] = [piece, way];
   }
 
+  putBack() {
+    if (this.piece) this.#pick(null);
+  }
+
   /** @param {KeyboardEvent} event */
   onKey(event) {
     if (!this.piece || event.ctrlKey || event.metaKey || event.altKey) return;
     const turn = Object.keys(TURNS).find((each) => TURNS[each].key === event.key.toLowerCase());
     if (turn) this.#turn(turn);
-    if (event.key === "Escape") this.#pick(null);
+    if (event.key === "Escape") this.putBack();
   }
 
   /** @param {Room} room */

@@ -22,6 +22,7 @@ export async function playScreen(puzzle, signal) {
 
   /** @type {(name: string, more?: object) => ReturnType<Runner["run"]>} */
   async function ask(name, more = {}) {
+    top.hand.putBack(); // on a phone, the answer makes way for a piece in the hand
     top.showHint([]);
     const answer = await runner.run(name, { asked: { text, ...top.position }, ...more });
     if (answer && top.isMarking)
