@@ -5,8 +5,8 @@ import { basics, Conflict, call, Gone } from "./server.js";
 
 const MOST_UNDO_STEPS = 200;
 
-/** @type {(method: string, name: string) => string} Each tab adds an id of its own. */
-const startOfKey = (method, name) => JSON.stringify([basics.folder, method, name]);
+/** @type {(method: string, name: string) => string} For the browser's storage. A keeper adds its tab's id. */
+export const startOfKey = (method, name) => JSON.stringify([basics.folder, method, name]);
 
 /**
  * Returns a change that a tab has left unsaved in the browser's storage, with its `key` there.

@@ -20,9 +20,10 @@ import {
   tick,
 } from "../elements.js";
 import { boardFields } from "../figures.js";
+import { startOfKey } from "../keeping.js";
 import { addAndOpen } from "../puzzle.js";
 import { Runner } from "../runner.js";
-import { basics, call } from "../server.js";
+import { call } from "../server.js";
 import { thumbnail } from "../solids.js";
 
 /** @import { Review, Sketch } from "../data.js" */
@@ -42,7 +43,7 @@ export async function designScreen(name, signal) {
   const sizes = html("input", { placeholder: "such as 4-6", pattern: "\\s*\\d+\\s*(-\\s*\\d+\\s*)?" });
   const [runner, result, fault] = [new Runner(signal), box("stack"), faultLine()];
   // The browser keeps the last design until it is saved, since no search would find it again.
-  const key = JSON.stringify([basics.folder, "design", name]);
+  const key = startOfKey("design", name);
   async function design() {
     const wishes = {
       parts: numberIn(parts),

@@ -40,8 +40,6 @@ export async function solveScreen(puzzle, signal) {
     ...Object.fromEntries(basics.sides.map((it) => [it, `Straight from the ${it}`])),
   });
   const [keeps, position, outdated] = [checkbox(true), box(""), faultLine()];
-  /** @type {string | null} The pieces that the last question started from. */
-  let askedFrom = null;
   keeps.onchange = sayIfOutdated;
   buildable.onchange = () => Object.assign(side, { value: "", disabled: buildable.checked });
 
@@ -51,7 +49,8 @@ export async function solveScreen(puzzle, signal) {
 
   /** The answer stays, since the person may be copying its solution onto the table. */
   async function sayIfOutdated() {
-    const isOutdated = askedFrom && askedFrom !== JSON.stringify((await positionToAsk()).pieces);
+    const [now, askedFrom] = [(await positionToAsk()).pieces, viewer.asked.pieces];
+    const isOutdated = askedFrom && JSON.stringify(askedFrom) !== JSON.stringify(now);
     outdated.textContent = isOutdated ? "The position has changed since you asked this:" : "";
   }
 
@@ -64,7 +63,7 @@ export async function solveScreen(puzzle, signal) {
       side: side.value || null,
     };
     const asked = { ...(await positionToAsk()), ...choices };
-    [askedFrom, outdated.textContent] = [JSON.stringify(asked.pieces), ""];
+    outdated.textContent = "";
     async function more() {
       const values = name === "browse" ? { asked, skip: viewer.solutions.length } : { asked };
       const answer = await runner.run(name, values, (solutions) => viewer.add(solutions));
